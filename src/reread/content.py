@@ -1,0 +1,153 @@
+"""What Reread works on: books and questions, as frozen values with no I/O.
+
+Every `text` is plain text with maths as TeX between dollar signs. Every `html` is already
+sanitised, has maths as MathML, and is empty where it would add nothing to `text`.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+PassageKind = Literal["text", "list", "math", "table", "figure", "code"]
+ExerciseKind = Literal[
+    "choice", "multiple", "truefalse", "short", "numeric", "matching", "cloze", "open"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where something stands in its source. `page` is the number printed on the page."""
+
+    file: str = ""
+    line: int = 0
+    anchor: str = ""
+    page: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something that a reader left out, and why."""
+
+    what: str
+    why: str
+    place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One paragraph, list, formula, table, figure or listing.
+
+    `headings` are those below the section that it stands under, outermost first. `terms` are
+    the words that it sets in bold or marks as terms.
+    """
+
+    id: str
+    text: str
+    kind: PassageKind = "text"
+    headings: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    html: str = ""
+    place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """A group of sections. `number` is the one that the book prints, or empty."""
+
+    id: str
+    title: str
+    number: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The unit that questions link to.
+
+    `id` is unique in its book and is what rows show: the caller's own id, else the printed
+    number, else the position. `number` is only ever the printed one, and may be empty.
+    """
+
+    id: str
+    title: str
+    passages: tuple[Passage, ...]
+    number: str = ""
+    chapter: Chapter | None = None
+    place: Place = Place()
+
+    @property
+    def label(self) -> str:
+        """The section as people know it: never with a number that the book doesn't print."""
+        return f"{self.number} {self.title}".strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A glossary entry, with the id of its section where the book gives it one."""
+
+    name: str
+    definition: str = ""
+    section: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    """A question.
+
+    `answers` holds the right choices' text, or the accepted answers where there are no choices.
+    `section` is where the source places it: a label to evaluate against, which no linker reads.
+    """
+
+    id: str
+    text: str
+    choices: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    kind: ExerciseKind = "open"
+    solution: str = ""
+    category: str = ""
+    section: str = ""
+    html: str = ""
+    place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Bank:
+    """The questions of one file. `images` holds the files that their `html` names."""
+
+    name: str
+    exercises: tuple[Exercise, ...]
+    skipped: tuple[Skipped, ...] = ()
+    images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+
+    def __iter__(self) -> Iterator[Exercise]:
+        return iter(self.exercises)
+
+    def __len__(self) -> int:
+        return len(self.exercises)
+
+    def __getitem__(self, index: int) -> Exercise:
+        return self.exercises[index]
+
+
+@dataclass(frozen=True, slots=True)
+class Book:
+    """A textbook. Its own `exercises` are kept apart, and are never searched as its text.
+
+    `language` is the code that the source declares, or empty. `images` holds the files that
+    the passages' `html` names.
+    """
+
+    title: str
+    sections: tuple[Section, ...] = field(repr=False)
+    language: str = ""
+    glossary: tuple[Term, ...] = field(default=(), repr=False)
+    exercises: tuple[Exercise, ...] = field(default=(), repr=False)
+    skipped: tuple[Skipped, ...] = field(default=(), repr=False)
+    images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def chapters(self) -> tuple[Chapter, ...]:
+        return tuple(dict.fromkeys(s.chapter for s in self.sections if s.chapter))
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return tuple(passage for section in self.sections for passage in section.passages)
