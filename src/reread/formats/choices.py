@@ -1,0 +1,64 @@
+"""Choices and answer keys as people write them: "B", "2", "b) Osmosis", "A, C" or the text."""
+
+import re
+from collections.abc import Sequence
+
+from reread.content import ExerciseKind
+
+_LABELLED = re.compile(r"\(?([a-zA-Z])[.):]\s+(.+)", re.DOTALL)
+_SEPARATOR = re.compile(r"\s*(?:[|,;&\n]|\b(?:and|och|und)\b)\s*")
+_TRUE = {"true", "sant", "wahr", "richtig"}
+_FALSE = {"false", "falskt", "falsch"}
+
+
+def without_labels(choices: Sequence[str]) -> list[str]:
+    """Drop "a)", "b)" and so on, but only if they run in order: "E. coli" is no label."""
+    found = [_LABELLED.fullmatch(choice) for choice in choices]
+    if len(found) > 1 and all(m and m[1].lower() == chr(97 + i) for i, m in enumerate(found)):
+        return [match[2] for match in found if match]
+    return list(choices)
+
+
+def by_text(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
+    """The choices that an answer spells out, or () if it spells out anything else."""
+    names = {_plain(choice): choice for choice in choices} | {choice: choice for choice in choices}
+    for parts in ([answer], re.split(r"\s*\|\s*", answer), _SEPARATOR.split(answer)):
+        found = tuple(names.get(part) or names.get(_plain(part), "") for part in parts)
+        if all(found):
+            return found
+    return ()
+
+
+def by_label(answer: str, choices: Sequence[str], first: int = 1) -> tuple[str, ...]:
+    """The choices that an answer gives by letter or by number, counting from `first`."""
+    if (labelled := _LABELLED.fullmatch(answer)) and by_text(labelled[2], choices):
+        return by_text(labelled[2], choices)
+    found = []
+    for part in _SEPARATOR.split(answer.lower()):
+        label = re.fullmatch(
+            r"(?:(?:option|choice|alternativ|antwort)[ _]?)?\(?(?:([a-z])|(\d\d?)(?:\.0)?)[.)]?",
+            part,
+        )
+        if not label:
+            return ()
+        index = ord(label[1]) - ord("a") if label[1] else int(label[2]) - first
+        if not 0 <= index < len(choices) or not choices[index]:
+            return ()
+        found.append(choices[index])
+    return tuple(dict.fromkeys(found))
+
+
+def kind_of(choices: Sequence[str], answers: Sequence[str]) -> ExerciseKind:
+    options = choices or answers
+    if 0 < len(options) <= 2 and {_plain(option) for option in options} <= _TRUE | _FALSE:
+        return "truefalse"
+    if choices:
+        return "multiple" if len(answers) > 1 else "choice"
+    if not answers or any(len(answer.split()) > 8 for answer in answers):
+        return "open"
+    number = r"[-+−]?\d+([.,]\d+)?([eE][-+]?\d+)?"
+    return "numeric" if all(re.fullmatch(number, answer) for answer in answers) else "short"
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")

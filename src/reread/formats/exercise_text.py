@@ -1,0 +1,168 @@
+"""Exercises and answer keys that a book prints as numbered text."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from reread.content import Exercise, Passage, Place, Skipped
+from reread.formats.choices import by_label, by_text, kind_of
+from reread.formats.numbering import split_number
+from reread.formats.stream import Content, Node
+
+_NAME = r"(?i:exercise|problem|question|uppgift|övning|fråga|aufgabe|übung|frage|q)"
+_LABEL = r"\d{1,3}(?:\.\d{1,3})*"
+NUMBERED = re.compile(
+    rf"(?:{_NAME} ?({_LABEL})[.:)]?|\(?({_LABEL})[.)]|(\d+\.\d+(?= [A-Z])))(?: |$)"
+)
+_TASK = (
+    r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
+    r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
+    r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|"
+    r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere)n?)\b"
+)
+PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){_TASK}|^\d.* \(?[aA][.)] .* \(?[bB][.)] ")
+_OPTION = re.compile(r"(?:\s*(?:- )?\(?[a-hA-H][.)]|\s*-|\s+\d+[.)]) +(?:\[([ xX])\] +)?(.+)")
+_ANSWER_WORD = r"(?i:(?:correct )?answers?|solutions?|svar|facit|lösning|antwort|lösung)"
+_ANSWER = re.compile(rf"\s*(?:- )?{_ANSWER_WORD}(?::\s*|$)(.*)")
+
+
+def are_choices(options: list[str]) -> bool:
+    """Lettered lines may also be the parts of one problem, each a task of its own."""
+    tasks = sum(option.endswith("?") or bool(re.match(_TASK, option)) for option in options)
+    return len(options) > 1 and 2 * tasks < len(options)
+
+
+def with_solution(exercise: Exercise, solution: str) -> Exercise:
+    """Add a printed solution, and the right choices where it names them."""
+    choices, answers = exercise.choices, exercise.answers
+    if choices and not answers:
+        letter = re.match(r"\(?([a-hA-H])[.):]\s", solution)
+        answers = by_text(solution, choices) if solution[:1].isdigit() else ()
+        answers = answers or by_label(solution, choices) or by_text(solution, choices)
+        answers = answers or (by_label(letter[1], choices) if letter else ())
+    return replace(exercise, answers=answers, kind=kind_of(choices, answers), solution=solution)
+
+
+@dataclass(slots=True)
+class _Item:
+    """The lines of one numbered item."""
+
+    label: str
+    place: Place
+    lines: list[str] = field(default_factory=list)
+
+    def exercise(self, category: str, section: str) -> Exercise:
+        lines, solution = self.lines, ""
+        for i, line in enumerate(lines):
+            if i and (answer := _ANSWER.match(line)):
+                lines, solution = lines[:i], "\n".join([answer[1], *lines[i + 1 :]]).strip()
+                break
+        options: list[re.Match[str]] = []
+        while len(options) + 1 < len(lines) and (m := _OPTION.fullmatch(lines[-len(options) - 1])):
+            options.insert(0, m)
+        if not are_choices([option[2] for option in options]):
+            options = []
+        exercise = Exercise(
+            "",
+            "\n".join(line.strip() for line in lines[: len(lines) - len(options)]).strip(),
+            tuple(option[2] for option in options),
+            tuple(option[2] for option in options if option[1] in ("x", "X")),
+            category=category,
+            section=section,
+            place=self.place,
+        )
+        return with_solution(exercise, solution)
+
+
+def exercise_from(passages: list[Passage], category: str) -> Exercise:
+    """One exercise from passages that are known to make one."""
+    lines = [line for passage in passages for line in passage.text.split("\n")]
+    return _Item("", passages[0].place, lines).exercise(category, "")
+
+
+def _items(node: Node) -> list[_Item]:
+    """Split the text under a heading at its numbers, else at its bullets or paragraphs."""
+    passages = [item for item in node.content if isinstance(item, Passage)]
+    if passages and (
+        own := NUMBERED.match(node.label) or re.match(rf"({_LABEL}) .*\?$", node.label)
+    ):
+        asked = [node.title] if node.title.endswith("?") else []
+        lines = asked + [line for passage in passages for line in passage.text.split("\n")]
+        return [_Item(own[own.lastindex or 0], node.place, lines)]
+    numbered = any(NUMBERED.match(passage.text) for passage in passages)
+    items: list[_Item] = []
+    for passage in passages:
+        bullets = not numbered and (not items or items[-1].lines[-1].endswith(":"))
+        for i, line in enumerate(passage.text.split("\n")):
+            place = replace(passage.place, line=passage.place.line + i) if i else passage.place
+            if passage.kind != "code" and (start := NUMBERED.match(line)):
+                items.append(_Item(start[start.lastindex or 0], place, [line[start.end() :]]))
+            elif line.startswith("- ") and (bullets or (not numbered and PROMPT.search(line))):
+                items.append(_Item("", place, [line[2:]]))
+            elif not items or (
+                not (numbered or i or _OPTION.match(line) or _ANSWER.match(line))
+                and passage.kind == "text"
+            ):
+                items.append(_Item("", place, [line]))
+            else:
+                items[-1].lines.append(line)
+    return items
+
+
+class _Slot(NamedTuple):
+    """Where an exercise is kept, and the headings that it stands under."""
+
+    within: list[Content]
+    index_: int
+    path: tuple[Node, ...]
+
+
+class ExerciseCollector:
+    """Reads a book's exercise sections, and remembers them for the keys that follow."""
+
+    def __init__(self) -> None:
+        self._unanswered: dict[str, list[_Slot]] = {}
+        self.has_any = False
+
+    def add_exercises(self, group: Node, path: tuple[Node, ...], found: list[Content]) -> None:
+        self.has_any = True
+        found += [item for item in group.content if not isinstance(item, Passage)]
+        items = _items(group)
+        named = re.search(
+            r"(?i)(?:^|exercises |section |avsnitt |abschnitt )(\d+\.\d+)", group.label
+        )
+        section = named[1] if named and not (len(items) == 1 and items[0].label) else ""
+        for item in items:
+            exercise = item.exercise(group.title, section)
+            if not exercise.text or (not item.label and items[-1].label):
+                found.append(Skipped(exercise.text[:60], "it introduces exercises", item.place))
+                continue
+            if item.label and not exercise.solution:
+                slot = _Slot(found, len(found), (*path, group))
+                self._unanswered.setdefault(item.label, []).append(slot)
+            found.append(exercise)
+        for child in group.children:
+            if not re.match(rf"{_ANSWER_WORD}\b", child.title):
+                self.add_exercises(child, (*path, group), found)
+            elif len(items) == 1 and isinstance(last := found[-1], Exercise):
+                found[-1] = with_solution(last, "\n".join(p.text for p in child.passages()))
+            else:
+                self.add_key(child, group)
+                found.append(Skipped(child.label, "an answer key is not book text", child.place))
+
+    def add_key(self, key: Node, parent: Node, hints: tuple[str, ...] = ()) -> None:
+        """Give each answer to its exercise, but only where one exercise alone can be meant."""
+        for item in _items(key):
+            waiting = self._unanswered.get(item.label, [])
+            slots = [slot for slot in waiting if all(_under(slot, hint) for hint in hints)]
+            slots = [slot for slot in slots if parent in slot.path] or slots
+            if len(slots) == 1 and isinstance(old := slots[0].within[slots[0].index_], Exercise):
+                slots[0].within[slots[0].index_] = with_solution(old, "\n".join(item.lines).strip())
+                waiting[:] = [slot for slot in waiting if slot is not slots[0]]
+        for child in key.children:
+            hint = child.number or split_number(child.title)[0] or child.title
+            self.add_key(child, parent, hints if NUMBERED.match(child.title) else (*hints, hint))
+
+
+def _under(slot: _Slot, hint: str) -> bool:
+    return any(hint in (node.number, node.title) for node in slot.path)

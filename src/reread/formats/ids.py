@@ -1,0 +1,28 @@
+"""Ids made from content, so that editing one paragraph or question changes no other's id."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+
+class Ids:
+    """Hands out ids that are unique among themselves and the `taken` ones."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._uses = dict.fromkeys(taken, 1)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._uses
+
+    def claim(self, wanted: str) -> str:
+        """`wanted` itself, or with -2, -3 and so on if it is in use."""
+        name = wanted
+        while name in self._uses:
+            self._uses[wanted] += 1
+            name = f"{wanted}-{self._uses[wanted]}"
+        self._uses[name] = 1
+        return name
+
+    def for_content(self, letter: str, *texts: str) -> str:
+        """The letter in front keeps a spreadsheet from taking the id for a number."""
+        content = "\n".join(texts).encode(errors="replace")
+        return self.claim(letter + blake2b(content, digest_size=5).hexdigest())

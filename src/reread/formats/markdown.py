@@ -1,0 +1,171 @@
+"""Books in Markdown: one file, or a folder of them.
+
+Most of a textbook is plain paragraphs and headings, which need no parser. Each run of those is
+read here and replaced by a one-line stand-in; markdown-it sees only what is left, if anything is.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from reread import limits
+from reread.content import Passage, Place, Skipped
+from reread.errors import InputError
+from reread.formats.markup import MATHS, tidy
+from reread.formats.source import Images, Source, files_under, inside
+from reread.formats.stream import MINOR, Document, Heading, Item
+
+STAND_IN = "\ufdd0"  # a code point that Unicode keeps out of all text
+
+_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd")
+_NOT_THE_BOOK = {"license", "licence", "contributing", "changelog", "code_of_conduct"}
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'-]+ ?:)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
+_HEADING = re.compile(r"(#{1,6}) +([^#{\n]+)")
+_BLOCK_START = re.compile(r"[-\s#>+*_=~`|<:!$\\]|\d{1,9}[.)](?:\s|$)|\[[^\]]*\]:")
+_INLINE = {
+    "*": re.compile(r"\*[^*]*\*"),
+    "_": re.compile(r"_(?<![^\W_]_)[^\s_.,;?][^_]*_"),
+    "`": re.compile("`[^`]*`"),
+    "~": re.compile("~~"),
+    "<": re.compile(r"<[^\s<>][^<>]*>"),
+    "&": re.compile(r"&#?\w+;"),
+    "\\": re.compile(r"\\"),
+    "]": re.compile(r"\][(\[]|\[\^"),
+}
+OWN_LINE = re.compile(r"\(?[a-hA-H][.)] |\d{1,3}[.)] |(?:Answer|Solution|Svar|Antwort|Lösung):")
+"""How a line starts that stays a line of its own in a paragraph: a choice, an item or an answer."""
+
+
+class Run(NamedTuple):
+    """Plain blocks that follow one another: their source, and what they were read as."""
+
+    blocks: list[str]
+    items: list[Item]
+
+
+def read_document(source: Source, book: str | None) -> Document:
+    if source.path.is_dir():
+        return _read_folder(source.path)
+    images = Images(source.path.parent)
+    fields, items = _read_file(source, source.path.name, images)
+    language = fields.get("lang") or fields.get("language", "")
+    return Document(items, source.path.stem, images, fields.get("title", ""), language)
+
+
+def _read_folder(root: Path) -> Document:
+    paths = files_under(root, _SUFFIXES)
+    if not paths:
+        raise InputError(f"{root} holds no Markdown or CNXML files. Name the book's own folder.")
+    if len(paths) == 1 and inside(root, paths[0]):
+        return read_document(Source(paths[0]), None)
+    own = {path for path in paths if inside(root, path) and path.is_file()}
+    limits.BYTES.check(sum(path.stat().st_size for path in own), root)
+    images, language = Images(root), ""
+    items: list[Item] = []
+    for path in paths:
+        name = path.relative_to(root).as_posix()
+        if path not in own:
+            items.append(Skipped(name, "it links to a file outside the book's folder", Place(name)))
+        elif path.stem.lower() in _NOT_THE_BOOK or path.name == "SUMMARY.md":
+            items.append(Skipped(name, "it is about the book, not part of it", Place(name)))
+        else:
+            fields, found = _read_file(Source(path), name, images)
+            language = language or fields.get("lang") or fields.get("language", "")
+            items += _under_a_title(found, fields.get("title", ""), path, Place(name, 1))
+    return Document(items, root.resolve().name, images, language=language)
+
+
+def _under_a_title(items: list[Item], title: str, path: Path, place: Place) -> list[Item]:
+    """Start a file with a heading, so that its text doesn't join the file before it."""
+    first = next((item for item in items if not isinstance(item, Skipped)), None)
+    tops = sum(isinstance(item, Heading) and item.level == 1 for item in items)
+    opens = isinstance(first, Heading) and (not title or (first.level == 1 and tops == 1))
+    if first is None or opens or (tops and not title):
+        return items
+    if tops:
+        items = [
+            item._replace(level=min(item.level + 1, MINOR)) if isinstance(item, Heading) else item
+            for item in items
+        ]
+    return [
+        Heading(1, title or re.sub(r"^[\d\W_]+(?=\w)|[-_]", " ", path.stem).strip(), place),
+        *items,
+    ]
+
+
+def _read_file(source: Source, name: str, images: Images) -> tuple[dict[str, str], list[Item]]:
+    """A file's front matter and its content."""
+    text, fields = source.text.replace(STAND_IN, ""), {}
+    if front := _FRONT_MATTER.match(text):
+        pairs = re.findall(r"^(\w+): *([\"']?)(.*?)\2 *$", front[1], re.MULTILINE)
+        fields = {key.lower(): tidy(value) for key, _, value in pairs}
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    limits.PASSAGES.check(text.count("\n\n"), source.path)
+    rest, lines, runs = _take_plain_runs(text, name)
+    if len(rest) == len(runs):
+        return fields, [item for run in runs for item in run.items]
+    from reread.formats.markdown_blocks import parse
+
+    return fields, parse("\n\n".join(rest) + "\n", lines, runs, source.path, name, images)
+
+
+def _take_plain_runs(text: str, name: str) -> tuple[list[str], list[int], list[Run]]:
+    """The blocks left for the parser, the source line of each of their lines, and the runs."""
+    rest: list[str] = []
+    lines: list[int] = []
+    runs: list[Run] = []
+    has_references = "]:" in text
+    line, in_run = 1, False
+    for block in text.split("\n\n"):
+        body = block.strip("\n")
+        height = block.count("\n") + 2
+        place = Place(name, line + len(block) - len(block.lstrip("\n")))
+        found = None if has_references and "[" in body else _read_plain(body, place)
+        if found is None:
+            rest.append(block)
+            lines += range(line, line + height)
+        else:
+            if not in_run:
+                rest.append(f"x{STAND_IN}{len(runs)}{STAND_IN}")
+                lines += (line, line)
+                runs.append(Run([], []))
+            runs[-1].blocks.append(block)
+            runs[-1].items.extend(found)
+        line, in_run = line + height, found is not None
+    return rest, lines, runs
+
+
+def _read_plain(block: str, place: Place) -> list[Item] | None:
+    """A block's content, or None if it may hold markup other than maths."""
+    if not block:
+        return []
+    prose = MATHS.sub("x", block) if "$" in block else block
+    for sign, markup in _INLINE.items():
+        if sign in prose and markup.search(prose):
+            return None
+    if heading := _HEADING.fullmatch(block):
+        return [Heading(len(heading[1]), tidy(heading[2]), place)]
+    if "\n" not in block:
+        if not _BLOCK_START.match(block):
+            return [Passage("", tidy(block), place=place)] if not block.isspace() else []
+        return None
+    lines = block.split("\n")
+    if "|" in block or any(_BLOCK_START.match(line) or line[-1] == " " for line in lines):
+        return None
+    return list(_paragraphs(lines, place))
+
+
+def _paragraphs(lines: list[str], place: Place) -> list[Passage]:
+    """Join wrapped lines. Text with no empty lines has a paragraph on each line that ends one."""
+    unwrapped = sum(map(len, lines)) > 2000
+    starts = [0]
+    if unwrapped:
+        starts += [i + 1 for i, line in enumerate(lines[:-1]) if line[-1] in ".!?。"]
+    return [
+        Passage(
+            "",
+            tidy("".join(("\n" if OWN_LINE.match(s) else " ") + s for s in lines[start:end])),
+            place=Place(place.file, place.line + start),
+        )
+        for start, end in zip(starts, [*starts[1:], None], strict=True)
+    ]

@@ -1,0 +1,230 @@
+"""Turn the Markdown that needs a parser into headings, passages and exercises."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it.token import Token
+
+from reread import limits
+from reread.content import Passage, PassageKind, Place, Skipped
+from reread.formats.exercise_text import exercise_from, with_solution
+from reread.formats.markdown import OWN_LINE, STAND_IN, Run
+from reread.formats.markdown_syntax import parser
+from reread.formats.markup import escape, sanitise, text_of_html, tidy
+from reread.formats.source import Images
+from reread.formats.stream import Heading, Item
+
+_STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
+_KINDS: dict[str, PassageKind] = {
+    "bullet_list_open": "list",
+    "ordered_list_open": "list",
+    "dl_open": "list",
+    "table_open": "table",
+    "fence": "code",
+    "code_block": "code",
+    "maths_block": "math",
+}
+_ONLY_TEXT = {"paragraph_open", "paragraph_close", "inline", "text", "softbreak", "maths"}
+_EXERCISE_DIV = re.compile(r"\b(exercise|challenge|exr)\b")
+_SOLUTION_DIV = re.compile(r"\b(solution|answer|sol)\b")
+
+
+def parse(
+    text: str, lines: list[int], runs: list[Run], path: Path, name: str, images: Images
+) -> list[Item]:
+    """`lines` gives the source line of each line of `text`, in which `runs` have stand-ins."""
+    env: dict[str, Any] = {}
+    tokens = parser().parse(text, env)
+    limits.NESTING.check(max((token.level for token in tokens), default=0) // 2, path)
+    reader = _Reader(lines, runs, path.parent, name, images)
+    divs: list[tuple[str, list[Item]]] = [("", [])]
+    for block in _blocks(tokens):
+        if block[0].type != "div":
+            divs[-1][1].extend(reader.read(block))
+        elif block[0].info:
+            divs.append((block[0].info, []))
+            limits.NESTING.check(len(divs), path)
+        elif len(divs) > 1:
+            kind, items = divs.pop()
+            divs[-1][1].extend(_close_div(kind, items, divs[-1][0]))
+    return [item for _, items in divs for item in items] + reader.skipped
+
+
+def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Split tokens into their outermost blocks."""
+    start = depth = 0
+    for i, token in enumerate(tokens):
+        depth += token.nesting
+        if depth == 0:
+            yield tokens[start : i + 1]
+            start = i + 1
+
+
+def _close_div(kind: str, items: list[Item], outer: str) -> list[Item]:
+    """What a fenced div becomes. A solution is marked, for the exercise around it to take."""
+    passages = [item for item in items if isinstance(item, Passage)]
+    others: list[Item] = [item for item in items if not isinstance(item, Passage | Heading)]
+    if _SOLUTION_DIV.search(kind) and _EXERCISE_DIV.search(outer):
+        return [*(replace(passage, id="solution") for passage in passages), *others]
+    title = items[0].title if items and isinstance(items[0], Heading) else ""
+    if _EXERCISE_DIV.search(kind) and (asked := [p for p in passages if not p.id]):
+        exercise = exercise_from(asked, title)
+        solution = "\n".join(passage.text for passage in passages if passage.id)
+        return [with_solution(exercise, solution) if solution else exercise, *others]
+    if not title:
+        return items
+    return [replace(p, headings=(title,)) if isinstance(p, Passage) else p for p in items[1:]]
+
+
+class _Reader:
+    def __init__(
+        self, lines: list[int], runs: list[Run], folder: Path, name: str, images: Images
+    ) -> None:
+        self._lines, self._runs = lines, runs
+        self._folder, self._name, self._images = folder, name, images
+        self.skipped: list[Item] = []
+
+    def read(self, block: list[Token]) -> list[Item]:
+        first = block[0]
+        if first.type == "paragraph_open" and (run := _STAND_IN.fullmatch(block[1].content)):
+            return self._runs[int(run[1])].items
+        for token in block:
+            self._restore_runs(token)
+        if first.type == "heading_open":
+            title = re.sub(r"\s*\{(?:[#.][^{}]*|-)\}$", "", _inline_text(block[1]))
+            return [Heading(int(first.tag[1]), tidy(" ".join(title.split())), self._place(first))]
+        if first.type == "html_block":
+            if heading := re.fullmatch(r"\s*<h([1-6])\b[^>]*>(.*)</h\1>\s*", first.content, re.I):
+                title = text_of_html(sanitise(heading[2]))
+                return [Heading(int(heading[1]), tidy(title), self._place(first))]
+        elif first.type.endswith("list_open") and _is_loose(block):
+            return [p for item in _blocks(block[1:-1]) for p in self._loose_item(item, block)]
+        return self._passage(block)
+
+    def _restore_runs(self, token: Token) -> None:
+        """Put back the source of a run that turned out to lie in a listing or other block."""
+        for part in (token, *(token.children or ())):
+            if STAND_IN in part.content:
+                part.content = _STAND_IN.sub(
+                    lambda run: "\n\n".join(self._runs[int(run[1])].blocks), part.content
+                )
+
+    def _place(self, token: Token) -> Place:
+        return Place(self._name, self._lines[token.map[0] if token.map else 0])
+
+    def _loose_item(self, item: list[Token], whole: list[Token]) -> list[Item]:
+        """The items of a list with empty lines between them are paragraphs in their own right."""
+        attrs: dict[str, Any] = {"start": item[0].info} if item[0].info else {}
+        return self._passage([whole[0].copy(attrs=attrs, map=item[0].map), *item, whole[-1]])
+
+    def _passage(self, block: list[Token]) -> list[Item]:
+        place = self._place(block[0])
+        inlines = [child for token in block for child in token.children or ()]
+        kind = _KINDS.get(block[0].type, "text")
+        if kind == "text" and inlines and inlines[0].type == "image":
+            kind = "figure"
+        elif block[0].type == "fence" and block[0].info.strip(" {}") == "math":
+            kind, block[0].type, block[0].markup = "math", "maths_block", "$$"
+        text, html = tidy(_block_text(block)), ""
+        plain = all(token.type in _ONLY_TEXT for token in (*block, *inlines))
+        if kind != "math" and not (plain and "\\$" not in block[1].content):
+            md = parser()
+            html = md.renderer.render(block, md.options, {})
+            html = re.sub(r"(?i)(<img\b[^<>]*?\bsrc=)([\"'])(.*?)\2", self._picture(place), html)
+            html = sanitise(html).strip()
+            if not text and "<img" in html:
+                self.skipped.append(Skipped("a picture", "it has no caption or alt text", place))
+        return [Passage("", text, kind, (), _terms(inlines), html, place)] if text else []
+
+    def _picture(self, place: Place) -> Any:
+        def own_name(match: re.Match[str]) -> str:
+            reference = unquote(match[3].replace("&amp;", "&"))
+            name = self._images.add(self._folder, reference)
+            if not name:
+                why = "it is not in the book's folder; its caption is kept"
+                self.skipped.append(Skipped(f"the picture {reference[:80]}", why, place))
+            return f'{match[1]}"{escape(name)}"' if name else match[1][:-4]
+
+        return own_name
+
+
+def _is_loose(block: list[Token]) -> bool:
+    return any(t.type == "paragraph_open" and t.level == 2 and not t.hidden for t in block)
+
+
+def _block_text(block: list[Token]) -> str:
+    """A line for each paragraph, item or table row. Items keep their marks and indentation."""
+    lines: list[str] = []
+    depth, lead, joined = 0, "", False
+    for token in block:
+        if token.type.endswith(("_list_open", "_list_close")):
+            depth += token.nesting
+        elif token.type == "list_item_open":
+            lead = "  " * (depth - 1) + (f"{token.info}{token.markup} " if token.info else "- ")
+        elif token.type in ("td_open", "th_open"):
+            lead = " | " if joined else ""
+        elif token.type == "dd_open":
+            lead, joined = ": ", bool(lines)
+        elif token.type in ("tr_open", "dt_open"):
+            joined = False
+        elif (text := _leaf_text(token)) is not None:
+            text = text.replace("\n", "\n" + "  " * depth)
+            if joined and lead:
+                lines[-1] += lead + text
+            else:
+                lines.append((lead or "  " * depth) + text)
+            lead, joined = "", block[0].type == "table_open"
+    return "\n".join(lines)
+
+
+def _leaf_text(token: Token) -> str | None:
+    match token.type:
+        case "inline":
+            return _inline_text(token)
+        case "fence" | "code_block":
+            return token.content.rstrip("\n")
+        case "maths_block":
+            return f"$${' '.join(token.content.split())}$$"
+        case "html_block":
+            html = sanitise(token.content)
+            return text_of_html(html) or text_of_html(" ".join(re.findall(r'alt="([^"]*)', html)))
+    return None
+
+
+def _inline_text(inline: Token) -> str:
+    parts = []
+    for token in inline.children or ():
+        match token.type:
+            case "text" | "text_special" | "code_inline":
+                parts.append(token.content)
+            case "maths":
+                parts.append(f"{token.markup}{token.content}{token.markup}")
+            case "softbreak" | "strong_open":
+                parts.append("\0" if token.type == "softbreak" else "\1")
+            case "hardbreak":
+                parts.append("\n")
+            case "image":
+                parts.append(_inline_text(token) or str(token.attrs.get("title", "")))
+            case "html_inline" if token.content.lower().startswith("<br"):
+                parts.append(" ")
+    first, *others = "".join(parts).split("\0")
+    # A line that opens with a bold term and a colon is an entry of its own, as in a glossary.
+    own = (OWN_LINE.match(s.replace("\1", "")) or re.match("\1[^:]{1,60}:", s) for s in others)
+    text = first + "".join(("\n" if o else " ") + s for o, s in zip(own, others, strict=True))
+    return text.replace("\1", "")
+
+
+def _terms(inlines: list[Token]) -> tuple[str, ...]:
+    """The short phrases in bold."""
+    terms, start = [], 0
+    for i, token in enumerate(inlines):
+        if token.type == "strong_open":
+            start = i
+        elif token.type == "strong_close":
+            bold = _inline_text(Token("inline", "", 0, children=inlines[start:i]))
+            terms.append(tidy(bold).strip(" :.,;"))
+    return tuple(dict.fromkeys(term for term in terms if 0 < len(term.split()) <= 6))

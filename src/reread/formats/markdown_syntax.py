@@ -1,0 +1,137 @@
+"""The Markdown that textbooks use: CommonMark, tables, maths, footnotes and fenced divs.
+
+Where CommonMark would eat prose (2*3*4, a<b and c>d, a blank ____), the prose wins.
+"""
+
+import re
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.deflist import deflist_plugin
+
+from reread import limits
+from reread.formats.markup import HTML_TAGS, MATHS, mathml
+
+_TAGS = "|".join([*HTML_TAGS, "script", "style", "iframe", "font", "center"])
+_TAG = re.compile(
+    rf"<!--[^>]*-->|</?(?:{_TAGS})(?:\s+[\w:-]+=(?:\"[^\"]*\"|'[^']*'|[^\s<>\"']+))*\s*/?>", re.I
+)
+_BRACKETED_MATHS = re.compile(
+    r"\\\((?P<inline>.{1,999}?)\\\)|\\\[(?P<display>\s.{1,999}?)\\\]", re.S
+)
+_LITERAL = re.compile(
+    r"(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])|(?<=\d)\*\*(?=\d)|_{4,}|(?<!\w)___(?!\w)"
+)
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]:? ?")
+_MATHS_BLOCKS = {"$$": "$$", "\\[": "\\]"}
+
+
+@cache
+def parser() -> MarkdownIt:
+    md = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING.most + 4})
+    md.enable(["table", "strikethrough"]).use(deflist_plugin)
+    md.inline.ruler.before("escape", "maths", _maths)
+    md.inline.ruler.before("emphasis", "literal", _literal)
+    md.inline.ruler.before("link", "footnote_mark", _footnote_mark)
+    md.inline.ruler.at("html_inline", _tag)
+    interrupts: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    md.block.ruler.before("fence", "maths_block", _maths_block, interrupts)
+    md.block.ruler.before("table", "div", _div, interrupts)
+    md.block.ruler.before("reference", "footnote", _footnote)
+    for name in ("maths", "maths_block"):
+        md.add_render_rule(name, _render_maths)
+    md.add_render_rule("div", lambda *_: "")
+    return md
+
+
+def _render_maths(_: object, tokens: list[Token], index: int, *__: object) -> str:
+    return mathml(tokens[index].content, tokens[index].markup == "$$")
+
+
+def _maths(state: StateInline, silent: bool) -> bool:
+    pattern = MATHS if state.src[state.pos] == "$" else _BRACKETED_MATHS
+    if not (match := pattern.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("maths", "math", 0)
+        token.content = " ".join((match["display"] or match["inline"]).split())
+        token.markup = "$$" if match["display"] else "$"
+    state.pos = match.end()
+    return True
+
+
+def _literal(state: StateInline, silent: bool) -> bool:
+    if not (match := _LITERAL.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += match[0]
+    state.pos = match.end()
+    return True
+
+
+def _footnote_mark(state: StateInline, silent: bool) -> bool:
+    if not (match := _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += match[0].partition("]")[2]
+    state.pos = match.end()
+    return True
+
+
+def _tag(state: StateInline, silent: bool) -> bool:
+    if not (match := _TAG.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = match[0]
+    state.pos = match.end()
+    return True
+
+
+def _line(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+
+
+def _maths_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A formula on lines of its own. It can't hold an empty line, so a stray $$ eats nothing."""
+    first = _line(state, start)
+    closer = _MATHS_BLOCKS.get(first[:2])
+    if closer is None or state.is_code_block(start) or (closer != "$$" and first[2:3].isalnum()):
+        return False
+    lines, last = [first[2:]], start
+    while closer not in lines[-1]:
+        last += 1
+        if last >= min(end, start + 200) or state.isEmpty(last):
+            return False
+        lines.append(_line(state, last))
+    tex, _, after = " ".join(lines).partition(closer)
+    if not re.fullmatch(r"\s*(\(\S+\)|\{#\S+\})?", after):
+        return False
+    if not silent:
+        token = state.push("maths_block", "math", 0)
+        token.content, token.markup, token.map = tex.strip(), "$$", [start, last + 1]
+        state.line = last + 1
+    return True
+
+
+def _div(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The line that opens (`::: exercise`) or closes (`:::`) a fenced div."""
+    line = _line(state, start)
+    if not line.startswith(":::") or state.is_code_block(start):
+        return False
+    if not silent:
+        token = state.push("div", "", 0)
+        token.info, token.map = line.strip(": \t"), [start, start + 1]
+        state.line = start + 1
+    return True
+
+
+def _footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Step over the label of a footnote, whose text is then a paragraph like any other."""
+    if (label := _FOOTNOTE_MARK.match(_line(state, start))) and label[0].endswith(": "):
+        state.bMarks[start] += state.tShift[start] + label.end()
+        state.tShift[start] = 0
+    return False

@@ -1,0 +1,108 @@
+"""Between plain text with TeX and sanitised HTML with MathML."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from reread.content import Exercise, Passage
+
+if TYPE_CHECKING:
+    import nh3
+
+# Pandoc's rule, which leaves prices alone: no space inside either dollar, and no digit after.
+MATHS = re.compile(
+    r"\$\$(?P<display>[^$]+)\$\$|\$(?P<inline>(?![\s$])(?:[^$\\]|\\.)+(?<!\s))\$(?!\d)", re.DOTALL
+)
+
+_BLOCK_TAGS = (
+    "p div br hr li ul ol dl dt dd tr table caption blockquote pre figure figcaption details "
+    "summary h1 h2 h3 h4 h5 h6"
+)
+HTML_TAGS = frozenset(
+    f"{_BLOCK_TAGS} a abbr b cite code del dfn em i img ins kbd mark q s samp small span strong "
+    "sub sup u var thead tbody tfoot td th".split()
+)
+_MATHML_TAGS = (
+    "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom menclose msub "
+    "msup msubsup munder mover munderover mmultiscripts mprescripts none mtable mtr mtd"
+)
+_MATHML_ATTRIBUTES = (
+    "display displaystyle mathvariant stretchy fence accent accentunder linethickness notation "
+    "columnalign width"
+)
+
+
+def tidy(text: str) -> str:
+    """Trim, and compose accents, which macOS and PDFs often store apart from their letters."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def escape(text: str) -> str:
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    )
+
+
+def html_of(item: Passage | Exercise) -> str:
+    """Safe HTML for any passage or question.
+
+    Readers leave `html` empty for text with nothing but TeX in it: converting a whole book's
+    formulas takes seconds, and few are ever shown.
+    """
+    if item.html:
+        return item.html
+    parts, end = [], 0
+    for match in MATHS.finditer(item.text):
+        tex = match["display"] or match["inline"]
+        parts += [escape(item.text[end : match.start()]), mathml(tex, bool(match["display"]))]
+        end = match.end()
+    body = "".join(parts) + escape(item.text[end:])
+    return sanitise("<p>" + body.replace("\n", "<br>") + "</p>")
+
+
+@lru_cache(maxsize=4096)
+def mathml(tex: str, display: bool) -> str:
+    """MathML that is still to be sanitised. TeX that can't be converted is shown as it is."""
+    from latex2mathml.converter import convert
+
+    try:
+        return convert(tex, display="block" if display else "inline")
+    except Exception:  # the converter's errors share no base class
+        return f"<code>{escape(tex)}</code>"
+
+
+def sanitise(html: str) -> str:
+    """Keep structure and maths; drop scripts, styles, handlers and pictures from other sites."""
+    return _cleaner().clean(html)
+
+
+def text_of_html(html: str) -> str:
+    """The words of sanitised HTML, with a line for each block."""
+    from html import unescape
+
+    text = re.sub(r"</t[dh]>\s*(?=<t[dh])", " | ", re.sub(r"\s+", " ", html))
+    text = re.sub(rf"</?(?:{_BLOCK_TAGS.replace(' ', '|')})\b[^>]*>", "\n", text)
+    text = unescape(re.sub(r"<[^>]*>", "", text))
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+@cache
+def _cleaner() -> "nh3.Cleaner":
+    import nh3
+
+    attributes = {tag: set(_MATHML_ATTRIBUTES.split()) for tag in _MATHML_TAGS.split()}
+    attributes |= {"a": {"href"}, "img": {"src", "alt"}, "ol": {"start", "type"}}
+    attributes |= {cell: {"colspan", "rowspan"} for cell in ("td", "th")}
+    return nh3.Cleaner(
+        tags={*HTML_TAGS, *_MATHML_TAGS.split()},
+        clean_content_tags={"script", "style", "annotation", "annotation-xml"},
+        attributes=attributes,
+        attribute_filter=_own_pictures_only,
+        url_schemes={"http", "https", "mailto"},
+    )
+
+
+def _own_pictures_only(tag: str, attribute: str, value: str) -> str | None:
+    """A picture from another site would tell that site who reads what."""
+    return None if attribute == "src" and re.search(r"^\s*[/\\]|:|\.\.[/\\]", value) else value

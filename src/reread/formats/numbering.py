@@ -1,0 +1,76 @@
+"""The numbers that a book prints in its headings, and positions where it prints none."""
+
+import re
+from collections import Counter
+
+from reread.formats.ids import Ids
+from reread.formats.stream import Node
+
+PART = re.compile(r"(part|unit|del|teil|einheit)\s+(\d+|[IVX]+|[A-Z]|one|two|three)\b", re.I)
+_END = r"(?:[.:)]?\s+(?:[-–—:|]\s+)?|[.:]?$)"
+_NAMED = re.compile(
+    r"(?i:chapter|section|lesson|appendix|kapitel|avsnitt|lektion|bilaga|abschnitt|anhang|"
+    rf"capítulo|rozdział|chapitre|§)\s*((?:\d{{1,3}}|\b[IVXL]+|\b[A-Z])(?:\.\d{{1,3}})*){_END}"
+)
+_BARE = re.compile(rf"(\d{{1,3}}(?:\.\d{{1,3}})*|[A-Z](?:\.\d{{1,3}})+){_END}")
+
+
+def split_number(title: str) -> tuple[str, str]:
+    """What may be a heading's number, and its title without that."""
+    match = _NAMED.match(title) or _BARE.match(title)
+    return (match[1], title[match.end() :]) if match else ("", title)
+
+
+def read_numbers(root: Node) -> None:
+    """Move printed numbers out of titles. "3 Ways to Learn" among unnumbered headings has none."""
+    found = {node: split_number(node.title) for node in root.walk()}
+    headings = Counter(node.level for node in found)
+    numbered = Counter(node.level for node, (number, _) in found.items() if number)
+    for parent in found:
+        for node in parent.children:
+            number, title = found[node]
+            count, total = numbered[node.level], headings[node.level]
+            if number and (
+                _NAMED.match(node.title)
+                or count == total
+                or (count > 1 and ("." in number or count * 3 >= total))
+                or number.startswith(f"{parent.number}.")
+                or any(found[child][0].startswith(f"{number}.") for child in node.children)
+            ):
+                node.number, node.title = number, title
+
+
+def assign_ids(root: Node, depth: int, top: int) -> Ids:
+    """Give each heading from level `top` to level `depth` its printed number, else its position.
+
+    A position never takes a number that the book prints elsewhere: an unnumbered heading between
+    4.2 and 4.3 is 4.2b, and one before 4.1 is 4.0.
+    """
+    printed = Counter(n.number for n in root.walk() if n.number and top <= n.level <= depth)
+    ids = Ids(number for number, count in printed.items() if count == 1)
+
+    def visit(parent: Node) -> None:
+        prefix = f"{parent.id}." if parent.id else ""
+        last = 0
+        for node in _below(parent, top):
+            if node.level > depth:
+                continue
+            if node.number:
+                tail = node.number.rpartition(".")[2]
+                last = int(tail) if tail.isdecimal() else last
+                wanted = node.number if "." in node.number else prefix + node.number
+                node.id = node.number if printed[node.number] == 1 else ids.claim(wanted)
+            elif (following := f"{prefix}{last + 1}") not in ids and following not in printed:
+                node.id, last = ids.claim(following), last + 1
+            else:
+                spare = (f"{prefix}{last}{letter}" for letter in ("", *"bcdefghijk"))
+                node.id = ids.claim(next((s for s in spare if s not in ids), f"{prefix}{last}"))
+            visit(node)
+
+    visit(root)
+    return ids
+
+
+def _below(parent: Node, top: int) -> list[Node]:
+    """The children, looking through parts, which chapters are numbered across."""
+    return [n for c in parent.children for n in (_below(c, top) if c.level < top else [c])]

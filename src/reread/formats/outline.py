@@ -1,0 +1,178 @@
+"""Turn any reader's stream of headings and content into a book."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reread import limits
+from reread.content import Book, Chapter, Exercise, Passage, Section, Skipped, Term
+from reread.errors import InputError
+from reread.formats.apparatus import set_apart
+from reread.formats.ids import Ids
+from reread.formats.numbering import PART, assign_ids, read_numbers
+from reread.formats.stream import MINOR, Content, Document, Node, build_tree
+
+_WORDS_IN_A_RUN = 300
+
+
+def build_book(document: Document, where: object, level: int | None = None) -> Book:
+    """`level` is the heading level that makes a section; `where` names the book in messages."""
+    limits.PASSAGES.check(len(document.items), where)
+    root = build_tree(document.items)
+    title = document.title
+    if document.section_level is None:
+        read_numbers(root)
+        heading = _take_title(root, level)
+        title = title or heading
+        set_apart(root)
+    root.title = title or document.name
+    if level is None and all(node.level == MINOR for node in root.children):
+        _cut_into_runs(root)
+    top, depth = _levels(root, document.section_level, level, where)
+    builder = _Builder(assign_ids(root, depth, top), top, depth, where)
+    builder.visit(root, None)
+    if not builder.sections:
+        raise InputError(
+            f"{where} holds questions but no text to link them to. Give the book first."
+            if builder.exercises
+            else f"{where} has no text to link questions to. Check that it is the book."
+        )
+    return Book(
+        root.title,
+        tuple(builder.sections),
+        document.language,
+        tuple(builder.glossary),
+        tuple(builder.exercises),
+        tuple(builder.skipped),
+        document.images,
+    )
+
+
+def _take_title(root: Node, level: int | None) -> str:
+    """Remove a first heading that names the book rather than a chapter, and return it."""
+    if not root.children or (first := root.children[0]).number or first.level == level:
+        return ""
+    lone = len(root.children) == 1
+    bare = not first.content and not first.children
+    if first.level == MINOR or not (lone or bare):
+        return ""
+    root.content += first.content
+    root.children[:1] = first.children
+    return first.title
+
+
+def _levels(root: Node, marked: int | None, chosen: int | None, where: object) -> tuple[int, int]:
+    """The heading levels of chapters and of sections. They are equal if there are no chapters."""
+    by_level: dict[int, list[Node]] = {}
+    for node in root.walk():
+        if node is not root and node.level != MINOR:
+            by_level.setdefault(node.level, []).append(node)
+    levels = sorted(by_level)
+    if chosen is not None and chosen not in levels:
+        remedy = f"Choose from {', '.join(map(str, levels))}" if levels else "Leave --level out"
+        raise InputError(f"{where} has no headings at level {chosen}. {remedy}.")
+    depth = marked or _section_level(by_level)
+    top = max((level for level in levels if level < depth), default=depth)
+    return (top, depth) if chosen is None else (min(top, chosen), chosen)
+
+
+def _section_level(by_level: dict[int, list[Node]]) -> int:
+    """The level numbered like 4.2, else the one below chapters."""
+    levels = sorted(by_level)
+    for level in levels:
+        if 2 * sum(node.number.count(".") == 1 for node in by_level[level]) > len(by_level[level]):
+            return level
+    if len(levels) > 2:
+        parts = sum(bool(PART.match(node.title)) for node in by_level[levels[0]])
+        if 2 * parts >= len(by_level[levels[0]]):
+            return levels[2]
+    return levels[:2][-1]
+
+
+def _cut_into_runs(root: Node) -> None:
+    """Give a book with no headings sections of about a page, named by their first words."""
+    content = [item for node in root.walk() for item in node.content]
+    root.content, root.children = [], []
+    words = _WORDS_IN_A_RUN
+    for item in content:
+        if isinstance(item, Passage):
+            found = item.text.split()
+            if words >= _WORDS_IN_A_RUN:
+                title = " ".join(found[:7])[:60] + "…"
+                root.children.append(Node(1, title, item.place))
+                words = 0
+            words += len(found)
+        (root.children[-1] if root.children else root).content.append(item)
+    if not root.children:
+        root.children.append(Node(1, "", root.place))
+    elif len(root.children) == 1:
+        root.children[0].title = root.title
+
+
+class _Builder:
+    """Walks the tree once, sorting its content into the lists of a book."""
+
+    def __init__(self, section_ids: Ids, top: int, depth: int, where: object) -> None:
+        self._section_ids, self._top, self._depth, self._where = section_ids, top, depth, where
+        self._ids = Ids()
+        self.sections: list[Section] = []
+        self.glossary: list[Term] = []
+        self.exercises: list[Exercise] = []
+        self.skipped: list[Skipped] = []
+
+    def visit(self, node: Node, chapter: Chapter | None) -> None:
+        if node.level == self._top < self._depth:
+            chapter = Chapter(node.id, node.title or node.number, node.number)
+        sections = [child for child in node.children if child.level <= self._depth]
+        own = list(self._own_content(node, ()))
+        has_text = any(isinstance(item, Passage) for item, _ in own)
+        whole = bool(node.id) and (not sections or node.level > self._top)
+        key = node.id if whole else ""
+        if has_text and not whole:  # text before the first section
+            key = self._section_ids.claim(f"{node.id}.0" if node.id else "0")
+        passages = self._sort(own, key if whole and has_text else "")
+        if passages:
+            place = node.place if node.level else passages[0].place
+            number = node.number if whole else ""
+            title = node.title or (chapter.title if chapter else "")
+            self.sections.append(Section(key, title, passages, number, chapter, place))
+            limits.SECTIONS.check(len(self.sections), self._where)
+        elif not own and not sections and node.label:
+            self.skipped.append(
+                Skipped(node.label, "no text stands under this heading", node.place)
+            )
+        for child in sections:
+            self.visit(child, chapter)
+
+    def _own_content(
+        self, node: Node, headings: tuple[str, ...]
+    ) -> Iterator[tuple[Content, tuple[str, ...]]]:
+        for item in node.content:
+            yield item, headings
+        for child in node.children:
+            if child.level > self._depth:
+                yield from self._own_content(child, (*headings, *filter(None, [child.label])))
+
+    def _sort(self, own: list[tuple[Content, tuple[str, ...]]], home: str) -> tuple[Passage, ...]:
+        """File everything but the passages. `home` is "" for what belongs to a whole chapter."""
+        passages = []
+        for item, headings in own:
+            if isinstance(item, Passage):
+                text, place = item.text, item.place
+                if len(text) > limits.PASSAGE_LENGTH.most:
+                    limits.PASSAGE_LENGTH.check(len(text), f"{self._where}, line {place.line},")
+                name = self._ids.for_content("p", text)
+                under = headings + item.headings
+                passages.append(Passage(name, text, item.kind, under, item.terms, item.html, place))
+            elif isinstance(item, Exercise):
+                name = (
+                    self._ids.claim(item.id)
+                    if item.id
+                    else self._ids.for_content("q", item.text, *item.choices)
+                )
+                named = item.section if item.section in self._section_ids else ""
+                self.exercises.append(replace(item, id=name, section=named or home))
+            elif isinstance(item, Term):
+                self.glossary.append(replace(item, section=home))
+            else:
+                self.skipped.append(item)
+        return tuple(passages)

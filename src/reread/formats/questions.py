@@ -1,0 +1,124 @@
+"""Turn the named fields of rows or records into a bank."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reread import limits
+from reread.content import Bank, Exercise, Place, Skipped
+from reread.errors import InputError
+from reread.formats.choices import by_label, by_text, kind_of, without_labels
+from reread.formats.ids import Ids
+from reread.formats.markup import MATHS, sanitise, text_of_html, tidy
+
+
+class Entry(NamedTuple):
+    """One question's cells under each column of `QUESTION_COLUMNS`."""
+
+    values: dict[str, list[str]]
+    place: Place
+
+    def cells(self, column: str) -> list[str]:
+        return [tidy(cell) for cell in self.values.get(column, ())]
+
+    def get(self, column: str) -> str:
+        return " | ".join(filter(None, self.cells(column))) if column in self.values else ""
+
+
+def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) -> Bank:
+    """`where` and `unit` ("line" or "record") say how messages name a place."""
+    limits.QUESTIONS.check(len(entries), where)
+    asked = [entry for entry in entries if entry.get("question")]
+    skipped = [
+        Skipped(f"{unit} {entry.place.line}", "it has no question text", entry.place)
+        for entry in entries
+        if not entry.get("question")
+    ]
+    ids = Ids(_given_ids(asked, where, unit))
+    offered = [_choices(entry) for entry in asked]
+    keys = [entry.get("answer") for entry in asked]
+    exercises = []
+    for entry, slots, key, answers in zip(
+        asked, offered, keys, _answers(keys, offered), strict=True
+    ):
+        if key and not answers:
+            why = "it matches none of the choices; the question itself is kept"
+            skipped.append(Skipped(f"the answer {key!r}", why, entry.place))
+        text, html = entry.get("question"), ""
+        if re.match(r"<(p|div)[ >].*</(p|div)>", text, re.DOTALL):
+            html = sanitise(text)
+            text = text_of_html(html) or text
+        choices = tuple(filter(None, slots))
+        exercises.append(
+            Exercise(
+                id=entry.get("id") or ids.for_content("q", text, *choices),
+                text=text,
+                choices=choices,
+                answers=answers,
+                kind=kind_of(choices, answers),
+                solution=entry.get("solution"),
+                category=entry.get("category"),
+                section=re.sub(r"^(\d+),(\d+)$", r"\1.\2", entry.get("section")),
+                html=html,
+                place=entry.place,
+            )
+        )
+    return Bank(name, tuple(exercises), tuple(skipped))
+
+
+def _given_ids(entries: Sequence[Entry], where: object, unit: str) -> list[str]:
+    lines: dict[str, list[int]] = {}
+    for entry in entries:
+        if given := entry.get("id"):
+            lines.setdefault(given, []).append(entry.place.line)
+    if repeated := [(given, found) for given, found in lines.items() if len(found) > 1]:
+        given, found = repeated[0]
+        more = f" ({len(repeated) - 1} more are repeated too)" if len(repeated) > 1 else ""
+        raise InputError(
+            f"{where}: duplicate id {given!r}, in {unit}s {found[0]} and {found[1]}{more}. "
+            "Give each question its own id, or leave the ids out."
+        )
+    return list(lines)
+
+
+def _choices(entry: Entry) -> list[str]:
+    """The choices in order. An empty column keeps its place, since the key counts it."""
+    if any(slots := entry.cells("choice")):
+        return without_labels(slots[: max(i for i, slot in enumerate(slots) if slot) + 1])
+    if any(wrong := entry.cells("distractor")):
+        return sorted(filter(None, [entry.get("answer"), *wrong]))  # order gives nothing away
+    return without_labels(_split(entry.get("choices")))
+
+
+def _split(joined: str) -> list[str]:
+    """Split at bars outside maths, else at line ends."""
+    masked = MATHS.sub(lambda m: "x" * len(m[0]), joined) if "$" in joined else joined
+    bar = r"\s\|(?=\s|$)" if " | " in masked else r"\|" if "|" in masked else "\n"
+    cuts = [-1, *(match.end() - 1 for match in re.finditer(bar, masked))]
+    parts = (joined[a + 1 : b].strip() for a, b in zip(cuts, [*cuts[1:], None], strict=True))
+    return [part for part in parts if part]
+
+
+def _answers(keys: list[str], offered: list[list[str]]) -> list[tuple[str, ...]]:
+    """Each key's choices. "2" or "A" can be a choice's text or its label: the bank's habit tells."""
+    pairs = list(zip(keys, offered, strict=True))
+    texts = [by_text(key, choices) if key else () for key, choices in pairs]
+    unmatched = [pair for pair, text in zip(pairs, texts, strict=True) if pair[1] and not text]
+    from_zero = any(key == "0" for key, _ in unmatched) and not any(
+        key == str(len(choices)) for key, choices in unmatched
+    )
+    labels = [
+        by_label(key, choices, 0 if from_zero else 1) if key else () for key, choices in pairs
+    ]
+    lead = {True: 0, False: 0}  # of labels over texts, for keys that are numbers and other keys
+    for key, text, label in zip(keys, texts, labels, strict=True):
+        if label and not text:
+            lead[key[0].isdigit()] += 1
+        elif text and not label:
+            lead = {numeric: count - 1 for numeric, count in lead.items()}
+    return [
+        (label if label and lead[key[0].isdigit()] > 0 else text or label)
+        if choices
+        else tuple(filter(None, key.split(" | ")))
+        for (key, choices), text, label in zip(pairs, texts, labels, strict=True)
+    ]

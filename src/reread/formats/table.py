@@ -1,0 +1,124 @@
+"""Tables as people save them: any delimiter, title rows above the header, empty rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from reread import limits
+from reread.errors import InputError
+from reread.formats.columns import Columns
+
+_DELIMITERS = ",;\t|"
+_TOP_ROWS = 30
+_TOP_CHARACTERS = 20_000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    """The rows below a header, and the positions of each named column."""
+
+    header: Row
+    columns: dict[str, list[int]]
+    rows: list[Row]
+
+
+def is_table(text: str, columns: Columns) -> bool:
+    """Whether text is a table rather than prose, with or without the header that is wanted."""
+    top = text[:_TOP_CHARACTERS]
+    if re.match(r"\s*(#{1,6} .*\n\s*\n[^,;\t]*\n|---\n)", top):
+        return False
+    for delimiter in _DELIMITERS[:-1]:
+        rows = _top_rows(top, delimiter)
+        widths = {len(row.cells) for row in rows[:-1] or rows}
+        named = rows and all(len(cell) < 30 and cell[:1] != " " for cell in rows[0].cells)
+        if named and len(rows) > 1 and len(widths) == 1 and widths != {1}:
+            return True
+    delimiter, header = _delimiter(top, columns)
+    if header is None:
+        return False
+    if len(columns.locate(header.cells)) > 1:
+        return not re.search(r"^[ |:]*-{3,}[-|: ]*$", top, re.MULTILINE) or delimiter != "|"
+    return not re.search(r"^(#{1,6} |={3,}$|-{3,}$)", top, re.MULTILINE)
+
+
+def read_table(text: str, columns: Columns, where: object) -> Table:
+    """Split delimited text into rows, and find the header among them."""
+    limits.ROWS.check(text.count("\n"), where)
+    delimiter, _ = _delimiter(text[:_TOP_CHARACTERS], columns)
+    table = find_table(_rows(text, delimiter, where), columns, where)
+    width = len(table.header.cells)
+    for row in table.rows:
+        if width == 1:  # with one column, no one quotes a comma
+            row.cells[:] = [f"{delimiter} ".join(row.cells)]
+        elif any(cell.strip() for cell in row.cells[width:]):
+            raise InputError(
+                f"{where}, line {row.line}: the row has {len(row.cells)} cells, but the header "
+                f"has {width}. Put double quotes around any cell that holds {delimiter!r}."
+            )
+    return table
+
+
+def find_table(rows: Iterable[Row], columns: Columns, where: object) -> Table:
+    """The table in rows of cells from any source. A repeated header is no row of it."""
+    filled = [row for row in rows if any(cell.strip() for cell in row.cells)]
+    header = _header(filled[:_TOP_ROWS], columns)
+    if header is None:
+        first = ", ".join(repr(cell[:30]) for cell in filled[0].cells[:8]) if filled else "nothing"
+        raise InputError(
+            f"{where} has no column named {columns.required!r}: its first row holds {first}. "
+            "Add a header row, or rename the column."
+        )
+    below = [row for row in filled if row.line > header.line and row.cells != header.cells]
+    return Table(header, columns.locate(header.cells), below)
+
+
+def _header(rows: list[Row], columns: Columns) -> Row | None:
+    """The first of the rows that name most columns, so that a title "Questions" loses."""
+    best, most = None, 0
+    for row in rows:
+        found = columns.locate(row.cells)
+        if columns.required in found and len(found) > most:
+            best, most = row, len(found)
+            if most > 1:
+                break
+    return best
+
+
+def _delimiter(top: str, columns: Columns) -> tuple[str, Row | None]:
+    """The delimiter under which the header names most columns, and that header."""
+    options = []
+    for delimiter in _DELIMITERS:
+        rows = _top_rows(top, delimiter)
+        header = _header(rows, columns)
+        named = len(columns.locate(header.cells)) if header else 0
+        width = len((header or rows[0]).cells) if rows else 0
+        options.append(((named, width), delimiter, header))
+    return max(options, key=lambda option: option[0])[1:]
+
+
+def _top_rows(top: str, delimiter: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(top), delimiter=delimiter)
+    rows = (Row(reader.line_num, cells) for cells in reader if any(cells))
+    return list(islice(rows, _TOP_ROWS))
+
+
+def _rows(text: str, delimiter: str, where: object) -> Iterator[Row]:
+    # Strict, since an unclosed quote would otherwise swallow every row below it.
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{where}, line {line}: the row can't be read ({error}). A cell that starts with a "
+            'double quote must end with one; write a quote inside it as "".'
+        ) from None
