@@ -1,7 +1,8 @@
 """What Reread works on: books and questions, as frozen values with no I/O.
 
 Every `text` is plain text with maths as TeX between dollar signs. Every `html` is already
-sanitised, has maths as MathML, and is empty where it would add nothing to `text`.
+sanitised, has maths as MathML, and is empty where it would add nothing to `text`;
+`formats.html_of` gives the HTML to show in either case.
 """
 
 from collections.abc import Iterator, Mapping

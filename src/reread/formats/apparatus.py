@@ -9,17 +9,22 @@ from collections.abc import Callable
 from typing import Literal
 
 from reread.content import Passage, Skipped, Term
-from reread.formats.exercise_text import NUMBERED, PROMPT, ExerciseCollector
+from reread.formats.exercise_text import NOT_SEARCHED, NUMBERED, PROMPT, ExerciseCollector
 from reread.formats.stream import MINOR, Content, Node
 
 Role = Literal["exercises", "answers", "glossary", "contents", "index", "references"]
 
-_ENTRY = re.compile(r"(?:[-•]\s+|\d+[.)]\s+)?([^:]{1,80}?)(?::\s+|\s+[-–—=|]\s+|—)(.+)")
-_CITATION = re.compile(r"\b(1[5-9]|20)\d\d\b|https?:|www\.|ISBN|^\[\d+\]|^(-|\d+\.) .{,100}$")
+_ENTRY = re.compile(r"(?:- |\d+[.)] )?(\S+?(?: \S+?){,5}?)(?:: | [-–—=|] |—)(.+)")
+_CITATION = re.compile(r"https?:|www\.|ISBN|^\[\d+\]|^(- |\d+\. )?\S+, [A-ZÅÄÖÜ].{,200}\b\d{4}\b")
 
 
 def _asks(line: str) -> bool:
-    return bool(PROMPT.search(line))
+    """Long prose with a rhetorical question in it is no exercise."""
+    return (len(line) < 300 or _numbered(line)) and bool(PROMPT.search(line))
+
+
+def _cites(line: str) -> bool:
+    return len(line) < 500 and bool(_CITATION.search(line))
 
 
 def _numbered(line: str) -> bool:
@@ -41,15 +46,15 @@ _ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
         "questions for (review|discussion)|(check|test) your(self| understanding| knowledge)|"
         "(övnings|instuderings|repetitions|kontroll|diskussions)(uppgifter|frågor)|"
         "testa dig själv|(übungs|wiederholungs|kontroll|verständnis|test)(aufgaben|fragen)|"
-        "teste dich( selbst)?",
+        "teste dich( selbst)?|(exercise|uppgift|övning|aufgabe|übung) n",
         None,
     ),
     ("exercises", "exercises|övningar|übungen", lambda line: _asks(line) or _numbered(line)),
     (
         "exercises",
-        "exercise|problems?|questions?|practice|review|homework|self (check|test)|short answer|"
+        "exercise|problems|questions|(problem|question|fråga|frage) n|practice|review|homework|self (check|test)|short answer|"
         "multiple choice|true( or)? false|fill in the blanks?|critical thinking|"
-        "övning|uppgift(er)?|fråg(a|or)|übung|aufgaben?|fragen?",
+        "övning|uppgift(er)?|frågor|übung|aufgaben?|fragen",
         _asks,
     ),
     (
@@ -62,10 +67,10 @@ _ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
         None,
     ),
     ("answers", "answers|solutions|svar|lösningar|antworten|lösungen", _numbered),
+    ("glossary", "glossary( of terms)?|ordlista|begreppslista|glossar", None),
     (
         "glossary",
-        "glossary|key (terms|words)|vocabulary|ordlista|begreppslista|(viktiga )?begrepp|"
-        "nyckelord|glossar|(fach|schlüssel)begriffe",
+        "key (terms|words)|vocabulary|(viktiga )?begrepp|nyckelord|(fach|schlüssel)begriffe",
         lambda line: bool(_ENTRY.fullmatch(line)) or _short(line),
     ),
     ("contents", "table of contents|innehållsförteckning|inhaltsverzeichnis", None),
@@ -76,16 +81,13 @@ _ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
         "bibliography|works cited|(käll|litteratur)förteckning|(literatur|quellen)verzeichnis",
         None,
     ),
-    (
-        "references",
-        "references|sources|further reading|källor|referenser|litteratur|quellen|literatur",
-        lambda line: bool(_CITATION.search(line)),
-    ),
+    ("references", "references|sources|källor|referenser|litteratur|quellen|literatur", _cites),
+    ("references", "further reading", lambda line: _cites(line) or _short(line)),
 )
 _ANY_ROLE = re.compile("|".join(f"(?:{headings})" for _, headings, _ in _ROLES))
 
 _WHY = {
-    "answers": "an answer key is not searched as book text",
+    "answers": NOT_SEARCHED,
     "contents": "a table of contents teaches nothing itself",
     "index": "an index teaches nothing itself",
     "references": "a list of references teaches nothing itself",
@@ -98,36 +100,43 @@ def set_apart(root: Node) -> None:
 
     def visit(path: tuple[Node, ...]) -> None:
         parent, kept = path[-1], []
+        exercises = None  # those just before, which a "Solution" at their own level answers
         for node in parent.children:
-            role = _role(node, after_exercises=collector.has_any)
+            singular = not node.title.endswith("s")  # "Solutions" may be the next topic
+            if exercises and singular and collector.add_answers(node, parent, exercises.content):
+                continue
+            role, exercises = _role(node, after_exercises=collector.has_any), None
             if role is None:
                 kept.append(node)
                 visit((*path, node))
-                continue
-            found: list[Content] = []
-            if role == "exercises":
-                collector.add_exercises(node, path, found)
-            elif role == "glossary":
-                found += _terms(node)
+            elif role == "exercises":
+                kept.append(exercises := collector.add_exercises(node, path))
             else:
                 if role == "answers":
                     collector.add_key(node, parent)
-                found.append(Skipped(node.label, _WHY[role], node.place))
-            # A minor node keeps the content in its place, and belongs to the parent's section.
-            kept.append(Node(MINOR, "", node.place, content=found))
+                found = _terms(node) if role == "glossary" else _note(node, role)
+                # A minor node keeps the content in its place, within the parent's section.
+                kept.append(Node(MINOR, "", node.place, content=found))
         parent.children = kept
 
     visit((root,))
 
 
+def _note(node: Node, role: Role) -> list[Content]:
+    return [Skipped(node.label, _WHY[role], node.place)]
+
+
 def _role(node: Node, after_exercises: bool) -> Role | None:
     title = re.sub(r"[-–—/:.()\s]+", " ", node.title.casefold()).strip()
-    title = re.sub(r"( (for|to|till|zu))?( (chapter|section|kapitel|avsnitt))?( \d+)+$", "", title)
-    if len(title) > 80 or not _ANY_ROLE.fullmatch(title):
+    bare = re.sub(
+        r"( (for|to|till|zu))?( (chapter|section|kapitel|avsnitt))?( \d+)+$", "", title[:80]
+    )
+    titles = [bare, f"{bare} n"] if bare != title else [title]  # "n" stands for its number
+    if not any(map(_ANY_ROLE.fullmatch, titles)):
         return None
     lines = [line for passage in node.passages() for line in _statements(passage.text)]
     for role, headings, test in _ROLES:
-        if not re.fullmatch(headings, title):
+        if not any(re.fullmatch(headings, title) for title in titles):
             continue
         if test is None:
             return role

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from reread.content import Exercise, Passage, Place, Skipped
 from reread.formats.choices import by_label, by_text, kind_of
 from reread.formats.numbering import split_number
-from reread.formats.stream import Content, Node
+from reread.formats.stream import MINOR, Content, Node
+
+NOT_SEARCHED = "an answer key is not searched as book text"
 
 _NAME = r"(?i:exercise|problem|question|uppgift|övning|fråga|aufgabe|übung|frage|q)"
 _LABEL = r"\d{1,3}(?:\.\d{1,3})*"
@@ -83,12 +85,11 @@ def exercise_from(passages: list[Passage], category: str) -> Exercise:
 def _items(node: Node) -> list[_Item]:
     """Split the text under a heading at its numbers, else at its bullets or paragraphs."""
     passages = [item for item in node.content if isinstance(item, Passage)]
-    if passages and (
-        own := NUMBERED.match(node.label) or re.match(rf"({_LABEL}) .*\?$", node.label)
-    ):
-        asked = [node.title] if node.title.endswith("?") else []
+    own = NUMBERED.match(node.title)
+    if node.title.endswith("?") or (passages and (own or (node.number and not node.title))):
+        asked = [node.title[own.end() if own else 0 :]] if node.title.endswith("?") else []
         lines = asked + [line for passage in passages for line in passage.text.split("\n")]
-        return [_Item(own[own.lastindex or 0], node.place, lines)]
+        return [_Item(own[own.lastindex or 0] if own else node.number, node.place, lines)]
     numbered = any(NUMBERED.match(passage.text) for passage in passages)
     items: list[_Item] = []
     for passage in passages:
@@ -124,8 +125,11 @@ class ExerciseCollector:
         self._unanswered: dict[str, list[_Slot]] = {}
         self.has_any = False
 
-    def add_exercises(self, group: Node, path: tuple[Node, ...], found: list[Content]) -> None:
+    def add_exercises(self, group: Node, path: tuple[Node, ...]) -> Node:
+        """A minor node that holds the exercises under a heading, and takes that heading's place."""
         self.has_any = True
+        holder = Node(MINOR, "", group.place)
+        found = holder.content
         found += [item for item in group.content if not isinstance(item, Passage)]
         items = _items(group)
         named = re.search(
@@ -142,13 +146,22 @@ class ExerciseCollector:
                 self._unanswered.setdefault(item.label, []).append(slot)
             found.append(exercise)
         for child in group.children:
-            if not re.match(rf"{_ANSWER_WORD}\b", child.title):
-                self.add_exercises(child, (*path, group), found)
-            elif len(items) == 1 and isinstance(last := found[-1], Exercise):
-                found[-1] = with_solution(last, "\n".join(p.text for p in child.passages()))
-            else:
-                self.add_key(child, group)
-                found.append(Skipped(child.label, "an answer key is not book text", child.place))
+            last = holder.children[-1] if holder.children else holder
+            if not self.add_answers(child, group, last.content):
+                holder.children.append(self.add_exercises(child, (*path, group)))
+        return holder
+
+    def add_answers(self, node: Node, group: Node, found: list[Content]) -> bool:
+        """Take a heading such as "Solution" that follows the exercises in `found`, if it is one."""
+        if not re.fullmatch(rf"{_ANSWER_WORD}( {_LABEL})?:?", node.title):
+            return False
+        if len(found) == 1 and isinstance(found[0], Exercise):
+            text = "\n".join(passage.text for passage in node.passages())
+            found[0] = with_solution(found[0], re.sub(r"^1[.)] (?=.*$)", "", text))
+        else:
+            self.add_key(node, group)
+            found.append(Skipped(node.label, NOT_SEARCHED, node.place))
+        return True
 
     def add_key(self, key: Node, parent: Node, hints: tuple[str, ...] = ()) -> None:
         """Give each answer to its exercise, but only where one exercise alone can be meant."""

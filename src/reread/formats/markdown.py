@@ -49,6 +49,7 @@ def read_document(source: Source, book: str | None) -> Document:
     images = Images(source.path.parent)
     fields, items = _read_file(source, source.path.name, images)
     language = fields.get("lang") or fields.get("language", "")
+    items += images.skipped()
     return Document(items, source.path.stem, images, fields.get("title", ""), language)
 
 
@@ -58,7 +59,7 @@ def _read_folder(root: Path) -> Document:
         raise InputError(f"{root} holds no Markdown or CNXML files. Name the book's own folder.")
     if len(paths) == 1 and inside(root, paths[0]):
         return read_document(Source(paths[0]), None)
-    own = {path for path in paths if inside(root, path) and path.is_file()}
+    own = {path for path in paths if inside(root, path)}
     limits.BYTES.check(sum(path.stat().st_size for path in own), root)
     images, language = Images(root), ""
     items: list[Item] = []
@@ -72,6 +73,7 @@ def _read_folder(root: Path) -> Document:
             fields, found = _read_file(Source(path), name, images)
             language = language or fields.get("lang") or fields.get("language", "")
             items += _under_a_title(found, fields.get("title", ""), path, Place(name, 1))
+    items += images.skipped()
     return Document(items, root.resolve().name, images, language=language)
 
 
@@ -122,6 +124,8 @@ def _take_plain_runs(text: str, name: str) -> tuple[list[str], list[int], list[R
         place = Place(name, line + len(block) - len(block.lstrip("\n")))
         found = None if has_references and "[" in body else _read_plain(body, place)
         if found is None:
+            if len(block) > limits.PASSAGE_LENGTH.most:
+                limits.PASSAGE_LENGTH.check(max(map(len, block.split("\n"))), name)
             rest.append(block)
             lines += range(line, line + height)
         else:
@@ -152,20 +156,30 @@ def _read_plain(block: str, place: Place) -> list[Item] | None:
     lines = block.split("\n")
     if "|" in block or any(_BLOCK_START.match(line) or line[-1] == " " for line in lines):
         return None
-    return list(_paragraphs(lines, place))
-
-
-def _paragraphs(lines: list[str], place: Place) -> list[Passage]:
-    """Join wrapped lines. Text with no empty lines has a paragraph on each line that ends one."""
-    unwrapped = sum(map(len, lines)) > 2000
-    starts = [0]
-    if unwrapped:
-        starts += [i + 1 for i, line in enumerate(lines[:-1]) if line[-1] in ".!?。"]
     return [
         Passage(
             "",
-            tidy("".join(("\n" if OWN_LINE.match(s) else " ") + s for s in lines[start:end])),
-            place=Place(place.file, place.line + start),
+            tidy("".join(("\n" if OWN_LINE.match(line) else " ") + line for line in part)),
+            place=Place(place.file, place.line + offset),
         )
-        for start, end in zip(starts, [*starts[1:], None], strict=True)
+        for offset, part in paragraphs(lines)
     ]
+
+
+def paragraphs(lines: list[str]) -> list[tuple[int, list[str]]]:
+    """The offset and lines of each paragraph, for text that has no empty lines between them.
+
+    A sentence's end closes a paragraph on a line too long to be wrapped, or after a page of text.
+    """
+    found: list[tuple[int, list[str]]] = []
+    start = length = 0
+    for end, line in enumerate(lines, 1):
+        length += len(line)
+        if end == len(lines) or (
+            (len(line) > 200 or length > 2000)
+            and line.rstrip().endswith((".", "!", "?", "。"))
+            and not OWN_LINE.match(lines[end])
+        ):
+            found.append((start, lines[start:end]))
+            start, length = end, 0
+    return found

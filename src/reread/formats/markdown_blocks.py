@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from reread import limits
 from reread.content import Passage, PassageKind, Place, Skipped
 from reread.formats.exercise_text import exercise_from, with_solution
-from reread.formats.markdown import OWN_LINE, STAND_IN, Run
+from reread.formats.markdown import OWN_LINE, STAND_IN, Run, paragraphs
 from reread.formats.markdown_syntax import parser
 from reread.formats.markup import escape, sanitise, text_of_html, tidy
 from reread.formats.source import Images
@@ -38,7 +38,7 @@ def parse(
 ) -> list[Item]:
     """`lines` gives the source line of each line of `text`, in which `runs` have stand-ins."""
     env: dict[str, Any] = {}
-    tokens = parser().parse(text, env)
+    tokens = list(_split_paragraphs(parser().parse(text, env), env))
     limits.NESTING.check(max((token.level for token in tokens), default=0) // 2, path)
     reader = _Reader(lines, runs, path.parent, name, images)
     divs: list[tuple[str, list[Item]]] = [("", [])]
@@ -52,6 +52,18 @@ def parse(
             kind, items = divs.pop()
             divs[-1][1].extend(_close_div(kind, items, divs[-1][0]))
     return [item for _, items in divs for item in items] + reader.skipped
+
+
+def _split_paragraphs(tokens: list[Token], env: dict[str, Any]) -> Iterator[Token]:
+    for block in _blocks(tokens):
+        is_paragraph = block[0].type == "paragraph_open"
+        parts = paragraphs(block[1].content.split("\n")) if is_paragraph else []
+        if len(parts) < 2 or not block[0].map:
+            yield from block
+            continue
+        for offset, lines in parts:
+            yield block[0].copy(map=[block[0].map[0] + offset] * 2)
+            yield from (*parser().parseInline("\n".join(lines), env), block[2])
 
 
 def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -134,22 +146,16 @@ class _Reader:
         if kind != "math" and not (plain and "\\$" not in block[1].content):
             md = parser()
             html = md.renderer.render(block, md.options, {})
-            html = re.sub(r"(?i)(<img\b[^<>]*?\bsrc=)([\"'])(.*?)\2", self._picture(place), html)
+            html = re.sub(r"(?i)(<img\b[^<>]*?\s)src=([\"'])(.*?)\2", self._picture, html)
             html = sanitise(html).strip()
             if not text and "<img" in html:
                 self.skipped.append(Skipped("a picture", "it has no caption or alt text", place))
         return [Passage("", text, kind, (), _terms(inlines), html, place)] if text else []
 
-    def _picture(self, place: Place) -> Any:
-        def own_name(match: re.Match[str]) -> str:
-            reference = unquote(match[3].replace("&amp;", "&"))
-            name = self._images.add(self._folder, reference)
-            if not name:
-                why = "it is not in the book's folder; its caption is kept"
-                self.skipped.append(Skipped(f"the picture {reference[:80]}", why, place))
-            return f'{match[1]}"{escape(name)}"' if name else match[1][:-4]
-
-        return own_name
+    def _picture(self, match: re.Match[str]) -> str:
+        """An `img` tag's start, with the picture's name in the book or with no `src` at all."""
+        name = self._images.add(self._folder, unquote(match[3].replace("&amp;", "&")))
+        return f'{match[1]}src="{escape(name)}"' if name else match[1]
 
 
 def _is_loose(block: list[Token]) -> bool:

@@ -34,6 +34,7 @@ _MATHS_BLOCKS = {"$$": "$$", "\\[": "\\]"}
 def parser() -> MarkdownIt:
     md = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING.most + 4})
     md.enable(["table", "strikethrough"]).use(deflist_plugin)
+    md.validateLink = _is_address  # type: ignore[method-assign]
     md.inline.ruler.before("escape", "maths", _maths)
     md.inline.ruler.before("emphasis", "literal", _literal)
     md.inline.ruler.before("link", "footnote_mark", _footnote_mark)
@@ -46,6 +47,11 @@ def parser() -> MarkdownIt:
         md.add_render_rule(name, _render_maths)
     md.add_render_rule("div", lambda *_: "")
     return md
+
+
+def _is_address(url: str) -> bool:
+    """[a + b](c) is a product, not a link. Unsafe addresses are the sanitiser's job."""
+    return bool(re.search(r"[#:]|[./].*[A-Za-z]|[A-Za-z]{2}/", url))
 
 
 def _render_maths(_: object, tokens: list[Token], index: int, *__: object) -> str:

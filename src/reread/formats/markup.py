@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 # Pandoc's rule, which leaves prices alone: no space inside either dollar, and no digit after.
 MATHS = re.compile(
-    r"\$\$(?P<display>[^$]+)\$\$|\$(?P<inline>(?![\s$])(?:[^$\\]|\\.)+(?<!\s))\$(?!\d)", re.DOTALL
+    r"\$(?<!\\\$)(?:\$(?P<display>(?:[^$\\]|\\.)++)\$\$"
+    r"|(?P<inline>(?![\s$])(?:[^$\\]|\\.)++(?<!\s))\$(?!\d))",
+    re.DOTALL,
 )
 
 _BLOCK_TAGS = (
@@ -35,7 +37,7 @@ _MATHML_ATTRIBUTES = (
 
 def tidy(text: str) -> str:
     """Trim, and compose accents, which macOS and PDFs often store apart from their letters."""
-    return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text.replace("\ufeff", "").strip())
 
 
 def escape(text: str) -> str:

@@ -32,7 +32,7 @@ def read_numbers(root: Node) -> None:
             count, total = numbered[node.level], headings[node.level]
             if number and (
                 _NAMED.match(node.title)
-                or count == total
+                or (count == total and (count > 1 or len(number) < 3 or "." in number))
                 or (count > 1 and ("." in number or count * 3 >= total))
                 or number.startswith(f"{parent.number}.")
                 or any(found[child][0].startswith(f"{number}.") for child in node.children)
@@ -52,14 +52,17 @@ def assign_ids(root: Node, depth: int, top: int) -> Ids:
     def visit(parent: Node) -> None:
         prefix = f"{parent.id}." if parent.id else ""
         last = 0
-        for node in _below(parent, top):
+        nodes = _below(parent, top)
+        restarts = bool(prefix) and any(printed[node.number] > 1 for node in nodes)
+        for node in nodes:
             if node.level > depth:
                 continue
             if node.number:
                 tail = node.number.rpartition(".")[2]
                 last = int(tail) if tail.isdecimal() else last
                 wanted = node.number if "." in node.number else prefix + node.number
-                node.id = node.number if printed[node.number] == 1 else ids.claim(wanted)
+                unique = printed[node.number] == 1 and not (restarts and wanted != node.number)
+                node.id = node.number if unique else ids.claim(wanted)
             elif (following := f"{prefix}{last + 1}") not in ids and following not in printed:
                 node.id, last = ids.claim(following), last + 1
             else:

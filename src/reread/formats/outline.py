@@ -1,5 +1,6 @@
 """Turn any reader's stream of headings and content into a book."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -120,9 +121,10 @@ class _Builder:
         self.skipped: list[Skipped] = []
 
     def visit(self, node: Node, chapter: Chapter | None) -> None:
-        if node.level == self._top < self._depth:
-            chapter = Chapter(node.id, node.title or node.number, node.number)
         sections = [child for child in node.children if child.level <= self._depth]
+        appendix = not sections and bool(re.fullmatch("[A-H]", node.number))
+        if node.level == self._top < self._depth and not appendix:
+            chapter = Chapter(node.id, node.title or node.number, node.number)
         own = list(self._own_content(node, ()))
         has_text = any(isinstance(item, Passage) for item, _ in own)
         whole = bool(node.id) and (not sections or node.level > self._top)

@@ -7,9 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from reread import limits
+from reread.content import Skipped
 from reread.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251"]
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "mac-roman"),
+)
 _IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp"}
 
 
@@ -38,24 +42,25 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The decoded content, with every line ending as a line feed."""
-        from charset_normalizer import from_bytes
+        from chardet import detect
 
-        match = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-        if match is None or "\0" in (text := str(match)):
+        found = detect(self.data, include_encodings=_ENCODINGS, max_bytes=len(self.data) + 1)
+        text = self.data.decode(found["encoding"] or "ascii", errors="replace")
+        if not found["encoding"] or "\0" in text:
             raise InputError(
-                f"{self.path} is a binary file, or text in an unknown encoding. "
-                "Save it as UTF-8: a book as Markdown, questions as CSV."
+                f"{self.path} is a binary file, not text. "
+                "Give a book as Markdown or OpenStax CNXML, and questions as CSV."
             )
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def inside(root: Path, path: Path) -> Path | None:
-    """The real path, unless `..` or a symbolic link takes it out of the folder `root`."""
+    """The real path of a file, unless `..` or a symbolic link takes it out of the folder `root`."""
     try:
         real = path.resolve()
+        return real if real.is_relative_to(root.resolve()) and real.is_file() else None
     except (OSError, RuntimeError, ValueError):
         return None
-    return real if real.is_relative_to(root.resolve()) else None
 
 
 def files_under(root: Path, suffixes: tuple[str, ...]) -> list[Path]:
@@ -84,15 +89,25 @@ class Images(Mapping[str, bytes]):
     def __init__(self, root: Path) -> None:
         self._root = root
         self._paths: dict[str, Path] = {}
+        self._missing: list[str] = []
 
     def add(self, folder: Path, reference: str) -> str:
         """The name to use for a picture, or "" if it is not in the book's own folder."""
         path = inside(self._root, folder / reference)
-        if path is None or path.suffix.lower() not in _IMAGE_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        if path is None or path.suffix.lower() not in _IMAGE_SUFFIXES:
+            self._missing.append(reference)
             return ""
         name = path.relative_to(self._root.resolve()).as_posix()
         self._paths[name] = path
         return name
+
+    def skipped(self) -> list[Skipped]:
+        """One note for all the pictures that could not be added."""
+        if not self._missing:
+            return []
+        more = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
+        why = "not found in the book's own folder; captions are kept"
+        return [Skipped(f"the picture {self._missing[0][:80]}{more}", why)]
 
     def __getitem__(self, name: str) -> bytes:
         return Source(self._paths[name]).data

@@ -1,0 +1,161 @@
+"""Sort the content of one CNXML module into passages, exercises, terms and what is skipped."""
+
+from collections.abc import Iterator
+
+from reread.content import Exercise, Passage, PassageKind, Place, Skipped, Term
+from reread.formats.cnxml_text import Rendered, Renderer, classes, finish, is_lettered
+from reread.formats.exercise_text import are_choices, with_solution
+from reread.formats.markup import sanitise
+from reread.formats.stream import MINOR, Heading, Item
+from reread.formats.xml import Element, name_of
+
+_KINDS: dict[str, PassageKind] = {
+    "list": "list",
+    "equation": "math",
+    "table": "table",
+    "figure": "figure",
+    "media": "figure",
+    "preformat": "code",
+}
+_CONTAINERS = {"para", "quote", "div", "problem", "solution", "commentary", "statement", "proof"}
+_BOXES = {"note", "example", "rule"}
+_BLOCKS = {*_KINDS, *_CONTAINERS, *_BOXES, "section", "exercise", "definition", "title"}
+_NOT_TEXT = {
+    "references": "a list of references teaches nothing itself",
+    "suggested-reading": "it points to reading outside the book",
+    "further-research": "it points to reading outside the book",
+    "contrib-auth": "it lists the authors",
+    "sr-contrib-auth": "it lists the authors",
+}
+
+
+class ModuleReader:
+    def __init__(self, renderer: Renderer, module: str, file: str) -> None:
+        self._renderer, self._module, self._file = renderer, module, file
+
+    def read(self, document: Element, level: int) -> Iterator[Item]:
+        """`level` is that of the module's own outermost headings."""
+        for content in document.iterfind("{*}content"):
+            yield from self._flow(content, level, ())
+        for definition in document.iterfind("{*}glossary/{*}definition"):
+            yield self._term(definition)
+
+    def _place(self, element: Element) -> Place:
+        return Place(self._file, element.sourceline or 0, element.get("id", ""))
+
+    def _flow(self, parent: Element, level: int, boxes: tuple[str, ...]) -> Iterator[Item]:
+        """An element's blocks, and the runs of text between them."""
+        lead, run = parent.text, []
+        in_paragraph = name_of(parent) == "para"
+        if in_paragraph and (title := self._renderer.text(parent.find("{*}title"))):
+            boxes = (*boxes, title)
+        for child in parent:
+            name = name_of(child)
+            if name not in _BLOCKS or (name == "equation" and in_paragraph):
+                run.append(child)
+                continue
+            if run or (lead and not lead.isspace()):
+                yield from self._passage(self._renderer.sequence(lead, run), run, parent, boxes)
+            yield from self._block(child, level, boxes)
+            lead, run = child.tail, []
+        if run or (lead and not lead.isspace()):
+            yield from self._passage(self._renderer.sequence(lead, run), run, parent, boxes)
+
+    def _block(self, element: Element, level: int, boxes: tuple[str, ...]) -> Iterator[Item]:
+        name = name_of(element)
+        if name in _KINDS:
+            yield from self._passage(self._renderer.render(element), [element], element, boxes)
+        elif name == "section":
+            yield from self._section(element, level, boxes)
+        elif name == "exercise" and next(element.iterancestors("{*}example"), None) is None:
+            yield self._exercise(element)
+        elif name in _BOXES:
+            title = self._renderer.text(element.find("{*}title"))
+            yield from self._flow(element, MINOR, (*boxes, title) if title else boxes)
+        elif name == "definition":
+            yield self._term(element)
+        elif name != "title":
+            yield from self._flow(element, level, boxes)
+
+    def _section(self, section: Element, level: int, boxes: tuple[str, ...]) -> Iterator[Item]:
+        title, place = self._renderer.text(section.find("{*}title")), self._place(section)
+        if marks := sorted(classes(section) & _NOT_TEXT.keys()):
+            yield Skipped(title or marks[0], _NOT_TEXT[marks[0]], place)
+            yield from map(self._exercise, section.iter("{*}exercise"))
+        elif _holds_only_exercises(section):
+            for item in self._flow(section, MINOR, boxes):
+                if isinstance(item, Passage):
+                    yield Skipped(item.text[:60], "it introduces exercises", item.place)
+                else:
+                    yield item
+        elif level == MINOR or not title or "learning-objectives" in classes(section):
+            yield from self._flow(section, level, (*boxes, title) if title else boxes)
+        else:
+            yield Heading(level, title, place)
+            yield from self._flow(section, level + 1, boxes)
+
+    def _passage(
+        self, rendered: Rendered, parts: list[Element], owner: Element, boxes: tuple[str, ...]
+    ) -> Iterator[Passage]:
+        kind = _KINDS.get(name_of(owner), "text")
+        text, html = finish(rendered[0]), rendered[1]
+        if not text and kind == "figure" and owner.find(".//{*}image") is not None:
+            text = finish(" ".join(media.get("alt", "") for media in owner.iter("{*}media")))
+        if text:
+            terms = (t for part in parts for t in part.iter("{*}term") if _is_key_term(t))
+            names = tuple(dict.fromkeys(filter(None, map(self._renderer.text, terms))))
+            html = _safe(f"<p>{html}</p>" if kind == "text" and "<div" not in html else html)
+            yield Passage("", text, kind, boxes, names, html, self._place(owner))
+
+    def _term(self, definition: Element) -> Term:
+        name, meaning = definition.find("{*}term"), definition.find("{*}meaning")
+        return Term(self._renderer.text(name), self._renderer.text(meaning))
+
+    def _exercise(self, element: Element) -> Exercise | Skipped:
+        place, problem = self._place(element), element.find("{*}problem")
+        if problem is None or any(
+            "ost/api/ex" in a.get("url", "") for a in problem.iter("{*}link")
+        ):
+            return Skipped("an exercise", "its text is on OpenStax's site, not in the files", place)
+        choices: list[str] = []
+        lists = [found for found in problem.iter("{*}list") if is_lettered(found)]
+        if len(lists) == 1:
+            options = [self._renderer.text(item) for item in lists[0].iterfind("{*}item")]
+            if all(options) and are_choices(options):
+                choices = options
+                lists[0].tag = "label"  # rendered as nothing, while the text after it stays
+        text, html = self._renderer.inner(problem)
+        text = finish(text)
+        if not text:
+            return Skipped("an exercise", "it has no text", place)
+        group = next(element.iterancestors("{*}section"), None)
+        exercise = Exercise(
+            f"{self._module}-{place.anchor}" if place.anchor else "",
+            text,
+            tuple(choices),
+            category=element.get("type") or ("" if group is None else group.get("class", "")),
+            html=_safe(html),
+            place=place,
+        )
+        solutions = map(self._renderer.text, element.iterfind("{*}solution"))
+        return with_solution(exercise, "\n".join(solutions))
+
+
+def _holds_only_exercises(section: Element) -> bool:
+    """An end-of-section set has a class; a teaching section with a check in it has none."""
+    kinds = " ".join(classes(section))
+    teaches = any(word in kinds for word in ("summary", "objectives", "key-"))
+    in_examples = len(section.findall(".//{*}example//{*}exercise"))
+    return bool(kinds) and not teaches and len(section.findall(".//{*}exercise")) > in_examples
+
+
+def _is_key_term(term: Element) -> bool:
+    """Other `term` elements only feed the index."""
+    indexed = any(str(key).endswith("}index") for key in term.attrib)
+    return "no-emphasis" not in classes(term) and not indexed
+
+
+def _safe(html: str) -> str:
+    """Sanitised HTML, or "" if it holds nothing but paragraphs."""
+    bare = html.count("<") == 2 * (html.count("<p>") + html.count("<div>"))
+    return "" if bare else sanitise(html).strip()

@@ -1,0 +1,174 @@
+"""Render CNXML elements as plain text and as HTML, in one walk."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from reread.formats import mathml
+from reread.formats.markup import escape, tidy
+from reread.formats.source import Images
+from reread.formats.xml import Element, name_of
+
+Rendered = tuple[str, str]
+"""Text, in which `BREAK` ends a line, and HTML that is still to be sanitised."""
+
+BREAK = "\0"
+
+_INLINE = {"term": "dfn", "sub": "sub", "sup": "sup", "foreign": "i", "code": "code"}
+_EFFECTS = {"italics": "em", "underline": "u", "smallcaps": "span", "normal": "span"}
+_BLOCKS = {
+    **dict.fromkeys(("para", "title", "meaning", "note", "equation"), "div"),
+    **{name: name for name in ("table", "thead", "tbody", "tfoot", "figure")},
+    "caption": "figcaption",
+    "quote": "blockquote",
+    "preformat": "pre",
+}
+_SILENT = {"label", "colspec", "metadata", "iframe"}
+_TARGETS = {
+    "en": ("Figure", "Table", "Example", "Equation"),
+    "es": ("Figura", "Tabla", "Ejemplo", "Ecuación"),
+    "pl": ("Ilustracja", "Tabela", "Przykład", "Równanie"),
+}
+
+
+def classes(element: Element) -> set[str]:
+    return set(f"{element.get('class', '')} {element.get('type', '')}".split())
+
+
+def finish(text: str) -> str:
+    """Collapse the source's white space, and turn breaks into line ends."""
+    return tidy("\n".join(filter(None, (" ".join(line.split()) for line in text.split(BREAK)))))
+
+
+def is_lettered(listing: Element) -> bool:
+    return "alpha" in listing.get("number-style", "")
+
+
+class Renderer:
+    """`title_of` gives the title of another module, for links that have no text of their own."""
+
+    def __init__(
+        self,
+        document: Element,
+        folder: Path,
+        images: Images,
+        title_of: Callable[[str], str],
+        language: str,
+    ) -> None:
+        self._folder, self._images, self._title_of = folder, images, title_of
+        words = _TARGETS.get(language[:2], _TARGETS["en"])
+        self._targets = {
+            element.get("id"): word
+            for name, word in zip(("figure", "table", "example", "equation"), words, strict=True)
+            for element in document.iter(f"{{*}}{name}")
+        }
+
+    def text(self, element: Element | None) -> str:
+        return "" if element is None else finish(self.inner(element)[0])
+
+    def inner(self, element: Element) -> Rendered:
+        return self.sequence(element.text, element)
+
+    def sequence(self, lead: str | None, elements: Iterable[Element]) -> Rendered:
+        """Some text, and then elements, each with the text that follows it."""
+        texts, htmls = [lead or ""], [escape(lead or "")]
+        for element in elements:
+            text, html = self.render(element)
+            texts += (text, element.tail or "")
+            htmls += (html, escape(element.tail or ""))
+        return "".join(texts), "".join(htmls)
+
+    def render(self, element: Element) -> Rendered:
+        name = name_of(element)
+        if name in _SILENT:
+            return "", ""
+        if special := _SPECIAL.get(name):
+            return special(self, element)
+        text, html = self.inner(element)
+        if name in _BLOCKS:
+            tag = _BLOCKS[name]
+            if name in ("title", "caption") and element.getparent().tag.endswith("}table"):  # type: ignore[union-attr]
+                tag = "caption"
+            return f"{BREAK}{text}{BREAK}", f"<{tag}>{html}</{tag}>"
+        if name in ("sub", "sup") and (script := text.strip()) and len(script) < 6:
+            text = _script(script, name)
+        effect = _EFFECTS.get(element.get("effect", ""), "strong") if name == "emphasis" else ""
+        tag = effect or _INLINE.get(name, "")
+        return text, f"<{tag}>{html}</{tag}>" if tag else html
+
+    def _math(self, element: Element) -> Rendered:
+        parent = element.getparent()
+        if parent is not None and name_of(parent) == "equation":
+            element.set("display", "block")
+        tex, html = mathml.convert(element)
+        sign = "$$" if element.get("display") == "block" else "$"
+        return (f"{sign}{tex}{sign}", html) if tex else ("", "")
+
+    def _list(self, element: Element) -> Rendered:
+        ordered = element.get("list-type") == "enumerated"
+        texts, htmls = [], []
+        for i, item in enumerate(element.iterfind("{*}item")):
+            text, html = self.inner(item)
+            mark = f"({chr(97 + i % 26)})" if is_lettered(element) else f"{i + 1}."
+            texts.append(f"{mark if ordered else '-'} " + re.sub(rf"^[\s{BREAK}]+", "", text))
+            htmls.append(f"<li>{html}</li>")
+        title, heading = self.sequence("", element.iterfind("{*}title"))
+        opening = "ul" if not ordered else 'ol type="a"' if is_lettered(element) else "ol"
+        html = f"{heading}<{opening}>{''.join(htmls)}</{opening[:2]}>"
+        return BREAK.join([title, *texts, ""]), html
+
+    def _row(self, element: Element) -> Rendered:
+        parent = element.getparent()
+        tag = "th" if parent is not None and name_of(parent) == "thead" else "td"
+        texts, htmls = [], []
+        for entry in element:
+            text, html = self.inner(entry)
+            ends = [re.search(r"\d{1,3}$", entry.get(end, "")) for end in ("namest", "nameend")]
+            spans = (
+                f' colspan="{int(ends[1][0]) - int(ends[0][0]) + 1}"' if ends[0] and ends[1] else ""
+            )
+            if re.fullmatch(r"\d{1,3}", more := entry.get("morerows", "")):
+                spans += f' rowspan="{int(more) + 1}"'
+            texts.append(text.replace(BREAK, " "))
+            htmls.append(f"<{tag}{spans}>{html}</{tag}>")
+        return BREAK + " | ".join(texts) + BREAK, f"<tr>{''.join(htmls)}</tr>"
+
+    def _media(self, element: Element) -> Rendered:
+        """A picture. Its alt text is shown in its place if the file is not there."""
+        if (image := element.find("{*}image")) is None:
+            return "", ""
+        name = self._images.add(self._folder, image.get("src", ""))
+        source = f' src="{escape(name)}"' if name else ""
+        return "", f'<img{source} alt="{escape(element.get("alt", ""))}">'
+
+    def _link(self, element: Element) -> Rendered:
+        text, html = self.inner(element)
+        if url := element.get("url"):
+            return text or url, f'<a href="{escape(url)}">{html or escape(url)}</a>'
+        if text.strip():
+            return text, html
+        word = self._targets.get(element.get("target-id"))
+        text = f"[{word}]" if word else self._title_of(element.get("document", "")) or "[…]"
+        return text, escape(text)
+
+    def _footnote(self, element: Element) -> Rendered:
+        text, html = self.inner(element)
+        return f" ({text.replace(BREAK, ' ').strip()})", f" <small>({html})</small>"
+
+
+def _script(text: str, name: str) -> str:
+    """10<sup>3</sup> must not become 103, nor 19<sup>th</sup> anything but 19th."""
+    raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻" if name == "sup" else "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"
+    return text.translate(str.maketrans("0123456789+-−–", raised))
+
+
+_SPECIAL: dict[str, Callable[[Renderer, Element], Rendered]] = {
+    "math": Renderer._math,
+    "list": Renderer._list,
+    "row": Renderer._row,
+    "media": Renderer._media,
+    "link": Renderer._link,
+    "footnote": Renderer._footnote,
+    "newline": lambda *_: (BREAK, "<br>"),
+    "space": lambda *_: (" ", " "),
+}

@@ -1,0 +1,44 @@
+"""Parse XML that anyone may have written: no entities, no DTD, no outside files."""
+
+from lxml import etree
+
+from reread import limits
+from reread.errors import InputError
+from reread.formats.source import Source
+
+Element = etree._Element
+
+
+def parse_xml(source: Source) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(source.data, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(
+            f"{source.path}, line {error.lineno}: the XML can't be read ({error.msg}). "
+            "Download or export the file again."
+        ) from None
+    if (entity := next(root.iter(etree.Entity), None)) is not None:
+        raise InputError(
+            f"{source.path}, line {entity.sourceline}: Reread loads no XML entities. "
+            f"Write out the text that {entity.text} stands for."
+        )
+    too_deep = limits.NESTING.most + 1
+    if root.xpath("boolean(" + "/*" * too_deep + ")"):
+        limits.NESTING.check(too_deep, source.path)
+    return root
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else " ".join("".join(element.itertext()).split())
