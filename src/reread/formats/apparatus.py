@@ -18,9 +18,9 @@ _ENTRY = re.compile(r"(?:- |\d+[.)] )?(\S+?(?: \S+?){,5}?)(?:: | [-–—=|] |�
 _CITATION = re.compile(r"https?:|www\.|ISBN|^\[\d+\]|^(- |\d+\. )?\S+, [A-ZÅÄÖÜ].{,200}\b\d{4}\b")
 
 
-def _asks(line: str) -> bool:
+def _asks(line: str, longest: int = 300) -> bool:
     """Long prose with a rhetorical question in it is no exercise."""
-    return (len(line) < 300 or _numbered(line)) and bool(PROMPT.search(line))
+    return (len(line) < longest or _numbered(line)) and bool(PROMPT.search(line))
 
 
 def _cites(line: str) -> bool:
@@ -49,10 +49,11 @@ _ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
         "teste dich( selbst)?|(exercise|uppgift|övning|aufgabe|übung) n",
         None,
     ),
-    ("exercises", "exercises|övningar|übungen", lambda line: _asks(line) or _numbered(line)),
+    ("exercises", "exercises|övningar|übungen", lambda line: _numbered(line) or _asks(line, 800)),
     (
         "exercises",
-        "exercise|problems|questions|(problem|question|fråga|frage) n|practice|review|homework|self (check|test)|short answer|"
+        "exercise|problems|questions|(problem|question|fråga|frage) n|practice|review|"
+        "homework|self (check|test)|short answer|"
         "multiple choice|true( or)? false|fill in the blanks?|critical thinking|"
         "övning|uppgift(er)?|frågor|übung|aufgaben?|fragen",
         _asks,
@@ -134,7 +135,8 @@ def _role(node: Node, after_exercises: bool) -> Role | None:
     titles = [bare, f"{bare} n"] if bare != title else [title]  # "n" stands for its number
     if not any(map(_ANY_ROLE.fullmatch, titles)):
         return None
-    lines = [line for passage in node.passages() for line in _statements(passage.text)]
+    prose = [passage.text for passage in node.passages() if passage.kind in ("text", "list")]
+    lines = _statements("\n".join(prose)) if prose else []
     for role, headings, test in _ROLES:
         if not any(re.fullmatch(headings, title) for title in titles):
             continue
@@ -149,7 +151,10 @@ def _role(node: Node, after_exercises: bool) -> Role | None:
 
 def _statements(text: str) -> list[str]:
     """The lines of a passage, with choices and answers joined to the item that they belong to."""
-    return [" ".join(s.split()) for s in re.split(r"\n(?!\s|\(?[a-hA-H][.)] |Answer:)", text)]
+    return [
+        " ".join(s.split())
+        for s in re.split(r"\n(?!\s|\(?[a-hA-H][.)] |(?:Answer|Svar|Antwort):)", text)
+    ]
 
 
 def _terms(glossary: Node) -> list[Content]:

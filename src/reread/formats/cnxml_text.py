@@ -60,7 +60,7 @@ class Renderer:
         self._targets = {
             element.get("id"): word
             for name, word in zip(("figure", "table", "example", "equation"), words, strict=True)
-            for element in document.iter(f"{{*}}{name}")
+            for element in document.iterfind(f".//{{*}}{name}[@id]")
         }
 
     def text(self, element: Element | None) -> str:
@@ -87,7 +87,7 @@ class Renderer:
         text, html = self.inner(element)
         if name in _BLOCKS:
             tag = _BLOCKS[name]
-            if name in ("title", "caption") and element.getparent().tag.endswith("}table"):  # type: ignore[union-attr]
+            if name in ("title", "caption") and _parent(element) == "table":
                 tag = "caption"
             return f"{BREAK}{text}{BREAK}", f"<{tag}>{html}</{tag}>"
         if name in ("sub", "sup") and (script := text.strip()) and len(script) < 6:
@@ -97,8 +97,7 @@ class Renderer:
         return text, f"<{tag}>{html}</{tag}>" if tag else html
 
     def _math(self, element: Element) -> Rendered:
-        parent = element.getparent()
-        if parent is not None and name_of(parent) == "equation":
+        if _parent(element) == "equation":
             element.set("display", "block")
         tex, html = mathml.convert(element)
         sign = "$$" if element.get("display") == "block" else "$"
@@ -118,8 +117,7 @@ class Renderer:
         return BREAK.join([title, *texts, ""]), html
 
     def _row(self, element: Element) -> Rendered:
-        parent = element.getparent()
-        tag = "th" if parent is not None and name_of(parent) == "thead" else "td"
+        tag = "th" if _parent(element) == "thead" else "td"
         texts, htmls = [], []
         for entry in element:
             text, html = self.inner(entry)
@@ -154,6 +152,11 @@ class Renderer:
     def _footnote(self, element: Element) -> Rendered:
         text, html = self.inner(element)
         return f" ({text.replace(BREAK, ' ').strip()})", f" <small>({html})</small>"
+
+
+def _parent(element: Element) -> str:
+    parent = element.getparent()
+    return "" if parent is None else name_of(parent)
 
 
 def _script(text: str, name: str) -> str:

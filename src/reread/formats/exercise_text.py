@@ -85,12 +85,13 @@ def exercise_from(passages: list[Passage], category: str) -> Exercise:
 def _items(node: Node) -> list[_Item]:
     """Split the text under a heading at its numbers, else at its bullets or paragraphs."""
     passages = [item for item in node.content if isinstance(item, Passage)]
+    numbered = any(NUMBERED.match(passage.text) for passage in passages)
     own = NUMBERED.match(node.title)
-    if node.title.endswith("?") or (passages and (own or (node.number and not node.title))):
+    bare_number = node.number and not node.title and not numbered
+    if node.title.endswith("?") or (passages and (own or bare_number)):
         asked = [node.title[own.end() if own else 0 :]] if node.title.endswith("?") else []
         lines = asked + [line for passage in passages for line in passage.text.split("\n")]
         return [_Item(own[own.lastindex or 0] if own else node.number, node.place, lines)]
-    numbered = any(NUMBERED.match(passage.text) for passage in passages)
     items: list[_Item] = []
     for passage in passages:
         bullets = not numbered and (not items or items[-1].lines[-1].endswith(":"))

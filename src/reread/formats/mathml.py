@@ -6,9 +6,7 @@ from reread.formats.markup import escape
 from reread.formats.xml import Element, name_of
 
 _TOKENS = {"mi", "mn", "mo", "mtext", "ms"}
-_FUNCTIONS = frozenset(
-    "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln exp lim max min det".split()
-)
+_FUNCTION = re.compile(r"(arc)?(sin|cos|tan|cot|csc)h?|log|ln|exp|lim|det")
 _ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}
     | {"\\": r"\backslash ", "−": "-", "~": r"\sim ", "^": r"\hat{}"}
@@ -75,7 +73,7 @@ def _tag(name: str, element: Element, inner: str) -> str:
 
 def _token(name: str, text: str) -> str:
     word = text.strip()
-    if word in _FUNCTIONS:
+    if _FUNCTION.fullmatch(word):
         return f"\\{word} "
     if any(map(str.isalpha, word)) and (name in ("mtext", "ms") or len(word) > 1):
         return f"\\text{{{text.translate(_ESCAPES)}}}"

@@ -53,6 +53,7 @@ def assign_ids(root: Node, depth: int, top: int) -> Ids:
         prefix = f"{parent.id}." if parent.id else ""
         last = 0
         nodes = _below(parent, top)
+        numbers = {node.number for node in nodes}
         restarts = bool(prefix) and any(printed[node.number] > 1 for node in nodes)
         for node in nodes:
             if node.level > depth:
@@ -63,7 +64,7 @@ def assign_ids(root: Node, depth: int, top: int) -> Ids:
                 wanted = node.number if "." in node.number else prefix + node.number
                 unique = printed[node.number] == 1 and not (restarts and wanted != node.number)
                 node.id = node.number if unique else ids.claim(wanted)
-            elif (following := f"{prefix}{last + 1}") not in ids and following not in printed:
+            elif (following := f"{prefix}{last + 1}") not in ids and following not in numbers:
                 node.id, last = ids.claim(following), last + 1
             else:
                 spare = (f"{prefix}{last}{letter}" for letter in ("", *"bcdefghijk"))

@@ -100,7 +100,7 @@ def _split(joined: str) -> list[str]:
 
 
 def _answers(keys: list[str], offered: list[list[str]]) -> list[tuple[str, ...]]:
-    """Each key's choices. "2" or "A" can be a choice's text or its label: the bank's habit tells."""
+    """Each key's choices. Whether "2" or "A" is a text or a label, the bank's habit tells."""
     pairs = list(zip(keys, offered, strict=True))
     texts = [by_text(key, choices) if key else () for key, choices in pairs]
     unmatched = [pair for pair, text in zip(pairs, texts, strict=True) if pair[1] and not text]

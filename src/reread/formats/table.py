@@ -43,6 +43,9 @@ def is_table(text: str, columns: Columns) -> bool:
     delimiter, header = _delimiter(top, columns)
     if header is None:
         return False
+    above = "\n".join(top.split("\n")[: header.line - 1])
+    if re.search(r"^(```|~~~|#{2,6} )", above, re.MULTILINE):
+        return False
     if len(columns.locate(header.cells)) > 1:
         return not re.search(r"^[ |:]*-{3,}[-|: ]*$", top, re.MULTILINE) or delimiter != "|"
     return not re.search(r"^(#{1,6} |={3,}$|-{3,}$)", top, re.MULTILINE)
