@@ -31,7 +31,8 @@ def content(entries):
 
 SPEED = """
 <para id="p1"><term>Speed</term> is <m:math><m:mfrac><m:mi>d</m:mi><m:mi>t</m:mi></m:mfrac>
-</m:math>, as <link target-id="f"/> and <link document="mass"/> show:<list><item>10<sup>3</sup> m</item></list>
+</m:math>, as <link target-id="f"/> and <link document="mass"/> show:
+<list><item>10<sup>3</sup> m</item></list>
 and so on.</para>
 <figure id="f"><media alt="A car"><image src="../../media/car.png"/></media>
 <caption>A moving car.</caption></figure>

@@ -36,6 +36,11 @@ def test_stray_signs_eat_no_text(book, prose):
     assert [passage.text for passage in read.passages[:2]] == [prose, f"Bold. {prose}"]
 
 
+def test_maths_in_brackets_becomes_maths_in_dollars(book):
+    read = book("So \\(a_1 * b_1\\) holds.\n\n\\[\nx = 1\n\\]")
+    assert [passage.text for passage in read.passages] == ["So $a_1 * b_1$ holds.", "$$x = 1$$"]
+
+
 def test_kinds_of_passage(book, write):
     write("fig/a cell.png", b"picture")
     read = book(

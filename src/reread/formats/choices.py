@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reread.content import ExerciseKind
 
 _LABELLED = re.compile(r"\(?([a-zA-Z])[.):]\s+(.+)", re.DOTALL)
-_SEPARATOR = re.compile(r"\s*(?:[|,;&\n]|\b(?:and|och|und)\b)\s*")
+_SEPARATOR = re.compile(r" ?(?:[|,;&\n]|\b(?:and|och|und)\b)\s*")
 _TRUE = {"true", "sant", "wahr", "richtig"}
 _FALSE = {"false", "falskt", "falsch"}
 
@@ -22,7 +22,7 @@ def without_labels(choices: Sequence[str]) -> list[str]:
 def by_text(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
     """The choices that an answer spells out, or () if it spells out anything else."""
     names = {_plain(choice): choice for choice in choices} | {choice: choice for choice in choices}
-    for parts in ([answer], re.split(r"\s*\|\s*", answer), _SEPARATOR.split(answer)):
+    for parts in ([answer], re.split(r"\|", answer), _SEPARATOR.split(answer)):
         found = tuple(names.get(part) or names.get(_plain(part), "") for part in parts)
         if all(found):
             return found

@@ -20,7 +20,7 @@ _CHAPTER, _SECTION = 1, 2
 
 
 def read_document(source: Source, book: str | None) -> Document:
-    path = _choose(source.path, book) if source.path.is_dir() else source.path
+    path = _choose(source.path, book) if source.is_folder else source.path
     top = parse_xml(source if path == source.path else Source(path))
     if name_of(top) not in ("collection", "document"):
         raise InputError(f"{path} is no CNXML collection or module. Name the book's folder.")

@@ -27,7 +27,7 @@ class Format(NamedTuple):
 
 
 def _is_cnxml(source: Source) -> bool:
-    if source.path.is_dir():
+    if source.is_folder:
         marks = ("collections/*.xml", "*collection.xml", "index.cnxml")
         return any(next(source.path.glob(mark), None) for mark in marks)
     head = source.text[:4000].lstrip()
@@ -35,12 +35,12 @@ def _is_cnxml(source: Source) -> bool:
 
 
 def _is_csv(source: Source) -> bool:
-    return not source.path.is_dir() and is_table(source.text, QUESTION_COLUMNS)
+    return not source.is_folder and is_table(source.text, QUESTION_COLUMNS)
 
 
 def _is_markdown(source: Source) -> bool:
     other = r"\s*(<\?xml|<!doctype|<html|<quiz|\{\\rtf|(\[\s*)?\{\s*\")"
-    return source.path.is_dir() or not re.match(other, source.text[:4000], re.IGNORECASE)
+    return source.is_folder or not re.match(other, source.text[:4000], re.IGNORECASE)
 
 
 FORMATS = (
@@ -58,7 +58,7 @@ _UNREAD = {
 
 def detect(source: Source) -> Format:
     """The first format that the content matches."""
-    if not source.path.is_dir():
+    if not source.is_folder:
         for signature, name in _UNREAD.items():
             if source.data.startswith(signature):
                 raise _unread(source, name)

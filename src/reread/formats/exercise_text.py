@@ -22,7 +22,7 @@ _TASK = (
     r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|"
     r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere)n?)\b"
 )
-PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){_TASK}|^\d.* \(?[aA][.)] .* \(?[bB][.)] ")
+PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){_TASK}|^\d.{{,500}} \(?[aA][.)] .{{,200}} \(?[bB][.)] ")
 _OPTION = re.compile(r"(?:\s*(?:- )?\(?[a-hA-H][.)]|\s*-|\s+\d+[.)]) +(?:\[([ xX])\] +)?(.+)")
 _ANSWER_WORD = r"(?i:(?:correct )?answers?|solutions?|svar|facit|lösning|antwort|lösung)"
 _ANSWER = re.compile(rf"\s*(?:- )?{_ANSWER_WORD}(?::\s*|$)(.*)")
@@ -136,7 +136,7 @@ class ExerciseCollector:
         named = re.search(
             r"(?i)(?:^|exercises |section |avsnitt |abschnitt )(\d+\.\d+)", group.label
         )
-        section = named[1] if named and not (len(items) == 1 and items[0].label) else ""
+        section = named[1] if named and [item.label for item in items] != [named[1]] else ""
         for item in items:
             exercise = item.exercise(group.title, section)
             if not exercise.text or (not item.label and items[-1].label):

@@ -44,7 +44,7 @@ class Run(NamedTuple):
 
 
 def read_document(source: Source, book: str | None) -> Document:
-    if source.path.is_dir():
+    if source.is_folder:
         return _read_folder(source.path)
     images = Images(source.path.parent)
     fields, items = _read_file(source, source.path.name, images)

@@ -107,7 +107,7 @@ class _Reader:
         for token in block:
             self._restore_runs(token)
         if first.type == "heading_open":
-            title = re.sub(r"\s*\{(?:[#.][^{}]*|-)\}$", "", _inline_text(block[1]))
+            title = re.sub(r"\{(?:[#.][^{}]*|-)\}$", "", _inline_text(block[1]))
             return [Heading(int(first.tag[1]), tidy(" ".join(title.split())), self._place(first))]
         if first.type == "html_block":
             if heading := re.fullmatch(r"\s*<h([1-6])\b[^>]*>(.*)</h\1>\s*", first.content, re.I):

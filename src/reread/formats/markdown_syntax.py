@@ -4,6 +4,7 @@ Where CommonMark would eat prose (2*3*4, a<b and c>d, a blank ____), the prose w
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -35,10 +36,12 @@ def parser() -> MarkdownIt:
     md = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING.most + 4})
     md.enable(["table", "strikethrough"]).use(deflist_plugin)
     md.validateLink = _is_address  # type: ignore[method-assign]
-    md.inline.ruler.before("escape", "maths", _maths)
-    md.inline.ruler.before("emphasis", "literal", _literal)
-    md.inline.ruler.before("link", "footnote_mark", _footnote_mark)
-    md.inline.ruler.at("html_inline", _tag)
+    inline = md.inline.ruler
+    inline.before("escape", "maths", _inline_rule(MATHS, _maths))
+    inline.before("escape", "bracketed_maths", _inline_rule(_BRACKETED_MATHS, _maths))
+    inline.before("emphasis", "literal", _inline_rule(_LITERAL, _literal))
+    inline.before("link", "footnote_mark", _inline_rule(_FOOTNOTE_MARK, _footnote_mark))
+    inline.at("html_inline", _inline_rule(_TAG, _tag))
     interrupts: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
     md.block.ruler.before("fence", "maths_block", _maths_block, interrupts)
     md.block.ruler.before("table", "div", _div, interrupts)
@@ -58,43 +61,35 @@ def _render_maths(_: object, tokens: list[Token], index: int, *__: object) -> st
     return mathml(tokens[index].content, tokens[index].markup == "$$")
 
 
-def _maths(state: StateInline, silent: bool) -> bool:
-    pattern = MATHS if state.src[state.pos] == "$" else _BRACKETED_MATHS
-    if not (match := pattern.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        token = state.push("maths", "math", 0)
-        token.content = " ".join((match["display"] or match["inline"]).split())
-        token.markup = "$$" if match["display"] else "$"
-    state.pos = match.end()
-    return True
+def _inline_rule(
+    pattern: re.Pattern[str], act: Callable[[StateInline, re.Match[str]], None]
+) -> Callable[[StateInline, bool], bool]:
+    def rule(state: StateInline, silent: bool) -> bool:
+        if match := pattern.match(state.src, state.pos, state.posMax):
+            if not silent:
+                act(state, match)
+            state.pos = match.end()
+        return match is not None
+
+    return rule
 
 
-def _literal(state: StateInline, silent: bool) -> bool:
-    if not (match := _LITERAL.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        state.pending += match[0]
-    state.pos = match.end()
-    return True
+def _maths(state: StateInline, match: re.Match[str]) -> None:
+    token = state.push("maths", "math", 0)
+    token.content = " ".join((match["display"] or match["inline"]).split())
+    token.markup = "$$" if match["display"] else "$"
 
 
-def _footnote_mark(state: StateInline, silent: bool) -> bool:
-    if not (match := _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        state.pending += match[0].partition("]")[2]
-    state.pos = match.end()
-    return True
+def _literal(state: StateInline, match: re.Match[str]) -> None:
+    state.pending += match[0]
 
 
-def _tag(state: StateInline, silent: bool) -> bool:
-    if not (match := _TAG.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        state.push("html_inline", "", 0).content = match[0]
-    state.pos = match.end()
-    return True
+def _footnote_mark(state: StateInline, match: re.Match[str]) -> None:
+    state.pending += match[0].partition("]")[2]
+
+
+def _tag(state: StateInline, match: re.Match[str]) -> None:
+    state.push("html_inline", "", 0).content = match[0]
 
 
 def _line(state: StateBlock, line: int) -> str:

@@ -36,8 +36,8 @@ _MATHML_ATTRIBUTES = (
 
 
 def tidy(text: str) -> str:
-    """Trim, and compose accents, which macOS and PDFs often store apart from their letters."""
-    return unicodedata.normalize("NFC", text.replace("\ufeff", "").strip())
+    """Trim, use plain spaces, and compose the accents that macOS and PDFs often store apart."""
+    return unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\xa0", " ").strip())
 
 
 def escape(text: str) -> str:

@@ -46,25 +46,27 @@ def assign_ids(root: Node, depth: int, top: int) -> Ids:
     A position never takes a number that the book prints elsewhere: an unnumbered heading between
     4.2 and 4.3 is 4.2b, and one before 4.1 is 4.0.
     """
-    printed = Counter(n.number for n in root.walk() if n.number and top <= n.level <= depth)
-    ids = Ids(number for number, count in printed.items() if count == 1)
+    headings = [node for node in root.walk() if node.number and top <= node.level <= depth]
+    uses = Counter((node.level, node.number) for node in headings)
+    restarting = {level for (level, number), n in uses.items() if n > 1 and "." not in number}
+    owners: dict[str, Node] = {}
+    for node in headings:
+        if "." in node.number or node.level == top or node.level not in restarting:
+            owners.setdefault(node.number, node)
+    ids = Ids(owners)
 
     def visit(parent: Node) -> None:
         prefix = f"{parent.id}." if parent.id else ""
         last = 0
-        nodes = _below(parent, top)
-        numbers = {node.number for node in nodes}
-        restarts = bool(prefix) and any(printed[node.number] > 1 for node in nodes)
-        for node in nodes:
+        for node in _below(parent, top):
             if node.level > depth:
                 continue
             if node.number:
                 tail = node.number.rpartition(".")[2]
                 last = int(tail) if tail.isdecimal() else last
                 wanted = node.number if "." in node.number else prefix + node.number
-                unique = printed[node.number] == 1 and not (restarts and wanted != node.number)
-                node.id = node.number if unique else ids.claim(wanted)
-            elif (following := f"{prefix}{last + 1}") not in ids and following not in numbers:
+                node.id = node.number if owners.get(node.number) is node else ids.claim(wanted)
+            elif (following := f"{prefix}{last + 1}") not in ids:
                 node.id, last = ids.claim(following), last + 1
             else:
                 spare = (f"{prefix}{last}{letter}" for letter in ("", *"bcdefghijk"))

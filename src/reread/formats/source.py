@@ -12,7 +12,8 @@ from reread.errors import InputError
 
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "mac-roman"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
+    *("gb18030", "big5", "cp932", "cp949"),
 )
 _IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp"}
 
@@ -22,6 +23,7 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
 
     @cached_property
     def data(self) -> bytes:
@@ -48,10 +50,10 @@ class Source:
         text = self.data.decode(found["encoding"] or "ascii", errors="replace")
         if not found["encoding"] or "\0" in text:
             raise InputError(
-                f"{self.path} is a binary file, not text. "
+                f"{self.path} holds binary data, not text. "
                 "Give a book as Markdown or OpenStax CNXML, and questions as CSV."
             )
-        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def inside(root: Path, path: Path) -> Path | None:
