@@ -12,6 +12,7 @@ from reread.errors import InputError
 from reread.formats.detect import Format, detect
 from reread.formats.markup import html_of
 from reread.formats.outline import build_book
+from reread.formats.questions import pooled
 from reread.formats.records import book_from_records, questions_from_records
 from reread.formats.source import Source
 
@@ -20,6 +21,7 @@ __all__ = [
     "book_from_records",
     "html_of",
     "inspect",
+    "pooled",
     "questions_from_records",
     "read_book",
     "read_questions",

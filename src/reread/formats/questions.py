@@ -1,7 +1,9 @@
 """Turn the named fields of rows or records into a bank."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reread import limits
@@ -122,3 +124,15 @@ def _answers(keys: list[str], offered: list[list[str]]) -> list[tuple[str, ...]]
         else tuple(filter(None, key.split(" | ")))
         for (key, choices), text, label in zip(pairs, texts, labels, strict=True)
     ]
+
+
+def pooled(banks: Sequence[Bank]) -> tuple[Exercise, ...]:
+    """The questions of several banks. An id that two banks use gets its bank's name in front."""
+    uses = Counter(exercise.id for bank in banks for exercise in bank)
+    names = Ids()
+    return tuple(
+        replace(exercise, id=f"{name}:{exercise.id}") if uses[exercise.id] > 1 else exercise
+        for bank in banks
+        for name in [names.claim(bank.name)]
+        for exercise in bank
+    )

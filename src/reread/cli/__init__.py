@@ -1,0 +1,68 @@
+"""The `reread` command. Each command imports what it needs when it runs, so help is instant."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from reread.cli import evaluate_links, inspect, link
+from reread.cli.terminal import Notices, say
+from reread.errors import RereadError
+
+
+def _group(about: str) -> typer.Typer:
+    return typer.Typer(
+        help=about,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+
+app = _group("Link each question to the textbook passage that teaches it.")
+app.command()(link.link)
+app.command()(inspect.inspect)
+
+evaluate = _group("Measure how well Reread does on labelled data.")
+evaluate.command()(evaluate_links.links)
+app.add_typer(evaluate, name="evaluate")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("reread", version("reread"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A user's mistake ends in one message, never a traceback."""
+    # Reread's matrices are small: idle BLAS threads would only spin on the encoder's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log = logging.getLogger("reread")
+    log.handlers, log.level = [Notices()], logging.INFO
+    try:
+        app(arguments, prog_name="reread")
+    except SystemExit as stop:
+        if stop.code == 130:
+            say("Stopped.")
+        raise
+    except RereadError as error:
+        say(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        say(f"Error: {error}. Check the path, its permissions, and that the disk has room.")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Studies: how well each part of Reread does on labelled data."""

@@ -1,0 +1,67 @@
+"""Write rows and files: whole or not at all, and with users' text kept as text."""
+
+import csv
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from reread.errors import InputError
+
+Record = Mapping[str, object]
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+
+
+def csv_text(columns: Sequence[str], rows: Iterable[Record]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+    return text.getvalue()
+
+
+def json_text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=1) + "\n"
+
+
+def save(path: Path, content: str | bytes) -> None:
+    """Write a file, text as UTF-8. If that fails, what was there before is untouched."""
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which becomes `path` only if the block finishes."""
+    is_device = path.exists() and not path.is_file() and not path.is_dir()
+    target = path if is_device else path.resolve()
+    draft = target if is_device else target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        try:
+            yield draft
+            if not is_device:
+                if target.is_file():
+                    draft.chmod(target.stat().st_mode)
+                draft.replace(target)
+        finally:
+            if not is_device:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{path} couldn't be written ({error.strerror}). Check that its folder exists, that "
+            "the disk has room, and that no other program has it open."
+        ) from None
+
+
+def _cell(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, list | tuple):
+        value = " | ".join(map(str, value))
+    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        return "'" + value
+    return value

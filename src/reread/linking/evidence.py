@@ -1,0 +1,85 @@
+"""What a method knows about a batch of questions, before it is weighed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+import numpy as np
+
+from reread.content import Passage, Section
+from reread.linking.postings import Floats, Ints
+from reread.progress import Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A text to match. `stem` is a question without its choices."""
+
+    text: str
+    stem: str
+    has_choices: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A book's sections that have text, with their passages in one list."""
+
+    sections: tuple[Section, ...]
+    passages: tuple[Passage, ...]
+    starts: Ints
+    """Where each section's passages begin, and at last where they all end."""
+    section_of: Ints
+    chapter_of: Ints
+
+    @classmethod
+    def of(cls, sections: Sequence[Section]) -> Self:
+        kept = tuple(section for section in sections if section.passages)
+        sizes = [len(section.passages) for section in kept]
+        chapters: dict[object, int] = {}
+        return cls(
+            sections=kept,
+            passages=tuple(passage for section in kept for passage in section.passages),
+            starts=np.cumsum([0, *sizes]),
+            section_of=np.repeat(np.arange(len(kept)), sizes),
+            chapter_of=np.array(
+                [chapters.setdefault(s.chapter or s.id, len(chapters)) for s in kept]
+            ),
+        )
+
+    def best(self, passage_scores: Floats) -> Floats:
+        """Each section's highest passage score."""
+        return np.maximum.reduceat(passage_scores, self.starts[:-1], axis=1)
+
+    def total(self, passage_values: Floats, axis: int = 1) -> Floats:
+        return np.add.reduceat(passage_values, self.starts[:-1], axis=axis)
+
+
+@dataclass(slots=True)
+class Evidence:
+    """Named signals, each with a row for each question."""
+
+    passages: Floats
+    """How well each passage matches, for choosing among those of one section."""
+    sections: dict[str, Floats] = field(default_factory=dict)
+    """Signals that rank the sections."""
+    match: dict[str, Floats] = field(default_factory=dict)
+    """How well the book as a whole matches, which tells whether it teaches this at all."""
+    traits: dict[str, Floats] = field(default_factory=dict)
+    """What kind of question it is, which tells which signals to trust."""
+
+
+class Scorer(Protocol):
+    """A linking method, set up for one book. No row depends on the other questions."""
+
+    def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
+        """Work best done for all questions at once, such as encoding: a row for each."""
+
+    def evidence(self, queries: Sequence[Query], prepared: Floats) -> Evidence: ...
+
+
+def standardise(scores: Floats) -> Floats:
+    """Each row in standard deviations from its mean. A flat row becomes zeros."""
+    centred: Floats = scores - scores.mean(axis=1, keepdims=True)
+    spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / scores.shape[1])
+    centred *= (1 / (spread + np.float32(1e-3)))[:, None]
+    return centred

@@ -1,0 +1,108 @@
+"""The default method: words and meaning together."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from reread.linking.evidence import Evidence, Layout, Query, standardise
+from reread.linking.lexical import LexicalScorer
+from reread.linking.postings import Floats
+from reread.progress import Progress
+from reread.text.encoders import Batch, Encoder, Role, Vectors, unit
+from reread.text.encoders.cache import encode
+from reread.text.words import Analyser
+
+_THEMES = 32
+_GIST_RULE = 1  # raise it when Analyser.gist changes, so that cached vectors are not reused
+
+
+class HybridScorer:
+    """Adds signals from sentence vectors to the lexical ones."""
+
+    def __init__(
+        self, layout: Layout, analyser: Analyser, encoder: Encoder, progress: Progress
+    ) -> None:
+        self._layout = layout
+        self._encoder = encoder
+        self._english = analyser.language == "en"
+        texts = [passage.text for passage in layout.passages]
+        passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
+        self._lexical = LexicalScorer(layout, analyser)
+
+        # One more, empty, passage keeps a book of a single passage from centring to nothing.
+        self._mean = passages.sum(axis=0) / np.float32(len(passages) + 1)
+        self._typical = float((passages @ unit(self._mean)).mean())
+        self._passages = self._centre(passages)
+        self._whiten = _whitening(self._passages, layout)
+        self._white_passages = unit(self._passages @ self._whiten)
+        sizes = np.sqrt([len(text) for text in texts], dtype=np.float32)
+        centroids = unit(layout.total(self._white_passages * sizes[:, None], axis=0))
+        self._to_themes = np.linalg.svd(centroids, full_matrices=False)[2][:_THEMES].T
+        self._themes = unit(centroids @ self._to_themes)
+
+    def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
+        return encode(self._encoder, [query.text for query in queries], "query", progress)
+
+    def evidence(self, queries: Sequence[Query], prepared: Floats) -> Evidence:
+        layout = self._layout
+        evidence = self._lexical.evidence(queries, prepared)
+        centred = self._centre(prepared)
+        white = unit(centred @ self._whiten)
+        cosines = centred @ self._passages.T
+        white_cosines = white @ self._white_passages.T
+        themes = white @ self._to_themes
+        evidence.passages += standardise(cosines)
+        nearest = layout.best(cosines)
+        evidence.sections |= {
+            "nearest": nearest,
+            "nearby": np.log(layout.total(np.exp(white_cosines * np.float32(20)))),
+            "theme": unit(themes) @ self._themes.T,
+            "words_and_meaning": layout.best(evidence.passages),
+        }
+        evidence.match |= {
+            "near": nearest.max(axis=1),
+            "near_white": white_cosines.max(axis=1),
+            "themed": np.linalg.norm(themes, axis=1),
+            "typical": prepared @ unit(self._mean) / max(self._typical, 1e-6),
+            "spread": cosines.std(axis=1),
+        }
+        evidence.traits["english"] = np.full(len(queries), self._english - 0.5, np.float32)
+        return evidence
+
+    def _centre(self, vectors: Vectors) -> Vectors:
+        """Take away what the whole book is about. The zero vector of a blank text stays zero."""
+        return unit(vectors - self._mean * vectors.any(axis=1, keepdims=True))
+
+
+def _whitening(passages: Vectors, layout: Layout) -> Vectors:
+    """A map that shrinks the ways in which passages differ within a section.
+
+    Those are style and choice of example. What is left tells sections apart.
+    """
+    means = layout.total(passages, axis=0) / np.diff(layout.starts)[:, None].astype(np.float32)
+    residuals = passages - means[layout.section_of]
+    scatter = (residuals.T @ residuals).astype(np.float64)
+    dimensions = len(scatter)
+    # Few passages can't show their own spread, so a small book is whitened less.
+    ridge = np.trace(scatter) * (0.5 / dimensions + 1 / len(passages)) + 1e-6
+    root = np.linalg.cholesky(np.linalg.inv(scatter + ridge * np.eye(dimensions)))
+    return root.astype(np.float32)
+
+
+class GistEncoder:
+    """Encodes only the content words of a text, which takes half the time."""
+
+    def __init__(self, encoder: Encoder, analyser: Analyser) -> None:
+        self._encoder = encoder
+        self._analyser = analyser
+
+    @property
+    def dimensions(self) -> int:
+        return self._encoder.dimensions
+
+    def key(self, role: Role) -> str:
+        skipped = " ".join(sorted(self._analyser.function_words))
+        return f"{self._encoder.key(role)} gist {_GIST_RULE} without {skipped}"
+
+    def batches(self, texts: Sequence[str], role: Role) -> Iterator[Batch]:
+        return self._encoder.batches([self._analyser.gist(text) for text in texts], role)

@@ -1,0 +1,149 @@
+"""Rank a book's sections for each question."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from reread.content import Book, Exercise, Passage
+from reread.errors import InputError
+from reread.linking.evidence import Evidence, Layout, Query
+from reread.linking.links import Link, Status
+from reread.linking.methods import Setting, build_scorer
+from reread.linking.weights import Weights, ranking
+from reread.progress import Progress, silent
+from reread.text.encoders import Encoder
+from reread.text.language import detect_language, language_code
+from reread.text.words import Analyser
+
+SURE = 0.6
+"""The confidence from which a first link is `linked`."""
+
+_CELLS_IN_A_BATCH = 400_000  # questions times passages: small enough to stay in the CPU's cache
+_WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
+_LONGEST_QUERY = 5_000  # characters
+
+
+class Linker:
+    """A book made ready for linking. Keep one for many calls: building it is the slow part.
+
+    `model` is a hub name, a folder or an `Encoder`; without it the language chooses one.
+    `language` overrules detection.
+    """
+
+    def __init__(
+        self,
+        book: Book,
+        *,
+        method: str = "default",
+        model: str | Path | Encoder | None = None,
+        language: str | None = None,
+        progress: Progress = silent,
+        weights: Weights | None = None,
+    ) -> None:
+        self.book = book
+        self.layout = layout = Layout.of(book.sections)
+        if not layout.passages:
+            raise InputError(f"The book {book.title!r} has no text to link questions to.")
+        texts = [passage.text for passage in layout.passages]
+        self.language = language_code(language) if language else detect_language(texts)
+        setting = Setting(layout, Analyser(self.language), model, progress)
+        self._scorer = build_scorer(method, setting)
+        self._weights = weights or Weights.of(method)
+        self._progress = progress
+        self._appeal = np.array([_appeal(passage) for passage in layout.passages], np.float32)
+
+    def link(self, questions: Iterable[Exercise] | None = None, *, top: int = 3) -> list[Link]:
+        """The `top` sections for each question, in the questions' order and then by rank.
+
+        Without questions, this links the book's own exercises.
+        """
+        exercises = self._checked(questions)
+        if top < 1:
+            raise InputError(f"top must be at least 1, not {top}.")
+        links: list[Link] = []
+        done = 0
+        for batch, evidence in self.evidence(exercises):
+            links += self._links(batch, evidence, top)
+            done += len(batch)
+            self._progress("Linking", done, len(exercises))
+        return links
+
+    def evidence(
+        self, exercises: Sequence[Exercise]
+    ) -> Iterator[tuple[Sequence[Exercise], Evidence]]:
+        """The method's signals before they are weighed, a batch of questions at a time."""
+        queries = [_query(exercise) for exercise in exercises]
+        prepared = self._scorer.prepare(queries, self._progress)
+        size = min(max(_CELLS_IN_A_BATCH // len(self.layout.passages), 16), 256)
+        for start in range(0, len(queries), size):
+            rows = slice(start, start + size)
+            yield exercises[rows], self._scorer.evidence(queries[rows], prepared[rows])
+
+    def _checked(self, questions: Iterable[Exercise] | None) -> list[Exercise]:
+        if questions is None and not self.book.exercises:
+            raise InputError(
+                f"The book {self.book.title!r} has no exercises of its own. Give questions too."
+            )
+        exercises = list(self.book.exercises if questions is None else questions)
+        if not all(isinstance(exercise, Exercise) for exercise in exercises):
+            raise InputError(
+                "Questions must come from read_questions(path) or questions_from_records(records)."
+            )
+        for name, count in Counter(exercise.id for exercise in exercises).most_common(1):
+            if count > 1:
+                raise InputError(f"{count} questions have the id {name!r}. Give each its own.")
+        return exercises
+
+    def _links(self, exercises: Sequence[Exercise], evidence: Evidence, top: int) -> Iterator[Link]:
+        layout = self.layout
+        order, scores = ranking(self._weights.scores(evidence))
+        taught = self._weights.taught(evidence)
+        confidences = self._weights.confidence(evidence, scores)[:, :top] * taught[:, None]
+        passages = (evidence.passages + self._appeal).round(4)
+        starts = layout.starts.tolist()
+        for row, exercise in enumerate(exercises):
+            has_words = any(map(str.isalpha, _query(exercise).text))
+            confidence = (confidences[row] * has_words).tolist()
+            status = _status(round(confidence[0], 3), taught[row]) if has_words else "unsure"
+            for rank, index in enumerate(order[row, :top].tolist()):
+                section = layout.sections[index]
+                passage = section.passages[
+                    passages[row, starts[index] : starts[index + 1]].argmax()
+                ]
+                yield Link(
+                    exercise.id, rank + 1, self.book.title, section.id, section.title,
+                    round(confidence[rank], 3), status, passage.id, passage.text, passage.place.page,
+                )  # fmt: skip
+
+
+def link(
+    book: Book,
+    questions: Iterable[Exercise] | None = None,
+    *,
+    top: int = 3,
+    method: str = "default",
+    model: str | Path | Encoder | None = None,
+    language: str | None = None,
+) -> list[Link]:
+    """Link questions to a book in one call. See `Linker` for the options."""
+    return Linker(book, method=method, model=model, language=language).link(questions, top=top)
+
+
+def _query(exercise: Exercise) -> Query:
+    text = " ".join([exercise.text, *(exercise.choices or exercise.answers)])
+    return Query(text[:_LONGEST_QUERY], exercise.text[:_LONGEST_QUERY], bool(exercise.choices))
+
+
+def _status(confidence: float, taught: float) -> Status:
+    if taught < 0.5:
+        return "not-in-book"
+    return "linked" if confidence >= SURE else "unsure"
+
+
+def _appeal(passage: Passage) -> float:
+    """Of passages that match about as well, a student is better served by a whole paragraph."""
+    shortness = max(0.0, 1 - len(passage.text) / _WORTH_READING)
+    return -4 * shortness - (passage.kind in ("figure", "math"))

@@ -1,0 +1,95 @@
+"""An inverted index in NumPy arrays, which scores many questions in one pass.
+
+SciPy's sparse matrices would do, but importing them takes a fifth of a short run.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """All the positions of the ranges that begin at `starts`, one range after another."""
+    positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How often each term occurs in each of `size` texts, sorted by term."""
+
+    size: int
+    term: Ints
+    text: Ints
+    count: Floats
+
+    @classmethod
+    def of(cls, terms: Ints, texts: Ints, size: int) -> Self:
+        """Count pairs of a term and a text. Negative terms are left out."""
+        pairs, count = np.unique((terms * size + texts)[terms >= 0], return_counts=True)
+        term = pairs // size
+        return cls(size, term, pairs - term * size, count.astype(np.float32))
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each distinct term's entries begin, and at last where they all end."""
+        return np.append(np.flatnonzero(np.diff(self.term, prepend=-1)), len(self.term))
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return np.bincount(self.text, self.count, self.size).astype(np.float32)
+
+    def holders(self) -> Ints:
+        """For each entry, how many texts hold its term."""
+        runs = np.diff(self.starts)
+        return np.repeat(runs, runs)
+
+    def bm25(self, k1: float = 1.2, b: float = 0.75, rarity: Floats | None = None) -> "Postings":
+        """Okapi BM25. `rarity`, by term, stands in for the inverse document frequency."""
+        weight = idf(self.holders(), self.size) if rarity is None else rarity[self.term]
+        damping = k1 * (1 - b + b * self.lengths / max(float(self.lengths.mean()), 1e-9))
+        return self.weighted(weight * self.count * (k1 + 1) / (self.count + damping[self.text]))
+
+    def weighted(self, weights: Floats) -> "Postings":
+        return Postings(self.size, self.term[self.starts[:-1]], self.starts, self.text, weights)
+
+    def where(self, keep: NDArray[np.bool_]) -> "Counts":
+        """Only some entries. The texts keep the lengths that they have with all of them."""
+        kept = Counts(self.size, self.term[keep], self.text[keep], self.count[keep])
+        kept.__dict__["lengths"] = self.lengths
+        return kept
+
+
+def idf(holders: Ints, size: int) -> Floats:
+    return np.log1p((size - holders + 0.5) / (holders + 0.5)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Postings:
+    """What each term adds to the score of each text that holds it."""
+
+    size: int
+    terms: Ints
+    starts: Ints
+    text: Ints
+    weight: Floats
+
+    def score(self, asked: Counts) -> Floats:
+        """A row for each question and a column for each text. A repeated term counts once."""
+        if not len(self.terms):
+            return np.zeros((asked.size, self.size), np.float32)
+        slot = np.searchsorted(self.terms, asked.term).clip(max=len(self.terms) - 1)
+        lengths = (self.starts[slot + 1] - self.starts[slot]) * (self.terms[slot] == asked.term)
+        entries = spans(self.starts[slot], lengths)
+        cells = np.repeat(asked.text * self.size, lengths)
+        cells += self.text.take(entries)
+        scores = np.zeros(asked.size * self.size, np.float32)
+        np.add.at(scores, cells, self.weight.take(entries))
+        return scores.reshape(asked.size, self.size)

@@ -1,0 +1,1 @@
+"""Words and vectors: languages, analysers and encoders."""

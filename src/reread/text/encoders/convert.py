@@ -1,0 +1,172 @@
+"""Turn a sentence-transformers folder into an int8 CTranslate2 model, with no PyTorch."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2 import specs
+from ctranslate2.specs.common_spec import Activation
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer, Truncation
+
+from reread.errors import ModelError
+from reread.text.encoders.models import CARD, ModelCard
+
+Weights = dict[str, NDArray[np.float32]]
+
+_ACTIVATIONS = {"gelu": Activation.GELU, "gelu_new": Activation.GELUTanh, "relu": Activation.RELU}
+_ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "camembert")
+_POOLINGS = {"mean_tokens": "mean", "cls_token": "cls", "max_tokens": "max"}
+
+
+class UnsupportedModelError(ModelError):
+    """A sound model of a kind that the fast path doesn't run."""
+
+
+def convert(name: str, source: Path, target: Path) -> None:
+    """Write the converted form of the model in `source` into the empty folder `target`."""
+    config = json.loads((source / "config.json").read_bytes())
+    _check_supported(name, source, config)
+    stored = load_file(source / "model.safetensors")
+    weights = {
+        key.removeprefix("bert.").removeprefix("roberta."): value.astype(np.float32, copy=False)
+        for key, value in stored.items()
+    }
+    spec = _spec(config, weights)
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(target))
+
+    limit = _length_limit(source, config)
+    tokenizer = Tokenizer.from_file(source / "tokenizer.json")
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(max_length=limit)
+    tokenizer.save(target / "tokenizer.json", pretty=False)
+    card = _card(name, source, target, config["hidden_size"])
+    (target / CARD).write_text(json.dumps(asdict(card)), encoding="utf-8")
+
+
+def _settings(source: Path, file: str) -> Any:
+    path = source / file
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def _check_supported(name: str, source: Path, config: dict[str, Any]) -> None:
+    modules = {module["type"].rsplit(".", 1)[-1] for module in _settings(source, "modules.json")}
+    problems = [
+        f"a {module} module" for module in modules - {"Transformer", "Pooling", "Normalize"}
+    ]
+    if config.get("model_type") not in _ARCHITECTURES:
+        problems.append(f"the {config.get('model_type')} architecture")
+    elif config["hidden_act"] not in _ACTIVATIONS:
+        problems.append(f"the {config['hidden_act']} activation")
+    if config.get("position_embedding_type", "absolute") != "absolute":
+        problems.append("relative positions")
+    problems += [
+        f"no {file}"
+        for file in ("model.safetensors", "tokenizer.json")
+        if not (source / file).exists()
+    ]
+    if problems:
+        raise UnsupportedModelError(
+            f"The model {name} has {' and '.join(problems)}. Choose a BERT or RoBERTa "
+            "sentence-transformers model with safetensors weights."
+        )
+
+
+def _first_position(config: dict[str, Any]) -> int:
+    """RoBERTa and its relatives count positions from just after the padding token."""
+    return 0 if config["model_type"] == "bert" else int(config.get("pad_token_id", 1)) + 1
+
+
+def _length_limit(source: Path, config: dict[str, Any]) -> int:
+    positions = config["max_position_embeddings"] - _first_position(config)
+    stated = _settings(source, "sentence_bert_config.json").get("max_seq_length") or _settings(
+        source, "tokenizer_config.json"
+    ).get("model_max_length", positions)
+    return int(min(stated, positions))
+
+
+def _pooling(name: str, settings: dict[str, Any]) -> str:
+    prefix = "pooling_mode_"
+    modes = [
+        _POOLINGS.get(key.removeprefix(prefix), key)
+        for key, chosen in settings.items()
+        if key.startswith(prefix) and chosen
+    ] or [settings.get("pooling_mode", "mean")]
+    if modes[0] not in _POOLINGS.values() or modes[1:] or settings.get("include_prompt") is False:
+        raise UnsupportedModelError(
+            f"The model {name} pools its tokens in a way that Reread doesn't. "
+            "Choose a model with plain mean, CLS or max pooling."
+        )
+    return str(modes[0])
+
+
+def _prefixes(name: str, source: Path) -> tuple[str, str]:
+    settings = _settings(source, "config_sentence_transformers.json")
+    prompts = {key: text for key, text in (settings.get("prompts") or {}).items() if text}
+    if not prompts and "e5" in Path(name).name.lower().split("-"):
+        return "query: ", "passage: "  # E5 states its prefixes only in its model card
+    default = prompts.get(settings.get("default_prompt_name"), "")
+    passage = next((prompts[k] for k in ("document", "passage", "corpus") if k in prompts), default)
+    return prompts.get("query", default), passage
+
+
+def _card(name: str, source: Path, target: Path, dimensions: int) -> ModelCard:
+    pooling = _pooling(name, _settings(source, "1_Pooling/config.json"))
+    lowercase = bool(_settings(source, "sentence_bert_config.json").get("do_lower_case"))
+    revision = hashlib.sha256(f"{pooling} {lowercase}".encode())
+    for file in ("model.bin", "tokenizer.json"):
+        with (target / file).open("rb") as stream:
+            revision.update(hashlib.file_digest(stream, "sha256").digest())
+    return ModelCard(
+        name, f"{revision.hexdigest()[:16]}-int8", dimensions, pooling, lowercase,
+        *_prefixes(name, source),
+    )  # fmt: skip
+
+
+def _spec(config: dict[str, Any], weights: Weights) -> Any:
+    def fill(part: Any, *keys: str) -> None:
+        part.weight = np.concatenate([weights[f"{key}.weight"] for key in keys])
+        part.bias = np.concatenate([weights[f"{key}.bias"] for key in keys])
+
+    def fill_norm(part: Any, key: str) -> None:
+        part.gamma = weights[f"{key}.LayerNorm.weight"]
+        part.beta = weights[f"{key}.LayerNorm.bias"]
+
+    encoder = specs.TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=_ACTIVATIONS[config["hidden_act"]],
+        layernorm_embedding=True,
+    )
+    encoder.scale_embeddings = False
+    words = weights["embeddings.word_embeddings.weight"]
+    encoder.embeddings[0].weight = words
+    # A single text is always of token type 0, so that row folds into the positions.
+    encoder.position_encodings.encodings = (
+        weights["embeddings.position_embeddings.weight"][_first_position(config) :]
+        + weights["embeddings.token_type_embeddings.weight"][0]
+    )
+    fill_norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        at = f"encoder.layer.{number}"
+        attention = layer.self_attention
+        fill(attention.linear[0], *(f"{at}.attention.self.{p}" for p in ("query", "key", "value")))
+        fill(attention.linear[1], f"{at}.attention.output.dense")
+        fill_norm(attention.layer_norm, f"{at}.attention.output")
+        fill(layer.ffn.linear_0, f"{at}.intermediate.dense")
+        fill(layer.ffn.linear_1, f"{at}.output.dense")
+        fill_norm(layer.ffn.layer_norm, f"{at}.output")
+
+    spec = specs.TransformerEncoderModelSpec(encoder)
+    # The encoder is given token ids, so its vocabulary needs only the right size.
+    spec.register_vocabulary([str(token) for token in range(len(words))])
+    spec.config.unk_token = "0"
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+    return spec

@@ -1,0 +1,120 @@
+"""Run a converted sentence-transformers model on CTranslate2."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from reread.text.encoders import Batch, Role, Vectors, unit
+from reread.text.encoders.models import ModelCard, damaged, prepare
+
+_TOKENS_IN_A_BATCH = {"cpu": 384, "cuda": 16_384}  # on a CPU, small enough to stay in its cache
+_MOST_WORKERS = 8
+
+log = logging.getLogger(__name__)
+
+
+class TransformerEncoder:
+    """A BERT-like encoder in int8. It loads its weights only when there is text to encode."""
+
+    def __init__(self, folder: Path, card: ModelCard) -> None:
+        self.folder = folder
+        self.card = card
+
+    @classmethod
+    def load(cls, model: str | Path) -> Self:
+        return cls(*prepare(model))
+
+    @property
+    def dimensions(self) -> int:
+        return self.card.dimensions
+
+    def key(self, role: Role) -> str:
+        return f"{self.card.revision} {self._prefix(role)}"
+
+    def batches(self, texts: Sequence[str], role: Role) -> Iterator[Batch]:
+        prefixed = [self._prefix(role) + text.strip() for text in texts]
+        if self.card.lowercase:
+            prefixed = [text.lower() for text in prefixed]
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(prefixed)]
+        groups = _equal_lengths(tokens, _TOKENS_IN_A_BATCH[self._model.device])
+        pool = ThreadPoolExecutor(self._model.num_encoders + 1)
+        try:
+            yield from pool.map(lambda rows: (rows, self._pool([tokens[r] for r in rows])), groups)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _prefix(self, role: Role) -> str:
+        return self.card.query_prefix if role == "query" else self.card.passage_prefix
+
+    def _pool(self, tokens: list[list[int]]) -> Vectors:
+        states = _forward(self._model, tokens)
+        if self.card.pooling == "cls":
+            return unit(states[:, 0])
+        return unit(states.max(axis=1) if self.card.pooling == "max" else states.mean(axis=1))
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        try:
+            return Tokenizer.from_file(self.folder / "tokenizer.json").compile()
+        except (OSError, ValueError) as error:
+            raise damaged(self.folder) from error
+
+    @cached_property
+    def _model(self) -> Any:
+        _allow_avx512()
+        import ctranslate2
+
+        if ctranslate2.get_cuda_device_count():
+            try:
+                model = ctranslate2.Encoder(str(self.folder), "cuda", compute_type="int8_float32")
+                _forward(model, [[0]])  # a missing CUDA library shows only on first use
+                return model
+            except (RuntimeError, ValueError) as error:
+                log.info("Using the CPU, since the GPU didn't work: %s", error)
+        try:
+            return ctranslate2.Encoder(
+                str(self.folder), compute_type="int8", inter_threads=_workers(), intra_threads=1
+            )
+        except (RuntimeError, ValueError, MemoryError) as error:
+            raise damaged(self.folder) from error
+
+
+def _forward(model: Any, tokens: list[list[int]]) -> Vectors:
+    from ctranslate2 import Device
+
+    states = model.forward_batch(tokens).last_hidden_state
+    return np.array(states if states.device == "cpu" else states.to_device(Device.cpu))
+
+
+def _equal_lengths(tokens: list[list[int]], budget: int) -> list[list[int]]:
+    """Batch texts of one length, longest first: no work goes to padding, and none leaks in."""
+    by_length = defaultdict(list)
+    for row, ids in enumerate(tokens):
+        by_length[len(ids)].append(row)
+    return [
+        rows[start : start + size]
+        for length, rows in sorted(by_length.items(), reverse=True)
+        for size in [max(1, budget // length)]
+        for start in range(0, len(rows), size)
+    ]
+
+
+def _workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_WORKERS)
+
+
+def _allow_avx512() -> None:
+    """CTranslate2 leaves its AVX-512 kernels off unless asked. They are a fifth faster."""
+    found = np.show_config(mode="dicts").get("SIMD Extensions", {}).get("found", ())
+    if "AVX512_ICL" in found:  # older processors slow their clocks for these instructions
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
