@@ -21,6 +21,8 @@ class Limit:
 _SPLIT = "Split it into smaller parts."
 
 BYTES = Limit(250_000_000, "bytes", _SPLIT)
+UNPACKED = Limit(1_000_000_000, "bytes when unpacked", "Export it without its videos.")
+PAGES = Limit(20_000, "pages", _SPLIT)
 FILES = Limit(50_000, "files", "Name the folder that holds the book alone.")
 PASSAGES = Limit(500_000, "passages", _SPLIT)
 SECTIONS = Limit(50_000, "sections", "Split it, or choose a higher --level.")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reread.cli import evaluate_links, inspect, link
+from reread.cli import advice, concepts, courses, evaluate_links, inspect, link, students
 from reread.cli.terminal import Notices, say
 from reread.errors import RereadError
 
@@ -25,9 +25,13 @@ def _group(about: str) -> typer.Typer:
 app = _group("Link each question to the textbook passage that teaches it.")
 app.command()(link.link)
 app.command()(inspect.inspect)
+for module in (concepts, courses, advice):
+    app.add_typer(module.commands)
 
 evaluate = _group("Measure how well Reread does on labelled data.")
 evaluate.command()(evaluate_links.links)
+evaluate.add_typer(students.studies)
+evaluate.add_typer(concepts.studies)
 app.add_typer(evaluate, name="evaluate")
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from reread.content import Bank, Book, Skipped
 from reread.errors import InputError
-from reread.formats.detect import Format, detect
+from reread.formats.banks.questions import pooled
+from reread.formats.books.outline import build_book
+from reread.formats.detect import detect
+from reread.formats.format import Format
 from reread.formats.markup import html_of
-from reread.formats.outline import build_book
-from reread.formats.questions import pooled
 from reread.formats.records import book_from_records, questions_from_records
 from reread.formats.source import Source
 
@@ -46,13 +47,13 @@ def read_book(
     `level` is the heading level that makes a section. `book` chooses where there are several.
     """
     source = Source(Path(path))
-    return _book(source, detect(source), level, book)
+    return _book(source, detect(source, "book"), level, book)
 
 
 def read_questions(path: str | PathLike[str]) -> Bank:
     """Read a question bank from a file."""
     source = Source(Path(path))
-    return _bank(source, detect(source))
+    return _bank(source, detect(source, "questions"))
 
 
 def inspect(

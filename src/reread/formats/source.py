@@ -5,11 +5,22 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from reread import limits
 from reread.content import Skipped
 from reread.errors import InputError
 
+if TYPE_CHECKING:
+    from reread.formats.archive import Archive
+
+Container = Literal["folder", "pdf", "zip", "office", "text"]
+
+_MARKS: dict[bytes, Container] = {
+    b"%PDF-": "pdf",
+    b"PK\x03\x04": "zip",
+    b"\xd0\xcf\x11\xe0": "office",
+}
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
@@ -21,9 +32,28 @@ _IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".
 class Source:
     """A path whose content is read once, however many formats look at it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """With `data`, `path` only names the content in messages."""
         self.path = path
-        self.is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
+        self.is_folder = data is None and os.path.isdir(path)  # noqa: PTH112 (is_dir can raise)
+        if data is not None:
+            self.data = data
+
+    @cached_property
+    def container(self) -> Container:
+        if self.is_folder:
+            return "folder"
+        return next((kind for mark, kind in _MARKS.items() if self.data.startswith(mark)), "text")
+
+    @cached_property
+    def archive(self) -> "Archive":
+        from reread.formats.archive import Archive
+
+        return Archive(self.path, self.data)
+
+    def member(self, name: str) -> "Source":
+        """One file of a zip archive."""
+        return Source(self.path / name, self.archive.read(name))
 
     @cached_property
     def data(self) -> bytes:

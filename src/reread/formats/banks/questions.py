@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
 from reread.errors import InputError
-from reread.formats.choices import by_label, by_text, kind_of, without_labels
+from reread.formats.banks.choices import by_label, by_text, kind_of, without_labels
 from reread.formats.ids import Ids
 from reread.formats.markup import MATHS, sanitise, text_of_html, tidy
 

@@ -1,37 +1,13 @@
-"""What Reread works on: books and questions, as frozen values with no I/O.
+"""Books and their parts."""
 
-Every `text` is plain text with maths as TeX between dollar signs. Every `html` is already
-sanitised, has maths as MathML, and is empty where it would add nothing to `text`;
-`formats.html_of` gives the HTML to show in either case.
-"""
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reread.content.places import Place, Skipped
+from reread.content.questions import Exercise
+
 PassageKind = Literal["text", "list", "math", "table", "figure", "code"]
-ExerciseKind = Literal[
-    "choice", "multiple", "truefalse", "short", "numeric", "matching", "cloze", "open"
-]
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    """Where something stands in its source. `page` is the number printed on the page."""
-
-    file: str = ""
-    line: int = 0
-    anchor: str = ""
-    page: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """Something that a reader left out, and why."""
-
-    what: str
-    why: str
-    place: Place = Place()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,45 +64,6 @@ class Term:
     name: str
     definition: str = ""
     section: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Exercise:
-    """A question.
-
-    `answers` holds the right choices' text, or the accepted answers where there are no choices.
-    `section` is where the source places it: a label to evaluate against, which no linker reads.
-    """
-
-    id: str
-    text: str
-    choices: tuple[str, ...] = ()
-    answers: tuple[str, ...] = ()
-    kind: ExerciseKind = "open"
-    solution: str = ""
-    category: str = ""
-    section: str = ""
-    html: str = ""
-    place: Place = Place()
-
-
-@dataclass(frozen=True, slots=True)
-class Bank:
-    """The questions of one file. `images` holds the files that their `html` names."""
-
-    name: str
-    exercises: tuple[Exercise, ...]
-    skipped: tuple[Skipped, ...] = ()
-    images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
-
-    def __iter__(self) -> Iterator[Exercise]:
-        return iter(self.exercises)
-
-    def __len__(self) -> int:
-        return len(self.exercises)
-
-    def __getitem__(self, index: int) -> Exercise:
-        return self.exercises[index]
 
 
 @dataclass(frozen=True, slots=True)

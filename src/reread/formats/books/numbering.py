@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from reread.formats.books.stream import Node
 from reread.formats.ids import Ids
-from reread.formats.stream import Node
 
 PART = re.compile(r"(part|unit|del|teil|einheit)\s+(\d+|[IVX]+|[A-Z]|one|two|three)\b", re.I)
 _END = r"(?:[.:)]?\s+(?:[-–—:|]\s+)?|[.:]?$)"

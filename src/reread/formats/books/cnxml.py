@@ -10,10 +10,10 @@ from pathlib import Path
 from reread import limits
 from reread.content import Place, Skipped
 from reread.errors import InputError
-from reread.formats.cnxml_module import ModuleReader
-from reread.formats.cnxml_text import Renderer, classes
+from reread.formats.books.cnxml_module import ModuleReader
+from reread.formats.books.cnxml_text import Renderer, classes
+from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.source import Images, Source, inside
-from reread.formats.stream import Document, Heading, Item
 from reread.formats.xml import Element, name_of, parse_xml, text_of
 
 _CHAPTER, _SECTION = 1, 2

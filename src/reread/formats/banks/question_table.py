@@ -2,8 +2,8 @@
 
 from reread.content import Bank, Place
 from reread.errors import InputError
+from reread.formats.banks.questions import Entry, build_bank
 from reread.formats.columns import QUESTION_COLUMNS
-from reread.formats.questions import Entry, build_bank
 from reread.formats.source import Source
 from reread.formats.table import Table, read_table
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from reread import limits
 from reread.content import Passage, Place, Skipped
 from reread.errors import InputError
+from reread.formats.books.stream import MINOR, Document, Heading, Item
 from reread.formats.markup import MATHS, tidy
 from reread.formats.source import Images, Source, files_under, inside
-from reread.formats.stream import MINOR, Document, Heading, Item
 
 STAND_IN = "\ufdd0"  # a code point that Unicode keeps out of all text
 
@@ -106,7 +106,7 @@ def _read_file(source: Source, name: str, images: Images) -> tuple[dict[str, str
     rest, lines, runs = _take_plain_runs(text, name)
     if len(rest) == len(runs):
         return fields, [item for run in runs for item in run.items]
-    from reread.formats.markdown_blocks import parse
+    from reread.formats.books.markdown_blocks import parse
 
     return fields, parse("\n\n".join(rest) + "\n", lines, runs, source.path, name, images)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reread.content import Exercise, Passage, Place, Skipped
-from reread.formats.choices import by_label, by_text, kind_of
-from reread.formats.numbering import split_number
-from reread.formats.stream import MINOR, Content, Node
+from reread.formats.banks.choices import by_label, by_text, kind_of
+from reread.formats.books.numbering import split_number
+from reread.formats.books.stream import MINOR, Content, Node
 
 NOT_SEARCHED = "an answer key is not searched as book text"
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from reread.content import Passage, Skipped, Term
-from reread.formats.exercise_text import NOT_SEARCHED, NUMBERED, PROMPT, ExerciseCollector
-from reread.formats.stream import MINOR, Content, Node
+from reread.formats.books.exercise_text import NOT_SEARCHED, NUMBERED, PROMPT, ExerciseCollector
+from reread.formats.books.stream import MINOR, Content, Node
 
 Role = Literal["exercises", "answers", "glossary", "contents", "index", "references"]
 

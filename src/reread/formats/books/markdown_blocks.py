@@ -11,12 +11,12 @@ from markdown_it.token import Token
 
 from reread import limits
 from reread.content import Passage, PassageKind, Place, Skipped
-from reread.formats.exercise_text import exercise_from, with_solution
-from reread.formats.markdown import OWN_LINE, STAND_IN, Run, paragraphs
-from reread.formats.markdown_syntax import parser
+from reread.formats.books.exercise_text import exercise_from, with_solution
+from reread.formats.books.markdown import OWN_LINE, STAND_IN, Run, paragraphs
+from reread.formats.books.markdown_syntax import parser
+from reread.formats.books.stream import Heading, Item
 from reread.formats.markup import escape, sanitise, text_of_html, tidy
 from reread.formats.source import Images
-from reread.formats.stream import Heading, Item
 
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
 _KINDS: dict[str, PassageKind] = {

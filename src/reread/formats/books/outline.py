@@ -7,10 +7,10 @@ from dataclasses import replace
 from reread import limits
 from reread.content import Book, Chapter, Exercise, Passage, Section, Skipped, Term
 from reread.errors import InputError
-from reread.formats.apparatus import set_apart
+from reread.formats.books.apparatus import set_apart
+from reread.formats.books.numbering import PART, assign_ids, read_numbers
+from reread.formats.books.stream import MINOR, Content, Document, Node, build_tree
 from reread.formats.ids import Ids
-from reread.formats.numbering import PART, assign_ids, read_numbers
-from reread.formats.stream import MINOR, Content, Document, Node, build_tree
 
 _WORDS_IN_A_RUN = 300
 

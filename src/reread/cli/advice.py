@@ -1,0 +1,5 @@
+"""`reread gaps`, `recommend` and `report`."""
+
+import typer
+
+commands = typer.Typer()

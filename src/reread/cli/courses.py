@@ -1,0 +1,5 @@
+"""Commands that make and change a course."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`reread evaluate students`."""
+
+import typer
+
+studies = typer.Typer()

@@ -1,0 +1,78 @@
+"""Students, what they did, and a teacher's topics."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from reread.content.places import Skipped
+from reread.content.questions import Exercise
+
+AnswerKind = Literal["marked", "self-marked", "after-key"]
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    """A student as one file knows them. `group` is their class."""
+
+    id: str
+    name: str = ""
+    group: str = ""
+    email: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+class Answer(NamedTuple):
+    """One try at one question, scored from 0 to 1. A tuple, since logs hold millions.
+
+    `id` is the source's own, where it has one. `time` has no zone, and is UTC where the source
+    names one. `kind` is `after-key` for a retry by a student who was shown the right answer.
+    """
+
+    student: str
+    exercise: str
+    score: float
+    time: datetime | None = None
+    quiz: str = ""
+    id: str = ""
+    response: str = ""
+    points: float | None = None
+    most_points: float | None = None
+    concepts: tuple[str, ...] = ()
+    kind: AnswerKind = "marked"
+
+
+class Reading(NamedTuple):
+    """Time spent on a section, or on one passage of it."""
+
+    student: str
+    section: str
+    seconds: float
+    time: datetime | None = None
+    passage: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """The answers of one file, each student's oldest first, with all who are named in it.
+
+    `exercises` are the questions that the file describes itself, under the ids that its answers
+    use. With `slots`, those ids are only positions in a quiz, and name no question for certain.
+    """
+
+    name: str
+    answers: Sequence[Answer] = field(repr=False)
+    students: tuple[Student, ...] = field(default=(), repr=False)
+    exercises: tuple[Exercise, ...] = field(default=(), repr=False)
+    slots: bool = False
+    skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A node in a tree of topics. `parent` is another's id, or empty at the top."""
+
+    id: str
+    title: str
+    description: str = ""
+    parent: str = ""
