@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from reread.errors import InputError
-from reread.formats import html_of, markdown, read_book
+from reread.formats import html_of, read_book
+from reread.formats.books import markdown
 
 seeded = settings(
     derandomize=True,
