@@ -7,7 +7,7 @@ sanitised, has maths as MathML, and is empty where it would add nothing to `text
 from reread.content.books import Book, Chapter, Passage, PassageKind, Section, Term
 from reread.content.classroom import Answer, AnswerKind, Reading, Results, Student, Topic
 from reread.content.places import Place, Skipped
-from reread.content.questions import Bank, Exercise, ExerciseKind
+from reread.content.questions import Bank, Exercise, ExerciseKind, Key
 
 __all__ = [
     "Answer",
@@ -17,6 +17,7 @@ __all__ = [
     "Chapter",
     "Exercise",
     "ExerciseKind",
+    "Key",
     "Passage",
     "PassageKind",
     "Place",

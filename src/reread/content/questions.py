@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reread.content.places import Place, Skipped
 
@@ -11,12 +11,29 @@ ExerciseKind = Literal[
 ]
 
 
+class Key(NamedTuple):
+    """The share of the marks, from -1 to 1, that a choice or a typed answer earns.
+
+    A number may be off by `tolerance`. In a typed answer, `*` stands for any text and `\\*` for a
+    star.
+    """
+
+    text: str
+    credit: float = 1.0
+    tolerance: float = 0.0
+
+
 @dataclass(frozen=True, slots=True)
 class Exercise:
     """A question.
 
     `answers` holds the right choices' text, or the accepted answers where there are no choices.
     `section` is where the source places it: a label to evaluate against, which no linker reads.
+
+    `keys` is the source's marking scheme, where `answers` don't say it all. `parts` are the blanks
+    of a cloze question, each shown as `____` in `text`, or the rows of a matching question; each
+    is marked as a question of its own, and weighed by its `points`. `choices_html` is empty or
+    has an item for each choice. `aliases` are other ids that an LMS knows the question by.
     """
 
     id: str
@@ -29,6 +46,13 @@ class Exercise:
     section: str = ""
     html: str = ""
     place: Place = Place()
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    choices_html: tuple[str, ...] = ()
+    keys: tuple[Key, ...] = ()
+    parts: tuple["Exercise", ...] = ()
+    points: float = 1.0
+    case_sensitive: bool = False
 
 
 @dataclass(frozen=True, slots=True)
