@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -12,8 +13,10 @@ from reread.errors import InputError
 from reread.formats.columns import Columns
 
 _DELIMITERS = ",;\t|"
-_TOP_ROWS = 30
+TOP_ROWS = 30
 _TOP_CHARACTERS = 20_000
+_WIDE_CHARACTERS = 100_000
+_GUARD = re.compile(r"'(?:[\t\n]|\s*[=+\-@])")
 
 
 class Row(NamedTuple):
@@ -55,7 +58,7 @@ def read_table(text: str, columns: Columns, where: object) -> Table:
     """Split delimited text into rows, and find the header among them."""
     limits.ROWS.check(text.count("\n"), where)
     delimiter, _ = _delimiter(text[:_TOP_CHARACTERS], columns)
-    table = find_table(_rows(text, delimiter, where), columns, where)
+    table = find_table(split_rows(text, delimiter, where), columns, where)
     width = len(table.header.cells)
     for row in table.rows:
         if width == 1:  # with one column, no one quotes a comma
@@ -71,7 +74,7 @@ def read_table(text: str, columns: Columns, where: object) -> Table:
 def find_table(rows: Iterable[Row], columns: Columns, where: object) -> Table:
     """The table in rows of cells from any source. A repeated header is no row of it."""
     filled = [row for row in rows if any(cell.strip() for cell in row.cells)]
-    header = _header(filled[:_TOP_ROWS], columns)
+    header = _header(filled[:TOP_ROWS], columns)
     if header is None:
         first = ", ".join(repr(cell[:30]) for cell in filled[0].cells[:8]) if filled else "nothing"
         raise InputError(
@@ -106,22 +109,48 @@ def _delimiter(top: str, columns: Columns) -> tuple[str, Row | None]:
     return max(options, key=lambda option: option[0])[1:]
 
 
-def _top_rows(top: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(top), delimiter=delimiter)
-    rows = (Row(reader.line_num, cells) for cells in reader if any(cells))
-    return list(islice(rows, _TOP_ROWS))
+def delimiter_of(text: str) -> str:
+    """The delimiter that gives the most rows one width, where no header is known to go by."""
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = _top_rows(text[:_WIDE_CHARACTERS], delimiter)
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    declared = re.match(r'"?sep=([,;\t|])"?\n', text)  # Excel's hint
+    return declared[1] if declared else max(_DELIMITERS, key=fit)
 
 
-def _rows(text: str, delimiter: str, where: object) -> Iterator[Row]:
+def split_rows(text: str, delimiter: str, where: object) -> Iterator[Row]:
+    """The rows that hold anything, without the apostrophes that keep text from being formulas."""
+    guarded = _GUARD.search(text)
     # Strict, since an unclosed quote would otherwise swallow every row below it.
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
-            yield Row(line, cells)
+            if "".join(cells).strip():
+                if guarded:
+                    cells = [cell[1:] if _GUARD.match(cell) else cell for cell in cells]
+                yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"{where}, line {line}: the row can't be read ({error}). A cell that starts with a "
             'double quote must end with one; write a quote inside it as "".'
         ) from None
+
+
+def _top_rows(top: str, delimiter: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(top), delimiter=delimiter)
+    rows = (Row(reader.line_num, cells) for cells in reader if any(cells))
+    return list(islice(rows, TOP_ROWS))
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A piece at a time, since StringIO copies its text at four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _WIDE_CHARACTERS) + 1 or len(text)
+        yield from io.StringIO(text[start:end])
+        start = end

@@ -1,0 +1,152 @@
+"""Rows of text from any table file: CSV, or every tab of an XLSX, ODS or XLS workbook."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import cached_property
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+from reread import limits
+from reread.errors import InputError
+from reread.formats.columns import Columns
+from reread.formats.source import Container, Source
+from reread.formats.table import TOP_ROWS, Row, Table, delimiter_of, find_table, split_rows
+from reread.formats.table import read_table as read_text_table
+
+CONTAINERS: tuple[Container, ...] = ("text", "zip", "office")
+
+_CELLS = limits.Limit(
+    20_000_000, "cells in one tab", "Clear stray cells far from the table, or save it as CSV."
+)
+_ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_read: WeakKeyDictionary[Source, list["Sheet"]] = WeakKeyDictionary()
+
+
+class Sheet:
+    """One tab, or a whole CSV file. `where` names it in messages; `name` is empty for CSV."""
+
+    def __init__(self, name: str, file: str, where: str, rows: Callable[[], Iterator[Row]]) -> None:
+        self.name = name
+        self.file = file
+        self.where = where
+        self.rows = rows
+
+    @cached_property
+    def top(self) -> list[Row]:
+        """The first rows that hold anything: enough to find a header in."""
+        return list(islice(self.rows(), TOP_ROWS))
+
+
+def is_workbook(source: Source) -> bool:
+    if source.container == "office":
+        return any(name.encode("utf-16-le") in source.data for name in ("Workbook", "Book\0"))
+    if source.container != "zip":
+        return False
+    archive = source.archive
+    is_ods = "mimetype" in archive and archive.read("mimetype").startswith(_ODS)
+    return is_ods or "xl/workbook.xml" in archive or "xl/workbook.bin" in archive
+
+
+def read_sheets(source: Source) -> list[Sheet]:
+    """Each tab that holds anything, read once for a source however many formats ask."""
+    if source not in _read:
+        if source.container == "text":
+            _read[source] = [_text_sheet(source)]
+        elif is_workbook(source):
+            _read[source] = _tabs(source)
+        else:
+            raise InputError(
+                f"{source.path} is no table, or is locked with a password. "
+                "Give one file, saved as CSV, XLSX or ODS."
+            )
+    sheets = [sheet for sheet in _read[source] if sheet.top]
+    if not sheets:
+        raise InputError(f"{source.path} is empty. Save or export it again.")
+    return sheets
+
+
+def read_tables(source: Source, columns: Columns) -> list[tuple[Sheet, Table | None]]:
+    """Each tab with its table, or with None if it lacks the required column. One must have it."""
+    sheets = read_sheets(source)
+    if source.container == "text":
+        return [(sheets[0], read_text_table(source.text, columns, source.path))]
+    usable = [sheet for sheet in sheets if has_header(sheet, columns)] or sheets[:1]
+    return [(s, find_table(s.rows(), columns, s.where) if s in usable else None) for s in sheets]
+
+
+def has_header(sheet: Sheet, columns: Columns) -> bool:
+    return any(columns.required in columns.locate(row.cells) for row in sheet.top)
+
+
+def _text_sheet(source: Source) -> Sheet:
+    text, where = source.text, str(source.path)
+    limits.ROWS.check(text.count("\n"), where)
+    delimiter = delimiter_of(text)
+    return Sheet("", source.path.name, where, lambda: split_rows(text, delimiter, where))
+
+
+def _tabs(source: Source) -> list[Sheet]:
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    if source.container == "zip":
+        _check_extent(source)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        grids = {
+            tab.name: book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+            for tab in book.sheets_metadata
+            if tab.typ == SheetTypeEnum.WorkSheet
+        }
+    except PasswordError:
+        raise InputError(f"{source.path} is locked with a password. Save it without one.") from None
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # a panic in Rust is no Exception
+        raise InputError(f"{source.path} is cut short or damaged. Save it again.") from None
+    sheets = []
+    for name, grid in grids.items():
+        rows = [Row(i, [*map(_text, cells)]) for i, cells in enumerate(grid, 1)]
+        filled = [row for row in rows if "".join(row.cells).strip()]
+        where = f"{source.path}, tab {name!r}"
+        sheets.append(Sheet(name, source.path.name, where, filled.__iter__))
+    return sheets
+
+
+def _check_extent(source: Source) -> None:
+    """A tab is held as a full grid, so one cell in the far corner would take all memory."""
+    for name in source.archive.names:
+        if name.startswith("xl/") and "sheet" in name and name.endswith(".xml"):
+            xml = source.archive.read(name)
+            columns = set(re.findall(rb"""\sr=["']([A-Za-z]{1,9})\d""", xml))
+            lines = set(re.findall(rb"""\sr=["'][A-Za-z]*(\d{1,12})""", xml))
+            width = max(map(_column_number, columns), default=1)
+            _CELLS.check(width * max(map(int, lines), default=1), source.path)
+        elif name == "content.xml":
+            for tab in source.archive.read(name).split(b"<table:table ")[1:]:
+                _CELLS.check(_ods_cells(tab), source.path)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper())))
+
+
+def _ods_cells(tab: bytes) -> int:
+    """The size of the grid up to the last value. ODS writes a run of equal cells only once."""
+    line = column = height = width = 0
+    for kind, attributes in re.findall(rb"<table:(?:covered-)?table-(row|cell)\b([^<>]*)", tab):
+        repeated = re.search(rb"-repeated=.(\d{1,12})", attributes)
+        step = int(repeated[1]) if repeated else 1
+        line, column = (line + step, 0) if kind == b"row" else (line, column + step)
+        if b"value" in attributes:
+            height, width = line, max(width, column)
+    return height * width
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # as a spreadsheet shows it: 17, not 17.0
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds")
+    return str(value)
