@@ -8,13 +8,14 @@ from pathlib import Path
 
 from reread import limits
 from reread.errors import InputError
+from reread.formats.files import Files, lacking
 
 
-class Archive:
+class Archive(Files):
     """The files of a zip archive, by their paths in it."""
 
     def __init__(self, path: Path, data: bytes) -> None:
-        self._path = path
+        self.path = path
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
@@ -35,16 +36,19 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         if name not in self._members:
-            raise InputError(f"{self._path} lacks its part {name}. Export it again.")
+            raise lacking(self.path, name)
         member = self._members[name]
-        limits.BYTES.check(member.file_size, self._path / name)
+        limits.BYTES.check(member.file_size, self.path / name)
         if member.flag_bits & 1:
-            raise InputError(f"{self._path} is locked with a password. Save it without one.")
+            raise InputError(f"{self.path} is locked with a password. Save it without one.")
         try:
             with self._zip.open(member) as file:
                 return file.read(member.file_size + 1)  # never more than it declared
         except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError, ValueError):
             raise self._damaged() from None
 
+    def size(self, name: str) -> int:
+        return self._members[name].file_size
+
     def _damaged(self) -> InputError:
-        return InputError(f"{self._path} is cut short or damaged. Download or export it again.")
+        return InputError(f"{self.path} is cut short or damaged. Download or export it again.")

@@ -17,6 +17,11 @@ MATHS = re.compile(
     re.DOTALL,
 )
 
+Rendered = tuple[str, str]
+"""Text, in which `BREAK` ends a line and `SPACE` is never collapsed, and unsanitised HTML."""
+
+BREAK, SPACE = "\0", "\1"
+
 _BLOCK_TAGS = (
     "p div br hr li ul ol dl dt dd tr table caption blockquote pre figure figcaption details "
     "summary h1 h2 h3 h4 h5 h6"
@@ -38,6 +43,30 @@ _MATHML_ATTRIBUTES = (
 def tidy(text: str) -> str:
     """Trim, use plain spaces, and compose the accents that macOS and PDFs often store apart."""
     return unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\xa0", " ").strip())
+
+
+def finish(text: str) -> str:
+    """Collapse the source's white space, and turn breaks into line ends."""
+    lines = filter(None, (" ".join(line.split()) for line in text.split(BREAK)))
+    return tidy("\n".join(line.replace(SPACE, " ").rstrip() for line in lines))
+
+
+def script(text: str, tag: str) -> str:
+    """10<sup>3</sup> must not become 103, nor 19<sup>th</sup> anything but 19th."""
+    raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻" if tag == "sup" else "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"
+    return text.translate(str.maketrans("0123456789+-−–", raised))
+
+
+def list_label(number: int, kind: str) -> str:
+    """An item's number in one of HTML's kinds of list: 1, a, A, i or I."""
+    if kind not in ("a", "A", "i", "I") or not 0 < number < 400:
+        return str(number)
+    if kind in "aA":
+        return chr(ord(kind) + (number - 1) % 26) * ((number + 25) // 26)
+    units = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+    tens = units[number // 10 % 10].translate(str.maketrans("ivx", "xlc"))
+    roman = "c" * (number // 100) + tens + units[number % 10]
+    return roman.upper() if kind == "I" else roman
 
 
 def escape(text: str) -> str:

@@ -13,6 +13,7 @@ from reread.errors import InputError
 
 if TYPE_CHECKING:
     from reread.formats.archive import Archive
+    from reread.formats.files import Files
 
 Container = Literal["folder", "pdf", "zip", "office", "text"]
 
@@ -53,7 +54,21 @@ class Source:
 
     def member(self, name: str) -> "Source":
         """One file of a zip archive."""
-        return Source(self.path / name, self.archive.read(name))
+        return self.archive.source(name)
+
+    @cached_property
+    def files(self) -> "Files":
+        """What a folder or a zip archive holds."""
+        from reread.formats.files import Folder
+
+        return Folder(self.path) if self.is_folder else self.archive
+
+    @cached_property
+    def home(self) -> "tuple[Files, str]":
+        """The files that this one's links may reach, and its own name among them."""
+        from reread.formats.files import Folder
+
+        return Folder(self.path.parent), self.path.name
 
     @cached_property
     def data(self) -> bytes:

@@ -8,6 +8,8 @@ from reread.formats.source import Source
 
 Element = etree._Element
 
+_TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.NESTING.most + 1) + ")")
+
 
 def parse_xml(source: Source) -> Element:
     parser = etree.XMLParser(
@@ -29,10 +31,13 @@ def parse_xml(source: Source) -> Element:
             f"{source.path}, line {entity.sourceline}: Reread loads no XML entities. "
             f"Write out the text that {entity.text} stands for."
         )
-    too_deep = limits.NESTING.most + 1
-    if root.xpath("boolean(" + "/*" * too_deep + ")"):
-        limits.NESTING.check(too_deep, source.path)
+    check_depth(root, source.path)
     return root
+
+
+def check_depth(root: Element, where: object) -> None:
+    if _TOO_DEEP(root):
+        limits.NESTING.check(limits.NESTING.most + 1, where)
 
 
 def name_of(element: Element) -> str:

@@ -5,14 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from reread.formats import mathml
-from reread.formats.markup import escape, tidy
+from reread.formats.markup import BREAK, Rendered, escape, finish, script
 from reread.formats.source import Images
 from reread.formats.xml import Element, name_of
-
-Rendered = tuple[str, str]
-"""Text, in which `BREAK` ends a line, and HTML that is still to be sanitised."""
-
-BREAK = "\0"
 
 _INLINE = {"term": "dfn", "sub": "sub", "sup": "sup", "foreign": "i", "code": "code"}
 _EFFECTS = {"italics": "em", "underline": "u", "smallcaps": "span", "normal": "span"}
@@ -33,11 +28,6 @@ _TARGETS = {
 
 def classes(element: Element) -> set[str]:
     return set(f"{element.get('class', '')} {element.get('type', '')}".split())
-
-
-def finish(text: str) -> str:
-    """Collapse the source's white space, and turn breaks into line ends."""
-    return tidy("\n".join(filter(None, (" ".join(line.split()) for line in text.split(BREAK)))))
 
 
 def is_lettered(listing: Element) -> bool:
@@ -90,8 +80,8 @@ class Renderer:
             if name in ("title", "caption") and _parent(element) == "table":
                 tag = "caption"
             return f"{BREAK}{text}{BREAK}", f"<{tag}>{html}</{tag}>"
-        if name in ("sub", "sup") and (script := text.strip()) and len(script) < 6:
-            text = _script(script, name)
+        if name in ("sub", "sup") and (short := text.strip()) and len(short) < 6:
+            text = script(short, name)
         effect = _EFFECTS.get(element.get("effect", ""), "strong") if name == "emphasis" else ""
         tag = effect or _INLINE.get(name, "")
         return text, f"<{tag}>{html}</{tag}>" if tag else html
@@ -157,12 +147,6 @@ class Renderer:
 def _parent(element: Element) -> str:
     parent = element.getparent()
     return "" if parent is None else name_of(parent)
-
-
-def _script(text: str, name: str) -> str:
-    """10<sup>3</sup> must not become 103, nor 19<sup>th</sup> anything but 19th."""
-    raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻" if name == "sup" else "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"
-    return text.translate(str.maketrans("0123456789+-−–", raised))
 
 
 _SPECIAL: dict[str, Callable[[Renderer, Element], Rendered]] = {

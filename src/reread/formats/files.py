@@ -1,0 +1,137 @@
+"""The files of a folder or an archive, and the pictures among them. No name leads outside."""
+
+import base64
+import os
+import posixpath
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from hashlib import blake2b
+from pathlib import Path
+from urllib.parse import unquote
+
+from reread import limits
+from reread.content import Skipped
+from reread.errors import InputError
+from reread.formats.source import Source, inside
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
+_DATA_ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg)[^,]*;base64,")
+
+
+class Files(ABC):
+    """Files by their names, which have forward slashes. `path` names them all in messages."""
+
+    path: Path
+    names: list[str]
+
+    @abstractmethod
+    def __contains__(self, name: object) -> bool: ...
+
+    @abstractmethod
+    def read(self, name: str) -> bytes: ...
+
+    @abstractmethod
+    def size(self, name: str) -> int: ...
+
+    def source(self, name: str) -> Source:
+        found = Source(self.path / name, self.read(name))
+        found.home = (self, name)
+        return found
+
+    def find(self, base: str, reference: str) -> str:
+        """The file that a link in the file `base` names, or "" if it is not among these."""
+        for path in (unquote(re.split("[#?]", reference)[0]), reference):
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(base), path))
+            if path and name in self:
+                return name
+        return ""
+
+
+class Folder(Files):
+    """`names` leaves out hidden files and folders, and those that tools generate."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def names(self) -> list[str]:  # type: ignore[override]
+        found: list[str] = []
+        seen = 0
+        for folder, folders, names in os.walk(self.path):
+            folders[:] = [name for name in folders if not is_hidden(f"{name}/")]
+            seen += len(names) + 1
+            limits.FILES.check(seen, self.path)
+            within = Path(folder).relative_to(self.path)
+            found += [(within / name).as_posix() for name in names if not is_hidden(name)]
+        return sorted(found)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and inside(self.path, self.path / name) is not None
+
+    def read(self, name: str) -> bytes:
+        if name not in self:
+            raise lacking(self.path, name)
+        return Source(self.path / name).data
+
+    def size(self, name: str) -> int:
+        return (self.path / name).stat().st_size if name in self else 0
+
+
+def lacking(path: Path, name: str) -> InputError:
+    return InputError(f"{path} lacks its part {name}. Export it again.")
+
+
+def is_hidden(name: str) -> bool:
+    return bool(re.search(r"(^|/)(\.|~\$|_[^/]*/|node_modules/)", name))
+
+
+class Images(Mapping[str, bytes]):
+    """The pictures of a book or a bank by their names, read only when asked for."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._readers: dict[str, Callable[[], bytes]] = {}
+        self._missing: dict[str, None] = {}
+
+    def add(self, base: str, reference: str) -> str:
+        """The name to use for a picture that the file `base` shows, or "" if it is not there."""
+        if embedded := _DATA_ADDRESS.match(reference):
+            try:
+                data = base64.b64decode(unquote(reference[embedded.end() :]) + "==")
+            except ValueError:
+                pass
+            else:
+                name = f"{blake2b(data, digest_size=8).hexdigest()}.{embedded[1]}"
+                self._readers[name] = lambda: data
+                return name
+        name = self._files.find(base, reference)
+        if not name.lower().endswith(IMAGE_SUFFIXES):
+            self._missing[reference] = None
+            return ""
+        self._readers[name] = partial(self._files.read, name)
+        return name
+
+    def include(self, name: str, read: Callable[[], bytes]) -> None:
+        self._readers[name] = read
+
+    def skipped(self) -> list[Skipped]:
+        """One note for all the pictures that could not be added."""
+        if not self._missing:
+            return []
+        more = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
+        why = "not found in the book's own folder in a format that browsers show; captions are kept"
+        return [Skipped(f"the picture {next(iter(self._missing))[:80]}{more}", why)]
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._readers[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._readers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)

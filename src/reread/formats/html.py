@@ -1,0 +1,266 @@
+"""HTML that anyone may have written, as plain text with TeX and as sanitised HTML with MathML."""
+
+import re
+from collections.abc import Callable, Iterable
+from html import unescape
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from lxml import etree
+
+from reread.formats import mathml
+from reread.formats.markup import (
+    BREAK,
+    HTML_TAGS,
+    SPACE,
+    Rendered,
+    escape,
+    finish,
+    list_label,
+    sanitise,
+    script,
+)
+from reread.formats.markup import mathml as mathml_of
+from reread.formats.xml import Element, check_depth
+
+Picture = Callable[[str], str]
+"""From a picture's `src` to its name among the book's or bank's images, or "" if it is absent."""
+
+BLOCKS = frozenset(
+    "p div li ul ol dl dt dd table caption tr blockquote pre figure figcaption details summary hr "
+    "h1 h2 h3 h4 h5 h6 hgroup section article aside main header footer nav address center form "
+    "fieldset legend body".split()
+)
+SILENT = frozenset(
+    "head title style script noscript template button select textarea input svg canvas "
+    "iframe video audio embed rp rt".split()
+)
+# A second copy of a formula, drawn for the eye, and the link signs beside headings.
+_DECORATIONS = frozenset(
+    "katex-html MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG hidden-readable "
+    "mwe-math-fallback-image-inline mwe-math-fallback-image-display headerlink permalink "
+    "anchor-section mw-editsection footnote-back linenos".split()
+)
+_EQUATION_IMAGES = re.compile(r"\b(equation_image|texrender|latex|math|ql-img-[\w-]+)\b")
+_EQUATION_ADDRESS = re.compile(r"/equation_images/([^?]+)|codecogs\.com/[^?]*\?(.+)")
+_DELIMITED = re.compile(
+    r"\\\((?P<inline>.{1,999}?)\\\)|(?:\\\[|\$\$)(?P<display>.{1,2999}?)(?:\\\]|\$\$)", re.S
+)
+_FORMULA = re.compile("<tex( block)?>([^<]*)</tex>")
+_NOT_PLAIN = re.compile(r"<(?!/?(?:p|div|tex|br)\b)")
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\xad\ud800-\udfff\ufffe\uffff]")
+_KEPT_ATTRIBUTES = {"a": ("href",), "td": ("colspan", "rowspan"), "th": ("colspan", "rowspan")}
+
+
+class Fragment(NamedTuple):
+    """`html` is empty where it would add nothing to `text`."""
+
+    text: str
+    html: str
+
+
+def read_fragment(html: str, picture: Picture | None = None, where: object = "") -> Fragment:
+    """MathML, MathJax and the equation images of Canvas and Moodle all become TeX."""
+    renderer = Renderer(picture or (lambda _: ""))
+    if "<" not in html and "&" not in html:
+        return renderer.fragment(renderer.sequence(_CONTROLS.sub("", html), ()))
+    return renderer.fragment(renderer.inner(parse_html(f"<body>{html}", where or "The HTML")))
+
+
+def parse_html(text: str, where: object) -> Element:
+    """The `html` element of a page in HTML or XHTML."""
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
+    )
+    root = etree.fromstring(_SELF_CLOSED.sub("", _CONTROLS.sub("", text)).encode(), parser)
+    if root is None:
+        return etree.Element("html")
+    check_depth(root, where)
+    return root
+
+
+def is_silent(element: Element) -> bool:
+    if element.tag in SILENT:
+        return not element.get("type", "").startswith("math/tex")
+    names = element.get("class")
+    return bool(names and not _DECORATIONS.isdisjoint(names.split()))
+
+
+class Renderer:
+    """Renders elements as text and as HTML, in one walk."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._picture = picture
+        self._code = 0
+
+    def fragment(self, rendered: Rendered) -> Fragment:
+        """Tidy the text and sanitise the HTML. Pictures alone are named by their alt text."""
+        text, html = finish(rendered[0]), rendered[1]
+        if not _NOT_PLAIN.search(html) and html.count("<tex") * 2 <= text.count("$"):
+            return Fragment(text, "")
+        text = text or finish(unescape(" ".join(re.findall(r'<img [^>]*alt="([^"]*)"', html))))
+        html = _FORMULA.sub(lambda m: mathml_of(unescape(m[2]), bool(m[1])), html)
+        return Fragment(text, sanitise(html).strip())
+
+    def text(self, element: Element) -> str:
+        """An element's words on one line."""
+        return " ".join(finish(self.inner(element)[0]).split())
+
+    def inner(self, element: Element) -> Rendered:
+        return self.sequence(element.text, element)
+
+    def sequence(self, lead: str | None, elements: Iterable[Element]) -> Rendered:
+        """Some text, and then elements, each with the text that follows it."""
+        parts = [self._words(lead)] if lead else []
+        for element in elements:
+            parts.append(self.render(element))
+            if element.tail:
+                parts.append(self._words(element.tail))
+        return "".join([text for text, _ in parts]), "".join([html for _, html in parts])
+
+    def render(self, element: Element) -> Rendered:
+        tag = str(element.tag).rpartition(":")[2]
+        if is_silent(element):
+            return "", ""
+        if special := _SPECIAL.get(tag):
+            return special(self, element)
+        text, html = self.inner(element)
+        if tag in ("sub", "sup") and len(text.strip()) < 6:
+            text = script(text.strip(), tag)
+        elif tag in BLOCKS:
+            text, tag = f"{BREAK}{text}{BREAK}", tag if tag in HTML_TAGS else "div"
+        if tag == "span" or tag not in HTML_TAGS or (tag == "a" and not _is_outside(element)):
+            return text, html
+        return text, f"<{tag}{_attributes(element, _KEPT_ATTRIBUTES.get(tag, ()))}>{html}</{tag}>"
+
+    def item(self, item: Element, label: str) -> Rendered:
+        """An item of a list, with its later lines indented."""
+        text, html = self.inner(item)
+        lines = [line.strip() for line in text.split(BREAK) if line.strip()]
+        return f"{BREAK}{label} {(BREAK + SPACE * 2).join(lines)}{BREAK}" if lines else "", html
+
+    def _words(self, text: str) -> Rendered:
+        if self._code or not ("\\" in text or "$$" in text):
+            return text, escape(text)
+        parts, end = [], 0
+        for match in _DELIMITED.finditer(text):
+            before = text[end : match.start()]
+            tex = match["inline"] or match["display"]
+            parts += [(before, escape(before)), _formula(tex, bool(match["display"]))]
+            end = match.end()
+        parts.append((text[end:], escape(text[end:])))
+        return "".join(text for text, _ in parts), "".join(html for _, html in parts)
+
+    def _list(self, element: Element) -> Rendered:
+        texts, htmls = [], []
+        for item, label in labelled(element):
+            text, html = self.item(item, label) if label else self.render(item)
+            texts += (text, item.tail or "")
+            htmls += (f"<li>{html}</li>" if label else html, escape(item.tail or ""))
+        tag, lead = element.tag, element.text or ""
+        opening = f"{escape(lead)}<{tag!s}{_attributes(element, ('start', 'type'))}>"
+        return f"{BREAK}{lead}{''.join(texts)}{BREAK}", f"{opening}{''.join(htmls)}</{tag!s}>"
+
+    def _definitions(self, element: Element) -> Rendered:
+        text, html = "", ""
+        for part in element:
+            words, markup = self.render(part)
+            if part.tag == "dd" and text:
+                text, words = text.rstrip(f"{BREAK}: \n") + ": ", words.lstrip(f"{BREAK} \n")
+            text, html = text + words, html + markup
+        return text, f"<dl>{html}</dl>"
+
+    def _row(self, element: Element) -> Rendered:
+        cells = [self.render(cell) for cell in element]
+        row = " | ".join(text.replace(BREAK, " ") for text, _ in cells)
+        html = f"<tr>{''.join(html for _, html in cells)}</tr>"
+        return f"{BREAK}{row if row.strip(' |') else ''}{BREAK}", html
+
+    def _listing(self, element: Element) -> Rendered:
+        self._code += 1
+        text, html = self.inner(element)
+        self._code -= 1
+        if element.tag != "pre":
+            return text, f"<code>{html}</code>"
+        lines = text.replace(BREAK, "\n").strip("\n").rstrip().expandtabs(4).split("\n")
+        text = BREAK.join(line.replace(" ", SPACE) or SPACE for line in lines)
+        return f"{BREAK}{text}{BREAK}", f"<pre>{html}</pre>"
+
+    def _math(self, element: Element) -> Rendered:
+        display = element.get("display") == "block"
+        if not len(element):
+            return _formula(element.get("alttext") or element.text or "", display)
+        tex = element.get("alttext", "") if "\\" in element.get("alttext", "") else ""
+        for part in element.iter():
+            name = str(part.tag).rpartition(":")[2]
+            part.tag = name if re.fullmatch("[a-z][a-z-]*", name) else "mrow"
+            if name == "annotation" and "tex" in part.get("encoding", "").lower():
+                tex = " ".join((part.text or "").split())
+        made, html = mathml.convert(element)
+        return _formula(tex or made, display)[0], html
+
+    def _image(self, element: Element) -> Rendered:
+        source, alt = element.get("src", ""), element.get("alt", "")
+        if wiris := element.get("data-mathml"):
+            return self.inner(parse_html(wiris.translate(str.maketrans("«»¨§", '<>"&')), source))
+        tex = element.get("data-equation-content", "")
+        if not tex and (_EQUATION_IMAGES.search(element.get("class", "")) or "/tex/" in source):
+            tex = alt.removeprefix("LaTeX:")
+        if not tex and (address := _EQUATION_ADDRESS.search(source)):
+            tex = unquote(unquote(address[1])) if address[1] else unquote(address[2])
+        if tex := re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", tex.strip()):
+            return _formula(tex, "display" in element.get("class", ""))
+        name = self._picture(source) if source else ""
+        return "", "<img" + (f' src="{escape(name)}"' if name else "") + f' alt="{escape(alt)}">'
+
+
+def labelled(listing: Element) -> list[tuple[Element, str]]:
+    """A list's children, each with the mark that a browser prints before it, if it is an item."""
+    found, number = [], _whole(listing.get("start"), 1)
+    style = re.search(r"(lower|upper)-(alpha|latin|roman)", listing.get("style", ""))
+    kind = listing.get("type", "1")
+    if style:
+        kind = ("iI" if style[2] == "roman" else "aA")[style[1] == "upper"]
+    for item in listing:
+        label = ""
+        if item.tag == "li":
+            number = _whole(item.get("value"), number)
+            label = f"{list_label(number, kind)}." if listing.tag == "ol" else "-"
+            number += 1
+        found.append((item, label))
+    return found
+
+
+def _whole(text: str | None, default: int) -> int:
+    return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else default
+
+
+def _formula(tex: str, display: bool) -> Rendered:
+    """Converting TeX is slow, so it waits in a `tex` element until HTML is known to be needed."""
+    tex, sign = " ".join(tex.split()), "$$" if display else "$"
+    html = f"<tex{' block' if display else ''}>{escape(tex)}</tex>"
+    return (f"{sign}{tex}{sign}", html) if tex else ("", "")
+
+
+def _is_outside(link: Element) -> bool:
+    """Links among a package's own files lead nowhere once a passage is shown alone."""
+    return link.get("href", "").startswith(("http:", "https:", "mailto:"))
+
+
+def _attributes(element: Element, names: tuple[str, ...]) -> str:
+    return "".join(f' {name}="{escape(value)}"' for name in names if (value := element.get(name)))
+
+
+_SPECIAL: dict[str, Callable[[Renderer, Element], Rendered]] = {
+    "br": lambda *_: (BREAK, "<br>"),
+    "script": lambda _, e: _formula(e.text or "", "display" in e.get("type", "")),
+    "math": Renderer._math,
+    "img": Renderer._image,
+    "ol": Renderer._list,
+    "ul": Renderer._list,
+    "dl": Renderer._definitions,
+    "tr": Renderer._row,
+    "pre": Renderer._listing,
+    "code": Renderer._listing,
+}
