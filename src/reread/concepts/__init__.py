@@ -1,0 +1,24 @@
+"""Key concepts, their prerequisites, and trees of topics."""
+
+from reread.concepts.extraction import find_concepts
+from reread.concepts.matching import TopicMatcher
+from reread.concepts.questions import Spotter, question_concepts
+from reread.concepts.spelling import Speller
+from reread.concepts.topics import checked_topics, contents_topics, topic_weights
+from reread.concepts.values import VERSION, Concept, ConceptMap, Weighted, Weights
+
+__all__ = [
+    "VERSION",
+    "Concept",
+    "ConceptMap",
+    "Speller",
+    "Spotter",
+    "TopicMatcher",
+    "Weighted",
+    "Weights",
+    "checked_topics",
+    "contents_topics",
+    "find_concepts",
+    "question_concepts",
+    "topic_weights",
+]

@@ -1,0 +1,79 @@
+"""Every phrase in a book that could be a term."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from reread.concepts.cues import Cues
+from reread.concepts.spelling import joined
+from reread.concepts.stream import Flags, Floats, Ints, Stream
+
+LONGEST = 5
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Runs of content words, perhaps joined by a word such as "of", with a row for each mention.
+
+    A *candidate* is a phrase in one section. Mentions are sorted by candidate, then by place.
+    """
+
+    stream: Stream
+    start: Ints
+    size: Ints
+    phrase: Ints
+    candidate: Ints
+    first: Ints
+    """The row of each candidate's first mention."""
+
+    @classmethod
+    def of(cls, stream: Stream, cues: Cues) -> Self:
+        content, allowed = cues.content, cues.content | cues.joining
+        start = np.flatnonzero(content)
+        numbers, count, parts = stream.word[start], 0, []
+        for size in range(1, LONGEST + 1):
+            if size > 1:
+                go_on = allowed[start + size - 1]
+                start = start[go_on]
+                numbers = numbers[go_on] * len(stream.keys) + stream.word[start + size - 1]
+            distinct, numbers = np.unique(numbers, return_inverse=True)
+            whole = content[start + size - 1]
+            parts.append((start[whole], np.full(whole.sum(), size), numbers[whole] + count))
+            count += len(distinct)
+        start, sizes, phrase = (np.concatenate(column) for column in zip(*parts, strict=True))
+        order = np.argsort(phrase, kind="stable")
+        start, sizes, phrase = start[order], sizes[order], phrase[order]
+        new = np.diff(phrase * len(stream.book.sections) + stream.section[start], prepend=-1) != 0
+        return cls(stream, start, sizes, phrase, np.cumsum(new) - 1, np.flatnonzero(new))
+
+    @cached_property
+    def section_of(self) -> Ints:
+        """Each candidate's section."""
+        return self.stream.section[self.start[self.first]]
+
+    @cached_property
+    def phrase_of(self) -> Ints:
+        """Each candidate's phrase."""
+        return self.phrase[self.first]
+
+    def in_section(self, values: Flags | Floats) -> Floats:
+        """For each candidate, the sum over its mentions."""
+        return np.bincount(self.candidate, values).astype(np.float64)
+
+    def in_book(self, values: Flags | Floats) -> Floats:
+        """For each candidate, the sum over its phrase's mentions in all sections."""
+        return np.bincount(self.phrase, values)[self.phrase_of].astype(np.float64)
+
+    def keys(self, candidate: int) -> list[str]:
+        """The key of each of a candidate's words."""
+        row = self.first[candidate]
+        words = self.stream.word[self.start[row] : self.start[row] + self.size[row]]
+        return [self.stream.keys[word] for word in words.tolist()]
+
+    def text(self, candidate: int) -> str:
+        """A candidate as it is first written."""
+        row = self.first[candidate]
+        forms = self.stream.form[self.start[row] : self.start[row] + self.size[row]]
+        return joined([self.stream.forms[form] for form in forms.tolist()])

@@ -1,0 +1,78 @@
+"""The concepts that a question asks about."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from reread.concepts.spelling import Speller, tokens
+from reread.concepts.values import ConceptMap, Weights, heaviest, shares
+from reread.content import Exercise
+from reread.linking import Link
+
+MOST = 4
+_NAMED, _IN_A_CHOICE, _IN_THE_PASSAGE, _IN_THE_SECTION = 1.0, 0.25, 0.35, 0.05
+_ELSEWHERE = 0.15  # what is left to a named concept that none of the linked sections teaches
+_FAINT = 0.2  # of the heaviest
+
+
+class Spotter:
+    """Finds a book's concepts in any text. "Kinetic energy" is not also "energy"."""
+
+    def __init__(self, concepts: ConceptMap) -> None:
+        self._speller = Speller(concepts.language)
+        self._keys = concepts.concepts.keys()
+        self._longest: dict[str, int] = {}
+        for words in map(str.split, self._keys):
+            self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+        self._words: dict[str, list[str]] = {}
+
+    def spot(self, text: str) -> Iterator[str]:
+        """The key of each mention, in order."""
+        found = tokens(text)
+        new = list(set(found).difference(self._words))
+        self._words.update(zip(new, map(str.split, self._speller.keys(new)), strict=True))
+        words = [word for token in found for word in self._words[token]]
+        free = 0
+        for start, word in enumerate(words):
+            for size in range(self._longest.get(word, 0) if start >= free else 0, 0, -1):
+                if (key := " ".join(words[start : start + size])) in self._keys:
+                    yield key
+                    free = start + size
+                    break
+
+
+def question_concepts(
+    concepts: ConceptMap, exercises: Iterable[Exercise], links: Iterable[Link]
+) -> dict[str, Weights]:
+    """For each question's id, up to four concepts with weights that sum to 1.
+
+    A concept counts where the question, its answer or its passage names it, and most where a
+    linked section teaches it. A question that is `not-in-book`, or has no links, has none.
+    """
+    spotter = Spotter(concepts)
+    linked = defaultdict(list)
+    for link in links:
+        if link.status != "not-in-book" and link.section in concepts.sections:
+            linked[link.exercise].append(link)
+    return {
+        exercise.id: _weigh(concepts, spotter, exercise, linked[exercise.id])
+        for exercise in exercises
+    }
+
+
+def _weigh(
+    concepts: ConceptMap, spotter: Spotter, exercise: Exercise, links: list[Link]
+) -> Weights:
+    total = sum(link.confidence for link in links)
+    if not total:
+        return ()
+    named = dict.fromkeys(spotter.spot(" | ".join(exercise.choices)), _IN_A_CHOICE)
+    named |= dict.fromkeys(spotter.spot(" | ".join([exercise.text, *exercise.answers])), _NAMED)
+    # A short word is often named in passing, or in its everyday sense.
+    scores = {key: _ELSEWHERE * how * (1 if " " in key else 0.5) for key, how in named.items()}
+    for link in links:
+        in_passage = set(spotter.spot(link.passage))
+        for key, weight in concepts.sections[link.section]:
+            how = named.get(key, 0) + _IN_THE_PASSAGE * (key in in_passage) + _IN_THE_SECTION
+            scores[key] = scores.get(key, 0) + how * (0.5 + weight) * link.confidence / total
+    best = heaviest(scores, MOST)
+    return shares(tuple(item for item in best if item.weight >= _FAINT * best[0].weight))

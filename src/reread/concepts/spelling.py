@@ -1,0 +1,75 @@
+"""Split text with its capitals and punctuation kept, and give inflected forms one key."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from reread.text.words import _MARKS as MARKS
+from reread.text.words import _UNSPACED as UNSPACED
+from reread.text.words import Analyser
+
+_LETTERS = rf"(?:[^\W_{UNSPACED}]|[{MARKS}])+"
+_TOKEN = re.compile(
+    rf"\$\$[^$]+\$\$|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d)|\d+(?:[.,]\d+)+"
+    rf"|{_LETTERS}(?:[-'’‐–]{_LETTERS})*(?:(?<=s)['’](?= \w))?|\S"
+)
+_JOINT = re.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
+_POSSESSIVE = re.compile(r"['’]s?$")
+_HYPHEN = re.compile(r"(?<=\w)[-‐–](?=\w)")
+_ASIDE = re.compile(r"\s*\([^()]*\)")
+
+# Stemmers for these languages also join "organ" with "organism", and "social" with
+# "socialization". A book tells those apart, so only the plural is folded.
+_PLURALS = {
+    "en": (
+        (r"(?<=..)ies$|(?<=..)ie$", "y"),
+        (r"(?<=...)(um|ae)$", "a"),
+        (r"(?<=...)(?:(?<=dri|eri|gli)|(?<=men))on$", "a"),
+        (r"(?<=...[^s])i$", "u"),
+        (r"(?<=..)(?:(?<=ch|sh|ss)es?|(?<=[xo])es|(?<!s)s(?:es?|is)?)$", ""),
+    ),
+    "es": ((r"ces$", "z"), (r"(?<=...)(es|[es])$", "")),
+}
+_ACCENTS = {"es": str.maketrans("áéíóú", "aeiou")}
+
+
+def tokens(text: str) -> list[str]:
+    """Words, numbers, whole formulas and marks. Where there are no spaces, each character."""
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text))
+
+
+def joined(words: Sequence[str]) -> str:
+    return _JOINT.sub("", " ".join(words))
+
+
+def without_asides(name: str) -> str:
+    """The term itself, where a glossary writes "electromotive force (emf)"."""
+    return _ASIDE.sub("", name).strip(" .,:;") or name
+
+
+class Speller:
+    """One language's way from words to keys."""
+
+    def __init__(self, language: str) -> None:
+        self.analyser = Analyser(language)
+        self._rules = [(re.compile(old), new) for old, new in _PLURALS.get(language, ())]
+        self._accents = _ACCENTS.get(language, {})
+
+    def keys(self, words: Sequence[str]) -> list[str]:
+        """The key of each word. That of a hyphenated word has a space in it."""
+        plain = [_HYPHEN.sub(" ", _POSSESSIVE.sub("", word.lower()) or word) for word in words]
+        if not self._rules:
+            return self.analyser.stems(plain)
+        skip = self.analyser.function_words
+        return [word if word in skip else self._singular(word) for word in plain]
+
+    def key(self, name: str) -> str:
+        return " ".join(self.keys(tokens(without_asides(name))))
+
+    def _singular(self, word: str) -> str:
+        word = word.translate(self._accents)
+        for pattern, ending in self._rules:
+            folded, changed = pattern.subn(ending, word, count=1)
+            if changed:
+                return folded
+        return word

@@ -1,0 +1,121 @@
+"""A whole book as one run of tokens in arrays, so that phrases can be counted at once."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reread.concepts.spelling import Speller, tokens, without_asides
+from reread.content import Book, Section
+from reread.text.language import detect_language, language_code
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+BREAK = "\n"
+MARGIN = 12
+"""Breaks before and after the book, so that any token's neighbours can be looked up."""
+
+_SUMMARY = re.compile(
+    r"summary|key (points|ideas|takeaways|concepts)|sammanfattning|zusammenfassung|resumen|"
+    r"podsumowanie|résumé|riassunto|samenvatting|resumo",
+    re.IGNORECASE,
+)
+_SENTENCE_ENDS = frozenset([BREAK, *".?!。।•"])
+
+
+class Zone(IntEnum):
+    """What kind of text a token stands in."""
+
+    TITLE = 0
+    HEADING = 1
+    PROSE = 2
+    LIST = 3
+    SUMMARY = 4
+    OTHER = 5
+
+
+class Stream:
+    """The tokens of a book's titles, headings and passages. Each of those is a *unit*.
+
+    `form` numbers each token as it is spelt, and `word` numbers it by its key.
+    """
+
+    def __init__(self, book: Book, language: str | None = None) -> None:
+        self.book = book
+        texts = [passage.text for passage in book.passages]
+        self.language = language_code(language) if language else detect_language(texts)
+        self.speller = Speller(self.language)
+        units = [(i, *unit) for i, section in enumerate(book.sections) for unit in _units(section)]
+        split = [[*tokens(text), BREAK] for *_, text in units]
+        numbers = {BREAK: 0}
+        form = [numbers.setdefault(token, len(numbers)) for token in chain.from_iterable(split)]
+        self.forms = list(numbers)
+        self.form: Ints = np.pad(np.array(form, np.int64), MARGIN)
+        self._numbers: dict[str, int] = {}
+        keys = self.speller.keys(self.forms)
+        words = np.array([self._numbers.setdefault(key, len(self._numbers)) for key in keys])
+        self.keys = list(self._numbers)
+        self.word: Ints = words[self.form]
+        sizes = [len(unit) for unit in split]
+        self.unit: Ints = np.pad(np.repeat(np.arange(len(units)), sizes), MARGIN, mode="edge")
+        self.section: Ints = np.array([unit[0] for unit in units])[self.unit]
+        self.zone: Ints = np.array([unit[1] for unit in units])[self.unit]
+        self._passages = [unit[2] for unit in units]
+        self.ends_sentence = self.among(_SENTENCE_ENDS)
+        self.sentence: Ints = np.cumsum(self.ends_sentence) - self.ends_sentence
+
+    def among(self, words: frozenset[str]) -> Flags:
+        """For each token, whether its lower case is one of these."""
+        return np.array([form in words for form in self._lower])[self.form]
+
+    def passage_at(self, position: int) -> str:
+        """The id of the passage that holds a token, or that its heading stands over."""
+        return self._passages[self.unit[position]]
+
+    def find(self, name: str) -> Ints:
+        """Where a name begins, in any of its inflected forms."""
+        return self.find_keys(self.speller.keys(tokens(without_asides(name))))
+
+    def find_keys(self, keys: list[str]) -> Ints:
+        words = [self._numbers.get(key, -1) for key in keys]
+        if not words or -1 in words or len(words) > MARGIN:
+            return np.zeros(0, np.int64)
+        order, starts = self._index
+        rarest = min(range(len(words)), key=lambda i: starts[words[i] + 1] - starts[words[i]])
+        found = order[starts[words[rarest]] : starts[words[rarest] + 1]] - rarest
+        for offset, word in enumerate(words):
+            found = found[self.word[found + offset] == word]
+        return found
+
+    @cached_property
+    def _lower(self) -> list[str]:
+        return [form.lower() for form in self.forms]
+
+    @cached_property
+    def _index(self) -> tuple[Ints, Ints]:
+        return np.argsort(self.word, kind="stable"), np.r_[0, np.cumsum(np.bincount(self.word))]
+
+
+def _units(section: Section) -> Iterator[tuple[Zone, str, str]]:
+    """The zone, the passage's id and the text of each unit."""
+    if not section.passages:
+        return
+    yield Zone.TITLE, section.passages[0].id, section.title
+    above: tuple[str, ...] = ()
+    for passage in section.passages:
+        for heading in passage.headings:
+            if heading not in above and not _SUMMARY.search(heading):
+                yield Zone.HEADING, passage.id, heading
+        above = passage.headings
+        zone = {"text": Zone.PROSE, "list": Zone.LIST}.get(passage.kind, Zone.OTHER)
+        if any(map(_SUMMARY.search, above)):
+            zone = Zone.SUMMARY
+        if passage.kind != "code":
+            for line in passage.text.split("\n") if passage.kind != "text" else [passage.text]:
+                yield zone, passage.id, line.removeprefix("- ")

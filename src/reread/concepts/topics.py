@@ -1,0 +1,84 @@
+"""Trees of topics: the table of contents, or a teacher's own."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from reread.concepts.values import Weighted, Weights
+from reread.content import Book, Topic
+from reread.errors import InputError
+from reread.linking import Link
+
+
+def contents_topics(book: Book) -> tuple[Topic, ...]:
+    """Chapters and their sections, parents first. A section's topic has the section's id."""
+    taken = {section.id for section in book.sections}
+    parents: dict[str, str] = {}
+    topics = []
+    for section in book.sections:
+        chapter = section.chapter
+        if chapter and chapter.id not in parents:
+            name = chapter.id
+            while name in taken:
+                name = f"chapter {name}"
+            taken.add(name)
+            parents[chapter.id] = name
+            topics.append(Topic(name, chapter.title))
+        topics.append(Topic(section.id, section.title, "", parents[chapter.id] if chapter else ""))
+    return tuple(topics)
+
+
+def checked_topics(topics: Iterable[Topic], where: object = "The topics") -> tuple[Topic, ...]:
+    """The tree depth first, parents before children. `where` names it in errors."""
+    listed = list(dict.fromkeys(topics))
+    if not listed:
+        raise InputError(f"{where}: there are no topics. Give each a row with an id and a title.")
+    for position, topic in enumerate(listed, 1):
+        if not topic.id.strip() or not topic.title.strip():
+            raise InputError(f"{where}: topic {position} needs both an id and a title.")
+    ids = Counter(topic.id for topic in listed)
+    for name, count in ids.most_common(1):
+        if count > 1:
+            raise InputError(f"{where}: {count} topics have the id {name!r}. Give each its own.")
+    children: dict[str, list[Topic]] = {}
+    for topic in listed:
+        if topic.parent and topic.parent not in ids:
+            raise InputError(
+                f"{where}: topic {topic.id!r} has the parent {topic.parent!r}, which is no "
+                "topic's id. Add that topic, or leave the parent empty."
+            )
+        children.setdefault(topic.parent, []).append(topic)
+    ordered, waiting = [], children.get("", [])[::-1]
+    while waiting:
+        ordered.append(waiting.pop())
+        waiting += children.get(ordered[-1].id, [])[::-1]
+    if len(ordered) < len(listed):
+        reached = set(ordered)
+        loop = " > ".join(_loop([topic for topic in listed if topic not in reached]))
+        raise InputError(f"{where}: the parents go round in a loop, {loop}. Empty one of them.")
+    return tuple(ordered)
+
+
+def topic_weights(links: Iterable[Link]) -> dict[str, Weights]:
+    """For each question, how its evidence is shared among topics. The shares sum to 1.
+
+    A question that is `not-in-book` has none.
+    """
+    found: dict[str, list[Link]] = {}
+    for link in links:
+        kept = found.setdefault(link.exercise, [])
+        if link.status != "not-in-book" and link.confidence > 0:
+            kept.append(link)
+    return {
+        exercise: tuple(Weighted(link.section, link.confidence / total) for link in kept)
+        for exercise, kept in found.items()
+        for total in [sum(link.confidence for link in kept)]
+    }
+
+
+def _loop(unreached: Sequence[Topic]) -> list[str]:
+    parents = {topic.id: topic.parent for topic in unreached}
+    path = {unreached[0].id: None}
+    while (parent := parents[next(reversed(path))]) not in path:
+        path[parent] = None
+    names = list(path)
+    return [*names[names.index(parent) :], parent]
