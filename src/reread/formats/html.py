@@ -65,7 +65,8 @@ def read_fragment(html: str, picture: Picture | None = None, where: object = "")
     renderer = Renderer(picture or (lambda _: ""))
     if "<" not in html and "&" not in html:
         return renderer.fragment(renderer.sequence(_CONTROLS.sub("", html), ()))
-    return renderer.fragment(renderer.inner(parse_html(f"<body>{html}", where or "The HTML")))
+    root = parse_html(f"<body>{html}", where or "The HTML")
+    return renderer.fragment(renderer.inner(root[0] if len(root) == 1 else root))
 
 
 def parse_html(text: str, where: object) -> Element:

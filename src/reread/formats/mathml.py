@@ -7,12 +7,12 @@ from reread.formats.xml import Element, name_of
 
 _TOKENS = {"mi", "mn", "mo", "mtext", "ms"}
 _FUNCTION = re.compile(r"(arc)?(sin|cos|tan|cot|csc)h?|log|ln|exp|lim|det")
-_ESCAPES = str.maketrans(
+ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}
     | {"\\": r"\backslash ", "−": "-", "~": r"\sim ", "^": r"\hat{}"}
     | dict.fromkeys("\u2061\u2062\u2063\u200b", "")
 )
-_ACCENTS = {
+ACCENTS = {
     **dict.fromkeys("-–—−¯‾_\u0304\u0305", r"\overline"),
     **dict.fromkeys("→⇀\u20d7", r"\vec"),
     **dict.fromkeys("^ˆ\u0302", r"\hat"),
@@ -57,7 +57,7 @@ def _convert(element: Element) -> tuple[str, str]:
         between = element.get("separators", ",").strip()[:1]
         inner = f"<mo>{escape(between)}</mo>".join(html for _, html in parts)
         return (
-            left.translate(_ESCAPES) + between.join(texs) + right.translate(_ESCAPES),
+            left.translate(ESCAPES) + between.join(texs) + right.translate(ESCAPES),
             f"<mrow><mo>{escape(left)}</mo>{inner}<mo>{escape(right)}</mo></mrow>",
         )
     inner = "".join([html for _, html in parts])
@@ -76,15 +76,15 @@ def _token(name: str, text: str) -> str:
     if _FUNCTION.fullmatch(word):
         return f"\\{word} "
     if any(map(str.isalpha, word)) and (name in ("mtext", "ms") or len(word) > 1):
-        return f"\\text{{{text.translate(_ESCAPES)}}}"
-    return text.translate(_ESCAPES)
+        return f"\\text{{{text.translate(ESCAPES)}}}"
+    return text.translate(ESCAPES)
 
 
 def _layout(name: str, element: Element, texs: list[str]) -> str:
     if (
         name == "mover"
         and len(texs) == 2
-        and (accent := _ACCENTS.get((element[1].text or "").strip()))
+        and (accent := ACCENTS.get((element[1].text or "").strip()))
     ):
         return f"{accent}{{{texs[0]}}}"
     if name in _TEMPLATES:
