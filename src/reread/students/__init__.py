@@ -1,0 +1,38 @@
+"""Marking, mastery and gaps."""
+
+from reread.students.curriculum import Curriculum, Tags, guess_rate
+from reread.students.gaps import (
+    Standing,
+    concept_evidence,
+    find_gaps,
+    is_miss,
+    published_gaps,
+    topic_evidence,
+)
+from reread.students.items import ItemStatistics, item_statistics
+from reread.students.methods import METHODS, VERSION, fit, load
+from reread.students.model import Mastery, Parameters, Prediction, State, StudentModel, counts
+
+__all__ = [
+    "METHODS",
+    "VERSION",
+    "Curriculum",
+    "ItemStatistics",
+    "Mastery",
+    "Parameters",
+    "Prediction",
+    "Standing",
+    "State",
+    "StudentModel",
+    "Tags",
+    "concept_evidence",
+    "counts",
+    "find_gaps",
+    "fit",
+    "guess_rate",
+    "is_miss",
+    "item_statistics",
+    "load",
+    "published_gaps",
+    "topic_evidence",
+]

@@ -1,0 +1,111 @@
+"""What a course teaches: its tree of topics, and what each question tests."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from reread.content import Exercise, Topic
+from reread.errors import InputError
+
+_LEAST_SHARE = 0.1
+
+
+class Linked(Protocol):
+    """The parts of a `linking.Link` that say where a question's evidence goes."""
+
+    @property
+    def section(self) -> str: ...
+    @property
+    def confidence(self) -> float: ...
+    @property
+    def status(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """What one question tests. Weights that add up to more than 1 are scaled down to it.
+
+    `sure` is false where the link to its heaviest topics is in doubt. `guess` is the chance of
+    a right answer from one who knows nothing.
+    """
+
+    topics: Mapping[str, float] = field(default_factory=dict)
+    concepts: Mapping[str, float] = field(default_factory=dict)
+    sure: bool = True
+    guess: float = 0.0
+
+    @classmethod
+    def from_links(
+        cls,
+        links: Iterable[Linked],
+        exercise: Exercise | None = None,
+        concepts: Mapping[str, float] | None = None,
+    ) -> "Tags":
+        """Share a question among its links' sections by confidence, leaving out long shots."""
+        kept = [link for link in links if link.status != "not-in-book"]
+        best = max((link.confidence for link in kept), default=0)
+        topics = {
+            link.section: link.confidence
+            for link in kept
+            if link.confidence >= min(_LEAST_SHARE, best)
+        }
+        sure = any(link.status == "linked" for link in kept)
+        guess = guess_rate(exercise) if exercise else 0.0
+        return cls(topics, (concepts or {}) if kept else {}, sure, guess)
+
+    @property
+    def main(self) -> tuple[str, ...]:
+        """The topics that the question is chiefly about. It is listed and counted under these."""
+        best = max(self.topics.values(), default=0)
+        return tuple(topic for topic, weight in self.topics.items() if weight == best > 0)
+
+
+def guess_rate(exercise: Exercise) -> float:
+    if exercise.kind == "truefalse":
+        return 0.5
+    pick_one = len(exercise.choices) > 1 and exercise.kind not in ("multiple", "matching", "cloze")
+    return 1 / len(exercise.choices) if pick_one else 0.0
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    """Topics in the order to show them, and each exercise's tags by its id.
+
+    `sections` names the topics that reading a section bears on. A section that it leaves out
+    bears on the topic with the same id.
+    """
+
+    topics: Sequence[Topic] = ()
+    exercises: Mapping[str, Tags] = field(default_factory=dict)
+    sections: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @cached_property
+    def paths(self) -> dict[str, tuple[str, ...]]:
+        """Each topic, then those above it."""
+        parents = {topic.id: topic.parent for topic in self.topics}
+        paths = {}
+        for topic in parents:
+            path = [topic]
+            while (parent := parents[path[-1]]) and parent in parents:
+                if parent in path:
+                    raise InputError(f"The topic {parent!r} is under itself. Change its parent.")
+                path.append(parent)
+            paths[topic] = tuple(path)
+        return paths
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {topic: [] for topic in self.paths}
+        for topic, path in self.paths.items():
+            if len(path) > 1:
+                children[path[1]].append(topic)
+        return children
+
+    @cached_property
+    def homes(self) -> dict[str, tuple[str, ...]]:
+        """For each exercise, its main topics and all those above them."""
+        return {
+            exercise: tuple(dict.fromkeys(t for m in tags.main for t in self.paths.get(m, ())))
+            for exercise, tags in self.exercises.items()
+        }

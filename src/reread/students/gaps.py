@@ -1,0 +1,111 @@
+"""Each topic's status for a student: `gap`, `ok` or `unknown`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from reread.content import Answer
+from reread.stats import share
+from reread.students.curriculum import Curriculum
+from reread.students.model import Mastery, State, counts
+
+Status = Literal["gap", "ok", "unknown"]
+
+BAR = 0.5
+LEAST_ANSWERS = 2
+PUBLISHED_BAR = 0.7
+SHARE_OF_SUBTOPICS = 0.5
+
+
+class Standing(NamedTuple):
+    """One student on one topic. `evidence` holds the answers that count, oldest first."""
+
+    topic: str
+    title: str
+    mastery: float
+    low: float
+    high: float
+    status: Status
+    evidence: Sequence[Answer]
+
+    @property
+    def answers(self) -> int:
+        return len(self.evidence)
+
+    @property
+    def missed(self) -> int:
+        return sum(map(is_miss, self.evidence))
+
+
+def is_miss(answer: Answer) -> bool:
+    return answer.score <= 0.5
+
+
+def find_gaps(curriculum: Curriculum, state: State, answers: Sequence[Answer]) -> list[Standing]:
+    """Every topic, in the curriculum's order, from one student's state and answers."""
+
+    def judge(topic: str, evidence: Sequence[Answer]) -> tuple[Mastery, Status]:
+        mastery = state.topic(topic)
+        if len(evidence) < LEAST_ANSWERS:
+            return mastery, "unknown"
+        if mastery.value >= BAR:
+            return mastery, "unknown" if all(map(is_miss, evidence)) else "ok"
+        shown = any(a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence)
+        return mastery, "gap" if shown else "unknown"
+
+    return _rolled_up(curriculum, answers, judge)
+
+
+def published_gaps(
+    curriculum: Curriculum, answers: Sequence[Answer], bar: float = PUBLISHED_BAR
+) -> list[Standing]:
+    """Bauman and Tuzhilin's rule: a share correct under `bar`, or enough subtopics with gaps."""
+
+    def judge(_: str, evidence: Sequence[Answer]) -> tuple[Mastery, Status]:
+        if not evidence:
+            return Mastery(0.5, 0, 1, {}), "unknown"
+        right = share([answer.score for answer in evidence])
+        status: Status = "ok"
+        if right.value < bar:
+            sure = any(curriculum.exercises[answer.exercise].sure for answer in evidence)
+            status = "gap" if sure else "unknown"
+        return Mastery(right.value, right.low, right.high, {}), status
+
+    return _rolled_up(curriculum, answers, judge)
+
+
+def topic_evidence(curriculum: Curriculum, answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    """The answers that count, under their questions' main topics and all topics above those."""
+    evidence = defaultdict(list)
+    homes = curriculum.homes
+    for answer in filter(counts, answers):
+        for topic in homes.get(answer.exercise, ()):
+            evidence[topic].append(answer)
+    return dict(evidence)
+
+
+def concept_evidence(curriculum: Curriculum, answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    """The answers that count, under each concept that their questions test."""
+    evidence = defaultdict(list)
+    for answer in filter(counts, answers):
+        if tags := curriculum.exercises.get(answer.exercise):
+            for concept in tags.concepts:
+                evidence[concept].append(answer)
+    return dict(evidence)
+
+
+def _rolled_up(
+    curriculum: Curriculum,
+    answers: Sequence[Answer],
+    judge: Callable[[str, Sequence[Answer]], tuple[Mastery, Status]],
+) -> list[Standing]:
+    evidence = topic_evidence(curriculum, answers)
+    found: dict[str, Standing] = {}
+    for topic in sorted(curriculum.topics, key=lambda topic: -len(curriculum.paths[topic.id])):
+        own = evidence.get(topic.id, [])
+        mastery, status = judge(topic.id, own)
+        below = [found[child] for child in curriculum.children[topic.id] if found[child].evidence]
+        if below and sum(c.status == "gap" for c in below) >= SHARE_OF_SUBTOPICS * len(below):
+            status = "gap"
+        found[topic.id] = Standing(topic.id, topic.title, *mastery[:3], status, own)
+    return [found[topic.id] for topic in curriculum.topics]

@@ -1,0 +1,158 @@
+"""Answers and readings as arrays, and running sums over what came before each answer."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+
+from reread.content import Answer, Reading
+from reread.errors import InputError
+from reread.students.model import Floats, Ints, counts
+from reread.students.skills import Skills
+
+_EPOCH = datetime(2000, 1, 1)
+
+
+class Runs:
+    """Events grouped by a key, each group in its events' order."""
+
+    def __init__(self, keys: Ints) -> None:
+        order = np.argsort(keys, kind="stable")
+        ordered = keys[order]
+        first = np.ones(len(keys), bool)
+        first[1:] = ordered[1:] != ordered[:-1]
+        self.order, self.first = order, first
+        self.last = order[np.roll(first, -1)]
+        self.previous = np.empty_like(order)
+        self.previous[order] = np.where(first, -1, np.roll(order, 1))
+
+    def sums(self, values: Floats, kept: Floats | float = 1.0) -> Floats:
+        """Each group's sum after each event. An event keeps a share `kept` of the sum so far.
+
+        Real and imaginary parts may carry two sums for the price of one.
+        """
+        keep = np.where(self.first, 0, kept if isinstance(kept, float) else kept[self.order])
+        sums = np.empty_like(values)
+        sums[self.order] = _scan(values[self.order], keep)
+        return sums
+
+    def before(self, after: Floats) -> Floats:
+        """What each event's group held after its previous event, or 0."""
+        return np.append(after, 0)[self.previous]
+
+
+def _scan(values: Floats, keep: Floats) -> Floats:
+    """Solve `sums[i] = keep[i] * sums[i - 1] + values[i]` in place, by halving the list."""
+    if len(values) <= 2048:
+        step = 1
+        while keep[step:].any():
+            values[step:] += keep[step:] * values[:-step]
+            keep[step:] = keep[step:] * keep[:-step]
+            step *= 2
+        return values
+    odd = _scan(values[1::2] + keep[1::2] * values[:-1:2], keep[1::2] * keep[:-1:2])
+    values[1::2] = odd
+    values[2::2] += keep[2::2] * odd[: len(values[2::2])]
+    return values
+
+
+class History:
+    """The work of one student or many. Rows are the answers, in the order given."""
+
+    def __init__(
+        self, skills: Skills, answers: Sequence[Answer], readings: Sequence[Reading] = ()
+    ) -> None:
+        self.skills, self.size = skills, len(answers)
+        students: dict[str, int] = {}
+        self.student = np.array(
+            [students.setdefault(a.student, len(students)) for a in answers], np.intp
+        )
+        self.score = np.array([a.score for a in answers], float)
+        if not (fine := (self.score >= 0) & (self.score <= 1)).all():
+            bad = answers[int(fine.argmin())]
+            raise InputError(
+                f"{bad.student}'s score on {bad.exercise} is {bad.score}. Give one from 0 to 1."
+            )
+        self.counted = np.array([a.kind == "marked" or counts(a) for a in answers], float)
+        self.seconds = np.array([_seconds(a.time) if a.time else np.nan for a in answers], float)
+
+        known, strangers = skills.items, dict[str, int]()
+        exercise = np.array([known.get(a.exercise, -1) for a in answers], np.intp)
+        for row in np.flatnonzero(exercise < 0):
+            exercise[row] = len(known) + strangers.setdefault(answers[row].exercise, len(strangers))
+        self.asked = skills.ask(np.minimum(exercise, len(known)))
+        self._exercise_keys = self.student * (len(known) + len(strangers)) + exercise
+        self._readings = [(students.get(r.student, -1), r) for r in readings]
+
+    @cached_property
+    def by_student(self) -> Runs:
+        return Runs(self.student)
+
+    @cached_property
+    def by_exercise(self) -> Runs:
+        return Runs(self._exercise_keys)
+
+    @cached_property
+    def by_skill(self) -> Runs:
+        """Over the entries of `asked`."""
+        return Runs(self.student[self.asked.row] * self.skills.count + self.asked.skill)
+
+    def pauses(self, runs: Runs, rows: Ints | slice = slice(None)) -> Floats:
+        """Seconds since each group's previous event. 0 where either has no time."""
+        seconds = self.seconds[rows]
+        return np.fmax(seconds - seconds[runs.previous], 0) * (runs.previous >= 0)
+
+    @cached_property
+    def readings(self) -> tuple[Floats, Floats]:
+        """Readings since the student's last answer, for each row; since the last on the skill,
+        for each entry."""
+        on_rows, on_entries = np.zeros(self.size), np.zeros(len(self.asked.row))
+        if self._readings:
+            rows = self._timelines(self.student, self.seconds)
+            keys = self.student[self.asked.row] * self.skills.count + self.asked.skill
+            entries = self._timelines(keys, self.seconds[self.asked.row])
+            for student, reading in self._readings:
+                if student < 0 or reading.time is None:
+                    continue
+                time = _seconds(reading.time)
+                _tally(on_rows, rows.get(student), time)
+                for skill in self.skills.read(reading.section):
+                    _tally(on_entries, entries.get(student * self.skills.count + skill), time)
+        return on_rows, on_entries
+
+    def readings_in_all(self) -> Floats:
+        """For each skill, every reading given, whenever it was."""
+        read = [skill for _, r in self._readings for skill in self.skills.read(r.section)]
+        return np.bincount(np.array(read, np.intp), minlength=self.skills.count).astype(float)
+
+    def readings_since(self) -> int:
+        """Readings that no answer follows."""
+        return len(self._readings) - int(self.readings[0].sum())
+
+    def final_by_skill(self, sums: Floats) -> Floats:
+        """For one student, the last of the entries' sums for each skill."""
+        final = np.zeros(self.skills.count, sums.dtype)
+        final[self.asked.skill[self.by_skill.last]] = sums[self.by_skill.last]
+        return final
+
+    @staticmethod
+    def _timelines(keys: Ints, seconds: Floats) -> dict[int, tuple[list[float], list[int]]]:
+        """For each key, the events that set a new latest time."""
+        lines: dict[int, tuple[list[float], list[int]]] = {}
+        for event, (key, time) in enumerate(zip(keys.tolist(), seconds.tolist(), strict=True)):
+            times, events = lines.setdefault(key, ([], []))
+            if time > (times[-1] if times else -np.inf):
+                times.append(time)
+                events.append(event)
+        return lines
+
+
+def _tally(tally: Floats, line: tuple[list[float], list[int]] | None, time: float) -> None:
+    if line and (place := bisect_right(line[0], time)) < len(line[0]):
+        tally[line[1][place]] += 1
+
+
+def _seconds(time: datetime) -> float:
+    return (time - _EPOCH).total_seconds()

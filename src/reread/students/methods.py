@@ -1,0 +1,49 @@
+"""The student models by name."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from reread.content import Answer, Reading
+from reread.errors import InputError
+from reread.students import fitting
+from reread.students.bayes import BayesModel
+from reread.students.curriculum import Curriculum
+from reread.students.model import Parameters, StudentModel
+
+VERSION = 1
+"""Raised when stored parameters would give other figures, or no longer load."""
+
+
+class Method(NamedTuple):
+    fit: Callable[[Sequence[Answer], Sequence[Reading], Curriculum], StudentModel]
+    load: Callable[[Parameters, Curriculum], StudentModel]
+
+
+METHODS = {
+    "default": Method(fitting.fit, BayesModel.load),
+}
+
+
+def fit(
+    answers: Sequence[Answer],
+    readings: Sequence[Reading],
+    curriculum: Curriculum,
+    method: str = "default",
+) -> StudentModel:
+    """Learn from a whole course's work. Each student's answers come oldest first."""
+    return _method(method).fit(answers, readings, curriculum)
+
+
+def load(parameters: Parameters | None, curriculum: Curriculum) -> StudentModel:
+    """The model whose `parameters()` these are, or with None the default before any fit.
+
+    The curriculum may have changed since. Keep the model: loading costs more than a state.
+    """
+    parameters = parameters or {}
+    return _method(parameters.get("method", "default")).load(parameters, curriculum)
+
+
+def _method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"There is no method {name!r}. Choose one of: {', '.join(METHODS)}.")
+    return METHODS[name]

@@ -1,0 +1,133 @@
+"""A curriculum as arrays. A skill is a topic, at any depth of the tree, or a concept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reread.students.curriculum import Curriculum, Tags
+from reread.students.model import Floats, Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A list of questions, and an entry for each skill that each of them tests.
+
+    `parent` is the entry of the same question for the topic above, or -1. `layers` lists the
+    topics' entries by depth, top first, and `concepts` lists the rest.
+    """
+
+    item: Ints
+    row: Ints
+    skill: Ints
+    weight: Floats
+    parent: Ints
+    layers: list[Ints]
+    concepts: Ints
+
+    def total(self, values: Floats, entries: Ints | slice = slice(None)) -> Floats:
+        """For each question, the weighted sum of its entries' values."""
+        sums = np.bincount(self.row[entries], self.weight[entries] * values, len(self.item))
+        return sums.astype(float, copy=False)
+
+
+class Skills:
+    """Numbers for skills and exercises. The last of each stands for any that is unknown."""
+
+    def __init__(self, curriculum: Curriculum, exercises: Iterable[str] = ()) -> None:
+        self.curriculum = curriculum
+        paths = curriculum.paths
+        names = dict.fromkeys([*curriculum.exercises, *exercises])
+        self.items = {name: number for number, name in enumerate(names)}
+        untagged = Tags()
+        tags = [*(curriculum.exercises.get(name, untagged) for name in names), untagged]
+        concepts = dict.fromkeys(concept for one in tags for concept in one.concepts)
+        self.topics = {name: number for number, name in enumerate(paths)}
+        self.concepts = {name: number for number, name in enumerate(concepts, len(paths))}
+        self.count = len(paths) + len(concepts) + 1
+        self.guess = np.array([one.guess for one in tags])
+
+        self.depth = np.full(self.count, -1)
+        self.depth[: len(paths)] = [len(path) - 1 for path in paths.values()]
+        self.inner = np.zeros(self.count, bool)
+        self.inner[: len(paths)] = [bool(below) for below in curriculum.children.values()]
+        self.above = self._skills_above(tags)
+
+        entries = [self._entries(one) for one in tags]
+        self._sizes = np.array([len(own) for own in entries])
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        flat = np.array([entry for own in entries for entry in own]).reshape(-1, 3)
+        self._skill, self._back = flat[:, 0].astype(np.intp), flat[:, 2].astype(np.intp)
+        self._weight = flat[:, 1].copy()
+
+    def ask(self, item: Ints) -> Asked:
+        sizes = self._sizes[item]
+        row = np.repeat(np.arange(len(item)), sizes)
+        entry = np.arange(len(row))
+        source = entry + (self._starts[item] - np.cumsum(sizes) + sizes)[row]
+        skill, back = self._skill[source], self._back[source]
+        depth = self.depth[skill]
+        layers = [np.flatnonzero(depth == d) for d in range(self.depth.max() + 1)]
+        parent = np.where(back == 0, -1, entry - back)
+        return Asked(
+            item, row, skill, self._weight[source], parent, layers, np.flatnonzero(depth < 0)
+        )
+
+    def ask_all(self) -> Asked:
+        return self.ask(np.arange(len(self.items) + 1))
+
+    def keys(self) -> list[str]:
+        """A name for each known skill, under which to store its parameters."""
+        return [f"topic:{t}" for t in self.topics] + [f"concept:{c}" for c in self.concepts]
+
+    def read(self, section: str) -> list[int]:
+        """The topics that reading a section bears on."""
+        topics = self.curriculum.sections.get(section, (section,))
+        return [self.topics[topic] for topic in topics if topic in self.topics]
+
+    def _entries(self, tags: Tags) -> list[tuple[int, float, int]]:
+        """Skill, weight, and how many entries back its parent stands."""
+        paths = self.curriculum.paths
+        weights: dict[str, float] = defaultdict(float)
+        for topic, weight in _shares(tags.topics).items():
+            for name in reversed(paths.get(topic, ())):
+                weights[name] += weight
+        places = {name: place for place, name in enumerate(weights)}
+        entries = [
+            (self.topics[name], weight, places[name] - places[paths[name][:2][-1]])
+            for name, weight in weights.items()
+        ]
+        return entries + [(self.concepts[c], w, 0) for c, w in _shares(tags.concepts).items()]
+
+    def _skills_above(self, tags: list[Tags]) -> Ints:
+        """Each topic's parent, and for each concept the topic that tests it most. Else -1."""
+        above = np.full(self.count, -1)
+        for topic, path in self.curriculum.paths.items():
+            if len(path) > 1:
+                above[self.topics[topic]] = self.topics[path[1]]
+        pairs = Counter(
+            (self.concepts[concept], self.topics[topic])
+            for one in tags
+            for concept in one.concepts
+            for topic in one.main
+            if topic in self.topics
+        )
+        for (concept_number, topic_number), _ in reversed(pairs.most_common()):
+            above[concept_number] = topic_number
+        return above
+
+
+def _shares(weights: Mapping[str, float]) -> dict[str, float]:
+    total = max(sum(weight for weight in weights.values() if weight > 0), 1)
+    return {name: weight / total for name, weight in weights.items() if weight > 0}
+
+
+def stored(names: Iterable[str], *columns: Floats) -> dict[str, list[float]]:
+    """Parameters by name, so that they outlive changes to the curriculum."""
+    return dict(zip(names, np.column_stack(columns).tolist(), strict=False))
+
+
+def restored(names: Iterable[str], saved: Mapping[str, list[float]], *default: float) -> Floats:
+    """The columns that `stored` was given, each with a last place for the unknown."""
+    return np.array([*(saved.get(name, default) for name in names), default], float).T.copy()
