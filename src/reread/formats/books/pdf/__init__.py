@@ -1,0 +1,166 @@
+"""Books and slide decks in PDF.
+
+A PDF holds only marks on pages, so the structure is worked out in steps, a module for each:
+lines, the pages' furniture, listings, figures, columns, paragraphs, headings, and the flow of text.
+"""
+
+import re
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from reread.content import Place, Skipped
+from reread.errors import InputError
+from reread.formats.books.pdf import bookmarks, headings, listings, slides
+from reread.formats.books.pdf.columns import columns_of
+from reread.formats.books.pdf.crops import Crops
+from reread.formats.books.pdf.engine import AGAIN, LOCK, open_pdf
+from reread.formats.books.pdf.extract import read_page
+from reread.formats.books.pdf.figures import mark_figures
+from reread.formats.books.pdf.flow import joined
+from reread.formats.books.pdf.furniture import remove_furniture
+from reread.formats.books.pdf.layout import BREAK, Block, Body, Page, body_of, text_of
+from reread.formats.books.pdf.paragraphs import blocks_of
+from reread.formats.books.pdf.passages import items_of, place_of
+from reread.formats.books.stream import Document
+from reread.formats.markup import tidy
+from reread.formats.source import Source
+
+_OCR = (
+    "Run text recognition (OCR) on it first, for example with OCRmyPDF or Acrobat's "
+    "Scan & OCR, or ask the publisher for a PDF or EPUB with text."
+)
+
+
+class _File(NamedTuple):
+    pages: list[Page]
+    damaged: list[Page]
+    bookmarks: list[bookmarks.Bookmark]
+    title: str
+
+
+def read_document(source: Source, book: str | None) -> Document:
+    file, name = _read(source), source.path.name
+    pages = file.pages
+    _check_text(file, source)
+    body = body_of(pages)
+    pictured = [page for page in pages if not page.lines and page.drawings]
+    title = _title(file)
+    heads = remove_furniture(pages, body)
+    deck = slides.is_deck(pages, body)
+    listed = {} if deck else listings.remove_listings(pages, body)
+    for page in listed.get(listings.TITLE, ()):
+        page.lines, page.drawings = [], []
+    mark_figures([page for page in pages if page.lines], body)
+    by_page = [
+        [block for column in columns_of(page.lines) for block in blocks_of(page, column, body)]
+        for page in pages
+    ]
+    blocks = slides.slides_of(by_page) if deck else _structured(by_page, file.bookmarks, body)
+    crops = Crops(source.data, body.size)
+    items = items_of(blocks, body, crops, name)
+    notes = [
+        *((what, held, "there is nothing to learn there") for what, held in listed.items()),
+        ("pictures with no text", pictured, "text in a picture is not read; OCR can add it"),
+        ("damaged pages", file.damaged, f"they can't be read. {AGAIN}"),
+        ("slanted or sideways text", [p for p in pages if p.sideways], "it is no running text"),
+    ]
+    items += [
+        Skipped(f"{what} ({_span(held)})", why, place_of(held[0], name))
+        for what, held, why in notes
+        if held
+    ]
+    if heads:
+        example = max(heads[:9], key=len)[:60]
+        what = f"{len(heads)} running heads and page numbers, such as “{example}”"
+        items.append(Skipped(what, "they repeat from page to page", Place(name)))
+    return Document(items, source.path.stem, crops, title)
+
+
+def _read(source: Source) -> _File:
+    pages, damaged = [], []
+    with LOCK:
+        document = open_pdf(source)
+        try:
+            for index in range(len(document)):
+                try:
+                    pages.append(read_page(document, index))
+                    pages[-1].label = document.get_page_label(index).strip()
+                except pdfium.PdfiumError:
+                    damaged.append(Page(index, 0, 0, [], []))
+                except UnicodeDecodeError:  # the printed number will do for a broken label
+                    continue
+            try:
+                title = document.get_metadata_value("Title")
+            except UnicodeDecodeError:
+                title = ""
+            return _File(pages, damaged, bookmarks.read_bookmarks(document), title)
+        finally:
+            document.close()
+
+
+def _check_text(file: _File, source: Source) -> None:
+    """Refuse a file whose pages are pictures, or whose fonts hide which letters they draw."""
+    if len(file.damaged) >= len(file.pages):
+        raise InputError(f"{source.path} is a damaged PDF: its pages can't be read. {AGAIN}")
+    texts = [text_of(page.lines) for page in file.pages]
+    stamps = {re.sub(r"\d", "", text) for text in texts}  # a scanner's mark, on every page
+    scans = sum(
+        (not text or (len(text) < 100 and len(stamps) < len(texts) / 2))
+        and any(d.box.width * d.box.height > page.width * page.height / 3 for d in page.drawings)
+        for page, text in zip(file.pages, texts, strict=True)
+    )
+    if scans > 0.8 * len(texts) or (not any(texts) and any(p.drawings for p in file.pages)):
+        raise InputError(f"{source.path} is a scan: its pages are pictures, with no text. {_OCR}")
+    if not any(texts):
+        raise InputError(f"{source.path} has no text on its pages. Check that it is the book.")
+    sample = "".join("".join(text[:400] for text in texts[:: len(texts) // 50 + 1]).split())
+    if (
+        len(sample) > 200
+        and sum(c.isalnum() or c == "." or c > "\u036f" for c in sample) < len(sample) / 2
+    ):
+        raise InputError(f"{source.path} has fonts that don't say which letters they draw. {_OCR}")
+
+
+def _structured(
+    by_page: list[list[Block]], marks: list[bookmarks.Bookmark], body: Body
+) -> list[Block]:
+    blocks = [block for page in by_page for block in page]
+    blocks = headings.find_headings(blocks, body) if blocks else []
+    if outlined := bookmarks.follow(marks, blocks):
+        blocks = outlined
+    else:
+        headings.set_levels(blocks)
+    headings.close_ranks(blocks)
+    return joined(blocks, body)
+
+
+def _title(file: _File) -> str:
+    """The stated title if the first pages bear it out: it is often a file's name, or stale."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[\W_]+", "", text.casefold())
+
+    opening = [page for page in file.pages[:4] if page.lines]
+    if len(stated := plain(file.title)) > 3 and any(
+        stated in plain(text_of(page.lines)) for page in opening
+    ):
+        return tidy(file.title)
+    if not opening or len(file.pages) < 5 or len(text_of(lines := opening[0].lines)) > 400:
+        return ""
+    largest = max(line.size for line in lines)
+    title = text_of([line for line in lines if line.size == largest][:4])
+    return tidy(title.replace(BREAK, "-")) if plain(title) and len(title) < 120 else ""
+
+
+def _span(pages: list[Page]) -> str:
+    """Pages by their printed numbers, as in "pages iv–vi, 12"."""
+    runs: list[list[Page]] = []
+    for page in pages:
+        if runs and runs[-1][-1].index == page.index - 1:
+            runs[-1].append(page)
+        else:
+            runs.append([page])
+    ends = [dict.fromkeys(p.label or str(p.index + 1) for p in (run[0], run[-1])) for run in runs]
+    listed = ", ".join("–".join(pair) for pair in ends[:8]) + ", …" * (len(runs) > 8)
+    return f"page{'s' * (len(pages) > 1)} {listed}"

@@ -1,0 +1,150 @@
+"""Take headings and their levels from the PDF's outline, where it has one worth following."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import islice
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from reread import limits
+from reread.formats.books.numbering import split_number
+from reread.formats.books.pdf.headings import Style, split_off, style_of
+from reread.formats.books.pdf.layout import Block, Line
+from reread.formats.books.stream import MINOR
+
+_NO_TITLE = re.compile(r"(?i)(page|slide|sida|seite|folie|bild)? ?\d+|_.*|.*\.(pdf|docx?|indd)|")
+
+
+class Bookmark(NamedTuple):
+    """`below` is how far under the page's top it points, or 0 if it points to the whole page."""
+
+    level: int
+    title: str
+    page: int
+    below: float
+
+
+def read_bookmarks(document: pdfium.PdfDocument) -> list[Bookmark]:
+    """The caller holds the engine's lock."""
+    found = []
+    for entry in islice(document.get_toc(), limits.SECTIONS.most):
+        target = entry.get_dest()
+        if target is None or (index := target.get_index()) is None or index >= len(document):
+            continue
+        mode, view = target.get_view()
+        y = {raw.PDFDEST_VIEW_XYZ: view[1:2], raw.PDFDEST_VIEW_FITH: view[:1]}.get(mode)
+        try:
+            title = " ".join(entry.get_title().replace("\0", "").split())
+            below = document.get_page_size(index)[1] - y[0] if y and y[0] else 0
+        except (UnicodeDecodeError, pdfium.PdfiumError):
+            continue
+        found.append(Bookmark(entry.level + 1, title, index, below))
+    return found
+
+
+def follow(bookmarks: list[Bookmark], blocks: list[Block]) -> list[Block] | None:
+    """The blocks with the outline's headings, or None if it says too little about the pages."""
+    on_page: dict[int, list[Block]] = defaultdict(list)
+    for block in blocks:
+        on_page[block.page.index].append(block)
+    marks = [m for m in bookmarks if m.page in on_page and not _NO_TITLE.fullmatch(m.title)]
+    matches: dict[Block, Bookmark] = {}
+    missing = []
+    for mark in marks:
+        near = on_page[mark.page] + on_page.get(mark.page + 1, [])[:2]
+        if found := _find(mark, [block for block in near if block not in matches]):
+            matches[found] = mark
+        else:
+            missing.append(mark)
+    if not _is_useful(matches, marks, blocks):
+        return None
+    before: dict[Block, list[Block]] = defaultdict(list)
+    for mark in missing:
+        page = on_page[mark.page]
+        first = next((b for b in page if b.regions[0].box.bottom > mark.below), None)
+        first = first or next(iter(on_page.get(mark.page + 1, [])), page[-1])
+        line = Line(mark.title, 0, 0, 0, 0, 0, first.size, first.lines[0].font)
+        before[first].append(Block(mark.title, [line], first.regions[:1], level=mark.level))
+    _level_the_rest(blocks, matches)
+    for block, mark in matches.items():
+        heading = block
+        if not block.level and len(_key(block.text)) > len(_key(mark.title)) + 12:
+            heading = split_off(block, _lead(block.text, mark.title))[0]
+            before[block].append(heading)
+        listed, printed = split_number(mark.title)[0], split_number(heading.text)[0]
+        if listed or not printed:  # LaTeX leaves the numbers out of its outlines
+            heading.text = mark.title
+        heading.level, heading.kind = mark.level, "text"
+    return [item for block in blocks for item in (*before.get(block, ()), block)]
+
+
+def _key(title: str) -> str:
+    return re.sub(r"[\W_]+", "", (split_number(title[:300])[1] or title).casefold())
+
+
+def _lead(text: str, title: str) -> str:
+    """The start of a paragraph that spells a title."""
+    wanted = _key(title)
+    ends = (match.end() for match in re.finditer(r"\w+", text[:300]))
+    return next((text[:end] for end in ends if _key(text[:end]) == wanted), "")
+
+
+def _find(mark: Bookmark, blocks: list[Block]) -> Block | None:
+    """The block that prints a bookmark's title, perhaps with a number or as a run-in heading."""
+    wanted, number = _key(mark.title), split_number(mark.title)[0]
+    scored = []
+    for i, block in enumerate(blocks):
+        if not block.level and len(block.text) > 250 and not block.lines[0].bold:
+            continue
+        key, printed = _key(block.text), split_number(block.text[:40])[0]
+        if number and printed and number != printed:
+            continue
+        same = key == wanted
+        if block.level:
+            alike = bool(number and number == printed) or (len(key) > 3 and key in wanted)
+            alike = alike or wanted in key
+        else:
+            alike = bool(
+                block.lines[0].bold and key.startswith(wanted) and _lead(block.text, mark.title)
+            )
+        if wanted and (same or alike):
+            away = abs(block.lines[0].top - mark.below) if mark.below else 0
+            scored.append((not block.level, not same, block.page.index, away // 40, i))
+    return blocks[min(scored)[-1]] if scored else None
+
+
+def _is_useful(matches: dict[Block, Bookmark], marks: list[Bookmark], blocks: list[Block]) -> bool:
+    """Not if its titles aren't on the pages, if it is flat where the book is not, or has holes."""
+    if len(matches) < max(2, len(marks) / 2):
+        return False
+    depths: dict[int, set[int]] = defaultdict(set)
+    for block, mark in matches.items():
+        if number := split_number(block.text)[0]:
+            depths[mark.level].add(number.count("."))
+    if len({mark.level for mark in marks}) == 1 and len(depths[marks[0].level]) > 1:
+        return False
+    styles = set(map(style_of, matches))
+    unlisted = sum(bool(b.level) and b not in matches and style_of(b) in styles for b in blocks)
+    numbered = sum(bool(b.level and split_number(b.text)[0]) and b not in matches for b in blocks)
+    return min(unlisted, numbered) <= len(matches)
+
+
+def _level_the_rest(blocks: list[Block], matches: dict[Block, Bookmark]) -> None:
+    """A heading that the outline lacks ranks with those that look like it, or below them all."""
+    votes: dict[Style, Counter[int]] = defaultdict(Counter)
+    for block, mark in matches.items():
+        votes[style_of(block)][mark.level] += 1
+    rest = [block for block in blocks if block.level == MINOR and block not in matches]
+    uses = Counter(map(style_of, rest))
+    deepest = max(mark.level for mark in matches.values())
+    sections = {style_of(b) for b in rest if split_number(b.text)[0].count(".") == 1}
+    lower = sorted((s for s in uses if s not in votes and uses[s] > 1), reverse=True)
+    lower = [s for s in lower if s < min(votes) and (not sections or s <= max(sections))]
+    for block in rest:
+        style = style_of(block)
+        if style in votes and (votes[style].total() >= uses[style] or split_number(block.text)[0]):
+            block.level = votes[style].most_common(1)[0][0]
+        elif style in lower:
+            block.level = deepest + 1 + min(lower.index(style), 3)

@@ -1,0 +1,106 @@
+"""Put a page's lines in reading order, column by column."""
+
+import re
+
+from reread.formats.books.pdf.layout import Line
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
+_MOST_CUTS = 4
+
+
+def columns_of(lines: list[Line], cuts: int = 0) -> list[list[Line]]:
+    """Lines that cross a gutter cut the page into bands, and each band is read side by side."""
+    gutter = _gutter(lines) if cuts < _MOST_CUTS else None
+    if gutter is None:
+        return [_in_rows(_downwards(lines))] if lines else []
+    across = [line for line in lines if line.left < gutter < line.right]
+    level = {round(line.y) for line in across if not line.figure}
+    bands: list[tuple[bool, list[Line]]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        wide = line.left < gutter < line.right or round(line.y) in level
+        if not bands or bands[-1][0] != wide:
+            bands.append((wide, []))
+        bands[-1][1].append(line)
+    drawn = {line: i for i, line in enumerate(lines)}
+    columns: list[list[Line]] = []
+    single: list[Line] = []
+    for wide, band in bands:
+        sides = [[x for x in band if x.right <= gutter], [x for x in band if x.right > gutter]]
+        if wide or not all(any(map(_is_text, side)) for side in sides):
+            single += band
+            continue
+        if sum(bool(_RIGHT_TO_LEFT.match(line.text)) for line in band) > len(band) / 2:
+            sides.reverse()
+        for part in (single, *sides):
+            columns += columns_of(sorted(part, key=drawn.__getitem__), cuts + 1)
+        single = []
+    return columns + columns_of(sorted(single, key=drawn.__getitem__), _MOST_CUTS)
+
+
+def _is_text(line: Line) -> bool:
+    return len(line.text) > 14 and 4 * line.symbols < len(line.text) and not line.figure
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """A place with lines of text side by side. A column is known by its straight left edge."""
+    text = [line for line in lines if _is_text(line)]
+    if len(text) < 6:
+        return None
+    first_end = min(line.right for line in text)
+    edges: dict[int, list[Line]] = {}
+    for line in text:
+        if line.left > first_end:
+            edges.setdefault(round(line.left / 2), []).append(line)
+    best, most = None, 2
+    for starting in sorted(edges.values(), key=len, reverse=True)[:8]:
+        x = min(line.left for line in starting) - 2
+        top, bottom = min(line.y for line in starting), max(line.y for line in starting)
+        left = sum(line.right <= x and top - 8 <= line.y <= bottom + 8 for line in text)
+        beside = min(len(starting), left)
+        crossing = sum(line.left < x < line.right and top < line.y < bottom for line in text)
+        if beside > most and beside > crossing:
+            best, most = x, beside
+    return best
+
+
+def _downwards(lines: list[Line]) -> list[Line]:
+    """Sort the stretches that were drawn in one go. That keeps a table's cells whole."""
+    stretches: list[list[Line]] = []
+    for line in lines:
+        last = stretches[-1][-1] if stretches else None
+        if last and not line.figure and -1.7 < (line.y - last.y) / last.size < 2.2:
+            stretches[-1].append(line)
+        else:
+            stretches.append([line])
+    stretches.sort(key=lambda stretch: round(stretch[0].y))
+    return [line for stretch in stretches for line in stretch]
+
+
+def _in_rows(lines: list[Line]) -> list[Line]:
+    """Join the parts of a line that wide gaps had cut apart."""
+    rows: list[Line] = []
+    for line in lines:
+        last = rows[-1] if rows else None
+        if (
+            last is None
+            or last.figure
+            or line.figure
+            or abs(line.y - last.y) > 0.4 * max(line.size, last.size)
+            or (line.size != last.size and min(len(line.text), len(last.text)) > 14)
+        ):
+            rows.append(line)
+            continue
+        gap = line.left - last.right
+        cell = gap > 2 * last.size and len(last.text) > 5 and not (line.symbols or last.symbols)
+        if len(line.text) > len(last.text):
+            last.font, last.size, last.y = line.font, line.size, line.y
+        first = line.right <= last.left and not _RIGHT_TO_LEFT.match(last.text)
+        parts = (line.text, last.text) if first else (last.text, line.text)
+        last.text = ("\t" if cell else " ").join(parts)
+        last.left, last.right = min(last.left, line.left), max(last.right, line.right)
+        last.top, last.bottom = min(last.top, line.top), max(last.bottom, line.bottom)
+        last.bold += line.bold
+        last.symbols += line.symbols
+        last.lost |= line.lost
+        last.cells += cell
+    return rows

@@ -1,0 +1,113 @@
+"""Pictures of parts of pages, drawn only when they are asked for."""
+
+import hashlib
+import io
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from PIL import Image
+
+from reread.errors import InputError
+from reread.formats.books.pdf.engine import LOCK
+from reread.formats.books.pdf.layout import Box, Region
+
+_TYPE_PIXELS = 20
+_MOST_PIXELS = 1100
+_MARGIN = 1.5
+_GREYS = 8
+
+
+class _Crop(NamedTuple):
+    index_: int
+    turns: int
+    box: Box
+
+
+class _Open:
+    """The page that was drawn from last. A book's crops are mostly asked for in order."""
+
+    def __init__(self) -> None:
+        self._data = b""
+        self._document: pdfium.PdfDocument | None = None
+        self._page: tuple[int, pdfium.PdfPage] | None = None
+
+    def page(self, data: bytes, index: int) -> pdfium.PdfPage:
+        if self._document is None or data is not self._data:
+            if self._document is not None:
+                self._document.close()
+            self._data, self._document, self._page = data, pdfium.PdfDocument(data), None
+        if self._page is None or self._page[0] != index:
+            if self._page is not None:
+                self._page[1].close()
+            self._page = None
+            self._page = (index, self._document[index])
+        return self._page[1]
+
+
+_OPEN = _Open()
+
+
+class Crops(Mapping[str, bytes]):
+    """A book's images. Their names differ between files, so that several files can be one book."""
+
+    def __init__(self, data: bytes, type_size: float) -> None:
+        self._data, self._scale = data, _TYPE_PIXELS / type_size
+        self._prefix = hashlib.sha256(data).hexdigest()[:10]
+        self._crops: dict[str, _Crop] = {}
+
+    def add(self, region: Region) -> str:
+        page, (left, top, right, bottom) = region.page, region.box
+        box = Box(
+            max(left - _MARGIN, 0),
+            max(top - _MARGIN, 0),
+            min(right + _MARGIN, page.width),
+            min(bottom + _MARGIN, page.height),
+        )
+        suffix = "jpg" if region.photo else "png"
+        name = f"{self._prefix}-{page.index + 1}-{len(self._crops) + 1}.{suffix}"
+        self._crops[name] = _Crop(page.index, page.turns, box)
+        return name
+
+    def __getitem__(self, name: str) -> bytes:
+        index, turns, box = self._crops[name]
+        scale = min(self._scale, _MOST_PIXELS / max(box.width, box.height / 1.5, 1))
+        with LOCK:
+            try:
+                page = _OPEN.page(self._data, index)
+                page.set_rotation(90 * turns)
+                width, height = page.get_size()
+                right, bottom = max(box.right, box.left + 4), max(box.bottom, box.top + 4)
+                crop = (box.left, height - bottom, width - right, box.top)
+                bitmap = page.render(scale, crop=crop, draw_annots=False, rev_byteorder=True)
+            except (pdfium.PdfiumError, ValueError):
+                raise InputError(f"Page {index + 1} of the PDF can't be drawn.") from None
+            picture = bitmap.to_pil().convert("RGB")
+            bitmap.close()
+        return _encode(picture, name.endswith("jpg"))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._crops
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._crops)
+
+    def __len__(self) -> int:
+        return len(self._crops)
+
+
+def _encode(picture: Image.Image, photo: bool) -> bytes:
+    """Black type needs only a few greys, and a diagram only a few colours."""
+    out = io.BytesIO()
+    if photo:
+        picture.save(out, "JPEG", quality=70)
+        return out.getvalue()
+    red, green, blue = picture.split()
+    if red.tobytes() == green.tobytes() == blue.tobytes():
+        step = 255 / (_GREYS - 1)
+        few = red.point([round(value / step) for value in range(256)])
+        few.putpalette([round(grey * step) for grey in range(_GREYS) for _ in "RGB"])
+    else:
+        few = picture.quantize(64, Image.Quantize.FASTOCTREE)
+    few.save(out, "PNG", compress_level=3)
+    return out.getvalue()

@@ -1,0 +1,57 @@
+"""Open a PDF with PDFium, and say what to do about one that won't open."""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from reread import limits
+from reread.errors import InputError
+from reread.formats.source import Source
+
+LOCK = threading.RLock()
+"""PDFium may be entered by one thread at a time, even for different files."""
+
+AGAIN = "Download or export it again."
+
+
+def open_pdf(source: Source) -> pdfium.PdfDocument:
+    """The caller holds `LOCK`, and closes the document."""
+    if b"%%EOF" not in source.data.rstrip(b"\0")[-16_384:]:
+        # PDFium would read what is there, and the book would lack its last chapters unnoticed.
+        raise InputError(f"{source.path} is cut short: the end of the PDF is missing. {AGAIN}")
+    try:
+        document = pdfium.PdfDocument(source.data)
+    except pdfium.PdfiumError as error:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
+            raise InputError(
+                f"{source.path} is locked with a password. Open it with the password, save or "
+                "print it as a PDF without one, and give that copy."
+            ) from None
+        if error.err_code == raw.FPDF_ERR_SECURITY:
+            raise InputError(
+                f"{source.path} is locked by copy protection (DRM). "
+                "Ask the publisher for a PDF or EPUB without it."
+            ) from None
+        raise InputError(f"{source.path} is a damaged PDF, and can't be opened. {AGAIN}") from None
+    if len(document) > limits.PAGES.most:
+        pages = len(document)
+        document.close()
+        limits.PAGES.check(pages, source.path)
+    return document
+
+
+@cache
+def unchecked(name: str, result: Any = ctypes.c_int) -> Callable[..., Any]:
+    """A PDFium function without ctypes' conversion of arguments, which is most of a call's time.
+
+    It takes only `int` for a C int, and ctypes objects for pointers.
+    """
+    checked = getattr(raw, name)
+    function = type(checked)(ctypes.cast(checked, ctypes.c_void_p).value)
+    function.restype = result
+    return function  # type: ignore[no-any-return]

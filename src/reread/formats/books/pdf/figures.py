@@ -1,0 +1,137 @@
+"""Tell from what is drawn on a page which text labels a figure, and which stands in a box."""
+
+from collections import Counter
+
+from reread.formats.books.pdf.layout import (
+    Body,
+    Box,
+    Drawing,
+    Font,
+    Line,
+    Page,
+    around,
+    rows_of,
+    text_of,
+)
+
+_TOUCH = 5.0
+
+
+def mark_figures(pages: list[Page], body: Body) -> None:
+    """Put one line in the place of each figure and its labels."""
+    uses = Counter(spot for page in pages for spot in set(map(_spot, page.drawings)))
+    for page in pages:
+        ornament = max(3, len(pages) // 4)  # a logo, a rule or a background
+        drawings = [d for d in page.drawings if uses[_spot(d)] <= ornament]
+        drawings = [d for d in drawings if not _is_backdrop(d, page)]
+        if drawings:
+            _mark(page, _outside_lines(page, drawings, body), body)
+
+
+def _spot(drawing: Drawing) -> tuple[int, ...]:
+    return tuple(map(round, drawing.box))
+
+
+def _is_prose(line: Line) -> bool:
+    return line.font.mono or (len(line.text) > 35 and line.text.count(" ") > 4)
+
+
+def _inside(box: Box, lines: list[Line]) -> list[Line]:
+    return [
+        line
+        for line in lines
+        if box.top <= line.y - line.size / 3 <= box.bottom
+        and box.left <= (line.left + line.right) / 2 <= box.right
+    ]
+
+
+def _is_backdrop(drawing: Drawing, page: Page) -> bool:
+    box = drawing.box
+    if box.width * box.height < 0.55 * page.width * page.height:
+        return False
+    plain = not drawing.photo and drawing.parts < 4
+    return plain or len(_inside(box, page.lines)) > 0.9 * len(page.lines) > 0
+
+
+def _outside_lines(page: Page, drawings: list[Drawing], body: Body) -> list[Drawing]:
+    """Deal with the small marks among the words: bullets, and formulas drawn as shapes."""
+    rest = []
+    by_height: dict[int, list[Line]] = {}
+    for line in page.lines:
+        for step in range(int(line.top // 4), int(line.bottom // 4) + 1):
+            by_height.setdefault(step, []).append(line)
+    for drawing in drawings:
+        box, em = drawing.box, body.size
+        beside = by_height.get(int((box.top + box.bottom) / 8), []) if box.height < 2.5 * em else []
+        after = [line for line in beside if 0 < line.left - box.right < 1.5 * em]
+        within = [line for line in beside if line.left < box.left < line.right + em]
+        dot = 1.5 < box.height < 0.6 * em and abs(box.width - box.height) < 1
+        if dot and after and not within and len(after[0].text) > 3:
+            after[0].text, after[0].left = f"• {after[0].text}", box.left
+        elif within and (drawing.photo or drawing.parts > 1) and any(map(_is_prose, beside)):
+            within[0].lost, within[0].right = True, max(within[0].right, box.right)
+        else:
+            rest.append(drawing)
+    return rest
+
+
+def _clusters(drawings: list[Drawing]) -> list[Drawing]:
+    clusters: list[Drawing] = []
+    done: list[Drawing] = []
+    for drawing in sorted(drawings, key=lambda drawing: drawing.box.top):
+        left, top, right, bottom = drawing.box
+        touching, others = [drawing], []
+        for other in clusters:
+            box = other.box
+            if box.bottom + _TOUCH < top:
+                done.append(other)
+            elif box.left - _TOUCH <= right and left <= box.right + _TOUCH and box.top <= bottom:
+                touching.append(other)
+            else:
+                others.append(other)
+        clusters = [*others, _merged(touching) if len(touching) > 1 else drawing]
+    return done + clusters
+
+
+def _merged(drawings: list[Drawing]) -> Drawing:
+    return Drawing(
+        around(drawing.box for drawing in drawings),
+        any(drawing.photo for drawing in drawings),
+        sum(drawing.parts for drawing in drawings),
+    )
+
+
+def _mark(page: Page, drawings: list[Drawing], body: Body) -> None:
+    figures: list[Drawing] = []
+    for cluster in _clusters(drawings):
+        if cluster.box.width < 2.5 * body.size or cluster.box.height < 0.7 * body.size:
+            continue
+        if _is_figure(cluster, page.lines, body):
+            figures.append(cluster)
+            continue
+        for line in _inside(cluster.box, page.lines):
+            line.boxed = cluster.box.height > 2 * line.size
+        photos = [d for d in drawings if d.photo and cluster.box.holds(d.box.left, d.box.top)]
+        large = [photo for photo in _clusters(photos) if photo.box.height > 4 * body.size]
+        figures += [photo for photo in large if _is_figure(photo, page.lines, body)]
+    for figure in figures:
+        labels = _inside(figure.box, [line for line in page.lines if not line.figure])
+        left, top, right, bottom = box = around([figure.box, *(line.box for line in labels)])
+        rows = rows_of(labels)
+        ruled = not figure.photo and sum(len(row) > 1 for row in rows) >= max(2, len(rows) / 2)
+        ruled = ruled and sum(len(line.text) > 3 for line in labels) > len(rows) / 2
+        text = "\n".join(text_of(row, " | ") for row in rows) if ruled else text_of(labels)
+        line = Line(text, left, right, top + body.size, top, bottom, body.size, Font())
+        line.figure, line.cells = figure._replace(box=box), 1 + ruled
+        gone = set(labels)
+        page.lines = [*(line for line in page.lines if line not in gone), line]
+
+
+def _is_figure(drawing: Drawing, lines: list[Line], body: Body) -> bool:
+    inside = _inside(drawing.box, lines)
+    prose = sum(len(line.text) for line in inside if _is_prose(line))
+    titled = any(line.size > 1.15 * body.size and len(line.text) > 8 for line in inside)
+    if inside and (drawing.box.height < 2.5 * body.size or (titled and len(inside) < 6)):
+        return False
+    intricate = drawing.photo or drawing.parts >= 4
+    return intricate and prose <= 0.3 * sum(len(line.text) for line in inside)

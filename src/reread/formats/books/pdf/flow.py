@@ -1,0 +1,117 @@
+"""Join what pages, columns, formulas and floats have cut apart."""
+
+from reread.formats.books.pdf.layout import BREAK, Block, Body, ends_sentence
+from reread.formats.books.pdf.paragraphs import CAPTION
+
+_LONG = 1200
+"""A passage of this many characters takes no more list items or formulas."""
+
+_MOST_ASIDES = 12
+
+
+def joined(blocks: list[Block], body: Body) -> list[Block]:
+    """A footnote, caption or sidebar that interrupts a paragraph comes to stand after it."""
+    done: list[Block] = []
+    for block in _with_captions(blocks, body):
+        if block.level or not done:
+            done.append(block)
+        elif separator := _adds_to(done[-1], block):
+            done[-1].kind = done[-1].kind if done[-1].kind != "math" else block.kind
+            done[-1].absorb(block, separator)
+        elif start := _interrupted(done, block, body):
+            start.absorb(block)
+        else:
+            done.append(block)
+    return done
+
+
+def _adds_to(last: Block, block: Block) -> str:
+    """What joins a list item or a formula to the block before it, if they belong together."""
+    if last.level or len(last.text) > _LONG or last.lines[-1].boxed != block.lines[0].boxed:
+        return ""
+    if block.kind == "math" and last.kind in ("text", "list", "math"):
+        return " " if block.page is last.regions[-1].page or last.size == block.size else ""
+    if block.kind == last.kind and block.kind in ("list", "code"):
+        return "\n" if abs(last.size - block.size) < 0.6 else ""
+    return ""
+
+
+def _interrupted(done: list[Block], block: Block, body: Body) -> Block | None:
+    """The earlier paragraph that this block is the rest of."""
+    if block.kind != "text":
+        return None
+    first, moved = block.lines[0], block.leading
+    lower = block.text[:1].islower()
+    for skipped, earlier in enumerate(reversed(done[-_MOST_ASIDES:])):
+        last = earlier.lines[-1]
+        if block.page.index - earlier.regions[-1].page.index > 2:
+            return None
+        alike = abs(earlier.size - first.size) < 0.3 and last.boxed == first.boxed
+        if alike and not earlier.level and earlier.kind in ("text", "list"):
+            unfinished = not ends_sentence(earlier.text) and len(earlier.text) < 10 * _LONG
+            if unfinished and (lower or earlier.text.endswith(BREAK)) and not last.all_bold:
+                return earlier
+            if unfinished and earlier.open and moved and not (block.indented or first.all_bold):
+                return earlier
+            if not (skipped < 3 and lower and _other_face(earlier, block)):
+                return None
+        elif not _is_aside(earlier, block, body):
+            return None
+        moved |= earlier.leading
+    return None
+
+
+def _other_face(earlier: Block, block: Block) -> bool:
+    theirs = {line.font for line in earlier.lines}
+    return not any(line.font in theirs for line in block.lines)
+
+
+def _is_aside(other: Block, block: Block, body: Body) -> bool:
+    if other.level:  # a sidebar's title, if the sentence plainly goes on
+        return block.text[:1].islower() and (other.lines[0].boxed or other.size < 1.25 * body.size)
+    smaller = other.size < block.size - 0.3 or other.size < body.size - 0.3
+    note = block.size < body.size - 0.3  # a footnote doesn't go on across the text
+    return not note and (smaller or other.kind in ("figure", "table") or other.lines[0].boxed)
+
+
+def _with_captions(blocks: list[Block], body: Body) -> list[Block]:
+    """Make one block of a figure and its caption. A figure with no words joins its neighbour."""
+    done: list[Block] = []
+    waiting: Block | None = None  # a figure, and any others and stray labels just after it
+    for block in blocks:
+        figure = block.lines[0].figure and block.kind == "figure" and not block.level
+        if figure:
+            block.pictures, block.lines[0].lost = list(block.regions), False
+        elif not block.level and block.kind == "text" and CAPTION.match(block.text):
+            block.kind = "figure"
+        if waiting and block.page is waiting.page and not block.level:
+            gap = block.regions[0].box.top - waiting.regions[-1].box.bottom
+            small = block.kind == "text" and block.size < body.size - 0.3 and -5 < gap < 25
+            if figure or (block.kind == "math" and len(block.text) < 12):
+                waiting.absorb(block)
+                continue
+            if block.kind == "figure" or small:
+                block.text = f"{block.text}\n{waiting.text}".strip()
+                block.kind, block.pictures, waiting = "figure", waiting.pictures, None
+        if waiting:
+            _place(waiting, done)
+        waiting = block if figure else None
+        if not figure:
+            done.append(block)
+    if waiting:
+        _place(waiting, done)
+    return done
+
+
+def _place(figure: Block, done: list[Block]) -> None:
+    """Find a home for a figure with no caption under it."""
+    last = done[-1] if done and not done[-1].level else None
+    if last and last.kind == "figure" and not last.pictures:
+        last.text, last.pictures = f"{last.text}\n{figure.text}".strip(), figure.pictures
+    elif len(figure.text.split()) > 3:
+        done.append(figure)
+    elif last:
+        last.pictures += figure.pictures
+    else:
+        figure.text = figure.text.strip()
+        done.append(figure)

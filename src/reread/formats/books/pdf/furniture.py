@@ -1,0 +1,150 @@
+"""Find running heads and page numbers: keep the numbers, and take both out of the text."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from reread.formats.books.pdf.layout import Body, Line, Page, rows_of, text_of
+
+_ROMAN = [
+    tens + ones
+    for tens in ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx")
+    for ones in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+]
+_NUMBER = re.compile(
+    r"(?<![\w.,:])(\w{1,2}-)?(\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})(?![\w:)]|[.,]\d|\.)"
+)
+_ALONE = re.compile(
+    r"(?i)\W*((page|sida?|seite|página|strona|[ps])\W+)?\w+( ?(/|of|av|von) ?\d+)?\W*"
+)
+_COUNTS = re.compile(r"(?i)(chapter|kapitel|lesson|unit|section|figure|table|exercise|question) $")
+_NEAR = 4
+
+
+class _Edge(NamedTuple):
+    """One of the outermost rows of a page. `slot` is its distance from that edge."""
+
+    page: Page
+    row: list[Line]
+    text: str
+    slot: int
+    depth: int
+    apart: bool
+
+
+class _Count(NamedTuple):
+    """A way of numbering pages: the printed number is the page's index plus `offset`."""
+
+    offset: int
+    roman: bool = False
+    prefix: str = ""
+
+    def label(self, index: int) -> str:
+        number = index + self.offset
+        if number < 1 or (self.roman and number >= len(_ROMAN)):
+            return ""
+        return self.prefix + (_ROMAN[number] if self.roman else str(number))
+
+
+def remove_furniture(pages: list[Page], body: Body) -> list[str]:
+    """Take out what repeats at the pages' edges, label the pages, and return what was taken."""
+    edges = [edge for page in pages for edge in _edges(page, body)]
+    folios = _folios(edges, len(pages), body.size)
+    _label(pages, {index: count for index, (count, _, _) in folios.items()})
+    numbered = {id(edge): rest for _, edge, rest in folios.values()}
+    seen: dict[tuple[int, str], set[int]] = defaultdict(set)
+    for edge in edges:
+        seen[edge.slot, numbered.get(id(edge), edge.text)].add(edge.page.index)
+
+    def repeats(edge: _Edge) -> bool:
+        where = seen[edge.slot, edge.text]
+        large = edge.row[0].size > 1.25 * body.size
+        if large or not edge.apart:
+            return len(where) > max(2, 0.6 * len(pages)) or (not large and len(where) > 8)
+        return any(edge.page.index + step in where for step in (-2, -1, 1, 2))
+
+    sure = {id(edge) for edge in edges if id(edge) in numbered or repeats(edge)}
+    hits = Counter(edge.slot for edge in edges if id(edge) in sure)
+    uses = Counter(edge.slot for edge in edges)
+    taken: list[str] = []
+    peeled: set[tuple[int, bool, int]] = set()
+    for edge in edges:
+        side = (edge.page.index, edge.slot > 0)
+        usual = hits[edge.slot] >= max(2, 0.4 * uses[edge.slot])
+        alone = id(edge) in numbered and (edge.apart or bool(_ALONE.fullmatch(edge.text)))
+        alike = edge.apart and edge.row[0].size <= 1.1 * body.size  # the head of a short section
+        outermost = not edge.depth or (*side, edge.depth - 1) in peeled
+        if alone or (outermost and usual and (id(edge) in sure or alike)):
+            peeled.add((*side, edge.depth))
+            edge.page.lines = [line for line in edge.page.lines if line not in edge.row]
+            taken.append(edge.text)
+    return taken
+
+
+def _edges(page: Page, body: Body) -> list[_Edge]:
+    rows = rows_of(page.lines)
+    found = []
+    for inwards, origin in ((rows, 0.0), (rows[::-1], page.height)):
+        gaps = [abs(a[0].y - b[0].y) for a, b in zip(inwards[:3], inwards[1:4], strict=False)]
+        for depth, row in enumerate(inwards[:3]):
+            distance = row[0].y - origin
+            if abs(distance) < 0.2 * page.height:
+                wide = 1.3 * body.leading * body.size
+                apart = depth >= len(gaps) or gaps[depth] > wide
+                apart |= abs(distance) < 0.06 * page.height
+                found.append(_Edge(page, row, text_of(row), round(distance / 2), depth, apart))
+    return found
+
+
+def _folios(edges: list[_Edge], pages: int, size: float) -> dict[int, tuple[_Count, _Edge, str]]:
+    """For each page that prints its number: the count, the row, and the rest of that row.
+
+    A page number is a number that goes up with the pages around it.
+    """
+    candidates = []
+    following: dict[_Count, set[int]] = defaultdict(set)
+    for edge in edges:
+        alone = bool(_ALONE.fullmatch(edge.text))
+        sentence = edge.text.endswith(".") and edge.text[:1].isdigit() and len(edge.row) == 1
+        for match in _NUMBER.finditer(edge.text) if not sentence else ():
+            roman = not match[2].isdecimal()
+            if _COUNTS.search(edge.text[: match.start()]) or (
+                roman and match[2].lower() not in _ROMAN
+            ):
+                continue
+            value = _ROMAN.index(match[2].lower()) if roman else int(match[2])
+            count = _Count(value - edge.page.index, roman, match[1] or "")
+            following[count].add(edge.page.index)
+            rest = edge.text[: match.start()] + edge.text[match.end() :]
+            candidates.append((count, edge, rest, alone))
+    best: dict[int, tuple[tuple[int, ...], tuple[_Count, _Edge, str]]] = {}
+    for count, edge, rest, alone in candidates:
+        index = edge.page.index
+        near = sum(i in following[count] for i in range(index - _NEAR, index + _NEAR + 1))
+        bare = alone and edge.apart and not edge.depth and edge.slot < 0
+        needed = 1 if bare and (count.roman or pages < 3) else 2 if alone or pages < 4 else 3
+        heading = min(line.size for line in edge.row) > 1.25 * size and not (alone and near > 2)
+        score = (near, alone, -edge.depth)
+        if near >= needed and not heading and (index not in best or score > best[index][0]):
+            best[index] = (score, (count, edge, rest))
+    return {index: found for index, (_, found) in best.items()}
+
+
+def _label(pages: list[Page], counts: dict[int, _Count]) -> None:
+    """Trust the file's own labels unless the print contradicts them."""
+    agreed = sum(
+        p.label.lower() == counts[p.index].label(p.index).lower()
+        for p in pages
+        if p.index in counts
+    )
+    if any(page.label for page in pages) and 2 * agreed >= len(counts):
+        return
+    # A page that prints no number opens a chapter, so it counts with the pages after it.
+    after: _Count | None = None if counts else _Count(1)
+    for page in reversed(pages):
+        after = counts.get(page.index, after)
+        page.label = after.label(page.index) if after else ""
+    before = None
+    for page in pages:
+        before = counts.get(page.index, before)
+        page.label = page.label or (before.label(page.index) if before else "")

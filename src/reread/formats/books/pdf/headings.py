@@ -1,0 +1,244 @@
+"""Find headings from the type, and their levels from their numbers and sizes."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from reread.formats.books.numbering import PART, split_number
+from reread.formats.books.pdf.layout import Block, Body, ends_sentence
+from reread.formats.books.pdf.paragraphs import CAPTION
+from reread.formats.books.stream import MINOR
+
+LABELLED = re.compile(
+    r"(?i:theorem|lemma|corollary|proposition|principle|definition|example|proof|remark|note|"
+    r"sats|exempel|bevis|satz|beispiel|beweis|figure|table|listing|algorithm)\b[\s\d.:]*(?:$|\d)"
+)
+_OPENER = re.compile(
+    r"(?i:(chapter|lesson|unit|part|appendix|kapitel|del|teil|anhang|bilaga|capítulo|chapitre) ?)"
+    r"(\d{1,3}|[IVXL]+|[A-Z]|[A-Za-z]{3,9})[.:]?"
+)
+_SPELLED = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
+)
+_PART, _CHAPTER, _SECTION = 1, 2, 3
+
+
+class Style(NamedTuple):
+    """Greater is more prominent."""
+
+    size: float
+    bold: bool
+    capitals: bool
+    upright: bool
+
+
+def style_of(block: Block) -> Style:
+    line = (
+        block.lines[-1] if _OPENER.match(block.text) or block.text[:1].isdigit() else block.lines[0]
+    )
+    capitals = block.text.isupper() and len(block.text) > 8
+    return Style(round(line.size * 2) / 2, line.font.bold, capitals, not line.font.italic)
+
+
+def find_headings(blocks: list[Block], body: Body) -> list[Block]:
+    """Mark what looks like a heading as a minor one, for now."""
+    found: list[Block] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if _looks_like_heading(block, following, body):
+            block.level, block.kind = MINOR, "text"
+            if found and _opens(found[-1], block, body):
+                block = _with_opener(found.pop(), block)
+        elif (lead := run_in(block)) and "." in split_number(lead)[0]:
+            heading, block = split_off(block, lead)
+            found.append(heading)
+        found.append(block)
+    _unmark_previews(found)
+    return found
+
+
+def run_in(block: Block) -> str:
+    """The bold words that a paragraph opens with."""
+    lead = ""
+    for phrase in block.lines[0].bold[:2]:
+        longer = f"{lead} {phrase}".strip()
+        lead = longer if block.text.startswith(longer) else lead
+    has_words = bool(re.search(r"[^\W\d]{3}", lead))
+    return lead if has_words and len(lead) < len(block.text) and block.kind == "text" else ""
+
+
+def split_off(block: Block, lead: str) -> tuple[Block, Block]:
+    """A run-in heading, and the paragraph that is left."""
+    heading = Block(lead.rstrip(".: "), [replace(block.lines[0])], block.regions[:1], level=MINOR)
+    heading.lines[0].font = heading.lines[0].font._replace(bold=True)
+    block.text, block.lines[0].bold = block.text[len(lead) :].lstrip(".:—– "), ()
+    return heading, block
+
+
+def _looks_like_heading(block: Block, following: Block | None, body: Body) -> bool:
+    text, first = block.text, block.lines[0]
+    if len(text) > 200 or len(block.lines) > 4 or block.kind not in ("text", "list", "code"):
+        return False
+    if not re.search(r"[^\W\d]{2}", text) or text.startswith("- ") or CAPTION.match(text):
+        return False
+    number, title = split_number(text)
+    sentence = text.endswith((".", ",", ";")) and len(title.split()) > (8 if number else 4)
+    if first.size > 1.12 * body.size:
+        return not sentence and not (first.symbols > len(text) / 3) and not LABELLED.match(text)
+    if (
+        sentence
+        or block.kind == "code"
+        or first.size < 0.88 * body.size
+        or first.cells > 1 + bool(number)
+    ):
+        return False
+    if len(text) > 120 or LABELLED.match(text) or text[0].islower():
+        return False
+    if all(line.all_bold for line in block.lines) and not body.font.bold:
+        return not text.endswith((".", "?")) or block.kind == "text"
+    # With neither size nor weight, it takes a number, capitals or another face, and text below.
+    if len(block.lines) > 1 or block.open or ends_sentence(text) or first.symbols or not following:
+        return False
+    face = first.font != body.font and following.lines[0].font == body.font
+    named = ("." in number and title[:1].isupper()) or bool(number and text[0].isalpha())
+    named = named or (text.isupper() and len(text) > 5) or first.size > 1.04 * body.size
+    prose = len(following.text) > 80 and following.kind == "text"
+    return (prose and (named or (face and block.kind == "text"))) or bool(
+        number and _OPENER.match(text) and split_number(following.text)[0].startswith(f"{number}.")
+    )
+
+
+def _opens(last: Block, block: Block, body: Body) -> bool:
+    """Whether the block before is this heading's number, or its first line."""
+    if last.page is not block.page or split_number(block.text)[0]:
+        return False
+    gap = (block.lines[0].y - last.lines[-1].y) / block.size
+    if re.fullmatch(r"\d{1,2}(\.\d{1,2})?|[A-Z]", last.text):
+        return last.size > 1.12 * body.size and gap < 6
+    wrapped = last.level and style_of(last) == style_of(block) and 0 < gap < 1.7
+    return bool(_OPENER.fullmatch(last.text) or (wrapped and block.size > 1.12 * body.size))
+
+
+def _with_opener(opener: Block, block: Block) -> Block:
+    if match := _OPENER.fullmatch(opener.text):
+        spelled = _SPELLED.split()
+        number = spelled.index(match[2].lower()) + 1 if match[2].lower() in spelled else match[2]
+        opener.text = f"{match[1]} {number}"
+    elif opener.text.isalpha() and len(opener.text) == 1:
+        opener.text = f"Appendix {opener.text}"
+    opener.absorb(block)
+    opener.level, opener.kind, opener.lines = MINOR, "text", block.lines
+    return opener
+
+
+def _unmark_previews(blocks: list[Block]) -> None:
+    """A chapter may list its sections at its start, and head a summary with them at its end."""
+    numbered: dict[str, list[Block]] = {}
+    empty = {a for a, b in zip(blocks, blocks[1:], strict=False) if b.level}
+    for block in blocks:
+        if block.level and "." in (number := split_number(block.text)[0]):
+            numbered.setdefault(number, []).append(block)
+    for same in numbered.values():
+        real = max(same, key=lambda block: (style_of(block), block not in empty))
+        for block in same:
+            if block.text.casefold() == real.text.casefold() and block is not real:
+                block.level = 0 if block.page.index <= real.page.index else -1
+
+
+def set_levels(blocks: list[Block]) -> None:
+    """Give each heading a level, where no outline does."""
+    headings = [block for block in blocks if block.level == MINOR]
+    depths = {block: _depth(block) for block in headings}
+    styles = {block: style_of(block) for block in headings}
+    uses = Counter(styles.values())
+    sections = Counter(styles[block] for block in headings if depths[block] == 2)
+    if sections.total() < 2:
+        _by_size(headings, styles, uses)
+        return
+    section = max(sections, key=lambda style: (sections[style] > sections.total() / 4, style))
+    chapter = _chapter_style(headings, styles, depths, section)
+    lower = sorted((style for style in uses if style < section and uses[style] > 1), reverse=True)
+    for block in headings:
+        style, depth = styles[block], depths[block]
+        if (
+            PART.match(block.text)
+            and style > section
+            and chapter
+            and not _is_chapter(block, headings)
+        ):
+            block.level = _PART
+        elif depth > 1 and (depth > 2 or style.size >= section.size - 0.5):
+            block.level = depth + 1
+        elif (chapter and style.size >= chapter.size and style > section) or (
+            depth == 1 and style >= section and (block.text[0].isalpha() or not chapter)
+        ):
+            block.level = _CHAPTER
+        elif style >= section and not block.lines[0].boxed:
+            block.level = _SECTION
+        elif style in lower:
+            block.level = _SECTION + 1 + min(lower.index(style), 3)
+
+
+def _is_chapter(part: Block, headings: list[Block]) -> bool:
+    """Whether a "Unit 2" is followed at once by its sections."""
+    after = headings[headings.index(part) + 1 :][:1]
+    return bool(after) and _depth(after[0]) == 2
+
+
+def _depth(block: Block) -> int:
+    number = split_number(block.text)[0]
+    return number.count(".") + 1 if number else 0
+
+
+def _chapter_style(
+    headings: list[Block], styles: dict[Block, Style], depths: dict[Block, int], section: Style
+) -> Style | None:
+    """The style that most often stands above the first section of a chapter."""
+    votes: Counter[Style] = Counter()
+    since: list[Block] = []
+    chapter = ""
+    for block in headings:
+        if depths[block] != 2:
+            if styles[block] > section and not PART.match(block.text):
+                since.append(block)
+            continue
+        number = split_number(block.text)[0].partition(".")[0]
+        if number != chapter and since:
+            own = [b for b in since if split_number(b.text)[0] == number]
+            votes[max(styles[b] for b in own or since[-3:])] += 1
+        chapter, since = number, []
+    return max(votes, key=lambda style: (votes[style], -style.size), default=None)
+
+
+def _by_size(headings: list[Block], styles: dict[Block, Style], uses: Counter[Style]) -> None:
+    """A style that is used once makes no level of its own, unless it heads the whole file."""
+    levels = sorted((style for style in uses if uses[style] > 1), reverse=True)
+    if len(headings) < 6:
+        levels = sorted(uses, reverse=True)
+    for block in headings:
+        style = styles[block]
+        above = sum(other > style for other in levels)
+        if block is headings[0] and uses[style] == 1 and style == max(uses):
+            block.level = _PART
+        elif style in levels or (not above and block.page is not headings[0].page):
+            block.level = _CHAPTER + min(above, 5)
+
+
+def close_ranks(blocks: list[Block]) -> None:
+    """Number the levels from 1, and give a chapter the number that its sections print."""
+    for block in blocks:
+        block.level = MINOR if block.level < 0 else block.level
+    headings = [block for block in blocks if 0 < block.level < MINOR]
+    levels = sorted({block.level for block in headings})
+    taken = {split_number(block.text)[0] for block in headings}
+    chapter = None
+    for block in headings:
+        block.level = levels.index(block.level) + 1
+        number = split_number(block.text)[0]
+        if chapter and block.level > chapter.level and re.fullmatch(r"\d+\.1", number):
+            if number[:-2] not in taken:
+                chapter.text = f"Chapter {number[:-2]} {chapter.text}"
+            chapter = None
+        elif chapter is None or block.level <= chapter.level or number:
+            chapter = None if number or PART.match(block.text) else block

@@ -1,0 +1,202 @@
+"""What stands on a page. Lengths are in points, from the top left corner of the upright page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reread.content.books import PassageKind
+
+BREAK = "\ufffe"
+"""Stands for a hyphen at the end of a line, until the whole book shows whether it is real."""
+
+_SENTENCE_END = re.compile(r"[.!?:。！？؟□■∎][\"'’”»)\]]*\s*$")
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Font(NamedTuple):
+    name: str = ""
+    bold: bool = False
+    italic: bool = False
+    mono: bool = False
+    maths: bool = False
+
+
+class Drawing(NamedTuple):
+    """A path, a picture, or `parts` of them that touch."""
+
+    box: Box
+    photo: bool = False
+    parts: int = 1
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Text on one baseline `y`, in mostly one `font` and `size`; or a figure with its labels.
+
+    `bold` holds its bold phrases, and `symbols` counts its characters in maths fonts. It is `lost`
+    if plain text can't show it. `cells` counts the parts that wide gaps cut it into.
+    """
+
+    text: str
+    left: float
+    right: float
+    y: float
+    top: float
+    bottom: float
+    size: float
+    font: Font
+    bold: tuple[str, ...] = ()
+    symbols: int = 0
+    lost: bool = False
+    cells: int = 1
+    boxed: bool = False
+    figure: Drawing | None = None
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.right, self.bottom)
+
+    @property
+    def all_bold(self) -> bool:
+        """Maths is seldom set in bold, even in a heading."""
+        if not self.bold:
+            return False
+        plain = _letters(self.text) - sum(map(_letters, self.bold))
+        return plain <= self.symbols and self.text.lstrip("0123456789. ")[:1] in "".join(self.bold)
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+@dataclass(slots=True, eq=False)
+class Page:
+    """`turns` are the quarter turns that set its text upright. `label` is its printed number."""
+
+    index: int
+    width: float
+    height: float
+    lines: list[Line]
+    drawings: list[Drawing]
+    turns: int = 0
+    label: str = ""
+    sideways: bool = False
+
+
+class Region(NamedTuple):
+    """A part of a page that can be shown as a picture."""
+
+    page: Page
+    box: Box
+    photo: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """A paragraph, or a heading once it has a `level`.
+
+    `regions` are where its text stands, and `pictures` the figures that go with it. It is `open`
+    if its last line is full, and `leading` if it is the first in its column.
+    """
+
+    text: str
+    lines: list[Line]
+    regions: list[Region]
+    kind: PassageKind = "text"
+    level: int = 0
+    open: bool = False
+    leading: bool = False
+    indented: bool = False
+    pictures: list[Region] = field(default_factory=list)
+
+    @property
+    def page(self) -> Page:
+        return self.regions[0].page
+
+    @property
+    def size(self) -> float:
+        return self.lines[0].size
+
+    def absorb(self, other: "Block", separator: str = " ") -> None:
+        self.text += other.text if self.text.endswith(BREAK) else separator + other.text
+        self.lines += other.lines
+        self.pictures += other.pictures
+        self.open = other.open
+        last, first = self.regions[-1], other.regions[0]
+        gap = first.box.top - last.box.bottom
+        if last.page is first.page and not other.leading and -2 < gap / self.size < 3:
+            self.regions[-1] = Region(last.page, around([last.box, first.box]))
+            self.regions += other.regions[1:]
+        else:
+            self.regions += other.regions
+
+
+class Body(NamedTuple):
+    """How the running text is set. `leading` is the distance between baselines, in sizes."""
+
+    size: float
+    font: Font
+    leading: float
+
+
+def body_of(pages: list[Page]) -> Body:
+    styles: Counter[tuple[float, Font]] = Counter()
+    steps: Counter[tuple[float, float]] = Counter()
+    for page in pages:
+        for above, line in zip([None, *page.lines], page.lines, strict=False):
+            weight = len(line.text) / (4 if line.font.mono else 1)
+            styles[line.size, line.font] += round(weight)
+            if (
+                above
+                and len(above.text) > 25
+                and 0.9 < (step := (line.y - above.y) / line.size) < 3
+            ):
+                steps[line.size, round(step, 2)] += 1 if ends_sentence(above.text) else 10
+    (size, font), _ = styles.most_common(1)[0]
+    return Body(size, font, next((step for (s, step), _ in steps.most_common() if s == size), 1.2))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-6:]))
+
+
+def rows_of(lines: list[Line]) -> list[list[Line]]:
+    """The lines that share a baseline, from the top of the page and from the left."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if rows and line.y - rows[-1][0].y < 0.3 * line.size:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    for row in rows:
+        if len(row) > 1:
+            row.sort(key=lambda line: line.left)
+    return rows
+
+
+def text_of(row: list[Line], separator: str = " ") -> str:
+    return separator.join([line.text for line in row])

@@ -1,0 +1,101 @@
+"""Know title pages, tables of contents and indexes by their look, whatever they are headed."""
+
+import re
+from itertools import pairwise
+
+from reread.formats.books.numbering import split_number
+from reread.formats.books.pdf.layout import Body, Line, Page, rows_of, text_of
+
+CONTENTS, INDEX, TITLE = "the table of contents", "the index", "the title pages"
+
+_ENTRY = re.compile(r"(?:\t|[.·…_] ?[.·…_]\s*)(\d{1,4}|[ivxl]{1,6})(?:\t|$)")
+_LOOSE_ENTRY = re.compile(r"^(?:\w+ )?\d+(?:\.\d+)*\.?\s.*[^\W\d][?)]? (\d{1,4})$")
+_WORD = re.compile(r"[^\W\d]{3}")
+_INDEXED = re.compile(r"[^\W\d][)”’.]?,? +\d{1,4}[a-z]{0,2}(?:[,–-] ?\d{1,4}[a-z]{0,2})*,?$")
+_IMPRINT = re.compile(r"©|\bISBN\b|(?i:all rights reserved|copyright \W*\d{4})")
+
+
+def remove_listings(pages: list[Page], body: Body) -> dict[str, list[Page]]:
+    """Take them off the pages, and say which pages held each."""
+    found: dict[str, list[Page]] = {TITLE: [], CONTENTS: [], INDEX: []}
+    for page in pages:
+        goes_on = {
+            what for what, held in found.items() if held and held[-1].index == page.index - 1
+        }
+        late = page.index >= 0.6 * pages[-1].index
+        if lines := _contents(page, body, pages[-1].index, CONTENTS in goes_on):
+            found[CONTENTS].append(page)
+        elif late and (lines := _index(page, INDEX in goes_on)):
+            found[INDEX].append(page)
+        if lines:
+            gone = set(lines)
+            page.lines = [line for line in page.lines if line not in gone]
+    found[TITLE] = _title_pages(pages, found[CONTENTS])
+    return {what: held for what, held in found.items() if held}
+
+
+def _contents(page: Page, body: Body, last: int, goes_on: bool) -> list[Line]:
+    """Rows of titles, each followed by a page number that is no lower than the one before."""
+    if sum(line.text[-1] in "0123456789ivx" for line in page.lines) < (1 if goes_on else 3):
+        return []
+    rows = rows_of(page.lines)
+    entries, dotted = {}, 0
+    for i, row in enumerate(rows):
+        text = text_of(row, "\t")
+        match = _ENTRY.search(text) or _LOOSE_ENTRY.match(text)
+        if match and _WORD.search(text) and len(re.findall(r"\t[\d.,]+(?=\t|$)", text)) < 3:
+            entries[i] = int(match[1]) if match[1].isdecimal() else 0
+            dotted += bool(re.search(r"[.·…_] ?[.·…_] ?[.·…_]", text) or split_number(text)[0])
+    if len(entries) < (1 if goes_on else 3):
+        return []
+    first, final = min(entries), max(entries)
+    rising = sum(a <= b for a, b in pairwise(entries.values())) >= 0.85 * (len(entries) - 1)
+    title = text_of(rows[first - 1]) if first else ""
+    named = bool(re.match(r"(?i)(\w+ ){,2}(contents|inneh[aå]ll|inhalt|[ií]ndice|sommaire)", title))
+    early = page.index <= max(3, last // 8)
+    known = named or (goes_on and first < 3) or (2 * dotted > len(entries) and early)
+    if not (rising and known and 2 * len(entries) > final - first):
+        return []
+    if named or (first <= 2 and title and rows[first - 1][0].size > body.size):
+        first -= 1
+    if all(len(text_of(row)) < 60 for row in rows[:first]) and goes_on:
+        first = 0
+    if all(len(text_of(row)) < 60 for row in rows[final + 1 :]) and len(rows) - final < 4:
+        final = len(rows)
+    return [line for row in rows[first : final + 1] for line in row]
+
+
+def _index(page: Page, goes_on: bool) -> list[Line]:
+    """Short entries in alphabetical order, each with its page numbers."""
+    entries = [
+        line
+        for line in page.lines
+        if line.text[-1] in "0123456789," and _INDEXED.search(line.text[-60:])
+    ]
+    if len(entries) < (3 if goes_on else 12):
+        return []
+    top = min(line.y for line in entries)
+    lines = [line for line in page.lines if line.y >= top - 1]
+    initials = [line.text[0].casefold() for line in entries if line.text[0].isalpha()]
+    ordered = sum(a <= b for a, b in pairwise(initials)) > 0.65 * len(entries)
+    if 2 * len(entries) < len(lines) or not (goes_on or (ordered and len(set(initials)) > 1)):
+        return []
+    above = [line for line in page.lines if line.y < top - 1]
+    return page.lines if sum(len(line.text) for line in above) < 120 else lines
+
+
+def _title_pages(pages: list[Page], contents: list[Page]) -> list[Page]:
+    """The nearly empty pages that open a book, and its imprint."""
+    found = []
+    for page in pages[:8] if len(pages) > 4 else ():
+        text = text_of(page.lines)
+        words = len(text.split())
+        if any(split_number(line.text)[0] and len(line.text) > 6 for line in page.lines[:3]):
+            break
+        before_contents = bool(contents) and page.index < contents[0].index
+        sparse = words < 60 and (before_contents or not re.search(r"[a-z]{2}\.( |$)", text))
+        if not (sparse or (page.index and words < 600 and _IMPRINT.search(text) and found)):
+            break
+        if page.lines:
+            found.append(page)
+    return found if any(page.lines for page in pages if page not in found) else []

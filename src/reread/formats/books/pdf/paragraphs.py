@@ -1,0 +1,142 @@
+"""Cut a column's lines into blocks: paragraphs, list items, formulas, tables and listings."""
+
+import re
+
+from reread.content.books import PassageKind
+from reread.formats.books.pdf.layout import (
+    BREAK,
+    Block,
+    Body,
+    Line,
+    Page,
+    Region,
+    around,
+    ends_sentence,
+)
+
+BULLET = re.compile(r"[•◦▪▫‣⁃●○■□➢➤►▶✓❑∙·∗*–-] +|[•◦▪‣●]")
+ITEM = re.compile(
+    rf"{BULLET.pattern}|(?:\(?(?:\d{{1,3}}|[a-hA-H]|[ivx]{{2,4}})[.)]|\[\d+\])(?:\s|$)"
+)
+CAPTION = re.compile(
+    r"(?i:fig(?:ure|ur|ura|\.)|table|tabell?e?|tabla|abb(?:ildung|\.)|bild|exhibit|rysunek)"
+    r" ?[A-Z]?\d+(?:[.-]\d+)*(?:[.:]?$|[.:]\s|\s+[-–—|A-ZÅÄÖÜ(])"
+)
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_FUNCTIONS = {"sin", "cos", "tan", "log", "lim", "exp", "mod", "gcd", "det", "max", "min", "deg"}
+_NO_SPACES = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
+
+
+def blocks_of(page: Page, lines: list[Line], body: Body) -> list[Block]:
+    if not lines:
+        return []
+    text = [line for line in lines if len(line.text) > 30 and not line.figure] or lines
+    left = sorted(line.left for line in text)[len(text) // 8]
+    right = sorted(line.right for line in text)[-1 - len(text) // 8]
+    groups: list[tuple[PassageKind, list[Line]]] = []
+    for i, line in enumerate(lines):
+        kind = _kind(line, left, body)
+        if groups:
+            last_kind, group = groups[-1]
+            near = [x.right for x in lines[max(i - 3, 0) : i + 2] if x.size == line.size]
+            edge = right if max(near) < left + 0.55 * (right - left) else min(max(near), right)
+            if _continues(group, last_kind, line, kind, edge, body):
+                group.append(line)
+                continue
+        groups.append((kind, [line]))
+    blocks = [_block(page, group, kind) for kind, group in groups]
+    for block in blocks:
+        first, last = block.lines[0], block.lines[-1]
+        edge = right if len(block.lines) == 1 else max(line.right for line in block.lines[:-1])
+        block.open = edge - last.right < 0.2 * (edge - last.left)
+        margin = block.lines[1].left if len(block.lines) > 1 else left
+        block.indented = first.left - margin > 0.6 * first.size
+    blocks[0].leading = True
+    return blocks
+
+
+def _kind(line: Line, margin: float, body: Body) -> PassageKind:
+    if line.figure:
+        return "table" if line.cells > 1 else "figure"
+    if line.font.mono and not body.font.mono:
+        return "code"
+    if ITEM.match(line.text) and not (line.symbols and line.text[0] in "∙·∗*–-"):
+        return "list"
+    if line.left - margin > 2.5 * body.size and line.size <= 1.1 * body.size:
+        words = sum(len(word) for word in _WORD.findall(line.text) if word not in _FUNCTIONS)
+        if (line.symbols or line.lost or not words) and words < 0.35 * len(line.text):
+            return "math"
+    return "table" if line.cells > 2 else "text"
+
+
+def _continues(
+    group: list[Line], was: PassageKind, line: Line, kind: PassageKind, edge: float, body: Body
+) -> bool:
+    """Whether a line goes on with the block before it, whose lines may reach to `edge`."""
+    last = group[-1]
+    step = (line.y - last.y) / max(line.size, last.size)
+    if last.figure or line.figure or line.boxed != last.boxed:
+        return False
+    if was == kind and kind in ("math", "code", "table"):
+        return -4 < step < 3.2
+    if was == "math" or was == "table":
+        return was == "math" and step < 1 and len(line.text) < 25
+    if -1.7 < step < 0.75 and min(len(line.text), len(last.text)) < 25 and line.size <= body.size:
+        line.lost = True  # part of a fraction or a matrix
+        return True
+    large = line.size > 1.1 * body.size
+    spacing = max(body.leading, 1.45) if large else body.leading
+    if len(group) > 1 and group[-2].size == line.size:
+        spacing = max(spacing, min((last.y - group[-2].y) / line.size, 2.1))
+    elif line.text[0].islower() and not ends_sentence(last.text):
+        spacing = max(spacing, 1.6)
+    if abs(line.size - last.size) > 0.06 * line.size or not 0 < step < spacing + 0.17:
+        return False
+    word = len(line.text.partition(" ")[0]) * (line.right - line.left) / len(line.text)
+    short = edge - last.right > min(word, 12 * line.size) + 1.5 * line.size
+    if large:
+        return last.font.bold == line.font.bold and not re.match(r"\d+\.\d", line.text)
+    if was == "code" or kind in ("code", "math", "table"):
+        return not short and was != "code" and not ends_sentence(last.text)
+    return _same_paragraph(group, was, line, kind, short)
+
+
+def _same_paragraph(
+    group: list[Line], was: PassageKind, line: Line, kind: PassageKind, short: bool
+) -> bool:
+    last = group[-1]
+    ended = ends_sentence(last.text)
+    if last.text.endswith(BREAK) or (
+        len(group) == 1 and ITEM.fullmatch(last.text) and kind != "list"
+    ):
+        return True
+    if kind == "list":  # unless a sentence happens to wrap before a number or a dash
+        sibling = was == "list" and line.left < group[0].left + line.size
+        return not (ended or short or sibling or line.text[0] in "•◦▪‣●")
+    if last.all_bold != line.all_bold:
+        heading = last.all_bold and len(group) < 3 and group[0].all_bold
+        if (heading and not line.text[0].islower()) or (ended and line.all_bold):
+            return False
+    shift = (line.left - last.left) / line.size
+    if ended and (short or (shift > 0.6 and (len(group) > 1 or was != "list"))):
+        return len(group) == 1 and not short and shift > 0.6 and not line.text[0].isupper()
+    if ended and shift < -0.6 and (len(group) > 1 or was == "list"):
+        return False
+    return line.text[0].islower() or not (short or (ended and CAPTION.match(line.text)))
+
+
+def _block(page: Page, lines: list[Line], kind: PassageKind) -> Block:
+    if kind in ("code", "table"):
+        text = "\n".join([line.text for line in lines])
+        text = text.replace("\t", " | " if kind == "table" else " ").replace(BREAK + "\n", "-\n")
+    else:
+        text = "\n".join([line.text for line in lines]).replace(BREAK + "\n", BREAK)
+        if _NO_SPACES.search(text[:20]):
+            text = re.sub(f"(?<={_NO_SPACES.pattern})\n", "", text)
+        text = re.sub("(?<=\\w[–—/])\n", "", text).replace("\n", " ").replace("\t", " ")
+    if kind == "list" and (bullet := BULLET.match(text)):
+        text = "- " + text[bullet.end() :].lstrip()
+    region = Region(
+        page, around([line.box for line in lines]), bool(lines[0].figure and lines[0].figure.photo)
+    )
+    return Block(text, lines, [region], kind)

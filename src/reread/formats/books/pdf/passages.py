@@ -1,0 +1,85 @@
+"""Turn finished blocks into the headings and passages that the outline builder takes."""
+
+import re
+
+from reread.content import Passage, Place
+from reread.formats.books.pdf.crops import Crops
+from reread.formats.books.pdf.headings import LABELLED, run_in
+from reread.formats.books.pdf.hyphens import Hyphens
+from reread.formats.books.pdf.layout import BREAK, Block, Body, Page, Region
+from reread.formats.books.stream import Heading, Item
+from reread.formats.markup import escape, tidy
+
+
+def place_of(page: Page, file: str) -> Place:
+    """The anchor is what opens a PDF at that page, after a # in its address."""
+    return Place(file, anchor=f"page={page.index + 1}", page=page.label)
+
+
+def items_of(blocks: list[Block], body: Body, crops: Crops, file: str) -> list[Item]:
+    hyphens = Hyphens([block.text for block in blocks])
+    items: list[Item] = []
+    waiting: list[Region] = []  # pictures with no words, which go with the next passage
+    for block in blocks:
+        text, place = tidy(hyphens.mend(block.text)), place_of(block.page, file)
+        if block.level:
+            items.append(Heading(block.level, " ".join(text.split()), place))
+            waiting = []
+        elif not any(map(str.isalnum, text)):
+            waiting += block.pictures
+        else:
+            lead = run_in(block)
+            titled = lead.endswith((".", ":")) and len(lead) < 80 and not LABELLED.match(lead)
+            headings = (tidy(lead[:-1]),) if titled else ()
+            terms = () if body.font.bold else _terms(block, text, hyphens)
+            html = _html(block, text, waiting, crops)
+            items.append(Passage("", text, block.kind, headings, terms, html, place))
+            waiting = []
+    return items
+
+
+def _terms(block: Block, text: str, hyphens: Hyphens) -> tuple[str, ...]:
+    phrases: list[str] = []
+    goes_on = False
+    for line in block.lines:
+        bold = list(line.bold)
+        if goes_on and bold and line.text.startswith(bold[0]):
+            broken = phrases[-1].endswith((BREAK, "-"))
+            phrases[-1] = phrases[-1].rstrip(BREAK + "-") + (BREAK if broken else " ") + bold.pop(0)
+        phrases += bold
+        goes_on = bool(line.bold) and line.text.rstrip(BREAK).endswith(
+            line.bold[-1].rstrip(BREAK + "-")
+        )
+    terms = (tidy(hyphens.mend(phrase)).strip('.,;:!?“”"() ') for phrase in phrases)
+    return tuple(
+        dict.fromkeys(
+            term
+            for term in terms
+            if len(term) < 80 and re.search(r"[^\W\d]{2}", term) and term in text
+            if not LABELLED.match(term) and block.kind not in ("code", "table")
+        )
+    )
+
+
+def _html(block: Block, text: str, before: list[Region], crops: Crops) -> str:
+    """The passage as it stands on the page, if its text alone would not do."""
+
+    def images(regions: list[Region], alt: str = "") -> str:
+        return "".join(
+            f'<p><img src="{crops.add(region)}" alt="{"" if i else escape(alt)}"></p>'
+            for i, region in enumerate(regions)
+        )
+
+    if block.kind == "figure" and block.pictures:
+        caption = "" if block.lines[0].figure else escape(text.partition("\n")[0])
+        shown = images(before + block.pictures, text)
+        return f"<figure>{shown}{caption and f'<figcaption>{caption}</figcaption>'}</figure>"
+    if block.kind in ("math", "table") or any(line.lost for line in block.lines):
+        own = images(block.regions, text)
+    elif block.kind == "code":
+        own = f"<pre>{escape(text)}</pre>"
+    elif before or block.pictures or text.count("$") > 1:  # dollars here are never TeX
+        own = "<p>" + escape(text).replace("\n", "<br>") + "</p>"
+    else:
+        return ""
+    return images(before) + own + images(block.pictures)
