@@ -1,0 +1,67 @@
+"""A passage or question as HTML that needs no other file."""
+
+import io
+import re
+from base64 import b64encode
+from collections.abc import Callable
+from functools import lru_cache
+from html import unescape
+
+from markupsafe import Markup
+
+from reread.content import Exercise, Passage
+from reread.formats.markup import html_of
+
+Pictures = Callable[[str], bytes | None]
+"""A picture's bytes by the name that `html` gives it, such as `Book.images.get`."""
+
+_WIDEST = 1000
+_SMALL_ENOUGH = 60_000
+_SHOWN_AS_THEY_ARE = ("PNG", "JPEG", "GIF", "WEBP")
+
+# These only ever meet the sanitiser's output, where each attribute is in double quotes.
+_TAG = re.compile(r'<(img|a)((?: [\w-]+="[^"]*")*)>')
+_ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
+
+
+def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -> Markup:
+    """With maths as MathML and pictures inline. A string must be sanitised HTML already.
+
+    A picture that is missing leaves its description, and a link within the book leaves its text.
+    """
+
+    def replace(tag: re.Match[str]) -> str:
+        attributes = dict(_ATTRIBUTE.findall(tag[2]))
+        if tag[1] == "a":
+            return tag[0] if re.match("https?:|mailto:", attributes.get("href", "")) else "<a>"
+        data = pictures(unescape(attributes.get("src", ""))) if pictures else None
+        alt = attributes.get("alt", "")
+        if address := data and _data_address(data):
+            return f'<img src="{address}" alt="{alt}">'
+        return f'<span class="muted">[{Markup.escape(unescape(alt))}]</span>' if alt else ""
+
+    html = _TAG.sub(replace, item if isinstance(item, str) else html_of(item))
+    # A wide table scrolls by itself on a phone, and a keyboard can reach it.
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+    return Markup(html.replace("</table>", "</table></div>"))
+
+
+@lru_cache(maxsize=128)
+def _data_address(data: bytes) -> str:
+    """Large photographs are scaled down, since a sheet may be sent to a phone."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(io.BytesIO(data)) as picture:
+            kind = picture.format or ""
+            if len(data) > _SMALL_ENOUGH or kind not in _SHOWN_AS_THEY_ARE:
+                picture.draft(None, (_WIDEST, _WIDEST))
+                small = ImageOps.exif_transpose(picture).convert("RGBA")
+                small.thumbnail((_WIDEST, 2 * _WIDEST))
+                small.save(file := io.BytesIO(), "WEBP", quality=80, method=2)
+                kind, data = "WEBP", file.getvalue()
+    except (OSError, ValueError, Image.DecompressionBombError):
+        if b"<svg" not in data[:2000]:
+            return ""
+        kind = "svg+xml"  # as an <img>, it can run no script and fetch nothing
+    return f"data:image/{kind.lower()};base64,{b64encode(data).decode()}"

@@ -1,0 +1,31 @@
+"""The templates' environment. Everything that a template shows is escaped unless it is `Markup`."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from reread.messages import Translator, translator
+
+TEMPLATES = Path(__file__).with_name("templates")
+STYLESHEET = TEMPLATES / "book.css"
+
+
+def render(template: str, language: str | None = None, /, **values: object) -> str:
+    """A page in the language, or in English if Reread doesn't speak it."""
+    return environment(translator(language)).get_template(template).render(**values)
+
+
+@cache
+def environment(words: Translator, *folders: Path) -> Environment:
+    """Templates, from `folders` first, in which `_` translates."""
+    found = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    found.globals["_"] = words
+    return found
