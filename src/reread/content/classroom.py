@@ -58,6 +58,7 @@ class Results:
 
     `exercises` are the questions that the file describes itself, under the ids that its answers
     use. With `slots`, those ids are only positions in a quiz, and name no question for certain.
+    `unmarked` are responses for which the file has neither a mark nor a key. Their score is NaN.
     """
 
     name: str
@@ -66,6 +67,7 @@ class Results:
     exercises: tuple[Exercise, ...] = field(default=(), repr=False)
     slots: bool = False
     skipped: tuple[Skipped, ...] = ()
+    unmarked: Sequence[Answer] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)

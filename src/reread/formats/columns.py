@@ -3,27 +3,38 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
+
+
+def bare(header: str) -> str:
+    """A header without its letter case, spaces and punctuation."""
+    name = unicodedata.normalize("NFKC", header).casefold().strip()
+    return "nr" if name == "#" else re.sub(r"[\W_]+", "", name)
 
 
 class Columns:
     """Maps headers to columns. Where several headers fit, the column's earlier pattern wins."""
 
-    def __init__(self, patterns: Mapping[str, tuple[str, ...]], required: str) -> None:
-        self._patterns = patterns
+    def __init__(self, patterns: Mapping[str, tuple[str, ...]], required: str = "") -> None:
+        self.patterns = patterns
         self.required = required
+        self._ranks = [(name, i) for name, each in patterns.items() for i in range(len(each))]
+
+    @cached_property
+    def _any(self) -> re.Pattern[str]:
+        patterns = (self.patterns[name][rank] for name, rank in self._ranks)
+        return re.compile("|".join(f"(?P<n{i}>{pattern})" for i, pattern in enumerate(patterns)))
 
     def match(self, header: str) -> tuple[str, int] | None:
         """The column that a header names and how good a name it is (0 is best)."""
         if len(header) > 60:
             return None
-        name = unicodedata.normalize("NFKC", header).casefold().strip()
-        name = re.sub(r"\(.*\)$", "", name)
-        name = "nr" if name == "#" else re.sub(r"[\W_]+", "", name)
-        for column, patterns in self._patterns.items():
-            for rank, pattern in enumerate(patterns):
-                if re.fullmatch(pattern, name):
-                    return column, rank
-        return None
+        found = self._any.fullmatch(bare(re.sub(r"\(.*\)\s*$", "", header)))
+        return self._ranks[int(found.lastgroup[1:])] if found and found.lastgroup else None
+
+    def places(self, headers: list[str]) -> dict[str, int]:
+        """For each column, the position of the first header that names it best."""
+        return {column: positions[0] for column, positions in self.locate(headers).items()}
 
     def locate(self, headers: list[str]) -> dict[str, list[int]]:
         """For each column, the positions of the headers that name it best."""

@@ -12,7 +12,15 @@ from reread import limits
 from reread.errors import InputError
 from reread.formats.columns import Columns
 from reread.formats.source import Container, Source
-from reread.formats.table import TOP_ROWS, Row, Table, delimiter_of, find_table, split_rows
+from reread.formats.table import (
+    TOP_ROWS,
+    Row,
+    Table,
+    delimiter_of,
+    find_table,
+    split_rows,
+    too_wide,
+)
 from reread.formats.table import read_table as read_text_table
 
 CONTAINERS: tuple[Container, ...] = ("text", "zip", "office")
@@ -37,6 +45,26 @@ class Sheet:
     def top(self) -> list[Row]:
         """The first rows that hold anything: enough to find a header in."""
         return list(islice(self.rows(), TOP_ROWS))
+
+    @property
+    def first_row(self) -> str:
+        """For a message about a missing header."""
+        return "its first row holds " + ", ".join(repr(c[:30]) for c in self.top[0].cells[:8])
+
+    def below(self, header: Row) -> Iterator[Row]:
+        """The rows under a header, each at least as wide as it. A repeated header is none."""
+        width = len(header.cells)
+        for row in self.rows():
+            line, cells = row
+            if line <= header.line or cells == header.cells:
+                continue
+            if len(cells) < width:
+                row = Row(line, cells + [""] * (width - len(cells)))
+            elif len(cells) > width and "".join(cells[width:]).strip():
+                if width > 1:
+                    raise too_wide(self.where, row, width)
+                row = Row(line, [", ".join(cells)])  # with one column, no one quotes a comma
+            yield row
 
 
 def is_workbook(source: Source) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from reread import limits
 from reread.errors import InputError
 from reread.formats.columns import Columns
+from reread.formats.markup import tidy
 
 _DELIMITERS = ",;\t|"
 TOP_ROWS = 30
@@ -22,6 +23,12 @@ _GUARD = re.compile(r"'(?:[\t\n]|\s*[=+\-@])")
 class Row(NamedTuple):
     line: int
     cells: list[str]
+
+    def at(self, position: int | None) -> str:
+        """A cell on one line, or "" where the row is too short or there is no such column."""
+        if position is None or position >= len(self.cells):
+            return ""
+        return " ".join(tidy(self.cells[position]).split())
 
 
 class Table(NamedTuple):
@@ -64,11 +71,15 @@ def read_table(text: str, columns: Columns, where: object) -> Table:
         if width == 1:  # with one column, no one quotes a comma
             row.cells[:] = [f"{delimiter} ".join(row.cells)]
         elif any(cell.strip() for cell in row.cells[width:]):
-            raise InputError(
-                f"{where}, line {row.line}: the row has {len(row.cells)} cells, but the header "
-                f"has {width}. Put double quotes around any cell that holds {delimiter!r}."
-            )
+            raise too_wide(where, row, width, repr(delimiter))
     return table
+
+
+def too_wide(where: object, row: Row, width: int, delimiter: str = "the delimiter") -> InputError:
+    return InputError(
+        f"{where}, line {row.line}: the row has {len(row.cells)} cells, but the header "
+        f"has {width}. Put double quotes around any cell that holds {delimiter}."
+    )
 
 
 def find_table(rows: Iterable[Row], columns: Columns, where: object) -> Table:

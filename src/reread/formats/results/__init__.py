@@ -1,5 +1,51 @@
-"""Quiz results. Each format's module has `read_results(source, ...) -> Results`."""
+"""Quiz results. `reader.read_results` reads every format; each layout has a module of its own."""
 
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from reread.errors import InputError
 from reread.formats.format import Format
+from reread.formats.sheets import CONTAINERS, is_workbook, read_sheets
+from reread.formats.source import Source
 
-FORMATS: tuple[Format, ...] = ()
+# In the order in which they are tried.
+LAYOUTS = {
+    "datashop": "DataShop export",
+    "canvas": "Canvas student analysis",
+    "forms": "Google Forms quiz",
+    "moodle": "Moodle quiz report",
+    "long": "results, a row for each answer",
+    "wide": "results, a row for each student",
+}
+
+_found: WeakKeyDictionary[Source, set[tuple[str, bool]]] = WeakKeyDictionary()
+
+
+def _matches(layout: str, sure: bool, source: Source) -> bool:
+    if source not in _found:
+        _found[source] = _layouts(source)
+    return (layout, sure) in _found[source]
+
+
+def _layouts(source: Source) -> set[tuple[str, bool]]:
+    if source.container != "text":
+        if not is_workbook(source):
+            return set()
+    elif source.text[:200].lstrip().startswith(("<", "{", "[")):
+        return set()
+    from reread.formats.results.reader import layout_of
+
+    try:
+        found = [layout_of(sheet) for sheet in read_sheets(source)]
+    except InputError:
+        if source.container == "text":  # prose is seldom valid CSV
+            return set()
+        raise
+    return {(name, tab.sure) for name, tab in filter(None, found)}
+
+
+FORMATS = tuple(
+    Format(name, "results", "results.reader", CONTAINERS, partial(_matches, layout, sure), not sure)
+    for sure in (True, False)
+    for layout, name in LAYOUTS.items()
+)

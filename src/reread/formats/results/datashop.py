@@ -1,0 +1,91 @@
+"""DataShop's student-step and transaction exports. Each step of a problem is one question."""
+
+from sys import intern
+
+from reread.content import Answer, AnswerKind, Student
+from reread.formats.columns import Columns, bare
+from reread.formats.dates import DateError, Dates
+from reread.formats.results.collector import NO_MARK, NO_STUDENT, Collector, Tab, first_header
+from reread.formats.results.long import Memo
+from reread.formats.results.options import ResultOptions
+from reread.formats.sheets import Sheet
+from reread.formats.table import Row
+
+_COLUMNS = Columns(
+    {
+        "student": ("anonstudentid",),
+        "problem": ("problemname",),
+        "step": ("stepname",),
+        "outcome": ("firstattempt", "outcome", "correctfirstattempt"),
+        "time": ("firsttransactiontime", "time", "stepstarttime"),
+        "attempt": ("attemptatstep",),
+        "id": ("transactionid",),
+        "input": ("input",),
+        "class": ("class",),
+    }
+)
+_SCORES = {
+    "correct": 1.0,
+    "ok": 1.0,
+    "1": 1.0,
+    "incorrect": 0.0,
+    "error": 0.0,
+    "bug": 0.0,
+    "0": 0.0,
+}
+
+
+def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
+    wanted = {"student", "problem", "outcome"}
+    return first_header(sheet, lambda row: wanted <= _COLUMNS.places(row.cells).keys())
+
+
+def read(tabs: list[Tab], into: Collector) -> None:
+    for tab in tabs:
+        _read_tab(tab, into)
+
+
+def _read_tab(tab: Tab, into: Collector) -> None:
+    """A hint asked for first counts as wrong, and tries after a hint prove little."""
+    at = _COLUMNS.places(tab.header.cells).get
+    skill_columns = _skill_columns(tab.header)
+    dates = Dates(lambda: (row.at(at("time")) for row in tab.rows()), into.options.dates)
+    students = Memo[tuple[str, str], str](lambda k: into.register.enrol(Student(k[0], group=k[1])))
+    skills = Memo[str, tuple[str, ...]](lambda cell: tuple(filter(None, cell.split("~~"))))
+    hinted: set[tuple[str, str]] = set()
+    for row in tab.rows():
+        if not row.at(at("student")):
+            into.notes.row(tab.sheet, row.line, NO_STUDENT)
+            continue
+        student = students[row.at(at("student")), row.at(at("class"))]
+        exercise = intern(": ".join(filter(None, (row.at(at("problem")), row.at(at("step"))))))
+        outcome, first = row.at(at("outcome")).lower(), row.at(at("attempt")) in ("", "1")
+        if first:
+            hinted.discard((student, exercise))
+        kind: AnswerKind = "after-key" if (student, exercise) in hinted else "marked"
+        score = _SCORES.get(outcome)
+        if "hint" in outcome:
+            hinted.add((student, exercise))
+            score = 0.0 if first else None
+        if score is None or not exercise:
+            into.notes.row(tab.sheet, row.line, "a later hint" if "hint" in outcome else NO_MARK)
+            continue
+        try:
+            time = dates.read(row.at(at("time")))
+        except DateError as problem:
+            raise tab.error(row.line, at("time"), problem) from None
+        concepts = skills["~~".join(map(row.at, skill_columns))]
+        own, response = row.at(at("id")), row.at(at("input"))
+        into.answers.append(
+            Answer(student, exercise, score, time, "", own, response, None, None, concepts, kind)
+        )
+
+
+def _skill_columns(header: Row) -> list[int]:
+    """The columns of the default skill model, or else of the first that a person made."""
+    names = [
+        bare(cell) if cell.lower().replace(" ", "")[:3] == "kc(" else "" for cell in header.cells
+    ]
+    models = [name for name in names if name not in ("", "kcsinglekc", "kcuniquestep")]
+    model = "kcdefault" if "kcdefault" in models else next(iter(models), None)
+    return [i for i, name in enumerate(names) if name == model]

@@ -1,0 +1,113 @@
+"""What a cell says about an answer: points, a tick, a word for right or wrong, or nothing."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from reread.formats.values import NUMBER, POINTS, number, points_of, says_no_mark
+
+_RIGHT = "✓ ✔ ☑ ✅ √ + true yes y right correct ok pass r rätt ja j sant richtig wahr korrekt"
+_WRONG = "✗ ✘ ✕ ✖ × ❌ ☒ false no n wrong incorrect fail w fel nej falskt falsch nein inkorrekt"
+_HALF = "partial partly half delvis teilweise halb"
+_WORDS = {
+    **dict.fromkeys(_RIGHT.split(), 1.0),
+    **dict.fromkeys(_WRONG.split(), 0.0),
+    **dict.fromkeys([*_HALF.split(), "partially correct", "delvis rätt", "teilweise richtig"], 0.5),
+}
+_MOST = r"(?:max(?:imum|imal)?\.?:?|out of|av|von|/)"
+_STATED = re.compile(
+    rf"(.+?)(?: ?[(\[] ?{_MOST} ?| max\.?:? ?| out of )({NUMBER}) ?(?:{POINTS})? ?[)\]]?"
+    rf"|(.+?)(?: ?[(\[/] ?|[,:]? (?:- )?)({NUMBER}) ?{POINTS}(?: max\.?)? ?[)\]]?",
+    re.IGNORECASE,
+)
+_IMPLIED = re.compile(rf"(.+?) ?(?:/ ?({NUMBER})|[(\[](?:0 ?[-–] ?)?({NUMBER})[)\]])")
+
+
+class Mark(NamedTuple):
+    score: float
+    points: float | None = None
+    most_points: float | None = None
+
+
+class MarkError(ValueError):
+    """The message gives the value and the remedy, but not the place."""
+
+
+class Marks:
+    """Reads the marks of one table. What a sign such as x or - means depends on the others."""
+
+    def __init__(self, cells: Iterable[str]) -> None:
+        used = {_plain(cell) for cell in cells}
+        self._words: dict[str, float | None] = dict(_WORDS)
+        if "+" in used:
+            self._words |= dict.fromkeys("-–−", 0.0)
+        if used & {"t", "c"} and not used & {"a", "b", "d"}:  # true or correct, not a choice
+            self._words |= {"t": 1.0} if "t" in used else {"c": 1.0, "i": 0.0}
+        if any(self._words.get(cell) == 1 for cell in used):
+            self._words |= {"x": 0.0, "f": 0.0}
+        elif any(number(cell) is not None for cell in used):
+            self._words["f"] = None  # frånvarande, fehlt
+        if not used & {"b", "d"}:
+            self._words["a"] = None
+
+    def is_mark(self, text: str) -> bool:
+        """Whether a cell holds a mark, in range or not."""
+        word = _plain(text)
+        return self._words.get(word) is not None or word == "x" or points_of(word) is not None
+
+    def is_empty(self, text: str) -> bool:
+        word = _plain(text)
+        return self._words[word] is None if word in self._words else says_no_mark(word)
+
+    def read(self, text: str, most: float | None) -> Mark | None:
+        """None where there is no mark, which is never the same as a wrong answer."""
+        word = _plain(text)
+        if (score := self._words.get(word)) is not None:
+            return Mark(score)
+        if found := points_of(word):
+            return _share(text, found[0], most if found[1] is None else found[1])
+        if self.is_empty(word):
+            return None
+        if word == "x":
+            raise MarkError(
+                f"{text!r} could mean right, wrong or absent. Write 1 for right, 0 for wrong, "
+                "and nothing for absent."
+            )
+        raise MarkError(
+            f"{text[:40]!r} is no mark. Write 1 or 0, the points, or nothing if there is no answer."
+        )
+
+
+def awarded(points: float, most: float) -> Mark:
+    """A platform's own mark, which a penalty or a bonus can take out of range."""
+    return Mark(min(max(points / most, 0.0), 1.0), points, most)
+
+
+def split_maximum(header: str, implied: bool = True) -> tuple[str, float | None]:
+    """A header such as "2a (3 p)" as its label and maximum. "2a (3)" only implies one."""
+    if len(header) < 400:
+        found = _STATED.fullmatch(header) or (_IMPLIED.fullmatch(header) if implied else None)
+        if found:
+            label, most = filter(None, found.groups())
+            return label.strip(), number(most)
+    return header, None
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("\ufe0f", "").lower().split())
+
+
+def _share(text: str, points: float, most: float | None) -> Mark | None:
+    if most is None and points > 1:
+        raise MarkError(
+            f"the score {text.strip()} is outside 0 to 1. If it is points, give the maximum: in a "
+            "row or column named 'max', in the header as 'Q1 (3 p)', or with --max-points."
+        )
+    if not 0 <= points <= (1 if most is None else most):
+        raise MarkError(
+            f"the score {text.strip()} is outside 0 to {1 if most is None else most:g}. "
+            "Correct the score or the maximum."
+        )
+    if most is None:
+        return Mark(points)
+    return Mark(points / most, points, most) if most else None

@@ -1,0 +1,111 @@
+"""Tell the students' rows of a teacher's sheet from its maximums, key, averages and remarks."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from reread.content import Student
+from reread.formats import people
+from reread.formats.columns import bare
+from reread.formats.results.collector import NO_STUDENT, SUMMARY, Collector, Tab
+from reread.formats.results.headers import is_question_word
+from reread.formats.results.marks import split_maximum
+from reread.formats.results.wide_grid import is_maximum_label
+from reread.formats.table import Row
+from reread.formats.values import points_of
+
+_KEY = re.compile(
+    "(answer)?key|(correct|right)answers?|answers?|facit|rättsvar|lösung(en)?|richtigeantwort"
+)
+_TEXT = re.compile("(question|fråge|fragen?|aufgaben)?text|wording")
+_ABOUT = re.compile(
+    "topics?|sections?|chapter|skills?|concepts?|standards?|category|type|weight|date|datum"
+    "|område|avsnitt|kapitel|förmåga|nivå|thema|abschnitt|kompetenz|afb"
+)
+
+
+@dataclass(slots=True)
+class Body:
+    """The rows of one tab by what they hold."""
+
+    students: list[tuple[Row, Student]] = field(default_factory=list)
+    maximums: Row | None = None
+    key: Row | None = None
+    wording: Row | None = None
+
+
+def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collector) -> Body:
+    """`columns` are those that may be questions."""
+    body, group, summarised = Body(), "", False
+    for row in tab.sheet.top:
+        if row.line < tab.header.line and is_maximum_label(_label(row, columns)):
+            body.maximums = row
+    for row in tab.rows():
+        student = people.person(row, places)
+        label = bare(student.id or _label(row, columns))
+        if student.name and student.id != student.name:
+            label = ""
+        blank = not any(row.at(i) for i in columns)
+        if _describes_questions(body, row, label):
+            continue
+        if people.is_summary(student) or (summarised and label in ("min", "max")):
+            summarised = True
+            if label != "max" or body.maximums or not _all_points(row, columns):
+                into.notes.add(tab.sheet, row.line, tab.place(row.line, None), SUMMARY)
+            else:
+                body.maximums = row
+        elif blank and people.is_class_name(student.id) and not student.id[0].isdigit():
+            group, summarised = student.id, False
+        elif not student.id and not (body.students or body.maximums) and _all_points(row, columns):
+            body.maximums = row
+        elif not student.id or people.is_remark(row, student) or _ABOUT.fullmatch(label):
+            into.notes.add(tab.sheet, row.line, tab.place(row.line, None), NO_STUDENT)
+        else:
+            summarised = False
+            body.students.append((row, replace(student, group=student.group or group)))
+    _settle_max(tab, body, columns, into)
+    return body
+
+
+def _label(row: Row, columns: list[int]) -> str:
+    return next(filter(None, map(row.at, range(min(columns, default=0)))), "")
+
+
+def _describes_questions(body: Body, row: Row, label: str) -> bool:
+    if label != "max" and is_maximum_label(label):
+        body.maximums = body.maximums or row
+    elif _KEY.fullmatch(label):
+        body.key = row
+    elif _TEXT.fullmatch(label) or (is_question_word(label) and not body.students):
+        body.wording = row
+    else:
+        return False
+    return True
+
+
+def _points(row: Row, columns: list[int]) -> list[float]:
+    found = [points_of(row.at(i)) for i in columns if row.at(i)]
+    return [each[0] if each else 0.0 for each in found]
+
+
+def _all_points(row: Row, columns: list[int]) -> bool:
+    return min(_points(row, columns), default=0) > 0
+
+
+def _settle_max(tab: Tab, body: Body, columns: list[int], into: Collector) -> None:
+    """Max is also a boy's name. His row is the maximums only where it has to be."""
+    names = [bare(student.id) for _, student in body.students]
+    if "max" not in names or body.maximums:
+        return
+    at = names.index("max")
+    row = body.students[at][0]
+    points = _points(row, columns)
+    stated = into.options.most_points or any(split_maximum(tab.header.at(i))[1] for i in columns)
+    first_names = all(student.id.isalpha() for _, student in body.students)
+    needed = max(points, default=0) > 1 and not stated
+    at_edge = at in (0, len(names) - 1)
+    if _all_points(row, columns) and (at_edge if needed else at == 0 and not first_names):
+        body.maximums = row
+        del body.students[at]
+        if first_names:
+            why = "read as the maximum points; if Max is a student, add a row named 'Max points'"
+            into.notes.add(tab.sheet, row.line, tab.place(row.line, None), why)
