@@ -1,31 +1,74 @@
-"""Questions from a table with a row for each."""
+"""Questions from a table with a row for each: CSV, or every tab of a workbook."""
 
-from reread.content import Bank, Place
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from reread.content import Bank, Place, Skipped
 from reread.errors import InputError
-from reread.formats.banks.questions import Entry, build_bank
-from reread.formats.columns import QUESTION_COLUMNS
+from reread.formats.banks.questions import Entry, build_bank, pooled
+from reread.formats.columns import QUESTION_COLUMNS, Columns
+from reread.formats.sheets import Sheet, read_tables
 from reread.formats.source import Source
-from reread.formats.table import Table, read_table
+from reread.formats.table import Table
 
 
-def read_bank(source: Source) -> Bank:
-    return bank_from_table(read_table(source.text, QUESTION_COLUMNS, source.path), source)
+def read_bank(source: Source, named: Mapping[str, str] | None = None) -> Bank:
+    """`named` gives the header of any column whose name Reread doesn't know."""
+    tables = read_tables(source, _Named(named) if named else QUESTION_COLUMNS)
+    tabs = [(sheet, table) for sheet, table in tables if table]
+    banks = [
+        build_bank(list(_entries(sheet, table, len(tabs) > 1)), sheet.name, sheet.where, "line")
+        for sheet, table in tabs
+    ]
+    for column, header in (named or {}).items():
+        wanted = {column, "choice"} if column == "choices" else {column}
+        if not any(wanted & table.columns.keys() for _, table in tabs):
+            raise InputError(f"{source.path} has no column named {header!r}. Check the spelling.")
+    if not any(banks):
+        raise InputError(f"{source.path} has a header but no questions. Add a row for each.")
+    skipped = [
+        Skipped(f"the tab {sheet.name!r}", "it has no column of questions", Place(sheet.file))
+        for sheet, table in tables
+        if not table
+    ]
+    return replace(
+        banks[0],
+        name=source.path.stem,
+        exercises=pooled(banks),
+        skipped=(*(item for bank in banks for item in bank.skipped), *skipped),
+        images={name: data for bank in banks for name, data in bank.images.items()},
+    )
 
 
-def bank_from_table(table: Table, source: Source) -> Bank:
+class _Named(Columns):
+    """The usual names, and ahead of them the user's own. Several are joined by commas."""
+
+    def __init__(self, named: Mapping[str, str]) -> None:
+        self.required = QUESTION_COLUMNS.required
+        self._own = {header.strip().casefold(): column for column, header in named.items()}
+        for header in (
+            named.get("choices", "").split(",") if "," in named.get("choices", "") else ()
+        ):
+            self._own[header.strip().casefold()] = "choice"
+        self._taken = {*named, *(("choice",) if "choices" in named else ())}
+
+    def match(self, header: str) -> tuple[str, int] | None:
+        if column := self._own.get(header.strip().casefold()):
+            return column, 0
+        usual = QUESTION_COLUMNS.match(header)
+        return None if usual and usual[0] in self._taken else usual
+
+
+def _entries(sheet: Sheet, table: Table, is_category: bool) -> Iterator[Entry]:
     if len(table.columns["question"]) > 1:
         raise InputError(
-            f"{source.path}, line {table.header.line}: more than one column holds the question. "
+            f"{sheet.where}, line {table.header.line}: more than one column holds the question. "
             "Rename or remove all but one."
         )
-    entries = []
+    default = {"category": [sheet.name]} if is_category else {}
     for line, cells in table.rows:
         values = {
             column: [cells[i] if i < len(cells) else "" for i in positions]
             for column, positions in table.columns.items()
         }
-        entries.append(Entry(values, Place(source.path.name, line)))
-    bank = build_bank(entries, source.path.stem, source.path, "line")
-    if not bank.exercises:
-        raise InputError(f"{source.path} has a header but no questions. Add a row for each.")
-    return bank
+        yield Entry(default | values, Place(sheet.file, line))

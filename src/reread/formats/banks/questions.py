@@ -10,8 +10,9 @@ from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
 from reread.errors import InputError
 from reread.formats.banks.choices import by_label, by_text, kind_of, without_labels
+from reread.formats.banks.rich import Pictures
 from reread.formats.ids import Ids
-from reread.formats.markup import MATHS, sanitise, text_of_html, tidy
+from reread.formats.markup import MATHS, tidy
 
 
 class Entry(NamedTuple):
@@ -39,18 +40,18 @@ def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) ->
     ids = Ids(_given_ids(asked, where, unit))
     offered = [_choices(entry) for entry in asked]
     keys = [entry.get("answer") for entry in asked]
-    exercises = []
+    exercises, pictures = [], Pictures()
     for entry, slots, key, answers in zip(
         asked, offered, keys, _answers(keys, offered), strict=True
     ):
         if key and not answers:
             why = "it matches none of the choices; the question itself is kept"
             skipped.append(Skipped(f"the answer {key!r}", why, entry.place))
-        text, html = entry.get("question"), ""
-        if re.match(r"<(p|div)[ >].*</(p|div)>", text, re.DOTALL):
-            html = sanitise(text)
-            text = text_of_html(html) or text
-        choices = tuple(filter(None, slots))
+        text, html = pictures.guessed(entry.get("question"))
+        shown = {slot: pictures.guessed(slot) for slot in slots if slot}
+        choices = tuple(shown[slot].text for slot in slots if slot)
+        answers = tuple(shown[answer].text for answer in answers) if shown else answers
+        has_html = any(rich.html for rich in shown.values())
         exercises.append(
             Exercise(
                 id=entry.get("id") or ids.for_content("q", text, *choices),
@@ -63,9 +64,10 @@ def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) ->
                 section=re.sub(r"^(\d+),(\d+)$", r"\1.\2", entry.get("section")),
                 html=html,
                 place=entry.place,
+                choices_html=tuple(shown[slot].html for slot in slots if slot) if has_html else (),
             )
         )
-    return Bank(name, tuple(exercises), tuple(skipped))
+    return Bank(name, tuple(exercises), (*skipped, *pictures.skipped()), pictures.files)
 
 
 def _given_ids(entries: Sequence[Entry], where: object, unit: str) -> list[str]:

@@ -1,0 +1,62 @@
+"""Gather a file's questions, and give each the steadiest id that it has."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from reread import limits
+from reread.content import Bank, Exercise, Place, Skipped
+from reread.formats.banks.rich import Pictures
+from reread.formats.ids import Ids
+from reread.formats.source import Source
+
+_LONGEST_ID = 64
+
+
+class Collector:
+    """What a reader has found so far."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.pictures = Pictures()
+        self._found: list[tuple[Exercise, list[str], dict[str, Any]]] = []
+        self._skipped: list[Skipped] = []
+
+    def add(self, exercise: Exercise, names: list[str], place: Place, **fields: Any) -> int | None:
+        """Keep a question, with more `fields`, and return its position in the bank.
+
+        The first of `names` that no other question has becomes its id, and the rest its aliases.
+        The very first is the format's own id, which a title or a reference can't take from it.
+        """
+        title = fields.get("title", "")
+        if not exercise.text:
+            if not (title and (exercise.choices or exercise.answers)):
+                self.skip(title or "a question", "it has no question text", place)
+                return None
+            fields["text"] = title
+        limits.QUESTIONS.check(len(self._found) + 1, self.source.path)
+        self._found.append((exercise, names, {**fields, "place": place}))
+        return len(self._found) - 1
+
+    def also_named(self, position: int, names: list[str]) -> None:
+        self._found[position][1].extend(names)
+
+    def skip(self, what: str, why: str, place: Place) -> None:
+        self._skipped.append(Skipped(" ".join(what[:200].split())[:60], why, place))
+
+    def bank(self) -> Bank:
+        uses = Counter(name for _, names, _ in self._found for name in set(names))
+        firsts = Counter(names[0] for _, names, _ in self._found)
+        ids = Ids(uses)
+        exercises = []
+        for exercise, names, fields in self._found:
+            own = names[:1] if names[0] and firsts[names[0]] == 1 else []
+            own += [
+                name
+                for name in dict.fromkeys(names)
+                if name != names[0] and uses[name] == 1 and 0 < len(name) <= _LONGEST_ID
+            ]
+            key = own[0] if own else ids.for_content("q", exercise.text, *exercise.choices)
+            exercises.append(replace(exercise, id=key, aliases=tuple(own[1:]), **fields))
+        skipped = (*self._skipped, *self.pictures.skipped())
+        return Bank(self.source.path.stem, tuple(exercises), skipped, self.pictures.files)

@@ -1,0 +1,104 @@
+"""GIFT, Moodle's plain-text format."""
+
+import re
+from collections.abc import Callable
+from html import unescape
+
+from reread.content import Bank, Exercise, Key, Place
+from reread.formats.banks import kinds, moodle_text
+from reread.formats.banks.collector import Collector
+from reread.formats.banks.gift_syntax import Answer, Braces, Gift, Item, Span
+from reread.formats.banks.notes import without_notes
+from reread.formats.banks.rich import Pictures, Rich
+from reread.formats.markup import tidy
+from reread.formats.source import Source
+
+_FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
+_ID_NUMBER = re.compile(r"^\s*//.*?\[id:((?:\\\]|[^\]\n]){1,100})\]", re.MULTILINE)
+_SITE_ID = re.compile(r"// question: 0*(\d*)")
+
+
+def read_bank(source: Source) -> Bank:
+    return scan(source, Gift(source.text))[0]
+
+
+def scan(source: Source, gift: Gift) -> tuple[Bank, list[Item]]:
+    """The bank, and where each of its questions stands."""
+    found, items, category = Collector(source), [], ""
+    line, counted = 1, 0
+    for item in gift.items():
+        line, counted = line + gift.text.count("\n", counted, item.span.start), item.span.start
+        place = Place(source.path.name, line)
+        if item.category:
+            category = moodle_text.category_of(gift[item.category])
+            continue
+        title = tidy(unescape(gift[item.name]))
+        if not item.braces and re.search("[{}]", gift.mask[slice(*item.text)]):
+            why = "its answers don't stand between { and }. Add the missing brace"
+            found.skip(title or gift[item.text], why, place)
+            continue
+        exercise, solution = _question(gift, item, found.pictures)
+        raw = gift.text[slice(*item.span)]
+        own, site = _ID_NUMBER.search(raw), _SITE_ID.search(raw)
+        given = own[1].replace("\\]", "]").strip() if own else ""
+        names = [given, moodle_text.name_of(title, exercise), site[1] if site else ""]
+        fields = {"title": title, "category": category, "solution": solution}
+        if found.add(exercise, names, place, **fields) is not None:
+            items.append(item)
+    return found.bank(), items
+
+
+def format_of(text: str, default: str = "moodle") -> tuple[str, str]:
+    """The text without its `[html]`, and its format."""
+    named = _FORMAT.match(text)
+    return (text[named.end() :], named[1]) if named else (text, default)
+
+
+def weighed(gift: Gift, answer: Answer) -> tuple[str, float]:
+    """An answer's text and credit. Only one that starts with `~` is wrong by default."""
+    start, end = answer.text
+    mark = gift.mask[start]
+    text = gift[Span(start + (mark in "=~"), end)]
+    if text.lstrip().startswith("="):  # an escaped one, which is part of the answer
+        return text.strip(), float(mark != "~")
+    return moodle_text.weighed(text, float(mark != "~"))
+
+
+def _question(gift: Gift, item: Item, pictures: Pictures) -> tuple[Exercise, str]:
+    form = format_of(gift[item.text])[1]
+
+    def rich(text: str) -> Rich:
+        return moodle_text.formatted(*format_of(text.strip(), form), pictures)
+
+    if not item.braces:
+        return kinds.description(rich(gift[item.text])), ""
+    if moodle_text.EMBEDDED.match(gift.text, item.braces[-1].span.start):
+        return moodle_text.embedded(gift[item.text], rich), ""
+    edges = [item.text.start, *(edge for b in item.braces for edge in b.span), item.text.end]
+    pieces = [gift[Span(*edges[i : i + 2])] for i in range(0, len(edges), 2)]
+    general = item.braces[-1].general
+    solution = rich(without_notes(gift[general])).text if general else ""
+    if len(item.braces) > 1:
+        blanks = [_answered(Rich(""), gift, braces, rich) for braces in item.braces]
+        return kinds.cloze(rich(kinds.BLANK.join(pieces)), blanks), solution
+    stem = rich(kinds.BLANK.join(pieces) if pieces[1].strip() else pieces[0])
+    return _answered(stem, gift, item.braces[0], rich), solution
+
+
+def _answered(stem: Rich, gift: Gift, braces: Braces, rich: Callable[[str], Rich]) -> Exercise:
+    answers = [weighed(gift, answer) for answer in braces.answers]
+    match braces.kind:
+        case "essay":
+            return kinds.unmarked(stem)
+        case "truefalse":
+            return kinds.true_or_false(stem, answers[0][0].upper().startswith("T"))
+        case "numerical":
+            keys = [moodle_text.number_key(*answer) for answer in answers]
+            return kinds.typed(stem, keys, numeric=True)
+        case "short":
+            return kinds.typed(stem, [Key(tidy(format_of(t)[0]), credit) for t, credit in answers])
+        case "match":
+            sides = [text.partition("->") for text, _ in answers]
+            return kinds.matching(stem, [(rich(left), tidy(right)) for left, _, right in sides])
+    options = [(rich(text), credit) for text, credit in answers]
+    return kinds.chosen(stem, options, several=braces.kind == "multiple")

@@ -1,0 +1,129 @@
+"""Where the parts of a GIFT file's questions stand, for both reading and writing back.
+
+Everything is found in a mask of the text: as long as the text, with comments and escaped
+characters blotted out.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+Kind = Literal["essay", "numerical", "choice", "multiple", "match", "truefalse", "short"]
+
+_COMMENT = re.compile(r"^[ \t\ufeff]*//[^\r\n]*", re.MULTILINE)
+_ESCAPE = re.compile(r"\\[\\:#={}~n]")
+_PARAGRAPH = re.compile(r"(?:[^\S\n]*+\S[^\n]*\n?)+")
+_BRACES = re.compile(r"\{[^{}]*\}")
+_ANSWERS = re.compile(r"\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])", re.IGNORECASE)
+_NEXT_QUESTION = re.compile(r"(?<=\})\s*?\n(?=\s*::)|^(?=[ \t]*\$CATEGORY:)", re.MULTILINE)
+_CATEGORY = re.compile(r"\s*\$CATEGORY:([^\n]*)")
+_NAME = re.compile(r"\s*::(.*?)::", re.DOTALL)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Answer(NamedTuple):
+    """`text` has its `=` and weight. `feedback` is what follows its `#`, if it has one."""
+
+    text: Span
+    feedback: Span | None
+
+
+class Braces(NamedTuple):
+    """The answer part of a question. `general` is what follows its `####`, if it has that."""
+
+    span: Span
+    kind: Kind
+    answers: list[Answer]
+    general: Span | None
+
+
+class Item(NamedTuple):
+    """A question, or with `category` the line that starts one."""
+
+    span: Span
+    name: Span
+    text: Span
+    braces: list[Braces]
+    category: Span | None = None
+
+
+class Gift:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._uncommented = _COMMENT.sub(lambda m: " " * len(m[0]), text).replace("\ufeff", " ")
+        self.mask = _ESCAPE.sub("__", self._uncommented)
+
+    def __getitem__(self, span: Span) -> str:
+        """The text as it is meant, without its comments and escapes."""
+        text = self._uncommented[span.start : span.end]
+        return _ESCAPE.sub(lambda m: m[0][1].replace("n", "\n"), text) if "\\" in text else text
+
+    def items(self) -> Iterator[Item]:
+        for start, end in self._blocks():
+            if category := _CATEGORY.match(self.mask, start, end):
+                line = Span(*category.span(1))
+                yield Item(Span(start, line.end), line, line, [], line)
+                start = line.end
+            if self.mask[start:end].strip():
+                name = _NAME.match(self.mask, start, end)
+                text = Span(name.end() if name else start, end)
+                title = Span(*name.span(1)) if name else Span(start, start)
+                yield Item(Span(start, end), title, text, self._braces(text))
+
+    def _blocks(self) -> Iterator[Span]:
+        """Split at empty lines, but forgive one among the answers or a missing one."""
+        blocks: list[Span] = []
+        for paragraph in _PARAGRAPH.finditer(self.text):
+            start, end = paragraph.span()
+            if blocks and self.mask[start:end].lstrip()[:1] in ("=", "~", "{", "}", "#"):
+                start = blocks.pop().start
+            blocks.append(Span(start, end))
+        for start, end in blocks:
+            cuts = [found.end() for found in _NEXT_QUESTION.finditer(self.mask, start, end)]
+            yield from map(Span, [start, *cuts], [*cuts, end])
+
+    def _braces(self, text: Span) -> list[Braces]:
+        """Braces that hold no answers are taken for unescaped TeX or code, if others do."""
+        pairs = list(_BRACES.finditer(self.mask, *text))
+        if len(pairs) > 1:
+            pairs = [p for p in pairs if _ANSWERS.match(p[0])] or pairs[-1:]
+            pairs = [p for p in pairs if p[0] != "{}"] or pairs[-1:]
+        return [self._parse(Span(*pair.span())) for pair in pairs]
+
+    def _parse(self, span: Span) -> Braces:
+        start, end, general = span.start + 1, span.end - 1, None
+        if (mark := self.mask.rfind("####", start, end)) >= 0:
+            end, general = mark, Span(mark + 4, end)
+        kind = _kind(self.mask[start:end].strip())
+        if kind == "numerical":
+            start = self.mask.index("#", start) + 1
+        cuts = [start + found.start() for found in re.finditer("[=~]", self.mask[start:end])]
+        answers = []
+        for first, last in zip([start, *cuts], [*cuts, end], strict=True):
+            if self.mask[first:last].strip():
+                text, mark_, rest = self.mask[first:last].partition("#")
+                if kind == "truefalse":
+                    rest = rest.partition("#")[0]  # a second one is for the right answer
+                stop = first + len(text)
+                feedback = Span(stop + 1, stop + 1 + len(rest)) if mark_ else None
+                whole = kind == "match"
+                answers.append(Answer(Span(first, last if whole else stop), feedback))
+        return Braces(span, kind, answers, general)
+
+
+def _kind(body: str) -> Kind:
+    """In the order in which Moodle decides."""
+    if not body:
+        return "essay"
+    if body[0] == "#":
+        return "numerical"
+    if "~" in body:
+        return "choice" if "=" in body else "multiple"
+    if "=" in body and "->" in body:
+        return "match"
+    is_verdict = body.partition("#")[0].strip().upper() in ("T", "F", "TRUE", "FALSE")
+    return "truefalse" if is_verdict else "short"

@@ -1,0 +1,110 @@
+"""Each kind of question, built from the pieces that every LMS format has."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from reread.content import Exercise, Key
+from reread.formats.banks.choices import kind_of
+from reread.formats.banks.rich import Rich
+
+BLANK = "____"
+FULL = 0.999
+"""The credit from which an answer is right: thirds are exported rounded."""
+
+Option = tuple[Rich, float]
+
+
+def number(text: str | None, default: float = 0.0) -> float:
+    try:
+        value = float((text or "").replace(",", "."))
+    except ValueError:
+        return default
+    return value if math.isfinite(value) else default
+
+
+def between(low: float, high: float, credit: float) -> Key:
+    return Key(f"{low / 2 + high / 2:.12g}", credit, float(f"{abs(high / 2 - low / 2):.12g}"))
+
+
+def literal(text: str, credit: float = 1.0) -> Key:
+    """A typed answer from a format in which a star is only a star."""
+    return Key(text.replace("*", "\\*"), credit)
+
+
+def unmarked(stem: Rich, words: Iterable[str] = ()) -> Exercise:
+    """`words` say what a right answer is about, which helps to link it."""
+    return Exercise("", stem.text, answers=tuple(filter(None, words)), html=stem.html)
+
+
+def chosen(stem: Rich, options: Sequence[Option], *, several: bool = False) -> Exercise:
+    """A question with choices. With `several`, the credits of those ticked are added up."""
+    options = [option for option in options if option[0].text]
+    texts = _distinct([rich for rich, _ in options])
+    keys = tuple(Key(text, credit) for text, (_, credit) in zip(texts, options, strict=True))
+    least = 1e-9 if several else max([1e-9, *(key.credit for key in keys)])
+    answers = tuple(key.text for key in keys if key.credit >= least)
+    is_plain = all(key.credit in (0, 1) for key in keys)
+    return Exercise(
+        "",
+        stem.text,
+        texts,
+        answers,
+        "multiple" if several else kind_of(texts, answers[:1]),
+        html=stem.html,
+        choices_html=tuple(r.html for r, _ in options) if any(r.html for r, _ in options) else (),
+        keys=() if is_plain else keys,
+    )
+
+
+def true_or_false(stem: Rich, is_true: bool) -> Exercise:
+    return chosen(stem, [(Rich("True"), float(is_true)), (Rich("False"), float(not is_true))])
+
+
+def typed(stem: Rich, keys: Sequence[Key], *, numeric: bool = False) -> Exercise:
+    keys = [key for key in keys if key.text and (key.text != "*" or key.credit > 0)]
+    best = max([1e-9, *(key.credit for key in keys)])
+    answers = tuple(key.text.replace("\\*", "*") for key in keys if key.credit >= best)
+    is_plain = all(key.credit == 1 and not key.tolerance and "*" not in key.text for key in keys)
+    return Exercise(
+        "",
+        stem.text,
+        answers=tuple(dict.fromkeys(answers)),
+        kind="numeric" if numeric else "short",
+        html=stem.html,
+        keys=() if is_plain else tuple(keys),
+    )
+
+
+def matching(stem: Rich, pairs: Sequence[tuple[Rich, str]], spare: Iterable[str] = ()) -> Exercise:
+    """A pair with nothing on its left only adds a wrong choice, as `spare` do."""
+    choices = tuple(sorted({*(right for _, right in pairs), *spare} - {""}))  # hides the pairing
+    rows = tuple(
+        Exercise("", left.text, choices, (right,) if right else (), "choice", html=left.html)
+        for left, right in pairs
+        if left.text
+    )
+    answers = tuple(" → ".join((row.text, *row.answers)) for row in rows)
+    return Exercise("", stem.text, (), answers, "matching", html=stem.html, parts=rows)
+
+
+def ordering(stem: Rich, in_order: Sequence[str]) -> Exercise:
+    return matching(stem, [(Rich(f"{place}."), text) for place, text in enumerate(in_order, 1)])
+
+
+def cloze(stem: Rich, blanks: Sequence[Exercise]) -> Exercise:
+    answers = tuple(blank.answers[0] for blank in blanks if blank.answers)
+    return Exercise("", stem.text, (), answers, "cloze", html=stem.html, parts=tuple(blanks))
+
+
+def description(stem: Rich) -> Exercise:
+    """Text that an LMS keeps among the questions, and that asks for no answer."""
+    return replace(unmarked(stem), points=0.0)
+
+
+def _distinct(options: Sequence[Rich]) -> tuple[str, ...]:
+    """Choices are known by their text, which two pictures may share."""
+    texts = [option.text for option in options]
+    if len(set(texts)) == len(set(options)):
+        return tuple(texts)
+    return tuple(f"{text} ({place})" for place, text in enumerate(texts, 1))

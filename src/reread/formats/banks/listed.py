@@ -1,0 +1,170 @@
+"""Questions typed one below the other: Aiken and its dialects, and numbered lists."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from reread.formats.banks.signs import ANSWER, NUMBER, OPTION
+
+_TYPE = re.compile(
+    "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order|matching"
+)
+_FEEDBACK = re.compile(
+    r"\s*(?i:gfeed\.|(?:feedback|explanation|solution|rationale|förklaring|erklärung)\s*:)\s*"
+)
+_MATCH = re.compile(r"\s*match:\s*", re.IGNORECASE)
+_KEY_TITLE = re.compile(
+    r"(?i)\W*(answers?( key)?|key|solutions|facit|svar|lösungen|lösningar|antworten)\W*"
+)
+_KEY_ITEM = re.compile(r"(?:^|[\s,;|])(\d{1,5})\s*[.):|-]?\s*\(?([a-jA-J])[.)]?(?=$|[\s,;|])")
+
+
+class Line(NamedTuple):
+    """`html` is given where the text doesn't say it all, and has no label."""
+
+    number: int
+    text: str
+    html: str = ""
+    is_heading: bool = False
+
+
+@dataclass(slots=True)
+class Item:
+    """The lines of one question. `label` is the number that it is printed with."""
+
+    line: int
+    category: str
+    type: str = ""
+    label: str = ""
+    lines: list[Line] = field(default_factory=list)
+    answer: str | None = None
+    solution: list[str] = field(default_factory=list)
+    matches: list[str] = field(default_factory=list)
+    has_letters: bool = False
+    last_number: int | None = None  # of choices that are numbered instead
+
+    @property
+    def is_closed(self) -> bool:
+        return self.answer is not None or bool(self.solution)
+
+
+def split_items(lines: Iterable[Line]) -> tuple[list[Item], list[Line]]:
+    """The items, each with what a key at the end says of it, and that key's unplaced lines."""
+    listed = list(lines)
+    start = _key_start(listed)
+    splitter = _Splitter(any(ANSWER.match(line.text) for line in listed[:start]))
+    for line in listed[:start]:
+        splitter.add(line)
+    return splitter.items, _apply_key(splitter.items, listed[start + 1 :])
+
+
+class _Splitter:
+    def __init__(self, has_answers: bool) -> None:
+        self.items: list[Item] = []
+        self._has_answers = has_answers
+        self._item: Item | None = None
+        self._category = ""
+        self._gap = self._in_listing = False
+
+    def add(self, line: Line) -> None:
+        text, item = line.text.strip(), self._item
+        if item and self._in_listing:
+            item.lines.append(line)
+        elif not text:
+            self._gap = True
+            return
+        elif line.is_heading and not NUMBER.match(text):
+            self._category, self._item = text, None
+        elif (not item or self._gap or item.is_closed) and _TYPE.fullmatch(text):
+            self._start(line).type = text.lower()
+        elif item and item.type == "category" and not self._gap:
+            self._category = " / ".join([*item.matches, text])
+            item.matches.append(text)
+        elif not (item and self._take_field(item, text)):
+            self._take_line(item, line)
+        self._gap = False
+        if "pre>" in text or text.startswith("```"):
+            self._in_listing = "</pre>" not in text and ("<pre>" in text or not self._in_listing)
+
+    def _start(self, line: Line) -> Item:
+        self._item = Item(line.number, self._category)
+        self.items.append(self._item)
+        return self._item
+
+    def _take_field(self, item: Item, text: str) -> bool:
+        if item.answer is None and (found := ANSWER.match(text)):
+            item.answer = text[found.end() :]
+        elif found := _FEEDBACK.match(text):
+            item.solution.append(text[found.end() :])
+        elif item.type == "matching" and (found := _MATCH.match(text)):
+            item.matches.append(text[found.end() :])
+        else:
+            return False
+        return True
+
+    def _take_line(self, item: Item | None, line: Line) -> None:
+        numbered = NUMBER.match(line.text)
+        number = int(numbered[1] or numbered[2]) if numbered else None
+        if item is None or item.type == "category" or self._ends(item, line.text, number):
+            item = self._start(line)
+        if item.is_closed:
+            item.solution.append(line.text.strip())
+        elif not item.lines and not item.label and numbered:
+            item.label = str(number)
+            item.lines.append(line._replace(text=line.text[numbered.end() :]))
+        else:
+            if item.lines:
+                item.has_letters = item.has_letters or bool(OPTION.match(line.text))
+                item.last_number = number if numbered else item.last_number
+            item.lines.append(line)
+
+    def _ends(self, item: Item, text: str, number: int | None) -> bool:
+        """Whether a line is the first of the next question."""
+        if not item.lines:
+            return False
+        if number is None:
+            if item.is_closed:
+                return self._gap or not (item.label and item.solution)
+            if OPTION.match(text):
+                return False
+            return self._gap and (item.has_letters or not item.label)
+        if item.is_closed:
+            return True
+        asks = text.rstrip().endswith("?")
+        follows = bool(item.label) and number == int(item.label) + 1
+        if item.last_number is not None and number == item.last_number + 1:
+            return follows and (self._gap or asks)
+        if item.type and not self._gap:
+            return False
+        if not item.label:  # a title above the first question, or a stem with numbered choices
+            return self._gap or asks or not self._has_answers
+        return number > 1 or item.has_letters or asks
+
+
+def _key_start(lines: list[Line]) -> int:
+    """Where a line such as "Answer key" stands above numbered answers, else the end."""
+    filled = [i for i, line in enumerate(lines) if line.text.strip()]
+    for i, below in pairwise(filled[1:]):
+        if _KEY_TITLE.fullmatch(lines[i].text) and re.match(r"\W*1\b", lines[below].text):
+            return i
+    return len(lines)
+
+
+def _apply_key(items: list[Item], key: list[Line]) -> list[Line]:
+    """A number that several questions have takes their answers in order."""
+    waiting: dict[str, list[Item]] = {}
+    for item in reversed(items):
+        waiting.setdefault(item.label, []).append(item)
+    unplaced = []
+    for line in key:
+        pairs = _KEY_ITEM.findall(line.text)
+        if len(pairs) < 2 and (numbered := NUMBER.match(line.text)):
+            pairs = [(numbered[1] or numbered[2], line.text[numbered.end() :].strip())]
+        found = [(waiting[label].pop(), answer) for label, answer in pairs if waiting.get(label)]
+        for item, answer in found:
+            item.answer = item.answer or answer
+        if line.text.strip() and len(found) < max(len(pairs), 1):
+            unplaced.append(line)
+    return unplaced

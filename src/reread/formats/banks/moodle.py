@@ -1,0 +1,212 @@
+"""Moodle XML."""
+
+import binascii
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from html import unescape
+
+from reread.content import Bank, Exercise, Key, Place
+from reread.formats.banks import kinds
+from reread.formats.banks.collector import Collector
+from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
+from reread.formats.banks.notes import without_notes
+from reread.formats.banks.rich import Pictures, Rich
+from reread.formats.markup import escape, tidy
+from reread.formats.source import Source
+from reread.formats.xml import Element, parse_xml
+
+_NUMBERED = re.compile(rb"<!-- question: (\d+) +-->\s*<question\s|<question[\s>/]")
+
+
+def read_bank(source: Source) -> Bank:
+    return scan(source, parse_xml(source))[0]
+
+
+def scan(source: Source, root: Element) -> tuple[Bank, list[Element]]:
+    """The bank, and the element of each of its questions."""
+    found, elements, category = Collector(source), [], ""
+    questions = list(root.iter("question"))
+    numbers = _NUMBERED.findall(source.data)  # the site's own id is only in a comment
+    if len(numbers) != len(questions):
+        numbers = [b""] * len(questions)
+    for element, number in zip(questions, numbers, strict=True):
+        question = Question(element, found.pictures)
+        if question.type == "category":
+            category = category_of(question.text("category"))
+            continue
+        place = Place(source.path.name, element.sourceline or 0)
+        exercise = _READERS.get(question.type, _other)(question)
+        title = EMBEDDED.sub(kinds.BLANK, tidy(unescape(question.text("name"))))
+        position = found.add(
+            exercise,
+            [question.value("idnumber"), name_of(title, exercise), number.decode().lstrip("0")],
+            place,
+            title=title,
+            category=category,
+            solution=question.solution(),
+            points=kinds.number(question.value("defaultgrade"), exercise.points),
+        )
+        if position is not None:
+            elements.append(element)
+    return found.bank(), elements
+
+
+def text_element(field: Element | None) -> Element | None:
+    return None if field is None else next(field.iterchildren("text"), None)
+
+
+def _text(field: Element | None) -> str:
+    text = text_element(field)
+    if text is None:
+        return ""
+    if len(text):  # HTML that a converter forgot to escape
+        from lxml.etree import tostring
+
+        return escape(text.text or "") + "".join(tostring(t, encoding="unicode") for t in text)
+    return (text.text or "").strip()
+
+
+class Question:
+    """A `<question>` element, with its children by name."""
+
+    def __init__(self, element: Element, pictures: Pictures) -> None:
+        self.element = element
+        self.type = element.get("type", "").strip().lower()
+        self.fields = {child.tag: child for child in element.iterchildren(reversed=True)}
+        self.answers = list(element.iterchildren("answer"))
+        self._pictures = pictures
+        stem = self.fields.get("questiontext")
+        self.format = "html" if stem is None else stem.get("format", "html")
+
+    def value(self, name: str) -> str:
+        return (self.fields[name].text or "").strip() if name in self.fields else ""
+
+    def text(self, name: str) -> str:
+        return _text(self.fields.get(name))
+
+    def rich(self, field: Element | None, text: str | None = None) -> Rich:
+        form = self.format if field is None else field.get("format", self.format)
+        return formatted(_text(field) if text is None else text, form, self._pictures, self._file)
+
+    def stem(self, text: str | None = None) -> Rich:
+        text = self.text("questiontext") if text is None else text
+        if self.value("image_base64"):  # before Moodle 2
+            text += f'<img src="{escape(self.value("image"))}">'
+        return self.rich(self.fields.get("questiontext"), text)
+
+    def solution(self) -> str:
+        text = without_notes(self.text("generalfeedback"))
+        return self.rich(self.fields["generalfeedback"], text).text if text else ""
+
+    def _file(self, reference: str) -> bytes | None:
+        path = reference.removeprefix("@@PLUGINFILE@@")
+        files = {f.get("path", "/") + f.get("name", ""): f.text for f in self.element.iter("file")}
+        files[self.value("image")] = self.value("image_base64")
+        encoded = files.get(path) or files.get("/" + path.rpartition("/")[2])
+        return binascii.a2b_base64(encoded) if encoded else None
+
+
+def credit_of(answer: Element) -> float:
+    return kinds.number(answer.get("fraction")) / 100
+
+
+def is_catch_all(answer: Element) -> bool:
+    return _text(answer) == "*"
+
+
+def takes_several(question: Question) -> bool:
+    if question.type in ("multichoiceset", "oumultiresponse"):
+        return True
+    return question.value("single").lower() in ("false", "0")
+
+
+def _choice(question: Question) -> Exercise:
+    options = [(question.rich(answer), credit_of(answer)) for answer in question.answers]
+    return kinds.chosen(question.stem(), options, several=takes_several(question))
+
+
+def _true_or_false(question: Question) -> Exercise:
+    for place, answer in enumerate(question.answers):
+        if credit_of(answer) >= kinds.FULL:
+            said = _text(answer).lower()
+            is_true = said == "true" if said in ("true", "false") else place == 0
+            return kinds.true_or_false(question.stem(), is_true)
+    return _choice(question)
+
+
+def _typed(question: Question) -> Exercise:
+    keys = [
+        Key(tidy(_text(a) or a.text or ""), credit_of(a), kinds.number(a.findtext("tolerance")))
+        for a in question.answers
+    ]
+    exercise = kinds.typed(question.stem(), keys, numeric=question.type == "numerical")
+    return replace(exercise, case_sensitive=True) if question.value("usecase") == "1" else exercise
+
+
+def _matching(question: Question) -> Exercise:
+    pairs = [
+        (question.rich(row), question.rich(row.find("answer")).text)
+        for row in question.element.iterchildren("subquestion")
+    ]
+    return kinds.matching(question.stem(), pairs)
+
+
+def _ordering(question: Question) -> Exercise:
+    return kinds.ordering(question.stem(), [question.rich(a).text for a in question.answers])
+
+
+def _cloze(question: Question) -> Exercise:
+    field = question.fields.get("questiontext")
+    return embedded(_text(field), lambda text: question.rich(field, text))
+
+
+def _missing_words(question: Question) -> Exercise:
+    """`[[2]]` in the text stands for the second word, to be picked from its group."""
+    words = [
+        (question.rich(None, _text(word)).text, word.findtext("group"))
+        for word in question.element.iterchildren("selectoption", "dragbox")
+    ]
+    text, gap = question.text("questiontext"), re.compile(r"\[\[(\d{1,4})\]\]")
+    blanks = []
+    for place in map(int, gap.findall(text)):
+        right, group = words[place - 1] if 0 < place <= len(words) else ("", "")
+        offered = sorted({word for word, its_group in words if its_group == group})
+        blanks.append(kinds.chosen(Rich(""), [(Rich(w), float(w == right)) for w in offered]))
+    return kinds.cloze(question.stem(gap.sub(kinds.BLANK, text)), blanks)
+
+
+def _bracketed(question: Question) -> Exercise:
+    """The Gapfill and Word select plug-ins, whose right words stand in brackets."""
+    marks = question.value("delimitchars")
+    left, right = map(re.escape, marks if len(marks) == 2 else "[]")
+    text, gap = question.text("questiontext"), re.compile(f"{left}([^{left}{right}]*){right}")
+    words = [question.rich(None, word).text for word in gap.findall(text)]
+    if question.type == "wordselect":
+        return kinds.unmarked(question.stem(gap.sub(r"\1", text)), words)
+    blanks = [kinds.typed(Rich(""), [Key(w) for w in word.split("|")]) for word in words]
+    return kinds.cloze(question.stem(gap.sub(kinds.BLANK, text)), blanks)
+
+
+def _other(question: Question) -> Exercise:
+    """Essays, calculated questions and plug-ins' types: linked by their words, never marked."""
+    text = question.text("questiontext")
+    if EMBEDDED.search(text):
+        return _cloze(question)
+    text = re.sub(r"\[\[(validation|feedback):\w+\]\]", "", text)
+    text = re.sub(r"\[\[(input:\w+|\d+:[^\]\[]*)\]\]", kinds.BLANK, text)
+    labels = question.element.iter("drag", "optiontext")
+    return kinds.unmarked(question.stem(text), [question.rich(label).text for label in labels])
+
+
+_READERS: dict[str, Callable[[Question], Exercise]] = {
+    **dict.fromkeys(("multichoice", "multichoiceset", "oumultiresponse"), _choice),
+    **dict.fromkeys(("shortanswer", "numerical"), _typed),
+    **dict.fromkeys(("matching", "match", "ddmatch", "order"), _matching),
+    **dict.fromkeys(("cloze", "multianswer"), _cloze),
+    **dict.fromkeys(("gapselect", "ddwtos"), _missing_words),
+    **dict.fromkeys(("gapfill", "wordselect"), _bracketed),
+    "truefalse": _true_or_false,
+    "ordering": _ordering,
+    "description": lambda question: kinds.description(question.stem()),
+}

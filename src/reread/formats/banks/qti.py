@@ -1,0 +1,142 @@
+"""QTI 1.2 and 2.x: one XML file, a package, or the quizzes of a Common Cartridge."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from html import unescape
+
+from reread import limits
+from reread.content import Bank, Exercise, Place
+from reread.formats.banks import kinds, qti1, qti2
+from reread.formats.banks.collector import Collector
+from reread.formats.banks.signs import qti_members
+from reread.formats.files import Files
+from reread.formats.manifest import manifest_name, read_manifest
+from reread.formats.markup import tidy
+from reread.formats.source import Source
+from reread.formats.xml import Element, name_of, parse_xml
+
+
+def read_bank(source: Source) -> Bank:
+    reader = Reader(source)
+    for name, member in reader.members():
+        reader.read(name, parse_xml(member))
+    return reader.found.bank()
+
+
+class Reader:
+    """Reads each question once. Canvas writes it into its bank, its quiz and a portable copy."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.found = Collector(source)
+        self._seen: dict[tuple[object, ...], tuple[int, str]] = {}
+
+    def members(self) -> Iterator[tuple[str, Source]]:
+        """The QTI files by name, in the order in which they must be read."""
+        size = 0
+        for name in self._names():
+            member = self.source if self.source.container == "text" else self._files.source(name)
+            limits.BYTES.check(size := size + len(member.data), self.source.path)
+            yield name, member
+
+    @cached_property
+    def _files(self) -> Files:
+        return self.source.home[0] if self.source.container == "text" else self.source.files
+
+    def _names(self) -> list[str]:
+        """Canvas's own banks, then its own quizzes, and then the rest in the manifest's order."""
+        if self.source.container == "text":
+            return [self.source.home[1]]
+        resources = read_manifest(self._files).resources if manifest_name(self._files) else {}
+        listed = dict.fromkeys(name for found in resources.values() for name in found.files)
+        order = {name: place for place, name in enumerate(listed)}
+
+        def rank(name: str) -> tuple[bool, bool, int]:
+            is_own = name.endswith(".qti")
+            is_bank = is_own and b"<objectbank" in self._files.read(name)[:2000]
+            return not is_bank, not is_own, order.get(name, len(order))
+
+        return sorted(qti_members(self._files), key=rank)
+
+    def read(self, file: str, root: Element) -> list[tuple[Element, int]]:
+        """Each item of one file, with its question's position in the bank."""
+
+        def find(address: str) -> bytes | None:
+            name = self._picture(file, address)
+            return self._files.read(name) if name else None
+
+        items, copies, titles = [], 0, dict[Element, str]()
+        elements = list(root.iter("{*}item", "{*}assessmentItem"))
+        for element in elements:
+            reader = qti1.Item if name_of(element) == "item" else qti2.Item
+            item = reader(element, self.found.pictures, find)
+            fields = item.fields if isinstance(item, qti1.Item) else {}
+            own = element.get("ident") or element.get("identifier", "")
+            names = [own, fields.get("assessment_question_identifierref", "")]
+            group = next(element.iterancestors("{*}assessment", "{*}objectbank"), root)
+            exercise = item.exercise()
+            signs = _signs(exercise, names, group.get("ident", ""))
+            known = (self._seen[sign] for sign in signs if sign in self._seen)
+            position = next((at for at, origin in known if origin != file), None)
+            if position is not None:
+                self.found.also_named(position, names)
+                copies += 1
+            else:
+                points = kinds.number(fields.get("points_possible"), exercise.points)
+                position = self.found.add(
+                    exercise,
+                    names,
+                    Place(file, element.sourceline or 0),
+                    title=tidy(unescape(element.get("title", ""))),
+                    category=_category(element, group, titles),
+                    solution=item.solution(),
+                    points=points or exercise.points,
+                )
+            if position is not None:
+                items.append((element, position))
+                for sign in signs:
+                    self._seen.setdefault(sign, (position, file))
+        self._report(file, root, len(elements), copies)
+        return items
+
+    def _report(self, file: str, root: Element, items: int, copies: int) -> None:
+        place = Place(file)
+        quiz = next(root.iter("{*}assessment", "{*}objectbank"), root)
+        title = quiz.get("title") or file
+        if copies:
+            what = f"{copies} repeated question{'s' * (copies > 1)} of {title}"
+            self.found.skip(what, "each is read once, from another file of the package", place)
+        if not items:
+            self.found.skip(title, "it holds no questions", place)
+        if next(root.iter("{*}sourcebank_ref", "{*}bankentry_item"), None) is not None:
+            why = "those are read only if the export has that bank too"
+            self.found.skip(f"the questions that {title} draws from a bank", why, place)
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self._files.names if self.source.container != "text" else ():
+            found.setdefault(name.rpartition("/")[2], []).append(name)
+        return found
+
+    def _picture(self, base: str, address: str) -> str:
+        """Producers disagree on what an address starts from, so its end is enough."""
+        path = re.sub(r"^\$[\w-]+\$/?", "", address.replace("\\", "/"))
+        named = self._by_file_name.get(path.rpartition("/")[2], [])
+        endings = (name for name in named if f"/{name}".endswith("/" + path.lstrip("./")))
+        return self._files.find(base, path) or next(endings, "")
+
+
+def _signs(exercise: Exercise, names: list[str], quiz: str) -> list[tuple[object, ...]]:
+    """A copy says the same as the question, and shares an id with it or with its quiz."""
+    content = exercise.text, exercise.html, exercise.choices, exercise.answers
+    return [(name, *content) for name in (*names, quiz) if name]
+
+
+def _category(item: Element, group: Element, titles: dict[Element, str]) -> str:
+    if group not in titles:
+        fields = qti1.metadata(next(group.iterchildren("{*}qtimetadata"), None))
+        titles[group] = "" if group is item else group.get("title") or fields.get("bank_title", "")
+    sections = [section.get("title", "") for section in item.iterancestors("{*}section")]
+    return tidy(" / ".join(filter(None, dict.fromkeys([titles[group], *reversed(sections)]))))

@@ -1,0 +1,205 @@
+"""One item of QTI 1.2, as Canvas, Common Cartridge, Blackboard and Respondus write it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reread.content import Exercise, Key
+from reread.formats.banks import kinds
+from reread.formats.banks.notes import without_notes
+from reread.formats.banks.rich import Finder, Pictures, Rich
+from reread.formats.markup import escape, tidy
+from reread.formats.xml import Element, name_of
+
+_RESPONSES = ("{*}response_lid", "{*}response_str", "{*}response_num", "{*}response_grp")
+_MATERIAL = ("{*}mattext", "{*}matemtext", "{*}mat_formattedtext", "{*}matimage", "{*}matbreak")
+_LIMITS = ("{*}vargte", "{*}vargt", "{*}varlte", "{*}varlt")
+_UNMARKED = re.compile("essay|calculated|upload")
+
+
+def metadata(element: Element | None) -> dict[str, str]:
+    fields = () if element is None else element.iter("{*}qtimetadatafield")
+    return {(f[0].text or "").strip(): (f[1].text or "").strip() for f in fields if len(f) > 1}
+
+
+def score_of(condition: Element) -> float:
+    """What a `respcondition` gives. Blackboard names the condition, and D2L the variable."""
+    for change in condition.iterchildren("{*}setvar"):
+        value = (change.text or "").strip()
+        if "incorrect" not in change.get("varname", "").lower():
+            score = 1.0 if value.endswith(".max") else kinds.number(value)
+            return -score if change.get("action") == "Subtract" else score
+    return float(condition.get("title", "").lower() == "correct")
+
+
+def is_html(text: Element) -> bool:
+    return "html" in (text.get("texttype") or text.get("type") or "").lower()
+
+
+class Item:
+    """An `<item>` element."""
+
+    def __init__(self, element: Element, pictures: Pictures, find: Finder) -> None:
+        self.element = element
+        self.fields = metadata(next(element.iterchildren("{*}itemmetadata"), None))
+        self.type = self.fields.get("question_type") or self.fields.get("cc_profile", "")
+        self._pictures, self._find = pictures, find
+        self._conditions = [
+            (condition, score)
+            for condition in element.iter("{*}respcondition")
+            if (score := score_of(condition))
+        ]
+        self._scores: dict[str, dict[str, float]] = defaultdict(dict)
+        for condition, score in self._conditions:
+            for test in condition.iter("{*}varequal", "{*}varsubstring"):
+                if next(test.iterancestors("{*}not"), None) is None:
+                    scores = self._scores[test.get("respident", "")]
+                    scores.setdefault((test.text or "").strip(), score)
+
+    def exercise(self) -> Exercise:
+        shown = next(self.element.iterchildren("{*}presentation"), None)
+        if shown is None:
+            return kinds.unmarked(Rich(""))
+        responses = list(shown.iter(*_RESPONSES))
+        is_choice = [next(r.iter("{*}render_choice"), None) is not None for r in responses]
+        if self.type == "text_only_question":
+            return kinds.description(self._stem(shown))
+        if not responses or _UNMARKED.search(self.type):
+            return kinds.unmarked(self._stem(shown))
+        if re.search("multiple_(blanks|dropdowns)", self.type):
+            return self._named_blanks(shown, responses)
+        if len(responses) == 1 and self.type != "matching_question":
+            return self._single(self._stem(shown, responses[0]), responses[0])
+        if all(is_choice):
+            return self._matching(shown, responses)
+        blanks = [self._single(Rich(""), response) for response in responses]
+        return kinds.cloze(self._rich(list(self._pieces(shown, None, kinds.BLANK))), blanks)
+
+    def solution(self) -> str:
+        for feedback in self.element.iterchildren("{*}itemfeedback"):
+            is_general = feedback.get("ident") in ("general_fb", "solution")
+            if is_general or feedback.find("{*}solution") is not None:
+                return self._material(feedback).text
+        return ""
+
+    def _single(self, stem: Rich, response: Element) -> Exercise:
+        scores = self._scores_for(response)
+        if response.get("rcardinality") == "Ordered":
+            texts = dict(self._labels(response))
+            return kinds.ordering(stem, [texts[name].text for name in scores if name in texts])
+        if next(response.iter("{*}render_choice"), None) is not None:
+            several = response.get("rcardinality", "").lower() == "multiple"
+            several = several and self.type != "multiple_choice_question"
+            options = [(rich, scores.get(name, 0.0)) for name, rich in self._labels(response)]
+            if several:
+                options = [(rich, float(credit > 0)) for rich, credit in options]
+            return kinds.chosen(stem, options, several=several)
+        if name_of(response) in ("response_lid", "response_grp"):  # a hot spot or a slider
+            return kinds.unmarked(stem)
+        field = response.find(".//{*}render_fib")
+        form = "" if field is None else field.get("fibtype", "")
+        if name_of(response) == "response_num" or form in ("Decimal", "Integer", "Scientific"):
+            keys = self._numbers(response)
+            return kinds.typed(stem, keys, numeric=True) if keys else kinds.unmarked(stem)
+        tests = list(self.element.iter("{*}varequal", "{*}varsubstring"))
+        if not scores or any(name_of(test) == "varsubstring" for test in tests):
+            return kinds.unmarked(stem, scores)  # producers disagree on what a pattern is
+        exercise = kinds.typed(stem, [kinds.literal(text, c) for text, c in scores.items()])
+        return replace(exercise, case_sensitive=all(t.get("case") == "Yes" for t in tests))
+
+    def _scores_for(self, response: Element) -> dict[str, float]:
+        """Each value's share of the best score."""
+        scores = self._scores.get(response.get("ident", ""))
+        if scores is None:
+            alone = len(self._scores) == 1 and len(list(self.element.iter(*_RESPONSES))) == 1
+            scores = next(iter(self._scores.values())) if alone else {}
+        best = max([1e-9, *scores.values()])
+        return {value: max(score / best, -1.0) for value, score in scores.items()}
+
+    def _numbers(self, response: Element) -> list[Key]:
+        keys = []
+        best = max([1e-9, *(score for _, score in self._conditions)])
+        for condition, score in self._conditions:
+            tests = [
+                (name_of(test), (test.text or "").strip())
+                for test in condition.iter("{*}varequal", *_LIMITS)
+                if test.get("respident", response.get("ident")) == response.get("ident")
+            ]
+            lows = [kinds.number(value) for name, value in tests if name.startswith("varg")]
+            highs = [kinds.number(value) for name, value in tests if name.startswith("varl")]
+            if lows and highs:
+                keys.append(kinds.between(lows[0], highs[0], score / best))
+            else:
+                keys += [Key(value, score / best) for name, value in tests if name == "varequal"]
+        return keys
+
+    def _named_blanks(self, shown: Element, responses: list[Element]) -> Exercise:
+        """Canvas writes `[name]` in the text, and lists a typed blank's answers as choices."""
+        blanks = {}
+        for response in responses:
+            name = self._rich(list(self._pieces(response, response))).text
+            if "blanks" in self.type:
+                keys = [kinds.literal(rich.text) for _, rich in self._labels(response)]
+                blanks[f"[{name}]"] = kinds.typed(Rich(""), keys)
+            else:
+                blanks[f"[{name}]"] = self._single(Rich(""), response)
+        stem, gap = self._stem(shown), re.compile("|".join(map(re.escape, blanks)))
+        parts = [blanks[name] for name in gap.findall(stem.text)] or list(blanks.values())
+        return kinds.cloze(Rich(*(gap.sub(kinds.BLANK, side) for side in stem)), parts)
+
+    def _matching(self, shown: Element, responses: list[Element]) -> Exercise:
+        pairs, spare = [], set[str]()
+        for response in responses:
+            texts = {name: rich.text for name, rich in self._labels(response)}
+            right = [name for name, credit in self._scores_for(response).items() if credit == 1]
+            left = self._rich(list(self._pieces(response, response)))
+            left = left if left.text else Rich(f"{len(pairs) + 1}.")
+            pairs.append((left, texts.get(right[0], "") if right else ""))
+            spare.update(texts.values())
+        return kinds.matching(self._stem(shown), pairs, spare)
+
+    def _labels(self, response: Element) -> list[tuple[str, Rich]]:
+        labels = response.iter("{*}response_label")
+        return [(label.get("ident", ""), self._material(label)) for label in labels]
+
+    def _stem(self, shown: Element, within: Element | None = None) -> Rich:
+        return self._rich(list(self._pieces(shown, within)))
+
+    def _pieces(
+        self, parent: Element, within: Element | None, gap: str = ""
+    ) -> Iterator[Element | str]:
+        """The material outside choices, and outside all responses but the one `within`."""
+        for child in parent:
+            name = name_of(child)
+            if name == "material":
+                yield from child.iter(*_MATERIAL)
+            elif name.startswith("response_") and child is not within:
+                if gap:
+                    yield from self._pieces(child, None)
+                    yield gap
+            elif name != "render_choice":
+                yield from self._pieces(child, within, gap)
+
+    def _material(self, parent: Element) -> Rich:
+        pieces: list[Element | str] = list(parent.iter(*_MATERIAL))
+        return self._rich(pieces) if pieces else Rich(tidy(parent.text or ""))
+
+    def _rich(self, pieces: list[Element | str]) -> Rich:
+        only = pieces[0] if len(pieces) == 1 else ""
+        if not isinstance(only, str) and only.text and not (is_html(only) or only.get("imagtype")):
+            return self._pictures.guessed(without_notes(only.text), self._find)
+        return self._pictures.html(without_notes(" ".join(map(_markup, pieces))), self._find)
+
+
+def _markup(piece: Element | str) -> str:
+    if isinstance(piece, str):
+        return piece
+    match name_of(piece):
+        case "matbreak":
+            return "<br>"
+        case "matimage":
+            embedded = f"data:{piece.get('imagtype', 'image/jpeg')};base64,{piece.text}"
+            return f'<img src="{escape(piece.get("uri") or embedded)}">'
+    text = "".join(piece.itertext()) if len(piece) else piece.text or ""
+    return text if is_html(piece) else escape(text)

@@ -1,0 +1,156 @@
+"""Aiken, and numbered lists of questions in text or Word files."""
+
+import re
+from collections.abc import Iterator
+
+from reread.content import Bank, Exercise, Key, Place
+from reread.errors import InputError
+from reread.formats.banks import kinds, moodle_text
+from reread.formats.banks.choices import by_label, by_text, kind_of
+from reread.formats.banks.collector import Collector
+from reread.formats.banks.listed import Item, Line, split_items
+from reread.formats.banks.rich import Pictures, Rich
+from reread.formats.banks.signs import NUMBER, OPTION, starts_as_list
+from reread.formats.books.exercise_text import are_choices
+from reread.formats.markup import escape
+from reread.formats.source import Source
+
+_RIGHT = re.compile(r"\s*(?:(?<=\s)\*|✓|✔|(?i:\((?:correct|rätt|richtig)\)))$")
+_IN_A_ROW = re.compile(r"\s+(?=\*?\(?[a-hA-H][.)]\s)")
+
+
+def read_bank(source: Source) -> Bank:
+    found = Collector(source)
+    is_word = source.container == "zip"
+    lines = list(_word_lines(source, found.pictures) if is_word else _text_lines(source))
+    items, unplaced = split_items(_spread(lines))
+    for item in items:
+        place = Place(source.path.name, item.line)
+        if item.type == "category":
+            continue
+        exercise, has_key = _question(item, found.pictures)
+        if not (item.label or item.type or exercise.choices or item.is_closed):
+            found.skip(exercise.text, "it has no number, choices or answer", place)
+            continue
+        if not has_key:
+            why = "it matches none of the choices; the question itself is kept"
+            found.skip(f"the answer {item.answer!r}", why, place)
+        solution = "\n".join(item.solution)
+        found.add(exercise, [item.label], place, category=item.category, solution=solution)
+    for line in unplaced:
+        why = "it is in the answer key, but names no question"
+        found.skip(line.text, why, Place(source.path.name, line.number))
+    return found.bank()
+
+
+def _text_lines(source: Source) -> Iterator[Line]:
+    is_code = False
+    for number, text in enumerate(source.text.split("\n"), 1):
+        is_code ^= text.startswith("```")
+        heading = None if is_code else re.match(r"#{1,6} +(?=\S)", text)
+        yield Line(number, text[heading.end() :] if heading else text, "", bool(heading))
+
+
+def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
+    """A line's number is its paragraph's. Nested numbers and bullets are choices."""
+    from reread.formats.word import read_word
+
+    file, lines = read_word(source), list[Line]()
+    for number, block in enumerate(file.blocks, 1):
+        rich = pictures.html(block.html, lambda name: file.images.get(file.picture(name)))
+        label = block.label if block.label[:1].isalnum() or "(" in block.label else ""
+        text = f"{label} {rich.text}".strip()
+        is_heading = bool(block.outline) or block.style.lower() == "title"
+        if "<img" in rich.html or "<table" in rich.html or "<math" in rich.html:
+            lines.append(Line(number, text, rich.html, is_heading))
+        else:
+            lines += [Line(number, part, "", is_heading) for part in text.split("\n")]
+    if not starts_as_list([line.text for line in lines if line.text]):
+        raise InputError(
+            f"{source.path} looks like a book, not questions. If the files are swapped, give the "
+            "book first. Otherwise number the questions 1, 2, 3 and their choices a, b, c."
+        )
+    return lines
+
+
+def _spread(lines: list[Line]) -> Iterator[Line]:
+    """Give each of the choices that were typed in a row a line of its own."""
+    for line in lines:
+        parts = [] if line.html else _IN_A_ROW.split(line.text.strip())
+        letters = "".join(m[2].lower() for m in map(OPTION.match, parts) if m)
+        in_order = len(letters) > 1 and letters in "abcdefgh" and len(letters) >= len(parts) - 1
+        if in_order and (OPTION.match(parts[0]) or (letters[0] == "a" and len(letters) > 2)):
+            yield from (line._replace(text=part) for part in parts)
+        else:
+            yield line
+
+
+def _question(item: Item, pictures: Pictures) -> tuple[Exercise, bool]:
+    """The question, and whether the answer given for it could be understood."""
+    lines, options = _parts(item)
+    text = "\n".join(line.text for line in lines)
+    if moodle_text.EMBEDDED.search(text):
+        return moodle_text.embedded(text, pictures.guessed), True
+    stem, answer = _rich(lines, pictures), (item.answer or "").strip()
+    choices = [_rich(option, pictures) for _, option in options]
+    texts = [choice.text for choice in choices]
+    if item.type == "matching":
+        return kinds.matching(stem, list(zip(choices, item.matches, strict=False))), True
+    if not choices:
+        return _without_choices(item.type, stem, answer), True
+    right = (by_label(answer, texts) or by_text(answer, texts)) if answer else ()
+    if not right and (letter := OPTION.match(answer + " ")):
+        right = by_label(letter[2], texts)
+    if item.type == "order":
+        return kinds.ordering(stem, right or texts), bool(right) or not answer
+    right = right or tuple(text for text, (star, _) in zip(texts, options, strict=True) if star)
+    scored = [(choice, float(choice.text in right)) for choice in choices]
+    return kinds.chosen(stem, scored, several=len(right) > 1), bool(right) or not answer
+
+
+def _without_choices(form: str, stem: Rich, answer: str) -> Exercise:
+    if form == "description":
+        return kinds.description(stem)
+    answers = [a.strip() for a in answer.split(",")] if form else [answer]
+    kind = kind_of((), list(filter(None, answers)))
+    if kind == "truefalse":
+        return kinds.true_or_false(stem, answer[0].lower() != "f")
+    if form == "essay" or (kind == "open" and form not in ("shortanswer", "numerical")):
+        return kinds.unmarked(stem, [answer])
+    numeric = form == "numerical" or (kind == "numeric" and not form)
+    return kinds.typed(
+        stem, [Key(a) if numeric else kinds.literal(a) for a in answers], numeric=numeric
+    )
+
+
+def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
+    """The stem's lines, and each choice's lines with whether it is starred as right."""
+    lines = item.lines
+    labels = [OPTION.match(line.text) for line in lines]
+    firsts = [i for i, label in enumerate(labels) if i and label and label[2] in "aA"]
+    if not firsts and (item.type or item.answer):
+        labels = [
+            label or NUMBER.match(line.text) for label, line in zip(labels, lines, strict=True)
+        ]
+        firsts = [i for i, label in enumerate(labels) if i and label][:1]
+    if not firsts:
+        return lines, []
+    options: list[tuple[bool, list[Line]]] = []
+    for label, line in zip(labels[firsts[-1] :], lines[firsts[-1] :], strict=True):
+        if label:
+            text, marked = _RIGHT.subn("", line.text[label.end() :].rstrip())
+            html = re.sub(r"^((?:<[^<>]*>)*)" + re.escape(label[0].strip()), r"\1", line.html)
+            options.append((bool(marked) or "*" in label[0], [Line(line.number, text, html)]))
+        else:
+            options[-1][1].append(line)
+    is_keyed = item.type or any(star for star, _ in options) or len(item.answer or "  " * 9) < 9
+    if len(options) < 2 or not (is_keyed or are_choices([o[0].text for _, o in options])):
+        return lines, []
+    return lines[: firsts[-1]], options
+
+
+def _rich(lines: list[Line], pictures: Pictures) -> Rich:
+    text = "\n".join(line.text.rstrip() for line in lines)
+    if not any(line.html for line in lines):
+        return pictures.guessed(text)
+    return Rich(text.strip(), "".join(line.html or f"<p>{escape(line.text)}</p>" for line in lines))

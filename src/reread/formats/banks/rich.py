@@ -1,0 +1,111 @@
+"""A question's words as text and as safe HTML, and the pictures that they show."""
+
+import re
+from binascii import a2b_base64
+from collections.abc import Callable
+from hashlib import blake2b
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from reread.content import Skipped
+from reread.formats.markup import HTML_TAGS, escape, tidy
+
+Finder = Callable[[str], bytes | None]
+"""From a picture's address to its content, if the bank has it."""
+
+_TAGS = "|".join([*HTML_TAGS, "font", "center", "math"])
+_MARKUP = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|<img [^<>]*src=", re.IGNORECASE)
+_STRAY = re.compile(r"<(?![a-zA-Z][\w:-]*(?:\s*/?>|\s[^<>]*=[^<>]*>)|/[a-zA-Z]|[!?])")
+_ONLY_WORDS = re.compile(
+    r"\s*(?:<div>)?(?:<p(?: [^<>]*)?>)?([^<&\\$\x00-\x08\xad]*+)(?:<br>)?(?:</p>)?(?:</div>)?\s*"
+)
+_EMBEDDED = re.compile(r"data:image/(\w+)[^,]*;base64,")
+
+
+class Rich(NamedTuple):
+    text: str
+    html: str = ""
+
+
+def nowhere(_: str) -> None:
+    return None
+
+
+def plain(text: str) -> Rich:
+    """Text in which nothing is markup but the brackets around TeX."""
+    if "\\" in text:
+        text = re.sub(r"\\\(\s*([^\n]{1,999}?)\s*\\\)", r"$\1$", text)
+        text = re.sub(r"\\\[\s*([^\n]{1,999}?)\s*\\\]", r"$$\1$$", text)
+    return Rich(tidy(text))
+
+
+class Pictures:
+    """Reads a bank's HTML, and keeps the pictures in it under names made from their content."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self._missing: dict[str, None] = {}
+
+    def html(self, markup: str, find: Finder = nowhere) -> Rich:
+        if words := _ONLY_WORDS.fullmatch(markup):  # as most are, and many times as fast
+            return Rich(tidy(" ".join(words[1].split())))
+        from reread.formats.html import read_fragment
+
+        markup = _STRAY.sub("&lt;", markup)
+        text, html = read_fragment(markup, lambda address: self._add(address, find), "A question")
+        return Rich(text or "[picture]", html) if text or "<img" in html else Rich("")
+
+    def typed(self, text: str, find: Finder = nowhere) -> Rich:
+        """Text that may be HTML, in which a line end breaks the line unless tags do that."""
+        if not re.search(r"<(p|br|div|table|pre|[ou]l|math)\b", text):
+            text = text.strip().replace("\n", "<br>")
+        return self.html(text, find)
+
+    def guessed(self, text: str, find: Finder = nowhere) -> Rich:
+        """Text from a format that has no markup, into which people put HTML all the same."""
+        if "<" not in text or not _MARKUP.search(text):
+            return plain(text)
+        text = re.sub(r"(?s)(?<=<pre>)[^\0]{1,9999}?(?=</pre>)", lambda m: _listing(m[0]), text)
+        rich = self.typed(text, find)
+        return rich if rich.text and not _is_about_html(text, rich) else plain(text)
+
+    def skipped(self) -> list[Skipped]:
+        if not self._missing:
+            return []
+        more = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
+        why = "not in the file, and other sites are never asked; the questions are kept"
+        return [Skipped(f"the picture {next(iter(self._missing))[:80]}{more}", why)]
+
+    def _add(self, address: str, find: Finder) -> str:
+        from reread.formats.files import IMAGE_SUFFIXES
+
+        path = unquote(address.partition("?")[0])
+        try:
+            if embedded := _EMBEDDED.match(address):
+                data: bytes | None = a2b_base64(path[embedded.end() :] + "==")
+                path = f"picture.{embedded[1]}"
+            else:
+                data = find(path) if path.lower().endswith(IMAGE_SUFFIXES) else None
+        except ValueError:
+            data = None
+        if not data or not path.lower().endswith(IMAGE_SUFFIXES):
+            self._missing[path] = None
+            return ""
+        name = blake2b(data, digest_size=8).hexdigest() + PurePosixPath("x" + path).suffix.lower()
+        self.files[name] = data
+        return name
+
+
+def _listing(code: str) -> str:
+    return code if "&lt;" in code or code.startswith("<code") else escape(code)
+
+
+def _is_about_html(text: str, rich: Rich) -> bool:
+    """In "What does </b> do?" and "Which tag is <br>?", the tags are the subject."""
+    opened = set(re.findall(r"<(\w+)", text.lower()))
+    if set(re.findall(r"</(\w+)>", text.lower())) - opened:
+        return len(opened) < 2
+    return bool(re.search(r"(?i)\b(tag|element)s?\b", rich.text)) and not re.match(
+        r"<(p|div)", text
+    )

@@ -1,0 +1,130 @@
+"""How to know each format of questions from a quick look."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from reread.formats.source import Source
+
+if TYPE_CHECKING:
+    from reread.formats.files import Files
+
+NUMBER = re.compile(
+    r"\s*(?:(?i:question|exercise|fråga|uppgift|frage|aufgabe|q) ?(\d{1,5})(?:[.:)]\s*|\s+|$)"
+    r"|\(?(\d{1,5})(?:\)\s*|[.:](?:\s+|(?=[^\W\d])|$)))"
+)
+OPTION = re.compile(r"\s*(\*\s*)?\(?([a-zA-Z])(?:\)\s*|[.:]\s+|\.(?=\w\w))")
+ANSWER = re.compile(
+    r"\s*(?i:(?:correct |right )?answers?|ans|correct|(?:rätt )?svar|facit"
+    r"|(?:richtige )?antwort|lösung)\s*:\s*"
+)
+
+_TOP = 30_000
+_ROOT = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!D[^>]*>)\s*)*+<(?:\w+:)?(\w+)", re.DOTALL)
+_QTI = ("questestinterop", "assessmentItem")
+_GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}]|\}\W*$|\d:[A-Z]+:)")
+_BOOKISH = re.compile(r"^(?:```|~~~|#{1,6} \w.*\n\s*\n)", re.MULTILINE)
+
+
+def is_moodle(source: Source) -> bool:
+    return _root(source.data) == "quiz"
+
+
+def is_qti_file(source: Source) -> bool:
+    return _root(source.data) in _QTI
+
+
+def qti_members(files: "Files") -> Iterator[str]:
+    for name in files.names:
+        if name.lower().endswith((".xml", ".qti", ".dat")) and _root(files.read(name)) in _QTI:
+            yield name
+
+
+def has_qti(source: Source) -> bool:
+    return next(qti_members(source.files), None) is not None
+
+
+def is_qti_package(source: Source) -> bool:
+    """One with pages too is a book, unless questions are asked for."""
+    if source.is_folder and "imsmanifest.xml" not in source.files:
+        return False
+    names = source.files.names
+    if "[Content_Types].xml" in names or any(n.endswith((".html", ".xhtml")) for n in names):
+        return False
+    return has_qti(source)
+
+
+def is_gift(source: Source) -> bool:
+    top = source.text[:_TOP]
+    if top.lstrip().startswith(("$CATEGORY:", "// question:")):
+        return True
+    blocks = [block for block in _blocks(top) if block[0] not in "=~{}"]
+    asked = [block for block in _blocks(top) if _GIFT_ANSWERS.search(block)]
+    is_prose = _BOOKISH.search(top) and not re.search(r"(?m)^::.+::", top)
+    return bool(asked) and 2 * len(asked) >= len(blocks) and not is_prose and not _is_other(top)
+
+
+def has_gift(source: Source) -> bool:
+    top = source.text[:_TOP]
+    return bool(re.search(r"(?m)^(::.+::|\$CATEGORY:)", top)) and not _is_other(top)
+
+
+def is_aiken(source: Source) -> bool:
+    top = source.text[:_TOP]
+    lines = [line for line in top.split("\n") if line.strip()]
+    keyed = any(map(ANSWER.match, lines)) and not _BOOKISH.search(top)
+    return keyed and _share(lines, OPTION, ANSWER, NUMBER) >= 0.35 and not _is_other(top)
+
+
+def is_question_sheet(source: Source) -> bool:
+    """Lines of which most are lettered choices can be no book."""
+    lines = _top_lines(source)
+    return _share(lines, OPTION) >= 0.6 and _share(lines, NUMBER) >= 0.08
+
+
+def is_numbered_list(source: Source) -> bool:
+    """A book has numbered lists too, but not from its start and among so little else."""
+    if source.container == "zip":
+        return "word/document.xml" in source.archive
+    lines = _top_lines(source)
+    return starts_as_list(lines)
+
+
+def starts_as_list(lines: list[str]) -> bool:
+    starts = any(NUMBER.match(line) or ANSWER.match(line) for line in lines[:40])
+    items = sum(bool(NUMBER.match(line) or ANSWER.match(line)) for line in lines)
+    return starts and items * 700 >= sum(map(len, lines))
+
+
+def _top_lines(source: Source) -> list[str]:
+    if source.container == "text":
+        top = source.text[:_TOP]
+        return [] if _is_other(top) else [line for line in top.split("\n") if line.strip()]
+    if "word/document.xml" not in source.archive:
+        return []
+    xml = source.archive.read("word/document.xml")[: 5 * _TOP].decode(errors="ignore")
+    lines = (("1. " * ("<w:numPr" in p), re.sub("<[^<>]*>", "", p)) for p in xml.split("</w:p>"))
+    return [label + text for label, text in lines if text.strip()]
+
+
+def _share(lines: list[str], *patterns: re.Pattern[str]) -> float:
+    return sum(any(p.match(line) for p in patterns) for line in lines) / max(len(lines), 1)
+
+
+def _blocks(text: str) -> list[str]:
+    blocks = re.split(r"\n[ \t]*\n", re.sub(r"(?m)^[ \t]*(//|\$CATEGORY:).*\n?", "", text))
+    return [block.strip() for block in blocks if block.strip()]
+
+
+def _is_other(top: str) -> bool:
+    """XML, HTML, JSON and tables may all hold what looks like questions in text."""
+    first = top.lstrip()[:200].partition("\n")[0]
+    is_header = re.fullmatch(r"\"?[\w #]{1,30}\"?([,;\t]\"?\w[\w ]{0,30}\"?)+", first)
+    return bool(is_header or re.match(r"(?i)<\?xml|<!doctype|<html|\{\\rtf|\[?\s*\{\s*\"", first))
+
+
+def _root(data: bytes) -> str:
+    """The name of an XML file's root element."""
+    head = data[:_TOP].replace(b"\0", b"").decode("ascii", errors="ignore")
+    found = _ROOT.match(head)
+    return found[1] if found else ""

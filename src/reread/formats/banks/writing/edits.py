@@ -1,0 +1,114 @@
+"""Insert into text or XML without rewriting the rest, in a way that can be undone."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from reread.errors import InputError
+from reread.formats.banks.notes import Note, without_notes
+from reread.formats.markup import escape
+from reread.formats.source import Source
+from reread.formats.xml import Element, parse_xml
+
+# White space before a tag's ">" means nothing to any parser. This run of it signs the elements
+# that were made for a note, and the empty ones that were opened for it.
+_SIGN = " \t >"
+_MADE = re.compile(rf"<([\w:]+)[^<>]*?{_SIGN}.*?</\1>")
+_OPENED = re.compile(rf"></[\w:]+{_SIGN}")
+_FEEDBACK_TEXT = re.compile(r"(?:text|modalFeedback)\b[^<>]*>\s*(?:[^<\s]|<[^/])")
+_TOKEN = re.compile(
+    r"<(?:!--.*?-->|!\[CDATA\[.*?\]\]>|\?.*?\?>|!(?:\"[^\"]*\"|'[^']*'|[^>\[])*+[>\[]"
+    r"|(/?)[^\s/>]++(?:[^>\"']++|\"[^\"]*\"|'[^']*')*+>)",
+    re.DOTALL,
+)
+_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+class Edit(NamedTuple):
+    """Put `text` at a position, in place of `cut` characters."""
+
+    at: int
+    text: str
+    cut: int = 0
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    parts, done = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.at):
+        parts += [text[done : edit.at], edit.text]
+        done = edit.at + edit.cut
+    return "".join([*parts, text[done:]])
+
+
+def made(name: str, attributes: str = "", content: str = "") -> str:
+    """A new element, which `XmlFile` takes out again once it holds no text."""
+    return f"<{name}{' ' * bool(attributes)}{attributes}{_SIGN}{content}</{name}>"
+
+
+def as_text(note: Note, is_html: bool = True) -> str:
+    """A note as the content of an element that holds HTML or plain text."""
+    return escape(note.html() if is_html else note.plain()).replace("&quot;", '"')
+
+
+class XmlFile:
+    """An XML file without earlier notes. `root` is parsed from `source`, which is that file."""
+
+    def __init__(self, source: Source) -> None:
+        self.root = parse_xml(source)
+        declared = self.root.getroottree().docinfo.encoding or "utf-8"
+        self._encoding = _MARKS.get(source.data[:2], declared)
+        try:
+            text = source.data.decode(self._encoding)
+        except (LookupError, UnicodeError):
+            raise InputError(f"{source.path} is in {declared}. Save it as UTF-8.") from None
+        self._text = without_notes(text)
+        if _SIGN in self._text:
+            self._text = _MADE.sub(lambda m: m[0] * bool(_FEEDBACK_TEXT.search(m[0])), self._text)
+            self._text = _OPENED.sub("/>", self._text)
+        self.source = source
+        if self._text != text:
+            self.source = Source(source.path, self._text.encode(self._encoding))
+            self.root = parse_xml(self.source)
+        self._inside: dict[Element, str] = {}
+        self._after: dict[Element, str] = {}
+        self._first: dict[Element, str] = {}
+
+    def append(self, parent: Element, xml: str) -> None:
+        self._inside[parent] = self._inside.get(parent, "") + xml
+
+    def prepend(self, parent: Element, xml: str) -> None:
+        self._first[parent] = self._first.get(parent, "") + xml
+
+    def add_after(self, sibling: Element, xml: str) -> None:
+        self._after[sibling] = self._after.get(sibling, "") + xml
+
+    def content(self) -> bytes:
+        text = edited(self._text, self._edits())
+        return text.encode(self._encoding, errors="xmlcharrefreplace")
+
+    def _edits(self) -> Iterable[Edit]:
+        """The parser keeps no positions, so walk the tags in step with its elements."""
+        elements, open_ = self.root.iter(), []
+        touched = {*self._first, *self._inside, *self._after}
+        for tag in _TOKEN.finditer(self._text) if touched else ():
+            if tag[1] is None:
+                continue
+            if tag[1]:
+                if (element := open_.pop()) in touched:
+                    yield Edit(tag.start(), self._inside.get(element, ""))
+                    yield Edit(tag.end(), self._after.get(element, ""))
+            elif tag[0][-2] != "/":
+                open_.append(element := next(elements))
+                if element in touched:
+                    yield Edit(tag.end(), self._first.get(element, ""))
+            elif (element := next(elements)) in touched:
+                if inside := self._first.get(element, "") + self._inside.get(element, ""):
+                    name = re.split(r"[\s/]", tag[0][1:], maxsplit=1)[0]
+                    yield Edit(tag.end() - 2, f">{inside}</{name}{_SIGN}", 2)
+                yield Edit(tag.end(), self._after.get(element, ""))
+
+
+def in_namespace_of(parent: Element, xml: str) -> str:
+    """New elements, with the prefix that the file gives to its own."""
+    return re.sub("<(/?)", rf"<\1{parent.prefix}:", xml) if parent.prefix else xml

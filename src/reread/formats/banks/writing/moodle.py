@@ -1,0 +1,58 @@
+"""Notes in Moodle XML, in the field that Moodle shows after a wrong answer of each type."""
+
+from collections.abc import Mapping
+
+from reread.content import Exercise
+from reread.formats.banks import kinds
+from reread.formats.banks.moodle import credit_of, is_catch_all, scan, text_element
+from reread.formats.banks.notes import Note
+from reread.formats.banks.writing.edits import XmlFile, as_text, made
+from reread.formats.source import Source
+from reread.formats.xml import Element
+
+_COMBINED = {
+    *("multichoice", "calculatedmulti", "matching", "match", "randomsamatch", "gapselect"),
+    *("ddwtos", "ddimageortext", "ddmarker", "ordering", "oumultiresponse", "multichoiceset"),
+}
+
+
+def write(source: Source, notes: Mapping[str, Note]) -> tuple[bytes, list[str]]:
+    file, noted = XmlFile(source), []
+    for exercise, question in zip(*scan(file.source, file.root), strict=True):
+        if exercise.id in notes and question.get("type") != "description":
+            for parent, name in _fields(question, exercise):
+                _add(file, parent, name, notes[exercise.id], question)
+            noted.append(exercise.id)
+    return file.content(), noted
+
+
+def _fields(question: Element, exercise: Exercise) -> list[tuple[Element, str]]:
+    form, answers = question.get("type", ""), question.findall("answer")
+    if form in _COMBINED:
+        is_all_or_nothing = exercise.kind in ("choice", "truefalse") and not any(
+            0 < key.credit < kinds.FULL for key in exercise.keys
+        )
+        names = ("incorrectfeedback", "partiallycorrectfeedback")
+        return [(question, name) for name in names[: 1 if is_all_or_nothing else 2]]
+    wrong = [answer for answer in answers if credit_of(answer) < kinds.FULL]
+    if wrong and (form == "truefalse" or any(map(is_catch_all, wrong))):
+        return [(answer, "feedback") for answer in wrong]
+    return [(question, "generalfeedback")]  # adding a catch-all answer would change the question
+
+
+def _add(file: XmlFile, parent: Element, name: str, note: Note, question: Element) -> None:
+    field = parent.find(name)
+    if field is None:
+        new = made(name, 'format="html"', f"<text>{as_text(note)}</text>")
+        if len(parent):
+            file.add_after(parent[-1], new)
+        else:
+            file.append(parent, new)
+        return
+    stem = question.find("questiontext")
+    form = field.get("format") or (stem is not None and stem.get("format"))
+    content = as_text(note, form != "plain_text")
+    if (text := text_element(field)) is None:
+        file.append(field, made("text", "", content))
+    else:
+        file.append(text, content)
