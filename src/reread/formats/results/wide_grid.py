@@ -37,10 +37,12 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     start = _first_column(sheet, header)
     corner = header.at(start)
     if _is_turned(header, sheet):
-        return _checked(_turned(sheet, header, start), options)
+        tab = _checked(_turned(sheet, header, start), options)
+        return tab and tab._replace(sure=tab.sure and _is_no_bank(header, sheet, start))
     if (not corner or headers.is_question_word(corner)) and not options.student:
         cells = [*header.cells[:start], "student", *header.cells[start + 1 :]]
-        return _checked(Tab(sheet, Row(header.line, cells)), options)
+        tab = _checked(Tab(sheet, Row(header.line, cells)), options)
+        return tab and tab._replace(sure=tab.sure and _is_no_bank(header, sheet, start))
     return None
 
 
@@ -70,6 +72,15 @@ def _is_turned(header: Row, sheet: Sheet) -> bool:
         places = people.PERSON_COLUMNS.places(header.cells)
         return (down or not across) and not people.names_someone(places)
     return down and not across and not header.at(start)
+
+
+def _is_no_bank(header: Row, sheet: Sheet, start: int) -> bool:
+    """Whether a table that names no column of students is full of marks, with no choices."""
+    rows = [row for row in sheet.top if row.line > header.line]
+    cells = [row.at(i) for row in rows for i in range(start + 1, len(header.cells)) if row.at(i)]
+    marked = sum(map(Marks(cells).is_mark, cells))
+    has_choices = QUESTION_COLUMNS.locate(header.cells).keys() & {"choice", "choices", "answer"}
+    return len(header.cells) > start + 2 and marked > 0.7 * len(cells) and not has_choices
 
 
 def _turned(sheet: Sheet, header: Row, start: int) -> Tab:
