@@ -3,18 +3,25 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from reread.cli import options
+from reread.cli.terminal import counted
+from reread.errors import InputError
 
 if TYPE_CHECKING:
+    from reread.cli.output import Output
     from reread.content import Place
     from reread.formats import Inspection
     from reread.formats.saving import Record
 
 
 def inspect(
-    file: Annotated[Path, Argument(help="A book or a question bank.")],
+    file: Annotated[Path, Argument(help="A book, a question bank or results.")],
+    shelf: Annotated[
+        bool,
+        Option("--shelf", help="FILE is a folder of books: read each, and list any that fail."),
+    ] = False,
     level: options.Level = None,
     book: options.BookName = None,
     form: options.Format = None,
@@ -27,6 +34,9 @@ def inspect(
     from reread.formats.saving import json_text
 
     out = Output(form, output, [file])
+    if shelf:
+        _inspect_shelf(out, file, level)
+        return
     found = formats.inspect(file, level=level, book=book)
     contents = _contents(found)
     columns = list(contents[0]) if contents else []
@@ -51,12 +61,55 @@ def inspect(
     out.rows(columns, contents, table)
 
 
-def _contents(found: "Inspection") -> list["Record"]:
-    from reread.content import Book
+def _inspect_shelf(out: "Output", folder: Path, level: int | None) -> None:
+    from reread import formats
 
+    columns = [
+        "book",
+        "title",
+        "chapters",
+        "sections",
+        "passages",
+        "questions",
+        "skipped",
+        "problem",
+    ]
+    rows: list[Record] = []
+    for name, book, problem in formats.read_shelf(folder, level=level):
+        row: dict[str, str | int] = {"book": name, "problem": problem}
+        if book:
+            row |= {"title": book.title, "skipped": len(book.skipped), **formats.counts_of(book)}
+        rows.append({column: row.get(column, "") for column in columns})
+    out.rows(columns, rows)
+    failed = sum(bool(row["problem"]) for row in rows)
+    if failed:
+        raise InputError(
+            f"{failed} of {counted(len(rows), 'book')} failed: see the column 'problem'."
+        )
+
+
+def _contents(found: "Inspection") -> list["Record"]:
+    from reread.content import Book, Results
+
+    if isinstance(found.content, Results):
+        scores: dict[str, list[float]] = {}
+        for answer in found.content.answers:
+            scores.setdefault(answer.exercise, []).append(answer.score)
+        texts = {exercise.id: exercise.text for exercise in found.content.exercises}
+        return [
+            {
+                "exercise": name,
+                "question": texts.get(name, ""),
+                "answers": len(marks),
+                "mean": round(sum(marks) / len(marks), 2),
+            }
+            for name, marks in scores.items()
+        ]
     if isinstance(found.content, Book):
+        paged = any(section.place.page for section in found.content.sections)
         return [
             {"section": section.id, "title": section.title, "passages": len(section.passages)}
+            | ({"page": section.place.page} if paged else {})
             for section in found.content.sections
         ]
     return [

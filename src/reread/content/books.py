@@ -71,7 +71,7 @@ class Book:
     """A textbook. Its own `exercises` are kept apart, and are never searched as its text.
 
     `language` is the code that the source declares, or empty. `images` holds the files that
-    the passages' `html` names.
+    the passages' `html` names. `index` holds the entries of its index, without page numbers.
     """
 
     title: str
@@ -81,6 +81,7 @@ class Book:
     exercises: tuple[Exercise, ...] = field(default=(), repr=False)
     skipped: tuple[Skipped, ...] = field(default=(), repr=False)
     images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    index: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def chapters(self) -> tuple[Chapter, ...]:

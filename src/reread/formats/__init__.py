@@ -1,13 +1,15 @@
-"""Books and questions from files and from plain records.
+"""Books, questions and results from files and from plain records.
 
 A file's format is told from its content. Each format has a module of its own, imported on use.
 """
 
 from dataclasses import dataclass
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from reread.content import Bank, Book, Skipped
+from reread.content import Bank, Book, Results, Skipped
 from reread.errors import InputError
 from reread.formats.banks.questions import pooled
 from reread.formats.books.outline import build_book
@@ -17,16 +19,49 @@ from reread.formats.markup import html_of
 from reread.formats.records import book_from_records, questions_from_records
 from reread.formats.source import Source
 
+if TYPE_CHECKING:
+    from reread.formats.results.options import ResultOptions
+    from reread.formats.results.reader import read_results
+    from reread.formats.scores import read_scores
+    from reread.formats.shelf import Shelved, read_shelf
+    from reread.formats.students import read_students
+    from reread.formats.topics import read_topics
+
 __all__ = [
     "Inspection",
+    "ResultOptions",
+    "Shelved",
     "book_from_records",
+    "counts_of",
     "html_of",
     "inspect",
     "pooled",
     "questions_from_records",
     "read_book",
     "read_questions",
+    "read_results",
+    "read_scores",
+    "read_shelf",
+    "read_students",
+    "read_topics",
 ]
+
+_LAZY = {
+    "ResultOptions": "results.options",
+    "Shelved": "shelf",
+    "read_results": "results.reader",
+    "read_scores": "scores",
+    "read_shelf": "shelf",
+    "read_students": "students",
+    "read_topics": "topics",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +71,7 @@ class Inspection:
     format: str
     counts: dict[str, int]
     skipped: tuple[Skipped, ...]
-    content: Book | Bank
+    content: Book | Bank | Results
 
 
 def read_book(
@@ -59,38 +94,49 @@ def read_questions(path: str | PathLike[str]) -> Bank:
 def inspect(
     path: str | PathLike[str], *, level: int | None = None, book: str | None = None
 ) -> Inspection:
-    """Read a book or a question bank, whichever the file holds, and count what is in it."""
+    """Read a book, questions or results, whichever the file holds, and count what is in it."""
     source = Source(Path(path))
     found = detect(source)
     if found.holds == "questions":
         bank = _bank(source, found)
         return Inspection(found.name, {"questions": len(bank)}, bank.skipped, bank)
+    if found.holds == "results":
+        marks: Results = found.reader().read_results(source)
+        asked = {answer.exercise for answer in (*marks.answers, *marks.unmarked)}
+        counts = {"students": len(marks.students), "questions": len(asked)}
+        return Inspection(
+            found.name, counts | {"answers": len(marks.answers)}, marks.skipped, marks
+        )
     read = _book(source, found, level, book)
-    counts = {
-        "chapters": len(read.chapters),
-        "sections": len(read.sections),
-        "passages": len(read.passages),
-        "questions": len(read.exercises),
-        "terms": len(read.glossary),
+    return Inspection(found.name, counts_of(read), read.skipped, read)
+
+
+def counts_of(book: Book) -> dict[str, int]:
+    return {
+        "chapters": len(book.chapters),
+        "sections": len(book.sections),
+        "passages": len(book.passages),
+        "questions": len(book.exercises),
+        "terms": len(book.glossary),
     }
-    return Inspection(found.name, counts, read.skipped, read)
 
 
 def _book(source: Source, found: Format, level: int | None, book: str | None) -> Book:
     if found.holds != "book":
         raise InputError(
-            f"{source.path} is a table ({found.name}), not a book. Are the files swapped? "
-            "Give the book first, then the questions."
+            f"{source.path} holds {found.holds} ({found.name}), not a book. Are the files "
+            "swapped? Give the book first, then the questions."
         )
     return build_book(found.reader().read_document(source, book), source.path, level)
 
 
 def _bank(source: Source, found: Format) -> Bank:
     if found.holds != "questions":
+        holds = "a book" if found.holds == "book" else found.holds
         raise InputError(
-            f"{source.path} looks like a book ({found.name}), not questions. If the files are "
-            "swapped, give the book first. A question file is a CSV table with a header row "
-            "that has a column named 'question'."
+            f"{source.path} looks like {holds} ({found.name}), not questions. If the files are "
+            "swapped, give the book first. Give questions as Moodle XML, GIFT, Aiken, QTI, a "
+            "numbered list, or a table with a header row that has a column named 'question'."
         )
     bank: Bank = found.reader().read_bank(source)
     return bank

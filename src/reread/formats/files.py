@@ -6,6 +6,7 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from hashlib import blake2b
 from pathlib import Path
@@ -14,7 +15,7 @@ from urllib.parse import unquote
 from reread import limits
 from reread.content import Skipped
 from reread.errors import InputError
-from reread.formats.source import Source, inside
+from reread.formats.source import Source
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 _DATA_ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg)[^,]*;base64,")
@@ -34,6 +35,27 @@ class Files(ABC):
 
     @abstractmethod
     def size(self, name: str) -> int: ...
+
+    @cached_property
+    def top(self) -> str:
+        """The one folder that holds everything, with its slash, as when a folder is zipped."""
+        tops = {"".join(name.partition("/")[:2]) for name in self._entries() if name[0] != "."}
+        return tops.pop() if len(tops) == 1 and "/" in min(tops) else ""
+
+    def _entries(self) -> list[str]:
+        return self.names
+
+    def glob(self, pattern: str) -> list[str]:
+        """The names that match, where * stands for anything but a slash."""
+        folder, wanted = posixpath.split(pattern)
+        return sorted(
+            name
+            for name in self._names_in(folder)
+            if wanted.count("*") < 4 and fnmatchcase(posixpath.basename(name), wanted)
+        )
+
+    def _names_in(self, folder: str) -> list[str]:
+        return [name for name in self.names if posixpath.dirname(name) == folder]
 
     def source(self, name: str) -> Source:
         found = Source(self.path / name, self.read(name))
@@ -67,8 +89,16 @@ class Folder(Files):
             found += [(within / name).as_posix() for name in names if not is_hidden(name)]
         return sorted(found)
 
+    def _entries(self) -> list[str]:
+        return [entry.name + "/" * entry.is_dir() for entry in self.path.iterdir()]
+
+    def _names_in(self, folder: str) -> list[str]:
+        within = self.path / folder
+        entries = within.iterdir() if os.path.isdir(within) else ()  # noqa: PTH112 (is_dir can raise)
+        return [name for e in entries if (name := posixpath.join(folder, e.name)) in self]
+
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and inside(self.path, self.path / name) is not None
+        return isinstance(name, str) and _inside(self.path, self.path / name) is not None
 
     def read(self, name: str) -> bytes:
         if name not in self:
@@ -77,6 +107,15 @@ class Folder(Files):
 
     def size(self, name: str) -> int:
         return (self.path / name).stat().st_size if name in self else 0
+
+
+def _inside(root: Path, path: Path) -> Path | None:
+    """The real path of a file, unless `..` or a symbolic link takes it out of the folder `root`."""
+    try:
+        real = path.resolve()
+        return real if real.is_relative_to(root.resolve()) and real.is_file() else None
+    except (OSError, RuntimeError, ValueError):
+        return None
 
 
 def lacking(path: Path, name: str) -> InputError:

@@ -27,19 +27,88 @@ Picture = Callable[[str], str]
 """From a picture's `src` to its name among the book's or bank's images, or "" if it is absent."""
 
 BLOCKS = frozenset(
-    "p div li ul ol dl dt dd table caption tr blockquote pre figure figcaption details summary hr "
-    "h1 h2 h3 h4 h5 h6 hgroup section article aside main header footer nav address center form "
-    "fieldset legend body".split()
+    [
+        "p",
+        "div",
+        "li",
+        "ul",
+        "ol",
+        "dl",
+        "dt",
+        "dd",
+        "table",
+        "caption",
+        "tr",
+        "blockquote",
+        "pre",
+        "figure",
+        "figcaption",
+        "details",
+        "summary",
+        "hr",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "hgroup",
+        "section",
+        "article",
+        "aside",
+        "main",
+        "header",
+        "footer",
+        "nav",
+        "address",
+        "center",
+        "form",
+        "fieldset",
+        "legend",
+        "body",
+    ]
 )
 SILENT = frozenset(
-    "head title style script noscript template button select textarea input svg canvas "
-    "iframe video audio embed rp rt".split()
+    [
+        "head",
+        "title",
+        "style",
+        "script",
+        "noscript",
+        "template",
+        "button",
+        "select",
+        "textarea",
+        "input",
+        "svg",
+        "canvas",
+        "iframe",
+        "video",
+        "audio",
+        "embed",
+        "rp",
+        "rt",
+    ]
 )
 # A second copy of a formula, drawn for the eye, and the link signs beside headings.
 _DECORATIONS = frozenset(
-    "katex-html MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG hidden-readable "
-    "mwe-math-fallback-image-inline mwe-math-fallback-image-display headerlink permalink "
-    "anchor-section mw-editsection footnote-back linenos".split()
+    [
+        "katex-html",
+        "MathJax",
+        "MathJax_Preview",
+        "MathJax_Display",
+        "MathJax_CHTML",
+        "MathJax_SVG",
+        "hidden-readable",
+        "mwe-math-fallback-image-inline",
+        "mwe-math-fallback-image-display",
+        "headerlink",
+        "permalink",
+        "anchor-section",
+        "mw-editsection",
+        "footnote-back",
+        "linenos",
+    ]
 )
 _EQUATION_IMAGES = re.compile(r"\b(equation_image|texrender|latex|math|ql-img-[\w-]+)\b")
 _EQUATION_ADDRESS = re.compile(r"/equation_images/([^?]+)|codecogs\.com/[^?]*\?(.+)")
@@ -228,7 +297,7 @@ def labelled(listing: Element) -> list[tuple[Element, str]]:
         if item.tag == "li":
             number = _whole(item.get("value"), number)
             label = f"{list_label(number, kind)}." if listing.tag == "ol" else "-"
-            number += 1
+            label, number = item.get("data-label", label)[:20], number + 1
         found.append((item, label))
     return found
 

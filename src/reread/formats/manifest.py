@@ -39,10 +39,8 @@ class Manifest(NamedTuple):
 
 def manifest_name(files: Files) -> str:
     """Where the manifest is: at the top, or in the one folder that was zipped. Else ""."""
-    if "imsmanifest.xml" in files:
-        return "imsmanifest.xml"
-    found = [name for name in files.names if name.partition("/")[2] == "imsmanifest.xml"]
-    return found[0] if len(found) == 1 else ""
+    name = f"{files.top}imsmanifest.xml"
+    return name if name in files else ""
 
 
 def read_manifest(files: Files) -> Manifest:

@@ -18,6 +18,7 @@ def parse_xml(source: Source) -> Element:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
+        huge_tree=True,  # an embedded picture may be one text of over 10 MB
     )
     try:
         root = etree.fromstring(source.data, parser)

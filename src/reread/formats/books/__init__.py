@@ -1,26 +1,132 @@
 """Books. Each format's module has `read_document(source, book) -> Document`."""
 
 import re
+from collections.abc import Callable
 
+from reread.formats.files import Files, is_hidden
 from reread.formats.format import Format
-from reread.formats.source import Source
+from reread.formats.source import Container, Source
+
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd", ".Rmd")
+WEB_SUFFIXES = (".html", ".htm", ".xhtml")
+SUFFIXES = (
+    *(*MARKDOWN_SUFFIXES, ".ipynb", ".docx", ".odt", ".pptx", ".odp", ".epub"),
+    *(*WEB_SUFFIXES, ".pdf", ".rst", ".txt"),
+)
+"""The files of a folder that are read, best first for a chapter saved in several formats."""
+
+_PROJECTS = {
+    "mdBook": ("book.toml", "SUMMARY.md"),
+    "Jupyter Book": ("_toc.yml", "myst.yml", "book/_toc.yml", "docs/_toc.yml"),
+    "Quarto": ("_quarto.yml",),
+    "Carpentries lesson": ("config.yaml", "_config.yml"),
+}
+_HTML = re.compile(r"(?i)<(!doctype html|html|head|body)\b")
+_HTML_PART = re.compile(r"(?i)<(h[1-6]|p|div|section|article|main|meta|title)\b")
+_NOT_PROSE = re.compile(r"(?i)\s*(<\?xml|<!doctype|<quiz|\{\\rtf|(\[\s*)?\{\s*\")")
+_MARKDOWN = re.compile(r"\A(---\n\w+:|#{1,6} )|\n\n#{1,6} |\n```")
+
+
+def cnxml_files(files: Files) -> list[str]:
+    """A repository's collections, else its one module."""
+    marks = ("collections/*.xml", "*collection.xml", "index.cnxml")
+    return next(filter(None, (files.glob(files.top + mark) for mark in marks)), [])
+
+
+def project_file(source: Source, tool: str = "") -> str:
+    """The file that lists a book's pages for one of the tools, or ""."""
+    files = source.files
+    for mark in _PROJECTS.get(tool) or (mark for marks in _PROJECTS.values() for mark in marks):
+        name = files.top + mark
+        episodes = f"{files.top}{'_' * (mark[0] == '_')}episodes/*"
+        if name in files and (
+            files.glob(episodes)
+            if "config" in mark
+            else mark != "_quarto.yml" or b"chapters:" in files.read(name)
+        ):
+            return name
+    return ""
+
+
+def has_headings(source: Source) -> bool:
+    """Whether it has two signs of Markdown, among its headings and its name's ending."""
+    if source.container != "text":
+        return False
+    marks = len(_MARKDOWN.findall(source.text[:30_000]))
+    return marks + source.path.name.endswith(MARKDOWN_SUFFIXES) > 1
+
+
+def _is_project(tool: str) -> Callable[[Source], bool]:
+    return lambda source: bool(project_file(source, tool))
+
+
+def _holds(name: str) -> Callable[[Source], bool]:
+    return lambda source: source.files.top + name in source.files
+
+
+def _is_word(source: Source) -> bool:
+    return bool(source.files.glob("word/document*.xml"))
+
+
+def _is_opendocument(kind: str) -> Callable[[Source], bool]:
+    mark = f"opendocument.{kind}".encode()
+    return lambda source: "mimetype" in source.files and mark in source.files.read("mimetype")
 
 
 def _is_cnxml(source: Source) -> bool:
-    if source.is_folder:
-        marks = ("collections/*.xml", "*collection.xml", "index.cnxml")
-        return any(next(source.path.glob(mark), None) for mark in marks)
+    if source.container != "text":
+        return bool(cnxml_files(source.files))
     head = source.text[:4000].lstrip()
     return head.startswith("<") and bool(re.search(r"cnx\.rice\.edu/(cnxml|collxml)", head))
 
 
-def _is_markdown(source: Source) -> bool:
-    other = r"\s*(<\?xml|<!doctype|<html|<quiz|\{\\rtf|(\[\s*)?\{\s*\")"
-    return source.is_folder or not re.match(other, source.text[:4000], re.IGNORECASE)
+def _is_html(source: Source) -> bool:
+    """Markdown may start with a tag too, but then has headings of its own."""
+    head = source.text[:4000].lstrip()
+    if not head.startswith("<"):
+        return source.path.suffix.lower() in WEB_SUFFIXES and bool(_HTML_PART.search(head))
+    return bool(_HTML.search(head)) or (
+        bool(_HTML_PART.search(head))
+        and not head.startswith("<?")
+        and not _MARKDOWN.search(source.text)
+    )
 
+
+def _is_notebook(source: Source) -> bool:
+    return bool(re.match(r'\s*\{\s*"', source.text[:100])) and '"cell_type"' in source.text
+
+
+def _is_prose(source: Source) -> bool:
+    return not _NOT_PROSE.match(source.text[:4000])
+
+
+def _is_markdown(source: Source) -> bool:
+    """Text with no marks at all is both: only then does the file's ending decide."""
+    named = source.path.name.lower().endswith(MARKDOWN_SUFFIXES)
+    return _is_prose(source) and (named or bool(_MARKDOWN.search(source.text)))
+
+
+def _has_chapters(source: Source) -> bool:
+    return source.is_folder or any(
+        name.lower().endswith(SUFFIXES) and not is_hidden(name) for name in source.files.names
+    )
+
+
+_PACKED: tuple[Container, ...] = ("zip", "folder")
 
 FORMATS = (
     Format("PDF", "book", "books.pdf", ("pdf",), lambda _: True),
-    Format("OpenStax CNXML", "book", "books.cnxml", ("folder", "text"), _is_cnxml),
-    Format("Markdown", "book", "books.markdown", ("folder", "text"), _is_markdown),
+    Format("EPUB", "book", "books.epub", _PACKED, _holds("META-INF/container.xml")),
+    Format("Word", "book", "books.docx", ("zip",), _is_word),
+    Format("PowerPoint", "book", "books.pptx", ("zip",), _holds("ppt/presentation.xml")),
+    Format("OpenDocument text", "book", "books.opendocument", ("zip",), _is_opendocument("text")),
+    Format("OpenDocument slides", "book", "books.opendocument", ("zip",), _is_opendocument("pres")),
+    Format("Common Cartridge", "book", "books.cartridge", _PACKED, _holds("imsmanifest.xml")),
+    Format("OpenStax CNXML", "book", "books.cnxml", (*_PACKED, "text"), _is_cnxml),
+    *(Format(tool, "book", "books.projects", _PACKED, _is_project(tool)) for tool in _PROJECTS),
+    Format("Folder of chapters", "book", "books.folder", _PACKED, _has_chapters),
+    Format("HTML", "book", "books.html", ("text",), _is_html),
+    Format("Jupyter notebook", "book", "books.notebook", ("text",), _is_notebook),
+    Format("Markdown", "book", "books.markdown", ("text",), _is_markdown),
+    Format("Plain text", "book", "books.plain_text", ("text",), _is_prose),
 )

@@ -6,13 +6,15 @@ and "References" are also topics, so what stands under them must bear the headin
 
 import re
 from collections.abc import Callable
-from typing import Literal
 
 from reread.content import Passage, Skipped, Term
-from reread.formats.books.exercise_text import NOT_SEARCHED, NUMBERED, PROMPT, ExerciseCollector
-from reread.formats.books.stream import MINOR, Content, Node
-
-Role = Literal["exercises", "answers", "glossary", "contents", "index", "references"]
+from reread.formats.books.exercise_text import (
+    NUMBERED,
+    PROMPT,
+    ExerciseCollector,
+    with_run_in_exercises,
+)
+from reread.formats.books.stream import MINOR, NOT_TEXT, Content, Index, Node
 
 _ENTRY = re.compile(r"(?:- |\d+[.)] )?(\S+?(?: \S+?){,5}?)(?:: | [-–—=|] |—)(.+)")
 _CITATION = re.compile(r"https?:|www\.|ISBN|^\[\d+\]|^(- |\d+\. )?\S+, [A-ZÅÄÖÜ].{,200}\b\d{4}\b")
@@ -36,12 +38,13 @@ def _short(line: str) -> bool:
 
 
 # Each row: a role, its headings, and a test that half of the text must pass (None: no test).
-_ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
+_ROLES: tuple[tuple[str, str, Callable[[str], bool] | None], ...] = (
     (
         "exercises",
         "((review|practice|study|discussion|conceptual|critical thinking|multiple choice|"
         "comprehension|self (check|test|assessment)|homework|end of (chapter|section)|chapter|"
-        "section|additional|challenge|quiz) )+(questions|exercises|problems|quiz)|quiz|"
+        "section|additional|challenge|quiz|reading|programming|supplementary) )+"
+        "(questions|exercises|problems|quiz)|quiz|additional (exercises|problems) .+|"
         "(problems|questions|exercises) (and|&) (problems|questions|exercises)|problem set|"
         "questions for (review|discussion)|(check|test) your(self| understanding| knowledge)|"
         "(övnings|instuderings|repetitions|kontroll|diskussions)(uppgifter|frågor)|"
@@ -50,6 +53,7 @@ _ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
         None,
     ),
     ("exercises", "exercises|övningar|übungen", lambda line: _numbered(line) or _asks(line, 800)),
+    ("exercises", r"\w+ exercises", lambda line: _numbered(line) and _asks(line)),
     (
         "exercises",
         "exercise|problems|questions|(problem|question|fråga|frage) n|practice|review|"
@@ -76,23 +80,23 @@ _ROLES: tuple[tuple[Role, str, Callable[[str], bool] | None], ...] = (
     ),
     ("contents", "table of contents|innehållsförteckning|inhaltsverzeichnis", None),
     ("contents", "contents|innehåll|inhalt", _short),
-    ("index", "(subject )?index|(sak|sach)?register|stichwortverzeichnis", _short),
+    ("contents", "list of (figures|tables|illustrations|exercises|listings)", None),
+    (
+        "index",
+        "((subject|term|general|name|author|alphabetical) )?index|index of (terms|names|subjects)|"
+        "(sak|sach)?register|stichwortverzeichnis",
+        lambda line: _short(line) or line[-1:].isdigit(),
+    ),
     (
         "references",
         "bibliography|works cited|(käll|litteratur)förteckning|(literatur|quellen)verzeichnis",
         None,
     ),
     ("references", "references|sources|källor|referenser|litteratur|quellen|literatur", _cites),
+    ("references", "references and (suggested|further) readings?", None),
     ("references", "further reading", lambda line: _cites(line) or _short(line)),
 )
 _ANY_ROLE = re.compile("|".join(f"(?:{headings})" for _, headings, _ in _ROLES))
-
-_WHY = {
-    "answers": NOT_SEARCHED,
-    "contents": "a table of contents teaches nothing itself",
-    "index": "an index teaches nothing itself",
-    "references": "a list of references teaches nothing itself",
-}
 
 
 def set_apart(root: Node) -> None:
@@ -101,12 +105,13 @@ def set_apart(root: Node) -> None:
 
     def visit(path: tuple[Node, ...]) -> None:
         parent, kept = path[-1], []
+        parent.content = with_run_in_exercises(parent.content)
         exercises = None  # those just before, which a "Solution" at their own level answers
         for node in parent.children:
             singular = not node.title.endswith("s")  # "Solutions" may be the next topic
             if exercises and singular and collector.add_answers(node, parent, exercises.content):
                 continue
-            role, exercises = _role(node, after_exercises=collector.has_any), None
+            role, exercises = node.role or _role(node, after_exercises=collector.has_any), None
             if role is None:
                 kept.append(node)
                 visit((*path, node))
@@ -123,11 +128,17 @@ def set_apart(root: Node) -> None:
     visit((root,))
 
 
-def _note(node: Node, role: Role) -> list[Content]:
-    return [Skipped(node.label, _WHY[role], node.place)]
+def _note(node: Node, role: str) -> list[Content]:
+    note: list[Content] = [Skipped(node.label or role, NOT_TEXT[role], node.place)]
+    if role != "index":
+        return note
+    lines = (line for passage in node.passages() for line in passage.text.split("\n"))
+    names = (re.split(r"[,:;|]|\s\d", line.lstrip(" |-"))[0].strip() for line in lines)
+    entries = (name for name in names if 2 < len(name) < 60 and not name.startswith("see "))
+    return [*note, Index(tuple(entries))]
 
 
-def _role(node: Node, after_exercises: bool) -> Role | None:
+def _role(node: Node, after_exercises: bool) -> str | None:
     title = re.sub(r"[-–—/:.()\s]+", " ", node.title.casefold()).strip()
     bare = re.sub(
         r"( (for|to|till|zu))?( (chapter|section|kapitel|avsnitt))?( \d+)+$", "", title[:80]
@@ -136,6 +147,8 @@ def _role(node: Node, after_exercises: bool) -> Role | None:
     if not any(map(_ANY_ROLE.fullmatch, titles)):
         return None
     prose = [passage.text for passage in node.passages() if passage.kind in ("text", "list")]
+    if not prose and re.search("index|register|contents", bare):
+        prose = [passage.text for passage in node.passages() if passage.kind == "table"]
     lines = _statements("\n".join(prose)) if prose else []
     for role, headings, test in _ROLES:
         if not any(re.fullmatch(headings, title) for title in titles):

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 from reread.formats import mathml
+from reread.formats.files import Images
 from reread.formats.markup import BREAK, Rendered, escape, finish, script
-from reread.formats.source import Images
 from reread.formats.xml import Element, name_of
 
 _INLINE = {"term": "dfn", "sub": "sub", "sup": "sup", "foreign": "i", "code": "code"}
@@ -40,12 +39,12 @@ class Renderer:
     def __init__(
         self,
         document: Element,
-        folder: Path,
+        file: str,
         images: Images,
         title_of: Callable[[str], str],
         language: str,
     ) -> None:
-        self._folder, self._images, self._title_of = folder, images, title_of
+        self._file, self._images, self._title_of = file, images, title_of
         words = _TARGETS.get(language[:2], _TARGETS["en"])
         self._targets = {
             element.get("id"): word
@@ -125,7 +124,7 @@ class Renderer:
         """A picture. Its alt text is shown in its place if the file is not there."""
         if (image := element.find("{*}image")) is None:
             return "", ""
-        name = self._images.add(self._folder, image.get("src", ""))
+        name = self._images.add(self._file, image.get("src", ""))
         source = f' src="{escape(name)}"' if name else ""
         return "", f'<img{source} alt="{escape(element.get("alt", ""))}">'
 

@@ -7,15 +7,17 @@ from typing import NamedTuple
 from reread.content import Exercise, Passage, Place, Skipped
 from reread.formats.banks.choices import by_label, by_text, kind_of
 from reread.formats.books.numbering import split_number
-from reread.formats.books.stream import MINOR, Content, Node
+from reread.formats.books.stream import MINOR, NOT_TEXT, Content, Node
 
-NOT_SEARCHED = "an answer key is not searched as book text"
+NOT_SEARCHED = NOT_TEXT["answers"]
 
 _NAME = r"(?i:exercise|problem|question|uppgift|övning|fråga|aufgabe|übung|frage|q)"
 _LABEL = r"\d{1,3}(?:\.\d{1,3})*"
 NUMBERED = re.compile(
     rf"(?:{_NAME} ?({_LABEL})[.:)]?|\(?({_LABEL})[.)]|(\d+\.\d+(?= [A-Z])))(?: |$)"
 )
+RUN_IN = re.compile(rf"(?i:exercise|uppgift|övning|aufgabe|übung)\s{_LABEL}(?::|\.(?!\d))\s+(?=\S)")
+"""How an exercise starts that stands in the running text."""
 _TASK = (
     r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
     r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
@@ -79,7 +81,26 @@ class _Item:
 def exercise_from(passages: list[Passage], category: str) -> Exercise:
     """One exercise from passages that are known to make one."""
     lines = [line for passage in passages for line in passage.text.split("\n")]
+    lines[0] = RUN_IN.sub("", lines[0], count=1) if RUN_IN.match(lines[0]) else lines[0]
     return _Item("", passages[0].place, lines).exercise(category, "")
+
+
+def with_run_in_exercises(content: list[Content]) -> list[Content]:
+    """Make an exercise of each paragraph that starts "Exercise 3:", with its choices or parts."""
+    groups: list[list[Passage] | Content] = []
+    for item in content:
+        last = groups[-1] if groups else None
+        if isinstance(item, Passage) and RUN_IN.match(item.text):
+            groups.append([item])
+        elif (
+            isinstance(item, Passage)
+            and isinstance(last, list)
+            and (item.kind != "text" or _OPTION.match(item.text) or _ANSWER.match(item.text))
+        ):
+            last.append(item)
+        else:
+            groups.append(item)
+    return [exercise_from(group, "") if isinstance(group, list) else group for group in groups]
 
 
 def _items(node: Node) -> list[_Item]:

@@ -1,24 +1,23 @@
-"""Books in Markdown: one file, or a folder of them.
+"""Books in Markdown.
 
 Most of a textbook is plain paragraphs and headings, which need no parser. Each run of those is
 read here and replaced by a one-line stand-in; markdown-it sees only what is left, if anything is.
 """
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 from reread import limits
 from reread.content import Passage, Place, Skipped
-from reread.errors import InputError
-from reread.formats.books.stream import MINOR, Document, Heading, Item
+from reread.formats.books.dialects import standard
+from reread.formats.books.includes import with_includes
+from reread.formats.books.stream import Document, Heading, Item
+from reread.formats.files import Images
 from reread.formats.markup import MATHS, tidy
-from reread.formats.source import Images, Source, files_under, inside
+from reread.formats.source import Source
 
 STAND_IN = "\ufdd0"  # a code point that Unicode keeps out of all text
 
-_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd")
-_NOT_THE_BOOK = {"license", "licence", "contributing", "changelog", "code_of_conduct"}
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'-]+ ?:)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _HEADING = re.compile(r"(#{1,6}) +([^#{\n]+)")
 _BLOCK_START = re.compile(r"[-\s#>+*_=~`|<:!$\\]|\d{1,9}[.)](?:\s|$)|\[[^\]]*\]:")
@@ -44,71 +43,35 @@ class Run(NamedTuple):
 
 
 def read_document(source: Source, book: str | None) -> Document:
-    if source.is_folder:
-        return _read_folder(source.path)
-    images = Images(source.path.parent)
-    fields, items = _read_file(source, source.path.name, images)
-    language = fields.get("lang") or fields.get("language", "")
-    items += images.skipped()
-    return Document(items, source.path.stem, images, fields.get("title", ""), language)
+    return read_markdown(source.text, source)
 
 
-def _read_folder(root: Path) -> Document:
-    paths = files_under(root, _SUFFIXES)
-    if not paths:
-        raise InputError(f"{root} holds no Markdown or CNXML files. Name the book's own folder.")
-    if len(paths) == 1 and inside(root, paths[0]):
-        return read_document(Source(paths[0]), None)
-    own = {path for path in paths if inside(root, path)}
-    limits.BYTES.check(sum(path.stat().st_size for path in own), root)
-    images, language = Images(root), ""
-    items: list[Item] = []
-    for path in paths:
-        name = path.relative_to(root).as_posix()
-        if path not in own:
-            items.append(Skipped(name, "it links to a file outside the book's folder", Place(name)))
-        elif path.stem.lower() in _NOT_THE_BOOK or path.name == "SUMMARY.md":
-            items.append(Skipped(name, "it is about the book, not part of it", Place(name)))
-        else:
-            fields, found = _read_file(Source(path), name, images)
-            language = language or fields.get("lang") or fields.get("language", "")
-            items += _under_a_title(found, fields.get("title", ""), path, Place(name, 1))
-    items += images.skipped()
-    return Document(items, root.resolve().name, images, language=language)
-
-
-def _under_a_title(items: list[Item], title: str, path: Path, place: Place) -> list[Item]:
-    """Start a file with a heading, so that its text doesn't join the file before it."""
-    first = next((item for item in items if not isinstance(item, Skipped)), None)
-    tops = sum(isinstance(item, Heading) and item.level == 1 for item in items)
-    opens = isinstance(first, Heading) and (not title or (first.level == 1 and tops == 1))
-    if first is None or opens or (tops and not title):
-        return items
-    if tops:
-        items = [
-            item._replace(level=min(item.level + 1, MINOR)) if isinstance(item, Heading) else item
-            for item in items
-        ]
-    return [
-        Heading(1, title or re.sub(r"^[\d\W_]+(?=\w)|[-_]", " ", path.stem).strip(), place),
-        *items,
-    ]
-
-
-def _read_file(source: Source, name: str, images: Images) -> tuple[dict[str, str], list[Item]]:
-    """A file's front matter and its content."""
-    text, fields = source.text.replace(STAND_IN, ""), {}
+def read_markdown(text: str, source: Source) -> Document:
+    """`source` is the file that the text comes from."""
+    files, name = source.home
+    images, fields = Images(files), {}
+    notes: list[Skipped] = []
     if front := _FRONT_MATTER.match(text):
         pairs = re.findall(r"^(\w+): *([\"']?)(.*?)\2 *$", front[1], re.MULTILINE)
         fields = {key.lower(): tidy(value) for key, _, value in pairs}
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    if "{" in text:
+        text, notes = with_includes(text, files, name)
+        text = standard(text)
+    items = _items(text.replace(STAND_IN, ""), source, images) + notes + images.skipped()
+    language = fields.get("lang") or fields.get("language", "")
+    return Document(items, source.path.stem, images, fields.get("title", ""), language)
+
+
+def _items(text: str, source: Source, images: Images) -> list[Item]:
+    name = source.home[1]
     limits.PASSAGES.check(text.count("\n\n"), source.path)
     rest, lines, runs = _take_plain_runs(text, name)
     if len(rest) == len(runs):
-        return fields, [item for run in runs for item in run.items]
+        return [item for run in runs for item in run.items]
     from reread.formats.books.markdown_blocks import parse
 
-    return fields, parse("\n\n".join(rest) + "\n", lines, runs, source.path, name, images)
+    return parse("\n\n".join(rest) + "\n", lines, runs, source.path, name, images)
 
 
 def _take_plain_runs(text: str, name: str) -> tuple[list[str], list[int], list[Run]]:

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from markdown_it.token import Token
 
 from reread import limits
 from reread.content import Passage, PassageKind, Place, Skipped
-from reread.formats.books.exercise_text import exercise_from, with_solution
+from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.markdown import OWN_LINE, STAND_IN, Run, paragraphs
 from reread.formats.books.markdown_syntax import parser
 from reread.formats.books.stream import Heading, Item
+from reread.formats.files import Images
 from reread.formats.markup import escape, sanitise, text_of_html, tidy
-from reread.formats.source import Images
 
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
 _KINDS: dict[str, PassageKind] = {
@@ -29,8 +27,6 @@ _KINDS: dict[str, PassageKind] = {
     "maths_block": "math",
 }
 _ONLY_TEXT = {"paragraph_open", "paragraph_close", "inline", "text", "softbreak", "maths"}
-_EXERCISE_DIV = re.compile(r"\b(exercise|challenge|exr)\b")
-_SOLUTION_DIV = re.compile(r"\b(solution|answer|sol)\b")
 
 
 def parse(
@@ -40,7 +36,7 @@ def parse(
     env: dict[str, Any] = {}
     tokens = list(_split_paragraphs(parser().parse(text, env), env))
     limits.NESTING.check(max((token.level for token in tokens), default=0) // 2, path)
-    reader = _Reader(lines, runs, path.parent, name, images)
+    reader = _Reader(lines, runs, name, images)
     divs: list[tuple[str, list[Item]]] = [("", [])]
     for block in _blocks(tokens):
         if block[0].type != "div":
@@ -50,7 +46,7 @@ def parse(
             limits.NESTING.check(len(divs), path)
         elif len(divs) > 1:
             kind, items = divs.pop()
-            divs[-1][1].extend(_close_div(kind, items, divs[-1][0]))
+            divs[-1][1].extend(close_box(kind, items, divs[-1][0]))
     return [item for _, items in divs for item in items] + reader.skipped
 
 
@@ -76,28 +72,10 @@ def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
             start = i + 1
 
 
-def _close_div(kind: str, items: list[Item], outer: str) -> list[Item]:
-    """What a fenced div becomes. A solution is marked, for the exercise around it to take."""
-    passages = [item for item in items if isinstance(item, Passage)]
-    others: list[Item] = [item for item in items if not isinstance(item, Passage | Heading)]
-    if _SOLUTION_DIV.search(kind) and _EXERCISE_DIV.search(outer):
-        return [*(replace(passage, id="solution") for passage in passages), *others]
-    title = items[0].title if items and isinstance(items[0], Heading) else ""
-    if _EXERCISE_DIV.search(kind) and (asked := [p for p in passages if not p.id]):
-        exercise = exercise_from(asked, title)
-        solution = "\n".join(passage.text for passage in passages if passage.id)
-        return [with_solution(exercise, solution) if solution else exercise, *others]
-    if not title:
-        return items
-    return [replace(p, headings=(title,)) if isinstance(p, Passage) else p for p in items[1:]]
-
-
 class _Reader:
-    def __init__(
-        self, lines: list[int], runs: list[Run], folder: Path, name: str, images: Images
-    ) -> None:
+    def __init__(self, lines: list[int], runs: list[Run], name: str, images: Images) -> None:
         self._lines, self._runs = lines, runs
-        self._folder, self._name, self._images = folder, name, images
+        self._name, self._images = name, images
         self.skipped: list[Item] = []
 
     def read(self, block: list[Token]) -> list[Item]:
@@ -154,7 +132,7 @@ class _Reader:
 
     def _picture(self, match: re.Match[str]) -> str:
         """An `img` tag's start, with the picture's name in the book or with no `src` at all."""
-        name = self._images.add(self._folder, unquote(match[3].replace("&amp;", "&")))
+        name = self._images.add(self._name, match[3].replace("&amp;", "&"))
         return f'{match[1]}src="{escape(name)}"' if name else match[1]
 
 
@@ -232,5 +210,5 @@ def _terms(inlines: list[Token]) -> tuple[str, ...]:
             start = i
         elif token.type == "strong_close":
             bold = _inline_text(Token("inline", "", 0, children=inlines[start:i]))
-            terms.append(tidy(bold).strip(" :.,;"))
-    return tuple(dict.fromkeys(term for term in terms if 0 < len(term.split()) <= 6))
+            terms.append(tidy(bold))
+    return key_terms(terms)

@@ -12,7 +12,9 @@ _NAMED = re.compile(
     r"(?i:chapter|section|lesson|appendix|kapitel|avsnitt|lektion|bilaga|abschnitt|anhang|"
     rf"capítulo|rozdział|chapitre|§)\s*((?:\d{{1,3}}|\b[IVXL]+|\b[A-Z])(?:\.\d{{1,3}})*){_END}"
 )
-_BARE = re.compile(rf"(\d{{1,3}}(?:\.\d{{1,3}})*|[A-Z](?:\.\d{{1,3}})+){_END}")
+_BARE = re.compile(
+    rf"(\d{{1,3}}(?:\.\d{{1,3}})*|[A-Z](?:\.\d{{1,3}})+|[IVX]{{1,7}}(?=[.:] )){_END}"
+)
 
 
 def split_number(title: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from reread.content import Book, Chapter, Exercise, Passage, Section, Skipped, T
 from reread.errors import InputError
 from reread.formats.books.apparatus import set_apart
 from reread.formats.books.numbering import PART, assign_ids, read_numbers
-from reread.formats.books.stream import MINOR, Content, Document, Node, build_tree
+from reread.formats.books.stream import MINOR, Content, Document, Index, Node, build_tree
 from reread.formats.ids import Ids
 
 _WORDS_IN_A_RUN = 300
@@ -43,8 +43,9 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
         document.language,
         tuple(builder.glossary),
         tuple(builder.exercises),
-        tuple(builder.skipped),
+        tuple(dict.fromkeys(builder.skipped)),
         document.images,
+        tuple(dict.fromkeys(builder.index)),
     )
 
 
@@ -52,9 +53,9 @@ def _take_title(root: Node, level: int | None) -> str:
     """Remove a first heading that names the book rather than a chapter, and return it."""
     if not root.children or (first := root.children[0]).number or first.level == level:
         return ""
-    lone = len(root.children) == 1
+    lone = all(node.role for node in root.children[1:])
     bare = not first.content and not first.children
-    if first.level == MINOR or not (lone or bare):
+    if first.level == MINOR or first.role or not (lone or bare):
         return ""
     root.content += first.content
     root.children[:1] = first.children
@@ -119,6 +120,7 @@ class _Builder:
         self.glossary: list[Term] = []
         self.exercises: list[Exercise] = []
         self.skipped: list[Skipped] = []
+        self.index: list[str] = []
 
     def visit(self, node: Node, chapter: Chapter | None) -> None:
         sections = [child for child in node.children if child.level <= self._depth]
@@ -175,6 +177,8 @@ class _Builder:
                 self.exercises.append(replace(item, id=name, section=named or home))
             elif isinstance(item, Term):
                 self.glossary.append(replace(item, section=home))
+            elif isinstance(item, Index):
+                self.index += item.entries
             else:
                 self.skipped.append(item)
         return tuple(passages)

@@ -1,6 +1,6 @@
 """What every book reader hands to the outline builder: a flat stream in reading order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,17 +10,53 @@ MINOR = 99
 """The level of a heading that never makes a section, such as the title of a box."""
 
 
+NOT_TEXT = {
+    "about": "it is about the book, not its subject",
+    "answers": "an answer key is not searched as book text",
+    "contents": "a table of contents teaches nothing itself",
+    "index": "an index teaches nothing itself",
+    "references": "a list of references teaches nothing itself",
+}
+"""Why a part with each role is skipped."""
+
+
 class Heading(NamedTuple):
-    """`number` is the printed one. Unless the format marks it, it is left in `title`."""
+    """`number` is the printed one. Unless the format marks it, it is left in `title`.
+
+    A heading with a `role` stands for a whole part that the format marks, such as an index. It
+    `holds` that part's items, and nothing that follows it belongs to it.
+    """
 
     level: int
     title: str
     place: Place
     number: str = ""
+    role: str = ""
+    holds: "tuple[Item, ...]" = ()
 
 
-Content = Passage | Exercise | Term | Skipped
+class Index(NamedTuple):
+    entries: tuple[str, ...]
+
+
+Content = Passage | Exercise | Term | Skipped | Index
 Item = Heading | Content
+
+
+def set_aside(role: str, items: list[Item], place: Place) -> list[Item]:
+    """The items of a part that its format marks as something other than teaching."""
+    if not items:
+        return []
+    first = items[0]
+    if isinstance(first, Heading) and not first.role:
+        heading = first._replace(role=role, holds=tuple(items[1:]))
+    else:
+        heading = Heading(MINOR, "", place, "", role, tuple(items))
+    if role not in ("about", "contents", "references"):
+        return [heading]
+    words = (item.text[:60] for item in items if isinstance(item, Passage))
+    what = heading.title or ("the table of contents" if role == "contents" else next(words, role))
+    return [Skipped(what, NOT_TEXT[role], place)]
 
 
 class Document(NamedTuple):
@@ -46,6 +82,7 @@ class Node:
     title: str
     place: Place
     number: str = ""
+    role: str = ""
     id: str = ""
     content: list[Content] = field(default_factory=list)
     children: list["Node"] = field(default_factory=list)
@@ -63,15 +100,19 @@ class Node:
         return (item for node in self.walk() for item in node.content if isinstance(item, Passage))
 
 
-def build_tree(items: list[Item]) -> Node:
+def build_tree(items: Iterable[Item]) -> Node:
     path = [Node(0, "", Place())]
     for item in items:
         if isinstance(item, Heading):
             while len(path) > 1 and path[-1].level >= item.level:
                 path.pop()
-            node = Node(item.level, item.title, item.place, item.number)
+            node = Node(item.level, item.title, item.place, item.number, item.role)
             path[-1].children.append(node)
-            path.append(node)
+            if item.role:
+                held = build_tree(item.holds)
+                node.content, node.children = held.content, held.children
+            else:
+                path.append(node)
         else:
             path[-1].content.append(item)
     return path[0]

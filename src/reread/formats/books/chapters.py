@@ -1,0 +1,145 @@
+"""Join files in any mix of formats into one book."""
+
+import logging
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from reread import limits
+from reread.content import Exercise, Passage, Place, Skipped
+from reread.errors import InputError, LimitError
+from reread.formats.books.stream import MINOR, Document, Heading, Item
+from reread.formats.detect import detect
+from reread.formats.files import Files, Images
+from reread.formats.source import Source
+
+_log = logging.getLogger(__name__)
+
+
+class Page(NamedTuple):
+    """A line of a book's own table of contents. One with no `file` is only a heading."""
+
+    file: str
+    depth: int = 1
+    title: str = ""
+    number: str = ""
+
+
+class Chapters:
+    """Reads a book's files one at a time, and gathers their pictures."""
+
+    def __init__(self, files: Files) -> None:
+        self.files, self.images = files, Images(files)
+        self._language, self._bytes = "", 0
+        self._seen: dict[int, str] = {}
+
+    def read(self, name: str, source: Source | None = None) -> Document:
+        """A file's content, or a note of why there is none. One bad file doesn't stop a book."""
+        if name not in self.files:
+            return _skipped(name, "it is missing, or links to a file outside the book's folder")
+        try:
+            source = source or self.files.source(name)
+            self._bytes += len(source.data) * (source.container == "text")
+            limits.BYTES.check(self._bytes, self.files.path)
+            found = detect(source, "book")
+            if found.holds != "book":
+                return _skipped(name, f"it holds {found.holds} ({found.name}), not book text")
+            if found.module in ("books.folder", "books.cartridge", "books.projects"):
+                return _skipped(name, "it is an archive of its own")
+            document = found.reader().read_document(source, None)
+        except LimitError:
+            raise
+        except InputError as error:
+            if source is None or source.data.strip():
+                _log.warning("Left out of the book: %s", error)
+            return _skipped(name, str(error).removeprefix(f"{self.files.path / name} "))
+        texts = tuple(item.text for item in document.items if isinstance(item, Passage))
+        if len(texts) > 2 and (first := self._seen.setdefault(hash(texts), name)) != name:
+            return _skipped(name, f"it repeats {first}")
+        self._language = self._language or document.language
+        return self._adopt(document, name, own_names=source.container != "text")
+
+    def _adopt(self, document: Document, name: str, own_names: bool) -> Document:
+        """Two Word files both have an image1.png, so their pictures take the file's name."""
+        prefix = re.sub(r"[^\w./-]", "_", name) + "/" if own_names else ""
+        for picture in document.images:
+            self.images.include(prefix + picture, partial(document.images.__getitem__, picture))
+        if not own_names:
+            return document
+        return document._replace(items=[_moved(item, name, prefix) for item in document.items])
+
+    def follow(self, pages: list[Page]) -> list[Item]:
+        """Read the pages of a table of contents, each at its depth."""
+        limits.FILES.check(len(pages), self.files.path)
+        items: list[Item] = []
+        done = {""}
+        for page, following in zip(pages, [*pages[1:], Page("")], strict=False):
+            if page.file not in done:
+                done.add(page.file)
+                items += at_depth(self.read(page.file), page, following.depth > page.depth)
+            elif not page.file:
+                items.append(Heading(page.depth, page.title, Place(), page.number))
+            limits.PASSAGES.check(len(items), self.files.path)
+        return items
+
+    def document(self, items: list[Item], title: str = "", language: str = "") -> Document:
+        name = self.files.top.rstrip("/") or self.files.path.resolve().stem
+        return Document(items, name, self.images, title, language or self._language)
+
+
+def _skipped(name: str, why: str) -> Document:
+    return Document([Skipped(name, why, Place(name))], name, {})
+
+
+def _moved(item: Item, name: str, prefix: str) -> Item:
+    if isinstance(item, Heading):
+        held = tuple(_moved(inner, name, prefix) for inner in item.holds)
+        return item._replace(place=replace(item.place, file=name), holds=held)
+    if isinstance(item, Passage | Exercise):
+        item = replace(item, html=item.html.replace(' src="', f' src="{prefix}'))
+    if isinstance(item, Passage | Exercise | Skipped) and (item.place.file or item.place.page):
+        return replace(item, place=replace(item.place, file=name))
+    return item
+
+
+def shifted(items: Iterable[Item], by: int) -> list[Item]:
+    return [
+        item._replace(level=max(item.level + by, 1))
+        if isinstance(item, Heading) and item.level != MINOR
+        else item
+        for item in items
+    ]
+
+
+def levels_in(items: list[Item]) -> list[int]:
+    return [i.level for i in items if isinstance(i, Heading) and i.level != MINOR and not i.role]
+
+
+def at_depth(document: Document, page: Page, has_children: bool = False) -> list[Item]:
+    """A file under one heading of its own, so that its text never joins the file before it.
+
+    Where other pages stand below this one, its own subheadings only group its passages.
+    """
+    items, levels = list(document.items), levels_in(document.items)
+    texts = [i for i, item in enumerate(items) if not isinstance(item, Skipped)]
+    if not texts and not (has_children and page.title):
+        return items
+    stem = re.sub(r"^[\d\W_]+(?=\w)|[-_]", " ", PurePosixPath(page.file).stem).strip()
+    named = document.name if document.name != PurePosixPath(page.file).stem else stem
+    heading = Heading(1, page.title or document.title or named, Place(page.file, 1))
+    first = items[texts[0]] if texts else None
+    if isinstance(first, Heading) and levels and not first.role:
+        lone = first.level == min(levels) and levels.count(first.level) == 1
+        if first.title == heading.title or (
+            lone and (first.level == 1 or not (page.title or document.title))
+        ):
+            heading = first
+            del items[texts[0]]
+    below = page.depth + 1 + has_children - min(levels_in(items), default=0)
+    return [
+        heading._replace(level=page.depth, number=page.number or heading.number),
+        *shifted(items, below),
+    ]

@@ -1,0 +1,50 @@
+"""Files that a Markdown page pulls in, as in mdBook and MyST. Only the book's own can be."""
+
+import re
+
+from reread import limits
+from reread.content import Place, Skipped
+from reread.formats.files import Files
+
+_INCLUDE = re.compile(
+    r"(?<!\\)\{\{#(?:include|rustdoc_include|playground) +([^\s{}:]+):?([^\s{}]*)[^{}\n]*\}\}"
+    r"|^```\{include\} +(\S+)\n```$|\{\{< include (\S+) >\}\}",
+    re.M,
+)
+_DEEPEST = 5
+
+
+def with_includes(text: str, files: Files, name: str) -> tuple[str, list[Skipped]]:
+    skipped: list[Skipped] = []
+    length = count = 0
+
+    def expand(text: str, base: str, path: tuple[str, ...]) -> str:
+        def include(match: re.Match[str]) -> str:
+            nonlocal length, count
+            reference = match[1] or match[3] or match[4]
+            found = files.find(base, reference)
+            if not found or found in path or len(path) > _DEEPEST or re.search(r"(^|/)\.", found):
+                why = "it is not in the book's own folder, is hidden, or includes itself"
+                skipped.append(Skipped(f"the included file {reference[:80]}", why, Place(base)))
+                return ""
+            length, count = length + files.size(found), count + 1
+            limits.INCLUDED.check(length + 1000 * count, files.path / name)
+            whole = files.source(found).text if files.size(found) else ""
+            return expand(_part(whole, match[2] or ""), found, (*path, found))
+
+        return _INCLUDE.sub(include, text)
+
+    return expand(text, name, (name,)), skipped
+
+
+def _part(text: str, wanted: str) -> str:
+    """The lines that a range such as 2:10, or an anchor's name, chooses."""
+    lines = text.rstrip("\n").split("\n")
+    if span := re.fullmatch(r"([0-9]{0,9})(:?)([0-9]{0,9})", wanted):
+        last = span[3] if span[2] else span[1]
+        lines = lines[max(int(span[1] or 1) - 1, 0) : int(last) if last else None]
+    else:
+        mark = re.compile(rf"ANCHOR(_END)?: *{re.escape(wanted)}\b")
+        ends = [i for i, line in enumerate(lines) if mark.search(line)] + [len(lines)] * 2
+        lines = lines[ends[0] : ends[1]]
+    return "\n".join(line for line in lines if not re.search("ANCHOR(_END)?:", line))

@@ -1,0 +1,40 @@
+"""Jupyter notebooks: their Markdown and code cells, without what the code printed."""
+
+import json
+from typing import Any
+
+from reread.content import Place, Skipped
+from reread.errors import InputError
+from reread.formats.books.markdown import read_markdown
+from reread.formats.books.stream import Document
+from reread.formats.source import Source
+
+
+def read_document(source: Source, book: str | None) -> Document:
+    try:
+        cells = json.loads(source.text)["cells"]
+        text = "\n\n".join(map(_markdown, cells))
+        outputs = any(cell.get("outputs") for cell in cells)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError(
+            f"{source.path} is cut short, or is no notebook of format 4. "
+            "Open it in Jupyter and save it again."
+        ) from None
+    document = read_markdown(text.encode(errors="replace").decode().replace("\0", ""), source)
+    if outputs:
+        place = Place(source.home[1])
+        document.items.append(Skipped("the cells' output", "it is no teaching text", place))
+    return document
+
+
+def _markdown(cell: dict[str, Any]) -> str:
+    text = "".join(cell["source"])
+    if {"remove-cell", "remove-input"} & set(cell.get("metadata", {}).get("tags", ())):
+        return ""
+    if cell["cell_type"] == "code":
+        return f"~~~~~\n{text}\n~~~~~" if text.strip() else ""
+    for name, kinds in list(cell.get("attachments", {}).items())[:100]:
+        for kind, data in kinds.items():
+            address = f"data:{kind};base64,{''.join(''.join(data).split())}"
+            text = text.replace(f"attachment:{name}", address, 1)
+    return text

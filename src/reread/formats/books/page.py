@@ -1,0 +1,177 @@
+"""Walk a page of HTML into the stream. It serves EPUB, Word, slides, cartridges and the web."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from reread.content import Passage, PassageKind, Place, Skipped
+from reread.formats.books.boxes import close_box, key_terms
+from reread.formats.books.exercise_text import RUN_IN
+from reread.formats.books.page_roles import NAVIGATION, box_kind, is_link_list, role_of
+from reread.formats.books.stream import MINOR, Heading, Item, set_aside
+from reread.formats.html import BLOCKS, Picture, Renderer, is_silent, labelled
+from reread.formats.markup import Rendered
+from reread.formats.xml import Element
+
+PAGE = "data-printed-page"
+"""The attribute that tells on which printed page an element starts."""
+
+MINOR_MARK = "data-minor"
+"""The attribute of a heading that never makes a section."""
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_KINDS: dict[str, PassageKind] = {
+    "ul": "list",
+    "ol": "list",
+    "dl": "list",
+    "table": "table",
+    "figure": "figure",
+    "pre": "code",
+}
+_LONGEST_LIST = 1500
+
+
+class Walker:
+    """`marks` are items to put into the stream just before given elements."""
+
+    def __init__(self, name: str, picture: Picture, marks: Mapping[Element, list[Heading]] = {}):
+        self._name, self._marks = name, dict(marks)
+        self._renderer = Renderer(picture)
+        self._in_index = False
+        self._boxes = [""]
+
+    def read(self, element: Element) -> list[Item]:
+        return list(self._block(element))
+
+    def _place(self, element: Element) -> Place:
+        line = element.sourceline if self._name.lower().endswith(("html", "htm")) else 0
+        return Place(self._name, line or 0, element.get("id", ""), element.get(PAGE, ""))
+
+    def _block(self, element: Element) -> Iterator[Item]:
+        tag, place = element.tag, self._place(element)
+        role = role_of(element) if element.attrib or tag != "p" else ""
+        if role == "navigation" or (not self._in_index and is_link_list(element)):
+            yield NAVIGATION
+        elif role:
+            self._in_index = role == "index"
+            yield from set_aside(role, list(self._content(element)), place)
+            self._in_index = False
+        elif tag in HEADINGS or tag == "hgroup":
+            yield from self._marks_in(element)
+            yield from self._heading(element)
+        else:
+            yield from self._marks.pop(element, ())
+            kind = box_kind(element)
+            if tag == "blockquote" and RUN_IN.match("".join(element.itertext()).lstrip()):
+                kind = "exercise"
+            if not kind:
+                yield from self._content(element)
+                return
+            self._boxes.append(kind)
+            items = list(self._content(element))
+            self._boxes.pop()
+            yield from close_box(kind, items, self._boxes[-1])
+
+    def _marks_in(self, element: Element) -> Iterator[Heading]:
+        for inner in element.iter() if self._marks else ():
+            yield from self._marks.pop(inner, ())
+
+    def _heading(self, element: Element) -> Iterator[Item]:
+        first = next(element.iter(*HEADINGS), element)
+        for part in element.iterfind("span[@class]"):  # <span>1.2</span><span>Title</span>
+            if re.search("num|label", part.get("class", "")):
+                part.tail = f" {part.tail or ''}"
+        parts = element if element.tag == "hgroup" else [element]
+        title = ": ".join(filter(None, map(self._renderer.text, parts)))
+        title = title or " ".join(image.get("alt", "") for image in element.iter("img")).strip()
+        self._in_index = bool(re.search("(?i)index|register", title)) or (
+            self._in_index and len(title) < 2
+        )
+        if title:
+            level = int(str(first.tag)[1]) if first.tag in HEADINGS else MINOR
+            yield Heading(MINOR if first.get(MINOR_MARK) else level, title, self._place(element))
+
+    def _content(self, element: Element) -> Iterator[Item]:
+        tag = element.tag
+        if tag not in _KINDS or _is_layout(element):
+            yield from self._flow(element)
+            return
+        yield from self._marks_in(element)
+        rendered = self._renderer.render(element)
+        loose = element.find("li/p") is not None or len(rendered[0]) > _LONGEST_LIST
+        if tag in ("ul", "ol") and loose and _holds_only_items(element):
+            for item, label in labelled(element):
+                text, html = self._renderer.item(item, label)
+                start = f' start="{label[:-1]}"' if label[:-1].isdecimal() else ""
+                html = f"<{tag}{start}><li>{html}</li></{tag}>" if start or label == "-" else ""
+                yield from self._passage((text, html), "list", [item], item)
+        else:
+            yield from self._passage(rendered, _KINDS[str(tag)], [element], element)
+
+    def _flow(self, parent: Element) -> Iterator[Item]:
+        """An element's blocks, and the runs of text between them."""
+        lead = parent.text
+        run: list[Element] = []
+        for child in parent:
+            ends_paragraph = child.tag == "br" and _follows_a_break(run) and parent.tag != "p"
+            if not (ends_paragraph or _is_block(child)):
+                run.append(child)
+                continue
+            yield from self._run(lead, run, parent)
+            if not ends_paragraph:
+                yield from self._block(child)
+            lead, run = child.tail, []
+        yield from self._run(lead, run, parent)
+
+    def _run(self, lead: str | None, run: list[Element], parent: Element) -> Iterator[Item]:
+        if run or (lead and not lead.isspace()):
+            yield from (mark for element in run for mark in self._marks_in(element))
+            text, html = self._renderer.sequence(lead, run)
+            kind: PassageKind = "text"
+            if not text.strip() or "caption" in parent.get("class", ""):
+                kind = "figure"
+            elif re.fullmatch(r"\s*\$\$[^$]+\$\$[\s.,]*", text):
+                kind = "math"
+            yield from self._passage((text, f"<p>{html}</p>"), kind, run, parent)
+
+    def _passage(
+        self, rendered: Rendered, kind: PassageKind, parts: list[Element], owner: Element
+    ) -> Iterator[Item]:
+        text, html = self._renderer.fragment(rendered)
+        place = self._place(owner)
+        if re.search(r"\w", text):
+            bold = (term for part in parts for term in part.iter("b", "strong", "dfn", "dt"))
+            yield Passage(
+                "", text, kind, (), key_terms(map(self._renderer.text, bold)), html, place
+            )
+        elif "<img" in html:
+            yield Skipped("a picture", "it has no caption or alt text", place)
+
+
+def _is_block(element: Element) -> bool:
+    """Links, spans and unknown elements that are wrapped around blocks count as blocks."""
+    if element.tag in BLOCKS or element.tag in ("td", "th"):
+        return not is_silent(element)
+    if not len(element) or is_silent(element):
+        return False
+    return next(element.iter(*BLOCKS), None) is not None
+
+
+def _is_layout(element: Element) -> bool:
+    """Whether a table or a list lays out the page, rather than holding data."""
+    if element.tag in ("figure", "pre"):
+        return False
+    nested = ("table",) if element.tag == "table" else ()
+    return next(element.iterdescendants(*HEADINGS, *nested), None) is not None or (
+        element.tag == "table" and any(len(cell.findall("p")) > 3 for cell in element.iter("td"))
+    )
+
+
+def _holds_only_items(listing: Element) -> bool:
+    return all(item.tag == "li" and not (item.tail or "").strip() for item in listing) and not (
+        (listing.text or "").strip()
+    )
+
+
+def _follows_a_break(run: list[Element]) -> bool:
+    return bool(run) and run[-1].tag == "br" and not (run[-1].tail or "").strip()

@@ -1,0 +1,108 @@
+"""Books in plain text. Headings are known by their numbers, underlines, capitals and space."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from reread import limits
+from reread.content import Passage, Place, Skipped
+from reread.formats.books.markdown import OWN_LINE, paragraphs
+from reread.formats.books.numbering import split_number
+from reread.formats.books.stream import Document, Heading, Item, set_aside
+from reread.formats.books.typeface import CONTENTS, Line, heading_levels
+from reread.formats.markup import tidy
+from reread.formats.source import Source
+
+_RULE = re.compile(r"\s*([-=~*^_#])\1{2,}\s*")
+_BULLET = re.compile(r"[-*•◦▪] +")
+_GUTENBERG = re.compile(r"^\*\*\* ?(START|END) OF TH\w+ PROJECT GUTENBERG.*", re.M)
+_WIDEST = 130  # characters on a line that was wrapped
+
+
+def read_document(source: Source, book: str | None) -> Document:
+    text, name = source.text.replace("\f", "\n\n"), source.home[1]
+    items: list[Item] = []
+    if len(marks := list(_GUTENBERG.finditer(text))) == 2:
+        text = "\n" * text.count("\n", 0, marks[0].end()) + text[marks[0].end() : marks[1].start()]
+        items.append(Skipped("Project Gutenberg's licence", "it is about the book, not part of it"))
+    limits.PASSAGES.check(text.count("\n") // 10, source.path)
+    found = list(_paragraphs(text.split("\n")))
+    lines = [line for _, line in found]
+    pairs = zip(found, heading_levels(_with_titles(lines)), strict=True)
+    for is_contents, run in groupby(pairs, lambda pair: pair[1] == CONTENTS):
+        read = [_item(line.text, level, Place(name, at)) for (at, line), level in run]
+        items += set_aside("contents", read, Place(name)) if is_contents else read
+    return Document(items, source.path.stem, {})
+
+
+def _item(text: str, level: int, place: Place) -> Item:
+    if level > 0:
+        return Heading(level, text, place)
+    return Passage("", text, "list" if text.startswith("- ") else "text", place=place)
+
+
+def _paragraphs(lines: list[str]) -> Iterator[tuple[int, Line]]:
+    """Each paragraph and its line number. An underline counts as large type."""
+    wrapped = 2 * sum(len(line) for line in lines if len(line) > _WIDEST) < sum(map(len, lines))
+    underlines: dict[str, int] = {}
+    block: list[str] = []
+    for number, line in enumerate([*lines, ""], 1):
+        rule = _RULE.fullmatch(line)
+        if rule and len(block) == 1:
+            size = underlines.setdefault(rule[1], 100 - len(underlines))
+            yield number - 1, Line(tidy(block.pop()), size)
+        elif block and (rule or not line.strip() or not wrapped or _ends_before(block, line)):
+            yield from _unwrapped(block, number - len(block))
+            block = []
+        if line.strip() and not rule:
+            block.append(line)
+
+
+def _ends_before(block: list[str], line: str) -> bool:
+    """Whether a numbered heading with no empty line around it starts or ends here."""
+    if len(block) == 1 and _is_section(block[0]) and len(block[0]) < 60:
+        return not line.strip()[0].islower()
+    return block[-1].rstrip().endswith((".", "!", "?")) and _is_section(line)
+
+
+def _is_section(line: str) -> bool:
+    number, title = split_number(line.strip())
+    return ("." in number or (bool(number) and line.strip()[0].isalpha())) and title[:1].isupper()
+
+
+def _unwrapped(block: list[str], start: int) -> Iterator[tuple[int, Line]]:
+    if (
+        len(block) > 2
+        and all(split_number(line.strip())[0] for line in block)
+        and any(map(_is_section, block))
+    ):
+        yield from ((start + i, Line(tidy(line))) for i, line in enumerate(block))
+        return
+    for offset, part in paragraphs([line.strip() for line in block]):
+        marked = (f"- {line[m.end() :]}" if (m := _BULLET.match(line)) else line for line in part)
+        joined = (
+            ("\n" if line[:2] == "- " or OWN_LINE.match(line) else " ") + line for line in marked
+        )
+        yield start + offset, Line(tidy(re.sub(r"[ \t]+", " ", "".join(joined))))
+
+
+def _with_titles(lines: list[Line]) -> list[Line]:
+    """Count as bold a short line that stands alone above running text, or above its section."""
+    found = list(lines)
+    leads = False
+    for i in reversed(range(len(lines))):
+        text = lines[i].text
+        number, title = split_number(text)
+        short = len(text) < 100 and not text.endswith((".", ",", ";", ":", "”", '"'))
+        following = split_number(lines[i + 1].text)[0] if i + 1 < len(lines) else ""
+        if number and text[0].isdigit() and "." not in number:  # a chapter, or an item of a list
+            is_title = following.startswith(f"{number}.") or (
+                leads and not following and "?" not in text
+            )
+        else:
+            opens = (title or text)[:1].isupper() and not OWN_LINE.match(text)
+            is_title = opens and (leads or bool(number) or following in ("1", "1.1"))
+        if short and is_title:
+            found[i] = lines[i]._replace(bold=True)
+        leads = found[i].bold or len(text) > 100 or (text.endswith((".", "?")) and len(text) > 40)
+    return found

@@ -1,0 +1,94 @@
+"""PowerPoint decks (PPTX)."""
+
+from collections.abc import Iterator
+
+from reread.content import Skipped
+from reread.errors import InputError
+from reread.formats.books.slides import Slide, read_deck
+from reread.formats.books.stream import Document
+from reread.formats.files import Files, Images
+from reread.formats.markup import escape, text_of_html
+from reread.formats.office import Link, attribute, equation, links_of, part_of
+from reread.formats.source import Source
+from reread.formats.xml import Element, name_of, parse_xml
+
+_FURNITURE = ("sldNum", "ftr", "hdr", "dt", "sldImg")
+
+
+def read_document(source: Source, book: str | None) -> Document:
+    files = source.archive
+    name, deck = part_of(files, links_of(files, ""), "officeDocument")
+    if deck is None:
+        raise InputError(f"{source.path} has no slides. Open it in PowerPoint and save it again.")
+    links = links_of(files, name)
+    listed = (links.get(attribute(slide, "id")) for slide in deck.iterfind("{*}sldIdLst/*"))
+    names = dict.fromkeys(link.target for link in listed if link)
+    document = read_deck((_slide(files, name) for name in names), source, Images(files))
+    if charts := sum(name.startswith("ppt/charts/chart") for name in files.names):
+        document.items.append(Skipped(f"charts: {charts}", "they hold no running text"))
+    return document
+
+
+def _slide(files: Files, name: str) -> Slide:
+    root, links = parse_xml(files.source(name)), links_of(files, name)
+    shapes = list(_shapes(root, links, files))
+    notes = part_of(files, links, "notesSlide")[1]
+    titles = [html for kind, html in shapes if kind in ("title", "ctrTitle")]
+    bodies = [html for kind, html in shapes if kind not in ("title", "ctrTitle")]
+    if not titles and len(bodies) > 1 and 0 < len(text_of_html(bodies[0])) < 80:
+        titles.append(bodies.pop(0))  # a text box stands in for the title
+    return Slide(
+        text_of_html(" ".join(titles)),
+        "".join(bodies),
+        "" if notes is None else "".join(html for _, html in _shapes(notes, {}, files)),
+        root.get("show") in ("0", "false"),
+        any(kind in ("ctrTitle", "subTitle") for kind, _ in shapes),
+    )
+
+
+def _shapes(parent: Element, links: dict[str, Link], files: Files) -> Iterator[tuple[str, str]]:
+    """Each shape's kind of placeholder and its HTML, in the slide's reading order."""
+    for shape in parent:
+        name = name_of(shape)
+        if name == "sp":
+            holder = shape.find("{*}nvSpPr//{*}ph")
+            kind = "" if holder is None else holder.get("type", "")
+            if kind not in _FURNITURE and (html := _text(shape)):
+                yield kind, html
+        elif name == "tbl":
+            rows = (
+                "".join(f"<td>{_text(cell)}</td>" for cell in row.iterfind("{*}tc"))
+                for row in shape.iterfind("{*}tr")
+            )
+            yield "", "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+        elif name == "pic":
+            about = shape.find(".//{*}cNvPr")
+            link = links.get(attribute(shape.find(".//{*}blip"), "embed"), Link("", ""))
+            alt = "" if about is None else about.get("descr", "")
+            yield "", f'<p><img src="{escape(link.target)}" alt="{escape(alt)}"></p>'
+        elif name == "relIds":  # SmartArt keeps its words in a part of its own
+            data = links.get(attribute(shape, "dm"))
+            if data and data.target in files:
+                yield "", _text(parse_xml(files.source(data.target)))
+        elif name != "Fallback":
+            yield from _shapes(shape, links, files)
+
+
+def _text(shape: Element) -> str:
+    """The lines of one shape make one passage."""
+    lines = [line for p in shape.iter("{*}p") if (line := "".join(map(_run, p))).strip()]
+    if len(lines) > 1:
+        return "<ul>" + "".join(f"<li>{line}</li>" for line in lines) + "</ul>"
+    return f"<p>{lines[0]}</p>" if lines else ""
+
+
+def _run(run: Element) -> str:
+    name = name_of(run)
+    if name == "m":
+        return equation(run, False)
+    text, look = escape(run.findtext("{*}t") or ""), run.find("{*}rPr")
+    if look is not None and text:
+        if (shift := look.get("baseline", "0")) != "0":
+            text = f"<sub>{text}</sub>" if shift.startswith("-") else f"<sup>{text}</sup>"
+        text = f"<b>{text}</b>" if look.get("b") in ("1", "true") else text
+    return "<br>" if name == "br" else text

@@ -1,0 +1,52 @@
+"""A slide deck in any format: each slide is a section, and its number is its page."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from reread.content import Passage, Place, Skipped
+from reread.formats.books.page import PAGE, Walker
+from reread.formats.books.stream import Document, Heading, Item
+from reread.formats.files import Images
+from reread.formats.html import BLOCKS, parse_html
+from reread.formats.source import Source
+
+_CONTINUED = re.compile(r"(?i)[\s,(–-]+(cont(inued|'d|d)?|forts|fortsetzung|\d+ ?/ ?\d+)\.?\)?$")
+
+
+class Slide(NamedTuple):
+    """`body` and `notes` are HTML."""
+
+    title: str
+    body: str
+    notes: str
+    hidden: bool
+    is_cover: bool
+
+
+def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Document:
+    """A slide with no title, or with that of the slide before, continues its section."""
+    items: list[Item] = []
+    title = last = ""
+
+    def read(html: str, page: str) -> list[Item]:
+        root = parse_html(html, source.path)
+        for element in root.iter(*BLOCKS):
+            element.set(PAGE, page)
+        return Walker(source.path.name, lambda name: images.add("", name)).read(root)
+
+    for number, slide in enumerate(slides, 1):
+        place = Place(source.path.name, page=str(number))
+        if slide.hidden:
+            items.append(Skipped(slide.title or f"slide {number}", "the slide is hidden", place))
+            continue
+        heading = _CONTINUED.sub("", " ".join(slide.title.split())[:300])
+        if number == 1 and slide.is_cover:
+            title = heading
+        elif heading and heading != last:
+            items.append(Heading(1, last := heading, place))
+        items += read(slide.body, place.page)
+        notes = read(slide.notes, place.page)
+        items += [replace(n, headings=("Notes",)) if isinstance(n, Passage) else n for n in notes]
+    return Document(items + images.skipped(), source.path.stem, images, title or source.path.stem)

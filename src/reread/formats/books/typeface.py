@@ -1,0 +1,115 @@
+"""Find the headings that an author made by hand: in bold or large type, or by numbering alone."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from reread.formats.books.numbering import split_number
+from reread.formats.books.stream import MINOR
+
+CONTENTS = -1
+"""The level given to a line of a typed table of contents."""
+
+_CAPTION = re.compile(r"(?i)(fig(ure|ur)?|table|tabell|tabelle|abb(ildung)?|listing)\.? ?\d|[-•*] ")
+_PAGE_AT_END = re.compile(r"[\s.·…]*\d*$")
+_LONGEST = 140
+
+
+class Line(NamedTuple):
+    """A paragraph. `level` is 0 unless it is marked as a heading. `size` is in any one unit."""
+
+    text: str
+    size: float = 0
+    bold: bool = False
+    level: int = 0
+
+
+def heading_levels(lines: list[Line]) -> list[int]:
+    """Each line's heading level, 0 for running text, or `CONTENTS`.
+
+    Where the author marked two levels of headings, those made by hand only group passages.
+    """
+    looks: Counter[tuple[float, bool]] = Counter()
+    for line in lines:
+        looks[line.size, line.bold] += len(line.text) * (not line.level)
+    body = looks.most_common(1)[0][0] if looks else (0, False)
+    levels = [line.level for line in lines]
+    marked = set(levels) - {0}
+    for i in _contents(lines) if len(marked) < 2 else ():
+        levels[i] = CONTENTS
+    found = [i for i, line in enumerate(lines) if not levels[i] and _stands_out(line, *body)]
+    if len(marked) > 1:
+        starts = set(found)
+        for i in found:
+            leads = i + 1 < len(lines) and not levels[i + 1] and i + 1 not in starts
+            levels[i] = MINOR if leads and lines[i].bold else 0
+        return levels
+    ranks = _ranks([lines[i] for i in found])
+    order = {rank: level for level, rank in enumerate(sorted(set(ranks)), max(marked, default=0))}
+    for i, rank in zip(found, ranks, strict=True):
+        levels[i] = order[rank] + 1
+    return levels
+
+
+def _depth(text: str) -> int:
+    """1 for a chapter's number, 2 for a section's, and 0 for none."""
+    number = split_number(text)[0]
+    return number.count(".") + 1 if number else 0
+
+
+def _stands_out(line: Line, size: float, bold: bool) -> bool:
+    text = line.text
+    if len(text) > _LONGEST or "\n" in text or _CAPTION.match(text) or not re.search(r"\w", text):
+        return False
+    if line.size > size * 1.1:
+        return not text.endswith((",", ";")) and (len(text) < 60 or not text.endswith("."))
+    if text.endswith((".", ",", ";", ":")):
+        return False
+    if line.bold and not bold:
+        return line.size >= size * 0.9 and not (text.endswith("?") and _depth(text) == 1)
+    number, title = split_number(text)
+    named = bool(number) and not text[0].isdigit() and len(number) < len(text) - len(title) - 3
+    return (named or "." in number) and (title[:1].isupper() or (named and not title))
+
+
+def _ranks(lines: list[Line]) -> list[tuple[float, bool, int]]:
+    """Larger type ranks first. Within one type, numbers decide, and then capitals."""
+    depths = [_depth(line.text) for line in lines]
+    uses = Counter((line.size, line.bold, depth) for line, depth in zip(lines, depths, strict=True))
+    ranks = []
+    for line, depth in zip(lines, depths, strict=True):
+        counts = {d: uses[line.size, line.bold, d] for d in range(1, 7)}
+        usual = max(counts, key=counts.__getitem__)
+        if not depth:  # "Summary" among numbered headings is one of them
+            among = counts[usual] >= uses[line.size, line.bold, 0]
+            depth = usual if among else 7 if line.text.isupper() else 8
+        ranks.append((-line.size, not line.bold, depth))
+    return ranks
+
+
+def _contents(lines: list[Line]) -> list[int]:
+    """The first run of three or more short lines that all return later, many above running text."""
+    names = [
+        " ".join(_PAGE_AT_END.sub("", split_number(line.text)[1][:_LONGEST]).casefold().split())
+        if len(line.text) < 2 * _LONGEST
+        else ""
+        for line in lines
+    ]
+    last = {name: i for i, name in enumerate(names)}
+    leading = {name for name, below in zip(names, lines[1:], strict=False) if len(below.text) > 100}
+    run: dict[str, int] = {}
+    start = 0
+    for i, name in enumerate([*names, ""]):
+        restarts = run.get(name) == start and len(run) > 2
+        if name and last[name] > i and not lines[i].level and not restarts:
+            start = start if run else i
+            run.setdefault(name, i)
+        elif (
+            len(run) > 2
+            and start < max(50, len(lines) / 10)
+            and 3 * len(run.keys() & leading) > len(run)
+        ):
+            return list(range(start, i))
+        else:
+            run = {}
+    return []
