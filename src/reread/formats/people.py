@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from reread.content import Student
@@ -77,7 +77,7 @@ def person(row: Row, places: Mapping[str, int]) -> Student:
 
 def is_summary(student: Student) -> bool:
     """Whether a row's name is Average, Total or the like."""
-    label = re.sub(r"\(.*|\b\d+[a-z]?$", "", student.name or student.id, flags=re.I)
+    label = re.sub(r" \(.*|\b\d+[a-z]?$", "", student.name or student.id, flags=re.I)
     if student.name and student.id != student.name and not _SUMMARY.fullmatch(bare(student.id)):
         return False
     return label.strip() in ("%", "Σ", "⌀", "∅") or bool(_SUMMARY.fullmatch(bare(label)))
@@ -104,14 +104,15 @@ def identity(student: Student) -> str:
     return text.casefold() if typed else text
 
 
-def tabs_are_classes(tabs: Mapping[Sheet, set[str]]) -> bool:
+def tabs_are_classes(tabs: Mapping[Sheet, Iterable[Student]]) -> bool:
     """Tabs are classes if they list different students, and quizzes if they list the same."""
     if all(is_class_name(sheet.name) for sheet in tabs):
         return True
     if len(tabs) == 1 or all(_QUIZ_NAME.search(sheet.name) for sheet in tabs):
         return False
-    seen = Counter(name for names in tabs.values() for name in names)
-    return all(2 * sum(seen[name] > 1 for name in names) <= len(names) for names in tabs.values())
+    listed = [{bare(each.name) or identity(each) for each in tab} for tab in tabs.values()]
+    seen = Counter(name for names in listed for name in names)
+    return all(2 * sum(seen[name] > 1 for name in names) <= len(names) for names in listed)
 
 
 class Register:

@@ -65,8 +65,7 @@ def listed(path: str | PathLike[str] | Source, columns: Columns, notes: Notes) -
             f"{source.path} lists no students: {sheets[0].first_row}. It needs a header with a "
             f"column named 'student', 'id' or 'name'{wanted}, and a row for each student."
         )
-    names = {s: {people.identity(each.student) for each in rows} for s, rows in tabs.items()}
-    classes = people.tabs_are_classes(names)
+    classes = people.tabs_are_classes({s: [each.student for each in tabs[s]] for s in tabs})
     return [
         each._replace(student=replace(each.student, group=each.student.group or sheet.name))
         if classes

@@ -17,6 +17,7 @@ _DELIMITERS = ",;\t|"
 TOP_ROWS = 30
 _TOP_CHARACTERS = 20_000
 _WIDE_CHARACTERS = 100_000
+_QUOTED = re.compile(r' *"(?:[^"]|"")*"')
 _GUARD = re.compile(r"'(?:[\t\n]|\s*[=+\-@])")
 
 
@@ -136,7 +137,8 @@ def split_rows(text: str, delimiter: str, where: object) -> Iterator[Row]:
     """The rows that hold anything, without the apostrophes that keep text from being formulas."""
     guarded = _GUARD.search(text)
     # Strict, since an unclosed quote would otherwise swallow every row below it.
-    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = map(_requoted, _lines(text)) if _has_bare_quotes(text, delimiter) else _lines(text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -150,6 +152,22 @@ def split_rows(text: str, delimiter: str, where: object) -> Iterator[Row]:
             f"{where}, line {line}: the row can't be read ({error}). A cell that starts with a "
             'double quote must end with one; write a quote inside it as "".'
         ) from None
+
+
+def _has_bare_quotes(text: str, delimiter: str) -> bool:
+    """Tab-separated exports such as DataShop's quote nothing, so a cell may start with a quote."""
+    if delimiter != "\t" or '"' not in text:
+        return False
+    tabs = text.partition("\n")[0].count("\t")
+    rows = (line for line in _lines(text) if line.strip())
+    return all(tabs < 2 * row.count("\t") and row.rstrip().count("\t") <= tabs for row in rows)
+
+
+def _requoted(line: str) -> str:
+    if '"' not in line:
+        return line
+    cells = line.rstrip("\n").split("\t")
+    return "\t".join(c if _QUOTED.fullmatch(c) else '"' + c.replace('"', '""') + '"' for c in cells)
 
 
 def _top_rows(top: str, delimiter: str) -> list[Row]:

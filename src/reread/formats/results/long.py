@@ -6,7 +6,7 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import Any, TypeVar, get_args
 
-from reread.content import Answer, AnswerKind, Reading
+from reread.content import Answer, AnswerKind, Reading, Student
 from reread.formats import people
 from reread.formats.columns import bare
 from reread.formats.dates import DateError, Dates
@@ -49,7 +49,7 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
 
 
 def read(tabs: list[Tab], into: Collector) -> None:
-    classes = people.tabs_are_classes({t.sheet: _names(t, into, len(tabs)) for t in tabs})
+    classes = people.tabs_are_classes({t.sheet: _students(t, into.options) for t in tabs})
     for tab in tabs:
         group, quiz = (tab.sheet.name, "") if classes else ("", tab.sheet.name * (len(tabs) > 1))
         for line, _, event in Events(tab, into, group, quiz):
@@ -239,7 +239,7 @@ def _repeats(sheet: Sheet, places: dict[str, int]) -> bool:
     return any(len(set(cells)) <= 0.7 * len(cells) for cells in filled if cells)
 
 
-def _names(tab: Tab, into: Collector, tabs: int) -> set[str]:
-    places = _places(tab.header, into.options)
-    rows = tab.rows() if tabs > 1 else ()
-    return {people.identity(people.person(row, places)) for row in rows}
+def _students(tab: Tab, options: ResultOptions) -> Iterator[Student]:
+    places = _places(tab.header, options)
+    for row in tab.rows():
+        yield people.person(row, places)

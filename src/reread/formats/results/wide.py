@@ -27,7 +27,7 @@ class _Question(NamedTuple):
 
 def read(tabs: list[Tab], into: Collector) -> None:
     grids = [_Grid(tab, into) for tab in tabs]
-    names = {g.tab.sheet: {people.identity(s) for _, s in g.body.students} for g in grids}
+    names = {g.tab.sheet: [student for _, student in g.body.students] for g in grids}
     classes = people.tabs_are_classes(names)
     for grid in grids:
         name = grid.tab.sheet.name

@@ -33,7 +33,8 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
         if not _is_turned(header, sheet):
             return _checked(Tab(sheet, header), options)
     widest = max(map(_filled, sheet.top))
-    header = next(row for row in sheet.top if _filled(row) >= max(widest - 1, min(widest, 2)))
+    wide = [row for row in sheet.top if _filled(row) >= max(widest - 1, min(widest, 2))]
+    header = next((row for row in wide[:3] if _has_corner(row, sheet)), wide[0])
     start = _first_column(sheet, header)
     corner = header.at(start)
     if _is_turned(header, sheet):
@@ -57,6 +58,11 @@ def _filled(row: Row) -> int:
 def _first_column(sheet: Sheet, header: Row) -> int:
     rows = [row for row in sheet.top if row.line >= header.line]
     return min(next(i for i, cell in enumerate(row.cells) if cell.strip()) for row in rows)
+
+
+def _has_corner(row: Row, sheet: Sheet) -> bool:
+    corner = row.at(_first_column(sheet, row))
+    return not corner or headers.is_question_word(corner)
 
 
 def _mostly_labels(cells: list[str]) -> bool:

@@ -36,6 +36,7 @@ class Body:
 def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collector) -> Body:
     """`columns` are those that may be questions."""
     body, group, summarised = Body(), "", False
+    summaries: list[tuple[str, Row]] = []
     for row in tab.sheet.top:
         if row.line < tab.header.line and is_maximum_label(_label(row, columns)):
             body.maximums = row
@@ -45,14 +46,11 @@ def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collec
         if student.name and student.id != student.name:
             label = ""
         blank = not any(row.at(i) for i in columns)
-        if _describes_questions(body, row, label):
-            continue
-        if people.is_summary(student) or (summarised and label in ("min", "max")):
+        if people.is_summary(student) or (summarised and label in ("min", "max", "maximum")):
             summarised = True
-            if label != "max" or body.maximums or not _all_points(row, columns):
-                into.notes.add(tab.sheet, row.line, tab.place(row.line, None), SUMMARY)
-            else:
-                body.maximums = row
+            summaries.append((label, row))
+        elif _describes_questions(body, row, label):
+            continue
         elif blank and people.is_class_name(student.id) and not student.id[0].isdigit():
             group, summarised = student.id, False
         elif not student.id and not (body.students or body.maximums) and _all_points(row, columns):
@@ -62,7 +60,14 @@ def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collec
         else:
             summarised = False
             body.students.append((row, replace(student, group=student.group or group)))
-    _settle_max(tab, body, columns, into)
+    stated = into.options.most_points or any(split_maximum(tab.header.at(i))[1] for i in columns)
+    observed = any(label in ("min", "minimum", "lowest") for label, _ in summaries)
+    for label, row in summaries:  # beside a Min, a Max is the best score, not the best possible
+        if label.startswith("max") and not (body.maximums or stated or observed):
+            body.maximums = row
+        else:
+            into.notes.add(tab.sheet, row.line, tab.place(row.line, None), SUMMARY)
+    _settle_max(tab, body, columns, bool(stated), into)
     return body
 
 
@@ -91,7 +96,7 @@ def _all_points(row: Row, columns: list[int]) -> bool:
     return min(_points(row, columns), default=0) > 0
 
 
-def _settle_max(tab: Tab, body: Body, columns: list[int], into: Collector) -> None:
+def _settle_max(tab: Tab, body: Body, columns: list[int], stated: bool, into: Collector) -> None:
     """Max is also a boy's name. His row is the maximums only where it has to be."""
     names = [bare(student.id) for _, student in body.students]
     if "max" not in names or body.maximums:
@@ -99,7 +104,6 @@ def _settle_max(tab: Tab, body: Body, columns: list[int], into: Collector) -> No
     at = names.index("max")
     row = body.students[at][0]
     points = _points(row, columns)
-    stated = into.options.most_points or any(split_maximum(tab.header.at(i))[1] for i in columns)
     first_names = all(student.id.isalpha() for _, student in body.students)
     needed = max(points, default=0) > 1 and not stated
     at_edge = at in (0, len(names) - 1)

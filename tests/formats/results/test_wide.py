@@ -1,0 +1,126 @@
+from datetime import datetime
+
+import pytest
+
+from reread.errors import InputError
+
+POINTS = {"Anna Berg": {"1": 1, "2a": 0.5, "2b": 0}, "Bo Ek": {"1": 0, "2b": 1}}
+ROWS = "Anna Berg,1,1,0\nBo Ek,0,,3\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Name,1,2a,2b\nMax,1,2,3\n{ROWS}",
+        f"Name,1,2a,2b\n,1,2,3\n{ROWS}",
+        f"Max points,1,2,3\nName,1,2a,2b\n{ROWS}",
+        f"Name,1,2a,2b\n{ROWS}Average,0.5,1,1.5\nOut of,1,2,3\n",
+        f"Name,1 (1 p),2a (max 2),2b [3 pts]\n{ROWS}* Bo was late: see the note\n",
+        f"Name,1 /1,2a /2,2b (3)\n{ROWS}Class average,.5,1,1.5\nMin,0,1,0\nMax,1,1,3\n",
+        f",1,2,\nName,,a,b\nMax,1,2,3\n{ROWS}",
+        f"Uppgift,1,2a,2b\nMaxpoäng,1,2,3\n{ROWS}",
+        f",1,2a,2b\nMax,1,2,3\n{ROWS}",
+        f"Biology test\nClass,7A\n\nName,1,2a,2b\nTopic,cells,cells,water\nMax,1,2,3\n{ROWS}",
+        "Name,1,2a,2b\nAnna Berg,1/1,1/2,0/3\nBo Ek,0/1,-,3/3\n",
+        "Question,Max,Anna Berg,Bo Ek,Average\n1,1,1,0,.5\n2a,2,1,,1\n2b,3,0,3,1.5\nTotal,6,2,3,\n",
+        "Nr;Name;Vorname;1;2a;2b;Summe;%;Note;Bemerkung\n;;max. Punkte;1;2;3;6;;;\n"
+        "1;Berg;Anna;1;1,0;0;2;33%;4;gut\n2;Ek;Bo;0;fehlt;3;3;50%;3;\n;Durchschnitt;;,5;1;1,5;;;;\n",
+        "Efternamn,Förnamn,1,2a,2b,Alla,Betyg\nMax,,1,2,3,6,\nBerg,Anna,1,1,0,2,E\nEk,Bo,0,F,3,3,C\n",
+    ],
+)
+def test_layouts_of_points(scores, content):
+    assert scores(content) == POINTS
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("1", "0"), ("✓", "✗"), ("✔️", "x"), ("R", "F"), ("+", "-"), ("Yes", "no"), ("rätt", "fel")],
+)
+def test_ticks_and_words(scores, right, wrong):
+    text = f"student,osmosis,diffusion\ns1,{right},{wrong}\ns2,,{right}\ns3,absent,A\n"
+    assert scores(text) == {"s1": {"osmosis": 1, "diffusion": 0}, "s2": {"diffusion": 1}, "s3": {}}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Name,Q1,Q2\nAl,1,3\nBo,0,2\n", "line 2, column 'Q2'.* outside 0 to 1.*--max-points"),
+        ("Name,Q1,Q2\nMax,1,2\nAl Ek,1,3\n", "line 3, column 'Q2'.* outside 0 to 2"),
+        ("Name,Q1,Q2\nAl,x,\nBo,,x\n", "could mean right, wrong or absent"),
+        ("Name,Q1,Q2\nAl,1,1\nBo,l,0\nCy,0,1\n", "line 3, column 'Q1': 'l' is no mark"),
+        ("Name,Q1,Q1\nAl,1,0\n", "two questions have this name"),
+        ("Question,Al,Bo\nQ1,1,0\nQ2,1,7\n", "column 3, row 'Q2'"),
+        ("Name,Q1,Q2\n", "no students' results"),
+        ("Name,Total\nAl,17\n", "holds no results"),
+    ],
+)
+def test_what_cannot_be_read_is_named(results, content, message):
+    with pytest.raises(InputError, match=message):
+        results(content)
+
+
+def test_a_boy_called_max_is_a_student(scores):
+    assert list(scores("Name,Q1,Q2\nMax,1,1\nMin,0,1\n")) == ["Max", "Min"]
+    assert list(scores("Name,Q1,Q2\nMax,2,2\nAl,1,1\nMax,2,1\n")) == ["Al", "Max"]
+    assert list(scores("Name,Q1 (2p),Q2 (2p)\nMax,2,2\nAl,1,1\n")) == ["Max", "Al"]
+
+
+def test_namesakes_are_kept_apart_and_retakes_together(scores, results):
+    assert scores("Name,Q1\nAl Ek,1\nAl Ek,0\n") == {"Al Ek": {"Q1": 1}, "Al Ek-2": {"Q1": 0}}
+    assert list(scores("Name,Class,Q1\nAl,7A,1\nAl,7B,0\n")) == ["Al (7A)", "Al (7B)"]
+    assert list(scores("ID,Name,Q1\n7,Al,1\n8,Al,0\n")) == ["7", "8"]
+    retaken = results("Name,Date,Q1\nAl,2026-03-09,1\nAl,2026-03-02,0\n")
+    assert [(a.student, a.score) for a in retaken.answers] == [("Al", 0), ("Al", 1)]
+
+
+def test_a_tab_for_each_class(results, workbook):
+    header = ["ID", "Name", "Date", 1, "2a"]
+    day = datetime(2026, 3, 2)
+    read = results(
+        workbook(
+            {
+                "Read me": [["Marked on Tuesday"]],
+                "Red": [header, [1, "Al Ek", day, 1, True], [2, "Bo Ek", day, 0.5, None]],
+                "Blue": [[], header, [1, "Cy Ek", day, 0, False]],
+            }
+        )
+    )
+    assert [(s.id, s.name, s.group) for s in read.students] == [
+        ("1 (Red)", "Al Ek", "Red"),
+        ("2", "Bo Ek", "Red"),
+        ("1 (Blue)", "Cy Ek", "Blue"),
+    ]
+    assert [a.score for a in read.answers] == [1, 1, 0.5, 0, 0]
+    assert {a.time for a in read.answers} == {day}
+    assert [note.place.anchor for note in read.skipped] == ["Read me"]
+
+
+def test_tabs_with_the_same_students_are_quizzes(results, workbook):
+    rows = [["Name", "Q1"], ["Al", 1], ["Bo", 0]]
+    read = results(workbook({"Cells": rows, "Water": rows}))
+    assert [(s.id, s.group) for s in read.students] == [("Al", ""), ("Bo", "")]
+    assert [a.quiz for a in read.answers] == ["Cells", "Cells", "Water", "Water"]
+
+
+def test_classes_stacked_in_one_sheet(results):
+    read = results("Name,Q1\nClass 7A,\nAl,1\nAverage,1\n\nClass 7B,\nName,Q1\nBo,0\n")
+    assert [(s.id, s.group) for s in read.students] == [("Al", "Class 7A"), ("Bo", "Class 7B")]
+
+
+def test_responses_are_marked_by_a_key_or_left_for_the_bank(scores, results):
+    rows = "Al,a,True,42\nBo,B,False,\nCy,A,true,41\n"
+    assert scores(f"Name,Q1,Q2,Q3\nKey,A,False,42\n{rows}") == {
+        "Al": {"Q1": 1, "Q2": 0, "Q3": 1},
+        "Bo": {"Q1": 0, "Q2": 1},
+        "Cy": {"Q1": 1, "Q2": 0, "Q3": 0},
+    }
+    read = results("Name,Q1,Q2,Q3\nAl,A,True,C\nBo,B,False,A\n")
+    assert not read.answers
+    assert [a.response for a in read.unmarked] == ["A", "True", "C", "B", "False", "A"]
+
+
+def test_headers_that_are_questions_describe_them(results):
+    read = results("Name,What is the total mass?,Why do cells swell? (2 p),Total\nAl,1,1,2\n")
+    assert [e.text for e in read.exercises] == ["What is the total mass?", "Why do cells swell?"]
+    assert [a.score for a in read.answers] == [1, 0.5]
+    assert [note.what for note in read.skipped] == ["column 'Total'"]
