@@ -19,7 +19,7 @@ from reread.formats.books.pdf.extract import read_page
 from reread.formats.books.pdf.figures import mark_figures
 from reread.formats.books.pdf.flow import joined
 from reread.formats.books.pdf.furniture import remove_furniture
-from reread.formats.books.pdf.layout import BREAK, Block, Body, Page, body_of, text_of
+from reread.formats.books.pdf.layout import BREAK, Block, Page, body_of, plain, text_of
 from reread.formats.books.pdf.paragraphs import blocks_of
 from reread.formats.books.pdf.passages import items_of, place_of
 from reread.formats.books.stream import Document
@@ -44,7 +44,7 @@ def read_document(source: Source, book: str | None) -> Document:
     pages = file.pages
     _check_text(file, source)
     body = body_of(pages)
-    pictured = [page for page in pages if not page.lines and page.drawings]
+    pictured = [page for page in pages if not page.lines and _is_picture(page)]
     title = _title(file)
     heads = remove_furniture(pages, body)
     deck = slides.is_deck(pages, body)
@@ -56,7 +56,12 @@ def read_document(source: Source, book: str | None) -> Document:
         [block for column in columns_of(page.lines) for block in blocks_of(page, column, body)]
         for page in pages
     ]
-    blocks = slides.slides_of(by_page) if deck else _structured(by_page, file.bookmarks, body)
+    if deck:
+        blocks = slides.slides_of(by_page)
+    else:
+        blocks = headings.find_headings([block for page in by_page for block in page], body)
+        blocks, listed[listings.PREVIEWS] = listings.remove_previews(blocks)
+        blocks = joined(_with_levels(blocks, file.bookmarks), body)
     crops = Crops(source.data, body.size)
     items = items_of(blocks, body, crops, name)
     notes = [
@@ -99,6 +104,11 @@ def _read(source: Source) -> _File:
             document.close()
 
 
+def _is_picture(page: Page) -> bool:
+    area = sum(d.box.width * d.box.height for d in page.drawings if d.photo or d.parts > 1)
+    return area > page.width * page.height / 4
+
+
 def _check_text(file: _File, source: Source) -> None:
     """Refuse a file whose pages are pictures, or whose fonts hide which letters they draw."""
     if len(file.damaged) >= len(file.pages):
@@ -106,8 +116,7 @@ def _check_text(file: _File, source: Source) -> None:
     texts = [text_of(page.lines) for page in file.pages]
     stamps = {re.sub(r"\d", "", text) for text in texts}  # a scanner's mark, on every page
     scans = sum(
-        (not text or (len(text) < 100 and len(stamps) < len(texts) / 2))
-        and any(d.box.width * d.box.height > page.width * page.height / 3 for d in page.drawings)
+        (not text or (len(text) < 100 and len(stamps) < len(texts) / 2)) and _is_picture(page)
         for page, text in zip(file.pages, texts, strict=True)
     )
     if scans > 0.8 * len(texts) or (not any(texts) and any(p.drawings for p in file.pages)):
@@ -122,24 +131,17 @@ def _check_text(file: _File, source: Source) -> None:
         raise InputError(f"{source.path} has fonts that don't say which letters they draw. {_OCR}")
 
 
-def _structured(
-    by_page: list[list[Block]], marks: list[bookmarks.Bookmark], body: Body
-) -> list[Block]:
-    blocks = [block for page in by_page for block in page]
-    blocks = headings.find_headings(blocks, body) if blocks else []
+def _with_levels(blocks: list[Block], marks: list[bookmarks.Bookmark]) -> list[Block]:
     if outlined := bookmarks.follow(marks, blocks):
         blocks = outlined
     else:
         headings.set_levels(blocks)
     headings.close_ranks(blocks)
-    return joined(blocks, body)
+    return blocks
 
 
 def _title(file: _File) -> str:
     """The stated title if the first pages bear it out: it is often a file's name, or stale."""
-
-    def plain(text: str) -> str:
-        return re.sub(r"[\W_]+", "", text.casefold())
 
     opening = [page for page in file.pages[:4] if page.lines]
     if len(stated := plain(file.title)) > 3 and any(
@@ -150,7 +152,7 @@ def _title(file: _File) -> str:
         return ""
     largest = max(line.size for line in lines)
     title = text_of([line for line in lines if line.size == largest][:4])
-    return tidy(title.replace(BREAK, "-")) if plain(title) and len(title) < 120 else ""
+    return tidy(title.replace(BREAK, "-")) if 2 < len(plain(title)) < 100 else ""
 
 
 def _span(pages: list[Page]) -> str:

@@ -11,7 +11,7 @@ from pypdfium2 import raw
 from reread import limits
 from reread.formats.books.numbering import split_number
 from reread.formats.books.pdf.headings import Style, split_off, style_of
-from reread.formats.books.pdf.layout import Block, Line
+from reread.formats.books.pdf.layout import Block, Line, plain
 from reread.formats.books.stream import MINOR
 
 _NO_TITLE = re.compile(r"(?i)(page|slide|sida|seite|folie|bild)? ?\d+|_.*|.*\.(pdf|docx?|indd)|")
@@ -81,7 +81,7 @@ def follow(bookmarks: list[Bookmark], blocks: list[Block]) -> list[Block] | None
 
 
 def _key(title: str) -> str:
-    return re.sub(r"[\W_]+", "", (split_number(title[:300])[1] or title).casefold())
+    return plain(split_number(title[:300])[1] or title)
 
 
 def _lead(text: str, title: str) -> str:

@@ -37,9 +37,10 @@ _MATHS = re.compile(
 _FORCE_BOLD, _ITALIC_FLAG = 1 << 18, 1 << 6
 
 # A word is cut where this class changes, so that a note's number or a bracket has its own style.
+_DIGIT = 2
 _CLASSES = np.ones(0x10000, np.uint8)
 _CLASSES[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]] = 0
-_CLASSES[ord("0") : ord("9") + 1] = 2
+_CLASSES[ord("0") : ord("9") + 1] = _DIGIT
 _CLASSES[[ord(sign) for sign in "([“‘„«"]] = 3
 
 _BATCH = 2048
@@ -140,6 +141,12 @@ def _runs(text: Any, page: Page, bounds: tuple[float, ...]) -> list[Run]:
         )
     size = np.clip(np.round(size, 1), 1, 1000)
 
+    # Some fonts have raised digits of their own, which stand on the baseline in full size.
+    raised = (
+        (classes[starts + 1] == _DIGIT) & (y - ys.max(0) > 0.25 * size) & (np.ptp(ys, axis=0) > 0)
+    )
+    y, size = np.where(raised, y - 0.35 * size, y), np.where(raised, 0.7 * size, size)
+
     shown = level & (origin_x > bounds[0] - 5) & (origin_x < bounds[2])
     shown &= (origin_y > bounds[1] - 5) & (origin_y < bounds[3] + 5)
     gap = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])
@@ -148,18 +155,32 @@ def _runs(text: Any, page: Page, bounds: tuple[float, ...]) -> list[Run]:
     first = np.flatnonzero(np.concatenate([[True], ~same]))
     final = np.append(first[1:], len(starts)) - 1
     string = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    texts = [string[i:j] for i, j in zip(starts[first].tolist(), ends[final].tolist(), strict=True)]
+    for run in np.flatnonzero(
+        (final - first > 3) & (ends[final] - starts[first] <= 2 * (final - first) + 4)
+    ):
+        texts[run] = _unspaced(texts[run], gap[first[run] : final[run]] / size[first[run]])
     columns = (
-        *(starts[first], ends[final]),
+        *(np.arange(len(first)), codes[starts[first] - 1] == ord(" ")),
         *(np.minimum.reduceat(left, first), np.maximum.reduceat(right, first)),
         *(np.minimum.reduceat(ys.min(0), first), np.maximum.reduceat(ys.max(0), first)),
         *(y[first], size[first], font[first]),
     )
     return [
-        (string[start:end], string[start - 1 : start] == " ", x0, x1, y0, y1, base, em, fonts[f])
-        for start, end, x0, x1, y0, y1, base, em, f in zip(
+        (texts[run], spaced, x0, x1, y0, y1, base, em, fonts[f])
+        for run, spaced, x0, x1, y0, y1, base, em, f in zip(
             *(column[shown[first]].tolist() for column in columns), strict=True
         )
     ]
+
+
+def _unspaced(text: str, gaps: Floats) -> str:
+    """PDFium reads a heading with its letters set wide as "C E L L S"."""
+    letters = text.split()
+    if len(letters) != len(gaps) + 1 or sum(map(str.isalpha, letters)) < 0.7 * len(letters):
+        return text
+    spaces = [" " * wide for wide in (gaps > np.median(gaps) + 0.17).tolist()]
+    return "".join(letter + space for letter, space in zip(letters, [*spaces, ""], strict=True))
 
 
 def _fonts(text: Any, positions: list[int]) -> tuple[list[Font], NDArray[np.intp]]:
@@ -192,22 +213,37 @@ def _font(base_name: bytes, flags: int, weight: int) -> Font:
     )
 
 
-def _drawings(sheet: Any, page: Page, bounds: tuple[float, ...]) -> list[Drawing]:
-    count = raw.FPDFPage_CountObjects(sheet)
-    found = map(unchecked("FPDFPage_GetObject", ctypes.c_size_t), repeat(sheet), range(count))
+def _drawings(
+    holder: Any, page: Page, bounds: tuple[float, ...], matrix: raw.FS_MATRIX | None = None
+) -> list[Drawing]:
+    """What a page draws, or with a `matrix`, what a form does that wraps a whole page."""
+    prefix = "FPDFFormObj" if matrix else "FPDFPage"
+    count = unchecked(f"{prefix}_CountObjects")(holder)
+    places = map(ctypes.c_ulong, range(count)) if matrix else range(count)
+    found = map(unchecked(f"{prefix}_GetObject", ctypes.c_size_t), repeat(holder), places)
     handles = list(map(ctypes.c_void_p, found))
     kinds = list(map(unchecked("FPDFPageObj_GetType"), handles))
     drawn = [i for i, kind in enumerate(kinds) if kind != raw.FPDF_PAGEOBJ_TEXT]
     if not drawn:
         return []
     edges = _ask("FPDFPageObj_GetBounds", [[handles[i] for i in drawn]], "f4", 4, apart=True)
-    xs, ys = upright(edges[::2], edges[1::2], page.turns, bounds)
+    xs, ys = edges[::2], edges[1::2]
+    if m := matrix:
+        xs, ys = m.a * xs + m.c * ys + m.e, m.b * xs + m.d * ys + m.f
+    xs, ys = upright(xs, ys, page.turns, bounds)
     xs, ys = np.sort(xs.clip(0, page.width), axis=0), np.sort(ys.clip(0, page.height), axis=0)
     boxes = map(Box, xs[0].tolist(), ys[0].tolist(), xs[1].tolist(), ys[1].tolist())
-    return [
-        Drawing(box, kinds[i] == raw.FPDF_PAGEOBJ_IMAGE, _parts(handles[i], kinds[i]))
-        for i, box in zip(drawn, boxes, strict=True)
-    ]
+    drawings = []
+    for i, box in zip(drawn, boxes, strict=True):
+        wraps = kinds[i] == raw.FPDF_PAGEOBJ_FORM and len(handles) < 5 and not matrix
+        if wraps and box.width * box.height > 0.4 * page.width * page.height:
+            inner = raw.FS_MATRIX()
+            unchecked("FPDFPageObj_GetMatrix")(handles[i], ctypes.byref(inner))
+            drawings += _drawings(handles[i], page, bounds, inner)
+        else:
+            photo = kinds[i] == raw.FPDF_PAGEOBJ_IMAGE
+            drawings.append(Drawing(box, photo, _parts(handles[i], kinds[i])))
+    return drawings
 
 
 def _parts(handle: ctypes.c_void_p, kind: int) -> int:

@@ -1,8 +1,10 @@
 """Tell from what is drawn on a page which text labels a figure, and which stands in a box."""
 
 from collections import Counter
+from itertools import pairwise
 
 from reread.formats.books.pdf.layout import (
+    BREAK,
     Body,
     Box,
     Drawing,
@@ -14,6 +16,8 @@ from reread.formats.books.pdf.layout import (
     text_of,
 )
 
+from reread.formats.books.pdf.paragraphs import CAPTION, ITEM
+
 _TOUCH = 5.0
 
 
@@ -21,11 +25,13 @@ def mark_figures(pages: list[Page], body: Body) -> None:
     """Put one line in the place of each figure and its labels."""
     uses = Counter(spot for page in pages for spot in set(map(_spot, page.drawings)))
     for page in pages:
-        ornament = max(3, len(pages) // 4)  # a logo, a rule or a background
-        drawings = [d for d in page.drawings if uses[_spot(d)] <= ornament]
+        drawings = _outside_lines(page, body) if page.drawings else []
+        # What stands in the same spot on many pages is a logo, an ornament or a background.
+        most = max(3, len(pages) // 4)
+        drawings = [d for d in drawings if uses[_spot(d)] <= (most if d.photo else min(most, 12))]
         drawings = [d for d in drawings if not _is_backdrop(d, page)]
         if drawings:
-            _mark(page, _outside_lines(page, drawings, body), body)
+            _mark(page, drawings, body)
 
 
 def _spot(drawing: Drawing) -> tuple[int, ...]:
@@ -53,14 +59,14 @@ def _is_backdrop(drawing: Drawing, page: Page) -> bool:
     return plain or len(_inside(box, page.lines)) > 0.9 * len(page.lines) > 0
 
 
-def _outside_lines(page: Page, drawings: list[Drawing], body: Body) -> list[Drawing]:
+def _outside_lines(page: Page, body: Body) -> list[Drawing]:
     """Deal with the small marks among the words: bullets, and formulas drawn as shapes."""
     rest = []
     by_height: dict[int, list[Line]] = {}
     for line in page.lines:
         for step in range(int(line.top // 4), int(line.bottom // 4) + 1):
             by_height.setdefault(step, []).append(line)
-    for drawing in drawings:
+    for drawing in page.drawings:
         box, em = drawing.box, body.size
         beside = by_height.get(int((box.top + box.bottom) / 8), []) if box.height < 2.5 * em else []
         after = [line for line in beside if 0 < line.left - box.right < 1.5 * em]
@@ -103,10 +109,12 @@ def _merged(drawings: list[Drawing]) -> Drawing:
 
 def _mark(page: Page, drawings: list[Drawing], body: Body) -> None:
     figures: list[Drawing] = []
-    for cluster in _clusters(drawings):
-        if cluster.box.width < 2.5 * body.size or cluster.box.height < 0.7 * body.size:
+    for cluster in _clusters(drawings + _between_rules(page, drawings)):
+        width, height = cluster.box.width / body.size, cluster.box.height / body.size
+        if height < 0.7 or width < (2.5 if height < 2 else 4):  # a rule or an icon
             continue
-        if _is_figure(cluster, page.lines, body):
+        table = cluster.parts >= 4 and _is_table(_inside(cluster.box, page.lines))
+        if table or _is_figure(cluster, page.lines, body):
             figures.append(cluster)
             continue
         for line in _inside(cluster.box, page.lines):
@@ -117,20 +125,57 @@ def _mark(page: Page, drawings: list[Drawing], body: Body) -> None:
     for figure in figures:
         labels = _inside(figure.box, [line for line in page.lines if not line.figure])
         left, top, right, bottom = box = around([figure.box, *(line.box for line in labels)])
-        rows = rows_of(labels)
-        ruled = not figure.photo and sum(len(row) > 1 for row in rows) >= max(2, len(rows) / 2)
-        ruled = ruled and sum(len(line.text) > 3 for line in labels) > len(rows) / 2
-        text = "\n".join(text_of(row, " | ") for row in rows) if ruled else text_of(labels)
+        ruled = not figure.photo and _is_table(labels)
+        text = _cells(labels) if ruled else text_of(labels)
         line = Line(text, left, right, top + body.size, top, bottom, body.size, Font())
         line.figure, line.cells = figure._replace(box=box), 1 + ruled
         gone = set(labels)
         page.lines = [*(line for line in page.lines if line not in gone), line]
 
 
+def _between_rules(page: Page, drawings: list[Drawing]) -> list[Drawing]:
+    """The tables that have rules across them only."""
+    rules: dict[tuple[int, int], list[Box]] = {}
+    for box, _, _ in drawings:
+        if box.height < 3 and box.width > 0.2 * page.width:
+            rules.setdefault((round(box.left / 4), round(box.right / 4)), []).append(box)
+    found = []
+    for alike in rules.values():
+        for pair in pairwise(sorted(alike[:100], key=lambda box: box.top)):
+            lines = _inside(box := around(pair), page.lines)
+            captioned = any(CAPTION.match(line.text) for line in lines)
+            if box.height < 0.7 * page.height and not captioned and _is_table(lines, least=1):
+                found.append(Drawing(box, parts=4))
+    return found
+
+
+def _is_table(lines: list[Line], least: int = 2) -> bool:
+    """Rows with several cells, of which one is short. Two columns of prose have none such."""
+    rows = rows_of(lines)
+    cut = sum(len(row) > 1 and any(len(line.text) < 25 for line in row) for row in rows)
+    worded = sum(len(line.text) > 3 and not line.font.mono for line in lines)
+    listed = sum(len(row) == 2 and bool(ITEM.fullmatch(row[0].text + " ")) for row in rows)
+    return cut - listed >= max(least, len(rows) / 3) and worded > len(rows) / 2
+
+
+def _cells(lines: list[Line]) -> str:
+    """A table is drawn cell by cell, so a line just under the last one is more of its cell."""
+    text = lines[0].text
+    for last, line in pairwise(lines):
+        if line.left >= last.right:
+            text += " | "
+        elif line.right < last.left or not 0 < line.y - last.y < 1.7 * line.size:
+            text += "\n"
+        elif not text.endswith(BREAK):
+            text += " "
+        text += line.text
+    return text
+
+
 def _is_figure(drawing: Drawing, lines: list[Line], body: Body) -> bool:
     inside = _inside(drawing.box, lines)
     prose = sum(len(line.text) for line in inside if _is_prose(line))
-    titled = any(line.size > 1.15 * body.size and len(line.text) > 8 for line in inside)
+    titled = any(line.size > (1.15 if len(line.text) > 8 else 1.8) * body.size for line in inside)
     if inside and (drawing.box.height < 2.5 * body.size or (titled and len(inside) < 6)):
         return False
     intricate = drawing.photo or drawing.parts >= 4

@@ -12,13 +12,15 @@ _MOST_ASIDES = 12
 def joined(blocks: list[Block], body: Body) -> list[Block]:
     """A footnote, caption or sidebar that interrupts a paragraph comes to stand after it."""
     done: list[Block] = []
+    paragraphs = [block for block in blocks if block.kind == "text" and len(block.lines) > 2]
+    indents = sum(block.indented for block in paragraphs) > 0.4 * len(paragraphs)
     for block in _with_captions(blocks, body):
         if block.level or not done:
             done.append(block)
         elif separator := _adds_to(done[-1], block):
-            done[-1].kind = done[-1].kind if done[-1].kind != "math" else block.kind
+            done[-1].kind = "table" if block.kind == "table" else done[-1].kind
             done[-1].absorb(block, separator)
-        elif start := _interrupted(done, block, body):
+        elif start := _interrupted(done, block, body, indents):
             start.absorb(block)
         else:
             done.append(block)
@@ -27,21 +29,39 @@ def joined(blocks: list[Block], body: Body) -> list[Block]:
 
 def _adds_to(last: Block, block: Block) -> str:
     """What joins a list item or a formula to the block before it, if they belong together."""
-    if last.level or len(last.text) > _LONG or last.lines[-1].boxed != block.lines[0].boxed:
+    if (
+        last.level
+        or (len(last.text) > _LONG and last.kind != "table")
+        or last.lines[-1].boxed != block.lines[0].boxed
+    ):
         return ""
     if block.kind == "math" and last.kind in ("text", "list", "math"):
         return " " if block.page is last.regions[-1].page or last.size == block.size else ""
+    caption = last if block.kind == "table" else block if last.kind == "table" else None
+    if caption and caption.kind == "figure" and not caption.pictures and caption.text[0] in "Tt":
+        return "\n"
+    if block.kind == "text" and _is_label(last) and block.size == last.size:
+        return " " if ends_sentence(last.text) or last.text[-1].isdigit() else ": "
     if block.kind == last.kind and block.kind in ("list", "code"):
         return "\n" if abs(last.size - block.size) < 0.6 else ""
     return ""
 
 
-def _interrupted(done: list[Block], block: Block, body: Body) -> Block | None:
-    """The earlier paragraph that this block is the rest of."""
+def _is_label(block: Block) -> bool:
+    """A term above its definition, or "Example 3" above the example."""
+    line = block.lines[0]
+    return block.kind == "text" and len(block.lines) == 1 and len(line.text) < 60 and line.all_bold
+
+
+def _interrupted(done: list[Block], block: Block, body: Body, indents: bool) -> Block | None:
+    """The earlier paragraph that this block is the rest of.
+
+    In a book that `indents` its paragraphs, one may also go on after a full stop.
+    """
     if block.kind != "text":
         return None
     first, moved = block.lines[0], block.leading
-    lower = block.text[:1].islower()
+    lower = block.text[:1].islower() and not (first.bold and block.text.startswith(first.bold[0]))
     for skipped, earlier in enumerate(reversed(done[-_MOST_ASIDES:])):
         last = earlier.lines[-1]
         if block.page.index - earlier.regions[-1].page.index > 2:
@@ -51,7 +71,12 @@ def _interrupted(done: list[Block], block: Block, body: Body) -> Block | None:
             unfinished = not ends_sentence(earlier.text) and len(earlier.text) < 10 * _LONG
             if unfinished and (lower or earlier.text.endswith(BREAK)) and not last.all_bold:
                 return earlier
-            if unfinished and earlier.open and moved and not (block.indented or first.all_bold):
+            full = (
+                last.right - last.left > 0.97 * earlier.regions[-1].box.width
+                and len(earlier.lines) > 1
+            )
+            goes_on = earlier.open and (unfinished or (indents and full and not first.bold))
+            if goes_on and moved and not (block.indented or first.all_bold):
                 return earlier
             if not (skipped < 3 and lower and _other_face(earlier, block)):
                 return None

@@ -70,7 +70,7 @@ def remove_furniture(pages: list[Page], body: Body) -> list[str]:
     peeled: set[tuple[int, bool, int]] = set()
     for edge in edges:
         side = (edge.page.index, edge.slot > 0)
-        usual = hits[edge.slot] >= max(2, 0.4 * uses[edge.slot])
+        usual = hits[edge.slot] >= max(2, 0.4 * uses[edge.slot], min(0.2 * len(pages), 10))
         alone = id(edge) in numbered and (edge.apart or bool(_ALONE.fullmatch(edge.text)))
         alike = edge.apart and edge.row[0].size <= 1.1 * body.size  # the head of a short section
         outermost = not edge.depth or (*side, edge.depth - 1) in peeled
@@ -127,7 +127,16 @@ def _folios(edges: list[_Edge], pages: int, size: float) -> dict[int, tuple[_Cou
         score = (near, alone, -edge.depth)
         if near >= needed and not heading and (index not in best or score > best[index][0]):
             best[index] = (score, (count, edge, rest))
-    return {index: found for index, (_, found) in best.items()}
+    # By chance, footnotes and exercises too keep step with the pages for a while.
+    won = Counter(count for _, (count, _, _) in best.values())
+    slots = Counter(edge.slot for _, (_, edge, _) in best.values())
+    if len(best) < 0.3 * pages:
+        return {}
+    return {
+        index: (count, edge, rest)
+        for index, (_, (count, edge, rest)) in best.items()
+        if won[count] > 5 or slots[edge.slot] >= min(0.2 * len(best), 10)
+    }
 
 
 def _label(pages: list[Page], counts: dict[int, _Count]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from reread.formats.books.numbering import PART, split_number
@@ -23,6 +24,8 @@ _SPELLED = (
     "sixteen seventeen eighteen nineteen twenty"
 )
 _PART, _CHAPTER, _SECTION = 1, 2, 3
+_SETTLED = -1
+"""Stands for the level of a heading that is to stay a minor one, whatever its type."""
 
 
 class Style(NamedTuple):
@@ -45,7 +48,7 @@ def style_of(block: Block) -> Style:
 def find_headings(blocks: list[Block], body: Body) -> list[Block]:
     """Mark what looks like a heading as a minor one, for now."""
     found: list[Block] = []
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+    for block, following in zip_longest(blocks, blocks[1:]):
         if _looks_like_heading(block, following, body):
             block.level, block.kind = MINOR, "text"
             if found and _opens(found[-1], block, body):
@@ -55,6 +58,7 @@ def find_headings(blocks: list[Block], body: Body) -> list[Block]:
             found.append(heading)
         found.append(block)
     _unmark_previews(found)
+    _settle_box_titles(found, body)
     return found
 
 
@@ -78,20 +82,16 @@ def split_off(block: Block, lead: str) -> tuple[Block, Block]:
 
 def _looks_like_heading(block: Block, following: Block | None, body: Body) -> bool:
     text, first = block.text, block.lines[0]
-    if len(text) > 200 or len(block.lines) > 4 or block.kind not in ("text", "list", "code"):
+    if len(text) > 200 or len(block.lines) > 4 or block.kind not in ("text", "list"):
         return False
     if not re.search(r"[^\W\d]{2}", text) or text.startswith("- ") or CAPTION.match(text):
         return False
     number, title = split_number(text)
     sentence = text.endswith((".", ",", ";")) and len(title.split()) > (8 if number else 4)
     if first.size > 1.12 * body.size:
+        sentence |= text[0].islower() and not first.font.bold and first.size < 1.3 * body.size
         return not sentence and not (first.symbols > len(text) / 3) and not LABELLED.match(text)
-    if (
-        sentence
-        or block.kind == "code"
-        or first.size < 0.88 * body.size
-        or first.cells > 1 + bool(number)
-    ):
+    if sentence or first.size < 0.88 * body.size or first.cells > 1 + bool(number):
         return False
     if len(text) > 120 or LABELLED.match(text) or text[0].islower():
         return False
@@ -135,7 +135,7 @@ def _with_opener(opener: Block, block: Block) -> Block:
 def _unmark_previews(blocks: list[Block]) -> None:
     """A chapter may list its sections at its start, and head a summary with them at its end."""
     numbered: dict[str, list[Block]] = {}
-    empty = {a for a, b in zip(blocks, blocks[1:], strict=False) if b.level}
+    empty = {a for a, b in pairwise(blocks) if b.level}
     for block in blocks:
         if block.level and "." in (number := split_number(block.text)[0]):
             numbered.setdefault(number, []).append(block)
@@ -143,7 +143,7 @@ def _unmark_previews(blocks: list[Block]) -> None:
         real = max(same, key=lambda block: (style_of(block), block not in empty))
         for block in same:
             if block.text.casefold() == real.text.casefold() and block is not real:
-                block.level = 0 if block.page.index <= real.page.index else -1
+                block.level = 0 if block.page.index <= real.page.index else _SETTLED
 
 
 def set_levels(blocks: list[Block]) -> None:
@@ -159,8 +159,13 @@ def set_levels(blocks: list[Block]) -> None:
     section = max(sections, key=lambda style: (sections[style] > sections.total() / 4, style))
     chapter = _chapter_style(headings, styles, depths, section)
     lower = sorted((style for style in uses if style < section and uses[style] > 1), reverse=True)
+    faces = {
+        block.lines[-1].font for block in headings if depths[block] or styles[block] == chapter
+    }
     for block in headings:
         style, depth = styles[block], depths[block]
+        if style > section and not (depth or block.leading or block.lines[-1].font in faces):
+            continue  # a pulled quotation, or a word in an illustration
         if (
             PART.match(block.text)
             and style > section
@@ -170,9 +175,11 @@ def set_levels(blocks: list[Block]) -> None:
             block.level = _PART
         elif depth > 1 and (depth > 2 or style.size >= section.size - 0.5):
             block.level = depth + 1
-        elif (chapter and style.size >= chapter.size and style > section) or (
-            depth == 1 and style >= section and (block.text[0].isalpha() or not chapter)
-        ):
+        elif (
+            chapter
+            and style > section
+            and (style.size == chapter.size or (style > chapter and block.leading))
+        ) or (depth == 1 and style >= section and (block.text[0].isalpha() or not chapter)):
             block.level = _CHAPTER
         elif style >= section and not block.lines[0].boxed:
             block.level = _SECTION
@@ -225,19 +232,28 @@ def _by_size(headings: list[Block], styles: dict[Block, Style], uses: Counter[St
             block.level = _CHAPTER + min(above, 5)
 
 
+def _settle_box_titles(blocks: list[Block], body: Body) -> None:
+    """The title of a box or sidebar heads that box alone, and makes no section."""
+    for block, following in pairwise(blocks):
+        boxed = block.lines[0].boxed and following.lines[0].boxed and not following.level
+        small = block.size < 1.35 * body.size
+        if block.level and boxed and small and not split_number(block.text)[0]:
+            block.level = _SETTLED
+
+
 def close_ranks(blocks: list[Block]) -> None:
     """Number the levels from 1, and give a chapter the number that its sections print."""
     for block in blocks:
-        block.level = MINOR if block.level < 0 else block.level
+        block.level = MINOR if block.level == _SETTLED else block.level
     headings = [block for block in blocks if 0 < block.level < MINOR]
     levels = sorted({block.level for block in headings})
-    taken = {split_number(block.text)[0] for block in headings}
+    taken = {(levels.index(b.level) + 1, split_number(b.text)[0]) for b in headings}
     chapter = None
     for block in headings:
         block.level = levels.index(block.level) + 1
         number = split_number(block.text)[0]
         if chapter and block.level > chapter.level and re.fullmatch(r"\d+\.1", number):
-            if number[:-2] not in taken:
+            if (chapter.level, number[:-2]) not in taken:
                 chapter.text = f"Chapter {number[:-2]} {chapter.text}"
             chapter = None
         elif chapter is None or block.level <= chapter.level or number:

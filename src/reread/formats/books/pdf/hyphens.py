@@ -44,6 +44,13 @@ class Hyphens:
             return "-"
         head, tail = head.lower(), tail.lower()
         whole, pair = self._words[head + tail], self._pairs[head, tail]
+        if (
+            not self._hyphenated
+            and self._words[head]
+            and self._words[tail]
+            and tail not in _SUSPENDED
+        ):
+            return "-"
         if whole or pair:
             return "-" if pair > whole else ""
         if tail in _SUSPENDED:

@@ -85,8 +85,13 @@ class Line:
         """Maths is seldom set in bold, even in a heading."""
         if not self.bold:
             return False
-        plain = _letters(self.text) - sum(map(_letters, self.bold))
-        return plain <= self.symbols and self.text.lstrip("0123456789. ")[:1] in "".join(self.bold)
+        bold = " ".join(self.bold)
+        light = _letters(self.text) - _letters(bold)
+        if light > 0 or len(bold) < len(self.text) / 2:
+            return (
+                light <= min(self.symbols, 6) and len(bold) > len(self.text) / 2 and bold[-1] != "."
+            )
+        return True
 
 
 def _letters(text: str) -> int:
@@ -178,6 +183,11 @@ def body_of(pages: list[Page]) -> Body:
                 steps[line.size, round(step, 2)] += 1 if ends_sentence(above.text) else 10
     (size, font), _ = styles.most_common(1)[0]
     return Body(size, font, next((step for (s, step), _ in steps.most_common() if s == size), 1.2))
+
+
+def plain(text: str) -> str:
+    """For comparing titles, whatever their case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def ends_sentence(text: str) -> bool:

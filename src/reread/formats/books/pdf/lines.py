@@ -12,13 +12,15 @@ GAP = 0.95
 """A gap of this many sizes may be the space between columns, so it ends a line for now."""
 
 _ODD = re.compile(
-    "[\0-\x1f\x7f-\xa0\xad¨´ˆ˜ˇ\u0338\u2000-\u2011\ud800-\uf8ff\ufb00-\ufb06\ufffd\uffff]"
+    "[\0-\x1f\x7f-\xa0\xad¨´ˆ˜ˇ\u0338\u2000-\u2011\ud800-\uf8ff\ufb00-\ufb06\ufffd\uffff"
+    "\U0001d400-\U0001d7ff]"
 )
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _TEX_LIGATURES = {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x0f": "ffl"} | dict(
     zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
 )
-_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {
+_STYLED = (*range(0xFB00, 0xFB07), *range(0x1D400, 0x1D800))  # ligatures, and letters for maths
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in _STYLED} | {
     **dict.fromkeys([0xAD, *range(0x200B, 0x2010)], ""),
     **dict.fromkeys([0x2010, 0x2011], "-"),
 }
@@ -60,7 +62,7 @@ def _line(runs: list[Run]) -> Line:
         _, _, lefts, rights, tops, bottoms, _, sizes, _ = zip(*runs, strict=True)
         left, right, top, bottom = min(lefts), max(rights), min(tops), max(bottoms)
         usual = max(sizes) * 0.85 if len(max([run[0] for run in runs], key=len)) < 12 else 0
-        y, size, font = max(runs, key=lambda r: (r[7] >= usual, not r[8].maths, len(r[0])))[6:]
+        y, size, font = max(runs, key=lambda run: _weight(run, usual))[6:]
         text, bold, symbols, lost = _joined(runs, y, size)
     if _ODD.search(text):
         text, unreadable = _clean(text)
@@ -71,13 +73,21 @@ def _line(runs: list[Run]) -> Line:
     return Line(text, left, right, y, top, bottom, size, font, tuple(bold), symbols, lost)
 
 
+def _weight(run: Run, usual: float) -> tuple[bool, bool, int]:
+    """How well a run stands for its line: words do so better than scripts, maths or code."""
+    text, font = run[0], run[8]
+    words = not (font.maths or font.mono) and len(text) > 2
+    return run[7] >= usual or (words and " " in text), words, len(text)
+
+
 def _joined(runs: list[Run], y: float, size: float) -> tuple[str, list[str], int, bool]:
     """A line's text and bold phrases, how much of it is maths, and whether it has lost its form."""
     text, symbols, shifted = "", 0, 0
     bold: list[str] = []
     right, was_bold, was_raised = runs[0][2], False, False
     for part, spaced, x0, x1, _, _, base, em, font in runs:
-        raised = y - base > 0.2 * size and em < 0.9 * size
+        prime = part[0] == "′"
+        raised = y - base > 0.2 * size and em < 0.9 * size and not prime
         space = " " if text and (spaced or x0 - right > 0.22 * size) else ""
         right = max(right, x1)
         if raised and _NOTE_MARK.fullmatch(part) and _BEFORE_NOTE.search(text[-10:]):
@@ -96,9 +106,14 @@ def _joined(runs: list[Run], y: float, size: float) -> tuple[str, list[str], int
         elif font.bold:
             bold.append(part)
         symbols += len(part) * font.maths
-        shifted += abs(base - y) > 0.1 * size
+        shifted += abs(base - y) > 0.1 * size and not prime
         was_bold, was_raised = font.bold, raised
-    return text, bold, symbols, shifted > (0 if symbols > (text[:1] == "•") else 2)
+    return (
+        text.replace("∈/", "∉").replace("/∈", "∉"),
+        bold,
+        symbols,
+        shifted > (0 if symbols > (text[:1] == "•") else 2),
+    )
 
 
 def _clean(text: str) -> tuple[str, bool]:

@@ -4,15 +4,16 @@ import re
 from itertools import pairwise
 
 from reread.formats.books.numbering import split_number
-from reread.formats.books.pdf.layout import Body, Line, Page, rows_of, text_of
+from reread.formats.books.pdf.layout import Block, Body, Line, Page, plain, rows_of, text_of
 
 CONTENTS, INDEX, TITLE = "the table of contents", "the index", "the title pages"
+PREVIEWS = "lists of the headings to come"
 
 _ENTRY = re.compile(r"(?:\t|[.·…_] ?[.·…_]\s*)(\d{1,4}|[ivxl]{1,6})(?:\t|$)")
 _LOOSE_ENTRY = re.compile(r"^(?:\w+ )?\d+(?:\.\d+)*\.?\s.*[^\W\d][?)]? (\d{1,4})$")
 _WORD = re.compile(r"[^\W\d]{3}")
 _INDEXED = re.compile(r"[^\W\d][)”’.]?,? +\d{1,4}[a-z]{0,2}(?:[,–-] ?\d{1,4}[a-z]{0,2})*,?$")
-_IMPRINT = re.compile(r"©|\bISBN\b|(?i:all rights reserved|copyright \W*\d{4})")
+_IMPRINT = re.compile(r"©|\bISBN\b|(?i:all rights reserved|copyright .{,6}\d{4})")
 
 
 def remove_listings(pages: list[Page], body: Body) -> dict[str, list[Page]]:
@@ -41,11 +42,11 @@ def _contents(page: Page, body: Body, last: int, goes_on: bool) -> list[Line]:
     rows = rows_of(page.lines)
     entries, dotted = {}, 0
     for i, row in enumerate(rows):
-        text = text_of(row, "\t")
+        text = text_of(row, "\t").replace(".\t.", ". .").replace(".\t.", ". .")
         match = _ENTRY.search(text) or _LOOSE_ENTRY.match(text)
         if match and _WORD.search(text) and len(re.findall(r"\t[\d.,]+(?=\t|$)", text)) < 3:
             entries[i] = int(match[1]) if match[1].isdecimal() else 0
-            dotted += bool(re.search(r"[.·…_] ?[.·…_] ?[.·…_]", text) or split_number(text)[0])
+            dotted += bool(re.search(r"[.·…_] ?[.·…_] ?[.·…_]", text) or _is_numbered(text))
     if len(entries) < (1 if goes_on else 3):
         return []
     first, final = min(entries), max(entries)
@@ -63,6 +64,36 @@ def _contents(page: Page, body: Body, last: int, goes_on: bool) -> list[Line]:
     if all(len(text_of(row)) < 60 for row in rows[final + 1 :]) and len(rows) - final < 4:
         final = len(rows)
     return [line for row in rows[first : final + 1] for line in row]
+
+
+def _is_numbered(entry: str) -> bool:
+    number, title = split_number(entry.replace("\t", " "))
+    return bool(number and not split_number(title)[0] and _WORD.search(title))
+
+
+def remove_previews(blocks: list[Block]) -> tuple[list[Block], list[Page]]:
+    """Take out lists of later headings that have no page numbers, and say where they stood."""
+    last_seen = {plain(block.text): i for i, block in enumerate(blocks) if block.level}
+    kept: list[Block] = []
+    run: list[Block] = []
+    pages: dict[Page, None] = {}
+
+    def lists(i: int, text: str) -> bool:
+        return len(text) < 150 and last_seen.get(plain(text), 0) > i
+
+    for i, block in enumerate([*blocks, None]):
+        if block and len(block.text) < 1500:
+            entries = sum(lists(i, line.text) for line in block.lines)
+            if lists(i, block.text) or 2 * entries > len(block.lines):
+                run.append(block)
+                continue
+        if sum(len(b.lines) for b in run) > 2 and 2 * sum(not b.level for b in run) > len(run):
+            real = [b for b in run[-2:] if b.level and run[-1].level]  # such as one more "Summary"
+            pages |= dict.fromkeys(b.page for b in run)
+            run = real
+        kept += [*run, block] if block else run
+        run = []
+    return kept, list(pages)
 
 
 def _index(page: Page, goes_on: bool) -> list[Line]:

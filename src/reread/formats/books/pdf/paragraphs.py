@@ -35,7 +35,7 @@ def blocks_of(page: Page, lines: list[Line], body: Body) -> list[Block]:
     right = sorted(line.right for line in text)[-1 - len(text) // 8]
     groups: list[tuple[PassageKind, list[Line]]] = []
     for i, line in enumerate(lines):
-        kind = _kind(line, left, body)
+        kind = _kind(line, left, right, body)
         if groups:
             last_kind, group = groups[-1]
             near = [x.right for x in lines[max(i - 3, 0) : i + 2] if x.size == line.size]
@@ -55,16 +55,19 @@ def blocks_of(page: Page, lines: list[Line], body: Body) -> list[Block]:
     return blocks
 
 
-def _kind(line: Line, margin: float, body: Body) -> PassageKind:
+def _kind(line: Line, left: float, right: float, body: Body) -> PassageKind:
     if line.figure:
         return "table" if line.cells > 1 else "figure"
     if line.font.mono and not body.font.mono:
         return "code"
     if ITEM.match(line.text) and not (line.symbols and line.text[0] in "∙·∗*–-"):
         return "list"
-    if line.left - margin > 2.5 * body.size and line.size <= 1.1 * body.size:
+    if line.left - left > 2.5 * body.size and line.size <= 1.1 * body.size:
         words = sum(len(word) for word in _WORD.findall(line.text) if word not in _FUNCTIONS)
-        if (line.symbols or line.lost or not words) and words < 0.35 * len(line.text):
+        centred = line.symbols > 2 and abs(line.left - left - right + line.right) < 4 * body.size
+        if (line.symbols or line.lost or not words) and words < (0.55 if centred else 0.35) * len(
+            line.text
+        ):
             return "math"
     return "table" if line.cells > 2 else "text"
 
@@ -118,11 +121,19 @@ def _same_paragraph(
         if (heading and not line.text[0].islower()) or (ended and line.all_bold):
             return False
     shift = (line.left - last.left) / line.size
+    if _opens_bold(line) and _opens_bold(group[0]) and (short or shift < -0.6):
+        return False  # entries of a glossary
     if ended and (short or (shift > 0.6 and (len(group) > 1 or was != "list"))):
         return len(group) == 1 and not short and shift > 0.6 and not line.text[0].isupper()
+    if shift > 0.6 and len(group) > 1 and was == "text" and line.text[0].isupper() and shift < 4:
+        return False
     if ended and shift < -0.6 and (len(group) > 1 or was == "list"):
         return False
     return line.text[0].islower() or not (short or (ended and CAPTION.match(line.text)))
+
+
+def _opens_bold(line: Line) -> bool:
+    return bool(line.bold) and line.text.startswith(line.bold[0]) and not line.all_bold
 
 
 def _block(page: Page, lines: list[Line], kind: PassageKind) -> Block:

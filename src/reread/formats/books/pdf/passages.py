@@ -7,7 +7,7 @@ from reread.formats.books.pdf.crops import Crops
 from reread.formats.books.pdf.headings import LABELLED, run_in
 from reread.formats.books.pdf.hyphens import Hyphens
 from reread.formats.books.pdf.layout import BREAK, Block, Body, Page, Region
-from reread.formats.books.stream import Heading, Item
+from reread.formats.books.stream import MINOR, Heading, Item
 from reread.formats.markup import escape, tidy
 
 
@@ -20,9 +20,14 @@ def items_of(blocks: list[Block], body: Body, crops: Crops, file: str) -> list[I
     hyphens = Hyphens([block.text for block in blocks])
     items: list[Item] = []
     waiting: list[Region] = []  # pictures with no words, which go with the next passage
+    in_box = False
     for block in blocks:
         text, place = tidy(hyphens.mend(block.text)), place_of(block.page, file)
+        if in_box and not (block.level or block.lines[0].boxed or block.lines[0].figure):
+            items.append(Heading(MINOR, "", place))  # ends what the box's title heads
+            in_box = False
         if block.level:
+            in_box = block.level == MINOR and block.lines[0].boxed
             items.append(Heading(block.level, " ".join(text.split()), place))
             waiting = []
         elif not any(map(str.isalnum, text)):
