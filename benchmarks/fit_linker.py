@@ -39,7 +39,8 @@ STRANGERS = {
 }
 CANDIDATES = 24
 FORGIVENESS = 0.4  # of wrong labels: authors often put a problem in a chapter's last section
-STRANGER_SHARE = 0.6  # their weight beside a book's own questions, when fitting not-in-book
+STRANGER_SHARE = 0.32  # their weight beside a book's own questions, when fitting not-in-book
+VERSIONS = {"whole": 1.0, "multilingual": 0.4, "excerpt": 0.15, "brief": 0.15}
 EXCERPTS = (1, 1, 2, 3, 5)  # chapters; teachers bring parts of books too
 
 
@@ -51,7 +52,7 @@ class Case:
     evidence: Evidence
     right: np.ndarray | None
     share: float
-    whole: bool
+    version: str
 
 
 def gather(linker: Linker, exercises: list) -> Evidence:
@@ -68,25 +69,30 @@ def gather(linker: Linker, exercises: list) -> Evidence:
 
 def cases_of(name: str, books: dict[str, LabelledBook], method: str) -> list[Case]:
     labelled, draw = books[name], random.Random(name)
-    versions = [(labelled.book.sections, None, 1.0)]
+    versions = [("whole", labelled.book.sections)]
     for size in EXCERPTS if name in TEXTBOOKS else ():
         start = draw.randrange(1, len(labelled.book.chapters) - size)
         chapters = labelled.book.chapters[start : start + size]
-        versions.append(([s for s in labelled.book.sections if s.chapter in chapters], None, 0.15))
+        excerpt = [s for s in labelled.book.sections if s.chapter in chapters]
+        versions.append(("excerpt", excerpt))
+        if size >= 3:  # and short books, which say less on each subject
+            brief = [replace(s, passages=s.passages[:4] + s.passages[-4:]) for s in excerpt]
+            versions.append(("brief", brief[:12]))
     if name in STRANGERS and method != "lexical":
         # Only English has strangers, so it stands in for the languages of the other model.
-        versions.append((labelled.book.sections, default_model("sv"), 0.4))
+        versions.append(("multilingual", labelled.book.sections))
     cases = []
-    for sections, model, share in versions:
+    for version, sections in versions:
+        share, model = VERSIONS[version], default_model("sv") if version == "multilingual" else None
         book = replace(labelled.book, sections=tuple(sections))
         linker = Linker(book, method=method, model=model, weights=Weights({}, {}, {}, 0))
         index = {section.id: number for number, section in enumerate(linker.layout.sections)}
         own = [e for e in labelled.exercises if labelled.labels[e.id].section in index]
         right = np.array([index[labelled.labels[e.id].section] for e in own])
-        cases.append(Case({name}, gather(linker, own), right, share * SHARE[name], share == 1))
+        cases.append(Case({name}, gather(linker, own), right, share * SHARE[name], version))
         for other in STRANGERS.get(name, ()):
             strangers = draw.sample(books[other].exercises, 500 if share > 0.3 else 150)
-            cases.append(Case({name, other}, gather(linker, strangers), None, share, share == 1))
+            cases.append(Case({name, other}, gather(linker, strangers), None, share, version))
     return cases
 
 
@@ -153,16 +159,17 @@ def fit_logistic(inputs: list[dict], y: np.ndarray, share: np.ndarray, penalty: 
 def fit(cases: list[Case]) -> Weights:
     own = [case for case in cases if case.right is not None]
     strangers = [case for case in cases if case.right is None]
-    weights = Weights(fit_signals([case for case in own if case.whole]), {}, {}, 0)
+    weights = Weights(fit_signals([case for case in own if case.version == "whole"]), {}, {}, 0)
 
     shares = [row_weights(own), STRANGER_SHARE * row_weights(strangers)]
     in_book = fit_logistic(
         [match_inputs(case.evidence) for case in own + strangers],
         np.repeat([1, 0], [len(share) for share in shares]),
         np.concatenate(shares),
-        penalty=0.0005,
+        penalty=0.003,
     )
 
+    own = [case for case in own if case.version != "brief"]  # their right paragraph may be cut
     ranked = [ranking(weights.scores(case.evidence)) for case in own]
     hits = [order == case.right[:, None] for case, (order, _) in zip(own, ranked, strict=True)]
     first = fit_logistic(

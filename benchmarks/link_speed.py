@@ -28,7 +28,7 @@ def thirty_new(book: Path, questions: Path, folder: Path) -> tuple[float, float]
 def tenfold(book: Path, questions: Path, folder: Path) -> tuple[float, float]:
     """Each copy's paragraphs differ by a word, so that none is found in the cache."""
     text = re.sub(r"(?m)^(#+) [\d.]+", r"\1", book.read_text(encoding="utf-8"))
-    words = "red blue green brown black white grey pink gold silver".split()
+    words = ["red", "blue", "green", "brown", "black", "white", "grey", "pink", "gold", "tan"]
     copies = [re.sub(r"(?m)^([^#\n].*)$", rf"\1 {word}", text) for word in words]
     (folder / "book.md").write_text("\n\n".join(copies), encoding="utf-8")
     return link(folder / "book.md", questions, folder)

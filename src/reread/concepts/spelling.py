@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from reread.text.words import _MARKS as MARKS
-from reread.text.words import _UNSPACED as UNSPACED
+from reread.text.words import MARKS
+from reread.text.words import UNSPACED
 from reread.text.words import Analyser
 
 _LETTERS = rf"(?:[^\W_{UNSPACED}]|[{MARKS}])+"

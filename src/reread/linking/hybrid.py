@@ -1,6 +1,7 @@
 """The default method: words and meaning together."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from reread.text.encoders.cache import encode
 from reread.text.words import Analyser
 
 _THEMES = 32
-_GIST_RULE = 1  # raise it when Analyser.gist changes, so that cached vectors are not reused
+_GIST_RULE = 2  # raise it when Analyser.gist changes, so that cached vectors are not reused
 
 
 class HybridScorer:
@@ -26,8 +27,10 @@ class HybridScorer:
         self._encoder = encoder
         self._english = analyser.language == "en"
         texts = [passage.text for passage in layout.passages]
-        passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
-        self._lexical = LexicalScorer(layout, analyser)
+        with ThreadPoolExecutor(1) as beside:
+            lexical = beside.submit(LexicalScorer, layout, analyser)
+            passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
+        self._lexical = lexical.result()
 
         # One more, empty, passage keeps a book of a single passage from centring to nothing.
         self._mean = passages.sum(axis=0) / np.float32(len(passages) + 1)
@@ -59,12 +62,12 @@ class HybridScorer:
             "theme": unit(themes) @ self._themes.T,
             "words_and_meaning": layout.best(evidence.passages),
         }
+        del evidence.match["inflected"]  # unlike words alone, vectors see through word forms
         evidence.match |= {
             "near": nearest.max(axis=1),
             "near_white": white_cosines.max(axis=1),
             "themed": np.linalg.norm(themes, axis=1),
             "typical": prepared @ unit(self._mean) / max(self._typical, 1e-6),
-            "spread": cosines.std(axis=1),
         }
         evidence.traits["english"] = np.full(len(queries), self._english - 0.5, np.float32)
         return evidence

@@ -14,6 +14,7 @@ from reread.text.words import Analyser
 
 _QUANTITY = re.compile(r"\d+(?:[.,]\d+)?")
 _SENTENCE_GAP = re.compile(r"(?<=[.?!])\s+")
+_TELLING = ("concepts", "title", "topic", "content_pairs", "chapter")
 _COMMON = 0.3  # a run of letters in a larger share of passages tells too little to pay for
 
 
@@ -22,6 +23,7 @@ class LexicalScorer:
 
     def __init__(self, layout: Layout, analyser: Analyser) -> None:
         self._layout = layout
+        self._english = analyser.language == "en"
         self._vocabulary = vocabulary = Vocabulary(analyser)
         sections, size = layout.sections, len(layout.sections)
         body = vocabulary.read([passage.text for passage in layout.passages], learn=True)
@@ -56,10 +58,12 @@ class LexicalScorer:
         )
 
         self._passages = in_passages.bm25(rarity=rarity)
+        self._passage_pairs = body.count(*body.pairs()).bm25()
         self._windows = _with_neighbours(body, layout).bm25(rarity=rarity)
         grams = body.count(*body.grams())
         self._grams = grams.where(grams.holders() <= max(_COMMON * body.size, 100)).bm25(b=0.6)
-        self._sentences, self._first_sentence = _sentences(body, rarity)
+        self._sentences, first_sentence = _sentences(body, rarity)
+        self._first_sentence = first_sentence[layout.starts[:-1]]
 
     def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
         return np.empty((len(queries), 0), np.float32)
@@ -71,7 +75,9 @@ class LexicalScorer:
         ending = self._vocabulary.read([_SENTENCE_GAP.split(q.stem.strip())[-1] for q in queries])
         passages = self._passages.score(asked)
         grams = self._grams.score(words.count(*words.grams()))
-        sentences = np.maximum.reduceat(self._sentences.score(asked), self._first_sentence, axis=1)
+        sentences = self._sentences.score(asked)
+        pairs = words.count(*words.pairs())
+        content_pairs = words.count(*words.pairs(content_only=True))
         sections = {
             "topic": self._model.score(asked),
             "concepts": self._concepts.score(asked),
@@ -80,15 +86,14 @@ class LexicalScorer:
             "repeated": self._sections.score(asked.where(asked.count > 1)),
             "chapter": self._chapter_concepts.score(asked)[:, layout.chapter_of],
             "section_length": np.tile(self._length, (len(queries), 1)),
-            "pairs": self._pairs.score(words.count(*words.pairs())),
-            "content_pairs": self._content_pairs.score(
-                words.count(*words.pairs(content_only=True))
-            ),
+            "pairs": self._pairs.score(pairs),
+            "content_pairs": self._content_pairs.score(content_pairs),
             "window": layout.best(self._windows.score(asked)),
             "word_parts": layout.best(grams),
-            "sentence": layout.best(sentences),
+            "sentence": np.maximum.reduceat(sentences, self._first_sentence, axis=1),
         }
-        by_passage = (standardise(passages) + standardise(grams) + standardise(sentences)) / 3
+        phrases = standardise(self._passage_pairs.score(pairs))
+        by_passage = (standardise(passages) + standardise(grams) + phrases / 2) / 2
         return Evidence(
             by_passage, sections, self._match(words, asked, sections), _traits(queries, words)
         )
@@ -102,16 +107,16 @@ class LexicalScorer:
         size = per_question(asked.text) + unknown + 1
         rarest = np.log(2 * len(self._layout.passages) + 2, dtype=np.float32)
         at_stake = per_question(asked.text, self._rarity[asked.term]) + rarest * (unknown + 0.5)
-        familiarity = self._model.familiarity[asked.term]
-        return {
+        best = {name: sections[name].max(axis=1).clip(0) for name in _TELLING}
+        return {f"best_{name}": np.log1p(score) for name, score in best.items()} | {
             "unknown": unknown / size,
             "surprise": np.log((unknown + 0.3) / (size * self._novelty + 0.3)),
             "novelty": np.full(words.size, np.log(self._novelty), np.float32),
-            "familiar": per_question(asked.text, familiarity) / size,
-            "named": sections["concepts"].max(axis=1) / at_stake,
+            "named": best["concepts"] / at_stake,
             "covered": sections["window"].max(axis=1) / at_stake,
-            "topical": sections["topic"].max(axis=1) / size,
-            "phrased": np.log1p(sections["content_pairs"].max(axis=1)) / np.sqrt(size),
+            "topical": best["topic"] / size,
+            "phrased": np.log1p(best["content_pairs"]) / np.sqrt(size),
+            "inflected": np.full(words.size, not self._english, np.float32),
             "size": np.log(size),
         }
 

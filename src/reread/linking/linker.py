@@ -22,6 +22,7 @@ SURE = 0.6
 """The confidence from which a first link is `linked`."""
 
 _CELLS_IN_A_BATCH = 400_000  # questions times passages: small enough to stay in the CPU's cache
+_THREADS, _BATCHES_AHEAD = 2, 8
 _WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
 _LONGEST_QUERY = 5_000  # characters
 
@@ -78,9 +79,14 @@ class Linker:
         queries = [_query(exercise) for exercise in exercises]
         prepared = self._scorer.prepare(queries, self._progress)
         size = min(max(_CELLS_IN_A_BATCH // len(self.layout.passages), 16), 256)
-        for start in range(0, len(queries), size):
-            rows = slice(start, start + size)
-            yield exercises[rows], self._scorer.evidence(queries[rows], prepared[rows])
+        batches = [slice(start, start + size) for start in range(0, len(queries), size)]
+
+        def gather(rows: slice) -> tuple[Sequence[Exercise], Evidence]:
+            return exercises[rows], self._scorer.evidence(queries[rows], prepared[rows])
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for first in range(0, len(batches), _BATCHES_AHEAD):
+                yield from pool.map(gather, batches[first : first + _BATCHES_AHEAD])
 
     def _checked(self, questions: Iterable[Exercise] | None) -> list[Exercise]:
         if questions is None and not self.book.exercises:
@@ -115,7 +121,8 @@ class Linker:
                 ]
                 yield Link(
                     exercise.id, rank + 1, self.book.title, section.id, section.title,
-                    round(confidence[rank], 3), status, passage.id, passage.text, passage.place.page,
+                    round(confidence[rank], 3), status,
+                    passage.id, passage.text, passage.place.page,
                 )  # fmt: skip
 
 
@@ -146,4 +153,4 @@ def _status(confidence: float, taught: float) -> Status:
 def _appeal(passage: Passage) -> float:
     """Of passages that match about as well, a student is better served by a whole paragraph."""
     shortness = max(0.0, 1 - len(passage.text) / _WORTH_READING)
-    return -4 * shortness - (passage.kind in ("figure", "math"))
+    return -4 * shortness - (passage.kind in ("figure", "math", "table"))

@@ -5,13 +5,14 @@ SciPy's sparse matrices would do, but importing them takes a fifth of a short ru
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
+"""Single precision in practice, which NumPy's type hints lose track of in arithmetic."""
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:

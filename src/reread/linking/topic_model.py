@@ -17,7 +17,6 @@ class TopicModel:
     def __init__(self, sections: Counts, chapters: Counts, chapter_of: Ints, stems: int) -> None:
         occurrences = np.bincount(sections.term, sections.count, stems).astype(np.float32)
         in_book = occurrences / max(float(occurrences.sum()), 1)
-        self.familiarity: Floats = np.log1p(in_book * np.float32(20_000))
 
         expected = _CHAPTER_PRIOR * in_book[chapters.term]
         chapter_length = chapters.lengths + _CHAPTER_PRIOR

@@ -84,7 +84,11 @@ def first_inputs(evidence: Evidence, ranked_scores: Floats) -> dict[str, Floats]
     behind = ranked_scores[:, 1:] - ranked_scores[:, :1]
     lead = -np.log(np.exp(behind).sum(axis=1) + 1e-4)
     margin = np.log1p(-behind.max(axis=1, initial=-10))
-    return trait_inputs(evidence) | evidence.match | {"lead": lead, "margin": margin}
+    # The language is left out: with few books, it would only stand for their subjects.
+    traits = {name: value for name, value in trait_inputs(evidence).items() if name != "english"}
+    sections = np.full_like(lead, np.log(np.clip(ranked_scores.shape[1], 4, 500)))
+    leads = {f"lead_{name}": lead * value for name, value in traits.items()}
+    return traits | leads | {"margin": margin, "sections": sections}
 
 
 def _probability(weights: Mapping[str, float], inputs: Mapping[str, Floats]) -> Floats:

@@ -10,15 +10,15 @@ from reread.text.language import NAMES, function_words
 
 SENTENCE_END = "."
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0971-\u0dff"
-_LETTER = rf"[^\W\d_{_UNSPACED}]"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0971-\u0dff"
+_LETTER = rf"[^\W\d_{UNSPACED}]"
 _NUMBER_OR_END = r"\d+(?:[.,]\d+)*|\.(?!\S)"
 _ASCII_TOKEN = re.compile(rf"[a-z]+|{_NUMBER_OR_END}", re.ASCII)
-_TOKEN = re.compile(rf"{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*|{_NUMBER_OR_END}|[{_UNSPACED}]")
-_RUN = re.compile(rf"[^\W\d_]+(?:[{_MARKS}{_UNSPACED}]+[^\W\d_]*)*")
+_TOKEN = re.compile(rf"{_LETTER}+(?:[{MARKS}]+{_LETTER}*)*|{_NUMBER_OR_END}|[{UNSPACED}]")
+_RUN = re.compile(rf"[^\W\d_]+(?:[{MARKS}{UNSPACED}]+[^\W\d_]*)*")
 _TEX_COMMAND = re.compile(r"\\(?:begin\{\w+\*?\}|end\{\w+\*?\}|[a-zA-Z]+)")
-_SENTENCE_ENDS = re.compile("[?!。？！।]")
+_SENTENCE_ENDS = re.compile("[?!。？！।\n]")
 
 
 class Analyser:
@@ -45,10 +45,10 @@ class Analyser:
         return stems
 
     def gist(self, text: str) -> str:
-        """The words that carry the subject matter: about half the tokens, for an encoder."""
+        """Each word that carries subject matter, once: under half the tokens, for an encoder."""
         skip = self.function_words
-        words = _RUN.findall(_prose(text))
-        return " ".join(word for word in words if len(word) > 1 and word.lower() not in skip)
+        words = dict.fromkeys(_RUN.findall(_prose(text).lower()))
+        return " ".join(word for word in words if len(word) > 1 and word not in skip)
 
 
 def _prose(text: str) -> str:

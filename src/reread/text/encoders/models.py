@@ -86,8 +86,9 @@ def _download(name: str) -> Path:
     try:
         return Path(snapshot_download(name, allow_patterns=_HUB_FILES))
     except Exception as error:  # the hub client passes on its transport's errors too
+        cause = str(error).partition("\n")[0] or type(error).__name__
         raise ModelError(
-            f"Couldn't download the model {name} ({str(error).splitlines()[0]}). Check its name "
+            f"Couldn't download the model {name} ({cause}). Check its name "
             "and your connection, give a folder with --model, or use --method lexical, "
             "which needs no model."
         ) from error

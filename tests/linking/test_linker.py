@@ -1,0 +1,120 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import reread
+from reread.errors import InputError
+from reread.linking.postings import Counts
+
+BOOKS = {
+    "de": (
+        "Die Membran umgibt jede Zelle und lässt nur wenige Stoffe hindurch.",
+        "Die Kraft ist das Produkt aus Masse und Beschleunigung eines Körpers.",
+        "Ein Vulkan entsteht, wenn das Magma an die Oberfläche der Erde dringt.",
+        "Was ist eine Schwerkraftbeschleunigung?",
+    ),
+    "sv": (
+        "Ett membran omger varje cell och släpper bara igenom vissa ämnen.",
+        "Energi kan inte förstöras, och rörelse är en av de former som den har.",
+        "En vulkan bildas när magma tränger upp till ytan av jorden.",
+        "Vad menas med rörelseenergin?",
+    ),
+    "zh": (
+        "细胞膜包围着细胞，只让一些物质通过。",
+        "力等于质量乘以加速度。",
+        "岩浆到达地表时形成火山。",
+        "加速度和质量有什么关系？",
+    ),
+    "sw": (
+        "Utando huzunguka kila seli na kuruhusu vitu vichache kupita.",
+        "Nguvu ni zao la uzito na mchapuko wa kitu.",
+        "Volkano hutokea wakati magma inafika juu ya ardhi.",
+        "Mchapuko ni nini?",
+    ),
+}
+
+
+@pytest.mark.parametrize("method", ["default", "lexical"])
+@pytest.mark.parametrize("language", BOOKS)
+def test_compounds_and_languages_without_stemmers_or_spaces(language, method):
+    *texts, question = BOOKS[language]
+    book = reread.book_from_records(
+        [{"id": n, "title": "-", "text": t} for n, t in enumerate(texts)]
+    )
+    linker = reread.Linker(book, method=method)
+    assert linker.language == language
+    assert linker.link(reread.questions_from_records([question]))[0].section == "1"
+
+
+def test_another_subject_is_not_in_the_book(sample_book, sample_questions):
+    strangers = reread.questions_from_records(
+        [
+            "Which treaty ended the Thirty Years' War, and who signed it?",
+            "Conjugate the French verb avoir in the subjunctive.",
+            "How does a central bank use interest rates to curb inflation?",
+        ]
+    )
+    linker = reread.Linker(sample_book)
+    assert {link.status for link in linker.link(strangers)} == {"not-in-book"}
+    assert sum(link.status == "not-in-book" for link in linker.link(sample_questions, top=1)) <= 1
+
+
+def test_the_paragraph_is_the_one_that_explains(sample_book):
+    question = reread.questions_from_records(["Why does a plant cell not burst in pure water?"])
+    assert reread.link(sample_book, question)[0].passage.startswith("A plant cell in pure water")
+
+
+def test_a_books_own_exercises_are_linked_but_never_searched(tmp_path):
+    path = tmp_path / "book.md"
+    path.write_text(
+        "# 1 Life\n\n## 1.1 Cells\n\nOsmosis moves water into cells.\n\n## 1.2 Rocks\n\n"
+        "Granite is a hard rock.\n\n### Exercises\n\n1. How does osmosis move water?\n"
+    )
+    links = reread.link(reread.read_book(path), method="lexical")
+    assert [(link.section, link.passage[:7]) for link in links] == [
+        ("1.1", "Osmosis"),
+        ("1.2", "Granite"),
+    ]
+
+
+def test_coverage_counts_first_links_that_are_in_the_book(sample_book):
+    def link(section, status, rank=1):
+        return reread.Link("q", rank, "", section, "", 0.5, status, "", "")
+
+    links = [link("1.1", "linked"), link("1.1", "unsure"), link("1.2", "not-in-book")]
+    rows = reread.coverage(sample_book, [*links, link("1.3", "linked", rank=2)])
+    assert [(row.questions, row.unsure) for row in rows] == [(2, 1)] + [(0, 0)] * 11
+
+
+@pytest.mark.parametrize(
+    ("questions", "options", "message"),
+    [
+        (None, {}, "no exercises of its own"),
+        (["a string"], {}, "questions_from_records"),
+        ([reread.Exercise("q", "a")] * 2, {}, "2 questions have the id 'q'"),
+        ([], {"top": 0}, "at least 1"),
+        ([], {"method": "magic"}, "default, lexical"),
+    ],
+)
+def test_mistakes_are_named(sample_book, questions, options, message):
+    with pytest.raises(InputError, match=message):
+        reread.link(sample_book, questions, **{"method": "lexical"} | options)
+
+
+@given(st.lists(st.lists(st.integers(0, 6)), min_size=1, max_size=5), st.sets(st.integers(0, 9)))
+def test_postings_agree_with_the_bm25_formula(texts, asked):
+    def counts(rows):
+        pairs = np.array([(t, n) for n, row in enumerate(rows) for t in row], np.int64)
+        return Counts.of(*pairs.reshape(-1, 2).T, len(rows))
+
+    def term_score(term, text):
+        holders, count = sum(term in other for other in texts), text.count(term)
+        length = len(text) * len(texts) / max(sum(map(len, texts)), 1)
+        rarity = math.log(1 + (len(texts) - holders + 0.5) / (holders + 0.5))
+        return rarity * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length))
+
+    expected = [sum(term_score(term, text) for term in asked) for text in texts]
+    assert counts(texts).bm25().score(counts([asked]))[0] == pytest.approx(expected, abs=1e-4)
