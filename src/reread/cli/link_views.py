@@ -1,7 +1,7 @@
 """Links and coverage, laid out for people."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 
 from reread.cli.output import Output, records
@@ -15,9 +15,13 @@ _INDENT = " " * 8
 
 
 def show_links(out: Output, book: Book, exercises: Sequence[Exercise], links: list[Link]) -> None:
+    show_rows(out, links, lambda width: blocks(book, exercises, links, width))
+
+
+def show_rows(out: Output, links: list[Link], table: Callable[[int], str]) -> None:
     paged = any(link.page for link in links)
     columns = [field.name for field in fields(Link) if paged or field.name != "page"]
-    out.rows(columns, records(links, columns), lambda width: _blocks(book, exercises, links, width))
+    out.rows(columns, records(links, columns), table)
 
 
 def show_coverage(out: Output, book: Book, links: list[Link], few: int) -> None:
@@ -44,7 +48,7 @@ def summary(links: list[Link]) -> str:
     )
 
 
-def _blocks(book: Book, exercises: Sequence[Exercise], links: list[Link], width: int) -> str:
+def blocks(book: Book, exercises: Sequence[Exercise], links: list[Link], width: int) -> str:
     """A block for each question: its text, then each section with how its paragraph starts."""
     labels = {section.id: section.label for section in book.sections}
     texts = {exercise.id: exercise.text for exercise in exercises}

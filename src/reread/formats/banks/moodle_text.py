@@ -75,9 +75,9 @@ def _blank(points: str, form: str, body: str, *, rich: Callable[[str], Rich]) ->
     stem = Rich("")
     if form.startswith(("MULTI", "MC", "MR")):
         several = form.startswith(("MULTIR", "MR"))
-        total = (several and sum(max(credit, 0) for _, credit in answers)) or 1
-        if several and all(credit in (0, 1) for _, credit in answers):
-            total = 1
+        total = 1.0
+        if several and any(credit not in (0, 1) for _, credit in answers):
+            total = sum(max(credit, 0) for _, credit in answers) or 1.0
         blank = kinds.chosen(stem, [(rich(t), c / total) for t, c in answers], several=several)
     elif form.startswith("N"):
         blank = kinds.typed(stem, [number_key(*answer) for answer in answers], numeric=True)

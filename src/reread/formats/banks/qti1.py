@@ -149,7 +149,7 @@ class Item:
         return kinds.cloze(Rich(*(gap.sub(kinds.BLANK, side) for side in stem)), parts)
 
     def _matching(self, shown: Element, responses: list[Element]) -> Exercise:
-        pairs, spare = [], set[str]()
+        pairs, spare = list[tuple[Rich, str]](), set[str]()
         for response in responses:
             texts = {name: rich.text for name, rich in self._labels(response)}
             right = [name for name, credit in self._scores_for(response).items() if credit == 1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from reread.content import Bank, Place, Skipped
 from reread.errors import InputError
@@ -12,8 +13,12 @@ from reread.formats.source import Source
 from reread.formats.table import Table
 
 
-def read_bank(source: Source, named: Mapping[str, str] | None = None) -> Bank:
+def read_with_columns(path: Path, named: Mapping[str, str]) -> Bank:
     """`named` gives the header of any column whose name Reread doesn't know."""
+    return read_bank(Source(path), named)
+
+
+def read_bank(source: Source, named: Mapping[str, str] | None = None) -> Bank:
     tables = read_tables(source, _Named(named) if named else QUESTION_COLUMNS)
     tabs = [(sheet, table) for sheet, table in tables if table]
     banks = [

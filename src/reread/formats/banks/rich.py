@@ -9,12 +9,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from reread.content import Skipped
-from reread.formats.markup import HTML_TAGS, escape, tidy
+from reread.formats.markup import escape, tidy
 
 Finder = Callable[[str], bytes | None]
 """From a picture's address to its content, if the bank has it."""
 
-_TAGS = "|".join([*HTML_TAGS, "font", "center", "math"])
+_TAGS = "p|div|table|pre|ul|ol|sub|sup|font|center|math|code|span|strong|em"
 _MARKUP = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|<img [^<>]*src=", re.IGNORECASE)
 _STRAY = re.compile(r"<(?![a-zA-Z][\w:-]*(?:\s*/?>|\s[^<>]*=[^<>]*>)|/[a-zA-Z]|[!?])")
 _ONLY_WORDS = re.compile(
@@ -66,9 +66,9 @@ class Pictures:
         """Text from a format that has no markup, into which people put HTML all the same."""
         if "<" not in text or not _MARKUP.search(text):
             return plain(text)
-        text = re.sub(r"(?s)(?<=<pre>)[^\0]{1,9999}?(?=</pre>)", lambda m: _listing(m[0]), text)
-        rich = self.typed(text, find)
-        return rich if rich.text and not _is_about_html(text, rich) else plain(text)
+        markup = re.sub(r"(?s)(?<=<pre>)(?:(?!</?pre>).)++(?=</pre>)", _listing, text)
+        rich = self.typed(markup, find)
+        return plain(text) if _is_about_html(text, rich) else rich
 
     def skipped(self) -> list[Skipped]:
         if not self._missing:
@@ -97,12 +97,14 @@ class Pictures:
         return name
 
 
-def _listing(code: str) -> str:
-    return code if "&lt;" in code or code.startswith("<code") else escape(code)
+def _listing(code: re.Match[str]) -> str:
+    return code[0] if "&lt;" in code[0] or code[0].startswith("<code") else escape(code[0])
 
 
 def _is_about_html(text: str, rich: Rich) -> bool:
     """In "What does </b> do?" and "Which tag is <br>?", the tags are the subject."""
+    if not rich.text or (rich.text == "[picture]" and "src=" not in rich.html):
+        return True
     opened = set(re.findall(r"<(\w+)", text.lower()))
     if set(re.findall(r"</(\w+)>", text.lower())) - opened:
         return len(opened) < 2

@@ -58,6 +58,8 @@ def is_gift(source: Source) -> bool:
     top = source.text[:_TOP]
     if top.lstrip().startswith(("$CATEGORY:", "// question:")):
         return True
+    if "{" not in top:
+        return False
     blocks = [block for block in _blocks(top) if block[0] not in "=~{}"]
     asked = [block for block in _blocks(top) if _GIFT_ANSWERS.search(block)]
     is_prose = _BOOKISH.search(top) and not re.search(r"(?m)^::.+::", top)
@@ -79,15 +81,15 @@ def is_aiken(source: Source) -> bool:
 def is_question_sheet(source: Source) -> bool:
     """Lines of which most are lettered choices can be no book."""
     lines = _top_lines(source)
-    return _share(lines, OPTION) >= 0.6 and _share(lines, NUMBER) >= 0.08
+    is_numbered = source.container == "zip" or _share(lines, NUMBER) >= 0.08  # Word hides numbers
+    return is_numbered and len(lines) > 2 and _share(lines, OPTION) >= 0.6
 
 
 def is_numbered_list(source: Source) -> bool:
     """A book has numbered lists too, but not from its start and among so little else."""
     if source.container == "zip":
         return "word/document.xml" in source.archive
-    lines = _top_lines(source)
-    return starts_as_list(lines)
+    return starts_as_list(_top_lines(source))
 
 
 def starts_as_list(lines: list[str]) -> bool:
@@ -103,8 +105,7 @@ def _top_lines(source: Source) -> list[str]:
     if "word/document.xml" not in source.archive:
         return []
     xml = source.archive.read("word/document.xml")[: 5 * _TOP].decode(errors="ignore")
-    lines = (("1. " * ("<w:numPr" in p), re.sub("<[^<>]*>", "", p)) for p in xml.split("</w:p>"))
-    return [label + text for label, text in lines if text.strip()]
+    return [text for p in xml.split("</w:p>") if (text := re.sub("<[^<>]*>", "", p).strip())]
 
 
 def _share(lines: list[str], *patterns: re.Pattern[str]) -> float:

@@ -89,7 +89,7 @@ class XmlFile:
 
     def _edits(self) -> Iterable[Edit]:
         """The parser keeps no positions, so walk the tags in step with its elements."""
-        elements, open_ = self.root.iter(), []
+        elements, open_ = self.root.iter(), list[Element]()
         touched = {*self._first, *self._inside, *self._after}
         for tag in _TOKEN.finditer(self._text) if touched else ():
             if tag[1] is None:

@@ -1,0 +1,75 @@
+"""A page on which a teacher checks the links: each question beside its passage."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from reread.content import Book, Exercise
+from reread.linking import Link
+from reread.reports.embedding import Pictures, embedded
+from reread.reports.feedback import Places
+from reread.reports.pages import render
+
+_ORDER = ("unsure", "not-in-book", "linked")
+_OTHERS = 2
+
+
+class _Candidate(NamedTuple):
+    section: str
+    page: str
+    confidence: float
+    passage: Markup
+
+
+class _Row(NamedTuple):
+    exercise: Exercise
+    question: Markup
+    choices: list[tuple[Markup, bool]]
+    answers: list[Markup]
+    candidates: list[_Candidate]
+
+
+def review_page(
+    book: Book,
+    exercises: Sequence[Exercise],
+    links: Iterable[Link],
+    *,
+    images: Mapping[str, bytes] | None = None,
+    language: str | None = None,
+) -> str:
+    """Self-contained HTML, with the doubtful links first. `images` are the questions' pictures."""
+    ranked: dict[str, list[Link]] = defaultdict(list)
+    for link in sorted(links, key=lambda link: link.rank):
+        ranked[link.exercise].append(link)
+    places, shown = Places(book), dict[str, Markup]()
+
+    def candidate(link: Link) -> _Candidate:
+        section, passage = places.of(link)
+        if passage.id not in shown:
+            shown[passage.id] = embedded(passage, book.images.get)
+        return _Candidate(places.name(section), link.page, link.confidence, shown[passage.id])
+
+    groups: dict[str, list[_Row]] = {status: [] for status in _ORDER}
+    linked = [exercise for exercise in exercises if ranked[exercise.id]]
+    for exercise in sorted(linked, key=lambda exercise: ranked[exercise.id][0].confidence):
+        status = ranked[exercise.id][0].status
+        candidates = ranked[exercise.id][: 1 if status == "linked" else 1 + _OTHERS]
+        pictures = (images or book.images).get
+        groups[status].append(_row(exercise, [*map(candidate, candidates)], pictures))
+    counts = Counter({status: len(rows) for status, rows in groups.items()})
+    return render("review.html", language or book.language, book=book, groups=groups, counts=counts)
+
+
+def _row(exercise: Exercise, candidates: list[_Candidate], pictures: Pictures) -> _Row:
+    def shown(text: str, html: str = "") -> Markup:
+        return embedded(Exercise("", text, html=html), pictures)
+
+    htmls = exercise.choices_html or [""] * len(exercise.choices)
+    choices = [
+        (shown(text, html), text in exercise.answers)
+        for text, html in zip(exercise.choices, htmls, strict=True)
+    ]
+    answers = [] if choices else [*map(shown, exercise.answers)]
+    return _Row(exercise, embedded(exercise, pictures), choices, answers, candidates)
