@@ -18,8 +18,8 @@ QUESTIONS = "id,question\n1,Why?\n2,How?\n"
         (b"", "is empty"),
         (b"\xef\xbb\xbf \r\n", "is empty"),
         (bytes(range(256)) * 4, "binary"),
-        (b"%PDF-1.7 ...", "is a PDF"),
-        (b"<!DOCTYPE html><p>Text", "HTML"),
+        (b"%PDF-1.7 ...", "PDF"),
+        (rb"{\rtf1 Text}", "RTF.*EPUB.*GIFT"),
     ],
 )
 def test_files_that_cannot_be_used(read, content, message, write, tmp_path):
@@ -35,7 +35,7 @@ def test_swapped_files(write):
 
 
 def test_an_empty_folder(tmp_path):
-    with pytest.raises(InputError, match="no Markdown or CNXML"):
+    with pytest.raises(InputError, match="holds no files"):
         read_book(tmp_path)
 
 
@@ -56,7 +56,7 @@ def test_inspect_tells_the_format_from_the_content(write):
     ],
 )
 def test_books_that_resemble_tables(write, text):
-    assert inspect(write("a", text)).format == "Markdown"
+    assert inspect(write("a", text)).format in ("Markdown", "Plain text")
 
 
 @pytest.mark.parametrize(

@@ -223,7 +223,8 @@ class Renderer:
         return "".join(text for text, _ in parts), "".join(html for _, html in parts)
 
     def _list(self, element: Element) -> Rendered:
-        texts, htmls = [], []
+        texts: list[str] = []
+        htmls: list[str] = []
         for item, label in labelled(element):
             text, html = self.item(item, label) if label else self.render(item)
             texts += (text, item.tail or "")

@@ -85,11 +85,9 @@ def _is_html(source: Source) -> bool:
     head = source.text[:4000].lstrip()
     if not head.startswith("<"):
         return source.path.suffix.lower() in WEB_SUFFIXES and bool(_HTML_PART.search(head))
-    return bool(_HTML.search(head)) or (
-        bool(_HTML_PART.search(head))
-        and not head.startswith("<?")
-        and not _MARKDOWN.search(source.text)
-    )
+    if _HTML.search(head):
+        return True
+    return bool(_HTML_PART.search(head)) and not head.startswith("<?") and not _is_markdown(source)
 
 
 def _is_notebook(source: Source) -> bool:

@@ -146,9 +146,8 @@ def _role(node: Node, after_exercises: bool) -> str | None:
     titles = [bare, f"{bare} n"] if bare != title else [title]  # "n" stands for its number
     if not any(map(_ANY_ROLE.fullmatch, titles)):
         return None
-    prose = [passage.text for passage in node.passages() if passage.kind in ("text", "list")]
-    if not prose and re.search("index|register|contents", bare):
-        prose = [passage.text for passage in node.passages() if passage.kind == "table"]
+    kinds = ("text", "list", "table" if re.search("index|register|contents", bare) else "")
+    prose = [passage.text for passage in node.passages() if passage.kind in kinds]
     lines = _statements("\n".join(prose)) if prose else []
     for role, headings, test in _ROLES:
         if not any(re.fullmatch(headings, title) for title in titles):

@@ -17,7 +17,9 @@ def close_box(kind: str, items: list[Item], outer: str) -> list[Item]:
     """What a box inside the box `outer` becomes. A solution is marked, for its exercise to take."""
     passages = [item for item in items if isinstance(item, Passage)]
     headings = [item for item in items if isinstance(item, Heading) and not item.role]
-    others = [i for i in items if not isinstance(i, Passage | Heading) or getattr(i, "role", "")]
+    others: list[Item] = [
+        i for i in items if (i.role if isinstance(i, Heading) else not isinstance(i, Passage))
+    ]
     title = headings[0].title if headings and headings[0] is items[0] else ""
     if kind in _NOT_SEARCHED and passages:
         return [Skipped(title or passages[0].text[:60], _NOT_SEARCHED[kind], passages[0].place)]

@@ -54,7 +54,7 @@ def read_document(source: Source, book: str | None) -> Document:
         if not files.find(name, link)
     ]
     title, language = (text_of(package.find(f".//{{*}}{tag}")) for tag in ("title", "language"))
-    return Document(items + images.skipped(), source.path.stem, images, title, language)
+    return Document([*items, *images.skipped()], source.path.stem, images, title, language)
 
 
 def _package(files: Files) -> tuple[str, Element]:

@@ -2,16 +2,15 @@
 
 import posixpath
 import re
-from collections import Counter
 from pathlib import PurePosixPath
 
 from reread import limits
-from reread.content import Passage, Place, Skipped
+from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import SUFFIXES, WEB_SUFFIXES
 from reread.formats.books.chapters import Chapters, Page, at_depth, levels_in, shifted
 from reread.formats.books.numbering import split_number
-from reread.formats.books.page_roles import NAVIGATION
+from reread.formats.books.site import drop_frame, site_order
 from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.files import IMAGE_SUFFIXES, Files, is_hidden
 from reread.formats.source import Source
@@ -32,13 +31,13 @@ def read_document(source: Source, book: str | None) -> Document:
             "HTML or Markdown. Name the book's own folder."
         )
     chapters = Chapters(files)
-    pages = _site_order(files, names)
+    pages = site_order(files, names)
     documents = [chapters.read(page.file) for page in pages]
     limits.PASSAGES.check(sum(len(document.items) for document in documents), source.path)
     if len(documents) == 1:
         only = documents[0]
         return only._replace(items=only.items + notes, images=chapters.images)
-    _drop_frame([d for p, d in zip(pages, documents, strict=True) if p.file.endswith(WEB_SUFFIXES)])
+    drop_frame([d for p, d in zip(pages, documents, strict=True) if p.file.endswith(WEB_SUFFIXES)])
     parts = [_placed(document, page) for page, document in zip(pages, documents, strict=True)]
     return chapters.document([item for part in _nested(parts) for item in part] + notes)
 
@@ -72,51 +71,6 @@ def _chapter_files(files: Files) -> tuple[list[str], list[Item]]:
         more = f" and {len(others) - 1} more" if len(others) > 1 else ""
         notes.append(Skipped(others[0] + more, "no book format has that ending"))
     return sorted(chosen.values(), key=reading_order), notes
-
-
-def _site_order(files: Files, names: list[str]) -> list[Page]:
-    """Web pages in the order and at the depth that the site's menu gives them, if it has one."""
-    best: dict[str, Page] = {}
-    known = set(names)
-    menus = [
-        n for n in names if re.fullmatch(r"(index|toc|contents)\.x?html?", n[len(files.top) :])
-    ]
-    for menu in (name for name in menus if name in files and files.size(name)):
-        from reread.formats.html import parse_html
-
-        found = {menu: Page(menu)}
-        for link in parse_html(files.source(menu).text, files.path / menu).iter("a"):
-            address = link.get("href", "")
-            name = files.find(menu, address + "index.html" * address.endswith("/"))
-            depth = len(list(link.iterancestors("li")))
-            steps = link.get("rel") or link.get("accesskey")  # "next" and "previous"
-            if name in known and not steps:
-                found.setdefault(name, Page(name, max(depth, 1)))
-        best = max(best, found, key=len)
-    best = best if 2 * len(best) > len(names) else {}
-    return [*best.values(), *(Page(name) for name in names if name not in best)]
-
-
-def _drop_frame(pages: list[Document]) -> None:
-    """Remove what every page of a site starts or ends with."""
-    pages = [page for page in pages if not all(isinstance(i, Skipped) for i in page.items)]
-    if len(pages) < 3:
-        return
-    for step in (1, -1):
-        for _ in range(20):
-            ends = [_end(page.items, step) for page in pages]
-            texts = Counter(text for _, text in ends)
-            if len(texts) > 1 or "" in texts:
-                break
-            for page, (i, _) in zip(pages, ends, strict=True):
-                page.items[i] = NAVIGATION
-
-
-def _end(items: list[Item], step: int) -> tuple[int, str]:
-    for i in range(len(items))[::step]:
-        if not isinstance(item := items[i], Skipped):
-            return i, item.text if isinstance(item, Passage) else getattr(item, "title", "")
-    return 0, ""
 
 
 def _placed(document: Document, page: Page) -> list[Item]:

@@ -34,7 +34,7 @@ def read_document(source: Source, book: str | None) -> Document:
     title = text_of(root.find("head/title"))
     shown = text_of(root.find(".//header[@id='title-block-header']/h1"))
     language = root.get("lang") or root.get("xml:lang", "")
-    return Document(items + images.skipped(), title or source.path.stem, images, shown, language)
+    return Document([*items, *images.skipped()], title or source.path.stem, images, shown, language)
 
 
 def _picture(images: Images, name: str, address: str) -> str:

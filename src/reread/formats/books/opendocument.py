@@ -48,7 +48,7 @@ def read_document(source: Source, book: str | None) -> Document:
     root = parse_html("".join(map(converter.html, content.iterfind("{*}body"))), source.path)
     promote_headings([root])
     items = Walker(source.path.name, lambda name: images.add("", name)).read(root)
-    return Document(items + images.skipped(), source.path.stem, images, converter.title)
+    return Document([*items, *images.skipped()], source.path.stem, images, converter.title)
 
 
 class _Converter:
@@ -132,7 +132,8 @@ class _Converter:
         rule = next((r for r in rules if attribute(r, "level") == str(len(lists))), None)
         if not (kind := attribute(rule, "num-format")):
             return f"<ul>{inner}</ul>"
-        return f'<ol type="{escape(kind)}" start="{escape(attribute(rule, "start-value"))}">{inner}</ol>'
+        start = attribute(rule, "start-value")
+        return f'<ol type="{escape(kind)}" start="{escape(start)}">{inner}</ol>'
 
     def _frame(self, frame: Element) -> str:
         """A formula or a picture. The picture beside a formula or a table only previews it."""
@@ -152,7 +153,7 @@ class _Converter:
         """The properties of an element's style, and the names of those that it inherits from."""
         first = name = attribute(element, "style-name")
         if first not in self._looks:
-            look: dict[str, str] = {}
+            look = {first: ""}
             for _ in range(limits.NESTING.most):
                 if (style := self._styles.get(name)) is None:
                     break

@@ -13,6 +13,7 @@ from reread.formats.books.stream import MINOR, Content, Document, Index, Node, b
 from reread.formats.ids import Ids
 
 _WORDS_IN_A_RUN = 300
+_NO_TEXT = "no text stands under this heading"
 
 
 def build_book(document: Document, where: object, level: int | None = None) -> Book:
@@ -22,7 +23,7 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
     title = document.title
     if document.section_level is None:
         read_numbers(root)
-        heading = _take_title(root, level)
+        heading = _take_title(root, level, title)
         title = title or heading
         set_apart(root)
     root.title = title or document.name
@@ -49,11 +50,12 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
     )
 
 
-def _take_title(root: Node, level: int | None) -> str:
+def _take_title(root: Node, level: int | None, known: str) -> str:
     """Remove a first heading that names the book rather than a chapter, and return it."""
     if not root.children or (first := root.children[0]).number or first.level == level:
         return ""
     lone = all(node.role for node in root.children[1:])
+    lone = lone and not (known and known != first.title and not first.children)
     bare = not first.content and not first.children
     if first.level == MINOR or first.role or not (lone or bare):
         return ""
@@ -141,9 +143,7 @@ class _Builder:
             self.sections.append(Section(key, title, passages, number, chapter, place))
             limits.SECTIONS.check(len(self.sections), self._where)
         elif not own and not sections and node.label:
-            self.skipped.append(
-                Skipped(node.label, "no text stands under this heading", node.place)
-            )
+            self.skipped.append(Skipped(node.label, _NO_TEXT, node.place))
         for child in sections:
             self.visit(child, chapter)
 
@@ -154,6 +154,8 @@ class _Builder:
             yield item, headings
         for child in node.children:
             if child.level > self._depth:
+                if child.label and not (child.content or child.children):
+                    yield Skipped(child.label, _NO_TEXT, child.place), headings
                 yield from self._own_content(child, (*headings, *filter(None, [child.label])))
 
     def _sort(self, own: list[tuple[Content, tuple[str, ...]]], home: str) -> tuple[Passage, ...]:
@@ -163,7 +165,10 @@ class _Builder:
             if isinstance(item, Passage):
                 text, place = item.text, item.place
                 if len(text) > limits.PASSAGE_LENGTH.most:
-                    limits.PASSAGE_LENGTH.check(len(text), f"{self._where}, line {place.line},")
+                    file = "" if str(self._where).endswith(place.file) else f", {place.file}"
+                    limits.PASSAGE_LENGTH.check(
+                        len(text), f"{self._where}{file}, line {place.line},"
+                    )
                 name = self._ids.for_content("p", text)
                 under = headings + item.headings
                 passages.append(Passage(name, text, item.kind, under, item.terms, item.html, place))

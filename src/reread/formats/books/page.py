@@ -29,6 +29,7 @@ _KINDS: dict[str, PassageKind] = {
     "pre": "code",
 }
 _LONGEST_LIST = 1500
+_LONGEST_PASSAGE = 20_000
 
 
 class Walker:
@@ -81,6 +82,8 @@ class Walker:
         for part in element.iterfind("span[@class]"):  # <span>1.2</span><span>Title</span>
             if re.search("num|label", part.get("class", "")):
                 part.tail = f" {part.tail or ''}"
+        for link in element.iter("a"):
+            link.text = None if link.text in ("#", "¶", "§", "🔗") else link.text
         parts = element if element.tag == "hgroup" else [element]
         title = ": ".join(filter(None, map(self._renderer.text, parts)))
         title = title or " ".join(image.get("alt", "") for image in element.iter("img")).strip()
@@ -139,7 +142,11 @@ class Walker:
     ) -> Iterator[Item]:
         text, html = self._renderer.fragment(rendered)
         place = self._place(owner)
-        if re.search(r"\w", text):
+        if len(text) > _LONGEST_PASSAGE and kind != "text":
+            lines = text.split("\n")
+            pieces = ("\n".join(lines[i : i + 50]).strip() for i in range(0, len(lines), 50))
+            yield from (Passage("", piece, kind, place=place) for piece in pieces if piece)
+        elif re.search(r"\w", text):
             bold = (term for part in parts for term in part.iter("b", "strong", "dfn", "dt"))
             yield Passage(
                 "", text, kind, (), key_terms(map(self._renderer.text, bold)), html, place

@@ -114,6 +114,8 @@ def is_link_list(element: Element) -> bool:
     if element.tag in ("div", "span") and any(child.tag not in ("a", "br") for child in element):
         return False
     links = [a for a in element.iter("a") if re.match(r"(?!\w+:).", a.get("href", ""))]
+    if any(a.get("rel") in ("next", "prev") or a.get("accesskey") in ("n", "p") for a in links):
+        return _letters(element) < 300
     if len(links) < 2:
         return False
     return 10 * sum(map(_letters, links)) > 7 * _letters(element)

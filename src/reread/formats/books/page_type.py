@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from reread.formats.books.page import HEADINGS, MINOR_MARK
 from reread.formats.books.stream import MINOR
 from reread.formats.books.typeface import CONTENTS, Line, heading_levels
+from reread.formats.html import BLOCKS
 from reread.formats.xml import Element
 
 _POINTS = {"pt": 1.0, "px": 0.75, "em": 12.0, "rem": 12.0, "%": 0.12}
 _NAMED_SIZES = {"large": 13.5, "x-large": 18.0, "xx-large": 24.0}
+_OTHER_BLOCKS = ("ul", "ol", "table", "pre")
 _NOT_RUNNING_TEXT = ("li", "table", "figure", "blockquote", "aside", "nav", "hgroup", "dl")
 
 
@@ -20,8 +22,8 @@ def promote_headings(roots: list[Element], css: Iterable[str] = ()) -> None:
     elements = [
         element
         for root in roots
-        for element in root.iter("p", "div", *HEADINGS)
-        if (element.tag != "div" or next(element.iterdescendants("p", "div", *HEADINGS), 0) == 0)
+        for element in root.iter("p", "div", *_OTHER_BLOCKS, *HEADINGS)
+        if (element.tag != "div" or next(element.iterdescendants(*BLOCKS), None) is None)
         and next(element.iterancestors(*_NOT_RUNNING_TEXT), None) is None
     ]
     lines = {element: _line(element, rules) for element in elements}
@@ -49,6 +51,8 @@ def _class_rules(sheets: Iterable[str]) -> dict[str, str]:
 
 
 def _line(element: Element, rules: dict[str, str]) -> Line:
+    if element.tag in _OTHER_BLOCKS:
+        return Line("\n")
     text = " ".join("".join(element.itertext()).split())
     if element.tag in HEADINGS:
         return Line(text, level=int(str(element.tag)[1]))

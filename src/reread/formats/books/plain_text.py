@@ -89,20 +89,26 @@ def _unwrapped(block: list[str], start: int) -> Iterator[tuple[int, Line]]:
 def _with_titles(lines: list[Line]) -> list[Line]:
     """Count as bold a short line that stands alone above running text, or above its section."""
     found = list(lines)
-    leads = False
+    has_sections = any(_is_section(line.text) for line in lines if len(line.text) < 100)
+    above_prose = above_title = False
+    next_number = next_section = ""
     for i in reversed(range(len(lines))):
         text = lines[i].text
         number, title = split_number(text)
-        short = len(text) < 100 and not text.endswith((".", ",", ";", ":", "”", '"'))
-        following = split_number(lines[i + 1].text)[0] if i + 1 < len(lines) else ""
-        if number and text[0].isdigit() and "." not in number:  # a chapter, or an item of a list
-            is_title = following.startswith(f"{number}.") or (
-                leads and not following and "?" not in text
-            )
+        if len(text) > 100 or "\n" in text or text.endswith((".", ",", ";", ":", "”", '"')):
+            is_title = False
+        elif number.isdecimal() and text[0].isdigit():  # a chapter, or an item of a list
+            leads = (above_prose or above_title) and not next_number and "?" not in text
+            is_title = next_section.startswith(f"{number}.") if has_sections else leads
+            next_section = "" if is_title else next_section
         else:
             opens = (title or text)[:1].isupper() and not OWN_LINE.match(text)
-            is_title = opens and (leads or bool(number) or following in ("1", "1.1"))
-        if short and is_title:
-            found[i] = lines[i]._replace(bold=True)
-        leads = found[i].bold or len(text) > 100 or (text.endswith((".", "?")) and len(text) > 40)
+            outranks = above_title and (text.isupper() or i == 0)
+            is_title = opens and (
+                bool(number) or outranks or (above_prose and text.count(" ") < 12)
+            )
+            next_section = number if is_title and "." in number else next_section
+        found[i] = lines[i]._replace(bold=is_title)
+        above_prose = len(text) > 100 or (text.endswith((".", "?")) and len(text) > 40)
+        above_title, next_number = is_title, number
     return found

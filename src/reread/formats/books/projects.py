@@ -123,7 +123,7 @@ def _yaml(files: Files, name: str) -> Any:
         depth = 0
 
         def compose_node(self, parent: Any, index: Any) -> Any:
-            if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+            if self.check_event(yaml.AliasEvent):
                 self.get_event()  # type: ignore[no-untyped-call]
                 return yaml.ScalarNode("", "")
             self.depth += 1

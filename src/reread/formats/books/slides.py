@@ -49,4 +49,6 @@ def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Docume
         items += read(slide.body, place.page)
         notes = read(slide.notes, place.page)
         items += [replace(n, headings=("Notes",)) if isinstance(n, Passage) else n for n in notes]
-    return Document(items + images.skipped(), source.path.stem, images, title or source.path.stem)
+    return Document(
+        [*items, *images.skipped()], source.path.stem, images, title or source.path.stem
+    )

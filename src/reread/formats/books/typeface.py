@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from reread.formats.books.numbering import split_number
@@ -76,22 +77,34 @@ def _ranks(lines: list[Line]) -> list[tuple[float, bool, int]]:
     """Larger type ranks first. Within one type, numbers decide, and then capitals."""
     depths = [_depth(line.text) for line in lines]
     uses = Counter((line.size, line.bold, depth) for line, depth in zip(lines, depths, strict=True))
+    sizes = _outranking_sizes(lines, depths)
     ranks = []
     for line, depth in zip(lines, depths, strict=True):
         counts = {d: uses[line.size, line.bold, d] for d in range(1, 7)}
         usual = max(counts, key=counts.__getitem__)
         if not depth:  # "Summary" among numbered headings is one of them
-            among = counts[usual] >= uses[line.size, line.bold, 0]
+            among = counts[usual] >= 2 * uses[line.size, line.bold, 0]
             depth = usual if among else 7 if line.text.isupper() else 8
-        ranks.append((-line.size, not line.bold, depth))
+        ranks.append((-sizes.get((line.size, depth), line.size), not line.bold, depth))
     return ranks
+
+
+def _outranking_sizes(lines: list[Line], depths: list[int]) -> dict[tuple[float, int], float]:
+    """The type of "4" counts as no smaller than that of a "4.1" that follows it."""
+    numbered = [(line, depth) for line, depth in zip(lines, depths, strict=True) if depth]
+    return {
+        (line.size, depth): below.size
+        for (line, depth), (below, _) in pairwise(numbered)
+        if below.size > line.size
+        and split_number(below.text)[0].startswith(f"{split_number(line.text)[0]}.")
+    }
 
 
 def _contents(lines: list[Line]) -> list[int]:
     """The first run of three or more short lines that all return later, many above running text."""
     names = [
         " ".join(_PAGE_AT_END.sub("", split_number(line.text)[1][:_LONGEST]).casefold().split())
-        if len(line.text) < 2 * _LONGEST
+        if len(line.text) < 2 * _LONGEST and not line.text.endswith(".")
         else ""
         for line in lines
     ]

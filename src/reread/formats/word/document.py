@@ -21,8 +21,12 @@ _WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag", "fld
 _WRAPPERS |= {"bdo", "AlternateContent", "Choice"}
 _SIGNS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "cr": "<br>"}
 _SYMBOL_FONT = dict(
-    zip("abcdefghiklmnopqrstuwxyzDFGLPQSW£³®±´¹»°", "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩ≤≥→±×≠≈°", strict=True)
-)  # fmt: skip
+    zip(
+        "abcdefghiklmnopqrstuwxyzDFGLPQSW£³®±´¹»°",
+        "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩ≤≥→±×≠≈°",
+        strict=True,
+    )
+)
 _UNREAD = {
     "OLEObject": "old-style equations or embedded objects",
     "chart": "charts",

@@ -45,6 +45,8 @@ class Numbering:
         def number(match: re.Match[str]) -> str:
             at = int(match[1]) - 1
             kind = "" if "isLgl" in level else levels.get(at, {}).get("numFmt", "")
+            if kind == "none":
+                return ""
             return list_label(counts.get(at, start(at)), _KINDS.get(kind, "1"))
 
         counts[depth] = counts.get(depth, start(depth) - 1) + 1
@@ -52,7 +54,7 @@ class Numbering:
             del counts[deeper]
         if level.get("numFmt") == "bullet":
             return BULLET if level["lvlText"].strip() else "", depth
-        return re.sub(r"%([1-9])", number, level["lvlText"][:80]).strip(), depth
+        return re.sub(r"%([1-9])", number, level["lvlText"][:80]).lstrip(". ").strip(), depth
 
     def _start(
         self, listing: Element, scheme: Element | None, counts: dict[int, int]

@@ -1,0 +1,76 @@
+"""What a folder of web pages needs beyond other folders: its order, and its frame removed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from reread.content import Passage, Skipped
+from reread.formats.books.chapters import Page
+from reread.formats.books.page_roles import NAVIGATION
+from reread.formats.books.stream import Document, Item
+from reread.formats.files import Files
+from reread.formats.html import parse_html
+from reread.formats.xml import Element
+
+_MENU = re.compile(r"(index|toc|contents)\.x?html?")
+
+
+def site_order(files: Files, names: list[str]) -> list[Page]:
+    """The order of the site's menu, else of its links to "next", else of `names`."""
+    known = dict.fromkeys(names)
+    menus = [name for name in names if _MENU.fullmatch(name[len(files.top) :]) and name in files]
+    pages = max((_menu(files, menu, known) for menu in menus), key=len, default={})
+    if menus and 10 * len(pages) < 9 * len(names):
+        pages = max(pages, _chain(files, menus[0], known), key=len)
+    pages = pages if 2 * len(pages) > len(names) else {}
+    return [*pages.values(), *(Page(name) for name in names if name not in pages)]
+
+
+def _links(files: Files, page: str) -> Iterator[tuple[str, Element]]:
+    root = parse_html(files.read(page).decode(errors="replace"), files.path / page)
+    for link in root.iter("a", "link"):
+        address = link.get("href", "")
+        yield files.find(page, address + "index.html" * address.endswith("/")), link
+
+
+def _menu(files: Files, menu: str, known: dict[str, None]) -> dict[str, Page]:
+    pages = {menu: Page(menu)}
+    for name, link in _links(files, menu):
+        if name in known and not (link.get("rel") or link.get("accesskey")):
+            pages.setdefault(name, Page(name, max(len(list(link.iterancestors("li"))), 1)))
+    return pages
+
+
+def _chain(files: Files, name: str, known: dict[str, None]) -> dict[str, Page]:
+    pages: dict[str, Page] = {}
+    while name in known and name not in pages:
+        pages[name] = Page(name)
+        onward = (
+            to
+            for to, a in _links(files, name)
+            if a.get("rel") == "next" or a.get("accesskey") == "n"
+        )
+        name = next(onward, "")
+    return pages
+
+
+def drop_frame(pages: list[Document]) -> None:
+    """Remove what every page of a site starts or ends with."""
+    pages = [page for page in pages if not all(isinstance(i, Skipped) for i in page.items)]
+    if len(pages) < 3:
+        return
+    for step in (1, -1):
+        for _ in range(20):
+            ends = [_end(page.items, step) for page in pages]
+            texts = Counter(text for _, text in ends)
+            if len(texts) > 1 or "" in texts:
+                break
+            for page, (i, _) in zip(pages, ends, strict=True):
+                page.items[i] = NAVIGATION
+
+
+def _end(items: list[Item], step: int) -> tuple[int, str]:
+    for i in range(len(items))[::step]:
+        if not isinstance(item := items[i], Skipped):
+            return i, item.text if isinstance(item, Passage) else getattr(item, "title", "")
+    return 0, ""
