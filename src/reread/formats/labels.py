@@ -5,9 +5,8 @@ from pathlib import Path
 
 from reread.errors import InputError
 from reread.formats.columns import Columns
-from reread.formats.markup import tidy
+from reread.formats.sheets import read_tables
 from reread.formats.source import Source
-from reread.formats.table import read_table
 
 _COLUMNS = Columns(
     {
@@ -31,13 +30,15 @@ class Label:
 
 def read_labels(path: Path) -> dict[str, Label]:
     """Labels by question id."""
-    table = read_table(Source(path).text, _COLUMNS, path)
+    table = next(table for _, table in read_tables(Source(path), _COLUMNS) if table)
     if "id" not in table.columns:
         raise InputError(f"{path} has no column named 'id'. Add one with the questions' ids.")
     labels: dict[str, Label] = {}
-    for line, cells in table.rows:
-        row = {name: tidy("".join(cells[i : i + 1])) for name, (i, *_) in table.columns.items()}
+    for cells in table.rows:
+        row = {name: cells.at(i) for name, (i, *_) in table.columns.items()}
         name = row.pop("id")
         if row["section"] and labels.setdefault(name, Label(**row)) != Label(**row):
-            raise InputError(f"{path}, line {line}: {name!r} has a second label. Keep only one.")
+            raise InputError(
+                f"{path}, line {cells.line}: {name!r} has a second label. Keep only one."
+            )
     return labels

@@ -10,6 +10,7 @@ from reread.formats.columns import Columns, bare
 from reread.formats.ids import Ids
 from reread.formats.sheets import Sheet
 from reread.formats.table import Row
+from reread.formats.values import as_id
 
 _WHO = (
     "(students?|pupils?|learner|user|participant|candidate|child|elev|elever|elevens|studenter"
@@ -60,7 +61,7 @@ def names_someone(places: Mapping[str, int]) -> bool:
 
 def person(row: Row, places: Mapping[str, int]) -> Student:
     """The student of a row, known by their id, or else their e-mail, login or name."""
-    cell = {column: row.at(places.get(column)) for column in PERSON_COLUMNS.patterns}
+    cell = {column: as_id(row.at(places.get(column))) for column in PERSON_COLUMNS.patterns}
     first, last, name = cell["first"], cell["last"], cell["name"]
     if ("first" in places) != ("last" in places) and name:  # German lists pair Name with Vorname
         first, last = first or name * (last not in name), last or name * (first not in name)
@@ -90,7 +91,7 @@ def is_class_name(text: str) -> bool:
 def is_remark(row: Row, student: Student) -> bool:
     """Whether a row is only a line of text under the table."""
     alone = sum(bool(cell.strip()) for cell in row.cells) == 1
-    return alone and (len(student.id.split()) > 5 or bool(re.search(r"^[*#]|[:=]", student.id)))
+    return alone and (len(student.id.split()) > 5 or bool(re.search(r"^[*#`]|[:=]", student.id)))
 
 
 def has_only_a_name(student: Student) -> bool:

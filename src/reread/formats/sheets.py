@@ -123,7 +123,9 @@ def _tabs(source: Source) -> list[Sheet]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         grids = {
-            tab.name: book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+            tab.name: book.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for tab in book.sheets_metadata
             if tab.typ == SheetTypeEnum.WorkSheet
         }

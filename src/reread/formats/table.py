@@ -18,6 +18,7 @@ TOP_ROWS = 30
 _TOP_CHARACTERS = 20_000
 _WIDE_CHARACTERS = 100_000
 _QUOTED = re.compile(r' *"(?:[^"]|"")*"')
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060]")
 _GUARD = re.compile(r"'(?:[\t\n]|\s*[=+\-@])")
 
 
@@ -29,7 +30,10 @@ class Row(NamedTuple):
         """A cell on one line, or "" where the row is too short or there is no such column."""
         if position is None or position >= len(self.cells):
             return ""
-        return " ".join(tidy(self.cells[position]).split())
+        cell = self.cells[position]
+        if cell.isdigit():
+            return cell
+        return " ".join(tidy(cell if cell.isprintable() else _UNSEEN.sub("", cell)).split())
 
 
 class Table(NamedTuple):

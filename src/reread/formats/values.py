@@ -9,6 +9,7 @@ POINTS = r"(?:p|pts?|points?|marks?|poäng|pkt|punkte?|be)\.?"
 
 _PLAIN = re.compile(rf"[+-]?{NUMBER}(e[+-]?\d\d?)?")
 _GROUPED = re.compile(r"[+-]?\d{1,3}([ ,.'’])\d{3}(?:\1\d{3}){0,4}(?!\1)(?:[.,]\d{1,30})?")
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _PARTS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 _NOT_MARKED = re.compile(
     "|na|nan|null|none|nil|missing|blank|skipped|omitted|unanswered|ungraded|pending|div0"
@@ -22,9 +23,14 @@ _NOT_MARKED = re.compile(
 )
 
 
+def narrow(text: str) -> str:
+    """With full-width digits and brackets, as East Asian keyboards type them, made plain."""
+    return text if text.isascii() else text.translate(_NARROW)
+
+
 def number(text: str) -> float | None:
     """With a decimal point or comma. A lone separator is always taken as the decimal one."""
-    text = " ".join(text.lower().replace("−", "-").split())
+    text = " ".join(narrow(text).lower().replace("−", "-").split())
     if _PLAIN.fullmatch(text):
         return float(text.replace(",", "."))
     if grouped := _GROUPED.fullmatch(text):
@@ -34,9 +40,14 @@ def number(text: str) -> float | None:
     return None
 
 
+def as_id(text: str) -> str:
+    """Programs that take a column of ids for numbers write 17 as 17.0."""
+    return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdigit() else text
+
+
 def points_of(text: str) -> tuple[float, float | None] | None:
     """The points in "2", "2 p", "2/3" or "50%", with their maximum where the text has one."""
-    text = re.sub(rf"(?<=\d) ?{POINTS}$", "", text.lower().strip())
+    text = re.sub(rf"(?<=\d) ?{POINTS}$", "", narrow(text).lower().strip())
     if text.endswith("%"):
         text = text[:-1] + "/100"
     got, *rest = map(number, re.split("/| (?:out of|of|av|von) ", text, maxsplit=1))

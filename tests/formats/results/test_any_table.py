@@ -125,11 +125,12 @@ def test_every_layout_of_one_class_gives_the_same_answers(grid, delimiter, decim
         assert [student.id for student in read.students] == names
 
 
-WORDS = (
-    "student|name|id|title|parent|exercise|question|score|max|time|date|Q1|2a (3 p)|Average|key|"
-    "State|Started|Grade/3|Q. 1 /2|Response 1|Question 1|1: Why?|Why|Why [Score]|"
-    "|||1|0|2|-1|x|-|1/0|1 / 2|2/3/2026|2026-03-14|a: b; c"
-).split("|")
+WORDS = [
+    *("student", "name", "id", "title", "parent", "exercise", "question", "score", "max", "time"),
+    *("date", "Q1", "2a (3 p)", "Average", "key", "State", "Started", "Grade/3", "Q. 1 /2"),
+    *("Response 1", "Question 1", "1: Why?", "Why", "Why [Score]", "", "1", "0", "2", "-1", "x"),
+    *("-", "1/0", "1 / 2", "2/3/2026", "2026-03-14", "a: b; c"),
+]
 
 
 @settings(quick, max_examples=200)
@@ -142,3 +143,8 @@ def test_any_table_gives_scores_in_range_or_a_message(rows):
         read = read_results(source(rows))
         known = {student.id for student in read.students}
         assert all(0 <= a.score <= 1 and a.student in known for a in read.answers)
+
+
+def test_prose_is_refused_even_when_results_are_asked_for(results):
+    with pytest.raises(InputError, match="holds no results"):
+        results("Cells are small, and they hold much water.\nThey swell, or they shrink in salt.\n")

@@ -89,6 +89,8 @@ def test_moodle_grades_take_their_questions_from_the_responses(write):
         ("a; c", "a; b", 0),
         ("x -> 1; y -> 1", "x -> 1; y -> 2", 0.5),
         ("part 1: a; part 2: c", "part 1: a; part 2: b", 0.5),
+        ("aa", "Aa", 0),
+        ("dna", "DNA", 1),
         ("3.50", "3.5", 1),
     ],
 )
@@ -182,3 +184,23 @@ def test_datashop_transactions(results):
         ("t3", 1, "after-key"),
     ]
     assert [note.what for note in read.skipped] == ["line 3", "line 5"]
+
+
+def test_moodle_slots_that_a_teacher_renumbered(results):
+    read = results(GRADES.replace("Q. 1", "Q. A.1").replace("Q. 2", "Q. 1b"))
+    assert {a.exercise for a in read.answers} == {"A.1", "1b"}
+
+
+def test_microsoft_forms(results):
+    read = results(
+        "ID,Start time,Completion time,Email,Name,Total points,Why?,Points - Why?,Feedback - Why?\n"
+        "1,3/14/26 9:00,3/14/26 9:05,al@example.com,Al Ek,1,So,1,\n"
+        "2,3/14/26 9:00,3/14/26 9:06,anonymous,,0,No,0,\n"
+    )
+    assert by_text(read) == [("al", "Why?", 1)]
+    assert [note.what for note in read.skipped] == ["line 3"]
+
+
+def test_a_renamed_canvas_column_is_reported(results):
+    read = results(CANVAS.replace("13: Name", "Name"))
+    assert "column 'Name a gas.'" in read.skipped[0].what

@@ -99,3 +99,19 @@ def test_a_log_keeps_its_order_rows_split_and_readings(write):
     assert [type(event) for event in log.events] == [Answer, Reading, Answer]
     assert (log.rows, log.splits) == ([0, 2, 3], ["train", "test", "test"])
     assert (log.events[0].time - log.events[2].time).total_seconds() == 800
+
+
+def test_attempt_numbers_order_a_file_without_times(results):
+    read = results("student,exercise,attempt,correct,max points\ns1,q1,2,1,3\ns1,q1,1,0,3\n")
+    assert [a.score for a in read.answers] == [0, 1]
+
+
+def test_a_table_without_students_is_not_turned_on_its_side(results):
+    with pytest.raises(InputError, match="needs the columns student"):
+        results("exercise,score,weight\nq1,1,1\nq2,0,1\n")
+
+
+def test_ids_saved_as_decimals(scores):
+    assert scores("student,exercise,correct\n17.0,2.0,1.0\n17,2.10,0\n") == {
+        "17": {"2": 1, "2.10": 0}
+    }

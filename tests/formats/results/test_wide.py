@@ -19,6 +19,8 @@ ROWS = "Anna Berg,1,1,0\nBo Ek,0,,3\n"
         f"Name,1 /1,2a /2,2b (3)\n{ROWS}Class average,.5,1,1.5\nMin,0,1,0\nMax,1,1,3\n",
         f",1,2,\nName,,a,b\nMax,1,2,3\n{ROWS}",
         f"Uppgift,1,2a,2b\nMaxpoäng,1,2,3\n{ROWS}",
+        f"7A,1,2a,2b\nMax,1,2,3\n{ROWS}",
+        "Name,Anna Berg,Bo Ek\n1 (1 p),1,0\n2a (2 p),1,\n2b (3 p),0,3\n",
         f",1,2a,2b\nMax,1,2,3\n{ROWS}",
         f"Biology test\nClass,7A\n\nName,1,2a,2b\nTopic,cells,cells,water\nMax,1,2,3\n{ROWS}",
         "Name,1,2a,2b\nAnna Berg,1/1,1/2,0/3\nBo Ek,0/1,-,3/3\n",

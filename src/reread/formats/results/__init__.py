@@ -1,5 +1,6 @@
 """Quiz results. `reader.read_results` reads every format; each layout has a module of its own."""
 
+import re
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,8 @@ LAYOUTS = {
     "wide": "results, a row for each student",
 }
 
+# Markup, or Markdown that quotes a table.
+_NO_TABLE = re.compile(r"\A\s*[<{\[]|^(```|~~~|#{2,6} |[ |:]*---[-|: ]*$)", re.MULTILINE)
 _found: WeakKeyDictionary[Source, set[tuple[str, bool]]] = WeakKeyDictionary()
 
 
@@ -31,7 +34,7 @@ def _layouts(source: Source) -> set[tuple[str, bool]]:
     if source.container != "text":
         if not is_workbook(source):
             return set()
-    elif source.text[:200].lstrip().startswith(("<", "{", "[")):
+    elif _NO_TABLE.search(source.text[:2000]):
         return set()
     from reread.formats.results.reader import layout_of
 

@@ -12,7 +12,7 @@ from reread.formats.results.marks import awarded
 from reread.formats.results.options import ResultOptions
 from reread.formats.sheets import Sheet
 from reread.formats.table import Row
-from reread.formats.values import number, says_no_mark
+from reread.formats.values import narrow, number, says_no_mark
 
 _COLUMNS = Columns(
     {
@@ -48,6 +48,8 @@ def read(tabs: list[Tab], into: Collector) -> None:
         if not classic:
             questions = _with_maximums(tab, questions, rows, into.options)
         pending = _not_yet_graded(tab.header, questions, rows)
+        if classic:
+            _skip_strays(tab, questions, into)
         for question in questions:
             if question.most:
                 into.describe(tab, question.id, question.text)
@@ -68,11 +70,21 @@ def _classic(header: Row) -> list[_Question]:
     questions = [
         _Question(i, found[1], html.unescape(found[2]).strip(), most)
         for i in range(len(header.cells) - 1)
-        if ":" in header.cells[i][:24]
-        and (found := re.fullmatch(r"(\d+):( .*|)", header.at(i)))
+        if header.cells[i].lstrip()[:1].isdigit()
+        and (found := re.fullmatch(r"(\d+):( .*|)", narrow(header.at(i))))
         and (most := number(header.at(i + 1))) is not None
     ]
     return questions if questions and questions[0].column > 1 else []
+
+
+def _skip_strays(tab: Tab, questions: list[_Question], into: Collector) -> None:
+    """Columns that someone added or renamed, between the time and the three counts."""
+    used = {question.column + i for question in questions for i in (0, 1)}
+    for column in range(len(tab.header.cells) - 3):
+        header = tab.header.at(column)
+        is_fact = _COLUMNS.match(header) or re.fullmatch(r"\w+_(id|account)", header, re.I)
+        if column not in used and not is_fact:
+            into.skip_column(tab, column, "not headed by a question's id and then its points")
 
 
 def _new(header: Row) -> list[_Question]:

@@ -15,6 +15,7 @@ from reread.formats.results.marks import Mark
 from reread.formats.results.options import ResultOptions
 from reread.formats.sheets import Sheet
 from reread.formats.table import Row
+from reread.formats.values import number
 
 NO_MARK = "no mark (absent, not asked or not yet graded), so not counted as wrong"
 NO_STUDENT = "names no student"
@@ -131,6 +132,11 @@ class Collector:
         exercises = tuple(self.exercises.values())
         skipped = self.notes.skipped()
         return Results(name, answers, students, exercises, self.slots, skipped, unmarked)
+
+
+def attempt_of(row: Row, places: dict[str, int]) -> float:
+    """The attempt's number, to order the rows of a file that has no times."""
+    return number(row.at(places.get("attempt"))) or 0
 
 
 def first_header(sheet: Sheet, fits: Callable[[Row], object]) -> Tab | None:

@@ -2,7 +2,14 @@
 
 from reread.errors import InputError
 from reread.formats import people
-from reread.formats.results.collector import NO_STUDENT, SUMMARY, Collector, Sitting, Tab
+from reread.formats.results.collector import (
+    NO_STUDENT,
+    SUMMARY,
+    Collector,
+    Sitting,
+    Tab,
+    attempt_of,
+)
 from reread.formats.table import Row
 
 
@@ -18,12 +25,16 @@ def submissions(
     rows = []
     for row in tab.rows():
         student = people.person(row, places)
-        if student.id and not people.is_summary(student) and not people.is_remark(row, student):
+        if (
+            student.id.lower() not in ("", "anonymous", "anonym")
+            and not people.is_summary(student)
+            and not people.is_remark(row, student)
+        ):
             rows.append(row)
         else:
             why = SUMMARY if people.is_summary(student) else NO_STUDENT
             into.notes.row(tab.sheet, row.line, why)
-    rows.sort(key=lambda row: row.at(places.get("attempt")).zfill(6))
+    rows.sort(key=lambda row: attempt_of(row, places))
     times = into.times(tab, rows, places.get("time"))
     return [
         (row, into.sitting(tab.sheet, row.line, people.person(row, places), time, quiz))

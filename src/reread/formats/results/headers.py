@@ -77,6 +77,12 @@ def is_label(text: str) -> bool:
     return bool(_LABEL.fullmatch(bare(text)))
 
 
+def numbers_questions(labels: list[str]) -> bool:
+    """Whether labels such as Q1 or 2a can only be questions, as 1 and A1 could be students."""
+    plain = rf"{_QUESTION}\d+[a-z]?|\d\d?[a-c]"
+    return any(label.endswith("?") or re.fullmatch(plain, bare(label)) for label in labels)
+
+
 def is_wording(text: str) -> bool:
     """Whether text is a question's own words rather than its id."""
     return text.endswith("?") or len(text.split()) > 3

@@ -1,7 +1,7 @@
 """A table with a row for each answer. For speed, each distinct cell is read only once."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from operator import itemgetter
 from typing import Any, TypeVar, get_args
@@ -10,13 +10,21 @@ from reread.content import Answer, AnswerKind, Reading, Student
 from reread.formats import people
 from reread.formats.columns import bare
 from reread.formats.dates import DateError, Dates
-from reread.formats.results.collector import NO_MARK, NO_STUDENT, SUMMARY, Collector, Sitting, Tab
+from reread.formats.results.collector import (
+    NO_MARK,
+    NO_STUDENT,
+    SUMMARY,
+    Collector,
+    Sitting,
+    Tab,
+    attempt_of,
+)
 from reread.formats.results.headers import LONG_COLUMNS, is_wording
 from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
 from reread.formats.results.options import ResultOptions
 from reread.formats.sheets import Sheet
 from reread.formats.table import Row
-from reread.formats.values import number
+from reread.formats.values import as_id, number
 
 _MARKS = ("score", "correct", "points")
 _READS = {"read", "reading", "view", "viewed"}
@@ -52,7 +60,11 @@ def read(tabs: list[Tab], into: Collector) -> None:
     classes = people.tabs_are_classes({t.sheet: _students(t, into.options) for t in tabs})
     for tab in tabs:
         group, quiz = (tab.sheet.name, "") if classes else ("", tab.sheet.name * (len(tabs) > 1))
-        for line, _, event in Events(tab, into, group, quiz):
+        reader = Events(tab, into, group, quiz)
+        events: Iterable[tuple[int, list[str], Answer | Reading]] = reader
+        if "attempt" in reader.places and not reader.timed:
+            events = sorted(events, key=lambda each: attempt_of(Row(*each[:2]), reader.places))
+        for line, _, event in events:
             if isinstance(event, Answer):
                 into.answers.append(event)
             else:
@@ -67,7 +79,10 @@ class Events:
         self.places = places = _places(tab.header, into.options)
         if {"id", "student"} <= places.keys() and not into.options.student:
             self._drop_row_numbers()
+        self.timed = "time" in places or "date" in places
         self._mark_at = self._mark_column()
+        if "most" in places and self._is_right_or_wrong():
+            del places["most"]
         header = tab.header.at(self._mark_at)
         percent = re.search("%|percent|pro[cz]ent", header, re.IGNORECASE)
         self._most = 100 if percent else split_maximum(header)[1] or into.options.most_points
@@ -85,12 +100,13 @@ class Events:
         rest, details = self._lookup(("quiz", "concepts", "kind", "response"), self._details)
         when = self._time_cell()
         time_of = Dates(lambda: (when(row.cells) for row in tab.rows()), self._into.options.dates)
-        timed, id_at = "time" in places or "date" in places, places.get("answer_id")
+        timed, id_at = self.timed, places.get("answer_id")
         make: Callable[..., Answer] = tuple.__new__  # skips a call in Python for each row
         for line, cells in tab.rows():
-            student, exercise = students[who(cells)], exercises[what(cells)]
-            if not (student and exercise):
-                self._skip(Row(line, cells), student)
+            exercise = exercises[what(cells)]
+            student = exercise and students[who(cells)]
+            if not student:
+                self._skip(Row(line, cells))
                 continue
             try:
                 mark = marks[how(cells)]
@@ -137,10 +153,10 @@ class Events:
             return ""
         if self._group and not student.group:
             student = replace(student, group=self._group)
-        return self._into.register.enrol(student) if not _is_footer(student.id) else ""
+        return self._into.register.enrol(student)
 
     def _exercise(self, row: Row, places: dict[str, int]) -> str:
-        name, text = row.at(places["exercise"]), row.at(places.get("text"))
+        name, text = as_id(row.at(places["exercise"])), row.at(places.get("text"))
         if bare(name) in ("total", "sum", "summa", "totalt", "summe", "gesamt"):
             return ""
         self._into.describe(self._tab, name or text, text or name * is_wording(name))
@@ -196,6 +212,12 @@ class Events:
         order = ("score", "points", "correct") if "most" in places else _MARKS
         return next((places[column] for column in order if column in places), None)
 
+    def _is_right_or_wrong(self) -> bool:
+        """Whether 1 means right, whatever the question is worth."""
+        column = self.places.get("correct")
+        values = (number(row.at(column)) or 0 for row in self._tab.rows())
+        return column == self._mark_at and all(value <= 1 for value in values)
+
     def _drop_row_numbers(self) -> None:
         """Beside `student`, a column `id` that never repeats numbers the rows."""
         column = self.places["id"]
@@ -207,16 +229,12 @@ class Events:
                 seen.add(row.cells[column])
             del self.places["id"]
 
-    def _skip(self, row: Row, student: str) -> None:
+    def _skip(self, row: Row) -> None:
         named = people.person(row, self.places)
-        why = NO_STUDENT if not student else "names no question"
+        why = "names no question" if named.id else NO_STUDENT
         if people.is_summary(named):
             why = SUMMARY
         self._into.notes.row(self._tab.sheet, row.line, why)
-
-
-def _is_footer(name: str) -> bool:
-    return len(name.split()) > 7
 
 
 def _places(header: Row, options: ResultOptions) -> dict[str, int]:

@@ -1,10 +1,11 @@
 """What a cell says about an answer: points, a tick, a word for right or wrong, or nothing."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from reread.formats.values import NUMBER, POINTS, number, points_of, says_no_mark
+from reread.formats.values import NUMBER, POINTS, narrow, number, points_of, says_no_mark
 
 _RIGHT = "✓ ✔ ☑ ✅ √ + true yes y right correct ok pass r rätt ja j sant richtig wahr korrekt"
 _WRONG = "✗ ✘ ✕ ✖ × ❌ ☒ false no n wrong incorrect fail w fel nej falskt falsch nein inkorrekt"
@@ -59,6 +60,12 @@ class Marks:
         word = _plain(text)
         return self._words[word] is None if word in self._words else says_no_mark(word)
 
+    def share(self, cells: Iterable[str]) -> float:
+        """How many of the filled cells hold marks: all of them, if none is filled."""
+        filled = {cell: n for cell, n in Counter(cells).items() if not self.is_empty(cell)}
+        marked = sum(n for cell, n in filled.items() if self.is_mark(cell))
+        return marked / sum(filled.values()) if filled else 1.0
+
     def read(self, text: str, most: float | None) -> Mark | None:
         """None where there is no mark, which is never the same as a wrong answer."""
         word = _plain(text)
@@ -83,10 +90,21 @@ def awarded(points: float, most: float) -> Mark:
     return Mark(min(max(points / most, 0.0), 1.0), points, most)
 
 
+def same_answer(response: str, key: str) -> bool:
+    """Letter case is no difference, except in a genotype such as Aa."""
+    if re.fullmatch(r"(?:([a-z])\1){1,4}", key, re.IGNORECASE):
+        return response == key
+    value = number(key)
+    return response.casefold() == key.casefold() or (
+        value is not None and value == number(response)
+    )
+
+
 def split_maximum(header: str, implied: bool = True) -> tuple[str, float | None]:
     """A header such as "2a (3 p)" as its label and maximum. "2a (3)" only implies one."""
     if len(header) < 400:
-        found = _STATED.fullmatch(header) or (_IMPLIED.fullmatch(header) if implied else None)
+        plain = narrow(header)
+        found = _STATED.fullmatch(plain) or (_IMPLIED.fullmatch(plain) if implied else None)
         if found:
             label, most = filter(None, found.groups())
             return label.strip(), number(most)

@@ -38,12 +38,13 @@ _COLUMNS = Columns(
         ),
     }
 )
+_NAME = r"((?:(?<= )[^\W\d]{1,8}[.-]?)?\d[\w.-]{0,8})"  # a teacher may renumber a slot as A.1
 _SLOT = {
-    "mark": rf"[^\W\d]{{1,5}}\.? ?(\d{{1,4}}[a-z]?) ?/ ?({NUMBER})",
-    "question": r"(?:question|fråga|frage|pregunta)[ _]?(\d{1,4}[a-z]?)",
-    "response": r"(?:response|svar|antwort|réponse|respuesta)[ _]?(\d{1,4}[a-z]?)",
+    "mark": rf"[^\W\d]{{1,5}}\.? ?{_NAME} ?/ ?({NUMBER})",
+    "question": rf"(?:question|fråga|frage|pregunta)[ _]?{_NAME}",
+    "response": rf"(?:response|svar|antwort|réponse|respuesta)[ _]?{_NAME}",
     "key": r"(?:right[ _]?answer|(?:rätt|korrekt) svar|richtige antwort|réponse correcte"
-    r"|respuesta correcta)[ _]?(\d{1,4}[a-z]?)",
+    rf"|respuesta correcta)[ _]?{_NAME}",
 }
 _GRADE = re.compile(rf"[^\d/]{{3,30}}/ ?({NUMBER})")
 _UNFINISHED = re.compile(
@@ -133,7 +134,8 @@ def _add(
         into.no_mark(attempt.sitting, f"slot {name}")
     elif slot.key:
         # The report shows one right answer. A full total proves that another was accepted.
-        score = 1.0 if attempt.full_marks else compare(slot.response, slot.key)
+        chosen = bool(question and question.choices)
+        score = 1.0 if attempt.full_marks else compare(slot.response, slot.key, chosen)
         into.add(attempt.sitting, exercise, Mark(score), response, own)
     else:
         into.add_unmarked(attempt.sitting, exercise, response, own)

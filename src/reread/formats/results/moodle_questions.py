@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 from reread.content import Exercise
 from reread.formats.ids import Ids
-from reread.formats.values import number
+from reread.formats.results.marks import same_answer
 
 
 def questions_of(keys: dict[str, str]) -> dict[str, Exercise]:
@@ -30,10 +30,13 @@ def questions_of(keys: dict[str, str]) -> dict[str, Exercise]:
     return questions
 
 
-def compare(response: str, key: str) -> float:
-    """The share of the right answer that a response has, as Moodle marks it by default."""
-    given, right = ({part.casefold() for part in _parts(text)} for text in (response, key))
-    if given == right or (number(key) is not None and number(key) == number(response)):
+def compare(response: str, key: str, chosen: bool) -> float:
+    """The share of the right answer that a response has, as Moodle marks it by default.
+
+    A `chosen` response is one of the question's own choices, so its letter case counts.
+    """
+    given, right = set(_parts(response)), set(_parts(key))
+    if given == right or (not chosen and same_answer(response, key)):
         return 1.0
     if len(right) < 2:
         return 0.0
@@ -51,7 +54,8 @@ def _split(summary: str, shared: int, key: list[str]) -> tuple[str, list[str]]:
     if arrow and "{" in head:
         text, _, stems = head.rpartition("{")
         return " ".join(text.split()), _parts(stems) + _parts(tail.rstrip("} \n"))
-    colons = [found.start() for found in re.finditer(r":\s", summary[:shared])]
+    colons = [found.start() for found in re.finditer(r":\s", summary)]
+    colons = [at for at in colons if at < shared or summary[at - 1] == "\n"]
     for colon in sorted(colons[-20:], key=lambda at: (summary[at - 1] != "\n", -at)):
         choices = _parts(summary[colon + 1 :])
         if len(choices) > 1 and set(key) <= set(choices):

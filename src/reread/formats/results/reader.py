@@ -1,7 +1,6 @@
 """Quiz results from any table: tell each tab's layout, and let that layout read it."""
 
 import gc
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -55,16 +54,16 @@ def read_results(
             _layout(name).read(found, into)
         results = into.results(source.path.stem)
     if not results.students:
-        raise InputError(f"{source.path} has a header but no students' results. Add their rows.")
+        left = "".join(f" Left out {note.what}: {note.why}." for note in results.skipped[-2:])
+        raise InputError(
+            f"{source.path} has a header but no students' results.{left} "
+            "Add rows that name their students."
+        )
     return results
 
 
 def layout_of(sheet: Sheet, options: ResultOptions = DEFAULTS) -> tuple[str, Tab] | None:
     """The first layout in LAYOUTS that finds its header in a sheet."""
-    if any(
-        re.match(r"```|~~~|#{2,6} |[ |:]*---[-|: ]*$", "|".join(r.cells)) for r in sheet.top[:9]
-    ):
-        return None  # Markdown that quotes a table
     return next(((n, tab) for n in LAYOUTS if (tab := _layout(n).find(sheet, options))), None)
 
 

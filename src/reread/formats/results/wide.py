@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from reread.formats import people
 from reread.formats.results import headers
-from reread.formats.results.collector import Collector, Sitting, Tab
-from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
+from reread.formats.results.collector import Collector, Sitting, Tab, attempt_of
+from reread.formats.results.marks import Mark, MarkError, Marks, same_answer, split_maximum
 from reread.formats.results.wide_grid import find
 from reread.formats.results.wide_rows import Body, sort_rows
 from reread.formats.values import number, points_of, says_no_mark
@@ -50,6 +50,7 @@ class _Grid:
             elif any(row.at(column) for row in tab.rows()):
                 into.skip_column(tab, column, "has no header")
         self.body: Body = sort_rows(tab, self._places, self._columns, into)
+        self.body.students.sort(key=lambda each: attempt_of(each[0], self._places))
         self._rows = [row for row, _ in self.body.students]
         self._cells = {column: [row.at(column) for row in self._rows] for column in self._columns}
 
@@ -84,19 +85,18 @@ class _Grid:
         into = self._into
         if question.marks is not None and (mark := question.marks[cell]):
             into.add(sitting, question.id, mark)
-        elif question.key and cell.casefold() == question.key.casefold():
+        elif question.key and same_answer(cell, question.key):
             into.add(sitting, question.id, Mark(1.0), cell)
         elif question.marks is not None or says_no_mark(cell):
             into.no_mark(sitting, question.id)
         elif question.key:
-            same = number(cell) is not None and number(cell) == number(question.key)
-            into.add(sitting, question.id, Mark(float(same)), cell)
+            into.add(sitting, question.id, Mark(0.0), cell)
         else:
             into.add_unmarked(sitting, question.id, cell)
 
     def _questions(self) -> list[_Question]:
         columns = self._labelled()
-        marks = Marks(cell for q in columns if not q.key for cell in self._cells[q.column])
+        marks = Marks({cell for q in columns if not q.key for cell in self._cells[q.column]})
         worded = {q.column for q in columns if not q.key and self._holds_words(q, marks)}
         asked = {q.column for q in columns if headers.is_label(q.id) or headers.is_wording(q.id)}
         # Among choices and typed answers, True and 42 are responses too.
@@ -135,8 +135,7 @@ class _Grid:
         return questions
 
     def _holds_words(self, question: _Question, marks: Marks) -> bool:
-        given = [cell for cell in self._cells[question.column] if not marks.is_empty(cell)]
-        return 2 * sum(map(marks.is_mark, given)) < len(given)
+        return marks.share(self._cells[question.column]) < 0.5
 
     def _is_no_question(self, question: _Question, before: list[_Question]) -> bool:
         """Whether an oddly named column adds up the ones before it, or can't be marks."""

@@ -32,19 +32,25 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
         header = _completed(max(named, key=_filled), sheet)
         if not _is_turned(header, sheet):
             return _checked(Tab(sheet, header), options)
-    widest = max(map(_filled, sheet.top))
-    wide = [row for row in sheet.top if _filled(row) >= max(widest - 1, min(widest, 2))]
-    header = next((row for row in wide[:3] if _has_corner(row, sheet)), wide[0])
+    else:
+        widest = max(map(_filled, sheet.top))
+        wide = [row for row in sheet.top if _filled(row) >= max(widest - 1, min(widest, 2))]
+        header = next((row for row in wide[:3] if _has_corner(row, sheet)), wide[0])
     start = _first_column(sheet, header)
     corner = header.at(start)
     if _is_turned(header, sheet):
-        tab = _checked(_turned(sheet, header, start), options)
-        return tab and tab._replace(sure=tab.sure and _is_no_bank(header, sheet, start))
-    if (not corner or headers.is_question_word(corner)) and not options.student:
+        tab = _turned(sheet, header, start)
+    elif (not corner or _mostly_labels(_across(header, start))) and not options.student:
         cells = [*header.cells[:start], "student", *header.cells[start + 1 :]]
-        tab = _checked(Tab(sheet, Row(header.line, cells)), options)
-        return tab and tab._replace(sure=tab.sure and _is_no_bank(header, sheet, start))
-    return None
+        tab = Tab(sheet, Row(header.line, cells))
+    else:
+        return None
+    # With no column named for students, only the marks show that this is no bank or prose.
+    found = _checked(tab, options) if _is_full_of_marks(header, sheet, start) else None
+    of_a_bank = QUESTION_COLUMNS.locate(header.cells).keys() - {"id", "question"}
+    in_prose = any(len(cell) > 200 for row in sheet.top for cell in row.cells)
+    doubtful = bool(of_a_bank) or in_prose or len(header.cells) < start + 3
+    return found and found._replace(sure=found.sure and not doubtful)
 
 
 def is_maximum_label(text: str) -> bool:
@@ -70,23 +76,26 @@ def _mostly_labels(cells: list[str]) -> bool:
     return 2 * sum(headers.is_label(x) or headers.is_wording(x) for x in labels) > len(labels)
 
 
+def _across(header: Row, start: int) -> list[str]:
+    return [header.at(i) for i in range(start + 1, len(header.cells))]
+
+
 def _is_turned(header: Row, sheet: Sheet) -> bool:
     start = _first_column(sheet, header)
-    across = _mostly_labels([header.at(i) for i in range(start + 1, len(header.cells))])
-    down = _mostly_labels([row.at(start) for row in sheet.top if row.line > header.line])
+    beside = headers.LONG_COLUMNS.places(_across(header, start))
+    if people.names_someone(beside) or beside.keys() & {"correct", "score", "response", "time"}:
+        return False
+    labels = [split_maximum(row.at(start))[0] for row in sheet.top if row.line > header.line]
+    across, down = _mostly_labels(_across(header, start)), _mostly_labels(labels)
     if headers.is_question_word(header.at(start)):
-        places = people.PERSON_COLUMNS.places(header.cells)
-        return (down or not across) and not people.names_someone(places)
-    return down and not across and not header.at(start)
+        return down or not across
+    return down and not across and (not header.at(start) or headers.numbers_questions(labels))
 
 
-def _is_no_bank(header: Row, sheet: Sheet, start: int) -> bool:
-    """Whether a table that names no column of students is full of marks, with no choices."""
+def _is_full_of_marks(header: Row, sheet: Sheet, start: int) -> bool:
     rows = [row for row in sheet.top if row.line > header.line]
-    cells = [row.at(i) for row in rows for i in range(start + 1, len(header.cells)) if row.at(i)]
-    marked = sum(map(Marks(cells).is_mark, cells))
-    has_choices = QUESTION_COLUMNS.locate(header.cells).keys() & {"choice", "choices", "answer"}
-    return len(header.cells) > start + 2 and marked > 0.7 * len(cells) and not has_choices
+    cells = [row.at(i) for row in rows for i in range(start + 1, len(header.cells))]
+    return any(cells) and Marks(set(cells)).share(cells) > 0.55
 
 
 def _turned(sheet: Sheet, header: Row, start: int) -> Tab:
@@ -128,17 +137,20 @@ def _checked(tab: Tab, options: ResultOptions) -> Tab | None:
     ]
     rows = [row for row in tab.sheet.top if row.line > header.line]
     cells = {i: [row.at(i) for row in rows] for i in columns}
-    marks = Marks(cell for column in cells.values() for cell in column)
-    given = [[cell for cell in column if not marks.is_empty(cell)] for column in cells.values()]
-    marked = sum(2 * sum(map(marks.is_mark, column)) > len(column) for column in given)
+    marks = Marks({cell for column in cells.values() for cell in column})
+    given = [column for column in cells.values() if not all(map(marks.is_empty, column))]
+    marked = sum(marks.share(column) > 0.5 for column in given)
     labelled = _mostly_labels([header.at(i) for i in columns])
     is_bank = "question" in QUESTION_COLUMNS.locate(header.cells)
     if not (marked or labelled) or (is_bank and not labelled):
         return None
-    is_prose = sum(len(row.cells) < len(header.cells) / 2 for row in rows) > len(rows) / 2
+    # Prose has commas too, but not as many on each line.
+    even = sum(len(row.cells) == len(header.cells) for row in rows) > 0.7 * len(rows)
+    fits = all(len(row.cells) <= len(header.cells) for row in rows)
     strong = people.names_someone({c: 0 for c in places if c not in ("id", "name")})
+    mostly_marks = 2 * marked > len(given)
     if labelled:
-        sure = marked > 0 or strong or "name" in places
+        sure = (mostly_marks and fits) or (even and (marked > 0 or strong or "name" in places))
     else:
-        sure = 2 * marked > sum(map(bool, given)) and (strong or marked > 1)
-    return tab._replace(sure=sure and not is_prose)
+        sure = mostly_marks and even and (strong or marked > 1)
+    return tab._replace(sure=sure)
