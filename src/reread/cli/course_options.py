@@ -1,0 +1,51 @@
+"""Options of the commands that work on a course."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from reread.cli.terminal import say
+
+if TYPE_CHECKING:
+    from reread.course import Course, Outcome
+
+Target = Annotated[
+    str, Argument(metavar="COURSE", help="A file, such as biology.reread, or a PostgreSQL URL.")
+]
+CourseName = Annotated[
+    str | None, Option("--course", metavar="NAME", help="Which course, where there are several.")
+]
+Group = Annotated[str | None, Option("--class", metavar="NAME", help="Which class.")]
+Preview = Annotated[bool, Option("--preview", help="Say what would change, and store nothing.")]
+BankName = Annotated[
+    str | None, Option("--bank", metavar="NAME", help="Which question bank, where it matters.")
+]
+LinkMethod = Annotated[
+    str | None,
+    Option("--method", metavar="NAME", help="Link by default, lexical (no model) or published."),
+]
+
+_MOST_SKIPPED = 5
+
+
+def opened(target: str, name: str | None) -> "Course":
+    from reread.course import Course
+
+    return Course.open(target, name)
+
+
+def tell(outcome: "Outcome", preview: bool = False) -> None:
+    """Say on stderr what a change did."""
+    if preview:
+        end = "Nothing was stored."
+    elif outcome.number:
+        end = f"This is import {outcome.number}."
+    else:
+        end = "" if outcome.changes else "Nothing changed."
+    say(f"{outcome.name}: {outcome.summary or 'empty'}. {end}".strip())
+    for skipped in outcome.skipped[:_MOST_SKIPPED]:
+        say(f"  Skipped {skipped.what}: {skipped.why}.")
+    if len(outcome.skipped) > _MOST_SKIPPED:
+        say(f"  Skipped {len(outcome.skipped) - _MOST_SKIPPED:,} more: see `reread inspect`.")
+    for note in outcome.notes:
+        say(note)

@@ -1,0 +1,117 @@
+"""A course's students: list them from a file, merge, split, move and erase them."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from reread.content import Student
+from reread.course.derive import refit
+from reread.course.identity import Proposal, match_students, merge_note, proposals
+from reread.course.outcome import Outcome, some
+from reread.errors import InputError
+from reread.store import Store, people
+from reread.store.draft import Draft
+from reread.store.imports import importing, sweep
+from reread.store.people import FactKind, Person
+from reread.store.upgrade import backups
+
+
+def add_students(
+    store: Store,
+    students: Iterable[Student] | str | PathLike[str],
+    *,
+    group: str = "",
+    preview: bool = False,
+) -> Outcome:
+    """Add a class list. Its e-mail addresses and aliases join what is known under them."""
+    outcome = Outcome("students")
+    if isinstance(students, str | PathLike):
+        from reread.formats.students import read_students
+
+        roster = read_students(students)
+        outcome = Outcome(Path(students).name, skipped=list(roster.skipped))
+        students = roster.students
+    with store.changing() as base:
+        known = people.everyone(store)
+        matches = match_students(known, list(students), group, roster=True)
+        for match in matches:
+            state = "changed" if match.is_news else "known"
+            outcome.counts[f"{state if match.person or match.merges else 'new'} students"] += 1
+        outcome.notes += merge_note(known, matches)
+        outcome.changes = any(match.is_news for match in matches)
+        if preview or not outcome.changes:
+            return outcome
+        with importing(store, Draft(base), "students", outcome.name, outcome.counts) as pending:
+            keys = pending.add_students(matches)
+            pending.merges = [
+                (other.key, match.person.key if match.person else keys[match.id])
+                for match in matches
+                for other in match.merges
+            ]
+            outcome.number = pending.number
+    return outcome
+
+
+def proposed_merges(store: Store) -> list[Proposal]:
+    return proposals(people.everyone(store))
+
+
+def merge_students(store: Store, *groups: Sequence[str]) -> list[Person]:
+    """Make each group of ids one student, who goes by its first."""
+    with store.changing():
+        found = [[people.require(store, name) for name in group] for group in groups]
+        listed = [person.key for group in found for person in group]
+        if len(set(listed)) < len(listed) or any(len(group) < 2 for group in found):
+            raise InputError("Name two or more students who aren't one already.")
+        with store.database.writing() as connection:
+            for keep, *others in found:
+                people.merge(connection, keep.key, [other.key for other in others])
+        refit(store)
+    return [people.require(store, group[0].id) for group in found]
+
+
+def split_student(store: Store, name: str) -> Person:
+    """Give a merged id its own student again, with the work that came under it."""
+    with store.changing():
+        if not people.split(store, name):
+            person = people.require(store, name)
+            merged = [member for member in person.members if member != person.id]
+            raise InputError(
+                f"Name an id that was merged into {person.id!r}: {some(merged)}."
+                if merged
+                else f"{name!r} was never merged. If two children's results came under this one "
+                "name, undo those imports, and add each class's file with --class."
+            )
+        refit(store)
+    return people.require(store, name)
+
+
+def move_student(store: Store, name: str, groups: Sequence[str]) -> Person:
+    """Put a student in these classes and no others."""
+    with store.changing():
+        person = people.require(store, name)
+        said: list[tuple[FactKind, str]] = [("id", person.id)]
+        said += [("left-class", group) for group in person.groups]
+        said += [("class", group) for group in groups]
+        with store.database.writing() as connection:
+            people.tell(connection, person.key, said)
+    return people.require(store, person.id)
+
+
+def erase_student(store: Store, name: str) -> Outcome:
+    """Delete all that is stored about a student, also from undone imports, for good."""
+    with store.changing():
+        sweep(store)
+        hidden = people.hidden_keys(store, [name])
+        person = people.find(store, name) if hidden else people.require(store, name)
+        if person:
+            names = [person.id, person.name, person.email, *person.aliases]
+            hidden += [*person.keys, *people.hidden_keys(store, filter(None, names))]
+        people.delete(store, hidden)
+        store.database.scrub()
+        refit(store)
+    outcome = Outcome(name, changes=True)
+    outcome.counts["erased students"] = 1
+    if copies := backups(store.database):
+        outcome.notes.append(f"Backups from upgrades still hold them. Delete {', '.join(copies)}.")
+    return outcome

@@ -1,0 +1,88 @@
+"""What the student model and the advice need, from a snapshot. Call each by `snapshot.derived`."""
+
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
+from reread import students
+from reread.concepts import Concept, ConceptMap, Speller, Weighted, contents_topics
+from reread.linking import Link
+from reread.store import Snapshot
+from reread.store.links import as_links, rankings
+
+
+class _Share(NamedTuple):
+    section: str
+    confidence: float
+    status: str
+
+
+def curriculum(snapshot: Snapshot) -> students.Curriculum:
+    """The teacher's topics or else the table of contents, and what each question tests."""
+    tags = {}
+    for name, ranked, status in rankings(snapshot, "topic" if snapshot.topics else "link"):
+        stored = snapshot.results.get(("question-concepts", snapshot.live("exercise")[name].key))
+        tags[name] = students.Tags.from_links(
+            [_Share(topic, share, status) for topic, (share, _) in ranked.items()],
+            snapshot.exercises[name],
+            dict(json.loads(stored.payload)) if stored else None,
+        )
+    sections: dict[str, list[str]] = {name: [] for name in snapshot.sections if snapshot.topics}
+    for topic, links in snapshot.derived(topic_readings).items():
+        if links and links[0].status != "not-in-book":
+            sections[links[0].section].append(topic)
+    return students.Curriculum(snapshot.topics or contents_topics(snapshot.book), tags, sections)
+
+
+def student_model(snapshot: Snapshot) -> students.StudentModel:
+    return students.load(snapshot.computed("student-model"), snapshot.derived(curriculum))
+
+
+def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:
+    """The sections that teach each of the teacher's own topics."""
+    found, ids = {}, snapshot.ids
+    for name, part in snapshot.live("topic").items():
+        if stored := snapshot.results.get(("topic-readings", part.key)):
+            held = json.loads(stored.payload)
+            ranked = {ids[key]: (share, p) for key, share, p in held["ranked"] if key in ids}
+            found[name] = as_links(snapshot, name, ranked, held["status"])
+    return found
+
+
+def concept_map(snapshot: Snapshot) -> ConceptMap:
+    """The books' concepts, as the teacher has corrected them."""
+    stored = snapshot.computed("concepts") if snapshot.sections else None
+    found = ConceptMap.from_json(stored) if stored else ConceptMap(snapshot.language, {}, {}, {})
+    corrections = [c for c in snapshot.corrections if c.kind == "concept"]
+    if not corrections:
+        return found
+    speller, concepts, sections = (
+        Speller(found.language),
+        dict(found.concepts),
+        dict(found.sections),
+    )
+    for correction in corrections:
+        key, section = speller.key(correction.target), snapshot.sections[correction.subject]
+        others = tuple(item for item in sections.get(section.id, ()) if item.key != key)
+        if correction.action == "remove":
+            sections[section.id] = others
+            continue
+        sections[section.id] = (Weighted(key, 1.0), *others)
+        if key not in concepts or correction.action == "pin":
+            name = correction.target.casefold()
+            naming = (p for p in section.passages if name in p.text.casefold())
+            passage = correction.passage or next(naming, section.passages[0]).id
+            concept = concepts.get(key, Concept(key, correction.target, "", ""))
+            concepts[key] = replace(concept, section=section.id, passage=passage)
+    removed = {speller.key(c.target) for c in corrections if c.action == "remove"}
+    gone = removed - {item.key for items in sections.values() for item in items}
+    return replace(
+        found,
+        concepts={
+            key: replace(c, builds_on=tuple(w for w in c.builds_on if w.key not in gone))
+            for key, c in concepts.items()
+            if key not in gone
+        },
+        sections=sections,
+        needs={s: tuple(w for w in ws if w.key not in gone) for s, ws in found.needs.items()},
+    )

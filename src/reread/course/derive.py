@@ -1,0 +1,114 @@
+"""Compute what follows from a course's content and answers, into a draft."""
+
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from itertools import groupby
+from random import Random
+from typing import Any
+
+from reread import concepts, students
+from reread.content import Answer, Reading
+from reread.course.curriculum import concept_map, curriculum
+from reread.linking import Link, Linker
+from reread.progress import Progress, silent
+from reread.store import Snapshot, Store, people, work
+from reread.store.draft import Draft, save_derived
+from reread.store.links import stored_links
+from reread.store.parts import PartKind
+from reread.text.language import detect_language
+
+ANSWERS_TO_FIT = 1_000_000
+"""Past this many, a seeded sample of the students is enough, and memory stays bounded."""
+
+
+def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -> None:
+    """Compute again whatever differs from `before`, or with None everything."""
+    now = draft.snapshot()
+    if not now.sections:
+        return
+    if not now.language:
+        draft.settings["language"] = detect_language([p.text for p in now.book.passages])
+        now = draft.snapshot()
+    new_text = before is None or before.book != now.book
+    new_topics = before is None or before.live("topic") != now.live("topic")
+    old = before.parts if before else {}
+    edited = [
+        name
+        for name, part in now.live("exercise").items()
+        if part.key not in old or old[part.key].removed or old[part.key].payload != part.payload
+    ]
+    options: dict[str, Any] = {
+        "method": now.settings.get("method", "default"),
+        "model": now.settings.get("model"),
+        "language": now.language,
+        "progress": progress,
+    }
+    to_link = list(now.exercises) if new_text else edited
+    to_read = bool(now.topics) and (new_text or new_topics)
+    if to_link or to_read:
+        linker = Linker(now.book, **options)
+        links = linker.link([now.exercises[name] for name in to_link]) if to_link else []
+        _keep_links(draft, now, "link", "exercise", "section", links)
+    if now.topics and (to_read or edited):
+        matcher = concepts.TopicMatcher(now.topics, **options)
+        if to_match := list(now.exercises) if new_topics else edited:
+            links = matcher.questions([now.exercises[name] for name in to_match])
+            _keep_links(draft, now, "topic", "exercise", "topic", links)
+        if to_read:
+            _keep_links(draft, now, "topic-readings", "topic", "section", matcher.readings(linker))
+    if new_text:
+        found = concepts.find_concepts(now.book, language=now.language)
+        draft.keep("concepts", 0, f"concepts {concepts.VERSION}", found.to_json())
+    derive_question_concepts(draft, to_link)
+
+
+def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:
+    now = draft.snapshot()
+    if not names or not now.sections:
+        return
+    links = [link for name in names for link in now.links[name]]
+    found = concepts.question_concepts(concept_map(now), [now.exercises[n] for n in names], links)
+    for name, weights in found.items():
+        key = now.live("exercise")[name].key
+        draft.keep("question-concepts", key, f"concepts {concepts.VERSION}", weights)
+
+
+def _keep_links(
+    draft: Draft, now: Snapshot, name: str, of: PartKind, to: PartKind, links: Iterable[Link]
+) -> None:
+    chosen = [now.settings.get("method", "default"), now.settings.get("model")]
+    method = " ".join([*filter(None, chosen), "of Reread", version("reread")])
+    for subject, own in groupby(links, lambda link: link.exercise):
+        draft.keep(name, now.live(of)[subject].key, method, stored_links(now.live(to), list(own)))
+
+
+def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
+    """Fit the student model. `known` stands in for what is stored about those students."""
+    now = draft.snapshot()
+    answers: list[Answer] = []
+    readings: list[Reading] = []
+    seen: set[int] = set()
+
+    def take(histories: Iterable[work.History]) -> None:
+        for history in histories:
+            seen.update(history.person.keys)
+            answers.extend(history.answers)
+            readings.extend(history.readings)
+            if len(answers) >= ANSWERS_TO_FIT:
+                return
+
+    take(known)
+    if len(answers) < ANSWERS_TO_FIT:
+        rest = [person for person in people.everyone(store) if person.key not in seen]
+        Random(0).shuffle(rest)
+        take(work.history_from(*found, now.ids) for found in work.rows_of(store, rest))
+    if answers or now.computed("student-model"):
+        fitted = students.fit(answers, readings, curriculum(now)).parameters() if answers else None
+        draft.keep("student-model", 0, f"students {students.VERSION}", fitted)
+
+
+def refit(store: Store) -> None:
+    """Fit the student model to the answers as they stand. Call it inside `Store.changing`."""
+    draft = Draft(store.snapshot())
+    fit(store, draft)
+    save_derived(store, draft)

@@ -1,0 +1,149 @@
+"""Tell which question or section of a new file is which of the course's."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Generic, TypeVar
+
+from reread.content import Exercise, Section
+
+T = TypeVar("T")
+
+_TOKEN = re.compile(r"[^\W_]+|[+*/=<>^]|-(?=\s*\d)")
+_RARE_WORDS, _CANDIDATES, _COMMON = 12, 5, 200
+
+
+def words(text: str) -> tuple[str, ...]:
+    """Without what exports change: case, spacing and punctuation. Operators count."""
+    return tuple(_TOKEN.findall(unicodedata.normalize("NFKC", text).casefold().replace("−", "-")))
+
+
+def overlap(one: Iterable[str], other: Iterable[str]) -> float:
+    first, second = set(one), set(other)
+    return len(first & second) / max(len(first | second), 1)
+
+
+class Pairing(Generic[T]):
+    """Pairs new items, by position, with old ones, by key. Each step sees only the unpaired."""
+
+    def __init__(self, old: Mapping[int, T], new: Sequence[T]) -> None:
+        self.old, self.new = dict(old), dict(enumerate(new))
+        self.pairs: dict[int, int] = {}
+
+    def by(
+        self,
+        mark: Callable[[T], Hashable],
+        fits: Callable[[T, T], bool] = lambda old, new: True,
+        *,
+        unique: bool = False,
+    ) -> "Pairing[T]":
+        """Pair those with an equal, non-empty mark. With `unique`, only if no other has it."""
+        marked: dict[Hashable, list[int]] = {}
+        for key, item in self.old.items() if self.new else ():
+            marked.setdefault(mark(item), []).append(key)
+        for position, item in list(self.new.items()) if marked else ():
+            keys = marked.get(own, []) if (own := mark(item)) else []
+            fitting = (key for key in keys if fits(self.old[key], item))
+            found = next(fitting, None)
+            if found is not None and not (unique and next(fitting, None)):
+                keys.remove(found)
+                self._pair(position, found)
+        return self
+
+    def by_likeness(
+        self, text: Callable[[T], Iterable[str]], likeness: Callable[[T, T], float]
+    ) -> "Pairing[T]":
+        """Pair the most alike first. Only those that share rare words are compared."""
+        holders: dict[str, list[int]] = {}
+        for key, item in self.old.items() if self.new else ():
+            for word in set(text(item)):
+                holders.setdefault(word, []).append(key)
+        scored = []
+        for position, item in self.new.items() if holders else ():
+            lists = [holders[word] for word in sorted(set(text(item))) if word in holders]
+            rare = sorted(lists, key=len)[:_RARE_WORDS]
+            votes = Counter(key for keys in rare if len(keys) <= _COMMON for key in keys)
+            for key, _ in votes.most_common(_CANDIDATES):
+                scored.append((-likeness(self.old[key], item), position, key))
+        for score, position, key in sorted(scored):
+            if score and position in self.new and key in self.old:
+                self._pair(position, key)
+        return self
+
+    def _pair(self, position: int, key: int) -> None:
+        self.pairs[position] = key
+        del self.new[position], self.old[key]
+
+
+def pair_sections(old: Mapping[int, Section], new: Sequence[Section]) -> dict[int, int]:
+    """A printed number alone says little: a new section shifts all those after it."""
+    vocabulary: dict[int, frozenset[str]] = {}
+
+    def text(section: Section) -> frozenset[str]:
+        if id(section) not in vocabulary:
+            vocabulary[id(section)] = frozenset(words(" ".join(p.text for p in section.passages)))
+        return vocabulary[id(section)]
+
+    def likeness(one: Section, other: Section) -> float:
+        shared = overlap(text(one), text(other))
+        return shared if shared >= 0.4 else 0
+
+    return (
+        Pairing(old, new)
+        .by(lambda s: (s.title, *(p.text for p in s.passages)))
+        .by(lambda s: words(s.title), lambda a, b: likeness(a, b) > 0, unique=True)
+        .by_likeness(text, likeness)
+        .by(lambda s: (s.id, words(s.title)), lambda a, b: overlap(text(a), text(b)) > 0.15)
+        .pairs
+    )
+
+
+def pair_questions(old: Mapping[int, Exercise], new: Sequence[Exercise]) -> Pairing[Exercise]:
+    """By their wording. Ids only settle ties and allow larger edits."""
+    return (
+        Pairing(old, new)
+        .by(lambda e: (e.id, e.text, e.choices))
+        .by(lambda e: (words(e.text), frozenset(map(words, e.choices)), e.answers, e.html))
+        .by(lambda e: e.id, resembles)
+        .by(lambda e: words(e.text), _no_other_choices, unique=True)
+        .by_likeness(lambda e: words(e.text), _edit_of)
+    )
+
+
+def resembles(one: Exercise, other: Exercise) -> bool:
+    return overlap(words(one.text), words(other.text)) >= 0.4
+
+
+def _no_other_choices(one: Exercise, other: Exercise) -> bool:
+    """Many questions read "Which is true?". Results may list only the choices that were made."""
+    first, second = set(map(words, one.choices)), set(map(words, other.choices))
+    return 2 * len(first & second) >= min(len(first), len(second))
+
+
+def _edit_of(one: Exercise, other: Exercise) -> float:
+    """Other numbers or another key make another question, however alike the rest is."""
+    first, second = words(one.text), words(other.text)
+    keys = [set(map(words, exercise.answers)) for exercise in (one, other)]
+    if (all(keys) and keys[0] != keys[1]) or not _no_other_choices(one, other):
+        return 0
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    edits = [
+        ("".join(first[a:b]), "".join(second[c:d]))
+        for step, a, b, c, d in matcher.get_opcodes()
+        if step != "equal"
+    ]
+    if not all((old + new).isalpha() for old, new in edits):
+        return 0
+    if len(edits) <= 2 and all(_is_typo(*edit) for edit in edits) and len(first) > 3:
+        return 1
+    same_key = all(keys) and one.kind != "truefalse"
+    return matcher.ratio() if same_key and matcher.ratio() >= 0.8 else 0
+
+
+def _is_typo(old: str, new: str) -> bool:
+    """One letter added, dropped or changed, or letters swapped, in a word that is long enough."""
+    extra, missing = Counter(new) - Counter(old), Counter(old) - Counter(new)
+    alike = SequenceMatcher(None, old, new).ratio() >= 0.66
+    return max(len(old), len(new)) >= 3 and alike and max(extra.total(), missing.total()) <= 1

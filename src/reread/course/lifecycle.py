@@ -1,0 +1,202 @@
+"""Make, copy and relink a course, and undo its imports."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from reread import formats
+from reread.content import Bank, Book
+from reread.course import books, contents
+from reread.course.contents import File
+from reread.course.derive import derive, fit, refit
+from reread.course.outcome import Outcome
+from reread.errors import InputError
+from reread.linking.methods import METHODS
+from reread.progress import Progress, silent
+from reread.store import (
+    Database,
+    Snapshot,
+    Store,
+    Target,
+    choices,
+    course_keys,
+    imports,
+    open_database,
+    undo,
+    work,
+)
+from reread.store.codec import storable
+from reread.store.draft import Draft, save_derived
+from reread.text.language import language_code
+
+_SETTINGS = ("method", "model", "language")
+
+
+def plan(
+    book: Book | File | None,
+    banks: Sequence[Bank | File] = (),
+    *,
+    name: str | None = None,
+    method: str | None = None,
+    model: File | None = None,
+    language: str | None = None,
+    progress: Progress = silent,
+) -> tuple[Draft, Outcome]:
+    """Work out a new course and store nothing. `draft.snapshot()` previews it."""
+    book = book if book is None or isinstance(book, Book) else formats.read_book(book)
+    draft = Draft(Snapshot(name or (book.title if book else "Course")))
+    draft.settings = _settings(method, model, language)
+    outcome = Outcome(draft.base.name, skipped=list(book.skipped if book else ()), changes=True)
+    for bank in banks:
+        contents.draft_bank(draft, bank, outcome)
+    if book:
+        books.put_own_exercises(draft, books.put_book(draft, book, outcome), book, outcome)
+    contents.conclude(draft, outcome, progress)
+    return draft, outcome
+
+
+def create(target: Target | Database, draft: Draft, outcome: Outcome, name: str | None) -> Store:
+    """Store a planned course, whole or not at all. Only one with a `name` may join others."""
+    with (
+        _new_course(target, name, draft.base.name) as store,
+        imports.importing(store, draft, "start", outcome.name, outcome.counts) as pending,
+    ):
+        outcome.number = pending.number
+    return store
+
+
+def copy(store: Store, target: Target | Database, name: str | None = None) -> Store:
+    """A course with the same content and corrections: no students, and nothing released."""
+    with store.changing() as base:
+        parts = {key: part for key, part in base.parts.items() if not part.removed}
+        draft = Draft(Snapshot(base.name), parts)
+        draft.settings = {key: base.settings[key] for key in _SETTINGS if key in base.settings}
+        draft.results = {
+            (kind, subject): result
+            for (kind, subject), result in base.results.items()
+            if kind != "student-model" and (not subject or subject in parts)
+        }
+        for owner, file in store.file_names():
+            if owner in parts:
+                draft.files[owner, file] = store.file(file, owner) or b""
+    corrections = [
+        c for c in base.stored_corrections if c.subject in parts and c.part in {0, *parts}
+    ]
+    with (
+        _new_course(target, name, base.name) as new,
+        imports.importing(new, draft, "start", f"copy of {base.name}", {}),
+        new.database.writing() as connection,
+    ):
+        choices.replace_corrections(new, connection, new.snapshot().stored_corrections, corrections)
+    return new
+
+
+def relink(
+    store: Store,
+    *,
+    method: str | None = None,
+    model: File | None = None,
+    language: str | None = None,
+    preview: bool = False,
+    progress: Progress = silent,
+) -> Outcome:
+    """Compute links, concepts and the student model afresh. Corrections stay."""
+    with store.changing() as base:
+        draft = Draft(base, settings=_settings(method, model, language))
+        derive(draft, None, progress)
+        outcome = Outcome(base.name)
+        for name, links in draft.snapshot().links.items():
+            same = [link.section for link in links[:1]] == [k.section for k in base.links[name][:1]]
+            outcome.counts["known links" if same else "changed links"] += 1
+        outcome.changes = bool(draft.results or draft.settings)
+        if not preview:
+            fit(store, draft)
+            save_derived(store, draft)
+    return outcome
+
+
+def change_settings(store: Store, **settings: object) -> None:
+    """Store JSON values that every process then finds in `Snapshot.settings`."""
+    if linked := [name for name in _SETTINGS if name in settings]:
+        raise InputError(f"The links depend on the {linked[0]}. Change it with relink.")
+    with store.changing() as base:
+        save_derived(store, Draft(base, settings=settings))
+
+
+def refit_model(store: Store) -> None:
+    """Fit the student model to all answers so far. Importing results does this by itself."""
+    with store.changing():
+        refit(store)
+
+
+def undo_import(
+    store: Store, number: int | None = None, *, progress: Progress = silent
+) -> imports.Import:
+    """Void an import, or the last one. Answers that another import's file also held stay."""
+    with store.changing() as base:
+        standing = [entry for entry in imports.listed(store) if entry.state == "published"]
+        entry = (
+            standing[-1]
+            if number is None
+            else next((e for e in standing if e.number == number), None)
+        )
+        if entry is None:
+            raise InputError(f"There is no import {number} to undo. `reread status` lists them.")
+        if entry.kind == "start":
+            raise InputError(
+                "The course's start can't be undone. `reread remove` takes content out."
+            )
+        if entry.kind != "results" and (later := undo.later_change(store, entry.key)):
+            raise InputError(
+                f"Import {later} builds on import {entry.number}. Undo that one first."
+            )
+        undo.hand_on_answers(store, entry.key)
+        after, heir = store.snapshot_without(entry.key), None
+        if gone := base.parts.keys() - after.parts.keys():
+            answered = work.answered_exercises(store, apart_from=entry.key)
+            users = [answered[key] for key in gone if key in answered]
+            if entry.kind == "results" and (users or undo.later_change(store, entry.key)):
+                heir = max(filter(None, users), default=standing[0].key)
+            elif users:
+                raise InputError(
+                    f"Questions of import {entry.number} have answers. Undo those results first, "
+                    "or take the questions out with `reread remove`."
+                )
+        draft = Draft(base if heir else after)
+        derive(draft, base, progress)
+        undo.void(store, entry.key, draft, heir)
+        refit(store)
+    return entry
+
+
+def _settings(method: str | None, model: File | None, language: str | None) -> dict[str, str]:
+    if method is not None and method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose one of: {', '.join(METHODS)}.")
+    if model is not None and Path(model).is_dir():
+        model = Path(model).resolve()
+    given = method, model and str(model), language and language_code(language)
+    return {name: str(value) for name, value in zip(_SETTINGS, given, strict=True) if value}
+
+
+def _refuse_taken(database: Database, name: str | None) -> None:
+    names = course_keys(database)
+    if names and (name is None or name in names):
+        raise InputError(
+            f"{database.name} holds the course {name or next(iter(names))!r} already. Add to it "
+            "with `reread add`, name another file, or give a new name with --course."
+        )
+
+
+@contextmanager
+def _new_course(target: Target | Database, name: str | None, default: str) -> Iterator[Store]:
+    database = target if isinstance(target, Database) else open_database(target, create=True)
+    try:
+        _refuse_taken(database, name)
+        store = Store.reserve(database, storable(name or default))
+        with store.changing():
+            _refuse_taken(database, name)  # another process may have come first
+            yield store
+    except BaseException:
+        if database is not target:
+            database.close()
+        raise

@@ -1,0 +1,71 @@
+"""What was shown to whom, when and why, and whether it helped."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from reread.errors import InputError
+from reread.store.codec import from_micros, now, storable, to_json
+from reread.store.people import Person
+from reread.store.schema import advice
+from reread.store.store import Store
+
+_INSERT = advice.insert().returning(advice.c.key, sort_by_parameter_order=True)
+
+
+class Shown(NamedTuple):
+    """One list of advice. `subject` is the missed question or the section, and `items` is JSON."""
+
+    person: Person | None
+    occasion: str
+    subject: str
+    items: Any
+
+
+class Logged(NamedTuple):
+    key: int
+    time: datetime
+    occasion: str
+    subject: str
+    items: Any
+    helpful: bool | None
+
+
+def log(store: Store, lists: Sequence[Shown]) -> list[int]:
+    """The key of each entry, by which feedback names it."""
+    rows = [
+        {
+            "course": store.course,
+            "student": entry.person.key if entry.person else None,
+            "time": now(),
+            "occasion": entry.occasion,
+            "subject": storable(entry.subject),
+            "items": to_json(entry.items),
+        }
+        for entry in lists
+    ]
+    if not rows:
+        return []
+    with store.database.writing() as connection:
+        return list(connection.scalars(_INSERT, rows))
+
+
+def shown(store: Store, person: Person) -> list[Logged]:
+    """All the advice that a student was given, oldest first."""
+    query = select(*(advice.c[name] for name in Logged._fields))
+    query = query.where(advice.c.student.in_(person.keys)).order_by(advice.c.key)
+    with store.database.connection() as connection:
+        return [
+            Logged(key, from_micros(time), occasion, subject, json.loads(items), helpful)
+            for key, time, occasion, subject, items, helpful in connection.execute(query)
+        ]
+
+
+def feedback(store: Store, person: Person, key: int, helpful: bool) -> None:
+    theirs = advice.update().where(advice.c.key == key, advice.c.student.in_(person.keys))
+    with store.database.writing() as connection:
+        if not connection.execute(theirs.values(helpful=helpful)).rowcount:
+            raise InputError(f"{person.id} was given no advice with the key {key}.")

@@ -1,0 +1,230 @@
+"""Connections and transactions. All that differs between SQLite and PostgreSQL is here."""
+
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from hashlib import sha256
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+
+from reread.errors import InputError, RereadError
+
+Target = str | PathLike[str]
+
+SCHEMA = "reread"
+
+_WAIT_SECONDS = 60
+_LOCK_SPACE = 0x52455244  # "RERD": keeps our advisory locks apart from other programs'
+_ENGINE: dict[str, Any] = {
+    "isolation_level": "AUTOCOMMIT",  # transactions are begun by name, below
+    "hide_parameters": True,  # no student's data in an error or a log
+    "pool_size": 8,
+    "max_overflow": 24,
+}
+
+
+class StoreError(RereadError):
+    """A database that can't be reached, read or written just now."""
+
+
+class Database:
+    """A pool of connections that threads can share. `name` is fit to show: it has no password."""
+
+    path: Path | None = None
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self.engine = engine
+        self.name = name
+
+    @staticmethod
+    def at(target: Target) -> "Database":
+        written = fspath(target)
+        return _PostgreSQL(written) if "://" in written else _SQLite(Path(written))
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        """For statements that each stand alone."""
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except DatabaseError as error:
+            if type(error) not in (DatabaseError, OperationalError):
+                raise
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise StoreError(f"{self.name} can't be used: {cause}. {self._REMEDY}") from None
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """For several queries that must see the same moment."""
+        return self._transaction(self._READ, nullcontext())
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """All or nothing, and on disk when the block ends. Keep it short: others may wait."""
+        return self._transaction("BEGIN", nullcontext())
+
+    @contextmanager
+    def _transaction(self, begin: str, turn: AbstractContextManager[Any]) -> Iterator[Connection]:
+        with turn, self.connection() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+            connection.commit()
+
+    _READ: str
+    _REMEDY: str
+
+    def exclusively(self, course: int) -> AbstractContextManager[Any]:
+        """A lock between processes that blocks no query, and ends if its holder is killed."""
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        """Get an empty database ready for its first tables."""
+        raise NotImplementedError
+
+    def insert_new(self, table: Table) -> Any:
+        """An INSERT that passes over a row which is there already."""
+        raise NotImplementedError
+
+    def append(
+        self, connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Any]
+    ) -> None:
+        """Insert tuples by the driver's fastest way."""
+        raise NotImplementedError
+
+    def scrub(self) -> None:
+        """Leave no trace of deleted rows."""
+        raise NotImplementedError
+
+
+class _SQLite(Database):
+    path: Path
+    _READ = "BEGIN"
+    _REMEDY = "Check that it is a course made by `reread init`, on a disk that can be written to."
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        url = URL.create("sqlite", database=str(self.path))
+        engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, **_ENGINE)
+        event.listen(engine, "connect", self._set_up)
+        super().__init__(engine, str(path))
+        self._turn = threading.Lock()  # threads queue here: SQLite's own waiting is by sleeping
+
+    @staticmethod
+    def _set_up(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        return self._transaction("BEGIN IMMEDIATE", self._turn)
+
+    def exclusively(self, course: int) -> AbstractContextManager[Any]:
+        from filelock import FileLock
+
+        name = sha256(f"{self.path}:{course}".encode(errors="replace")).hexdigest()[:24]
+        return FileLock(Path(tempfile.gettempdir()) / f"reread-{name}.lock")
+
+    def prepare(self) -> None:
+        with self.connection() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def insert_new(self, table: Table) -> Any:
+        return table.insert().prefix_with("OR IGNORE")
+
+    def append(
+        self, connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Any]
+    ) -> None:
+        marks = ", ".join("?" * len(names))
+        statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({marks})"
+        connection.exec_driver_sql(statement, list(rows))
+
+    def scrub(self) -> None:
+        with self._turn, self.connection() as connection:
+            connection.exec_driver_sql("VACUUM")
+            busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        if busy:
+            raise StoreError(
+                f"The rows are deleted, but {self.name}-wal holds copies until the program that "
+                "is reading the course closes it. Close that program."
+            )
+
+
+class _PostgreSQL(Database):
+    _READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    _REMEDY = "Check that the server is running, and the URL's host, user and database."
+
+    def __init__(self, written: str) -> None:
+        try:
+            url = make_url(written)
+        except (ArgumentError, ValueError):
+            url = URL.create("unknown")
+        if url.get_backend_name() not in ("postgresql", "postgres"):
+            raise InputError(
+                "A course is a file, such as biology.reread, or a URL such as "
+                "postgresql://user@host/database."
+            )
+        try:
+            engine = create_engine(
+                url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **_ENGINE
+            )
+        except ImportError:
+            raise InputError(
+                "PostgreSQL needs its driver: pip install 'reread[postgres]'"
+            ) from None
+        event.listen(engine, "connect", self._set_up, insert=True)
+        super().__init__(engine, url.set(query={}).render_as_string(hide_password=True))
+
+    @staticmethod
+    def _set_up(connection: Any, _: object) -> None:
+        connection.execute(f"SET search_path TO {SCHEMA}")
+        connection.commit()
+
+    @contextmanager
+    def exclusively(self, course: int) -> Iterator[None]:
+        with self.connection() as connection:
+            connection.exec_driver_sql("SELECT pg_advisory_lock(%s, %s)", (_LOCK_SPACE, course))
+            try:
+                yield
+            finally:
+                connection.invalidate()  # the lock ends with its session
+
+    def prepare(self) -> None:
+        with self.connection() as connection:
+            if connection.exec_driver_sql("SELECT current_schema()").scalar():
+                return
+            allowed = "SELECT has_database_privilege(current_database(), 'CREATE')"
+            if not connection.exec_driver_sql(allowed).scalar():
+                raise StoreError(
+                    f"This user may not create the schema {SCHEMA} in {self.name}. Ask its "
+                    f"administrator to run: CREATE SCHEMA {SCHEMA} AUTHORIZATION <user>"
+                )
+            connection.exec_driver_sql(f"CREATE SCHEMA IF NOT EXISTS {SCHEMA}")
+
+    def insert_new(self, table: Table) -> Any:
+        from sqlalchemy.dialects.postgresql import insert
+
+        return insert(table).on_conflict_do_nothing()
+
+    def append(
+        self, connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Any]
+    ) -> None:
+        import psycopg
+
+        cursor: Any = connection.connection.cursor()
+        statement = f"COPY {table.name} ({', '.join(names)}) FROM STDIN"
+        try:
+            with cursor, cursor.copy(statement) as copy:
+                for row in rows:
+                    copy.write_row(row)
+        except psycopg.OperationalError as error:
+            raise OperationalError(statement, None, error) from None
+
+    def scrub(self) -> None:
+        with self.connection() as connection:
+            connection.exec_driver_sql("VACUUM students, student_facts, answers, readings, advice")

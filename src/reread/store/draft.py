@@ -1,0 +1,81 @@
+"""A change to a course that is worked out in full before any of it is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sqlalchemy import Connection, bindparam
+
+from reread.store import schema
+from reread.store.codec import to_json
+from reread.store.parts import Computed, Part
+from reread.store.snapshot import Snapshot
+from reread.store.store import Store
+
+
+@dataclass
+class Draft:
+    """What differs from `base`. `files` go by their owner's key and their name."""
+
+    base: Snapshot
+    parts: dict[int, Part] = field(default_factory=dict)
+    files: dict[tuple[int, str], bytes] = field(default_factory=dict)
+    results: dict[tuple[str, int], Computed] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    _keys_used: int = 0
+
+    def snapshot(self) -> Snapshot:
+        """The course as this draft would leave it."""
+        base = self.base
+        if not (self.parts or self.results or self.settings):
+            return base
+        return replace(
+            base,
+            parts={**base.parts, **self.parts},
+            results={**base.results, **self.results},
+            settings={**base.settings, **self.settings},
+        )
+
+    def new_key(self) -> int:
+        self._keys_used += 1
+        return self.base.last_key + self._keys_used
+
+    def put(self, part: Part) -> None:
+        if self.base.parts.get(part.key) == part:
+            self.parts.pop(part.key, None)
+        else:
+            self.parts[part.key] = part
+
+    def remove(self, part: Part) -> None:
+        self.put(part._replace(removed=True))
+
+    def attach(self, owner: int, files: Mapping[str, bytes], folder: str = "") -> None:
+        self.files.update({(owner, folder + name): data for name, data in files.items()})
+
+    def keep(self, name: str, subject: int, method: str, value: object) -> None:
+        """Keep a computed result."""
+        result = Computed(method, to_json(value))
+        if self.base.results.get((name, subject)) == result:
+            self.results.pop((name, subject), None)
+        else:
+            self.results[name, subject] = result
+
+
+def write_derived(store: Store, connection: Connection, draft: Draft) -> None:
+    """Write what has no versions: computed results and settings."""
+    results = [
+        {"name": name, "subject": subject, **result._asdict()}
+        for (name, subject), result in draft.results.items()
+    ]
+    settings = [{"name": name, "value": to_json(value)} for name, value in draft.settings.items()]
+    for table, given in ((schema.computed, results), (schema.settings, settings)):
+        if rows := [row | {"course": store.course} for row in given]:
+            same = [column == bindparam(column.name) for column in table.primary_key]
+            connection.execute(table.delete().where(*same), rows)
+            connection.execute(table.insert(), rows)
+
+
+def save_derived(store: Store, draft: Draft) -> None:
+    if draft.results or draft.settings:
+        with store.revising() as connection:
+            write_derived(store, connection, draft)

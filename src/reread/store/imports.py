@@ -1,0 +1,190 @@
+"""Imports: written in short batches that nobody sees, then published by one commit.
+
+Everything here runs inside `Store.changing`, so an unfinished import that we find was killed.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from hashlib import sha256
+from itertools import islice
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from sqlalchemy import Connection, Table, func, select
+
+from reread.store import people, schema
+from reread.store.codec import from_micros, now, storable, to_json
+from reread.store.database import StoreError
+from reread.store.draft import Draft, write_derived
+from reread.store.parts import Part
+from reread.store.schema import answers, files, imports, students
+from reread.store.schema import student_facts as facts
+from reread.store.store import Store, published
+from reread.store.work import Row
+
+T = TypeVar("T")
+
+ROWS_IN_A_BATCH = 5_000
+
+
+class Import(NamedTuple):
+    """`state` is `published` or `undone`. `number` counts the course's imports from 1."""
+
+    key: int
+    number: int
+    kind: str
+    name: str
+    time: datetime
+    state: str
+    counts: dict[str, int]
+
+
+def listed(store: Store) -> list[Import]:
+    query = select(*(imports.c[name] for name in Import._fields)).where(
+        imports.c.course == store.course, imports.c.state.in_(["published", "undone"])
+    )
+    with store.database.connection() as connection:
+        return [
+            Import(*row)._replace(time=from_micros(row.time), counts=json.loads(row.counts))
+            for row in connection.execute(query.order_by(imports.c.key))
+        ]
+
+
+def batches(items: Iterable[T], size: int | None = None) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size or ROWS_IN_A_BATCH)):
+        yield batch
+
+
+class Told(Protocol):
+    """What a file says of a student, as pairs of a fact's kind and its value."""
+
+    id: str
+    facts: list[tuple[str, str]]
+
+
+class Pending:
+    """An import that is being written."""
+
+    def __init__(self, store: Store, key: int, number: int) -> None:
+        self._store, self.key, self.number = store, key, number
+        self.merges: list[tuple[int, int]] = []
+        """Pairs of students' keys: on publishing, the first is merged into the second."""
+        self.repeats: Sequence[int] = ()
+
+    def add_students(self, told: Iterable[Told]) -> dict[str, int]:
+        """Write the facts about each student's id, and give each one's key."""
+        said: dict[str, list[tuple[str, str]]] = {}
+        for student in told:
+            said.setdefault(student.id, []).extend(student.facts)
+        keys: dict[str, int] = {}
+        for ids in batches(said, 1000):
+            with self._store.database.writing() as connection:
+                keys |= people.reserve(self._store, connection, ids)
+        rows = (
+            (keys[name], self.key, kind, value, people.folded(value))
+            for name, own in said.items()
+            for kind, value in own
+        )
+        self._append(facts, ("student", "batch", "kind", "value", "folded"), rows)
+        return keys
+
+    def add_answers(self, rows: Iterable[Sequence[Any]]) -> None:
+        """Each row has the fields of a `Row` but its key."""
+        self._append(answers, Row._fields[1:], rows)
+
+    def add_content(self, draft: Draft) -> None:
+        course = self._store.course
+        rows = (
+            (course, self.key, *p._replace(id=storable(p.id))[:5], to_json(p.aliases), *p[6:])
+            for p in draft.parts.values()
+        )
+        self._append(schema.parts, ("course", "batch", *Part._fields), rows)
+        held = (
+            (course, self.key, owner, storable(name), sha256(data).hexdigest(), data)
+            for (owner, name), data in draft.files.items()
+        )
+        self._append(files, ("course", "batch", "owner", "name", "digest", "data"), held, 20)
+
+    def _append(
+        self, table: Table, names: Sequence[str], rows: Iterable[Any], size: int | None = None
+    ) -> None:
+        for batch in batches(rows, size):
+            with self._store.database.writing() as connection:
+                self._store.database.append(connection, table, names, batch)
+
+
+@contextmanager
+def importing(
+    store: Store, draft: Draft, kind: str, name: str, counts: Mapping[str, int]
+) -> Iterator[Pending]:
+    """Publish the draft, and whatever the block adds, if the block ends well."""
+    sweep(store)
+    with store.database.writing() as connection:
+        last = select(func.max(imports.c.number)).where(imports.c.course == store.course)
+        number = (connection.scalar(last) or 0) + 1
+        new = imports.insert().values(
+            course=store.course, number=number, kind=kind, name=storable(name), time=now(),
+            state="pending", counts=to_json(counts),
+        )  # fmt: skip
+        pending = Pending(
+            store, connection.execute(new.returning(imports.c.key)).scalar_one(), number
+        )
+    pending.add_content(draft)
+    yield pending
+    with store.revising() as connection:
+        _publish(connection, pending, store.database.name)
+        write_derived(store, connection, draft)
+
+
+def _publish(connection: Connection, pending: Pending, where: str) -> None:
+    this = imports.update().where(imports.c.key == pending.key, imports.c.state == "pending")
+    done = this.values(
+        state="published", repeats=to_json(pending.repeats), merges=to_json(pending.merges)
+    )
+    if not connection.execute(done).rowcount:
+        raise StoreError(
+            f"Another program changed {where} meanwhile. Nothing was added: try again."
+        )
+    for other, keep in pending.merges:
+        people.merge(connection, keep, [other])
+
+
+def sweep(store: Store) -> None:
+    """Delete what killed imports left behind."""
+    unfinished = imports.c.course == store.course, imports.c.state.in_(["pending", "abandoned"])
+    with store.database.connection() as connection:
+        keys = list(connection.scalars(select(imports.c.key).where(*unfinished)))
+    if not keys:
+        return
+    with store.database.writing() as connection:
+        connection.execute(imports.update().where(*unfinished).values(state="abandoned"))
+    for some in batches(answer_keys(store, keys)):
+        with store.database.writing() as connection:
+            connection.execute(answers.delete().where(answers.c.key.in_(some)))
+    told = select(facts.c.key).where(facts.c.student == students.c.key).exists()
+    with store.database.writing() as connection:
+        connection.execute(imports.delete().where(*unfinished))
+        connection.execute(students.delete().where(students.c.course == store.course, ~told))
+
+
+def answer_keys(store: Store, batch_keys: Sequence[int]) -> list[int]:
+    with store.database.connection() as connection:
+        return list(
+            connection.scalars(select(answers.c.key).where(answers.c.batch.in_(batch_keys)))
+        )
+
+
+def drop_known_files(store: Store, draft: Draft) -> None:
+    """Take out of the draft the files that the course holds already."""
+    query = select(files.c.owner, files.c.name, files.c.digest).where(
+        files.c.course == store.course, published(files)
+    )
+    with store.database.connection() as connection:
+        held = {
+            (o, n): digest for o, n, digest in connection.execute(query.order_by(files.c.batch))
+        }
+    for place, data in list(draft.files.items()):
+        if held.get(place) == sha256(data).hexdigest():
+            del draft.files[place]

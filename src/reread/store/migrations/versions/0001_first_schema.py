@@ -1,0 +1,196 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "about",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "courses",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("name", name="course_names"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "computed",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Integer(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "name", "subject"),
+    )
+    op.create_table(
+        "corrections",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Integer(), nullable=False),
+        sa.Column("part", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "kind", "subject", "part", "target"),
+    )
+    op.create_table(
+        "imports",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("counts", sa.Text(), nullable=False),
+        sa.Column("repeats", sa.Text(), nullable=True),
+        sa.Column("merges", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("course", "number", name="import_numbers"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "releases",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("exercise", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "exercise"),
+    )
+    op.create_table(
+        "settings",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "name"),
+    )
+    op.create_table(
+        "students",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("merged_into", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["merged_into"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("course", "id", name="student_ids"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("merged_students", "students", ["merged_into"], unique=False)
+    op.create_table(
+        "advice",
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=True),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.Column("occasion", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("items", sa.Text(), nullable=False),
+        sa.Column("helpful", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("advice_by_student", "advice", ["student"], unique=False)
+    op.create_table(
+        "answers",
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.Integer(), nullable=True),
+        sa.Column("exercise", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=True),
+        sa.Column("quiz", sa.Text(), nullable=False),
+        sa.Column("occurrence", sa.Integer(), nullable=False),
+        sa.Column("moment", sa.BigInteger(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("response", sa.Text(), nullable=False),
+        sa.Column("points", sa.Double(), nullable=True),
+        sa.Column("most_points", sa.Double(), nullable=True),
+        sa.Column("concepts", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("answers_by_import", "answers", ["batch"], unique=False)
+    op.create_index("answers_by_student", "answers", ["student"], unique=False)
+    op.create_index(
+        "recorded_answers",
+        "answers",
+        ["student", "source_id"],
+        unique=True,
+        sqlite_where=sa.text("batch IS NULL"),
+        postgresql_where=sa.text("batch IS NULL"),
+    )
+    op.create_table(
+        "files",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "name", "owner", "batch"),
+    )
+    op.create_table(
+        "parts",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("aliases", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "key", "batch"),
+    )
+    op.create_table(
+        "readings",
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("section", sa.Integer(), nullable=False),
+        sa.Column("passage", sa.Text(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("student", "source_id", name="recorded_readings"),
+    )
+    op.create_table(
+        "student_facts",
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("folded", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index("facts_by_student", "student_facts", ["student"], unique=False)
+    op.create_index("facts_by_value", "student_facts", ["folded"], unique=False)

@@ -1,0 +1,216 @@
+"""The tables. A change here needs a migration, and `REVISION` must name the newest one.
+
+Times are microseconds since 1970 in UTC. Whatever belongs to an import counts only while that
+import's state is `published`, so one commit shows or hides all of it.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+_ROW_KEY = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _needed(name: str, kind: Any, *, key: bool = False) -> Column[Any]:
+    return Column(name, kind, nullable=False, primary_key=key)
+
+
+def _of(name: str, table: str, *, key: bool = False, optional: bool = False) -> Column[int]:
+    """A row goes when its owner goes: erasing a student relies on that."""
+    owner = ForeignKey(f"{table}.key", ondelete="CASCADE")
+    return Column(name, Integer, owner, nullable=optional, primary_key=key)
+
+
+about = Table("about", metadata, _needed("name", Text, key=True), _needed("value", Text))
+
+courses = Table(
+    "courses",
+    metadata,
+    _needed("key", Integer, key=True),
+    _needed("name", Text),
+    _needed("revision", BigInteger),  # 0 until its first import is published
+    UniqueConstraint("name", name="course_names"),
+    sqlite_autoincrement=True,
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    _of("course", "courses", key=True),
+    _needed("name", Text, key=True),
+    _needed("value", Text),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    _needed("key", Integer, key=True),
+    _of("course", "courses"),
+    _needed("number", Integer),
+    _needed("kind", Text),
+    _needed("name", Text),
+    _needed("time", BigInteger),
+    _needed("state", Text),
+    _needed("counts", Text),
+    Column("repeats", Text),  # the keys of other imports' answers that its file also held
+    Column("merges", Text),  # the students that it merged
+    UniqueConstraint("course", "number", name="import_numbers"),
+    sqlite_autoincrement=True,
+)
+
+# Every version of every book, section, bank, question and topic.
+parts = Table(
+    "parts",
+    metadata,
+    _of("course", "courses", key=True),
+    _needed("key", Integer, key=True),
+    _of("batch", "imports", key=True),
+    _needed("kind", Text),
+    _needed("owner", Integer),
+    _needed("id", Text),
+    _needed("position", Integer),
+    _needed("aliases", Text),
+    _needed("payload", Text),
+    _needed("removed", Boolean),
+)
+
+files = Table(
+    "files",
+    metadata,
+    _of("course", "courses", key=True),
+    _needed("name", Text, key=True),
+    _needed("owner", Integer, key=True),
+    _of("batch", "imports", key=True),
+    _needed("digest", Text),
+    _needed("data", LargeBinary),
+)
+
+computed = Table(
+    "computed",
+    metadata,
+    _of("course", "courses", key=True),
+    _needed("name", Text, key=True),
+    _needed("subject", Integer, key=True),  # a part's key, or 0 for the whole course
+    _needed("method", Text),
+    _needed("payload", Text),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    _of("course", "courses", key=True),
+    _needed("kind", Text, key=True),
+    _needed("subject", Integer, key=True),
+    _needed("part", Integer, key=True),  # the target where it is a part, else 0
+    _needed("target", Text, key=True),  # a concept's name or a reading's address
+    _needed("action", Text),
+    _needed("detail", Text),
+    _needed("time", BigInteger),
+)
+
+releases = Table(
+    "releases", metadata, _of("course", "courses", key=True), _needed("exercise", Integer, key=True)
+)
+
+students = Table(
+    "students",
+    metadata,
+    _needed("key", Integer, key=True),
+    _of("course", "courses"),
+    _needed("id", Text),
+    _of("merged_into", "students", optional=True),
+    UniqueConstraint("course", "id", name="student_ids"),
+    Index("merged_students", "merged_into"),
+    sqlite_autoincrement=True,
+)
+
+# What each import says of a student: their id, name, e-mail, class or another alias.
+student_facts = Table(
+    "student_facts",
+    metadata,
+    _needed("key", _ROW_KEY, key=True),
+    _of("student", "students"),
+    _of("batch", "imports", optional=True),
+    _needed("kind", Text),
+    _needed("value", Text),
+    _needed("folded", Text),
+    Index("facts_by_student", "student"),
+    Index("facts_by_value", "folded"),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    _needed("key", _ROW_KEY, key=True),
+    _of("student", "students"),
+    _of("batch", "imports", optional=True),
+    _needed("exercise", Integer),
+    _needed("source_id", Text),
+    Column("time", BigInteger),
+    _needed("quiz", Text),
+    _needed("occurrence", Integer),
+    _needed("moment", BigInteger),  # what orders it: its time, else the nearest that is known
+    _needed("score", Double),
+    _needed("response", Text),
+    Column("points", Double),
+    Column("most_points", Double),
+    _needed("concepts", Text),
+    _needed("kind", Text),
+    Index("answers_by_student", "student"),
+    Index("answers_by_import", "batch"),
+    Index(
+        "recorded_answers",
+        "student",
+        "source_id",
+        unique=True,
+        sqlite_where=text("batch IS NULL"),
+        postgresql_where=text("batch IS NULL"),
+    ),
+    sqlite_autoincrement=True,
+)
+
+readings = Table(
+    "readings",
+    metadata,
+    _needed("key", _ROW_KEY, key=True),
+    _of("student", "students"),
+    _needed("source_id", Text),
+    _needed("section", Integer),
+    _needed("passage", Text),
+    _needed("seconds", Double),
+    _needed("time", BigInteger),
+    UniqueConstraint("student", "source_id", name="recorded_readings"),
+)
+
+advice = Table(
+    "advice",
+    metadata,
+    _needed("key", _ROW_KEY, key=True),
+    _of("course", "courses"),
+    _of("student", "students", optional=True),
+    _needed("time", BigInteger),
+    _needed("occasion", Text),
+    _needed("subject", Text),
+    _needed("items", Text),
+    Column("helpful", Boolean),
+    Index("advice_by_student", "student"),
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,208 @@
+"""A course's content at one revision. Each view is built on first use, and never changes."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar, cast
+
+from reread.content import Book, Exercise, Passage, Section, Topic
+from reread.errors import InputError
+from reread.linking import Link
+from reread.store.codec import from_json
+from reread.store.parts import Computed, Correction, Origin, Part, PartKind, StoredCorrection
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Sections, questions and topics go by ids that are unique in the course."""
+
+    name: str
+    revision: int = 0
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    parts: Mapping[int, Part] = field(default_factory=dict, repr=False)
+    results: Mapping[tuple[str, int], Computed] = field(default_factory=dict, repr=False)
+    stored_corrections: Sequence[StoredCorrection] = field(default=(), repr=False)
+    released_keys: frozenset[int] = field(default=frozenset(), repr=False)
+    last_key: int = 0  # of any part, also an undone one: keys are never used again
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, build: Callable[["Snapshot"], T]) -> T:
+        """`build(self)`, kept for as long as this revision lasts."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        return cast(T, self._derived[build])
+
+    def computed(self, name: str) -> Any:
+        """A stored result for the whole course, or None."""
+        found = self.results.get((name, 0))
+        return json.loads(found.payload) if found else None
+
+    @property
+    def language(self) -> str:
+        return str(self.settings.get("language", ""))
+
+    def live(self, kind: PartKind) -> Mapping[str, Part]:
+        """The parts of one kind by id, in their order, without the removed ones."""
+        return self._live.get(kind, {})
+
+    @cached_property
+    def _live(self) -> dict[str, dict[str, Part]]:
+        found: dict[str, dict[str, Part]] = {}
+        for part in sorted(self.parts.values(), key=lambda p: (p.owner, p.position, p.key)):
+            if not part.removed:
+                found.setdefault(part.kind, {})[part.id] = part
+        return found
+
+    @cached_property
+    def ids(self) -> dict[int, str]:
+        """The id of each part that isn't removed."""
+        return {key: part.id for key, part in self.parts.items() if not part.removed}
+
+    @cached_property
+    def sections(self) -> dict[str, Section]:
+        found, chapter_books = {}, dict[str, int]()
+        for name, part in self.live("section").items():
+            section = replace(_section(part.payload), id=name)
+            chapter = section.chapter
+            if chapter and chapter_books.setdefault(chapter.id, part.owner) != part.owner:
+                own = f"{self.parts[part.owner].id}/{chapter.id}"
+                section = replace(section, chapter=replace(chapter, id=own))
+            found[name] = section
+        return found
+
+    @cached_property
+    def book_titles(self) -> dict[str, str]:
+        """The title of each section's book."""
+        return {name: self.parts[part.owner].id for name, part in self.live("section").items()}
+
+    @cached_property
+    def books(self) -> tuple[Book, ...]:
+        """Their exercises are among the course's, and `Store.image` has their images."""
+        return tuple(map(self._book, self.live("book").values()))
+
+    def _book(self, part: Part) -> Book:
+        own = {p.aliases[0]: p.id for p in self.live("section").values() if p.owner == part.key}
+        book = from_json(Book, part.payload)
+        return replace(
+            book,
+            title=part.id,
+            sections=tuple(self.sections[name] for name in own.values()),
+            glossary=tuple(replace(t, section=own.get(t.section, "")) for t in book.glossary),
+        )
+
+    @cached_property
+    def book(self) -> Book:
+        """All the books as one, so that their sections compete for each question."""
+        return replace(
+            self.books[0] if self.books else Book(self.name, ()),
+            sections=tuple(self.sections.values()),
+            glossary=tuple(term for book in self.books for term in book.glossary),
+        )
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return {
+            name: replace(from_json(Exercise, part.payload), id=name)
+            for name, part in self.live("exercise").items()
+        }
+
+    @cached_property
+    def origins(self) -> dict[int, Origin]:
+        """Where each bank came from, by its key."""
+        return {
+            p.key: from_json(Origin, p.payload) for p in self.parts.values() if p.kind == "bank"
+        }
+
+    @cached_property
+    def topics(self) -> tuple[Topic, ...]:
+        """The teacher's own tree. Where it is empty, the table of contents serves."""
+        return tuple(from_json(Topic, part.payload) for part in self.live("topic").values())
+
+    @cached_property
+    def released(self) -> frozenset[str]:
+        """The questions that any student may see: the books' own, and those the teacher chose."""
+        return frozenset(
+            name
+            for name, part in self.live("exercise").items()
+            if part.key in self.released_keys or self.origins[part.owner].source == "book"
+        )
+
+    @cached_property
+    def corrections(self) -> tuple[Correction, ...]:
+        """Oldest first, without those whose question, section or topic has gone."""
+        found = []
+        for row in self.stored_corrections:
+            if row.subject in self.ids and (not row.part or row.part in self.ids):
+                detail, target = json.loads(row.detail), self.ids.get(row.part, row.target)
+                text = detail.get("passage")
+                passage = _nearest(self.sections[target].passages, text).id if text else ""
+                subject, title = self.ids[row.subject], detail.get("title", "")
+                found.append(Correction(row.kind, row.action, subject, target, passage, title))
+        return tuple(found)
+
+    @cached_property
+    def links(self) -> dict[str, tuple[Link, ...]]:
+        """Each question's ranked sections, as the teacher has corrected them."""
+        from reread.store.links import corrected_links
+
+        return corrected_links(self)
+
+    @cached_property
+    def exercise_aliases(self) -> dict[str, list[Part]]:
+        """The questions that a source calls by each id, or did so before if none does now."""
+        current: dict[str, list[Part]] = {}
+        former: dict[str, list[Part]] = {}
+        for part in self.live("exercise").values():
+            for age, alias in enumerate(part.aliases):
+                (former if age else current).setdefault(alias, []).append(part)
+        return former | current
+
+    def exercise_id(self, name: str) -> str:
+        if name in self.live("exercise"):
+            return name
+        return _only(self.exercise_aliases.get(name, ()), "question", name, "questions")
+
+    def topic_id(self, name: str) -> str:
+        """The teacher's topic with this id or title."""
+        if name in self.live("topic"):
+            return name
+        found = [t.id for t in self.topics if t.title.casefold() == name.strip().casefold()]
+        return _only((self.live("topic")[topic] for topic in found), "topic", name, "topics")
+
+    def section_id(self, name: str) -> str:
+        """The section with this id, printed number or title."""
+        if name in self.live("section"):
+            return name
+        wanted = name.strip().casefold()
+        found = [
+            self.live("section")[s.id]
+            for s in self.sections.values()
+            if wanted and wanted in (s.number.casefold(), s.title.casefold(), s.label.casefold())
+        ]
+        return _only(found, "section", name, "sections")
+
+
+@lru_cache(maxsize=4096)
+def _section(payload: str) -> Section:
+    """Most revisions leave the book as it was."""
+    return from_json(Section, payload)
+
+
+def _nearest(passages: Sequence[Passage], text: str) -> Passage:
+    words = text.split()
+    return max(passages, key=lambda p: SequenceMatcher(None, words, p.text.split()).quick_ratio())
+
+
+def _only(found: Iterable[Part], noun: str, name: str, table: str) -> str:
+    ids = [part.id for part in found]
+    if not ids:
+        raise InputError(
+            f"The course has no {noun} {name!r}. `reread export COURSE {table}` lists them."
+        )
+    if len(ids) > 1:
+        raise InputError(f"Several {noun}s are called {name!r}. Name one of: {', '.join(ids)}.")
+    return ids[0]

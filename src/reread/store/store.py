@@ -1,0 +1,167 @@
+"""One course in a database."""
+
+import json
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, FromClause, Table, bindparam, func, or_, select
+
+from reread.errors import InputError
+from reread.store import schema
+from reread.store.database import Database, Target
+from reread.store.parts import Computed, Part, StoredCorrection
+from reread.store.schema import courses, files, imports
+from reread.store.snapshot import Snapshot
+from reread.store.upgrade import make_current
+
+_REVISION = select(courses.c.revision).where(courses.c.key == bindparam("course"))
+
+
+def published(table: FromClause) -> ColumnElement[bool]:
+    """True of the rows that count: those of a published import, or of none."""
+    own = imports.alias()
+    state = select(own.c.state).where(own.c.key == table.c.batch).scalar_subquery()
+    return or_(table.c.batch.is_(None), state == "published")
+
+
+def open_database(target: Target, *, create: bool = False) -> Database:
+    database = Database.at(target)
+    try:
+        if path := database.path:
+            if path.is_dir() or not (path.parent.is_dir() if create else path.exists()):
+                raise InputError(
+                    f"Can't make {database.name}. Name a file in a folder that exists."
+                    if create
+                    else f"There is no course at {database.name}. Make one with `reread init`."
+                )
+            if not path.exists():
+                path.touch(mode=0o600)  # it will hold children's data
+        make_current(database, create=create)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def course_keys(database: Database) -> dict[str, int]:
+    """The database's courses by name."""
+    query = select(courses.c.name, courses.c.key).where(courses.c.revision > 0)
+    with database.connection() as connection:
+        return dict(connection.execute(query.order_by(courses.c.key)).all())
+
+
+class Store:
+    """Threads may share one, and many may share a `Database`."""
+
+    def __init__(self, database: Database, course: int) -> None:
+        self.database = database
+        self.course = course
+        self._snapshot = Snapshot("", revision=-1)
+        self._loading = threading.Lock()
+
+    @classmethod
+    def find(cls, database: Database, name: str | None = None) -> "Store":
+        """The course of this name, or the only one."""
+        keys = course_keys(database)
+        if not keys:
+            raise InputError(f"{database.name} holds no course. Make one with `reread init`.")
+        if name is None and len(keys) == 1:
+            [name] = keys
+        if name is None or name not in keys:
+            problem = "several courses" if name is None else f"no course named {name!r}"
+            raise InputError(
+                f"{database.name} has {problem}. Choose with --course: {', '.join(keys)}."
+            )
+        return cls(database, keys[name])
+
+    @classmethod
+    def reserve(cls, database: Database, name: str) -> "Store":
+        """A course that stays out of sight until its first change is published."""
+        with database.writing() as connection:
+            connection.execute(database.insert_new(courses), {"name": name, "revision": 0})
+            query = select(courses.c.key).where(courses.c.name == name)
+            return cls(database, connection.execute(query).scalar_one())
+
+    def snapshot(self) -> Snapshot:
+        """The content as it is now. While nothing changes, this costs one small query."""
+        with self.database.connection() as connection:
+            revision = connection.scalar(_REVISION, {"course": self.course})
+        if revision is None:
+            raise InputError(f"This course is no longer in {self.database.name}.")
+        if revision > self._snapshot.revision:
+            with self._loading:
+                if revision > self._snapshot.revision:
+                    with self.database.reading() as connection:
+                        self._snapshot = self._load(connection)
+        return self._snapshot
+
+    @contextmanager
+    def changing(self) -> Iterator[Snapshot]:
+        """Teachers' changes take turns in this block. Students' work never waits for it."""
+        with self.database.exclusively(self.course):
+            yield self.snapshot()
+
+    @contextmanager
+    def revising(self) -> Iterator[Connection]:
+        """A transaction after which every process takes a new snapshot."""
+        with self.database.writing() as connection:
+            yield connection
+            this = courses.update().where(courses.c.key == self.course)
+            connection.execute(this.values(revision=courses.c.revision + 1))
+
+    def file(self, name: str, owner: int | None = None) -> bytes | None:
+        query = select(files.c.data).where(
+            files.c.course == self.course, files.c.name == name, published(files)
+        )
+        if owner is not None:
+            query = query.where(files.c.owner == owner)
+        with self.database.connection() as connection:
+            return connection.scalar(query.order_by(files.c.batch.desc()).limit(1))
+
+    def file_names(self) -> list[tuple[int, str]]:
+        """The owner's key and the name of each of the course's files."""
+        query = select(files.c.owner, files.c.name).where(files.c.course == self.course)
+        with self.database.connection() as connection:
+            return sorted({(o, n) for o, n in connection.execute(query.where(published(files)))})
+
+    def image(self, name: str, *, section: str = "", exercise: str = "") -> bytes | None:
+        """An image that some `html` names. Say whose, since two books may use one name."""
+        owner = None
+        if section or exercise:
+            snapshot = self.snapshot()
+            part = snapshot.live("section" if section else "exercise").get(section or exercise)
+            if part is None:
+                return None
+            owner = (exercise and snapshot.origins[part.owner].book) or part.owner
+        return self.file(f"images/{name}", owner)
+
+    def snapshot_without(self, batch: int) -> Snapshot:
+        """The content as it would be if an import were undone."""
+        with self.database.reading() as connection:
+            return self._load(connection, batch)
+
+    def _load(self, connection: Connection, without: int = 0) -> Snapshot:
+        def rows(table: Table, names: Any, *order: Any) -> Any:
+            query = select(*(table.c[name] for name in names)).where(table.c.course == self.course)
+            if "batch" in table.c:
+                query = query.where(published(table), table.c.batch != without)
+            return connection.execute(query.order_by(*order)).all()
+
+        this = select(courses.c.name, courses.c.revision).where(courses.c.key == self.course)
+        last_key = select(func.max(schema.parts.c.key)).where(schema.parts.c.course == self.course)
+        name, revision = connection.execute(this).one()
+        versions = rows(schema.parts, Part._fields, schema.parts.c.batch)
+        results = rows(schema.computed, ("name", "subject", *Computed._fields))
+        corrections = rows(schema.corrections, StoredCorrection._fields, schema.corrections.c.time)
+        return Snapshot(
+            name,
+            revision,
+            {key: json.loads(value) for key, value in rows(schema.settings, ("name", "value"))},
+            {r.key: Part(*r)._replace(aliases=tuple(json.loads(r.aliases))) for r in versions},
+            {(r.name, r.subject): Computed(r.method, r.payload) for r in results},
+            tuple(StoredCorrection(*row) for row in corrections),
+            frozenset(row.exercise for row in rows(schema.releases, ("exercise",))),
+            connection.scalar(last_key) or 0,
+        )

@@ -1,0 +1,93 @@
+"""Void an import. Its rows stay, and stop counting."""
+
+import json
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, func, or_, select
+
+from reread.store import people
+from reread.store.codec import to_json
+from reread.store.draft import Draft, write_derived
+from reread.store.imports import answer_keys, batches
+from reread.store.schema import answers, imports, parts, readings, students
+from reread.store.schema import student_facts as facts
+from reread.store.store import Store, published
+
+
+def later_change(store: Store, batch: int) -> int | None:
+    """The number of the last import that built on this one's books, banks or topics."""
+    family = func.coalesce(func.nullif(parts.c.owner, 0), parts.c.key)
+    in_course = parts.c.course == store.course
+    query = select(parts.c.kind, parts.c.key, family).where(in_course, parts.c.batch == batch)
+    later = (
+        select(parts.c.kind, parts.c.key, family, imports.c.number)
+        .join(imports, imports.c.key == parts.c.batch)
+        .where(in_course, parts.c.batch > batch, published(parts))
+    )
+
+    def ties(kind: str, key: int, owner: int) -> set[int]:
+        return {0} if kind == "topic" else {key, owner}
+
+    with store.database.connection() as connection:
+        touched = {tie for row in connection.execute(query) for tie in ties(*row)}
+        rows = connection.execute(later).all()
+    return max((row.number for row in rows if touched & ties(*row[:3])), default=None)
+
+
+def hand_on_answers(store: Store, batch: int) -> None:
+    """Give the answers that other imports' files also held to those imports."""
+    own = set(answer_keys(store, [batch]))
+    query = select(imports.c.key, imports.c.repeats).where(
+        imports.c.course == store.course, imports.c.state == "published"
+    )
+    with store.database.connection() as connection:
+        repeats = {key: set(json.loads(held)) for key, held in connection.execute(query)}
+    shared = own & set().union(*repeats.values())
+    with store.database.writing() as connection:  # if we are killed, this import still has a claim
+        this = imports.update().where(imports.c.key == batch)
+        connection.execute(this.values(repeats=to_json(sorted(repeats.pop(batch) | shared))))
+    for heir, held in repeats.items():
+        for some in batches(shared & held):
+            with store.database.writing() as connection:
+                connection.execute(
+                    answers.update().where(answers.c.key.in_(some)).values(batch=heir)
+                )
+        shared -= held
+
+
+def void(store: Store, batch: int, draft: Draft, heir: int | None = None) -> None:
+    """`draft` has the results to go with the undo. `heir` takes over the import's content."""
+    with store.revising() as connection:
+        this = imports.update().where(imports.c.key == batch).values(state="undone")
+        merges = connection.execute(this.returning(imports.c.merges)).scalar_one()
+        _split(connection, json.loads(merges))
+        _keep_active_students(connection, batch)
+        if heir:
+            other = parts.alias()
+            newer = select(other.c.key).where(
+                other.c.course == store.course, other.c.batch > batch, published(other)
+            )
+            own = parts.update().where(parts.c.batch == batch, parts.c.key.not_in(newer))
+            connection.execute(own.values(batch=heir))
+        write_derived(store, connection, draft)
+
+
+def _split(connection: Connection, merges: Sequence[Sequence[int]]) -> None:
+    for other, keep in merges:
+        merged = students.update().where(students.c.key == other, students.c.merged_into == keep)
+        connection.execute(merged.values(merged_into=None))
+
+
+def _keep_active_students(connection: Connection, batch: int) -> None:
+    """Those who have work of their own, or hold merged students, stay in sight."""
+    merged = students.alias()
+    active = or_(
+        select(answers).where(answers.c.student == students.c.key, published(answers)).exists(),
+        select(readings).where(readings.c.student == students.c.key).exists(),
+        select(merged).where(merged.c.merged_into == students.c.key).exists(),
+    )
+    named = select(facts.c.student).where(facts.c.batch == batch)
+    known = select(facts).where(facts.c.student == students.c.key, published(facts)).exists()
+    query = select(students.c.key, students.c.id).where(students.c.key.in_(named), ~known, active)
+    for key, name in connection.execute(query).all():
+        people.tell(connection, key, [("id", name)])
