@@ -85,13 +85,15 @@ def _ask(name: str, arguments: list[list[Any]], kind: str, count: int, apart: bo
     """
     size = np.dtype(kind).itemsize
     pointers = [_slots(size * i) for i in range(count if apart else 1)]
-    answers = np.frombuffer(_ANSWERS, kind).reshape(_BATCH, -1)
+    answers = np.frombuffer(memoryview(_ANSWERS), kind).reshape(_BATCH, -1)
     parts = []
     for start in range(0, len(arguments[0]), _BATCH):
         batch = [column[start : start + _BATCH] for column in arguments]
         deque(map(unchecked(name), *batch, *pointers), 0)
         parts.append(answers[: len(batch[0]), :count].astype(np.float64))
-    return np.nan_to_num(np.concatenate(parts).T, copy=False, posinf=0, neginf=0)
+    columns: Floats = np.concatenate(parts).T
+    columns[~np.isfinite(columns)] = 0
+    return columns
 
 
 def _characters(text: Any) -> NDArray[np.uint32]:
@@ -99,7 +101,7 @@ def _characters(text: Any) -> NDArray[np.uint32]:
     count = max(raw.FPDFText_CountChars(text), 0)
     units = (ctypes.c_ushort * (2 * count + 1))()
     if count and raw.FPDFText_GetText(text, 0, count, units) == count + 1:
-        return np.frombuffer(units, np.uint16)[:count].astype(np.uint32)
+        return np.frombuffer(memoryview(units), np.uint16)[:count].astype(np.uint32)
     # The quick way leaves control characters out, and the positions would slip.
     each = map(unchecked("FPDFText_GetUnicode", ctypes.c_uint), repeat(text), range(count))
     codes = np.fromiter(each, np.uint32, count)
@@ -114,6 +116,7 @@ def _runs(text: Any, page: Page, bounds: tuple[float, ...]) -> list[Run]:
     classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])
     edges = classes[1:] != classes[:-1]
     edges[1:] |= codes == ord(BREAK)  # PDFium puts no line break after a hyphen
+    edges |= classes[1:] == _DIGIT  # or 10³ would pass for 103
     starts = np.flatnonzero(edges & (classes[1:] > 0))
     ends = np.flatnonzero(edges & (classes[:-1] > 0))
     if not len(starts):

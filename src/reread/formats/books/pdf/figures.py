@@ -15,7 +15,6 @@ from reread.formats.books.pdf.layout import (
     rows_of,
     text_of,
 )
-
 from reread.formats.books.pdf.paragraphs import CAPTION, ITEM
 
 _TOUCH = 5.0
@@ -113,8 +112,7 @@ def _mark(page: Page, drawings: list[Drawing], body: Body) -> None:
         width, height = cluster.box.width / body.size, cluster.box.height / body.size
         if height < 0.7 or width < (2.5 if height < 2 else 4):  # a rule or an icon
             continue
-        table = cluster.parts >= 4 and _is_table(_inside(cluster.box, page.lines))
-        if table or _is_figure(cluster, page.lines, body):
+        if _is_table(_inside(cluster.box, page.lines)) or _is_figure(cluster, page.lines, body):
             figures.append(cluster)
             continue
         for line in _inside(cluster.box, page.lines):
@@ -145,7 +143,7 @@ def _between_rules(page: Page, drawings: list[Drawing]) -> list[Drawing]:
             lines = _inside(box := around(pair), page.lines)
             captioned = any(CAPTION.match(line.text) for line in lines)
             if box.height < 0.7 * page.height and not captioned and _is_table(lines, least=1):
-                found.append(Drawing(box, parts=4))
+                found.append(Drawing(box))
     return found
 
 

@@ -1,5 +1,7 @@
 """Join what pages, columns, formulas and floats have cut apart."""
 
+import re
+
 from reread.formats.books.pdf.layout import BREAK, Block, Body, ends_sentence
 from reread.formats.books.pdf.paragraphs import CAPTION
 
@@ -58,7 +60,8 @@ def _interrupted(done: list[Block], block: Block, body: Body, indents: bool) -> 
 
     In a book that `indents` its paragraphs, one may also go on after a full stop.
     """
-    if block.kind != "text":
+    wrapped = block.kind == "list" and block.leading and done[-1].kind == "text" and done[-1].open
+    if block.kind != "text" and not (wrapped and re.match(r"[a-h]\. [A-Z]", block.text)):
         return None
     first, moved = block.lines[0], block.leading
     lower = block.text[:1].islower() and not (first.bold and block.text.startswith(first.bold[0]))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from reread.formats.books.pdf.layout import Body, Line, Page, rows_of, text_of
@@ -85,7 +86,7 @@ def _edges(page: Page, body: Body) -> list[_Edge]:
     rows = rows_of(page.lines)
     found = []
     for inwards, origin in ((rows, 0.0), (rows[::-1], page.height)):
-        gaps = [abs(a[0].y - b[0].y) for a, b in zip(inwards[:3], inwards[1:4], strict=False)]
+        gaps = [abs(a[0].y - b[0].y) for a, b in pairwise(inwards[:4])]
         for depth, row in enumerate(inwards[:3]):
             distance = row[0].y - origin
             if abs(distance) < 0.2 * page.height:

@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from reread.formats.books.numbering import PART, split_number
-from reread.formats.books.pdf.layout import Block, Body, ends_sentence
+from reread.formats.books.pdf.layout import Block, Body, ends_sentence, plain
 from reread.formats.books.pdf.paragraphs import CAPTION
 from reread.formats.books.stream import MINOR
 
@@ -142,7 +142,8 @@ def _unmark_previews(blocks: list[Block]) -> None:
     for same in numbered.values():
         real = max(same, key=lambda block: (style_of(block), block not in empty))
         for block in same:
-            if block.text.casefold() == real.text.casefold() and block is not real:
+            lesser = block in empty or style_of(block) < style_of(real)
+            if lesser and block is not real and plain(block.text) == plain(real.text):
                 block.level = 0 if block.page.index <= real.page.index else _SETTLED
 
 

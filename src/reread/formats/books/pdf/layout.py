@@ -153,7 +153,8 @@ class Block:
         self.open = other.open
         last, first = self.regions[-1], other.regions[0]
         gap = first.box.top - last.box.bottom
-        if last.page is first.page and not other.leading and -2 < gap / self.size < 3:
+        below = first.box.bottom > last.box.top and gap < 3 * self.size
+        if last.page is first.page and not other.leading and below:
             self.regions[-1] = Region(last.page, around([last.box, first.box]))
             self.regions += other.regions[1:]
         else:
@@ -180,9 +181,12 @@ def body_of(pages: list[Page]) -> Body:
                 and len(above.text) > 25
                 and 0.9 < (step := (line.y - above.y) / line.size) < 3
             ):
-                steps[line.size, round(step, 2)] += 1 if ends_sentence(above.text) else 10
+                wraps = 0 if ends_sentence(above.text) else 10 if line.text[0].islower() else 1
+                steps[line.size, round(step, 2)] += wraps
     (size, font), _ = styles.most_common(1)[0]
-    return Body(size, font, next((step for (s, step), _ in steps.most_common() if s == size), 1.2))
+    return Body(
+        size, font, next((step for (s, step), _ in (+steps).most_common() if s == size), 1.2)
+    )
 
 
 def plain(text: str) -> str:

@@ -120,7 +120,7 @@ def _clean(text: str) -> tuple[str, bool]:
     """Plain characters, and whether some had no meaning outside their font."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = re.sub("\xad$", BREAK, text).translate(_PLAIN)
-    text = re.sub("^[\ue000-\uf8ff\x7f](?= |$)", "•", text)  # Word's bullets are in symbol fonts
+    text = re.sub("^[\ue000-\uf0ff\x7f](?= |$)", "•", text)  # Word's bullets are in symbol fonts
     text = re.sub("[\x0b\x0c\x0e\x0f\x1b-\x1f](?=[a-z])", lambda m: _TEX_LIGATURES[m[0]], text)
     text = re.sub(r"([¨´ˆ˜ˇ])([aeiouyncszAEIOU])", lambda m: m[2] + _ACCENTS[m[1]], text)
     text = re.sub("\u0338 ?([=∈≡⊂⊆|])", "\\1\u0338", text)  # TeX strikes through what follows

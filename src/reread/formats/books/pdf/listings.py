@@ -31,7 +31,7 @@ def remove_listings(pages: list[Page], body: Body) -> dict[str, list[Page]]:
         if lines:
             gone = set(lines)
             page.lines = [line for line in page.lines if line not in gone]
-    found[TITLE] = _title_pages(pages, found[CONTENTS])
+    found[TITLE] = _title_pages(pages, found[CONTENTS], body)
     return {what: held for what, held in found.items() if held}
 
 
@@ -87,7 +87,13 @@ def remove_previews(blocks: list[Block]) -> tuple[list[Block], list[Page]]:
             if lists(i, block.text) or 2 * entries > len(block.lines):
                 run.append(block)
                 continue
-        if sum(len(b.lines) for b in run) > 2 and 2 * sum(not b.level for b in run) > len(run):
+        told = bool(kept and run) and (kept[-1].text[-1:] == ":" or run[0].text.startswith("- "))
+        teaches = told and kept[-1].kind == "text" and not kept[-1].level  # "The three kinds are:"
+        if (
+            not teaches
+            and sum(len(b.lines) for b in run) > 2
+            and 2 * sum(not b.level for b in run) > len(run)
+        ):
             real = [b for b in run[-2:] if b.level and run[-1].level]  # such as one more "Summary"
             pages |= dict.fromkeys(b.page for b in run)
             run = real
@@ -115,15 +121,19 @@ def _index(page: Page, goes_on: bool) -> list[Line]:
     return page.lines if sum(len(line.text) for line in above) < 120 else lines
 
 
-def _title_pages(pages: list[Page], contents: list[Page]) -> list[Page]:
+def _title_pages(pages: list[Page], contents: list[Page], body: Body) -> list[Page]:
     """The nearly empty pages that open a book, and its imprint."""
-    found = []
+    found: list[Page] = []
     for page in pages[:8] if len(pages) > 4 else ():
         text = text_of(page.lines)
         words = len(text.split())
-        if any(split_number(line.text)[0] and len(line.text) > 6 for line in page.lines[:3]):
-            break
         before_contents = bool(contents) and page.index < contents[0].index
+        opens_chapter = any(
+            split_number(line.text)[0] and (len(line.text) > 6 or line.size > 1.5 * body.size)
+            for line in page.lines[:3]
+        )
+        if opens_chapter and not before_contents:
+            break
         sparse = words < 60 and (before_contents or not re.search(r"[a-z]{2}\.( |$)", text))
         if not (sparse or (page.index and words < 600 and _IMPRINT.search(text) and found)):
             break
