@@ -2,6 +2,7 @@
 
 from reread.concepts.extraction import find_concepts
 from reread.concepts.matching import TopicMatcher
+from reread.concepts.prerequisites import Prerequisites
 from reread.concepts.questions import Spotter, question_concepts
 from reread.concepts.spelling import Speller
 from reread.concepts.topics import checked_topics, contents_topics, topic_weights
@@ -11,6 +12,7 @@ __all__ = [
     "VERSION",
     "Concept",
     "ConceptMap",
+    "Prerequisites",
     "Speller",
     "Spotter",
     "TopicMatcher",

@@ -1,10 +1,11 @@
 """The small words around a term that show it is being defined."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
-from reread.concepts.stream import Flags, Stream
+from reread.concepts.stream import Flags, Ints, Stream
 
 # Each row serves all languages, so that what is fitted on some carries over to the others.
 _WORDS = {
@@ -34,7 +35,7 @@ _WORDS = {
         "it": "chiamato chiamata chiamati chiamate detto detta", "nl": "heet zogenaamde",
     },
     "term": {
-        "en": "term terms concept word define defines definition notion",
+        "en": "term terms phrase concept word define defines definition notion",
         "es": "término concepto definimos definir define definición nombre",
         "pl": "termin terminem pojęcie pojęcia pojęciem definicja",
         "sv": "begreppet termen ordet", "de": "begriff definition",
@@ -52,15 +53,27 @@ _WORDS = {
         "fr": "est sont", "pt": "é são", "it": "è sono", "nl": "is zijn",
     },
     "meaning": {
-        "en": "refers refer means describes describe states involves occurs occur consists "
-        "defined denotes holds posits asserts happens represents suggests argues",
-        "es": "refiere refieren significa describe establece define definen ocurre consiste "
-        "produce afirma",
-        "pl": "oznacza polega odnosi opisuje definiuje określa zakłada obejmuje występuje "
-        "zachodzi mówi zajmuje dotyczy",
-        "sv": "innebär betyder menas avser beskriver består definieras uppstår",
-        "de": "bedeutet bezeichnet beschreibt genannt besteht besagt definiert entsteht",
-        "fr": "désigne signifie décrit consiste", "pt": "significa refere descreve consiste",
+        "en": "describe involves involve occurs occur consists holds posits asserts happens "
+        "represents suggests argues explains focuses encompasses",
+        "es": "describe ocurre consiste produce afirma",
+        "pl": "opisuje określa zakłada obejmuje występuje zachodzi mówi zajmuje dotyczy",
+        "sv": "beskriver består uppstår", "de": "beschreibt besteht entsteht",
+        "fr": "décrit consiste", "pt": "descreve consiste",
+    },
+    "referring": {
+        "en": "refers refer means denotes defined describes states",
+        "es": "refiere refieren significa define definen establece",
+        "pl": "oznacza polega odnosi definiuje", "sv": "innebär betyder menas avser definieras",
+        "de": "bedeutet bezeichnet genannt besagt definiert", "fr": "désigne signifie",
+        "pt": "significa refere",
+    },
+    "translated": {
+        "pl": "ang łac gr", "sv": "eng lat", "de": "engl lat griech", "es": "inglés", "en": "plural",
+    },
+    "apparatus": {
+        "en": "introduction figure table chapter section example credit step yes",
+        "es": "introducción figura tabla capítulo ejemplo", "pl": "wprowadzenie ilustracja tabela",
+        "sv": "inledning introduktion figur tabell kapitel", "de": "einleitung abbildung kapitel",
     },
     "or": {
         "en": "or", "es": "o", "pl": "czyli inaczej", "sv": "eller alltså dvs", "de": "oder also",
@@ -85,6 +98,7 @@ _MARKS = {
     "comma": ",，、", "stop": ".?!。।", "colon": ":", "dash": "—–-", "open": "(", "close": ")",
     "quote": "\"“”„«»‘’'「」", "bar": "|", "break": "\n",
 }  # fmt: skip
+_SYMBOL = re.compile(r"[A-Za-zΑ-ω]\d?|[b-df-hj-np-tv-xz]{2}|[Α-ω][A-Za-z]\w?|[A-Za-z][Α-ω]")
 _SMALL = ("joining", "definite", "indefinite", "as", "being", "or", "and", "which", "verbal")
 
 
@@ -97,6 +111,7 @@ class Cues:
         self.kinds = {
             kind: stream.among(frozenset(words)) for kind, words in (lists | _MARKS).items()
         }
+        self.kinds["meaning"] |= self.kinds["referring"]
         self.joining = self.kinds["joining"]
         self.word = self.where(lambda form: form[0] != "$" and any(map(str.isalpha, form)))
         self.formula = self.where(lambda form: form[0] == "$")
@@ -104,8 +119,28 @@ class Cues:
         self.capitals = self.where(lambda form: form.isupper() and len(form) > 1)
         small = stream.speller.analyser.function_words.union(*(lists[kind] for kind in _SMALL))
         self.small = stream.among(small) & ~self.capitals
-        letter = self.where(lambda form: len(form) == 1 and form.lower() != form.upper())
-        self.content = self.word & ~self.small & ~letter & ~self.kinds["naming"]
+        symbol = self.where(lambda form: bool(_SYMBOL.fullmatch(form)))
+        self.content = self.word & ~self.small & ~symbol & ~self.kinds["naming"]
+        self.verb = self.content & self._like_verbs()
+        self.content[self._letters_in_terms(symbol)] = True
+
+    def _letters_in_terms(self, symbol: Flags) -> Ints:
+        """The "T" of "T cell" and the "x" of "x ray", but not the "F" of "the force F acts"."""
+        word = self.stream.word
+        places = np.flatnonzero(symbol & ~self.small & np.roll(self.content & ~self.verb, -1))
+        _, pair, counts = np.unique(
+            word[places] * len(word) + word[places + 1], return_inverse=True, return_counts=True
+        )
+        return places[counts[pair] >= np.maximum(4, np.bincount(word)[word[places]] / 10)]
+
+    def _like_verbs(self) -> Flags:
+        """Words that lead up to an article more often than they follow one."""
+        article = self.kinds["definite"] | self.kinds["indefinite"]
+        form = self.stream.form
+        leads = np.roll(article | self.kinds["which"], -1) | np.roll(self.kinds["verbal"], 1)
+        follows = np.roll(article | self.joining | self.stream.ends_sentence, 1)
+        verbs = np.bincount(form, leads) > 2 * np.bincount(form, follows) + np.bincount(form) / 5
+        return np.asarray(verbs[form] & ~self.capital)
 
     def where(self, test: Callable[[str], bool]) -> Flags:
         """For each token, whether its spelling passes a test."""

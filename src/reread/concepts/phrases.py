@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from reread.concepts.cues import Cues
-from reread.concepts.spelling import joined
-from reread.concepts.stream import Flags, Floats, Ints, Stream
+from reread.concepts.stream import Flags, Floats, Ints, Stream, Zone
 
 LONGEST = 5
 
@@ -58,22 +57,24 @@ class Phrases:
         """Each candidate's phrase."""
         return self.phrase[self.first]
 
+    @cached_property
+    def first_in_prose(self) -> Ints:
+        """The row of each candidate's first mention that is no heading, else of its very first."""
+        rows = np.arange(len(self.start))
+        late = len(rows) * (self.stream.zone[self.start] <= Zone.HEADING)
+        first: Ints = np.minimum.reduceat(rows + late, self.first) % len(rows)
+        return first
+
     def in_section(self, values: Flags | Floats) -> Floats:
         """For each candidate, the sum over its mentions."""
-        return np.bincount(self.candidate, values).astype(np.float64)
+        return np.bincount(self.candidate, values).astype(np.float32)
 
     def in_book(self, values: Flags | Floats) -> Floats:
         """For each candidate, the sum over its phrase's mentions in all sections."""
-        return np.bincount(self.phrase, values)[self.phrase_of].astype(np.float64)
+        return np.bincount(self.phrase, values).astype(np.float32)[self.phrase_of]
 
     def keys(self, candidate: int) -> list[str]:
         """The key of each of a candidate's words."""
         row = self.first[candidate]
         words = self.stream.word[self.start[row] : self.start[row] + self.size[row]]
         return [self.stream.keys[word] for word in words.tolist()]
-
-    def text(self, candidate: int) -> str:
-        """A candidate as it is first written."""
-        row = self.first[candidate]
-        forms = self.stream.form[self.start[row] : self.start[row] + self.size[row]]
-        return joined([self.stream.forms[form] for form in forms.tolist()])

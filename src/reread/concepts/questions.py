@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from reread.concepts.spelling import Speller, tokens
+from reread.concepts.spelling import SENTENCE_ENDS, Speller, tokens
 from reread.concepts.values import ConceptMap, Weights, heaviest, shares
 from reread.content import Exercise
 from reread.linking import Link
@@ -27,17 +28,24 @@ class Spotter:
 
     def spot(self, text: str) -> Iterator[str]:
         """The key of each mention, in order."""
+        return chain.from_iterable(self.by_sentence(text))
+
+    def by_sentence(self, text: str) -> list[list[str]]:
         found = tokens(text)
         new = list(set(found).difference(self._words))
         self._words.update(zip(new, map(str.split, self._speller.keys(new)), strict=True))
         words = [word for token in found for word in self._words[token]]
+        sentences: list[list[str]] = [[]]
         free = 0
         for start, word in enumerate(words):
+            if word in SENTENCE_ENDS:
+                sentences.append([])
             for size in range(self._longest.get(word, 0) if start >= free else 0, 0, -1):
                 if (key := " ".join(words[start : start + size])) in self._keys:
-                    yield key
+                    sentences[-1].append(key)
                     free = start + size
                     break
+        return sentences
 
 
 def question_concepts(

@@ -4,15 +4,15 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from reread.text.words import MARKS
-from reread.text.words import UNSPACED
-from reread.text.words import Analyser
+from reread.text.words import MARKS, UNSPACED, Analyser
 
 _LETTERS = rf"(?:[^\W_{UNSPACED}]|[{MARKS}])+"
 _TOKEN = re.compile(
     rf"\$\$[^$]+\$\$|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d)|\d+(?:[.,]\d+)+"
+    r"|(?<![\w.])[A-Z]\. [a-z]{4,}\b"  # a species, such as E. coli
     rf"|{_LETTERS}(?:[-'’‐–]{_LETTERS})*(?:(?<=s)['’](?= \w))?|\S"
 )
+SENTENCE_ENDS = frozenset("\n.?!。।•")
 _JOINT = re.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 _POSSESSIVE = re.compile(r"['’]s?$")
 _HYPHEN = re.compile(r"(?<=\w)[-‐–](?=\w)")

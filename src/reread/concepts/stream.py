@@ -1,20 +1,22 @@
 """A whole book as one run of tokens in arrays, so that phrases can be counted at once."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reread.concepts.spelling import Speller, tokens, without_asides
-from reread.content import Book, Section
+from reread.concepts.spelling import SENTENCE_ENDS, Speller, tokens, without_asides
+from reread.content import Book, Passage, Section
+from reread.errors import InputError
 from reread.text.language import detect_language, language_code
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
 BREAK = "\n"
@@ -26,7 +28,6 @@ _SUMMARY = re.compile(
     r"podsumowanie|résumé|riassunto|samenvatting|resumo",
     re.IGNORECASE,
 )
-_SENTENCE_ENDS = frozenset([BREAK, *".?!。।•"])
 
 
 class Zone(IntEnum):
@@ -47,6 +48,8 @@ class Stream:
     """
 
     def __init__(self, book: Book, language: str | None = None) -> None:
+        if not book.passages:
+            raise InputError(f"The book {book.title!r} has no text to find concepts in.")
         self.book = book
         texts = [passage.text for passage in book.passages]
         self.language = language_code(language) if language else detect_language(texts)
@@ -67,7 +70,7 @@ class Stream:
         self.section: Ints = np.array([unit[0] for unit in units])[self.unit]
         self.zone: Ints = np.array([unit[1] for unit in units])[self.unit]
         self._passages = [unit[2] for unit in units]
-        self.ends_sentence = self.among(_SENTENCE_ENDS)
+        self.ends_sentence = self.among(SENTENCE_ENDS)
         self.sentence: Ints = np.cumsum(self.ends_sentence) - self.ends_sentence
 
     def among(self, words: frozenset[str]) -> Flags:
@@ -78,11 +81,15 @@ class Stream:
         """The id of the passage that holds a token, or that its heading stands over."""
         return self._passages[self.unit[position]]
 
-    def find(self, name: str) -> Ints:
-        """Where a name begins, in any of its inflected forms."""
-        return self.find_keys(self.speller.keys(tokens(without_asides(name))))
+    def spelling(self, start: int, size: int) -> list[str]:
+        return [self.forms[form] for form in self.form[start : start + size].tolist()]
 
-    def find_keys(self, keys: list[str]) -> Ints:
+    def words(self, name: str) -> list[str]:
+        """The key of each word in a name."""
+        return self.speller.keys(tokens(without_asides(name)))
+
+    def find(self, keys: Sequence[str]) -> Ints:
+        """Where a phrase begins, in any of its inflected forms, given its `words`."""
         words = [self._numbers.get(key, -1) for key in keys]
         if not words or -1 in words or len(words) > MARGIN:
             return np.zeros(0, np.int64)
@@ -102,6 +109,10 @@ class Stream:
         return np.argsort(self.word, kind="stable"), np.r_[0, np.cumsum(np.bincount(self.word))]
 
 
+def in_summary(passage: Passage) -> bool:
+    return any(map(_SUMMARY.search, passage.headings))
+
+
 def _units(section: Section) -> Iterator[tuple[Zone, str, str]]:
     """The zone, the passage's id and the text of each unit."""
     if not section.passages:
@@ -114,7 +125,7 @@ def _units(section: Section) -> Iterator[tuple[Zone, str, str]]:
                 yield Zone.HEADING, passage.id, heading
         above = passage.headings
         zone = {"text": Zone.PROSE, "list": Zone.LIST}.get(passage.kind, Zone.OTHER)
-        if any(map(_SUMMARY.search, above)):
+        if in_summary(passage):
             zone = Zone.SUMMARY
         if passage.kind != "code":
             for line in passage.text.split("\n") if passage.kind != "text" else [passage.text]:

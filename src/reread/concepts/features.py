@@ -1,0 +1,192 @@
+"""Figures that tell a key term from any other phrase, the same in every language."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import stopwordsiso
+
+from reread.concepts.cues import Cues
+from reread.concepts.network import Columns
+from reread.concepts.phrases import Phrases
+from reread.concepts.stream import Flags, Floats, Ints, Zone
+
+_SHARED_IN_BOOK = [
+    "after_content",
+    "before_content",
+    "whole",
+    "after_definite",
+    "after_indefinite",
+    "after_verbal",
+    "before_article",
+    "before_joining",
+    "after_joining",
+    "capitalised",
+    "subject",
+    "before_is",
+]
+_COUNTED_IN_BOOK = ("defining", "called", "in_summary", "heading_part")
+_AT_FIRST = [
+    "whole",
+    "subject",
+    "defining",
+    "any_cue",
+    "glossed",
+    "before_is",
+    "before_aside",
+    "after_is",
+    "after_content",
+]
+
+
+def plausible(phrases: Phrases, cues: Cues, found: Mapping[str, Flags]) -> Ints:
+    """The candidates that somewhere in the book open a phrase, and somewhere close one."""
+    opens = phrases.in_book(~found["after_content"]) > 0
+    closes = phrases.in_book(~found["before_content"]) > 0
+    bounded = phrases.in_section(~(found["after_content"] & found["before_content"])) > 0
+    announced = phrases.in_section(found["after_called"] | found["opens_sentence"]) > 0
+    aside = phrases.in_section(cues.kinds["apparatus"][phrases.start] & (phrases.size == 1)) > 0
+    defined = phrases.in_section(found["defining"]) > 0
+    return np.flatnonzero(((opens & closes & bounded) | announced) & (defined | ~aside))
+
+
+def describe(phrases: Phrases, cues: Cues, found: Mapping[str, Flags], rows: Ints) -> Columns:
+    """A column for each figure, with a row for each of the candidates `rows`."""
+    ones = np.ones(len(phrases.start))
+    here, everywhere = phrases.in_section(ones)[rows], phrases.in_book(ones)[rows]
+    columns = {name: phrases.in_section(flags)[rows] for name, flags in found.items()}
+    columns |= {"here": here, "everywhere": everywhere, "share_here": here / everywhere}
+    for name in _SHARED_IN_BOOK:
+        columns[f"share_{name}"] = phrases.in_book(found[name])[rows] / everywhere
+    for name in ("whole", "after_content", "before_content"):
+        columns[f"share_here_{name}"] = columns[name] / here
+    for name in _COUNTED_IN_BOOK:
+        columns[f"elsewhere_{name}"] = phrases.in_book(found[name])[rows] - columns[name]
+    columns["share_here_cued"] = columns["any_cue"] / here
+    first = phrases.first_in_prose[rows]
+    columns |= {f"first_{name}": found[name][first].astype(np.float32) for name in _AT_FIRST}
+    for part in (_spread(phrases), _nesting(phrases)):
+        columns |= {name: column[rows] for name, column in part.items()}
+    columns |= _place(phrases, cues, phrases.start[first])
+    columns |= _words(phrases, cues, phrases.start[first], phrases.size[first], everywhere, here)
+    return columns
+
+
+def _spread(phrases: Phrases) -> Columns:
+    """How a phrase lies over the book's sections, and over one section's passages."""
+    stream, phrase = phrases.stream, phrases.phrase_of
+    here = phrases.in_section(np.ones(len(phrases.start)))
+    opens = np.diff(phrase, prepend=-1) != 0
+    group, heads = np.cumsum(opens) - 1, np.flatnonzero(opens)
+    sections = np.bincount(group)[group]
+    new_unit = np.diff(stream.unit[phrases.start], prepend=-1) != 0
+    new_unit[phrases.first] = True
+    section = phrases.section_of
+    gaps = np.diff(phrases.start, prepend=-1000)
+    return {
+        "sections": sections * 1.0,
+        "share_of_sections": sections / (len(stream.book.sections) + 20),
+        "sections_before": (np.arange(len(phrase)) - heads[group]) * 1.0,
+        "mentions_before": (phrases.first - phrases.first[heads][group]) * 1.0,
+        "since_last": np.where(opens, 1000.0, np.diff(section, prepend=0)),
+        "until_next": np.where(np.roll(opens, -1), 1000.0, np.diff(section, append=0)),
+        "of_most": here / np.maximum.reduceat(here, heads)[group],
+        "passages": phrases.in_section(new_unit),
+        "repeated_soon": phrases.in_section((gaps > 0) & (gaps < 60)),
+    }
+
+
+def _nesting(phrases: Phrases) -> Columns:
+    """How often a phrase is only part of one longer phrase, such as "kinetic" of "... energy"."""
+    stream, columns = phrases.stream, {}
+    in_phrase = np.zeros(len(stream.word), bool)
+    in_phrase[phrases.start] = True
+    for side, place in (("left", phrases.start - 1), ("right", phrases.start + phrases.size)):
+        kept = in_phrase[place]
+        for scope, group in (("here", phrases.candidate), ("book", phrases.phrase)):
+            pairs, counts = np.unique(
+                group[kept] * len(stream.keys) + stream.word[place[kept]], return_counts=True
+            )
+            most = np.zeros(group.max() + 1)
+            np.maximum.at(most, pairs // len(stream.keys), counts)
+            share = most / np.maximum(np.bincount(group), 1)
+            columns[f"{side}_bound_{scope}"] = share[group[phrases.first]]
+    return columns
+
+
+def _place(phrases: Phrases, cues: Cues, start: Ints) -> Columns:
+    """Where the first mention stands in its section, passage and sentence."""
+    stream, columns = phrases.stream, {}
+    for name, part in (
+        ("section", stream.section), ("passage", stream.unit), ("sentence", stream.sentence)
+    ):  # fmt: skip
+        sizes = np.bincount(part)
+        offset = start - (np.cumsum(sizes) - sizes)[part[start]]
+        columns[f"into_{name}"] = offset * 1.0
+        columns[f"share_into_{name}"] = offset / sizes[part[start]]
+    columns["sentence_length"] = np.bincount(stream.sentence)[stream.sentence[start]] * 1.0
+    for name, flags in (
+        ("names", cues.capital), ("numbers", cues.where(lambda form: form[0].isdigit())),
+        ("being", cues.kinds["being"] | cues.kinds["meaning"]),
+    ):  # fmt: skip
+        columns[f"sentence_{name}"] = np.bincount(stream.sentence, flags)[stream.sentence[start]]
+    return columns
+
+
+def _words(
+    phrases: Phrases, cues: Cues, start: Ints, size: Ints, everywhere: Floats, here: Floats
+) -> Columns:
+    """What the first and last words are like. Their neighbours stand in for a tagger."""
+    stream, kinds = phrases.stream, cues.kinds
+    article = kinds["definite"] | kinds["indefinite"]
+    habits = {
+        "after_article": np.roll(article, 1),
+        "after_verbal": np.roll(kinds["verbal"] | kinds["being"], 1),
+        "before_article": np.roll(article, -1),
+        "before_content": np.roll(cues.content, -1),
+        "before_mark": np.roll(~cues.word, -1),
+        "capitalised": cues.capital
+        & ~np.roll(stream.ends_sentence, 1)
+        & (stream.zone > Zone.HEADING),
+    }
+    endings = np.unique([form[-3:].lower() for form in stream.forms], return_inverse=True)[1]
+    ending = endings[stream.form]
+    seen = np.bincount(stream.form)
+    counts, ending_counts = np.bincount(stream.word), np.bincount(ending)
+    ends = {"first": start, "last": start + size - 1}
+    columns = {}
+    around = ends | {"next": start + size, "previous": start - 1}
+    for name, flags in habits.items():
+        usual = np.bincount(ending, flags) / np.maximum(ending_counts, 1)
+        own = np.bincount(stream.form, flags)
+        typical = flags[cues.content].mean() + 0.01
+        for end, place in around.items():
+            form = stream.form[place]
+            share = (own[form] + 2 * usual[ending[place]]) / (seen[form] + 2)
+            columns[f"{end}_word_{name}"] = (share / typical).astype(np.float32)
+    common = stream.among(frozenset(stopwordsiso.stopwords(stream.language)))
+    pairs, inverse, in_section = np.unique(
+        stream.word * len(stream.book.sections) + stream.section,
+        return_inverse=True, return_counts=True,
+    )  # fmt: skip
+    sections = np.bincount(pairs // len(stream.book.sections))
+    for end, place in ends.items():
+        word = stream.word[place]
+        columns |= {
+            f"{end}_word_common": common[place] * 1.0,
+            f"{end}_word_in_phrase": everywhere / counts[word],
+            f"{end}_word_in_phrase_here": here / in_section[inverse[place]],
+            f"{end}_word_here": in_section[inverse[place]] * 1.0,
+            f"{end}_word_share_here": in_section[inverse[place]] / counts[word],
+            f"{end}_word_sections": sections[word] / (len(stream.book.sections) + 20),
+            f"{end}_word_burst": counts[word] / sections[word],
+        }
+    for name, values in (
+        ("letters", np.array([len(form) for form in stream.forms])[stream.form]),
+        ("content_words", cues.content), ("verbs", cues.verb), ("joining_words", cues.joining),
+        ("acronyms", cues.capitals), ("cue_words", kinds["meaning"] | kinds["term"] | kinds["known"]),
+        ("possessives", cues.where(lambda form: "'" in form or "’" in form)),
+        ("hyphens", cues.where(lambda form: "-" in form)),
+    ):  # fmt: skip
+        running = np.cumsum(values)
+        columns[name] = (running[start + size - 1] - running[start - 1]) * 1.0
+    return columns

@@ -1,0 +1,56 @@
+"""Small fitted models as plain arrays. benchmarks/fit_concepts.py fits those that ship."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reread.concepts.stream import Floats
+
+Columns = dict[str, Floats]
+"""Named figures, each with a row for everything that is judged."""
+
+FOLDER = Path(__file__).with_name("fitted")
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer over the columns `names`, each put on a common scale."""
+
+    names: NDArray[np.str_]
+    mean: Floats
+    scale: Floats
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        with np.load(FOLDER / f"{name}.npz", allow_pickle=False) as arrays:
+            return cls(*(arrays[field.name] for field in fields(cls)))
+
+    def save(self, name: str) -> None:
+        np.savez_compressed(FOLDER / f"{name}.npz", **asdict(self))
+
+    def log_odds(self, columns: Mapping[str, Floats]) -> Floats:
+        inputs = matrix({name: columns[name] for name in self.names.tolist()})
+        inputs -= self.mean
+        inputs /= self.scale
+        active = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
+        return np.asarray(active @ self.output + self.output_bias, np.float64)
+
+
+def matrix(columns: Mapping[str, Floats]) -> NDArray[Any]:
+    """The columns side by side, with large values pulled in: most are counts."""
+    values = np.array(list(columns.values()), np.float32)
+    for row in values:
+        np.copysign(np.log1p(np.abs(row)), row, out=row)
+    return values.T
+
+
+def logistic(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)

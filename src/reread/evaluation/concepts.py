@@ -1,0 +1,170 @@
+"""Concepts, prerequisites and topics against what authors and instructors wrote down."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from reread.concepts import ConceptMap, Prerequisites
+from reread.concepts.prerequisites import LIKELY
+from reread.concepts.spelling import without_asides
+from reread.concepts.terms import MOST
+from reread.content import Book, Topic
+from reread.errors import InputError
+from reread.formats.columns import Columns
+from reread.formats.sheets import read_tables
+from reread.formats.source import Source
+from reread.linking import Link
+from reread.text.words import Analyser
+
+Labels = Mapping[str, Sequence[str]]
+
+_GLOSSARY = {"section": ("section",), "term": ("term|concept",)}
+_PAIRS = {"concept": ("concept",), "prerequisite": ("prerequisite",), "label": ("label",)}
+_TAGS = {"exercise": ("exercise|question|id",), "topic": ("topic|concept",)}
+_YES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """How many things were `found`, how many were `wanted`, and how many were both."""
+
+    right: int
+    found: int
+    wanted: int
+
+    @classmethod
+    def of(cls, found: set[object], wanted: set[object]) -> Self:
+        return cls(len(found & wanted), len(found), len(wanted))
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.found, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(self.wanted, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / max(self.found + self.wanted, 1)
+
+
+class Pair(NamedTuple):
+    """Whether a reader needs `prerequisite` before `concept`."""
+
+    concept: str
+    prerequisite: str
+    needed: bool
+
+
+def unmarked(book: Book) -> Book:
+    """Without the glossary and the bold terms, which would give the answers away."""
+    sections = (
+        replace(section, passages=tuple(replace(p, terms=()) for p in section.passages))
+        for section in book.sections
+    )
+    return replace(book, sections=tuple(sections), glossary=())
+
+
+def own_glossary(book: Book) -> Labels:
+    """The book's glossary by section, for a book that prints one in each."""
+    found: dict[str, list[str]] = {}
+    for term in book.glossary:
+        if term.section:
+            found.setdefault(term.section, []).append(term.name)
+    if not found:
+        raise InputError(
+            f"{book.title!r} has no glossary in its sections. Give --glossary a table with the "
+            "columns 'section' and 'term'."
+        )
+    return found
+
+
+def read_glossary(path: Path, book: Book) -> Labels:
+    """Each section's key terms."""
+    return _grouped(path, _GLOSSARY, {section.id for section in book.sections}, 0)
+
+
+def read_tags(path: Path, topics: Iterable[Topic]) -> Labels:
+    """Each question's topics."""
+    return _grouped(path, _TAGS, {topic.id for topic in topics}, 1)
+
+
+def read_pairs(path: Path, domain: str | None = None) -> list[Pair]:
+    """Labelled pairs. Names may be Wikipedia's, such as Work_(physics)."""
+    pairs = []
+    for place, cells in _rows(path, _PAIRS | ({"domain": ("domain",)} if domain else {})):
+        concept, prerequisite, label, *rest = cells
+        if label.lower() not in _YES:
+            raise InputError(f"{place}: the label {label!r} must be 1 or 0.")
+        if not domain or rest == [domain]:
+            names = (name.replace("_", " ") for name in (concept, prerequisite))
+            pairs.append(Pair(next(names), next(names), _YES[label.lower()]))
+    return pairs
+
+
+def glossary_scores(concepts: ConceptMap, glossary: Labels) -> list[Score]:
+    """For each section that has key terms: its first ten concepts against them, stemmed."""
+    analyser = Analyser(concepts.language)
+
+    def stemmed(names: Iterable[str]) -> set[object]:
+        return {tuple(analyser.stems(analyser.words(without_asides(name)))) for name in names}
+
+    return [
+        Score.of(
+            stemmed(concepts.concepts[key].name for key, _ in concepts.sections[section][:MOST]),
+            stemmed(terms),
+        )
+        for section, terms in glossary.items()
+    ]
+
+
+def in_book(judge: Prerequisites, pairs: Iterable[Pair]) -> list[Pair]:
+    """The pairs whose names both occur in the book."""
+    kept = [pair for pair in pairs if judge.usage(pair.concept) and judge.usage(pair.prerequisite)]
+    if not kept:
+        raise InputError("No pair has both its names in the book. Check the book and --domain.")
+    return kept
+
+
+def pair_score(judge: Prerequisites, pairs: Sequence[Pair]) -> Score:
+    said = [(judge.probability(p.concept, p.prerequisite) or 0) >= LIKELY for p in pairs]
+    right = sum(yes and pair.needed for yes, pair in zip(said, pairs, strict=True))
+    return Score(right, sum(said), sum(pair.needed for pair in pairs))
+
+
+def tag_hits(links: Iterable[Link], tags: Labels, top: int) -> list[bool]:
+    """For each tagged question, whether one of its tags is among its first `top` topics."""
+    hits: dict[str, bool] = {}
+    for link in links:
+        if link.exercise in tags and link.rank <= top:
+            hit = link.section in tags[link.exercise]
+            hits[link.exercise] = hit or hits.get(link.exercise, False)
+    if not hits:
+        raise InputError("No question has a tag. The tags' 'exercise' must be a question's id.")
+    return list(hits.values())
+
+
+def _grouped(
+    path: Path, patterns: Mapping[str, tuple[str, ...]], known: set[str], checked: int
+) -> Labels:
+    """The second column by the first. The column `checked` must hold `known` ids."""
+    found: dict[str, list[str]] = {}
+    for place, cells in _rows(path, patterns):
+        if cells[checked] not in known:
+            what = list(patterns)[checked]
+            raise InputError(f"{place}: there is no {what} {cells[checked]!r}. Correct the id.")
+        found.setdefault(cells[0], []).append(cells[1])
+    if not found:
+        raise InputError(f"{path} has a header but no rows. Add the labels.")
+    return found
+
+
+def _rows(path: Path, patterns: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, list[str]]]:
+    """Each row's place, and its cells in the order of `patterns`."""
+    for sheet, table in read_tables(Source(path), Columns(patterns, next(iter(patterns)))):
+        if table is None or table.columns.keys() != patterns.keys():
+            raise InputError(f"{sheet.where} needs the columns {', '.join(patterns)}. Add them.")
+        for row in table.rows:
+            yield f"{sheet.where}, line {row.line}", [row.at(table.columns[c][0]) for c in patterns]
