@@ -10,7 +10,7 @@ from html import unescape
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
-from reread.formats.markup import html_of
+from reread.formats.markup import MATHS, html_of
 
 Pictures = Callable[[str], bytes | None]
 """A picture's bytes by the name that `html` gives it, such as `Book.images.get`."""
@@ -44,6 +44,17 @@ def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -
     # A wide table scrolls by itself on a phone, and a keyboard can reach it.
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
+
+
+def brief(text: str, most: int = 220) -> Markup:
+    """The start of a text, for use within a line. It is never cut in a formula."""
+    text = " ".join(text.replace("$$", "$").split())
+    if len(text) > most:
+        end = text.rfind(" ", most // 2, most)
+        end = most if end < 0 else end
+        end = next((m.end() for m in MATHS.finditer(text) if m.start() < end < m.end()), end)
+        text = text[:end] + (" …" if text[end:] else "")
+    return Markup(html_of(Exercise("", text)).removeprefix("<p>").removesuffix("</p>"))
 
 
 @lru_cache(maxsize=128)

@@ -1,0 +1,117 @@
+"""Each student's standing on each topic, and the answers behind it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from reread import students
+from reread.course.curriculum import curriculum, student_model
+from reread.errors import InputError
+from reread.recommend import Learner
+from reread.reports.rows import GapRow
+from reread.store import Snapshot, Store, people, work
+from reread.store.codec import from_micros
+
+
+def gaps(
+    store: Store,
+    *,
+    student: str | None = None,
+    group: str | None = None,
+    topic: str | None = None,
+    method: str = "default",
+) -> list[GapRow]:
+    """Every topic, or one with those under it, for one student, one class or everyone."""
+    snapshot = store.snapshot()
+    paths = snapshot.derived(curriculum).paths
+    wanted = None if topic is None else _topic_id(snapshot, topic)
+    known = learners(store, snapshot, chosen(store, student, group), method)
+    rows = gap_rows(snapshot, known, method)
+    return [row for row in rows if wanted is None or wanted in paths[row.topic]]
+
+
+def chosen(store: Store, student: str | None, group: str | None) -> list[people.Person]:
+    if student is None:
+        return people.everyone(store, group)
+    person = people.require(store, str(student))
+    if group is not None and person not in people.everyone(store, group):
+        raise InputError(f"{person.label} is not in the class {group!r}. Leave out --class.")
+    return [person]
+
+
+def learners(
+    store: Store, snapshot: Snapshot, persons: Sequence[people.Person], method: str = "default"
+) -> dict[people.Person, Learner]:
+    """What is known of each student at this moment."""
+    tree, model = snapshot.derived(curriculum), _model(store, snapshot, method)
+    found = {}
+    for person, rows, read in work.rows_of(store, persons):
+        _, answers, readings = work.history_from(person, rows, read, snapshot.ids)
+        state = model.state(answers, readings)
+        if method == "published":
+            judge = partial(students.published_gaps, tree, answers)
+        else:
+            judge = partial(students.find_gaps, tree, state, answers)
+        # These only date the readings. An undated answer is as old as its import.
+        misses = (row for row in work.standing(rows if readings else ()) if row.score < 1)
+        missed_at = {snapshot.ids.get(row.exercise, ""): from_micros(row.moment) for row in misses}
+        found[person] = Learner(person.id, answers, readings, state, judge, missed_at)
+    return found
+
+
+def gap_rows(
+    snapshot: Snapshot, known: Mapping[people.Person, Learner], method: str
+) -> list[GapRow]:
+    labels, paths = snapshot.derived(topic_labels), snapshot.derived(curriculum).paths
+    return [
+        GapRow(
+            person.id, s.topic, s.title, round(s.mastery, 3), round(s.low, 3), round(s.high, 3),
+            s.answers, s.status, person.label, labels[s.topic], "".join(paths[s.topic][1:2]),
+            s.evidence, {} if method == "published" else learner.state.topic(s.topic).terms,
+        )
+        for person, learner in known.items()
+        for s in learner.standings.values()
+    ]  # fmt: skip
+
+
+def topic_labels(snapshot: Snapshot) -> dict[str, str]:
+    """Titles, with the numbers that the book prints and no others."""
+    tree = snapshot.derived(curriculum)
+    labels = {topic.id: topic.title for topic in tree.topics}
+    if snapshot.topics:
+        return labels
+    for name, section in snapshot.sections.items():
+        labels[name] = section.label
+        if chapter := section.chapter:
+            labels[tree.paths[name][1]] = f"{chapter.number} {chapter.title}".strip()
+    return labels
+
+
+def _model(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:
+    """Only the default is stored. Another is fitted when asked for, on all the course's work."""
+    if method in ("default", "published"):
+        return snapshot.derived(student_model)
+    if method not in students.METHODS:
+        names = ", ".join([*students.METHODS, "published"])
+        raise InputError(f"There is no method {method!r}. Choose one of: {names}.")
+    histories = work.histories(store)
+    answers = [answer for history in histories for answer in history.answers]
+    readings = [reading for history in histories for reading in history.readings]
+    return students.fit(answers, readings, snapshot.derived(curriculum), method)
+
+
+def _topic_id(snapshot: Snapshot, name: str) -> str:
+    labels = snapshot.derived(topic_labels)
+    if name in labels:
+        return name
+    wanted = name.strip().casefold()
+    found = [
+        topic.id
+        for topic in snapshot.derived(curriculum).topics
+        if wanted in (topic.title.casefold(), labels[topic.id].casefold())
+    ]
+    if len(found) != 1:
+        remedy = (
+            f"one of {', '.join(found)}" if found else "a topic from `reread gaps --format csv`"
+        )
+        raise InputError(f"{name!r} doesn't name one topic of the course. Give {remedy}.")
+    return found[0]

@@ -1,0 +1,67 @@
+"""The class report and the reading sheets."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from reread.course.advice import advise, material, words_for
+from reread.course.progress import gap_rows, learners
+from reread.recommend import Occasion
+from reread.reports.folder import Heading, check_folder, write_report
+from reread.reports.overview import Overview
+from reread.reports.rows import StudentRows
+from reread.store import Store, people
+from reread.students import ItemStatistics, item_statistics
+
+
+def report(
+    store: Store,
+    folder: str | PathLike[str],
+    *,
+    group: str | None = None,
+    method: str = "default",
+    language: str | None = None,
+) -> Path:
+    """Write them into the folder, in place of any earlier report. Gives the page to open."""
+    snapshot, folder = store.snapshot(), Path(folder)
+    words, course = words_for(snapshot, language), snapshot.derived(material)
+    check_folder(folder)
+    persons = sorted(people.everyone(store, group), key=_in_a_register)
+    known = learners(store, snapshot, persons, method)
+    advice = advise(store, snapshot, known, Occasion(), words)
+    namesakes = Counter(person.label for person in persons)
+    students = [
+        StudentRows(
+            person.id,
+            person.label if namesakes[person.label] == 1 else f"{person.label} ({person.id})",
+            gap_rows(snapshot, {person: learner}, method),
+            advice[person],
+        )
+        for person, learner in known.items()
+    ]
+    answers = [answer for learner in known.values() for answer in learner.answers]
+    items = _rounded(item_statistics(answers, course.curriculum))
+    simulated = bool(snapshot.settings.get("simulated"))
+    heading = Heading(snapshot.name, group or "", date.today(), words.language, method, simulated)
+    return write_report(folder, heading, Overview(course, students, items), cache(store.image))
+
+
+def _in_a_register(person: people.Person) -> list[str]:
+    """By name, with s2 before s10."""
+    return [
+        part.zfill(12) if part.isdigit() else part
+        for part in re.split(r"(\d+)", people.folded(person.label))
+    ]
+
+
+def _rounded(items: Sequence[ItemStatistics]) -> list[ItemStatistics]:
+    return [
+        ItemStatistics._make(
+            round(value, 3) if isinstance(value, float) else value for value in item
+        )
+        for item in items
+    ]

@@ -1,0 +1,55 @@
+"""The teacher's own picks, laid over what was computed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from reread.recommend.values import Need, Term
+
+_FIRST, _BESIDE = 10.0, 5.0  # more than any computed score, so no list is too short for them
+_ABOUT_THE_STUDENT = ("missed", "lost-marks")
+
+
+class Choice(NamedTuple):
+    """For the section or topic `subject`: a section, or one `passage` of it, or else a `url`."""
+
+    action: Literal["pin", "add", "remove"]
+    subject: str
+    section: str = ""
+    passage: str = ""
+    url: str = ""
+    title: str = ""
+
+
+def overruled(needs: Sequence[Need], choices: Sequence[Choice]) -> list[Need]:
+    """A pin replaces its subject's reading, an addition joins it, and a removal takes one away.
+
+    No pin displaces the section that a student is starting.
+    """
+    found = []
+    for need in needs:
+        own = [choice for choice in choices if choice.subject in need.subjects]
+        removed = {choice.section or choice.url for choice in own if choice.action == "remove"}
+        picks = [c for c in own if c.action != "remove" and (c.section or c.url) not in removed]
+        pinned = any(c.action == "pin" for c in picks) and need.terms[0].kind != "starting"
+        stays = bool(need.section) and need.section not in removed and not pinned
+        found += [need] if stays else []
+        found += [_picked(need, pick, stays) for pick in picks]
+    return found
+
+
+def _picked(need: Need, pick: Choice, stays: bool) -> Need:
+    same = pick.section == need.section and not pick.url
+    anchors = {pick.passage: 1.0} if pick.passage else need.anchors if same else {}
+    if same and stays:
+        terms = []
+    else:
+        terms = [term for term in need.terms if same or term.kind in _ABOUT_THE_STUDENT]
+    return replace(
+        need,
+        section=pick.section,
+        url=pick.url,
+        title=pick.title,
+        anchors=anchors,
+        terms=(*terms, Term("teacher", _FIRST if pick.action == "pin" else _BESIDE)),
+    )

@@ -1,0 +1,81 @@
+"""What advice is made from: a course's material, and one student's work."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from reread.concepts import ConceptMap
+from reread.content import Answer, Exercise, Reading, Section
+from reread.linking import Link
+from reread.recommend.choices import Choice
+from reread.students import Curriculum, Standing, State, counts
+
+
+@dataclass(frozen=True)
+class Material:
+    """A course by its ids. Keep it, since its indexes are built once.
+
+    `topic_readings` gives the sections of a teacher's own topics, and `books` each section's book.
+    """
+
+    sections: Mapping[str, Section]
+    exercises: Mapping[str, Exercise]
+    links: Mapping[str, Sequence[Link]]
+    curriculum: Curriculum
+    concepts: ConceptMap
+    released: frozenset[str] = frozenset()
+    choices: Sequence[Choice] = ()
+    topic_readings: Mapping[str, Sequence[Link]] = field(default_factory=dict)
+    books: Mapping[str, str] = field(default_factory=dict)
+
+    def best_link(self, exercise: str) -> Link | None:
+        links = self.links.get(exercise)
+        return links[0] if links and links[0].status != "not-in-book" else None
+
+    def subjects(self, section: str) -> tuple[str, ...]:
+        """The section, the topics that it teaches, and those above them."""
+        topics = self.curriculum.sections.get(section, [section])
+        return (section, *(t for topic in topics for t in self.curriculum.paths.get(topic, ())))
+
+    @cached_property
+    def questions(self) -> Mapping[str, Sequence[Link]]:
+        """For each section, the questions that surely belong to it."""
+        found = defaultdict(list)
+        for name in self.links:
+            if (link := self.best_link(name)) and link.status == "linked":
+                found[link.section].append(link)
+        return dict(found)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """One student's work, oldest first.
+
+    `judge` gives their standings, which not every occasion needs. `missed_at` says when they
+    last lost marks on each question.
+    """
+
+    id: str
+    answers: Sequence[Answer]
+    readings: Sequence[Reading]
+    state: State
+    judge: Callable[[], Sequence[Standing]]
+    missed_at: Mapping[str, datetime] = field(default_factory=dict)
+
+    def last_miss(self, exercises: Iterable[str]) -> datetime | None:
+        return max((self.missed_at[e] for e in exercises if e in self.missed_at), default=None)
+
+    @cached_property
+    def standings(self) -> Mapping[str, Standing]:
+        return {standing.topic: standing for standing in self.judge()}
+
+    @cached_property
+    def latest(self) -> Mapping[str, Answer]:
+        """For each question, the last answer that is evidence."""
+        return {answer.exercise: answer for answer in filter(counts, self.answers)}
+
+    @cached_property
+    def seen(self) -> frozenset[str]:
+        return frozenset(answer.exercise for answer in self.answers)

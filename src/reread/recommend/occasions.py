@@ -1,0 +1,193 @@
+"""What each occasion calls for, before the teacher's choices and the student's reading."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from reread.concepts import Concept
+from reread.content import Answer
+from reread.linking import Link
+from reread.recommend.context import Learner, Material
+from reread.recommend.values import Need, Occasion, Term
+from reread.students import Standing, is_miss
+from reread.students.gaps import BAR
+
+_CHIEF_CONCEPT = 0.3  # the weight from which a question can be said to be about a concept
+_RIVAL = 0.25  # the confidence from which a second section is worth reading too
+_TOO_EARLY_TO_TELL = 0.4  # what a miss is worth in a topic that isn't yet known to be a gap
+_BONUS = 0.08
+_REMINDERS = 2
+
+
+def needs(material: Material, learner: Learner | None, occasion: Occasion) -> list[Need]:
+    if occasion.kind == "missed":
+        return _after_a_miss(material, learner, occasion.subject)
+    if occasion.kind == "section":
+        return _before_a_section(material, learner, occasion.subject)
+    return _for_gaps(material, learner) if learner else []
+
+
+def _for_gaps(material: Material, learner: Learner) -> list[Need]:
+    """Gaps first, then misses in topics with too few answers to judge. No slip in a sound topic."""
+    tags, asked = material.curriculum.exercises, defaultdict(list)
+    for name, answer in learner.latest.items():
+        for topic in tags[name].main if name in tags else ():
+            asked[topic].append(answer)
+    found = []
+    for topic, answers in asked.items():
+        standing = learner.standings[topic]
+        sure_miss = any(is_miss(a) and tags[a.exercise].sure for a in answers)
+        if standing.status == "gap" or (standing.status == "unknown" and sure_miss):
+            found += _for_a_topic(material, learner, standing, answers)
+    return [_with_foundation(material, need, found) for need in found]
+
+
+def _for_a_topic(
+    material: Material, learner: Learner, standing: Standing, latest: list[Answer]
+) -> Iterator[Need]:
+    misses = [answer for answer in latest if is_miss(answer)]
+    term = Term("missed", 0, (standing.title,), len(misses), len(latest))
+    if not misses:  # partial credit, or misses that later tries haven't yet made up for
+        own = {answer.exercise for answer in latest}
+        misses = [a for a in standing.evidence if a.score < 1 and a.exercise in own]
+        misses = list({answer.exercise: answer for answer in misses}.values())
+        term = term._replace(kind="lost-marks", count=len(misses))
+    urgency = 1 - standing.mastery
+    urgency = 0.5 + urgency if standing.status == "gap" else _TOO_EARLY_TO_TELL * urgency
+    topics = material.curriculum.paths[standing.topic]
+    fallback = [k for k in material.topic_readings.get(standing.topic, ())[:1] if _in_book(k)]
+    by_section: dict[str, list[tuple[Answer, Link | None]]] = defaultdict(list)
+    for miss in misses:
+        own_links = filter(_in_book, material.links.get(miss.exercise, ()))
+        links = sorted(own_links, key=lambda link: link.section != standing.topic) or fallback
+        by_section[links[0].section if links else ""].append((miss, links[0] if links else None))
+    for section, pairs in by_section.items():
+        anchors: dict[str, float] = defaultdict(float)
+        for miss, link in pairs:
+            if link:
+                anchors[link.passage_id] += link.confidence * (1 - miss.score)
+        terms = [term._replace(value=urgency * len(pairs) / len(misses))]
+        names = tuple(miss.exercise for miss, _ in pairs)
+        about = Counter(
+            c for name in names for c in _concepts(material, name) if c.section == section
+        )
+        for concept, count in about.most_common(1):
+            if count >= min(2, len(misses)):
+                anchors[concept.passage] += _RIVAL
+                if not _is_title(concept, standing.title):
+                    value, name = _BONUS * count / len(misses), (concept.name,)
+                    terms.append(Term("introduces", value, name, count, len(misses), section))
+        since = learner.last_miss(names)
+        yield Need(section, tuple(terms), dict(anchors), (section, *topics), names, since)
+
+
+def _with_foundation(material: Material, need: Need, others: Sequence[Need]) -> Need:
+    """Of two weak sections, the one that the other builds on comes a little earlier."""
+    known = material.concepts
+    for other in others:
+        for key, _ in known.needs.get(other.section, ())[:1]:
+            if known.concepts[key].section == need.section != other.section:
+                term = Term("foundation", _BONUS, section=other.section)
+                return replace(need, terms=(*need.terms, term))
+    return need
+
+
+def _after_a_miss(material: Material, learner: Learner | None, exercise: str) -> list[Need]:
+    since = learner.last_miss([exercise]) if learner else None
+    topics = material.curriculum.homes.get(exercise, ())
+    best = material.best_link(exercise)
+    if best is None:
+        return [Need("", (Term("explains", 0),), {}, topics)]  # the teacher may have a reading
+    found = []
+    for link in material.links[exercise][:2]:
+        if link is best or link.confidence >= _RIVAL:
+            sure = link is best and link.status == "linked"
+            term = Term("explains" if sure else "may-explain", link.confidence)
+            subjects = (*material.subjects(link.section), *topics)
+            anchors = {link.passage_id: 1.0}
+            found.append(Need(link.section, (term,), anchors, subjects, (exercise,), since))
+    for concept in _concepts(material, exercise)[:1]:
+        term = Term("defines", min(_BONUS, best.confidence / 2), (concept.name,))
+        term = term._replace(section=concept.section)
+        if concept.section == best.section:
+            anchors = {concept.passage: _RIVAL, best.passage_id: 1}
+            found[0] = replace(found[0], terms=(*found[0].terms, term), anchors=anchors)
+        elif learner and _weak_in(material, learner, concept):
+            subjects = (*material.subjects(concept.section), *found[0].subjects)
+            found.append(
+                Need(concept.section, (term,), {concept.passage: 1.0}, subjects, (), since)
+            )
+    return found
+
+
+def _before_a_section(material: Material, learner: Learner | None, section: str) -> list[Need]:
+    """What the student lacks, then the section, then reminders of what hasn't been tested."""
+    known = material.concepts
+    wanted: dict[str, list[tuple[Concept, float]]] = defaultdict(list)
+    for key, weight in known.needs.get(section, ()):
+        wanted[known.concepts[key].section].append((known.concepts[key], weight))
+    lacking, reminders = [], []
+    for home, concepts in wanted.items():
+        status, evidence, mastery = _on_section(material, learner, home)
+        weak = [(c, w) for c, w in concepts if learner and _weak_in(material, learner, c)]
+        shown = (weak or concepts)[:3]
+        names, weight = tuple(c.name for c, _ in shown), max(w for _, w in shown)
+        anchors = {concept.passage: own for concept, own in reversed(shown)}
+        subjects = (*material.subjects(home), *material.subjects(section))
+        if learner and (weak or status == "gap"):
+            if weak:
+                evidence = [a for c, _ in shown for a in _answers_on(material, learner, c)]
+            term = Term("lacking", 1 + weight * (1 - mastery), names, section=section)
+            missed = tuple(answer.exercise for answer in evidence if answer.score < 1)
+            lacking.append(
+                Need(home, (term,), anchors, subjects, missed, learner.last_miss(missed))
+            )
+        elif status != "ok":
+            term = Term("reminder", 0.9 * weight, names, section=section)
+            reminders.append(Need(home, (term,), anchors, subjects, since=datetime.min))
+    ideas = tuple(known.concepts[key].name for key, _ in known.sections.get(section, ())[:3])
+    itself = Need(section, (Term("starting", 1, ideas),), {}, material.subjects(section))
+    lacking.sort(key=lambda need: -need.score)
+    return [*lacking[:4], itself, *reminders[:_REMINDERS]]
+
+
+def _on_section(
+    material: Material, learner: Learner | None, section: str
+) -> tuple[str, Sequence[Answer], float]:
+    """The status, answers and mastery of the weakest topic that a section teaches."""
+    topics = material.curriculum.sections.get(section, [section])
+    standings = [learner.standings[t] for t in topics if t in learner.standings] if learner else []
+    if not standings:
+        return "unknown", (), BAR
+    weakest = min(standings, key=lambda standing: (standing.status != "gap", standing.mastery))
+    return weakest.status, weakest.evidence, weakest.mastery
+
+
+def _weak_in(material: Material, learner: Learner, concept: Concept) -> bool:
+    """Low mastery alone may be only a guess from other topics: it takes misses too."""
+    misses = [a for a in _answers_on(material, learner, concept) if is_miss(a)]
+    sure = any(material.curriculum.exercises[miss.exercise].sure for miss in misses)
+    return sure and len(misses) > 1 and learner.state.concept(concept.key).value < BAR
+
+
+def _answers_on(material: Material, learner: Learner, concept: Concept) -> list[Answer]:
+    tags = material.curriculum.exercises
+    return [a for n, a in learner.latest.items() if n in tags and concept.key in tags[n].concepts]
+
+
+def _concepts(material: Material, exercise: str) -> list[Concept]:
+    tags, known = material.curriculum.exercises.get(exercise), material.concepts.concepts
+    weights = sorted(tags.concepts.items(), key=lambda item: -item[1]) if tags else []
+    return [known[key] for key, weight in weights if weight >= _CHIEF_CONCEPT and key in known]
+
+
+def _is_title(concept: Concept, title: str) -> bool:
+    """Give or take an ending, as with "force" and "Forces"."""
+    return (
+        title.casefold().startswith(concept.name.casefold()) and not title[len(concept.name) + 2 :]
+    )
+
+
+def _in_book(link: Link) -> bool:
+    return link.status != "not-in-book"

@@ -1,0 +1,125 @@
+"""From needs to a short list with no repeats."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from math import ceil
+
+from reread.content import Exercise, Passage
+from reread.messages import Translator
+from reread.recommend.choices import overruled
+from reread.recommend.context import Learner, Material
+from reread.recommend.excerpts import excerpt, seconds
+from reread.recommend.occasions import needs
+from reread.recommend.reasons import reason
+from reread.recommend.values import Need, Occasion, Suggestion, Term
+from reread.students import is_miss
+
+MOST = 5
+
+_SKIM = 0.25  # of the expected time: less is only a glance
+_LEFT_ONCE_READ = 0.001
+_GOOD_CHANCE = 0.7
+
+
+def suggest(
+    material: Material,
+    learner: Learner | None,
+    occasion: Occasion,
+    words: Translator,
+    most: int = MOST,
+) -> list[Suggestion]:
+    """The best reading first. With no learner, it is what anyone would need on this occasion."""
+    wanted = _merged(overruled(needs(material, learner, occasion), material.choices))
+    if learner and learner.readings:
+        wanted = [_less_what_is_read(material, learner, need) for need in wanted]
+    found: list[Suggestion] = []
+    for rank, need in enumerate(sorted(wanted, key=lambda need: -need.score)[:most], 1):
+        reasons = tuple(dict.fromkeys(reason(t, material.sections, words) for t in need.terms))
+        who = learner.id if learner else ""
+        if need.url:
+            title = need.title or need.url
+            item = Suggestion(who, rank, "library", "", title, None, reasons, "", need.url, title)
+        else:
+            section = material.sections[need.section]
+            passages = excerpt(section, need.anchors)
+            item = Suggestion(
+                who, rank, "book", section.id, section.title, max(1, ceil(seconds(passages) / 60)),
+                reasons, passages[0].place.page, "", section.label,
+                material.books.get(section.id, ""), passages,
+                _question(material, learner, need, passages, occasion),
+            )  # fmt: skip
+        found.append(replace(item, terms=need.terms))
+    return found
+
+
+def _merged(wanted: Iterable[Need]) -> list[Need]:
+    """One need for each section or address. Reasons that say the same count once."""
+    found: dict[str, Need] = {}
+    for need in wanted:
+        place = need.url or need.section
+        if (old := found.get(place)) is None:
+            found[place] = need
+            continue
+        whole = "starting" in (term.kind for term in (*old.terms, *need.terms))
+        anchors = {n: old.anchors.get(n, 0) + weight for n, weight in need.anchors.items()}
+        found[place] = replace(
+            old,
+            terms=tuple({t._replace(value=0): t for t in (*old.terms, *need.terms)}.values()),
+            anchors={} if whole else {**old.anchors, **anchors},
+            missed=old.missed + need.missed,
+            since=max(old.since, need.since) if old.since and need.since else None,
+        )
+    return list(found.values())
+
+
+def _less_what_is_read(material: Material, learner: Learner, need: Need) -> Need:
+    """Drop the passages read since the miss. A need with none left goes to the end of the list."""
+    if need.since is None or need.url:
+        return need
+    spent: dict[str, float] = {}
+    for reading in learner.readings:
+        if reading.section == need.section and (reading.time or datetime.max) >= need.since:
+            spent[reading.passage] = spent.get(reading.passage, 0) + reading.seconds
+    if not spent:
+        return need
+    passages = excerpt(material.sections[need.section], need.anchors)
+    to_read = [p for p in passages if p.id in need.anchors] or passages
+    left = [p for p in to_read if spent.get(p.id, 0) < _SKIM * seconds([p])]
+    if spent.get("", 0) >= _SKIM * seconds(left):
+        done = Term("reread", (_LEFT_ONCE_READ - 1) * need.score)
+        return replace(need, terms=(*need.terms, done))
+    return replace(need, anchors={p.id: need.anchors[p.id] for p in left if p.id in need.anchors})
+
+
+def _question(
+    material: Material,
+    learner: Learner | None,
+    need: Need,
+    passages: Sequence[Passage],
+    occasion: Occasion,
+) -> Exercise | None:
+    """A new question on these passages, else one that was missed, else a new one on the section.
+
+    A question that isn't released may be next week's exam, so it must have been answered before.
+    """
+    seen = learner.seen if learner else frozenset()
+    latest = learner.latest if learner else {}
+    read = {passage.id for passage in passages}
+
+    def preference(name: str, passage: str) -> tuple[int, float]:
+        again = name in seen or (occasion.kind == "missed" and name == occasion.subject)
+        order = (0 if passage in read else 2) + again
+        chance = learner.state.predict(name).probability if learner else _GOOD_CHANCE
+        return order, abs(chance - _GOOD_CHANCE)
+
+    options = {
+        link.exercise: link.passage_id
+        for link in material.questions.get(need.section, ())
+        if link.exercise in seen or link.exercise in material.released
+        if link.exercise not in latest
+        or is_miss(latest[link.exercise])
+        or link.exercise in need.missed
+    }
+    best = min(options, key=lambda name: preference(name, options[name]), default=None)
+    return material.exercises[best] if best else None

@@ -1,0 +1,70 @@
+"""A term of the score in a student's words. Nothing else becomes a reason."""
+
+from collections.abc import Mapping
+
+from reread.content import Section
+from reread.messages import Translator
+from reread.recommend.values import Term
+
+
+def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
+    about = _.listed([_("“{text}”", text=name) for name in term.about])
+    section = sections.get(term.section)
+    label = _("“{text}”", text=section.label) if section else ""
+    match term.kind:
+        case "missed" | "lost-marks":
+            return _misses(term, about, _)
+        case "introduces" | "defines":
+            return f"{_about(term, about, _)} {_introduced(section, _)}"
+        case "foundation":
+            return _("It will also help you with {section}.", section=label)
+        case "explains":
+            return _("This passage explains the question that you missed.")
+        case "may-explain":
+            return _("This passage may help with the question that you missed.")
+        case "starting":
+            start = _("This is the section that you are starting.")
+            return f"{start} {_('Look out for {ideas}.', ideas=about)}" if about else start
+        case "lacking":
+            return _(
+                "{section} builds on {ideas}. Your answers show that this needs another look.",
+                section=label, ideas=about,
+            )  # fmt: skip
+        case "reminder":
+            return _(
+                "{section} builds on {ideas}. Read this if you need a reminder.",
+                section=label, ideas=about,
+            )  # fmt: skip
+        case "teacher":
+            return _("Your teacher chose this for you.")
+        case "reread":
+            return _("You have read this now. Answer a question to see if it helped.")
+
+
+def _misses(term: Term, about: str, _: Translator) -> str:
+    if term.kind == "lost-marks":
+        return _.plural(
+            "You lost marks on {n} question on {topic}.",
+            "You lost marks on {n} questions on {topic}.",
+            term.count, topic=about,
+        )  # fmt: skip
+    if term.total == 1:
+        return _("You missed the question on {topic}.", topic=about)
+    return _(
+        "You missed {count} of {total} questions on {topic}.",
+        count=term.count, total=term.total, topic=about,
+    )  # fmt: skip
+
+
+def _about(term: Term, about: str, _: Translator) -> str:
+    if term.total <= 1:
+        return _("The question was about {idea}.", idea=about)
+    if term.count == term.total:
+        return _("They were about {idea}.", idea=about)
+    return _("{count} of those were about {idea}.", count=term.count, idea=about)
+
+
+def _introduced(section: Section | None, _: Translator) -> str:
+    if section and section.number:
+        return _("Section {number} introduces it.", number=section.number)
+    return _("This section introduces it.")

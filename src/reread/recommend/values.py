@@ -1,0 +1,84 @@
+"""An occasion gives needs, each scored by its terms, and the best needs become suggestions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from reread.content import Exercise, Passage
+
+TermKind = Literal[
+    "missed", "lost-marks", "introduces", "foundation", "explains", "may-explain", "defines",
+    "starting", "lacking", "reminder", "teacher", "reread",
+]  # fmt: skip
+
+
+class Occasion(NamedTuple):
+    """`subject` is the id of the missed question, or of the section that is being started."""
+
+    kind: Literal["gaps", "missed", "section"] = "gaps"
+    subject: str = ""
+
+
+class Term(NamedTuple):
+    """One part of a score, with the facts that its reason states: `count` out of `total`."""
+
+    kind: TermKind
+    value: float
+    about: tuple[str, ...] = ()
+    count: int = 0
+    total: int = 0
+    section: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """A case for reading in one section, or at one address.
+
+    `anchors` weighs the passages that teach the point; with none, the whole section is meant.
+    `subjects` are the sections and topics whose reading the teacher may have chosen otherwise.
+    Reading done after `since` meets the need; with None, no reading does.
+    """
+
+    section: str
+    terms: tuple[Term, ...]
+    anchors: Mapping[str, float] = field(default_factory=dict)
+    subjects: tuple[str, ...] = ()
+    missed: tuple[str, ...] = ()
+    since: datetime | None = None
+    url: str = ""
+    title: str = ""
+
+    @property
+    def score(self) -> float:
+        return sum(term.value for term in self.terms)
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """One thing to read. `student` is empty in advice that is for anyone.
+
+    `label` is the title with the number that the book prints. `minutes` is None for a web page.
+    `question` is one to try afterwards, with its key: keep that from the student. `reasons`
+    puts `terms` into words, and `terms` add up to `score`. `key` names the whole list in the log.
+    """
+
+    student: str
+    rank: int
+    source: Literal["book", "library"]
+    section: str
+    title: str
+    minutes: int | None
+    reasons: tuple[str, ...]
+    page: str = ""
+    url: str = ""
+    label: str = ""
+    book: str = ""
+    passages: tuple[Passage, ...] = field(default=(), repr=False)
+    question: Exercise | None = field(default=None, repr=False)
+    terms: tuple[Term, ...] = field(default=(), repr=False)
+    key: int | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def score(self) -> float:
+        return sum(term.value for term in self.terms)

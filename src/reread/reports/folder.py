@@ -1,0 +1,107 @@
+"""A report as a folder of files. Each new report replaces the one before, and nothing else."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from reread.errors import InputError
+from reread.formats.saving import csv_text, save
+from reread.reports.embedding import brief
+from reread.reports.overview import RETEACH_SHARE, Overview
+from reread.reports.pages import render
+from reread.reports.rows import GAP_COLUMNS, advice_columns
+from reread.reports.sheets import Pictures, Sheet, file_names
+from reread.students import ItemStatistics
+from reread.students.gaps import BAR, LEAST_ANSWERS, PUBLISHED_BAR
+from reread.students.items import LEAST_STUDENTS
+
+INDEX, ALL_SHEETS, SHEETS = "index.html", "all-sheets.html", "sheets"
+_TABLES = ("class-gaps.csv", "class-topics.csv", "class-questions.csv", "class-reading.csv")
+_OURS = b'<meta name="generator" content="Reread">'
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """What a report is about, and how it was made."""
+
+    course: str
+    group: str
+    day: date
+    language: str
+    method: str = "default"
+    simulated: bool = False
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse, before any work, a folder in which a report would replace someone's own file."""
+    for path in (folder, folder / SHEETS):
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file. Give -o a folder for the report.")
+    if not _is_ours(folder / INDEX):
+        _refuse_others(folder / name for name in (INDEX, ALL_SHEETS, *_TABLES))
+
+
+def write_report(folder: Path, heading: Heading, overview: Overview, pictures: Pictures) -> Path:
+    """Gives the page to open."""
+    check_folder(folder)
+    names = file_names(overview.students)
+    sheets = [Sheet(student, overview.material, pictures) for student in overview.students]
+    _refuse_others(folder / SHEETS / name for name in names)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds children's data
+    (folder / SHEETS).mkdir(exist_ok=True)
+    for old in (folder / SHEETS).glob("*.html"):
+        if old.name not in names and _is_ours(old):
+            old.unlink()
+
+    def page(path: Path, template: str, **values: object) -> None:
+        save(path, render(template, heading.language, heading=heading, **values))
+
+    rules = {
+        "bar": PUBLISHED_BAR if heading.method == "published" else BAR,
+        "answers": LEAST_ANSWERS,
+        "students": LEAST_STUDENTS,
+        "reteach": RETEACH_SHARE,
+    }
+    page(
+        folder / INDEX,
+        "class.html",
+        overview=overview,
+        files=names,
+        rules=rules,
+        tables=_TABLES,
+        brief=brief,
+    )
+    page(folder / ALL_SHEETS, "sheets.html", sheets=sheets, together=True)
+    for name, sheet in zip(names, sheets, strict=True):
+        page(folder / SHEETS / name, "sheets.html", sheets=[sheet], together=False)
+    for name, text in zip(_TABLES, _tables(overview), strict=True):
+        save(folder / name, text)
+    return folder / INDEX
+
+
+def _tables(overview: Overview) -> Iterator[str]:
+    def table(columns: Sequence[str], rows: Iterable[object]) -> str:
+        return csv_text(columns, ({name: getattr(row, name) for name in columns} for row in rows))
+
+    advice = [item for student in overview.students for item in student.advice]
+    yield table(GAP_COLUMNS, (row for student in overview.students for row in student.gaps))
+    yield table(("topic", "title", "students", "gaps", "mastery"), overview.topics.values())
+    yield table(ItemStatistics._fields, overview.items)
+    yield table(advice_columns(advice), advice)
+
+
+def _refuse_others(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.exists() and not _is_ours(path):
+            raise InputError(
+                f"{path} is not part of an earlier report, and would be lost. "
+                "Move it, or give -o another folder."
+            )
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _OURS in file.read(400)

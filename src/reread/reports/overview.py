@@ -1,0 +1,129 @@
+"""The class as a whole: its heat map, what to reteach, and what is wrong with the questions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
+
+from reread.content import Chapter, Section
+from reread.recommend import Material
+from reread.reports.rows import GapRow, StudentRows
+from reread.students import ItemStatistics
+
+WIDEST_MAP = 40
+RETEACH_SHARE = 0.25
+_MOST_TO_RETEACH = 6
+
+
+class TopicSummary(NamedTuple):
+    """`rows` has one for each student. `students` counts those who answered."""
+
+    topic: str
+    title: str
+    label: str
+    students: int
+    gaps: int
+    mastery: float
+    rows: Sequence[GapRow]
+
+
+class HeatMap(NamedTuple):
+    """`groups` are the top topics that the columns stand under: a label and a count of columns."""
+
+    groups: Sequence[tuple[str, int]]
+    columns: Sequence[TopicSummary]
+
+    def row(self, student: int) -> list[GapRow]:
+        return [column.rows[student] for column in self.columns]
+
+
+@dataclass(frozen=True)
+class Overview:
+    material: Material
+    students: Sequence[StudentRows]
+    items: Sequence[ItemStatistics]
+
+    @cached_property
+    def topics(self) -> dict[str, TopicSummary]:
+        """Those that the class has reached, in the course's order."""
+        found = {}
+        for rows in zip(*(student.gaps for student in self.students), strict=True):
+            if answered := [row for row in rows if row.answers]:
+                first, gaps = rows[0], sum(row.status == "gap" for row in rows)
+                mastery = round(fmean(row.mastery for row in answered), 3)
+                found[first.topic] = TopicSummary(
+                    first.topic, first.title, first.label, len(answered), gaps, mastery, rows
+                )
+        return found
+
+    @cached_property
+    def questions(self) -> dict[str, list[ItemStatistics]]:
+        """The questions that are chiefly about each topic, hardest first."""
+        tags, found = self.material.curriculum.exercises, defaultdict(list)
+        for item in sorted(self.items, key=lambda item: item.share_right):
+            for topic in tags[item.exercise].main:
+                found[topic].append(item)
+        return dict(found)
+
+    @cached_property
+    def tested(self) -> list[TopicSummary]:
+        """The topics with questions of their own, as against those that only gather others'."""
+        own = {topic for tags in self.material.curriculum.exercises.values() for topic in tags.main}
+        return [summary for topic, summary in self.topics.items() if topic in own]
+
+    @cached_property
+    def reteach(self) -> list[TopicSummary]:
+        least = min(2, len(self.students))
+        shared = [t for t in self.tested if t.gaps >= max(least, RETEACH_SHARE * t.students)]
+        return sorted(shared, key=lambda topic: (-topic.gaps, topic.mastery))[:_MOST_TO_RETEACH]
+
+    @cached_property
+    def maps(self) -> list[HeatMap]:
+        """Each is narrow enough to print, and keeps a chapter whole where it can."""
+        maps: list[list[TopicSummary]] = []
+        for _, group in groupby(self.tested, self._top):
+            for columns in _slices(list(group)):
+                if not maps or len(maps[-1]) + len(columns) > WIDEST_MAP:
+                    maps.append([])
+                maps[-1] += columns
+        return [HeatMap(self._groups(columns), columns) for columns in maps]
+
+    @cached_property
+    def chapter_maps(self) -> list[HeatMap]:
+        """A first look, where one map can't hold every topic."""
+        tops = [self.topics[top] for top in dict.fromkeys(map(self._top, self.tested))]
+        useful = len(self.maps) > 1 and 1 < len(tops) < len(self.tested)
+        return [HeatMap((), columns) for columns in _slices(tops)] if useful else []
+
+    @cached_property
+    def unasked(self) -> list[tuple[Chapter | None, list[Section], bool]]:
+        """For each chapter, its sections with no questions, and whether it has no others."""
+        asked = {link.section for link in map(self.material.best_link, self.material.links) if link}
+        found = []
+        for chapter, group in groupby(self.material.sections.values(), lambda s: s.chapter):
+            sections = list(group)
+            if bare := [section for section in sections if section.id not in asked]:
+                found.append((chapter, bare, chapter is not None and bare == sections))
+        return found
+
+    @property
+    def outside(self) -> list[str]:
+        """The answered questions that count for no topic."""
+        tags = self.material.curriculum.exercises
+        return [item.exercise for item in self.items if not tags[item.exercise].main]
+
+    def _top(self, summary: TopicSummary) -> str:
+        return self.material.curriculum.paths[summary.topic][-1]
+
+    def _groups(self, columns: Sequence[TopicSummary]) -> list[tuple[str, int]]:
+        if all(self._top(column) == column.topic for column in columns):
+            return []
+        groups = groupby(columns, self._top)
+        return [(self.topics[top].label, len(list(own))) for top, own in groups]
+
+
+def _slices(columns: list[TopicSummary]) -> Iterator[list[TopicSummary]]:
+    return (columns[start : start + WIDEST_MAP] for start in range(0, len(columns), WIDEST_MAP))

@@ -1,0 +1,49 @@
+"""The rows that commands, pages and CSV files share, so that their numbers agree."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from reread.content import Answer
+from reread.recommend import Suggestion
+from reread.students.gaps import Status
+
+GAP_COLUMNS = ("student", "topic", "title", "mastery", "low", "high", "answers", "status")
+_ADVICE_COLUMNS = ("student", "rank", "source", "section", "title", "minutes", "reasons")
+
+
+@dataclass(frozen=True, slots=True)
+class GapRow:
+    """One student on one topic, with figures rounded as they are shown everywhere.
+
+    `name` and `label` are the student and the topic as people know them. `terms` add up to the
+    log-odds of `mastery`, and `evidence` holds the answers that count.
+    """
+
+    student: str
+    topic: str
+    title: str
+    mastery: float
+    low: float
+    high: float
+    answers: int
+    status: Status
+    name: str = field(repr=False)
+    label: str = field(repr=False)
+    parent: str = field(repr=False)
+    evidence: Sequence[Answer] = field(repr=False)
+    terms: Mapping[str, float] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class StudentRows:
+    """All that a report says about one student. Their sheet is made from this alone."""
+
+    id: str
+    name: str
+    gaps: Sequence[GapRow]
+    advice: Sequence[Suggestion]
+
+
+def advice_columns(items: Sequence[Suggestion]) -> list[str]:
+    optional = [name for name in ("page", "url") if any(getattr(item, name) for item in items)]
+    return [*_ADVICE_COLUMNS, *optional]
