@@ -64,6 +64,7 @@ def test_books_that_resemble_tables(write, text):
     [
         *((name, BOOK) for name in ("BYTES", "PASSAGES", "SECTIONS", "PASSAGE_LENGTH")),
         *((name, QUESTIONS) for name in ("ROWS", "QUESTIONS")),
+        ("TAGS", "<html><p>Text"),
     ],
 )
 def test_limits(limit, content, write, monkeypatch):

@@ -119,7 +119,7 @@ def test_exercises_keys_and_indexes_are_not_searched(page):
 def test_headings_made_with_styles(page):
     prose = "<p>Water moves across the membrane of every living cell, all day long.</p>"
     book = page(
-        f"<style>.big {{ font-size: 2em }}</style><p class=big>Cells</p><p><b>Osmosis</b></p>{prose}"
+        f"<style>.big {{font-size: 2em}}</style><p class=big>Cells</p><p><b>Osmosis</b></p>{prose}"
         f"<p><b>Figure 1 A cell</b></p><p class=big>Genes</p><p><b>Alleles</b></p>{prose}"
     )
     assert [(s.chapter.title, s.title) for s in book.sections] == [
@@ -153,3 +153,11 @@ def test_a_site_is_read_in_the_order_of_its_menu(write, tmp_path):
 def test_deep_nesting_is_refused(page):
     with pytest.raises(LimitError, match="nesting"):
         page("<div>" * 5000 + "deep")
+
+
+def test_an_exercise_keeps_its_picture_but_never_shows_its_answer(write):
+    write("cell.png", b"png")
+    asked = "<p>{}. What is <img src=cell.png alt=this>?</p>"
+    html = f"<h1>Cells</h1><p>Small.<h2>Quiz</h2>{asked.format(1)}{asked.format(2)}<p>Answer: one"
+    first, second = read_book(write("page.html", html)).exercises
+    assert ('src="cell.png"' in first.html, second.html, second.solution) == (True, "", "one")

@@ -186,3 +186,13 @@ def test_a_shelf_goes_on_past_a_book_that_fails(write, tmp_path, capsys):
     assert [(row["book"], row["sections"]) for row in rows[1:]] == [("b.md", 1), ("c", 2)]
     assert "cut short" in rows[0]["problem"]
     assert "1 of 3 books failed" in errors
+
+
+def test_printed_numbers_overrule_the_names_of_files(project):
+    titles = {"a": "10 Genes", "b": "2.1 Walls", "c": "2 Cells"}
+    book = project({f"{name}.md": f"# {title}\n\nText." for name, title in titles.items()}).content
+    assert [(s.chapter.title, s.id) for s in book.sections] == [
+        ("Cells", "2.0"),
+        ("Cells", "2.1"),
+        ("Genes", "10"),
+    ]

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from reread import limits
+from reread.errors import InputError
 from reread.formats import mathml
 from reread.formats.markup import (
     BREAK,
@@ -21,7 +23,7 @@ from reread.formats.markup import (
     script,
 )
 from reread.formats.markup import mathml as mathml_of
-from reread.formats.xml import Element, check_depth
+from reread.formats.xml import Element, check_depth, count_tags
 
 Picture = Callable[[str], str]
 """From a picture's `src` to its name among the book's or bank's images, or "" if it is absent."""
@@ -113,7 +115,9 @@ _DECORATIONS = frozenset(
 _EQUATION_IMAGES = re.compile(r"\b(equation_image|texrender|latex|math|ql-img-[\w-]+)\b")
 _EQUATION_ADDRESS = re.compile(r"/equation_images/([^?]+)|codecogs\.com/[^?]*\?(.+)")
 _DELIMITED = re.compile(
-    r"\\\((?P<inline>.{1,999}?)\\\)|(?:\\\[|\$\$)(?P<display>.{1,2999}?)(?:\\\]|\$\$)", re.S
+    r"\\\((?P<inline>(?:(?!\\\().){1,999}?)\\\)"
+    r"|(?:\\\[|\$\$)(?P<display>(?:(?!(?<!\\)\\\[).){1,2999}?)(?:\\\]|\$\$)",
+    re.DOTALL,
 )
 _FORMULA = re.compile("<tex( block)?>([^<]*)</tex>")
 _NOT_PLAIN = re.compile(r"<(?!/?(?:p|div|tex|br)\b)")
@@ -143,7 +147,13 @@ def parse_html(text: str, where: object) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
-    root = etree.fromstring(_SELF_CLOSED.sub("", _CONTROLS.sub("", text)).encode(), parser)
+    data = _SELF_CLOSED.sub("", _CONTROLS.sub("", text)).encode()
+    limits.TAGS.check(count_tags(data), where)
+    limits.PASSAGES.check(data.count(b"<p>") + data.count(b"<p "), where)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{where} can't be read as HTML ({error.msg}). Save it again.") from None
     if root is None:
         return etree.Element("html")
     check_depth(root, where)

@@ -20,6 +20,7 @@ def parse_xml(source: Source) -> Element:
         remove_pis=True,
         huge_tree=True,  # an embedded picture may be one text of over 10 MB
     )
+    limits.TAGS.check(count_tags(source.data), source.path)
     try:
         root = etree.fromstring(source.data, parser)
     except etree.XMLSyntaxError as error:
@@ -34,6 +35,11 @@ def parse_xml(source: Source) -> Element:
         )
     check_depth(root, source.path)
     return root
+
+
+def count_tags(data: bytes) -> int:
+    """A tree takes far more memory than its text, so this is asked before one is built."""
+    return data.count(b"<") - data.count(b"</")
 
 
 def check_depth(root: Element, where: object) -> None:

@@ -117,6 +117,8 @@ def set_apart(root: Node) -> None:
                 visit((*path, node))
             elif role == "exercises":
                 kept.append(exercises := collector.add_exercises(node, path))
+                if node.number and node.title:  # or the gap in the numbers would be a riddle
+                    kept.append(Node(MINOR, "", node.place, content=_note(node, role)))
             else:
                 if role == "answers":
                     collector.add_key(node, parent)

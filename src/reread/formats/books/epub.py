@@ -15,7 +15,7 @@ from reread.formats.books.stream import MINOR, Document, Heading, Item
 from reread.formats.files import Files, Images
 from reread.formats.html import parse_html
 from reread.formats.source import Source
-from reread.formats.xml import Element, parse_xml, text_of
+from reread.formats.xml import Element, count_tags, parse_xml, text_of
 
 _LISTED = "listed"
 """The role of a heading that comes from the table of contents, until it meets its own."""
@@ -37,6 +37,7 @@ def read_document(source: Source, book: str | None) -> Document:
     names = [found for found in dict.fromkeys(files.find(name, link) for link in links) if found]
     _refuse_drm(files, names)
     limits.BYTES.check(sum(map(files.size, names)), source.path)
+    limits.TAGS.check(sum(count_tags(files.read(file)) for file in names), source.path)
     roots = {file: parse_html(files.source(file).text, files.path / file) for file in names}
     for reference in package.iterfind("{*}guide/{*}reference"):
         link, kind = reference.get("href", ""), reference.get("type", "")

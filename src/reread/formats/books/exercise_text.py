@@ -8,6 +8,7 @@ from reread.content import Exercise, Passage, Place, Skipped
 from reread.formats.banks.choices import by_label, by_text, kind_of
 from reread.formats.books.numbering import split_number
 from reread.formats.books.stream import MINOR, NOT_TEXT, Content, Node
+from reread.formats.markup import html_of
 
 NOT_SEARCHED = NOT_TEXT["answers"]
 
@@ -49,11 +50,12 @@ def with_solution(exercise: Exercise, solution: str) -> Exercise:
 
 @dataclass(slots=True)
 class _Item:
-    """The lines of one numbered item."""
+    """The lines of one numbered item, and the passages that it is made of, if all are whole."""
 
     label: str
     place: Place
     lines: list[str] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
 
     def exercise(self, category: str, section: str) -> Exercise:
         lines, solution = self.lines, ""
@@ -66,6 +68,9 @@ class _Item:
             options.insert(0, m)
         if not are_choices([option[2] for option in options]):
             options = []
+        # Pictures are worth the passages' HTML, unless that would show choices or the answer.
+        whole = sum(passage.text.count("\n") + 1 for passage in self.passages) == len(lines)
+        pictured = whole and not options and any("<img" in p.html for p in self.passages)
         exercise = Exercise(
             "",
             "\n".join(line.strip() for line in lines[: len(lines) - len(options)]).strip(),
@@ -73,6 +78,7 @@ class _Item:
             tuple(option[2] for option in options if option[1] in ("x", "X")),
             category=category,
             section=section,
+            html="".join(map(html_of, self.passages)) if pictured else "",
             place=self.place,
         )
         return with_solution(exercise, solution)
@@ -82,7 +88,7 @@ def exercise_from(passages: list[Passage], category: str) -> Exercise:
     """One exercise from passages that are known to make one."""
     lines = [line for passage in passages for line in passage.text.split("\n")]
     lines[0] = RUN_IN.sub("", lines[0], count=1) if RUN_IN.match(lines[0]) else lines[0]
-    return _Item("", passages[0].place, lines).exercise(category, "")
+    return _Item("", passages[0].place, lines, passages).exercise(category, "")
 
 
 def with_run_in_exercises(content: list[Content]) -> list[Content]:
@@ -112,12 +118,13 @@ def _items(node: Node) -> list[_Item]:
     if node.title.endswith("?") or (passages and (own or bare_number)):
         asked = [node.title[own.end() if own else 0 :]] if node.title.endswith("?") else []
         lines = asked + [line for passage in passages for line in passage.text.split("\n")]
-        return [_Item(own[own.lastindex or 0] if own else node.number, node.place, lines)]
+        return [_Item(own[own.lastindex or 0] if own else node.number, node.place, lines, passages)]
     items: list[_Item] = []
     for passage in passages:
         bullets = not numbered and (not items or items[-1].lines[-1].endswith(":"))
         for i, line in enumerate(passage.text.split("\n")):
             place = replace(passage.place, line=passage.place.line + i) if i else passage.place
+            count = len(items)
             if passage.kind != "code" and (start := NUMBERED.match(line)):
                 items.append(_Item(start[start.lastindex or 0], place, [line[start.end() :]]))
             elif line.startswith("- ") and (bullets or (not numbered and PROMPT.search(line))):
@@ -129,6 +136,10 @@ def _items(node: Node) -> list[_Item]:
                 items.append(_Item("", place, [line]))
             else:
                 items[-1].lines.append(line)
+            if not i:
+                items[-1].passages.append(passage)
+            elif len(items) > count:  # the passage holds more than one
+                items[-2].passages.clear()
     return items
 
 

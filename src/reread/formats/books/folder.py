@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import PurePosixPath
 
 from reread import limits
@@ -39,7 +41,7 @@ def read_document(source: Source, book: str | None) -> Document:
         return only._replace(items=only.items + notes, images=chapters.images)
     drop_frame([d for p, d in zip(pages, documents, strict=True) if p.file.endswith(WEB_SUFFIXES)])
     parts = [_placed(document, page) for page, document in zip(pages, documents, strict=True)]
-    return chapters.document([item for part in _nested(parts) for item in part] + notes)
+    return chapters.document([item for part in _nested(_by_number(parts)) for item in part] + notes)
 
 
 def reading_order(name: str) -> list[list[str | int]]:
@@ -83,15 +85,28 @@ def _placed(document: Document, page: Page) -> list[Item]:
     return at_depth(document, page)
 
 
-def _nested(parts: list[list[Item]]) -> list[list[Item]]:
+def _number(part: list[Item]) -> str:
+    """The printed number of a file's first heading, if that is at the top level."""
+    first = next((item for item in part if isinstance(item, Heading)), None)
+    return first.number or split_number(first.title)[0] if first and first.level == 1 else ""
+
+
+def _by_number(parts: list[list[Item]]) -> list[list[Item]]:
+    """Where most files print a number of their own, it overrules the order of their names."""
+    numbers = [n if re.fullmatch(r"[0-9.]+", n := _number(part)) else "" for part in parts]
+    printed = list(filter(None, numbers))
+    if 3 * len(printed) < 2 * len(parts) or len(set(printed)) < len(printed):
+        return parts
+    keys = accumulate(numbers, lambda last, number: number or last)
+    pairs = sorted(zip(keys, parts, strict=True), key=lambda pair: reading_order(f"{pair[0]}.x"))
+    return [part for _, part in pairs]
+
+
+def _nested(parts: list[list[Item]]) -> Iterator[list[Item]]:
     """Put a file headed "4.2 Osmosis" below the one headed "4 Cells", where both are at the top."""
     chapter = ""
-    for i, part in enumerate(parts):
-        first = next((item for item in part if isinstance(item, Heading)), None)
-        if first is not None and first.level == 1:
-            number = split_number(first.title)[0]
-            if chapter and number.startswith(f"{chapter}."):
-                parts[i] = shifted(part, number.count("."))
-            elif "." not in number:
-                chapter = number or chapter
-    return parts
+    for part in parts:
+        number = _number(part)
+        below = bool(chapter) and number.startswith(f"{chapter}.")
+        yield shifted(part, number.count(".")) if below else part
+        chapter = number if number and "." not in number else chapter

@@ -142,7 +142,7 @@ class Walker:
     ) -> Iterator[Item]:
         text, html = self._renderer.fragment(rendered)
         place = self._place(owner)
-        if len(text) > _LONGEST_PASSAGE and kind != "text":
+        if len(text) > _LONGEST_PASSAGE:
             lines = text.split("\n")
             pieces = ("\n".join(lines[i : i + 50]).strip() for i in range(0, len(lines), 50))
             yield from (Passage("", piece, kind, place=place) for piece in pieces if piece)

@@ -108,7 +108,7 @@ def _with_titles(lines: list[Line]) -> list[Line]:
                 bool(number) or outranks or (above_prose and text.count(" ") < 12)
             )
             next_section = number if is_title and "." in number else next_section
-        found[i] = lines[i]._replace(bold=is_title)
+        found[i] = lines[i]._replace(bold=is_title and not lines[i].size)
         above_prose = len(text) > 100 or (text.endswith((".", "?")) and len(text) > 40)
         above_title, next_number = is_title, number
     return found

@@ -14,6 +14,7 @@ NOT_TEXT = {
     "about": "it is about the book, not its subject",
     "answers": "an answer key is not searched as book text",
     "contents": "a table of contents teaches nothing itself",
+    "exercises": "its questions are kept apart, and are not searched",
     "index": "an index teaches nothing itself",
     "references": "a list of references teaches nothing itself",
 }
