@@ -49,7 +49,7 @@ class Dates:
 
     def read(self, text: str) -> datetime | None:
         try:
-            if text[4:5] == "-":
+            if text[4:5] == "-" and text[13:14] != ".":  # to ISO, 10.15 is a part of an hour
                 try:
                     time = datetime.fromisoformat(text)
                     return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time

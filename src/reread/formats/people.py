@@ -27,7 +27,10 @@ PERSON_COLUMNS = Columns(
         ),
         "login": ("username|login(id)?|användarnamn|benutzername|anmeldename",),
         "student": (_WHO,),
-        "name": (f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",),
+        "name": (
+            f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",
+            "(whatis|enter)?your(full)?name|dittnamn|vadheterdu|deinname|wieheisstdu",
+        ),
         "first": (f"{_WHO}?(first|given|fore)name|first|förnamn|vorname|rufname|prénom",),
         "last": (f"{_WHO}?(last|family|sur)name|last|efternamn|nachname|familienname",),
         "email": (f"{_WHO}?(e?mail|epost|mejl)(address|adresse?)?|adresse(e?mail|decourriel)",),
@@ -45,9 +48,10 @@ _SUMMARY = re.compile(
     "(average|avg|mean|median|totals?|sum|medel|medelvärde|medeltal|medelpoäng|genomsnitt|snitt"
     "|summa|totalt|durchschnitt|mittelwert|schnitt|summe|gesamt|ø|moyenne|moyennegénérale)"
     "(score|points|poäng|correct|förgrupp(en)?|per(question|uppgift)|förklassen|derklasse)?"
-    "|st(andar)?d?dev(iation)?|standardavvikelse|standardabweichung|highest|lowest|minimum"
+    "|average.+|.+average|.*(medelvärde|durchschnitt).*|st(andar)?d?dev(iation)?|standardavvikelse|standardabweichung|highest|lowest|minimum"
+    "|(number|no)of(students|pupils|answers|responses|correct.*)"
     "|(percent|number|share)(correct|right)?|correct|count|facility|difficulty|anzahl"
-    "|(antal|andel)(rätt)?|lösningsfrekvens|lösungsquote|erfolgsquote|procent|prozent"
+    "|(antal|andel)(rätt|fel|elever|svar)?|lösningsfrekvens|lösungsquote|erfolgsquote|procent|prozent"
 )
 _CLASS_NAME = re.compile(
     r"(class|klass|klasse|period|group|grupp|gruppe|year|åk)\b\.? ?\w{1,6}|\d\d? ?[a-zåäö]", re.I

@@ -15,7 +15,7 @@ _NOT_MARKED = re.compile(
     "|na|nan|null|none|nil|missing|blank|skipped|omitted|unanswered|ungraded|pending|div0"
     "|not(yet)?(shown|asked|graded|marked|answered|attempted|submitted|taken|applicable)"
     "|(requires|needs)(grading|marking)|no(answer|response)|dns|dnf"
-    "|abs?|absent|away|sick|ill|ex|exc|excused|exempt"
+    "|(absent|frånv|sjuk|krank|abwesend).+|abs?|absent|away|sick|ill|ex|exc|excused|exempt"
     "|fr|frånv|frånvaro|frånvarande|borta|sjuk|ledig|saknas|obesvarad|kräver(bedömning|betyg.*)"
     "|(ännu)?(ej|inte)(ännu)?(rättad|bedömd|betygs?satt|besvarad|gjord|närvarande|visad)(än|ännu)?"
     "|abw|abwesend|fehlt|gefehlt|krank|(un)?entschuldigt|entsch|befreit|nb|ka|bewertungnotwendig"

@@ -19,6 +19,7 @@ CLEAN = {"Åsa": {"q1": 1, "q2": 0.5}, "Bo": {"q1": 0}}
             "utf-16"
         ),
         "Quiz 3, autumn\n\nSTUDENT,Question ID,Correct\n\nÅsa ,q1,TRUE\nÅSA,q2,50%\nBo,q1,false\n",
+        "student,exercise,score /2,time\nÅsa,q1,2,0:30\nÅsa,q2,1,0:12\nBo,q1,0,1:05\n",
         "sep=;\nname;item;score (%)\nÅsa;q1;100\nÅsa;q2;50\nBo;q1;0\nAverage;;50\n",
         "id,student,exercise,correct\n1,Åsa,q1,1\n2,Åsa,q2,1/2\n3,Bo,q1,0\n4,Bo,q2,\n",
         "student,exercise,correct,score\nÅsa,q1,1,1\nÅsa,q2,0,.5\nBo,q1,0,0\nBo,q2,,not shown\n",
@@ -64,7 +65,7 @@ def test_an_ambiguous_date_needs_the_option(results):
 
 
 def test_what_is_left_out_is_reported(results):
-    read = results("student,exercise,correct,mood\ns1,q1,1,\n,q1,1,\ns1,,0,\ns2,q1,absent,\n")
+    read = results("student,exercise,correct,mood\ns1,q1,1,glad\n,q1,1,\ns1,,0,\ns2,q1,absent,\n")
     assert [note.what for note in read.skipped] == ["column 'mood'", "line 3", "line 4", "line 5"]
     assert [student.id for student in read.students] == ["s1", "s2"]
 

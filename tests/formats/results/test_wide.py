@@ -50,6 +50,7 @@ def test_ticks_and_words(scores, right, wrong):
         ("Name,Q1,Q2\nMax,1,2\nAl Ek,1,3\n", "line 3, column 'Q2'.* outside 0 to 2"),
         ("Name,Q1,Q2\nAl,x,\nBo,,x\n", "could mean right, wrong or absent"),
         ("Name,Q1,Q2\nAl,1,1\nBo,l,0\nCy,0,1\n", "line 3, column 'Q1': 'l' is no mark"),
+        ("Name,Q1\nOut of,2\nAl,1\nOut of,4\nBo,1\n", "line 4: the maximums differ"),
         ("Name,Q1,Q1\nAl,1,0\n", "two questions have this name"),
         ("Question,Al,Bo\nQ1,1,0\nQ2,1,7\n", "column 3, row 'Q2'"),
         ("Name,Q1,Q2\n", "no students' results"),
@@ -62,7 +63,8 @@ def test_what_cannot_be_read_is_named(results, content, message):
 
 
 def test_a_boy_called_max_is_a_student(scores):
-    assert list(scores("Name,Q1,Q2\nMax,1,1\nMin,0,1\n")) == ["Max", "Min"]
+    assert list(scores("Name,Q1,Q2\nMax,1,0\nMin,0,1\n")) == ["Max", "Min"]
+    assert list(scores("Name,Q1,Q2\nAl,1,0\nMax,1,1\n")) == ["Al", "Max"]
     assert list(scores("Name,Q1,Q2\nMax,2,2\nAl,1,1\nMax,2,1\n")) == ["Al", "Max"]
     assert list(scores("Name,Q1 (2p),Q2 (2p)\nMax,2,2\nAl,1,1\n")) == ["Max", "Al"]
 
@@ -126,3 +128,16 @@ def test_headers_that_are_questions_describe_them(results):
     assert [e.text for e in read.exercises] == ["What is the total mass?", "Why do cells swell?"]
     assert [a.score for a in read.answers] == [1, 0.5]
     assert [note.what for note in read.skipped] == ["column 'Total'"]
+
+
+def test_an_average_is_told_by_its_values(scores):
+    assert list(scores("Name,Q1,Q2\nAl,1,1\nBo,0,1\nCy,0,0\nAll of us,0.33,0.67\n")) == [
+        "Al",
+        "Bo",
+        "Cy",
+    ]
+
+
+def test_questions_that_only_sound_like_totals(scores):
+    text = "student,total-energy,Prozentrechnung,Q3 score,total_score\ns1,1,0,1,2\n"
+    assert scores(text) == {"s1": {"total-energy": 1, "Prozentrechnung": 0, "Q3": 1}}

@@ -53,11 +53,13 @@ LONG_COLUMNS = Columns(
 
 _LABEL = re.compile(rf"({_QUESTION}|f|u|a|nr|no|uppg|aufg)?\d{{1,3}}[a-z]{{0,3}}\d?")
 _TOTAL = re.compile(
-    r"\b(sub|del|zwischen)?(total|sum\b|summ[ae]|gesamt|percent|procent|prozent|average|mean\b"
-    r"|medel|snitt|durchschnitt|grade\b|betyg|comment|kommentar|bemerkung|anmerkung|feedback)"
-    r"|[%Σ∑]",
+    r"(?<![^\W_])(sub|del|zwischen|slut|prov)?(total[ts]?|sum|summ[ae]|gesamt|percent(age)?|procent"
+    r"|prozent|average|mean|medel(värde)?|snitt|durchschnitt|grade|betyg|comments?"
+    r"|kommentar(er?)?|bemerkung(en)?|anmerkung(en)?|feedback)"
+    r"(score|points|marks|poäng|summ[ae]|punkte|punktzahl|note)?(?![^\W\d_])|[%Σ∑]",
     re.IGNORECASE,
 )
+_SLUG = re.compile(r"(?!.*(score|point|mark|correct|part|final|pct))[a-z\d]+([-_][a-z\d]{2,})+")
 _ASIDE = re.compile(
     r"(final|raw|overall)?(score|points|marks?|poäng|punkte|punktzahl|result|resultat|ergebnis)\d*"
     "|nr|no|tot|pct|rank|notes?|notenpunkte|remarks?|omdöme|anteckning(ar)?|notiz(en)?|level|nivå"
@@ -85,11 +87,13 @@ def numbers_questions(labels: list[str]) -> bool:
 
 def is_wording(text: str) -> bool:
     """Whether text is a question's own words rather than its id."""
-    return text.endswith("?") or len(text.split()) > 3
+    words = len(text.split())
+    return text.endswith("?") or words > 3 or (words == 3 and text.endswith((".", ":")))
 
 
 def is_aside(header: str) -> bool:
     """Whether a column holds a total, a grade, a comment or a fact about the student."""
     if is_wording(header) and not re.match(r"(total|summa|summe)\b[^?]*$", header, re.IGNORECASE):
         return False
-    return bool(_TOTAL.search(header) or _ASIDE.fullmatch(bare(re.sub(r"\(.*", "", header))))
+    is_total = _TOTAL.search(header) and not _SLUG.fullmatch(header)  # total-energy is an id
+    return bool(is_total or _ASIDE.fullmatch(bare(re.sub(r"\(.*", "", header))))

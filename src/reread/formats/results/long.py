@@ -51,7 +51,7 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
             # A bank of questions may have the columns id or name, question and correct.
             sure = people.names_someone({c: 0 for c in places if c not in ("id", "name")})
             if marked or (sure and "response" in places):
-                named = "id" in places and bare(row.cells[places["id"]]) != "id"
+                named = any(bare(row.at(places[c])) != c for c in ("id", "name") if c in places)
                 return Tab(sheet, row, sure or named or _repeats(sheet, places))
     return None
 
@@ -79,6 +79,8 @@ class Events:
         self.places = places = _places(tab.header, into.options)
         if {"id", "student"} <= places.keys() and not into.options.student:
             self._drop_row_numbers()
+        if "time" in places and "date" not in places and self._holds_only_clocks():
+            del places["time"]
         self.timed = "time" in places or "date" in places
         self._mark_at = self._mark_column()
         if "most" in places and self._is_right_or_wrong():
@@ -89,7 +91,9 @@ class Events:
         self._marks: Marks | None = None
         used = {*places.values()}
         for column in range(len(tab.header.cells)):
-            if column not in used and tab.header.at(column):
+            if column not in used and any(
+                row.at(column) for row in tab.sheet.top if row.line > tab.header.line
+            ):
                 into.skip_column(tab, column, "not a column that Reread uses")
 
     def __iter__(self) -> Iterator[tuple[int, list[str], Answer | Reading]]:
@@ -212,6 +216,11 @@ class Events:
         order = ("score", "points", "correct") if "most" in places else _MARKS
         return next((places[column] for column in order if column in places), None)
 
+    def _holds_only_clocks(self) -> bool:
+        """A time such as 09:30 with no date is of no use, and may be how long the answer took."""
+        cells = (row.at(self.places["time"]) for row in self._tab.rows())
+        return all(re.fullmatch(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?|", cell, re.I) for cell in cells)
+
     def _is_right_or_wrong(self) -> bool:
         """Whether 1 means right, whatever the question is worth."""
         column = self.places.get("correct")
@@ -239,7 +248,8 @@ class Events:
 
 def _places(header: Row, options: ResultOptions) -> dict[str, int]:
     """A column `question` is the question's id, or its text where another column has the id."""
-    places = options.places(LONG_COLUMNS, header.cells)
+    cells = [c if options.score else split_maximum(c.strip())[0] for c in header.cells]
+    places = options.places(LONG_COLUMNS, cells)
     both = LONG_COLUMNS.locate(header.cells).get("question", [])
     if "question" in places:
         places.setdefault("text" if "exercise" in places else "exercise", places.pop("question"))

@@ -1,5 +1,6 @@
 """A teacher's own sheet: a row for each student and a column for each question."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
@@ -128,6 +129,8 @@ class _Grid:
                     problem = f"the maximum {stated[:40]!r} is no number. Correct it."
                     raise self.tab.error(body.maximums.line, column, problem)
                 most = found[0] if found else most
+            short = re.sub("[ _](score|points|marks|poäng|punkte)$", "", label, flags=re.IGNORECASE)
+            label = short if headers.is_label(short) else label
             most = self._into.options.most_points if most is None else most
             questions.append(
                 _Question(column, label, most, body.key.at(column) if body.key else "")

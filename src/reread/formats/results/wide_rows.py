@@ -11,7 +11,7 @@ from reread.formats.results.headers import is_question_word
 from reread.formats.results.marks import split_maximum
 from reread.formats.results.wide_grid import is_maximum_label
 from reread.formats.table import Row
-from reread.formats.values import points_of
+from reread.formats.values import number, points_of
 
 _KEY = re.compile(
     "(answer)?key|(correct|right)answers?|answers?|facit|rättsvar|lösung(en)?|richtigeantwort"
@@ -49,7 +49,7 @@ def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collec
         if people.is_summary(student) or (summarised and label in ("min", "max", "maximum")):
             summarised = True
             summaries.append((label, row))
-        elif _describes_questions(body, row, label):
+        elif _describes_questions(tab, body, row, label):
             continue
         elif blank and people.is_class_name(student.id) and not student.id[0].isdigit():
             group, summarised = student.id, False
@@ -60,6 +60,8 @@ def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collec
         else:
             summarised = False
             body.students.append((row, replace(student, group=student.group or group)))
+    if _is_mean(body, columns):
+        summaries.append(("", body.students.pop()[0]))
     stated = into.options.most_points or any(split_maximum(tab.header.at(i))[1] for i in columns)
     observed = any(label in ("min", "minimum", "lowest") for label, _ in summaries)
     for label, row in summaries:  # beside a Min, a Max is the best score, not the best possible
@@ -75,8 +77,11 @@ def _label(row: Row, columns: list[int]) -> str:
     return next(filter(None, map(row.at, range(min(columns, default=0)))), "")
 
 
-def _describes_questions(body: Body, row: Row, label: str) -> bool:
+def _describes_questions(tab: Tab, body: Body, row: Row, label: str) -> bool:
     if label != "max" and is_maximum_label(label):
+        if body.maximums and body.students and row.cells != body.maximums.cells:
+            problem = "the maximums differ from those above. Give each test a tab of its own."
+            raise tab.error(row.line, None, problem)
         body.maximums = body.maximums or row
     elif _KEY.fullmatch(label):
         body.key = row
@@ -96,6 +101,21 @@ def _all_points(row: Row, columns: list[int]) -> bool:
     return min(_points(row, columns), default=0) > 0
 
 
+def _is_mean(body: Body, columns: list[int]) -> bool:
+    """Whether the last row, whatever it is called, holds averages that no student could have."""
+    if len(body.students) < 4 or len(columns) < 2:
+        return False
+    *rows, last = (row for row, _ in body.students)
+    is_new = False
+    for column in columns:
+        values = [value for row in rows if (value := number(row.at(column))) is not None]
+        mean = number(last.at(column))
+        if values and (mean is None or abs(sum(values) / len(values) - mean) > 0.051):
+            return False
+        is_new = is_new or bool(values and mean and (2 * mean) % 1 and mean not in values)
+    return is_new
+
+
 def _settle_max(tab: Tab, body: Body, columns: list[int], stated: bool, into: Collector) -> None:
     """Max is also a boy's name. His row is the maximums only where it has to be."""
     names = [bare(student.id) for _, student in body.students]
@@ -107,7 +127,7 @@ def _settle_max(tab: Tab, body: Body, columns: list[int], stated: bool, into: Co
     first_names = all(student.id.isalpha() for _, student in body.students)
     needed = max(points, default=0) > 1 and not stated
     at_edge = at in (0, len(names) - 1)
-    if _all_points(row, columns) and (at_edge if needed else at == 0 and not first_names):
+    if _all_points(row, columns) and (at_edge if needed else at == 0 and not stated):
         body.maximums = row
         del body.students[at]
         if first_names:
