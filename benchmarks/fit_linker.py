@@ -18,7 +18,6 @@ from scipy.special import expit, log_softmax, softmax
 from reread.evaluation.links import LabelledBook, accuracy, judge
 from reread.linking import Linker
 from reread.linking.evidence import Evidence
-from reread.linking.methods import METHODS
 from reread.linking.weights import (
     WEIGHTS_FILE,
     Weights,
@@ -30,6 +29,7 @@ from reread.linking.weights import (
 )
 from reread.text.encoders.models import default_model
 
+METHODS = ["default", "lexical", "published", "bm25"]  # the other baselines borrow bm25's
 TEXTBOOKS = ["microbiology", "sociology", "physics", "psychologia-pl", "fisica-es"]
 SHARE = dict.fromkeys(TEXTBOOKS, 1.0) | {"swequad-sv": 0.6, "xquad-en": 0.3}
 STRANGERS = {
@@ -78,7 +78,7 @@ def cases_of(name: str, books: dict[str, LabelledBook], method: str) -> list[Cas
         if size >= 3:  # and short books, which say less on each subject
             brief = [replace(s, passages=s.passages[:4] + s.passages[-4:]) for s in excerpt]
             versions.append(("brief", brief[:12]))
-    if name in STRANGERS and method != "lexical":
+    if name in STRANGERS and method in ("default", "published"):
         # Only English has strangers, so it stands in for the languages of the other model.
         versions.append(("multilingual", labelled.book.sections))
     cases = []
@@ -187,7 +187,12 @@ def fit(cases: list[Case]) -> Weights:
         )
 
     sharpness = minimize_scalar(tail_loss, bounds=(0.05, 3)).x
-    return replace(weights, in_book=in_book, first=first, sharpness=round(float(sharpness), 4))
+    return replace(
+        weights,
+        in_book=in_book if len(in_book) > 1 else {},
+        first=first,
+        sharpness=round(float(sharpness), 4),
+    )
 
 
 def report(books: dict[str, LabelledBook], cases: list[Case], method: str) -> None:
@@ -216,7 +221,7 @@ def report(books: dict[str, LabelledBook], cases: list[Case], method: str) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--method", action="append", choices=list(METHODS))
+    parser.add_argument("--method", action="append", choices=METHODS)
     parser.add_argument("--write", action="store_true", help="save weights fitted on all books")
     arguments = parser.parse_args()
     books = {name: LabelledBook.read(arguments.data / name) for name in SHARE}

@@ -1,9 +1,13 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 
 import reread
 from reread import sample
 from reread.cli import main
+from reread.text.encoders.names import load_encoder
+from reread.text.words import Analyser
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("quick")
@@ -45,3 +49,19 @@ def cli(capsys):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def word_vectors(tmp_path_factory, sample_book):
+    """A model name for a file in Numberbatch's layout. A word's vector marks its sections."""
+    analyser = Analyser("en")
+    texts = [" ".join(p.text for p in section.passages) for section in sample_book.sections]
+    sections = [set(analyser.gist(text).split()) for text in texts]
+    words = sorted(set().union(*sections))
+    rows = {word: [int(word in section) for section in sections] for word in words}
+    lines = [f"/c/en/{w} {' '.join(map(str, row))}" for w, row in rows.items()]
+    path = tmp_path_factory.mktemp("vectors") / "words.txt"
+    path.write_text("\n".join([f"{len(lines)} {len(sections)}", *lines]), encoding="utf-8")
+    name = f"numberbatch:{path}"
+    yield name
+    shutil.rmtree(load_encoder(name).folder)

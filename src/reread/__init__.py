@@ -7,12 +7,14 @@ from reread.errors import RereadError
 
 if TYPE_CHECKING:
     from reread.content import Bank, Book, Exercise, Passage, Section
+    from reread.course import Course
     from reread.formats import book_from_records, questions_from_records, read_book, read_questions
     from reread.linking import Link, Linker, coverage, link
 
 __all__ = [
     "Bank",
     "Book",
+    "Course",
     "Exercise",
     "Link",
     "Linker",
@@ -29,6 +31,7 @@ __all__ = [
 
 _HOMES = {
     "content": ("Bank", "Book", "Exercise", "Passage", "Section"),
+    "course": ("Course",),
     "formats": ("book_from_records", "questions_from_records", "read_book", "read_questions"),
     "linking": ("Link", "Linker", "coverage", "link"),
 }

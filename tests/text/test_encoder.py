@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from reread.errors import ModelError
-from reread.text.encoders import load_encoder, models, unit
+from reread.text.encoders import models, unit
 from reread.text.encoders.cache import encode
+from reread.text.encoders.names import load_encoder
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_vectors.json").read_text())
 TEXTS = [

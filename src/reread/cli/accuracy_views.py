@@ -1,57 +1,25 @@
 """The accuracy of links, and the misses, laid out for people."""
 
 from statistics import fmean
-from typing import NamedTuple
 
 from reread.cli.output import Output
 from reread.cli.tables import table_text
-from reread.evaluation.links import LabelledBook, Outcome, accuracy_by_kind
+from reread.evaluation.study import Run
+from reread.evaluation.study_tables import MISS_COLUMNS, accuracy_rows, miss_rows
 from reread.formats.saving import Record
 
 _METRICS = {"recall_1": "Recall@1", "recall_3": "Recall@3", "mrr": "MRR"}
 
 
-class Run(NamedTuple):
-    labelled: LabelledBook
-    method: str
-    outcomes: list[Outcome]
-
-
 def show_accuracy(out: Output, runs: list[Run]) -> None:
-    rows: list[dict[str, object]] = []
-    for labelled, method, outcomes in runs:
-        for kind, result in accuracy_by_kind(outcomes).items():
-            row = {"book": labelled.name, "method": method, "kind": kind}
-            figures = {"questions": result.questions}
-            for name in _METRICS:
-                one = getattr(result, name)
-                figures |= {name: one.value, f"{name}_low": one.low, f"{name}_high": one.high}
-            for name in ("calibration_error", "not_in_book", "paragraph"):
-                figures[name] = getattr(result, name)
-            rows.append(row | {k: None if v is None else round(v, 4) for k, v in figures.items()})
+    rows = accuracy_rows(runs)
     out.rows(list(rows[0]), rows, lambda width: _accuracy_tables(rows, width))
 
 
 def show_misses(out: Output, runs: list[Run]) -> None:
-    rows: list[Record] = []
-    for labelled, method, outcomes in runs:
-        labels = {section.id: section.label for section in labelled.book.sections}
-        rows += [
-            {
-                "book": labelled.name,
-                "method": method,
-                "exercise": miss.exercise.id,
-                "question": miss.exercise.text,
-                "right": labels[miss.label.section],
-                "rank": miss.rank or None,
-                "found": " | ".join(labels[link.section] for link in miss.links),
-            }
-            for miss in outcomes
-            if not miss.within(3)
-        ]
-    columns = ["book", "method", "exercise", "question", "right", "rank", "found"]
-    shown = columns[3:] if len(runs) == 1 else [*columns[:2], *columns[3:]]
-    out.rows(columns, rows, lambda width: table_text(shown, rows, width))
+    rows = miss_rows(runs)
+    shown = MISS_COLUMNS[3:] if len(runs) == 1 else MISS_COLUMNS[:2] + MISS_COLUMNS[3:]
+    out.rows(MISS_COLUMNS, rows, lambda width: table_text(shown, rows, width))
 
 
 def _accuracy_tables(rows: list[dict[str, object]], width: int) -> str:

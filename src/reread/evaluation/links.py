@@ -1,20 +1,21 @@
 """How often a linker finds the section where the authors put each question."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from reread import stats
 from reread.content import Book, Exercise
 from reread.errors import InputError
 from reread.formats import read_book, read_questions
+from reread.formats.glossary import read_glossary
+from reread.formats.ids import Ids
 from reread.formats.labels import Label, read_labels
 from reread.linking import Link, Linker
-
-_DEEPEST_RANK = 100  # a right section below this adds under .01 to its reciprocal rank
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,15 @@ class LabelledBook:
 
     @classmethod
     def read(cls, folder: Path, level: int | None = None) -> Self:
-        """From a folder with files named book, questions and (for the labels) answers."""
+        """From a folder with files named book and questions, and perhaps answers and glossary."""
         book, questions, answers = (_named(folder, n) for n in ("book", "questions", "answers"))
         if not (book and questions):
             raise InputError(f"{folder} needs two files, such as book.md and questions.csv.")
         labels = read_labels(answers) if answers else None
-        return cls.of(
-            folder.resolve().name, read_book(book, level=level), read_questions(questions), labels
-        )
+        read = read_book(book, level=level)
+        if glossary := _named(folder, "glossary"):  # which only the glossary filter reads
+            read = replace(read, glossary=read_glossary(glossary))
+        return cls.of(folder.resolve().name, read, read_questions(questions), labels)
 
 
 def read_labelled(
@@ -74,7 +76,8 @@ def read_labelled(
 ) -> list[LabelledBook]:
     """From folders for `LabelledBook.read`, or from one book, its questions and their labels."""
     if _named(paths[0], "book") and _named(paths[0], "questions") and not labels:
-        return [LabelledBook.read(folder, level) for folder in paths]
+        books, names = [LabelledBook.read(folder, level) for folder in paths], Ids()
+        return [replace(read, name=names.claim(read.name)) for read in books]
     path, *rest = [*paths, labels] if labels and len(paths) > 1 else paths
     if len(rest) > 2:
         raise InputError("Give one book with its questions and labels, or a folder for each book.")
@@ -90,7 +93,7 @@ def _named(folder: Path, name: str) -> Path | None:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """One question's result. `rank` is the right section's, and 0 if it is far down."""
+    """One question's result. `rank` is the right section's, or 0 if that has no text."""
 
     exercise: Exercise
     label: Label
@@ -120,14 +123,25 @@ class Accuracy:
 
 def judge(labelled: LabelledBook, linker: Linker) -> list[Outcome]:
     """Link the questions, which a linker does without reading their sections."""
-    links = linker.link(labelled.exercises, top=_DEEPEST_RANK)
-    each = len(links) // len(labelled.exercises)
-    outcomes = []
-    for number, exercise in enumerate(labelled.exercises):
-        label, own = labelled.labels[exercise.id], links[number * each : (number + 1) * each]
-        rank = next((link.rank for link in own if link.section == label.section), 0)
-        outcomes.append(Outcome(exercise, label, rank, tuple(own[:3])))
-    return outcomes
+    ranked = linker.ranked(labelled.exercises, top=3)
+    rows = zip(labelled.exercises, right_sections(labelled, linker), ranked, strict=True)
+    return [
+        Outcome(exercise, labelled.labels[exercise.id], int(rank_of(right, order)), tuple(links))
+        for exercise, right, (links, order) in rows
+    ]
+
+
+def right_sections(labelled: LabelledBook, linker: Linker) -> list[int]:
+    """Each label's position among the linker's sections, or -1 for one with no text."""
+    index = {section.id: number for number, section in enumerate(linker.layout.sections)}
+    return [index.get(labelled.labels[e.id].section, -1) for e in labelled.exercises]
+
+
+def rank_of(right: ArrayLike, order: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where the right section stands in each order, from 1, or 0 if it is absent."""
+    found = order == np.expand_dims(right, -1)
+    ranks: NDArray[np.int64] = (found.argmax(axis=-1) + 1) * found.any(axis=-1)
+    return ranks
 
 
 def accuracy(outcomes: Sequence[Outcome]) -> Accuracy:

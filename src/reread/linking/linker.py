@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 
@@ -11,10 +10,10 @@ from reread.content import Book, Exercise, Passage
 from reread.errors import InputError
 from reread.linking.evidence import Evidence, Layout, Query
 from reread.linking.links import Link, Status
-from reread.linking.methods import Setting, build_scorer
+from reread.linking.methods import Models, Setting, find_method
+from reread.linking.postings import Ints
 from reread.linking.weights import Weights, ranking
 from reread.progress import Progress, silent
-from reread.text.encoders import Encoder
 from reread.text.language import detect_language, language_code
 from reread.text.words import Analyser
 
@@ -39,7 +38,7 @@ class Linker:
         book: Book,
         *,
         method: str = "default",
-        model: str | Path | Encoder | None = None,
+        model: Models = None,
         language: str | None = None,
         progress: Progress = silent,
         weights: Weights | None = None,
@@ -50,9 +49,12 @@ class Linker:
             raise InputError(f"The book {book.title!r} has no text to link questions to.")
         texts = [passage.text for passage in layout.passages]
         self.language = language_code(language) if language else detect_language(texts)
-        setting = Setting(layout, Analyser(self.language), model, progress)
-        self._scorer = build_scorer(method, setting)
-        self._weights = weights or Weights.of(method)
+        chosen, value = find_method(method)
+        analyser = Analyser(self.language)
+        self._scorer = chosen.build(
+            Setting(layout, book.glossary, analyser, model, value, progress)
+        )
+        self._weights = weights or Weights.of(chosen.weights)
         self._progress = progress
         self._appeal = np.array([_appeal(passage) for passage in layout.passages], np.float32)
 
@@ -61,16 +63,20 @@ class Linker:
 
         Without questions, this links the book's own exercises.
         """
+        return [link for links, _ in self.ranked(questions, top) for link in links]
+
+    def ranked(
+        self, questions: Iterable[Exercise] | None, top: int
+    ) -> Iterator[tuple[list[Link], Ints]]:
+        """For each question, its links and all of `layout.sections` by position, best first."""
         exercises = self._checked(questions)
         if top < 1:
             raise InputError(f"top must be at least 1, not {top}.")
-        links: list[Link] = []
         done = 0
         for batch, evidence in self.evidence(exercises):
-            links += self._links(batch, evidence, top)
+            yield from self._links(batch, evidence, top)
             done += len(batch)
             self._progress("Linking", done, len(exercises))
-        return links
 
     def evidence(
         self, exercises: Sequence[Exercise]
@@ -103,7 +109,9 @@ class Linker:
                 raise InputError(f"{count} questions have the id {name!r}. Give each its own.")
         return exercises
 
-    def _links(self, exercises: Sequence[Exercise], evidence: Evidence, top: int) -> Iterator[Link]:
+    def _links(
+        self, exercises: Sequence[Exercise], evidence: Evidence, top: int
+    ) -> Iterator[tuple[list[Link], Ints]]:
         layout = self.layout
         order, scores = ranking(self._weights.scores(evidence))
         taught = self._weights.taught(evidence)
@@ -114,16 +122,18 @@ class Linker:
             has_words = any(map(str.isalpha, _query(exercise).text))
             confidence = (confidences[row] * has_words).tolist()
             status = _status(round(confidence[0], 3), taught[row]) if has_words else "unsure"
+            links = []
             for rank, index in enumerate(order[row, :top].tolist()):
                 section = layout.sections[index]
                 passage = section.passages[
                     passages[row, starts[index] : starts[index + 1]].argmax()
                 ]
-                yield Link(
+                links.append(Link(
                     exercise.id, rank + 1, self.book.title, section.id, section.title,
                     round(confidence[rank], 3), status,
                     passage.id, passage.text, passage.place.page,
-                )  # fmt: skip
+                ))  # fmt: skip
+            yield links, order[row]
 
 
 def link(
@@ -132,7 +142,7 @@ def link(
     *,
     top: int = 3,
     method: str = "default",
-    model: str | Path | Encoder | None = None,
+    model: Models = None,
     language: str | None = None,
 ) -> list[Link]:
     """Link questions to a book in one call. See `Linker` for the options."""

@@ -1,44 +1,112 @@
-"""The linking methods by name."""
+"""The linking methods by name. Some take a value after a colon, as in `interpolate:0.7`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from typing import Literal, NamedTuple
 
+from reread.content import Term
 from reread.errors import InputError
+from reread.linking import cosine
+from reread.linking.baselines import BaselineScorer
 from reread.linking.evidence import Layout, Scorer
 from reread.linking.hybrid import HybridScorer
 from reread.linking.lexical import LexicalScorer
-from reread.linking.published import CosineScorer
 from reread.progress import Progress
-from reread.text.encoders import Encoder, load_encoder
-from reread.text.encoders.models import default_model
+from reread.text.encoders import Encoder
+from reread.text.encoders.names import load_encoder
 from reread.text.words import Analyser
+
+Model = str | Path | Encoder
+Models = Model | tuple[Model, Model] | None
+"""One model, or two for an ensemble: a pair, or two names with + between them."""
 
 
 @dataclass(frozen=True)
 class Setting:
-    """What a method may build on. The model is fetched only if the method asks for it."""
+    """What a method may build on. A model is fetched only if the method asks for it."""
 
     layout: Layout
+    glossary: tuple[Term, ...]
     analyser: Analyser
-    model: str | Path | Encoder | None
+    model: Models
+    value: str
     progress: Progress
 
-    @cached_property
     def encoder(self) -> Encoder:
-        model = self.model or default_model(self.analyser.language)
-        return load_encoder(model) if isinstance(model, str | Path) else model
+        if isinstance(self.model, tuple):
+            raise InputError("This method takes one model. Only the ensembles take two.")
+        return self._load(self.model or "")
+
+    def pair(self) -> tuple[Encoder, Encoder]:
+        both = self.model.split("+") if isinstance(self.model, str) else self.model
+        if not isinstance(both, list | tuple) or len(both) != 2:
+            raise InputError("An ensemble takes two models, as in --model default+graph:wordnet.")
+        return self._load(both[0]), self._load(both[1])
+
+    def cosines(self, embed: cosine.Embed, mean: bool = False) -> cosine.CosineScorer:
+        return cosine.CosineScorer(self.layout, embed, self.progress, mean)
+
+    def _load(self, model: Model) -> Encoder:
+        if isinstance(model, str | Path):
+            return load_encoder(model, self.analyser.language)
+        return model
 
 
-METHODS: dict[str, Callable[[Setting], Scorer]] = {
-    "default": lambda s: HybridScorer(s.layout, s.analyser, s.encoder, s.progress),
-    "lexical": lambda s: LexicalScorer(s.layout, s.analyser),
-    "published": lambda s: CosineScorer(s.layout, s.encoder, s.progress),
+def _glossary(setting: Setting) -> Scorer:
+    from reread.formats.glossary import read_glossary
+    from reread.text.encoders.word_vectors import WordVectorEncoder
+
+    terms = read_glossary(Path(setting.value)) if setting.value else setting.glossary
+    if not terms:
+        raise InputError("The book has no glossary. Give one, as in --method glossary:terms.csv.")
+    encoder = setting.encoder()
+    if not isinstance(encoder, WordVectorEncoder):
+        raise InputError("The glossary filter needs a numberbatch: or graph: model.")
+    return setting.cosines(cosine.plain(encoder.filtered([term.name for term in terms])))
+
+
+def _interpolate(setting: Setting) -> Scorer:
+    written = (setting.value or "0.5").replace(",", ".")
+    if not written.replace(".", "", 1).isdecimal() or float(written) > 1:
+        raise InputError(f"Alpha must be from 0 to 1, as in interpolate:0.7, not {setting.value}.")
+    first, second = (setting.cosines(cosine.plain(encoder)) for encoder in setting.pair())
+    return cosine.InterpolatedScorer(first, second, float(written))
+
+
+def _project(setting: Setting) -> Scorer:
+    return setting.cosines(
+        cosine.projected(*setting.pair(), setting.layout, setting.analyser, setting.progress)
+    )
+
+
+class Method(NamedTuple):
+    """`weights` names the entry of weights.json that turns its scores into confidences."""
+
+    build: Callable[[Setting], Scorer]
+    models: Literal[0, 1, 2]
+    weights: str = "bm25"
+
+
+METHODS = {
+    "default": Method(
+        lambda s: HybridScorer(s.layout, s.analyser, s.encoder(), s.progress), 1, "default"
+    ),
+    "lexical": Method(lambda s: LexicalScorer(s.layout, s.analyser), 0, "lexical"),
+    "bm25": Method(lambda s: BaselineScorer(s.layout, s.analyser), 0),
+    "tfidf": Method(lambda s: BaselineScorer(s.layout, s.analyser, tfidf=True), 0),
+    "published": Method(lambda s: s.cosines(cosine.plain(s.encoder())), 1, "published"),
+    "mean": Method(lambda s: s.cosines(cosine.plain(s.encoder()), mean=True), 1),
+    "glossary": Method(_glossary, 1),
+    "project": Method(_project, 2),
+    "stack": Method(lambda s: s.cosines(cosine.stacked(*s.pair())), 2),
+    "interpolate": Method(_interpolate, 2),
 }
 
 
-def build_scorer(method: str, setting: Setting) -> Scorer:
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose one of: {', '.join(METHODS)}.")
-    return METHODS[method](setting)
+def find_method(written: str) -> tuple[Method, str]:
+    """The method, and the value after its colon."""
+    name, _, value = written.partition(":")
+    if name not in METHODS or (value and name not in ("glossary", "interpolate")):
+        raise InputError(f"There is no method {written!r}. Choose one of: {', '.join(METHODS)}.")
+    return METHODS[name], value

@@ -33,8 +33,8 @@ class Weights:
     """How steeply the remaining probability falls with the other sections' scores."""
 
     @classmethod
-    def of(cls, method: str) -> Self:
-        return cls(**json.loads(WEIGHTS_FILE.read_bytes())[method])
+    def of(cls, name: str) -> Self:
+        return cls(**json.loads(WEIGHTS_FILE.read_bytes())[name])
 
     def scores(self, evidence: Evidence) -> Floats:
         """A row for each question and a column for each section."""
@@ -47,6 +47,8 @@ class Weights:
 
     def taught(self, evidence: Evidence) -> Floats:
         """For each question, the probability that the book teaches it."""
+        if not self.in_book:  # a baseline, which can't tell
+            return np.ones(len(evidence.passages), np.float32)
         return _probability(self.in_book, match_inputs(evidence))
 
     def confidence(self, evidence: Evidence, ranked_scores: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Texts to vectors."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -23,13 +22,6 @@ class Encoder(Protocol):
 
     def batches(self, texts: Sequence[str], role: Role) -> Iterator[Batch]:
         """Positions in `texts` with their vectors, in any order, as they are finished."""
-
-
-def load_encoder(model: str | Path) -> Encoder:
-    """The encoder for a sentence-transformers model, by hub name or folder."""
-    from reread.text.encoders.transformer import TransformerEncoder
-
-    return TransformerEncoder.load(model)
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -13,18 +13,13 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
-from reread.errors import ModelError
-from reread.text.encoders.models import CARD, ModelCard
+from reread.text.encoders.models import CARD, ModelCard, UnsupportedModelError
 
 Weights = dict[str, NDArray[np.float32]]
 
 _ACTIVATIONS = {"gelu": Activation.GELU, "gelu_new": Activation.GELUTanh, "relu": Activation.RELU}
 _ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "camembert")
 _POOLINGS = {"mean_tokens": "mean", "cls_token": "cls", "max_tokens": "max"}
-
-
-class UnsupportedModelError(ModelError):
-    """A sound model of a kind that the fast path doesn't run."""
 
 
 def convert(name: str, source: Path, target: Path) -> None:
@@ -73,8 +68,8 @@ def _check_supported(name: str, source: Path, config: dict[str, Any]) -> None:
     ]
     if problems:
         raise UnsupportedModelError(
-            f"The model {name} has {' and '.join(problems)}. Choose a BERT or RoBERTa "
-            "sentence-transformers model with safetensors weights."
+            f"The model {name} has {' and '.join(problems)}, which the fast path can't run. "
+            f"Choose a BERT or RoBERTa model, or run this one on PyTorch: --model torch:{name}"
         )
 
 
@@ -100,8 +95,8 @@ def _pooling(name: str, settings: dict[str, Any]) -> str:
     ] or [settings.get("pooling_mode", "mean")]
     if modes[0] not in _POOLINGS.values() or modes[1:] or settings.get("include_prompt") is False:
         raise UnsupportedModelError(
-            f"The model {name} pools its tokens in a way that Reread doesn't. "
-            "Choose a model with plain mean, CLS or max pooling."
+            f"The model {name} pools its tokens in a way that the fast path doesn't. "
+            f"Run it on PyTorch instead: --model torch:{name}"
         )
     return str(modes[0])
 

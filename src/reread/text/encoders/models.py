@@ -5,6 +5,8 @@ import json
 import logging
 import os
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +26,10 @@ _HUB_FILES = [
 ]
 
 log = logging.getLogger(__name__)
+
+
+class UnsupportedModelError(ModelError):
+    """A sound model of a kind that the fast path doesn't run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +56,7 @@ def prepare(model: str | Path) -> tuple[Path, ModelCard]:
     local = Path(model).expanduser()
     if local.is_dir():
         name, source = str(local.resolve()), local
-        target = models_folder() / f"{local.resolve().name}-{_stamp(local)}"
+        target = models_folder() / f"{local.resolve().name}-{stamp(local / f for f in _HUB_FILES)}"
     elif isinstance(model, Path) or model.startswith((".", "~")) or local.is_absolute():
         raise ModelError(f"There is no model folder {model}. Check the path, or give a hub name.")
     else:
@@ -71,11 +77,30 @@ def damaged(folder: Path) -> ModelError:
     )
 
 
-def _stamp(folder: Path) -> str:
-    """Changes when a model folder is saved again, without reading its weights."""
-    files = [(folder / file).resolve() for file in _HUB_FILES]
-    facts = [(str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
+def stamp(sources: Iterable[str | Path]) -> str:
+    """Changes when any of these files or folders is saved again, without reading them."""
+    facts: list[object] = []
+    for source in sources:
+        path = Path(source)
+        files = sorted(path.iterdir()) if path.is_dir() else [path] if path.is_file() else []
+        stats = [(str(file.resolve()), file.stat()) for file in files]
+        facts += [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats] or [str(source)]
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+
+@contextmanager
+def building(target: Path) -> Iterator[Path]:
+    """An empty folder that becomes `target`, so that a kill or a second run leaves no half."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".building-") as scratch:
+        draft = Path(scratch) / "model"
+        draft.mkdir()
+        yield draft
+        try:
+            draft.rename(target)
+        except OSError:
+            if not target.exists():
+                raise
 
 
 def _download(name: str) -> Path:
@@ -95,13 +120,9 @@ def _download(name: str) -> Path:
 
 
 def _convert_into(target: Path, name: str, source: Path) -> None:
-    """Convert beside `target` and rename, so that a kill or a second run leaves no half model."""
     from reread.text.encoders.convert import convert
 
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".converting-") as scratch:
-        draft = Path(scratch) / "model"
-        draft.mkdir()
+    with building(target) as draft:
         try:
             convert(name, source, draft)
         except ModelError:
@@ -111,8 +132,3 @@ def _convert_into(target: Path, name: str, source: Path) -> None:
                 f"Couldn't convert the model in {source} ({error}). Check that it is a whole "
                 f"sentence-transformers model, and that there is room in {target.parent}."
             ) from error
-        try:
-            draft.rename(target)
-        except OSError:
-            if not target.exists():
-                raise

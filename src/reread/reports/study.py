@@ -1,0 +1,76 @@
+"""The embedding study's page and CSV files."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from reread.formats.saving import csv_text, save
+from reread.reports import plots
+from reread.reports.pages import render
+
+Rows = Sequence[Mapping[str, Any]]
+
+_METRICS = {"recall_3": "Recall@3", "mrr": "MRR"}
+
+
+def write_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
+    """Write a CSV file for each table, and the page, whose path is returned."""
+    accuracy = tables["accuracy"]
+    page = render(
+        "study.html",
+        books=_distinct(accuracy, "book"),
+        methods=_distinct(accuracy, "method"),
+        accuracy=[_grid(accuracy, kind) for kind in _distinct(accuracy, "kind")],
+        metrics=_METRICS,
+        pairs={(r["book"], r["first"], r["second"]): r for r in tables["significance"]},
+        sweeps=[_sweep_plot(tables["alpha"], m) for m in _distinct(tables["alpha"], "models")],
+        costs={(row["book"], row["method"]): row for row in tables["cost"]},
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, rows in tables.items():
+        if rows:
+            save(folder / f"{name}.csv", csv_text(list(rows[0]), rows))
+        else:
+            (folder / f"{name}.csv").unlink(missing_ok=True)
+    save(folder / "index.html", page)
+    return folder / "index.html"
+
+
+def _distinct(rows: Rows, column: str) -> list[Any]:
+    return list(dict.fromkeys(row[column] for row in rows))
+
+
+def _grid(accuracy: Rows, kind: str) -> dict[str, Any]:
+    """Methods down and books across, with the mean of the books last, as in the paper."""
+    rows = [row for row in accuracy if row["kind"] == kind]
+    books = _distinct(rows, "book")
+    values: dict[str, dict[str, list[float]]] = {metric: {} for metric in _METRICS}
+    for metric, by_method in values.items():
+        for row in rows:
+            by_method.setdefault(row["method"], []).append(row[metric])
+        for figures in by_method.values() if len(books) > 1 else ():
+            figures.append(fmean(figures))
+    best = {m: list(map(max, zip(*by.values(), strict=True))) for m, by in values.items()}
+    return {
+        "kind": kind,
+        "columns": books + ["mean"] * (len(books) > 1),
+        "by": values,
+        "best": best,
+    }
+
+
+def _sweep_plot(rows: Rows, models: str) -> tuple[str, Markup]:
+    rows = [row for row in rows if row["models"] == models]
+    with plots.style():
+        figure = Figure((8, 3.2))
+        for axes, (metric, title) in zip(figure.subplots(1, 2), _METRICS.items(), strict=True):
+            for book in _distinct(rows, "book"):
+                points = [(row["alpha"], row[metric]) for row in rows if row["book"] == book]
+                axes.plot(*zip(*points, strict=True), label=book)
+            axes.set(xlabel="alpha, the first model's weight", ylabel=title)
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+        return models, plots.svg(figure, f"Recall@3 and MRR by alpha for {models}; see alpha.csv")
