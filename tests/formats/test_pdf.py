@@ -1,6 +1,8 @@
 import io
 import random
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,8 +12,9 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from reread import read_book
-from reread.errors import InputError
+from reread import limits, read_book
+from reread.errors import InputError, LimitError
+from reread.formats.books.pdf.direction import Letter, in_reading_order
 from reread.formats.markup import sanitise
 
 SENTENCE = (
@@ -371,6 +374,71 @@ def test_a_slide_is_a_section_and_no_chapter(path):
         ("Turgor", "4", 1),
     ]
     assert texts(book)[0] == f"- {prose(0, 6)}\n- {prose(10, 6)}"
+
+
+def test_a_head_that_changes_on_every_page_is_still_a_head(path):
+    pdf = Pdf(path)
+    for i, title in enumerate(["Roots", "Stems", "Leaves"]):
+        pdf.put(60, 800, title.upper(), 9)
+        pdf.heading(title, 16)
+        pdf.text(prose(i))
+        pdf.turn()
+    assert texts(pdf.read()) == [prose(i) for i in range(3)]
+
+
+@pytest.mark.parametrize(("lead", "kept"), [("In this chapter", False), ("A plant has:", True)])
+def test_a_list_of_later_headings_is_dropped_unless_a_sentence_leads_to_it(path, lead, kept):
+    pdf = Pdf(path)
+    titles = ["Roots", "Stems", "Leaves"]
+    pdf.heading("Plants", 22)
+    for line in (lead, *titles):
+        pdf.text(line)
+    for i, title in enumerate(titles):
+        pdf.heading(title, 16)
+        pdf.text(prose(i))
+    book = pdf.read()
+    assert ("Stems" in " ".join(texts(book))) == kept
+    assert ("headings to come" in skipped(book)) != kept
+
+
+def test_facing_pages_on_one_sheet_keep_their_own_numbers(path):
+    def folios(pdf):
+        pdf.put(60, 40, str(2 * pdf.page + 10))
+        pdf.put(1100, 40, str(2 * pdf.page + 11))
+
+    pdf = Pdf(path, 2, folios, size=(1190, 842))
+    written = [prose(i, 150) for i in range(26)]
+    for text in written:
+        pdf.text(text)
+    book = pdf.read()
+    assert texts(book) == written
+    places = list(dict.fromkeys((p.place.page, p.place.anchor) for p in book.passages))
+    assert places[:3] == [("12", "page=1"), ("13", "page=1"), ("14", "page=2")]
+
+
+def test_a_heading_with_its_letters_set_wide(path):
+    pdf = Pdf(path)
+    pdf.canvas.setFont("Helvetica-Bold", 20)
+    x = 60
+    for letter in "LIVING CELLS":
+        pdf.canvas.drawString(x, 790, letter.strip())
+        x += pdf.canvas.stringWidth(letter) + 6
+    pdf.text(prose(1))
+    assert pdf.read().title == "LIVING CELLS"
+
+
+def test_right_to_left_text_is_read_from_the_right_but_its_numbers_are_not():
+    drawn = "(12) םימ"
+    letters = [Letter(text, i, 5 * i, 5 * i + 5, 100, 10) for i, text in enumerate(drawn)]
+    assert "".join(letter.text for letter in in_reading_order(letters)) == "מים (12)\n"
+
+
+def test_a_stream_that_unpacks_past_the_limit_is_refused(path, monkeypatch):
+    monkeypatch.setattr(limits, "BYTES", replace(limits.BYTES, most=2_000_000))
+    packed = zlib.compress(b" " * 3_000_000)
+    path.write_bytes(b"%PDF-1.7\n1 0 obj<<>>stream\n" + packed + b"\nendstream\n%%EOF")
+    with pytest.raises(LimitError, match="when unpacked"):
+        read_book(path)
 
 
 def scanned_page(pdf):

@@ -22,6 +22,7 @@ from reread.formats.books.pdf.furniture import remove_furniture
 from reread.formats.books.pdf.layout import BREAK, Block, Page, body_of, plain, text_of
 from reread.formats.books.pdf.paragraphs import blocks_of
 from reread.formats.books.pdf.passages import items_of, place_of
+from reread.formats.books.pdf.spreads import single_pages
 from reread.formats.books.stream import Document
 from reread.formats.markup import tidy
 from reread.formats.source import Source
@@ -41,13 +42,13 @@ class _File(NamedTuple):
 
 def read_document(source: Source, book: str | None) -> Document:
     file, name = _read(source), source.path.name
-    pages = file.pages
     _check_text(file, source)
+    pages = single_pages(file.pages)
     body = body_of(pages)
     pictured = [page for page in pages if not page.lines and _is_picture(page)]
     title = _title(file)
     heads = remove_furniture(pages, body)
-    deck = slides.is_deck(pages, body)
+    deck = pages is file.pages and slides.is_deck(pages, body)
     listed = {} if deck else listings.remove_listings(pages, body)
     for page in listed.get(listings.TITLE, ()):
         page.lines, page.drawings = [], []
@@ -92,7 +93,7 @@ def _read(source: Source) -> _File:
                     pages.append(read_page(document, index))
                     pages[-1].label = document.get_page_label(index).strip()
                 except pdfium.PdfiumError:
-                    damaged.append(Page(index, 0, 0, [], []))
+                    damaged.append(Page(index, index, 0, 0, [], []))
                 except UnicodeDecodeError:  # the printed number will do for a broken label
                     continue
             try:
@@ -144,9 +145,8 @@ def _title(file: _File) -> str:
     """The stated title if the first pages bear it out: it is often a file's name, or stale."""
 
     opening = [page for page in file.pages[:4] if page.lines]
-    if len(stated := plain(file.title)) > 3 and any(
-        stated in plain(text_of(page.lines)) for page in opening
-    ):
+    stated = "" if re.search(r"\.[a-z]{2,4}$", file.title) else plain(file.title)
+    if len(stated) > 3 and any(stated in plain(text_of(page.lines)) for page in opening):
         return tidy(file.title)
     if not opening or len(file.pages) < 5 or len(text_of(lines := opening[0].lines)) > 400:
         return ""
@@ -163,6 +163,6 @@ def _span(pages: list[Page]) -> str:
             runs[-1].append(page)
         else:
             runs.append([page])
-    ends = [dict.fromkeys(p.label or str(p.index + 1) for p in (run[0], run[-1])) for run in runs]
+    ends = [dict.fromkeys(p.label or str(p.sheet + 1) for p in (run[0], run[-1])) for run in runs]
     listed = ", ".join("–".join(pair) for pair in ends[:8]) + ", …" * (len(runs) > 8)
     return f"page{'s' * (len(pages) > 1)} {listed}"

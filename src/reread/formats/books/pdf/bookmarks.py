@@ -48,7 +48,7 @@ def follow(bookmarks: list[Bookmark], blocks: list[Block]) -> list[Block] | None
     """The blocks with the outline's headings, or None if it says too little about the pages."""
     on_page: dict[int, list[Block]] = defaultdict(list)
     for block in blocks:
-        on_page[block.page.index].append(block)
+        on_page[block.page.sheet].append(block)
     marks = [m for m in bookmarks if m.page in on_page and not _NO_TITLE.fullmatch(m.title)]
     matches: dict[Block, Bookmark] = {}
     missing = []
@@ -111,7 +111,7 @@ def _find(mark: Bookmark, blocks: list[Block]) -> Block | None:
             )
         if wanted and (same or alike):
             away = abs(block.lines[0].top - mark.below) if mark.below else 0
-            scored.append((not block.level, not same, block.page.index, away // 40, i))
+            scored.append((not block.level, not same, block.page.sheet, away // 40, i))
     return blocks[min(scored)[-1]] if scored else None
 
 

@@ -1,10 +1,8 @@
 """Put a page's lines in reading order, column by column."""
 
-import re
-
+from reread.formats.books.pdf.direction import RIGHT_TO_LEFT
 from reread.formats.books.pdf.layout import Line
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _MOST_CUTS = 4
 
 
@@ -29,7 +27,7 @@ def columns_of(lines: list[Line], cuts: int = 0) -> list[list[Line]]:
         if wide or not all(any(map(_is_text, side)) for side in sides):
             single += band
             continue
-        if sum(bool(_RIGHT_TO_LEFT.match(line.text)) for line in band) > len(band) / 2:
+        if sum(bool(RIGHT_TO_LEFT.match(line.text)) for line in band) > len(band) / 2:
             sides.reverse()
         for part in (single, *sides):
             columns += columns_of(sorted(part, key=drawn.__getitem__), cuts + 1)
@@ -94,7 +92,7 @@ def _in_rows(lines: list[Line]) -> list[Line]:
         cell = gap > 2 * last.size and len(last.text) > 5 and not (line.symbols or last.symbols)
         if len(line.text) > len(last.text):
             last.font, last.size, last.y = line.font, line.size, line.y
-        first = line.right <= last.left and not _RIGHT_TO_LEFT.match(last.text)
+        first = line.right <= last.left and not RIGHT_TO_LEFT.match(last.text)
         parts = (line.text, last.text) if first else (last.text, line.text)
         last.text = ("\t" if cell else " ").join(parts)
         last.left, last.right = min(last.left, line.left), max(last.right, line.right)

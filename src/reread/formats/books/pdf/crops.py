@@ -15,11 +15,12 @@ from reread.formats.books.pdf.layout import Box, Region
 _TYPE_PIXELS = 20
 _MOST_PIXELS = 1100
 _MARGIN = 1.5
+_LEAST = 8.0
 _GREYS = 8
 
 
 class _Crop(NamedTuple):
-    index_: int
+    sheet: int
     turns: int
     box: Box
 
@@ -59,26 +60,25 @@ class Crops(Mapping[str, bytes]):
     def add(self, region: Region) -> str:
         page, (left, top, right, bottom) = region.page, region.box
         box = Box(
-            max(left - _MARGIN, 0),
-            max(top - _MARGIN, 0),
-            min(right + _MARGIN, page.width),
-            min(bottom + _MARGIN, page.height),
+            max(min(left - _MARGIN, page.width - _LEAST), 0),
+            max(min(top - _MARGIN, page.height - _LEAST), 0),
+            min(max(right + _MARGIN, left + _LEAST, _LEAST), page.width),
+            min(max(bottom + _MARGIN, top + _LEAST, _LEAST), page.height),
         )
         suffix = "jpg" if region.photo else "png"
-        name = f"{self._prefix}-{page.index + 1}-{len(self._crops) + 1}.{suffix}"
-        self._crops[name] = _Crop(page.index, page.turns, box)
+        name = f"{self._prefix}-{page.sheet + 1}-{len(self._crops) + 1}.{suffix}"
+        self._crops[name] = _Crop(page.sheet, page.turns, box)
         return name
 
     def __getitem__(self, name: str) -> bytes:
         index, turns, box = self._crops[name]
-        scale = min(self._scale, _MOST_PIXELS / max(box.width, box.height / 1.5, 1))
+        scale = min(max(self._scale, 0.5), _MOST_PIXELS / max(box.width, box.height / 1.5, 1))
         with LOCK:
             try:
                 page = _OPEN.page(self._data, index)
                 page.set_rotation(90 * turns)
                 width, height = page.get_size()
-                right, bottom = max(box.right, box.left + 4), max(box.bottom, box.top + 4)
-                crop = (box.left, height - bottom, width - right, box.top)
+                crop = (box.left, height - box.bottom, width - box.right, box.top)
                 bitmap = page.render(scale, crop=crop, draw_annots=False, rev_byteorder=True)
             except (pdfium.PdfiumError, ValueError):
                 raise InputError(f"Page {index + 1} of the PDF can't be drawn.") from None

@@ -1,8 +1,11 @@
 """Open a PDF with PDFium, and say what to do about one that won't open."""
 
 import ctypes
+import re
 import threading
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -17,6 +20,7 @@ LOCK = threading.RLock()
 """PDFium may be entered by one thread at a time, even for different files."""
 
 AGAIN = "Download or export it again."
+_STEP = 1024
 
 
 def open_pdf(source: Source) -> pdfium.PdfDocument:
@@ -24,6 +28,7 @@ def open_pdf(source: Source) -> pdfium.PdfDocument:
     if b"%%EOF" not in source.data.rstrip(b"\0")[-16_384:]:
         # PDFium would read what is there, and the book would lack its last chapters unnoticed.
         raise InputError(f"{source.path} is cut short: the end of the PDF is missing. {AGAIN}")
+    _check_streams(source)
     try:
         document = pdfium.PdfDocument(source.data)
     except pdfium.PdfiumError as error:
@@ -43,6 +48,19 @@ def open_pdf(source: Source) -> pdfium.PdfDocument:
         document.close()
         limits.PAGES.check(pages, source.path)
     return document
+
+
+def _check_streams(source: Source) -> None:
+    """PDFium unpacks a stream whole, so one that grows a hundredfold is measured first."""
+    data = source.data
+    for match in re.finditer(rb"stream\r?\n(?=x)", data):
+        unpacker, size = zlib.decompressobj(), 0
+        with suppress(zlib.error):
+            for start in range(match.end(), len(data), _STEP):
+                size += len(unpacker.decompress(data[start : start + _STEP]))
+                limits.BYTES.check(size, f"A part of {source.path}, when unpacked,")
+                if unpacker.eof or size < 100 * (start + _STEP - match.end()):
+                    break
 
 
 @cache

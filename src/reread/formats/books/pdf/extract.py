@@ -6,7 +6,6 @@ go straight into arrays.
 
 import ctypes
 import re
-from collections import deque
 from functools import lru_cache
 from itertools import repeat
 from typing import Any
@@ -16,11 +15,12 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from reread.formats.books.pdf.answers import Floats, ask, upright
+from reread.formats.books.pdf.direction import Letter, in_reading_order
+from reread.formats.books.pdf.drawings import drawings_of
 from reread.formats.books.pdf.engine import unchecked
-from reread.formats.books.pdf.layout import BREAK, Box, Drawing, Font, Page
+from reread.formats.books.pdf.layout import BREAK, Font, Page
 from reread.formats.books.pdf.lines import GAP, Run, lines_of
-
-Floats = NDArray[np.float64]
 
 _BOLD = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|[-,]bd|^(cm|sf|ec)(ss)?bx|^cmb\d|^lin.*[to]b$", re.I
@@ -43,57 +43,22 @@ _CLASSES[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF
 _CLASSES[ord("0") : ord("9") + 1] = _DIGIT
 _CLASSES[[ord(sign) for sign in "([“‘„«"]] = 3
 
-_BATCH = 2048
-_ANSWERS = ctypes.create_string_buffer(32 * _BATCH)
-
 
 def read_page(document: pdfium.PdfDocument, index: int) -> Page:
     """The caller holds the engine's lock."""
     sheet = document[index]
     try:
         text = sheet.get_textpage()
-        page = Page(index, 0, 0, [], [])
+        page = Page(index, index, 0, 0, [], [])
         bounds = sheet.get_bbox()
         page.lines = lines_of(_runs(text.raw, page, bounds))
         page.width, page.height = bounds[2] - bounds[0], bounds[3] - bounds[1]
         if page.turns % 2:
             page.width, page.height = page.height, page.width
-        page.drawings = _drawings(sheet.raw, page, bounds)
+        page.drawings = drawings_of(sheet.raw, page, bounds)
         return page
     finally:
         sheet.close()
-
-
-def upright(x: Any, y: Any, turns: int, bounds: tuple[float, ...]) -> tuple[Any, Any]:
-    """From the PDF's coordinates to ours, for numbers or arrays."""
-    left, bottom, right, top = bounds
-    if turns % 2:
-        return (y - bottom, x - left) if turns == 1 else (top - y, right - x)
-    return (right - x, y - bottom) if turns else (x - left, top - y)
-
-
-@lru_cache
-def _slots(offset: int) -> list[ctypes.c_void_p]:
-    start = ctypes.addressof(_ANSWERS) + offset
-    return [ctypes.c_void_p(start + 32 * row) for row in range(_BATCH)]
-
-
-def _ask(name: str, arguments: list[list[Any]], kind: str, count: int, apart: bool) -> Floats:
-    """Call a function for each row of arguments. It writes `count` numbers of type `kind`.
-
-    It takes a pointer for each if they are `apart`, else one pointer for all.
-    """
-    size = np.dtype(kind).itemsize
-    pointers = [_slots(size * i) for i in range(count if apart else 1)]
-    answers = np.frombuffer(memoryview(_ANSWERS), kind).reshape(_BATCH, -1)
-    parts = []
-    for start in range(0, len(arguments[0]), _BATCH):
-        batch = [column[start : start + _BATCH] for column in arguments]
-        deque(map(unchecked(name), *batch, *pointers), 0)
-        parts.append(answers[: len(batch[0]), :count].astype(np.float64))
-    columns: Floats = np.concatenate(parts).T
-    columns[~np.isfinite(columns)] = 0
-    return columns
 
 
 def _characters(text: Any) -> NDArray[np.uint32]:
@@ -110,9 +75,29 @@ def _characters(text: Any) -> NDArray[np.uint32]:
     return codes
 
 
+def _in_order(
+    text: Any, codes: NDArray[np.uint32], bounds: tuple[float, ...]
+) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+    """The characters as they are read, and PDFium's position for each."""
+    if 5 * np.count_nonzero((codes >= 0x590) & (codes < 0x700)) <= len(codes):
+        return codes, np.arange(len(codes))
+    drawn = [i for i in range(len(codes)) if not raw.FPDFText_IsGenerated(text, i)]
+    where = [[text] * len(drawn), drawn]
+    left, top, right, bottom = ask("FPDFText_GetLooseCharBox", where, "f4", 4, apart=False)
+    origins = ask("FPDFText_GetCharOrigin", where, "f8", 2, apart=True)
+    x, y = upright(origins[0], origins[1], 0, bounds)
+    columns = (x, x + right - left, y, top - bottom)
+    letters = map(Letter, map(chr, codes[drawn]), drawn, *(column.tolist() for column in columns))
+    ordered = in_reading_order(list(letters))
+    return (
+        np.array([ord(letter.text) for letter in ordered], np.uint32),
+        np.array([letter.position for letter in ordered], np.intp),
+    )
+
+
 def _runs(text: Any, page: Page, bounds: tuple[float, ...]) -> list[Run]:
     """Also notes on the page which way its text runs."""
-    codes = _characters(text)
+    codes, positions = _in_order(text, _characters(text), bounds)
     classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])
     edges = classes[1:] != classes[:-1]
     edges[1:] |= codes == ord(BREAK)  # PDFium puts no line break after a hyphen
@@ -121,17 +106,17 @@ def _runs(text: Any, page: Page, bounds: tuple[float, ...]) -> list[Run]:
     ends = np.flatnonzero(edges & (classes[:-1] > 0))
     if not len(starts):
         return []
-    firsts, pages = starts.tolist(), [text] * len(starts)
-    a, b, c, d = _ask("FPDFText_GetMatrix", [pages, firsts], "f4", 4, apart=False)
+    firsts, pages = positions[starts].tolist(), [text] * len(starts)
+    a, b, c, d = ask("FPDFText_GetMatrix", [pages, firsts], "f4", 4, apart=False)
     angle = np.arctan2(b, a) / (np.pi / 2)
     turns = np.rint(angle).astype(int) % 4
     page.turns = int(np.bincount(turns, ends - starts).argmax())
     level = (turns == page.turns) & (np.abs(angle - np.rint(angle)) < 0.1)
     page.sideways = bool((ends - starts)[~level].sum() > 3)
 
-    origin_x, origin_y = _ask("FPDFText_GetCharOrigin", [pages, firsts], "f8", 2, apart=True)
+    origin_x, origin_y = ask("FPDFText_GetCharOrigin", [pages, firsts], "f8", 2, apart=True)
     x, y = upright(origin_x, origin_y, page.turns, bounds)
-    last = _ask("FPDFText_GetCharBox", [pages, (ends - 1).tolist()], "f8", 4, apart=True)
+    last = ask("FPDFText_GetCharBox", [pages, positions[ends - 1].tolist()], "f8", 4, apart=True)
     xs, ys = upright(last[:2], last[2:], page.turns, bounds)
     left, right = np.minimum(x, xs.min(0)), np.maximum(x, xs.max(0))
     fonts, font = _fonts(text, firsts)
@@ -214,45 +199,3 @@ def _font(base_name: bytes, flags: int, weight: int) -> Font:
         bool(_MONO.search(name)),
         bool(_MATHS.search(name)),
     )
-
-
-def _drawings(
-    holder: Any, page: Page, bounds: tuple[float, ...], matrix: raw.FS_MATRIX | None = None
-) -> list[Drawing]:
-    """What a page draws, or with a `matrix`, what a form does that wraps a whole page."""
-    prefix = "FPDFFormObj" if matrix else "FPDFPage"
-    count = unchecked(f"{prefix}_CountObjects")(holder)
-    places = map(ctypes.c_ulong, range(count)) if matrix else range(count)
-    found = map(unchecked(f"{prefix}_GetObject", ctypes.c_size_t), repeat(holder), places)
-    handles = list(map(ctypes.c_void_p, found))
-    kinds = list(map(unchecked("FPDFPageObj_GetType"), handles))
-    drawn = [i for i, kind in enumerate(kinds) if kind != raw.FPDF_PAGEOBJ_TEXT]
-    if not drawn:
-        return []
-    edges = _ask("FPDFPageObj_GetBounds", [[handles[i] for i in drawn]], "f4", 4, apart=True)
-    xs, ys = edges[::2], edges[1::2]
-    if m := matrix:
-        xs, ys = m.a * xs + m.c * ys + m.e, m.b * xs + m.d * ys + m.f
-    xs, ys = upright(xs, ys, page.turns, bounds)
-    xs, ys = np.sort(xs.clip(0, page.width), axis=0), np.sort(ys.clip(0, page.height), axis=0)
-    boxes = map(Box, xs[0].tolist(), ys[0].tolist(), xs[1].tolist(), ys[1].tolist())
-    drawings = []
-    for i, box in zip(drawn, boxes, strict=True):
-        wraps = kinds[i] == raw.FPDF_PAGEOBJ_FORM and len(handles) < 5 and not matrix
-        if wraps and box.width * box.height > 0.4 * page.width * page.height:
-            inner = raw.FS_MATRIX()
-            unchecked("FPDFPageObj_GetMatrix")(handles[i], ctypes.byref(inner))
-            drawings += _drawings(handles[i], page, bounds, inner)
-        else:
-            photo = kinds[i] == raw.FPDF_PAGEOBJ_IMAGE
-            drawings.append(Drawing(box, photo, _parts(handles[i], kinds[i])))
-    return drawings
-
-
-def _parts(handle: ctypes.c_void_p, kind: int) -> int:
-    """How intricate a drawing is. A rule or a rectangle counts as one part."""
-    if kind == raw.FPDF_PAGEOBJ_FORM:
-        return max(int(unchecked("FPDFFormObj_CountObjects")(handle)), 4)
-    if kind == raw.FPDF_PAGEOBJ_PATH:
-        return 1 + max(int(unchecked("FPDFPath_CountSegments")(handle)), 0) // 20
-    return 1

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.books.pdf.layout import Body, Line, Page, rows_of, text_of
+from reread.formats.books.pdf.layout import Body, Line, Page, plain, rows_of, text_of
 
 _ROMAN = [
     tens + ones
@@ -57,9 +57,14 @@ def remove_furniture(pages: list[Page], body: Body) -> list[str]:
     for edge in edges:
         seen[edge.slot, numbered.get(id(edge), edge.text)].add(edge.page.index)
 
+    titles = {plain(x.text) for page in pages for x in page.lines if x.size > 1.15 * body.size}
+    titles.discard("")
+
     def repeats(edge: _Edge) -> bool:
         where = seen[edge.slot, edge.text]
         large = edge.row[0].size > 1.25 * body.size
+        if edge.apart and edge.row[0].size <= body.size and plain(edge.text) in titles:
+            return True
         if large or not edge.apart:
             return len(where) > max(2, 0.6 * len(pages)) or (not large and len(where) > 8)
         return any(edge.page.index + step in where for step in (-2, -1, 1, 2))

@@ -84,7 +84,7 @@ def _looks_like_heading(block: Block, following: Block | None, body: Body) -> bo
     text, first = block.text, block.lines[0]
     if len(text) > 200 or len(block.lines) > 4 or block.kind not in ("text", "list"):
         return False
-    if not re.search(r"[^\W\d]{2}", text) or text.startswith("- ") or CAPTION.match(text):
+    if not re.search(r"[^\W\d]{2}|^[IVX]$", text) or text.startswith("- ") or CAPTION.match(text):
         return False
     number, title = split_number(text)
     sentence = text.endswith((".", ",", ";")) and len(title.split()) > (8 if number else 4)
@@ -114,7 +114,7 @@ def _opens(last: Block, block: Block, body: Body) -> bool:
     if last.page is not block.page or split_number(block.text)[0]:
         return False
     gap = (block.lines[0].y - last.lines[-1].y) / block.size
-    if re.fullmatch(r"\d{1,2}(\.\d{1,2})?|[A-Z]", last.text):
+    if re.fullmatch(r"\d{1,2}(\.\d{1,2})?|[A-Z]|[IVXL]+", last.text):
         return last.size > 1.12 * body.size and gap < 6
     wrapped = last.level and style_of(last) == style_of(block) and 0 < gap < 1.7
     return bool(_OPENER.fullmatch(last.text) or (wrapped and block.size > 1.12 * body.size))
@@ -125,8 +125,8 @@ def _with_opener(opener: Block, block: Block) -> Block:
         spelled = _SPELLED.split()
         number = spelled.index(match[2].lower()) + 1 if match[2].lower() in spelled else match[2]
         opener.text = f"{match[1]} {number}"
-    elif opener.text.isalpha() and len(opener.text) == 1:
-        opener.text = f"Appendix {opener.text}"
+    elif opener.text.isalpha():
+        opener.text = f"{'Chapter' if opener.text[0] in 'IVXL' else 'Appendix'} {opener.text}"
     opener.absorb(block)
     opener.level, opener.kind, opener.lines = MINOR, "text", block.lines
     return opener

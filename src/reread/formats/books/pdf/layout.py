@@ -100,8 +100,12 @@ def _letters(text: str) -> int:
 
 @dataclass(slots=True, eq=False)
 class Page:
-    """`turns` are the quarter turns that set its text upright. `label` is its printed number."""
+    """`sheet` is its place in the file, and `index` in the book. `label` is its printed number.
 
+    `turns` are the quarter turns that set its text upright.
+    """
+
+    sheet: int
     index: int
     width: float
     height: float

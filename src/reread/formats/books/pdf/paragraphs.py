@@ -113,6 +113,13 @@ def _same_paragraph(
         len(group) == 1 and ITEM.fullmatch(last.text) and kind != "list"
     ):
         return True
+    if (
+        ended
+        and line.text[0].islower()
+        and CAPTION.match(group[0].text)
+        and last.text[-3:-2] != "."
+    ):
+        return False  # a sentence that the figure interrupted
     if kind == "list":  # unless a sentence happens to wrap before a number or a dash
         sibling = was == "list" and line.left < group[0].left + line.size
         return not (ended or short or sibling or line.text[0] in "•◦▪‣●")

@@ -13,7 +13,7 @@ from reread.formats.markup import escape, tidy
 
 def place_of(page: Page, file: str) -> Place:
     """The anchor is what opens a PDF at that page, after a # in its address."""
-    return Place(file, anchor=f"page={page.index + 1}", page=page.label)
+    return Place(file, anchor=f"page={page.sheet + 1}", page=page.label)
 
 
 def items_of(blocks: list[Block], body: Body, crops: Crops, file: str) -> list[Item]:

@@ -1,0 +1,54 @@
+"""Where a page has paths and pictures."""
+
+import ctypes
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from pypdfium2 import raw
+
+from reread.formats.books.pdf.answers import ask, upright
+from reread.formats.books.pdf.engine import unchecked
+from reread.formats.books.pdf.layout import Box, Drawing, Page
+
+
+def drawings_of(
+    holder: Any, page: Page, bounds: tuple[float, ...], matrix: raw.FS_MATRIX | None = None
+) -> list[Drawing]:
+    """What a page draws, or with a `matrix`, what a form does that wraps a whole page."""
+    prefix = "FPDFFormObj" if matrix else "FPDFPage"
+    count = unchecked(f"{prefix}_CountObjects")(holder)
+    places = map(ctypes.c_ulong, range(count)) if matrix else range(count)
+    found = map(unchecked(f"{prefix}_GetObject", ctypes.c_size_t), repeat(holder), places)
+    handles = list(map(ctypes.c_void_p, found))
+    kinds = list(map(unchecked("FPDFPageObj_GetType"), handles))
+    drawn = [i for i, kind in enumerate(kinds) if kind != raw.FPDF_PAGEOBJ_TEXT]
+    if not drawn:
+        return []
+    edges = ask("FPDFPageObj_GetBounds", [[handles[i] for i in drawn]], "f4", 4, apart=True)
+    xs, ys = edges[::2], edges[1::2]
+    if m := matrix:
+        xs, ys = m.a * xs + m.c * ys + m.e, m.b * xs + m.d * ys + m.f
+    xs, ys = upright(xs, ys, page.turns, bounds)
+    xs, ys = np.sort(xs.clip(0, page.width), axis=0), np.sort(ys.clip(0, page.height), axis=0)
+    boxes = map(Box, xs[0].tolist(), ys[0].tolist(), xs[1].tolist(), ys[1].tolist())
+    drawings = []
+    for i, box in zip(drawn, boxes, strict=True):
+        wraps = kinds[i] == raw.FPDF_PAGEOBJ_FORM and len(handles) < 5 and not matrix
+        if wraps and box.width * box.height > 0.25 * page.width * page.height:
+            inner = raw.FS_MATRIX()
+            unchecked("FPDFPageObj_GetMatrix")(handles[i], ctypes.byref(inner))
+            drawings += drawings_of(handles[i], page, bounds, inner)
+        else:
+            photo = kinds[i] == raw.FPDF_PAGEOBJ_IMAGE
+            drawings.append(Drawing(box, photo, _parts(handles[i], kinds[i])))
+    return drawings
+
+
+def _parts(handle: ctypes.c_void_p, kind: int) -> int:
+    """How intricate a drawing is. A rule or a rectangle counts as one part."""
+    if kind == raw.FPDF_PAGEOBJ_FORM:
+        return max(int(unchecked("FPDFFormObj_CountObjects")(handle)), 4)
+    if kind == raw.FPDF_PAGEOBJ_PATH:
+        return 1 + max(int(unchecked("FPDFPath_CountSegments")(handle)), 0) // 20
+    return 1
