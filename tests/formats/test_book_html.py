@@ -161,3 +161,19 @@ def test_an_exercise_keeps_its_picture_but_never_shows_its_answer(write):
     html = f"<h1>Cells</h1><p>Small.<h2>Quiz</h2>{asked.format(1)}{asked.format(2)}<p>Answer: one"
     first, second = read_book(write("page.html", html)).exercises
     assert ('src="cell.png"' in first.html, second.html, second.solution) == (True, "", "one")
+
+
+def test_a_footnote_stays_with_its_paragraph(page):
+    book = page(
+        '<h1>Cells</h1><p>Small.<a role="doc-noteref" href="#n">1</a></p><video></video>'
+        '<h1>Genes</h1><p>Smaller.</p><ol><li id="n">Mostly.</li></ol>'
+    )
+    assert [[p.text for p in s.passages] for s in book.sections] == [
+        ["Small.", "Mostly."],
+        ["Smaller."],
+    ]
+    assert book.skipped[0].what.startswith("videos")
+
+
+def test_an_unclosed_menu_takes_no_text_with_it(page):
+    assert len(page("<nav>" + f"<p>{'Water moves. ' * 30}" * 3).passages) == 3

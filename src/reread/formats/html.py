@@ -21,6 +21,7 @@ from reread.formats.markup import (
     list_label,
     sanitise,
     script,
+    whole,
 )
 from reread.formats.markup import mathml as mathml_of
 from reread.formats.xml import Element, check_depth, count_tags
@@ -298,7 +299,7 @@ class Renderer:
 
 def labelled(listing: Element) -> list[tuple[Element, str]]:
     """A list's children, each with the mark that a browser prints before it, if it is an item."""
-    found, number = [], _whole(listing.get("start"), 1)
+    found, number = [], whole(listing.get("start"), 1)
     style = re.search(r"(lower|upper)-(alpha|latin|roman)", listing.get("style", ""))
     kind = listing.get("type", "1")
     if style:
@@ -306,15 +307,11 @@ def labelled(listing: Element) -> list[tuple[Element, str]]:
     for item in listing:
         label = ""
         if item.tag == "li":
-            number = _whole(item.get("value"), number)
+            number = whole(item.get("value"), number)
             label = f"{list_label(number, kind)}." if listing.tag == "ol" else "-"
             label, number = item.get("data-label", label)[:20], number + 1
         found.append((item, label))
     return found
-
-
-def _whole(text: str | None, default: int) -> int:
-    return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else default
 
 
 def _formula(tex: str, display: bool) -> Rendered:

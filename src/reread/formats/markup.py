@@ -57,6 +57,11 @@ def script(text: str, tag: str) -> str:
     return text.translate(str.maketrans("0123456789+-−–", raised))
 
 
+def whole(text: str | None, default: int = 0) -> int:
+    """The small whole number in an attribute, which may hold anything."""
+    return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else default
+
+
 def list_label(number: int, kind: str) -> str:
     """An item's number in one of HTML's kinds of list: 1, a, A, i or I."""
     if kind not in ("a", "A", "i", "I") or not 0 < number < 400:

@@ -12,7 +12,7 @@ from reread.formats.books.slides import Slide, read_deck
 from reread.formats.books.stream import Document
 from reread.formats.files import Files, Images
 from reread.formats.html import parse_html
-from reread.formats.markup import escape, list_label, text_of_html
+from reread.formats.markup import escape, list_label, text_of_html, whole
 from reread.formats.office import attribute
 from reread.formats.source import Source
 from reread.formats.xml import Element, name_of, parse_xml, text_of
@@ -29,7 +29,7 @@ _TAGS = {
     "bibliography": 'div role="doc-bibliography"',
     "note-body": "small",
 }
-_SIGNS = {"s": " ", "tab": " ", "line-break": "<br>"}
+_SIGNS = {"tab": " ", "line-break": "<br>"}
 _SILENT = {"annotation", "tracked-changes", "note-citation", "notes", "desc", "title", "number"}
 _FURNITURE = ("footer", "header", "page-number", "date-time", "title")
 
@@ -45,7 +45,8 @@ def read_document(source: Source, book: str | None) -> Document:
     converter, images = _Converter(files, [*styles, content]), Images(files)
     if pages := content.findall("{*}body/{*}presentation/{*}page"):
         return read_deck(map(converter.slide, pages), source, images)
-    root = parse_html("".join(map(converter.html, content.iterfind("{*}body"))), source.path)
+    html = "".join(map(converter.html, content.iterfind("{*}body")))
+    root = parse_html(re.sub(r"</pre>\s*<pre>", "\n", html), source.path)
     promote_headings([root])
     items = Walker(source.path.name, lambda name: images.add("", name)).read(root)
     return Document([*items, *images.skipped()], source.path.stem, images, converter.title)
@@ -74,6 +75,8 @@ class _Converter:
 
     def html(self, element: Element) -> str:
         name = name_of(element)
+        if name == "s":
+            return " " * min(whole(attribute(element, "c"), 1), 40)
         if name in _SIGNS or name in _SILENT or name.endswith("-source"):
             return _SIGNS.get(name, "")
         if name == "frame" and (shown := self._frame(element)):
@@ -99,13 +102,15 @@ class _Converter:
     def _paragraph(self, element: Element, inner: str) -> str:
         look, parent = self._look(element), element.getparent()
         if name_of(element) == "h":
-            level = int(re.sub(r"[^1-9]", "", attribute(element, "outline-level"))[:1] or 1)
+            level = min(whole(attribute(element, "outline-level")), 10) or 1
             return "<h{0}>{1} {2}</h{0}>".format(min(level, 6), self._number(level), inner)
         if "Title" in look and not self.title:
             self.title = text_of_html(inner)
             return ""
         if parent is not None and name_of(parent) in ("list-item", "note-body"):
             return f" {inner} "
+        if "Preformatted_20_Text" in look:
+            return f"<pre>{inner}</pre>"
         return f"<p{_style(look)}>{inner}</p>"
 
     def _number(self, level: int) -> str:

@@ -28,6 +28,8 @@ _KINDS: dict[str, PassageKind] = {
     "figure": "figure",
     "pre": "code",
 }
+_MEDIA = Skipped("videos, sound, drawings and embedded pages", "they hold no text to search")
+_NOTE_MARK = re.compile(r"\b(noteref|footnote-ref(erence)?)\b")
 _LONGEST_LIST = 1500
 _LONGEST_PASSAGE = 20_000
 
@@ -42,7 +44,9 @@ class Walker:
         self._boxes = [""]
 
     def read(self, element: Element) -> list[Item]:
-        return list(self._block(element))
+        _bring_notes_up(element)
+        media = next(element.iter("iframe", "video", "audio", "embed", "svg"), None) is not None
+        return [*self._block(element), *[_MEDIA] * media]
 
     def _place(self, element: Element) -> Place:
         line = element.sourceline if self._name.lower().endswith(("html", "htm")) else 0
@@ -153,6 +157,25 @@ class Walker:
             )
         elif "<img" in html:
             yield Skipped("a picture", "it has no caption or alt text", place)
+
+
+def _bring_notes_up(root: Element) -> None:
+    """Put each footnote after the block that it belongs to, not in its file's last section."""
+    marks = [a for a in root.iter("a") if _is_note_mark(a)]
+    notes = {note.get("id"): note for note in root.iter("aside", "li", "div")} if marks else {}
+    for mark in reversed(marks):
+        address = mark.get("href", "")
+        note = notes.pop(address[1:], None) if address.startswith("#") else None
+        around = list(mark.iterancestors())
+        blocks = [e for e in around if e.tag in _KINDS][-1:] or [e for e in around if e.tag == "p"]
+        mark.tag = "template"  # rendered as nothing
+        if note is not None and blocks and note not in around and not (note.tail or "").strip():
+            note.tag, note.tail = "div", None
+            blocks[0].addnext(note)
+
+
+def _is_note_mark(link: Element) -> bool:
+    return any(_NOTE_MARK.search(link.get(name, "")) for name in ("epub:type", "role", "class"))
 
 
 def _is_block(element: Element) -> bool:

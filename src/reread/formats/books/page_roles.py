@@ -80,7 +80,18 @@ _BOXES = frozenset(
 
 
 def role_of(element: Element) -> str:
-    """The part of a book's apparatus that an element is, or "" for its teaching."""
+    """The part of a book's apparatus that an element is, or "" for its teaching.
+
+    A menu that is never closed, or a class on a wrapper, must not take the page's text with it.
+    """
+    role = _marked_role(element)
+    if role in ("navigation", "contents"):
+        prose = sum(_letters(p) > 200 and not is_link_list(p) for p in element.iter("p"))
+        return role if prose < 3 else ""
+    return role
+
+
+def _marked_role(element: Element) -> str:
     for name in f"{element.get('epub:type', '')} {element.get('role', '')}".split():
         if role := _ROLES.get(name.removeprefix("doc-")):
             return role

@@ -1,5 +1,6 @@
 """PowerPoint decks (PPTX)."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from reread.content import Skipped
@@ -7,7 +8,7 @@ from reread.errors import InputError
 from reread.formats.books.slides import Slide, read_deck
 from reread.formats.books.stream import Document
 from reread.formats.files import Files, Images
-from reread.formats.markup import escape, text_of_html
+from reread.formats.markup import escape, list_label, text_of_html
 from reread.formats.office import Link, attribute, equation, links_of, part_of
 from reread.formats.source import Source
 from reread.formats.xml import Element, name_of, parse_xml
@@ -76,16 +77,25 @@ def _shapes(parent: Element, links: dict[str, Link], files: Files) -> Iterator[t
 
 def _text(shape: Element) -> str:
     """The lines of one shape make one passage."""
-    lines = [line for p in shape.iter("{*}p") if (line := "".join(map(_run, p))).strip()]
-    if len(lines) > 1:
-        return "<ul>" + "".join(f"<li>{line}</li>" for line in lines) + "</ul>"
-    return f"<p>{lines[0]}</p>" if lines else ""
+    lines = [(p, line) for p in shape.iter("{*}p") if (line := "".join(map(_run, p))).strip()]
+    if len(lines) < 2:
+        return f"<p>{lines[0][1]}</p>" if lines else ""
+    html, counts = "", Counter[str]()
+    for paragraph, line in lines:
+        label = "-"
+        if (numbering := paragraph.find("{*}pPr/{*}buAutoNum")) is not None:
+            kind = "a" if numbering.get("type", "").startswith("alpha") else "1"
+            counts[kind] += 1
+            counts["a"] *= kind == "a"  # letters start again under each number
+            label = f"{list_label(counts[kind], kind)}."
+        html += f'<li data-label="{label}">{line}</li>'
+    return f"<ul>{html}</ul>"
 
 
 def _run(run: Element) -> str:
     name = name_of(run)
     if name == "m":
-        return equation(run, False)
+        return "".join(equation(math, name_of(math) == "oMathPara") for math in run)
     text, look = escape(run.findtext("{*}t") or ""), run.find("{*}rPr")
     if look is not None and text:
         if (shift := look.get("baseline", "0")) != "0":

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.files import Images
-from reread.formats.markup import escape
+from reread.formats.markup import escape, whole
 from reread.formats.office import attribute, equation, links_of, part_of, title_of
 from reread.formats.source import Source
 from reread.formats.word.numbering import Numbering
-from reread.formats.word.styles import Settings, Styles, is_on, settings_of, whole
+from reread.formats.word.styles import Settings, Styles, is_on, settings_of
 from reread.formats.xml import Element, name_of
 
 _WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag", "fldSimple", "dir"}

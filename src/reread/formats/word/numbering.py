@@ -2,9 +2,9 @@
 
 import re
 
-from reread.formats.markup import list_label
+from reread.formats.markup import list_label, whole
 from reread.formats.office import attribute
-from reread.formats.word.styles import Settings, settings_of, whole
+from reread.formats.word.styles import Settings, settings_of
 from reread.formats.xml import Element
 
 BULLET = "•"

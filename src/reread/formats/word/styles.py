@@ -38,10 +38,6 @@ def is_on(settings: Settings, name: str) -> bool:
     return settings.get(name, "0") not in ("0", "false", "off", "none")
 
 
-def whole(text: str | None, default: int = 0) -> int:
-    return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else default
-
-
 class Styles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else root.findall("{*}style")
