@@ -5,15 +5,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from itertools import count
 from pathlib import Path
 
 import pytest
 
 from reread import sample
 from reread.course import Course
-
-_databases = count()
 
 
 def _postgres_folder():
@@ -54,13 +51,15 @@ def postgres_server():
 
 @pytest.fixture
 def postgres_url(postgres_server):
-    """An empty database."""
+    """An empty database. Emptying one is much quicker than making one."""
     import psycopg
 
-    name = f"test{next(_databases)}"
-    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{postgres_server}/{name}"
+    url = f"{postgres_server}/postgres"
+    with psycopg.connect(url, autocommit=True) as connection:
+        ours = "SELECT nspname FROM pg_namespace WHERE starts_with(nspname, 'reread')"
+        for (name,) in connection.execute(ours).fetchall():
+            connection.execute(f"DROP SCHEMA {name} CASCADE")
+    return url
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -84,8 +84,8 @@ def test_a_fixed_typo_keeps_a_questions_history(course):
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        ("What is the value of 3 + 4 in whole numbers?", "What is the value of 3 + 5 in whole numbers?"),
-        ("What is the value of 3 + 4 in whole numbers?", "What is the value of 3 - 4 in whole numbers?"),
+        ("How much is 3 + 4 in whole numbers?", "How much is 3 + 5 in whole numbers?"),
+        ("How much is 3 + 4 in whole numbers?", "How much is 3 - 4 in whole numbers?"),
         ("What happens when the pressure increases?", "What happens when the pressure decreases?"),
         ("Which foods are rich in vitamin A?", "Which foods are rich in vitamin C?"),
     ],

@@ -75,6 +75,13 @@ def test_a_growing_undated_sheet_adds_its_new_columns(file_course):
     assert marks(file_course) == [("s1", "q01", 0), ("s1", "q02", 1), ("s2", "q01", 1)]
 
 
+def test_a_workbook_that_gains_a_tab_keeps_its_first_once(file_course):
+    file_course.add_results(sheet("marks", ("s1", "q01", 0)))
+    grown = sheet("marks", ("s1", "q01", 0, None, "March"), ("s1", "q01", 0, None, "April"))
+    assert file_course.add_results(grown).counts["new answers"] == 1
+    assert not file_course.add_results(grown).changes
+
+
 def test_answers_are_in_order_of_time_whatever_the_order_of_imports(course):
     course.add_results(sheet("late", ("s1", "q02", 1, FRIDAY)))
     course.add_results(sheet("early", ("s1", "q01", 0, MONDAY)))
@@ -161,7 +168,8 @@ def test_slots_follow_an_earlier_responses_report(file_course):
 
 
 def test_the_bank_marks_what_the_file_does_not(file_course):
-    unmarked = [Answer("s1", q, float("nan"), response="Cell wall") for q in ("q01", "q02")]
+    chosen = {"q01": "Cell wall", "q02": "Vacuoles"}
+    unmarked = [Answer("s1", q, float("nan"), response=r) for q, r in chosen.items()]
     file_course.add_results(Results("form", [], unmarked=unmarked))
     assert marks(file_course) == [("s1", "q01", 1), ("s1", "q02", 0)]
 

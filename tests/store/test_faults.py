@@ -8,14 +8,13 @@ from reread.store import imports
 
 DYING_IMPORT = """
 import os, sys
-from sqlalchemy import event
 from reread.content import Answer, Results
 from reread.course import Course
 from reread.store import imports
 
 imports.ROWS_IN_A_BATCH = 20
-course, commits = Course.open(sys.argv[1]), iter(range(int(sys.argv[2])))
-event.listen(course.store.database.engine, "commit", lambda _: next(commits, -1) < 0 and os._exit(9))
+imports._publish = lambda *_: os._exit(9)
+course = Course.open(sys.argv[1])
 course.add_results(Results("quiz", [Answer(f"s{i % 5}", "q01", i % 2) for i in range(60)]))
 """
 RESULTS = Results("quiz", [Answer(f"s{i % 5}", "q01", i % 2) for i in range(60)])
@@ -26,10 +25,7 @@ def count(course):
 
 
 def test_a_killed_import_leaves_nothing_and_can_be_run_again(course, target):
-    commits = 6  # all of its rows are written, and none is published
-    assert (
-        subprocess.run([sys.executable, "-c", DYING_IMPORT, target, str(commits)]).returncode == 9
-    )
+    assert subprocess.run([sys.executable, "-c", DYING_IMPORT, target]).returncode == 9
 
     def stored():
         with course.store.database.connection() as connection:

@@ -33,6 +33,8 @@ def init(
     from reread import formats
     from reread.course import lifecycle
 
+    if not preview:
+        lifecycle.check_free(target, name)
     textbook = formats.read_book(book_path, level=level, book=book)
     with ProgressBar() as progress:
         draft, outcome = lifecycle.plan(

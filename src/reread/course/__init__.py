@@ -56,6 +56,7 @@ class Course:
         progress: Progress = silent,
     ) -> Self:
         """Make a course in a file or at a PostgreSQL URL. The options are those of `Linker`."""
+        lifecycle.check_free(target, name)
         draft, outcome = lifecycle.plan(
             book, questions, name=name, method=method, model=model, language=language,
             progress=progress,

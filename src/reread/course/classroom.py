@@ -44,9 +44,10 @@ def add_students(
         with importing(store, Draft(base), "students", outcome.name, outcome.counts) as pending:
             keys = pending.add_students(matches)
             pending.merges = [
-                (other.key, match.person.key if match.person else keys[match.id])
+                (key, match.person.key if match.person else keys[match.id], other.key)
                 for match in matches
                 for other in match.merges
+                for key in other.keys
             ]
             outcome.number = pending.number
     return outcome

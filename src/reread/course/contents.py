@@ -165,8 +165,11 @@ def finish(
     conclude(draft, outcome, progress)
     if preview:
         return outcome
-    if any(part.kind in ("section", "topic") for part in draft.parts.values()):
-        fit(store, draft)
+    if any(
+        part.kind in ("section", "topic") or draft.base.ids.get(part.key, part.id) != part.id
+        for part in draft.parts.values()
+    ):
+        fit(store, draft)  # its parameters go by topics' and questions' ids
     with importing(store, draft, kind, outcome.name, outcome.counts) as pending:
         outcome.number = pending.number
     return outcome

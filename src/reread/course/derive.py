@@ -26,6 +26,7 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
     now = draft.snapshot()
     if not now.sections:
         return
+    before = before if before and before.sections else None
     if not now.language:
         draft.settings["language"] = detect_language([p.text for p in now.book.passages])
         now = draft.snapshot()

@@ -50,9 +50,9 @@ def match_students(
 ) -> list[Match]:
     """By id, e-mail address or a declared alias. A roster's ids become the students' own."""
     called: dict[str, list[Person]] = {}
-    for person in known:
-        for name in {folded(name) for name in (person.id, person.email, *person.aliases) if name}:
-            called.setdefault(name, []).append(person)
+    for one in known:
+        for name in {folded(name) for name in (one.id, one.email, *one.aliases) if name}:
+            called.setdefault(name, []).append(one)
     ids = Ids(name for person in known for name in person.members)
     in_file = {student.id for student in given}
     claims = Counter(n for s in given for n in {*map(folded, (s.id, s.email, *s.aliases))})

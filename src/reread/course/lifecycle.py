@@ -1,7 +1,7 @@
 """Make, copy and relink a course, and undo its imports."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from reread import formats
@@ -87,7 +87,7 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
         imports.importing(new, draft, "start", f"copy of {base.name}", {}),
         new.database.writing() as connection,
     ):
-        choices.replace_corrections(new, connection, new.snapshot().stored_corrections, corrections)
+        choices.replace_corrections(new, connection, (), corrections)
     return new
 
 
@@ -115,7 +115,7 @@ def relink(
     return outcome
 
 
-def change_settings(store: Store, **settings: object) -> None:
+def change_settings(store: Store, /, **settings: object) -> None:
     """Store JSON values that every process then finds in `Snapshot.settings`."""
     if linked := [name for name in _SETTINGS if name in settings]:
         raise InputError(f"The links depend on the {linked[0]}. Change it with relink.")
@@ -178,6 +178,15 @@ def _settings(method: str | None, model: File | None, language: str | None) -> d
     return {name: str(value) for name, value in zip(_SETTINGS, given, strict=True) if value}
 
 
+def check_free(target: Target | Database, name: str | None) -> None:
+    """Refuse a taken or unreachable place before the slow work, and make no file."""
+    if isinstance(target, Database):
+        _refuse_taken(target, name)
+    elif "://" in str(target) or Path(target).exists() or not Path(target).parent.is_dir():
+        with closing(open_database(target, create=True)) as database:
+            _refuse_taken(database, name)
+
+
 def _refuse_taken(database: Database, name: str | None) -> None:
     names = course_keys(database)
     if names and (name is None or name in names):
@@ -193,8 +202,10 @@ def _new_course(target: Target | Database, name: str | None, default: str) -> It
     try:
         _refuse_taken(database, name)
         store = Store.reserve(database, storable(name or default))
-        with store.changing():
+        with store.changing() as left:
             _refuse_taken(database, name)  # another process may have come first
+            with database.writing() as connection:  # a killed copy may have left some
+                choices.replace_corrections(store, connection, left.stored_corrections, ())
             yield store
     except BaseException:
         if database is not target:

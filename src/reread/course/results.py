@@ -11,7 +11,7 @@ from reread.course import matching
 from reread.course.derive import derive, fit
 from reread.course.identity import Match, match_students, merge_note
 from reread.course.outcome import Outcome, some
-from reread.course.sittings import Sitter, as_rows, name_sittings, reconcile
+from reread.course.sittings import Sitter, as_rows, name_sittings, recognise_first_tab, reconcile
 from reread.errors import InputError
 from reread.formats.results.options import ResultOptions
 from reread.formats.results.reader import collection_paused, read_results
@@ -65,6 +65,8 @@ def add_results(
             name: Sitter(*held[name], as_rows(own, keys, quiz, moment))
             for name, own in answers.items()
         }
+        if not quiz:
+            recognise_first_tab(sitters.values(), storable(results.name))
         name_sittings(sitters.values(), storable(results.name))
         repeats, older = reconcile(sitters.values())
         _count(outcome, sitters, matches, older)

@@ -1,7 +1,7 @@
 """Tell a file's answers from those already stored: new, known, or marked again."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +54,24 @@ def _unnamed(row: Row) -> bool:
     return row.time is None and not row.quiz and not row.source_id
 
 
+def recognise_first_tab(sitters: Collection[Sitter], file: str) -> None:
+    """A workbook's only tab was stored under the file's name. Beside a second, it has its own."""
+    known = [s for s in sitters if any(r.quiz == file and r.time is None for r in s.stored)]
+    tab = next((row.quiz for s in known for row in s.given if row.time is None), "")
+    if not tab or any(row.quiz == tab for s in known for row in s.stored):
+        return
+    agree = Counter[bool]()
+    for sitter in known:
+        marks = {(r.exercise, r.occurrence): r.score for r in sitter.stored if r.quiz == file}
+        for row in sitter.given:
+            if row.quiz == tab and (row.exercise, row.occurrence) in marks:
+                agree[_among(row.score, [marks[row.exercise, row.occurrence]])] += 1
+    several = any(row.quiz != tab for s in known for row in s.given)
+    if several and agree[True] > 9 * agree[False]:
+        for sitter in sitters:
+            sitter.given = [r._replace(quiz=file) if r.quiz == tab else r for r in sitter.given]
+
+
 def name_sittings(sitters: Iterable[Sitter], file: str) -> None:
     """Give undated answers a quiz: the stored one that they repeat, else the file's name."""
     affected = [s for s in sitters if any(map(_unnamed, s.given))]
@@ -85,7 +103,7 @@ def name_sittings(sitters: Iterable[Sitter], file: str) -> None:
                         "students and questions. If it is a retake, give it a new name with "
                         f"--quiz NAME. If it corrects the marks, add --quiz {names[-1]!r}."
                     )
-                sitter.given[index] = Row(*row[:6], quiz, *row[7:])
+                sitter.given[index] = Row._make((*row[:6], quiz, *row[7:]))
 
 
 def reconcile(sitters: Iterable[Sitter]) -> tuple[list[int], int]:

@@ -69,8 +69,8 @@ class Pending:
 
     def __init__(self, store: Store, key: int, number: int) -> None:
         self._store, self.key, self.number = store, key, number
-        self.merges: list[tuple[int, int]] = []
-        """Pairs of students' keys: on publishing, the first is merged into the second."""
+        self.merges: list[tuple[int, int, int]] = []
+        """Students' keys: on publishing, the first is merged into the second, from the third."""
         self.repeats: Sequence[int] = ()
 
     def add_students(self, told: Iterable[Told]) -> dict[str, int]:
@@ -147,7 +147,7 @@ def _publish(connection: Connection, pending: Pending, where: str) -> None:
         raise StoreError(
             f"Another program changed {where} meanwhile. Nothing was added: try again."
         )
-    for other, keep in pending.merges:
+    for other, keep, _ in pending.merges:
         people.merge(connection, keep, [other])
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from reread.linking import Link, Status
 from reread.store.parts import Correction, CorrectionKind, Part
@@ -26,7 +27,7 @@ def rankings(snapshot: Snapshot, kind: CorrectionKind) -> Iterator[tuple[str, Ra
     ids = snapshot.ids
     for name, part in snapshot.live("exercise").items():
         stored = snapshot.results.get((kind, part.key))
-        held = json.loads(stored.payload) if stored else {"status": "unsure", "ranked": []}
+        held: Any = json.loads(stored.payload) if stored else {"status": "unsure", "ranked": []}
         ranked = {ids[key]: (share, p) for key, share, p in held["ranked"] if key in ids}
         yield name, *_corrected(ranked, held["status"], corrections.get(name, ()))
 

@@ -60,6 +60,7 @@ class Store:
         self.course = course
         self._snapshot = Snapshot("", revision=-1)
         self._loading = threading.Lock()
+        self._changing = threading.Lock()  # so that waiting threads hold no connection
 
     @classmethod
     def find(cls, database: Database, name: str | None = None) -> "Store":
@@ -100,7 +101,7 @@ class Store:
     @contextmanager
     def changing(self) -> Iterator[Snapshot]:
         """Teachers' changes take turns in this block. Students' work never waits for it."""
-        with self.database.exclusively(self.course):
+        with self._changing, self.database.exclusively(self.course):
             yield self.snapshot()
 
     @contextmanager
@@ -118,7 +119,8 @@ class Store:
         if owner is not None:
             query = query.where(files.c.owner == owner)
         with self.database.connection() as connection:
-            return connection.scalar(query.order_by(files.c.batch.desc()).limit(1))
+            data: bytes | None = connection.scalar(query.order_by(files.c.batch.desc()).limit(1))
+        return data
 
     def file_names(self) -> list[tuple[int, str]]:
         """The owner's key and the name of each of the course's files."""

@@ -73,9 +73,9 @@ def void(store: Store, batch: int, draft: Draft, heir: int | None = None) -> Non
 
 
 def _split(connection: Connection, merges: Sequence[Sequence[int]]) -> None:
-    for other, keep in merges:
+    for other, keep, before in merges:
         merged = students.update().where(students.c.key == other, students.c.merged_into == keep)
-        connection.execute(merged.values(merged_into=None))
+        connection.execute(merged.values(merged_into=None if before == other else before))
 
 
 def _keep_active_students(connection: Connection, batch: int) -> None:

@@ -31,7 +31,7 @@ def backups(database: Database) -> list[str]:
     """The copies that were made before migrations, and still exist."""
     if path := database.path:
         start = f"{path.name}.backup-"
-        return sorted(str(p) for p in path.parent.iterdir() if p.name.startswith(start))
+        return sorted(str(p) for p in path.parent.iterdir() if p.name.lstrip(".").startswith(start))
     with database.connection() as connection:
         names = inspect(connection).get_schema_names()
     return [f"the schema {name}" for name in names if name.startswith(f"{SCHEMA}_backup_")]
