@@ -9,6 +9,8 @@ from reread.cli import main
 from reread.text.encoders.names import load_encoder
 from reread.text.words import Analyser
 
+pytest_plugins = ["tests.course_fixtures"]
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("quick")
 

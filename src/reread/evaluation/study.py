@@ -63,11 +63,14 @@ def plan(methods: Sequence[str], models: Sequence[str], glossaries: bool = False
     With no methods: the default, and every other method that these models allow.
     """
     models = models or ["default"]
-    pairs = [(models[0], other) for other in models[1:]]
+    by_count: list[list[tuple[str, ...]]] = [
+        [()],
+        [(model,) for model in models],
+        [(models[0], other) for other in models[1:]],
+    ]
     entries = []
     for method in methods or METHODS:
-        count = find_method(method)[0].models
-        options: Sequence[tuple[str, ...]] = [[()], [(model,) for model in models], pairs][count]
+        options = by_count[find_method(method)[0].models]
         if methods and not options:
             raise InputError(f"The method {method} needs two models. Give --model twice.")
         if not methods and method == "default":
