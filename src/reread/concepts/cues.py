@@ -127,7 +127,9 @@ class Cues:
     def _letters_in_terms(self, symbol: Flags) -> Ints:
         """The "T" of "T cell" and the "x" of "x ray", but not the "F" of "the force F acts"."""
         word = self.stream.word
-        places = np.flatnonzero(symbol & ~self.small & np.roll(self.content & ~self.verb, -1))
+        named = self.capital & ~self.kinds["verbal"] & ~np.roll(self.stream.ends_sentence, 1)
+        letter = symbol & (named | ~self.small)
+        places = np.flatnonzero(letter & np.roll(self.content & ~self.verb, -1))
         _, pair, counts = np.unique(
             word[places] * len(word) + word[places + 1], return_inverse=True, return_counts=True
         )

@@ -1,6 +1,6 @@
 """The concepts that a question asks about."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -12,7 +12,7 @@ from reread.linking import Link
 MOST = 4
 _NAMED, _IN_A_CHOICE, _IN_THE_PASSAGE, _IN_THE_SECTION = 1.0, 0.25, 0.35, 0.05
 _ELSEWHERE = 0.15  # what is left to a named concept that none of the linked sections teaches
-_FAINT = 0.2  # of the heaviest
+_FAINT = 0.3  # of the heaviest
 
 
 class Spotter:
@@ -57,22 +57,24 @@ def question_concepts(
     linked section teaches it. A question that is `not-in-book`, or has no links, has none.
     """
     spotter = Spotter(concepts)
+    # What much else builds on, such as "cell", says little about any one question.
+    dependants = Counter(key for c in concepts.concepts.values() for key, _ in c.builds_on)
     linked = defaultdict(list)
     for link in links:
         if link.status != "not-in-book" and link.section in concepts.sections:
             linked[link.exercise].append(link)
     return {
-        exercise.id: _weigh(concepts, spotter, exercise, linked[exercise.id])
+        exercise.id: _chosen(_weigh(concepts, spotter, exercise, linked[exercise.id]), dependants)
         for exercise in exercises
     }
 
 
 def _weigh(
     concepts: ConceptMap, spotter: Spotter, exercise: Exercise, links: list[Link]
-) -> Weights:
+) -> dict[str, float]:
     total = sum(link.confidence for link in links)
     if not total:
-        return ()
+        return {}
     named = dict.fromkeys(spotter.spot(" | ".join(exercise.choices)), _IN_A_CHOICE)
     named |= dict.fromkeys(spotter.spot(" | ".join([exercise.text, *exercise.answers])), _NAMED)
     # A short word is often named in passing, or in its everyday sense.
@@ -82,5 +84,9 @@ def _weigh(
         for key, weight in concepts.sections[link.section]:
             how = named.get(key, 0) + _IN_THE_PASSAGE * (key in in_passage) + _IN_THE_SECTION
             scores[key] = scores.get(key, 0) + how * (0.5 + weight) * link.confidence / total
-    best = heaviest(scores, MOST)
+    return scores
+
+
+def _chosen(scores: dict[str, float], dependants: Counter[str]) -> Weights:
+    best = heaviest({k: score / (1 + dependants[k]) ** 0.2 for k, score in scores.items()}, MOST)
     return shares(tuple(item for item in best if item.weight >= _FAINT * best[0].weight))

@@ -76,7 +76,7 @@ class Terms:
 
     def _use_index(self) -> None:
         listed = set()
-        for entry in getattr(self._stream.book, "index", ()):
+        for entry in self._stream.book.index:
             head, _, rest = entry.partition(",")  # "energy, kinetic"
             listed |= {self._stream.speller.key(name) for name in (head, f"{rest} {head}")}
         for key in listed & self.candidates.keys():

@@ -1,11 +1,12 @@
 """Concepts, prerequisites and topics against what authors and instructors wrote down."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from reread.concepts import ConceptMap, Prerequisites
+from reread import stats
+from reread.concepts import ConceptMap, Prerequisites, find_concepts
 from reread.concepts.prerequisites import LIKELY
 from reread.concepts.spelling import without_asides
 from reread.concepts.terms import MOST
@@ -22,6 +23,7 @@ Labels = Mapping[str, Sequence[str]]
 _GLOSSARY = {"section": ("section",), "term": ("term|concept",)}
 _PAIRS = {"concept": ("concept",), "prerequisite": ("prerequisite",), "label": ("label",)}
 _TAGS = {"exercise": ("exercise|question|id",), "topic": ("topic|concept",)}
+_MEASURES = ("f1", "precision", "recall")
 _YES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -34,7 +36,7 @@ class Score:
     wanted: int
 
     @classmethod
-    def of(cls, found: set[object], wanted: set[object]) -> Self:
+    def of(cls, found: Set[object], wanted: Set[object]) -> Self:
         return cls(len(found & wanted), len(found), len(wanted))
 
     @property
@@ -58,16 +60,61 @@ class Pair(NamedTuple):
     needed: bool
 
 
-def unmarked(book: Book) -> Book:
-    """Without the glossary and the bold terms, which would give the answers away."""
-    sections = (
+class Figure(NamedTuple):
+    """One result over `items` sections, pairs or questions, with any 95% interval."""
+
+    study: str
+    measure: str
+    value: float
+    low: float | None
+    high: float | None
+    items: int
+
+    @classmethod
+    def of(cls, study: str, measure: str, estimate: stats.Estimate, items: int) -> Self:
+        value, low, high = (round(number, 3) for number in astuple(estimate))
+        return cls(study, measure, value, low, high, items)
+
+
+def against_glossary(book: Book, path: Path | None, language: str | None = None) -> list[Figure]:
+    """The mean over sections. The book's own marks are hidden: they would give the terms away."""
+    glossary = read_glossary(path, book) if path else _own_glossary(book)
+    sections = tuple(
         replace(section, passages=tuple(replace(p, terms=()) for p in section.passages))
         for section in book.sections
     )
-    return replace(book, sections=tuple(sections), glossary=())
+    found = find_concepts(Book(book.title, sections, book.language), language=language)
+    scores = glossary_scores(found, glossary)
+    return [
+        Figure.of(
+            "concepts", name, stats.mean_of_unit([getattr(s, name) for s in scores]), len(scores)
+        )
+        for name in _MEASURES
+    ]
 
 
-def own_glossary(book: Book) -> Labels:
+def against_pairs(book: Book, pairs: Iterable[Pair], language: str | None = None) -> list[Figure]:
+    """Over the pairs whose names both occur in the book. Pairs share names, so no interval."""
+    judge = Prerequisites.of(book, language=language)
+    kept = in_book(judge, pairs)
+    said = {p for p in kept if (judge.probability(p.concept, p.prerequisite) or 0) >= LIKELY}
+    score = Score.of(said, {pair for pair in kept if pair.needed})
+    return [
+        Figure("prerequisites", name, round(getattr(score, name), 3), None, None, len(kept))
+        for name in _MEASURES
+    ]
+
+
+def against_tags(links: Sequence[Link], tags: Labels) -> list[Figure]:
+    """The share of tagged questions with any of their tags first, and in the first three."""
+    return [
+        Figure.of("topics", f"top_{top}", stats.share(hits), len(hits))
+        for top in (1, 3)
+        for hits in [tag_hits(links, tags, top)]
+    ]
+
+
+def _own_glossary(book: Book) -> Labels:
     """The book's glossary by section, for a book that prints one in each."""
     found: dict[str, list[str]] = {}
     for term in book.glossary:
@@ -126,12 +173,6 @@ def in_book(judge: Prerequisites, pairs: Iterable[Pair]) -> list[Pair]:
     if not kept:
         raise InputError("No pair has both its names in the book. Check the book and --domain.")
     return kept
-
-
-def pair_score(judge: Prerequisites, pairs: Sequence[Pair]) -> Score:
-    said = [(judge.probability(p.concept, p.prerequisite) or 0) >= LIKELY for p in pairs]
-    right = sum(yes and pair.needed for yes, pair in zip(said, pairs, strict=True))
-    return Score(right, sum(said), sum(pair.needed for pair in pairs))
 
 
 def tag_hits(links: Iterable[Link], tags: Labels, top: int) -> list[bool]:
