@@ -36,6 +36,7 @@ BLANKS = Exercise("q", "____ is ____", (), ("water", "wet"), "cloze", parts=(ONE
         (EXACT, {"Co": 1, "CO": 0}),
         (NUMBER, {"1.6": 1, "1,4": 1, "3/2": 1, "1.5 m/s": 1, "1.61": 0, "nan": 0, "1/0": 0}),
         (NUMBER, {"1 500": 0.5, "1.5e3": 0.5, "1.5×10^3": 0.5, "−1.5": 0, "1.5+1": 0}),
+        (NUMBER, {"150%": 1}),
         (VERDICT, {"true": 1, "falskt": 0}),
         (BLANKS, {("water", "wet"): 1, "water | dry": 0.25, ("", "wet"): 0.75, "wet": None}),
     ],

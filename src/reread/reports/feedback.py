@@ -21,12 +21,12 @@ class Places:
     def of(self, link: Link) -> tuple[Section, Passage]:
         return self._sections[link.section], self._passages[link.passage_id]
 
-    def name(self, section: Section) -> str:
+    def name(self, section: Section, gap: str = ", ") -> str:
         """As the book prints it. A title that many share, as "Summary" is, gets its chapter's."""
         chapter = section.chapter
         if self._labels[section.label] > 1 and chapter and chapter.title != section.title:
-            return ", ".join(filter(None, [chapter.number, f"{chapter.title}: {section.label}"]))
-        return ", ".join(filter(None, [section.number, section.title]))
+            return gap.join(filter(None, [chapter.number, f"{chapter.title}: {section.label}"]))
+        return gap.join(filter(None, [section.number, section.title]))
 
 
 def notes_for(

@@ -1,6 +1,6 @@
 """A page on which a teacher checks the links: each question beside its passage."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def review_page(
         section, passage = places.of(link)
         if passage.id not in shown:
             shown[passage.id] = embedded(passage, book.images.get)
-        return _Candidate(places.name(section), link.page, link.confidence, shown[passage.id])
+        return _Candidate(places.name(section, " "), link.page, link.confidence, shown[passage.id])
 
     groups: dict[str, list[_Row]] = {status: [] for status in _ORDER}
     linked = [exercise for exercise in exercises if ranked[exercise.id]]
@@ -58,8 +58,7 @@ def review_page(
         candidates = ranked[exercise.id][: 1 if status == "linked" else 1 + _OTHERS]
         pictures = (images or book.images).get
         groups[status].append(_row(exercise, [*map(candidate, candidates)], pictures))
-    counts = Counter({status: len(rows) for status, rows in groups.items()})
-    return render("review.html", language or book.language, book=book, groups=groups, counts=counts)
+    return render("review.html", language or book.language, book=book, groups=groups)
 
 
 def _row(exercise: Exercise, candidates: list[_Candidate], pictures: Pictures) -> _Row:

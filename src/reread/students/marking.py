@@ -144,4 +144,6 @@ def _values(text: str) -> list[float]:
             values.append(float(spelling) / float(found[2] or 1))
         except (ValueError, ZeroDivisionError):
             continue
+    if found[3] == "%":  # a spreadsheet keeps 15% as 0.15
+        values += [value / 100 for value in values]
     return [value for value in values if math.isfinite(value)]

@@ -33,6 +33,8 @@ def summary(bank):
         "Fråga 2\nWhat swells? a) a cell b) a wall c) a stone\nRätt svar: a cell",
         "# Quiz\n\n1. What crosses?\na. salt\nb. water\n2. What swells?\na. a cell\nb. a wall\n"
         "c. a stone\n\nAnswer key\n1. B  2. A",
+        "## 1. Cells\n1.9 What crosses?\na) salt\nb) water ✓\n2.1 What swells?\na) a cell *\n"
+        "b) a wall\nc) a stone",
         "multichoice\n1. What crosses?\n1. salt\n2. water\nAnswer: 2\nFeedback: It is small.\n\n"
         "2. What swells?\n1. a cell\n2. a wall\n3. a stone\nAnswer: 1",
     ],

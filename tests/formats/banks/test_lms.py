@@ -37,6 +37,18 @@ def test_moodle_xml(read, samples):
     assert (bank[9].points, bank.skipped) == (0, ())
 
 
+def test_each_moodle_answer_has_its_own_picture_of_one_name(read):
+    answers = "".join(
+        f'<answer fraction="{credit}"><text>&lt;img src="@@PLUGINFILE@@/image.png"></text>'
+        f'<file name="image.png">{content}</file></answer>'
+        for credit, content in ((0, "YQ=="), (100, "Yg=="))
+    )
+    stem = "<questiontext><text>Which?</text></questiontext>"
+    bank = read(f'<quiz><question type="multichoice">{stem}{answers}</question></quiz>')
+    shown = [bank.images[re.search('src="(.+?)"', html)[1]] for html in bank[0].choices_html]
+    assert (shown, bank[0].answers) == ([b"a", b"b"], ("[picture] (2)",))
+
+
 def test_gift(read, samples):
     bank = read(samples["gift"])
     assert summary(bank) == [

@@ -14,7 +14,7 @@ from reread.formats.markup import tidy
 from reread.formats.source import Source
 
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
-_ID_NUMBER = re.compile(r"^\s*//.*?\[id:((?:\\\]|[^\]\n]){1,100})\]", re.MULTILINE)
+_ID_NUMBER = re.compile(r"^[ \t\ufeff]*//.*?\[id:((?:\\\]|[^\]\n]){1,100})\]", re.MULTILINE)
 _SITE_ID = re.compile(r"// question: 0*(\d*)")
 
 

@@ -12,10 +12,10 @@ Kind = Literal["essay", "numerical", "choice", "multiple", "match", "truefalse",
 
 _COMMENT = re.compile(r"^[ \t\ufeff]*//[^\r\n]*", re.MULTILINE)
 _ESCAPE = re.compile(r"\\[\\:#={}~n]")
-_PARAGRAPH = re.compile(r"(?:[^\S\n]*+\S[^\n]*\n?)+")
+_PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S[^\n]*\n?)++", re.MULTILINE)
 _BRACES = re.compile(r"\{[^{}]*\}")
 _ANSWERS = re.compile(r"\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])", re.IGNORECASE)
-_NEXT_QUESTION = re.compile(r"(?<=\})\s*?\n(?=\s*::)|^(?=[ \t]*\$CATEGORY:)", re.MULTILINE)
+_NEXT_QUESTION = re.compile(r"(?<=\})[^\S\n]*+\n(?=\s*+::)|^(?=[ \t]*\$CATEGORY:)", re.MULTILINE)
 _CATEGORY = re.compile(r"\s*\$CATEGORY:([^\n]*)")
 _NAME = re.compile(r"\s*::(.*?)::", re.DOTALL)
 

@@ -102,6 +102,11 @@ def description(stem: Rich) -> Exercise:
     return replace(unmarked(stem), points=0.0)
 
 
+def points_of(exercise: Exercise, stated: str | None) -> float:
+    """No points is kept to mean a description: an ungraded question counts as one."""
+    return exercise.points and (max(number(stated), 0.0) or 1.0)
+
+
 def _distinct(options: Sequence[Rich]) -> tuple[str, ...]:
     """Choices are known by their text, which two pictures may share."""
     texts = [option.text for option in options]

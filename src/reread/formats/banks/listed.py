@@ -75,7 +75,7 @@ class _Splitter:
         elif not text:
             self._gap = True
             return
-        elif line.is_heading and not NUMBER.match(text):
+        elif line.is_heading and not (text.endswith("?") or _is_named(text)):
             self._category, self._item = text, None
         elif (not item or self._gap or item.is_closed) and _TYPE.fullmatch(text):
             self._start(line).type = text.lower()
@@ -106,13 +106,15 @@ class _Splitter:
 
     def _take_line(self, item: Item | None, line: Line) -> None:
         numbered = NUMBER.match(line.text)
-        number = int(numbered[1] or numbered[2]) if numbered else None
-        if item is None or item.type == "category" or self._ends(item, line.text, number):
+        label = _label(numbered) if numbered else ""
+        number = int(label) if label.isdigit() else None
+        is_new = item is None or item.type == "category" or ("." in label and bool(item.lines))
+        if item is None or is_new or self._ends(item, line.text, number):
             item = self._start(line)
         if item.is_closed:
             item.solution.append(line.text.strip())
         elif not item.lines and not item.label and numbered:
-            item.label = str(number)
+            item.label = label
             item.lines.append(line._replace(text=line.text[numbered.end() :]))
         else:
             if item.lines:
@@ -133,7 +135,7 @@ class _Splitter:
         if item.is_closed:
             return True
         asks = text.rstrip().endswith("?")
-        follows = bool(item.label) and number == int(item.label) + 1
+        follows = item.label.isdigit() and number == int(item.label) + 1
         if item.last_number is not None and number == item.last_number + 1:
             return follows and (self._gap or asks)
         if item.type and not self._gap:
@@ -141,6 +143,15 @@ class _Splitter:
         if not item.label:  # a title above the first question, or a stem with numbered choices
             return self._gap or asks or not self._has_answers
         return number > 1 or item.has_letters or asks
+
+
+def _label(numbered: re.Match[str]) -> str:
+    return numbered[numbered.lastindex or 0].lstrip("0") or "0"
+
+
+def _is_named(text: str) -> bool:
+    """As "Question 3" is, where "3. Cells" may be a topic."""
+    return bool((numbered := NUMBER.match(text)) and numbered[1])
 
 
 def _key_start(lines: list[Line]) -> int:
@@ -161,7 +172,7 @@ def _apply_key(items: list[Item], key: list[Line]) -> list[Line]:
     for line in key:
         pairs = _KEY_ITEM.findall(line.text)
         if len(pairs) < 2 and (numbered := NUMBER.match(line.text)):
-            pairs = [(numbered[1] or numbered[2], line.text[numbered.end() :].strip())]
+            pairs = [(_label(numbered), line.text[numbered.end() :].strip())]
         found = [(waiting[label].pop(), answer) for label, answer in pairs if waiting.get(label)]
         for item, answer in found:
             item.answer = item.answer or answer

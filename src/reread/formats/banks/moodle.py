@@ -45,7 +45,7 @@ def scan(source: Source, root: Element) -> tuple[Bank, list[Element]]:
             title=title,
             category=category,
             solution=question.solution(),
-            points=kinds.number(question.value("defaultgrade"), exercise.points),
+            points=kinds.points_of(exercise, question.value("defaultgrade")),
         )
         if position is not None:
             elements.append(element)
@@ -87,7 +87,8 @@ class Question:
 
     def rich(self, field: Element | None, text: str | None = None) -> Rich:
         form = self.format if field is None else field.get("format", self.format)
-        return formatted(_text(field) if text is None else text, form, self._pictures, self._file)
+        text = _text(field) if text is None else text
+        return formatted(text, form, self._pictures, lambda path: self._file(path, field))
 
     def stem(self, text: str | None = None) -> Rich:
         text = self.text("questiontext") if text is None else text
@@ -99,9 +100,14 @@ class Question:
         text = without_notes(self.text("generalfeedback"))
         return self.rich(self.fields["generalfeedback"], text).text if text else ""
 
-    def _file(self, reference: str) -> bytes | None:
+    def _file(self, reference: str, field: Element | None) -> bytes | None:
+        """Each field has files of its own, and two of them may well hold an image.png."""
         path = reference.removeprefix("@@PLUGINFILE@@")
-        files = {f.get("path", "/") + f.get("name", ""): f.text for f in self.element.iter("file")}
+        own = [] if field is None else field.findall("file")
+        files = {
+            file.get("path", "/") + file.get("name", ""): file.text
+            for file in own or self.element.iter("file")
+        }
         files[self.value("image")] = self.value("image_base64")
         encoded = files.get(path) or files.get("/" + path.rpartition("/")[2])
         return binascii.a2b_base64(encoded) if encoded else None

@@ -14,7 +14,7 @@ _HTML = (
     r"(?P<lt><|&lt;)(?:\w+:)?p (?:(?!&[lg]t;)[^<>]){0,200}?reread-note"
     r"(?:(?!reread-note|</(?:mat)?text>).)*?(?P=lt)/(?:\w+:)?p(?:>|&gt;)"
 )
-_PLAIN = r" ?\[(?:»|&#187;) (?:(?!\[»|</(?:mat)?text>).)*? (?:«|&#171;)\]"
+_PLAIN = r" ?\[(?:»|&#187;) (?:(?!\[»|\[&#187;|</(?:mat)?text>).)*? (?:«|&#171;)\]"
 NOTE = rf"(?:{_HTML}|{_PLAIN})"
 _NOTES = re.compile(NOTE)
 

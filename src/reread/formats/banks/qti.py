@@ -83,7 +83,6 @@ class Reader:
                 self.found.also_named(position, names)
                 copies += 1
             else:
-                points = kinds.number(fields.get("points_possible"), exercise.points)
                 position = self.found.add(
                     exercise,
                     names,
@@ -91,7 +90,7 @@ class Reader:
                     title=tidy(unescape(element.get("title", ""))),
                     category=_category(element, group, titles),
                     solution=item.solution(),
-                    points=points or exercise.points,
+                    points=kinds.points_of(exercise, fields.get("points_possible")),
                 )
             if position is not None:
                 items.append((element, position))

@@ -155,8 +155,13 @@ class Item:
             right = [name for name, credit in self._scores_for(response).items() if credit == 1]
             left = self._rich(list(self._pieces(response, response)))
             left = left if left.text else Rich(f"{len(pairs) + 1}.")
+            if self.type == "categorization_question":  # a row for each thing to be sorted
+                pairs += [(Rich(texts.get(name, "")), left.text) for name in right]
+                continue
             pairs.append((left, texts.get(right[0], "") if right else ""))
             spare.update(texts.values())
+        if self.type == "categorization_question":
+            pairs.sort()
         return kinds.matching(self._stem(shown), pairs, spare)
 
     def _labels(self, response: Element) -> list[tuple[str, Rich]]:

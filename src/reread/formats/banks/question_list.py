@@ -15,8 +15,8 @@ from reread.formats.books.exercise_text import are_choices
 from reread.formats.markup import escape
 from reread.formats.source import Source
 
-_RIGHT = re.compile(r"\s*(?:(?<=\s)\*|✓|✔|(?i:\((?:correct|rätt|richtig)\)))$")
-_IN_A_ROW = re.compile(r"\s+(?=\*?\(?[a-hA-H][.)]\s)")
+_RIGHT = re.compile(r"(?:\s\*|✓|✔|(?i:\((?:correct|rätt|richtig)\)))$")
+_IN_A_ROW = re.compile(r"\s(?=\*?\(?[a-hA-H][.)]\s)")
 
 
 def read_bank(source: Source) -> Bank:
@@ -52,14 +52,19 @@ def _text_lines(source: Source) -> Iterator[Line]:
 
 
 def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
-    """A line's number is its paragraph's. Nested numbers and bullets are choices."""
+    """A line's number is its paragraph's. Numbers nested under a number are read as letters."""
     from reread.formats.word import read_word
 
-    file, lines = read_word(source), list[Line]()
+    file, lines, outermost = read_word(source), list[Line](), 99
     for number, block in enumerate(file.blocks, 1):
         rich = pictures.html(block.html, lambda name: file.images.get(file.picture(name)))
         label = block.label if block.label[:1].isalnum() or "(" in block.label else ""
+        if digits := re.fullmatch(r"\(?(\d\d?)[.)]", label):
+            outermost = min(outermost, block.depth)
+            if block.depth > outermost and 0 < int(digits[1]) <= 26:
+                label = chr(ord("a") + int(digits[1]) - 1) + ")"
         text = f"{label} {rich.text}".strip()
+        lines.append(Line(number, ""))
         is_heading = bool(block.outline) or block.style.lower() == "title"
         if "<img" in rich.html or "<table" in rich.html or "<math" in rich.html:
             lines.append(Line(number, text, rich.html, is_heading))
@@ -74,14 +79,28 @@ def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
 
 
 def _spread(lines: list[Line]) -> Iterator[Line]:
-    """Give each of the choices that were typed in a row a line of its own."""
+    """Give each of the choices that were typed in a row a line of its own.
+
+    The lines around tell a row from a choice such as "A. Susan B. Anthony".
+    """
+    expected = "a"
+    following = iter([*(line for line in lines if line.text.strip()), Line(0, "")][1:])
     for line in lines:
+        below = next(following) if line.text.strip() else line
         parts = [] if line.html else _IN_A_ROW.split(line.text.strip())
         letters = "".join(m[2].lower() for m in map(OPTION.match, parts) if m)
-        in_order = len(letters) > 1 and letters in "abcdefgh" and len(letters) >= len(parts) - 1
-        if in_order and (OPTION.match(parts[0]) or (letters[0] == "a" and len(letters) > 2)):
+        next_ = OPTION.match(below.text)
+        if (
+            len(letters) >= max(2, len(parts) - 1)
+            and letters in "abcdefgh"
+            and letters[0] in ("a", expected)
+            and (len(letters) == len(parts) or len(letters) > 2)
+            and not (next_ and next_[2].lower() in letters)
+        ):
+            expected = chr(ord(letters[-1]) + 1)
             yield from (line._replace(text=part) for part in parts)
         else:
+            expected = "a" if line.text.strip() else expected
             yield line
 
 
@@ -143,7 +162,8 @@ def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
             options.append((bool(marked) or "*" in label[0], [Line(line.number, text, html)]))
         else:
             options[-1][1].append(line)
-    is_keyed = item.type or any(star for star, _ in options) or len(item.answer or "  " * 9) < 9
+    is_letter = item.answer and len(item.answer) < 9
+    is_keyed = item.type or is_letter or any(star for star, _ in options)
     if len(options) < 2 or not (is_keyed or are_choices([o[0].text for _, o in options])):
         return lines, []
     return lines[: firsts[-1]], options

@@ -15,11 +15,13 @@ Finder = Callable[[str], bytes | None]
 """From a picture's address to its content, if the bank has it."""
 
 _TAGS = "p|div|table|pre|ul|ol|sub|sup|font|center|math|code|span|strong|em"
-_MARKUP = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|<img [^<>]*src=", re.IGNORECASE)
-_STRAY = re.compile(r"<(?![a-zA-Z][\w:-]*(?:\s*/?>|\s[^<>]*=[^<>]*>)|/[a-zA-Z]|[!?])")
+_MARKUP = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|<img [^<>]*?src=", re.IGNORECASE)
+_STRAY = re.compile(r"<(?![a-zA-Z][\w:-]*(?:\s*/?>|\s[^<>=]*+=[^<>]*+>)|/[a-zA-Z]|[!?])")
 _ONLY_WORDS = re.compile(
-    r"\s*(?:<div>)?(?:<p(?: [^<>]*)?>)?([^<&\\$\x00-\x08\xad]*+)(?:<br>)?(?:</p>)?(?:</div>)?\s*"
+    r"\s*+(?:<div>)?(?:<p(?: [^<>]*)?>)?([^<&\\$\x00-\x08\xad]*+)(?:<br>)?(?:</p>)?(?:</div>)?\s*"
 )
+_INLINE = re.compile(r"\\\(((?:[^\\]|\\[^()])++)\\\)")
+_DISPLAY = re.compile(r"\\\[((?:[^\\]|\\[^][])++)\\\]")
 _EMBEDDED = re.compile(r"data:image/(\w+)[^,]*;base64,")
 
 
@@ -35,8 +37,8 @@ def nowhere(_: str) -> None:
 def plain(text: str) -> Rich:
     """Text in which nothing is markup but the brackets around TeX."""
     if "\\" in text:
-        text = re.sub(r"\\\(\s*([^\n]{1,999}?)\s*\\\)", r"$\1$", text)
-        text = re.sub(r"\\\[\s*([^\n]{1,999}?)\s*\\\]", r"$$\1$$", text)
+        text = _INLINE.sub(lambda m: f"${m[1].strip()}$", text)
+        text = _DISPLAY.sub(lambda m: f"$${m[1].strip()}$$", text)
     return Rich(tidy(text))
 
 

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from reread.formats.files import Files
 
 NUMBER = re.compile(
-    r"\s*(?:(?i:question|exercise|fråga|uppgift|frage|aufgabe|q) ?(\d{1,5})(?:[.:)]\s*|\s+|$)"
+    r"\s*(?:(?i:question|exercise|fråga|uppgift|frage|aufgabe|q) ?"
+    r"(\d{1,5}(?:\.\d{1,3})?)(?:[.:)]\s*|\s+|$)"
+    r"|(\d\d?\.\d{1,3})[.):]?\s+(?=[A-ZÅÄÖÜ][a-zåäöü ])"
     r"|\(?(\d{1,5})(?:\)\s*|[.:](?:\s+|(?=[^\W\d])|$)))"
 )
 OPTION = re.compile(r"\s*(\*\s*)?\(?([a-zA-Z])(?:\)\s*|[.:]\s+|\.(?=\w\w))")
@@ -79,10 +81,13 @@ def is_aiken(source: Source) -> bool:
 
 
 def is_question_sheet(source: Source) -> bool:
-    """Lines of which most are lettered choices can be no book."""
+    """Lines of which most are choices, or nearly all are numbered questions, can be no book."""
     lines = _top_lines(source)
-    is_numbered = source.container == "zip" or _share(lines, NUMBER) >= 0.08  # Word hides numbers
-    return is_numbered and len(lines) > 2 and _share(lines, OPTION) >= 0.6
+    numbered = [line for line in lines if NUMBER.match(line)]
+    if len(lines) < 3 or not numbered:
+        return False
+    asks = 7 * sum("?" in line for line in numbered) >= len(numbered)
+    return _share(lines, OPTION) >= 0.6 or (asks and _share(lines, NUMBER, OPTION, ANSWER) >= 0.75)
 
 
 def is_numbered_list(source: Source) -> bool:
@@ -93,9 +98,8 @@ def is_numbered_list(source: Source) -> bool:
 
 
 def starts_as_list(lines: list[str]) -> bool:
-    starts = any(NUMBER.match(line) or ANSWER.match(line) for line in lines[:40])
-    items = sum(bool(NUMBER.match(line) or ANSWER.match(line)) for line in lines)
-    return starts and items * 700 >= sum(map(len, lines))
+    marked = [any(mark.match(line) for mark in (NUMBER, OPTION, ANSWER)) for line in lines]
+    return any(marked[:20]) and sum(marked) * 500 >= sum(map(len, lines))
 
 
 def _top_lines(source: Source) -> list[str]:
@@ -105,7 +109,13 @@ def _top_lines(source: Source) -> list[str]:
     if "word/document.xml" not in source.archive:
         return []
     xml = source.archive.read("word/document.xml")[: 5 * _TOP].decode(errors="ignore")
-    return [text for p in xml.split("</w:p>") if (text := re.sub("<[^<>]*>", "", p).strip())]
+    lines = [(p, re.sub("<[^<>]*>", "", p).strip()) for p in xml.split("</w:p>")]
+    listed = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
+    return [
+        f"1. {text}" if listed.search(p) and not OPTION.match(text) else text
+        for p, text in lines
+        if text
+    ]
 
 
 def _share(lines: list[str], *patterns: re.Pattern[str]) -> float:
