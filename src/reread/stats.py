@@ -1,5 +1,6 @@
 """Metrics and their uncertainty."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,10 +20,14 @@ class Estimate:
 
 def share(hits: ArrayLike) -> Estimate:
     """The share of true values, with Wilson's interval."""
-    count, value = np.size(hits), float(np.mean(np.asarray(hits)))
-    centre = value + _Z**2 / (2 * count)
-    spread = _Z * (value * (1 - value) / count + _Z**2 / (4 * count**2)) ** 0.5
-    scale = 1 + _Z**2 / count
+    return wilson(float(np.mean(np.asarray(hits))), np.size(hits))
+
+
+def wilson(value: float, count: float, z: float = _Z) -> Estimate:
+    """Wilson's interval for a share of `count` trials."""
+    centre = value + z**2 / (2 * count)
+    spread = z * (value * (1 - value) / count + z**2 / (4 * count**2)) ** 0.5
+    scale = 1 + z**2 / count
     return Estimate(value, max((centre - spread) / scale, 0), min((centre + spread) / scale, 1))
 
 
@@ -44,3 +49,28 @@ def calibration_error(probabilities: ArrayLike, outcomes: ArrayLike, bins: int =
     stated, happened = np.asarray(probabilities, float), np.asarray(outcomes, float)
     gaps = (stated - happened)[np.argsort(stated, kind="stable")]
     return sum(abs(float(part.sum())) for part in np.array_split(gaps, bins)) / len(gaps)
+
+
+def auc(scores: ArrayLike, outcomes: ArrayLike) -> float | None:
+    """The chance that a success outranks a failure, or None where either is missing.
+
+    An outcome between 0 and 1 is that much of a success, and the rest of a failure.
+    """
+    happened = np.asarray(outcomes, float)
+    _, rank = np.unique(np.asarray(scores, float), return_inverse=True)
+    good, bad = np.bincount(rank, happened), np.bincount(rank, 1 - happened)
+    pairs = good.sum() * bad.sum()
+    return float(good @ (bad.cumsum() - bad / 2) / pairs) if pairs else None
+
+
+def log_loss(probabilities: ArrayLike, outcomes: ArrayLike) -> float:
+    """The mean surprise, in nats."""
+    stated = np.clip(np.asarray(probabilities, float), 1e-9, 1 - 1e-9)
+    happened = np.asarray(outcomes, float)
+    return -float(np.mean(happened * np.log(stated) + (1 - happened) * np.log1p(-stated)))
+
+
+def draw(groups: Iterable[str], count: int, seed: int = 0) -> set[str]:
+    """That many distinct groups, or all there are: the same whatever order they come in."""
+    names = sorted(set(groups))
+    return {names[i] for i in np.random.default_rng(seed).permutation(len(names))[:count]}

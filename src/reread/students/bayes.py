@@ -1,37 +1,47 @@
 """The default student model: additive, Bayesian and explainable."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from math import tanh
+from math import exp, tanh
 
 import numpy as np
 
 from reread.content import Answer, Reading
-from reread.students import tracing
+from reread.students.beliefs import Items, chance, gaussian_step, grid_reach, topic_prior
+from reread.students.companions import Companions
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
-from reread.students.model import Floats, Ints, Mastery, Parameters, Prediction
-from reread.students.skills import Skills, restored, stored
-from reread.students.tracing import C, Items, Known, Trace, Weights, posterior
+from reread.students.model import Floats, Mastery, Parameters, Prediction, total
+from reread.students.skills import Asked, Skills, restored, stored
+from reread.students.terms import (
+    Habits,
+    Known,
+    Weights,
+    lasting_terms,
+    prediction_terms,
+    topic_levels,
+)
+from reread.students.tracing import Trace
+from reread.students.weak_spots import WeakSpots
 
-USUAL_EASE = 0.7
-Z_90 = 1.645
+USUAL_EASE = 0.8
+_TEMPTED = 0.9
+_USUAL_GUESS = 0.1
+_Z_90 = 1.645
 
 
+@dataclass(frozen=True)
 class BayesModel:
-    """`ease` is the log-odds of an average question, and `offsets` how the class's level on each
-    skill differs from that on the one above. `unsure` is the variance of each class level."""
+    """`ease` is the log-odds of an average student on an average question. `offsets` say how the
+    class's level on each skill differs from that on the one above."""
 
-    def __init__(
-        self,
-        skills: Skills,
-        weights: Weights,
-        items: Items,
-        ease: float,
-        offsets: Floats,
-    ) -> None:
-        self.skills, self.weights, self.items = skills, weights, items
-        self.ease, self.offsets = ease, offsets
+    skills: Skills
+    weights: Weights
+    items: Items
+    ease: float
+    offsets: Floats
+    companions: Companions
 
     @classmethod
     def load(cls, parameters: Parameters, curriculum: Curriculum) -> "BayesModel":
@@ -40,10 +50,13 @@ class BayesModel:
         ease = parameters.get("ease", USUAL_EASE)
         (offsets,) = restored(skills.keys(), parameters.get("skills", {}), 0)
         own, sharpness = restored(skills.items, saved, np.nan, 1)
-        asked = skills.ask_all()
-        own = np.where(np.isnan(own), ease + asked.total(offsets[asked.skill]), own)
-        items = Items(own, sharpness, guesses(skills))
-        return cls(skills, Weights(**parameters.get("weights", {})), items, ease, offsets)
+        own = np.where(np.isnan(own), expected_ease(skills, ease, offsets), own)
+        # Those who don't know do a little worse than chance: wrong choices are made to tempt.
+        guess = np.where(skills.guess > 0, np.minimum(_TEMPTED * skills.guess, 0.9), _USUAL_GUESS)
+        pairs = parameters.get("companions", {})
+        companions = Companions.load(pairs, pairs.get("exercises", []), skills.items)
+        weights = Weights(**parameters.get("weights", {}))
+        return cls(skills, weights, Items(own, sharpness, guess), ease, offsets, companions)
 
     @property
     def curriculum(self) -> Curriculum:
@@ -56,6 +69,7 @@ class BayesModel:
             "ease": self.ease,
             "skills": stored(self.skills.keys(), self.offsets),
             "exercises": stored(self.skills.items, self.items.ease, self.items.sharpness),
+            "companions": {"exercises": list(self.skills.items), **self.companions.parameters()},
         }
 
     def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> "BayesState":
@@ -63,100 +77,142 @@ class BayesModel:
 
     def forecast(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> Floats:
         trace = Trace(History(self.skills, answers, readings))
-        asked, known = trace.history.asked, trace.before(self.items, self.weights)
-        terms = tracing.prediction_terms(
-            self.skills, asked, known, trace.habits(), self.items, self.weights
+        log_odds, guess = self.log_odds(trace), self.items.guess[trace.history.asked.item]
+        return chance(
+            log_odds + self.companions.term(trace.history, chance(log_odds, guess)), guess
         )
-        return tracing.chance(sum(terms.values()), self.items.guess[asked.item])
+
+    def log_odds(self, trace: Trace) -> Floats:
+        """For each answer, all terms but the companions', from the answers before it."""
+        known = trace.before(self.items, self.weights)
+        return total(self.terms(trace.history.asked, known, trace.habits))
+
+    def terms(self, asked: Asked, known: Known, habits: Habits) -> dict[str, Floats]:
+        lasting = lasting_terms(asked, known, self.weights)
+        return prediction_terms(asked, lasting, known, habits, self.items, self.weights)
+
+    @cached_property
+    def class_levels(self) -> list[float]:
+        """For each skill, an average student's log-odds on an average question about it."""
+        levels = np.full(self.skills.count, self.ease)
+        for own in [*self.skills.tree.layers, self.skills.tree.concepts]:
+            levels[own] = levels[self.skills.above[own]] + self.offsets[own]
+        return list(levels.tolist())
+
+    @cached_property
+    def weak_spots(self) -> WeakSpots:
+        return WeakSpots(np.array(self.class_levels)[self.skills.tree.tested] - self.ease)
 
 
-def guesses(skills: Skills) -> Floats:
-    """Those who don't know do a little worse than chance, since wrong choices are made to tempt."""
-    return np.clip(C["gs"] * skills.guess, C["g0"], 0.9)
+def expected_ease(skills: Skills, ease: float, offsets: Floats) -> Floats:
+    """For each question, the ease that its topics and concepts lead one to expect."""
+    return ease + skills.everything.total(offsets[skills.everything.skill])
 
 
 class BayesState:
     def __init__(self, model: BayesModel, trace: Trace) -> None:
         self._model, self._trace = model, trace
-        self._after = trace.after(model.items, model.weights)
+        self._final = trace.final(model.items, model.weights)
 
     def topic(self, topic: str) -> Mastery:
-        return self._mastery(self._model.skills.topics.get(topic, -1), "topic")
+        weak_spot = self._weak_spots.get(self._model.skills.topics.get(topic, -1), 0.0)
+        return _mastery(*self._topic(topic), weak_spot)
 
     def concept(self, concept: str) -> Mastery:
-        return self._mastery(self._model.skills.concepts.get(concept, -1), "concept")
+        skills, weights = self._model.skills, self._model.weights
+        skill = skills.concepts.get(concept, -1)
+        terms, down, up = self._own(skills.above[skill])
+        prior = terms["overall"] + terms.pop("chapter") + terms["topic"]
+        step, left = map(
+            float, gaussian_step(self._final.skills[skill], prior, exp(weights.concept))
+        )
+        terms |= {
+            "class": self._model.class_levels[skill],
+            "topic": prior - terms["overall"],
+            "concept": step,
+        }
+        stays = left / exp(weights.concept)
+        down, up = (((stays * reach) ** 2 + _Z_90**2 * left) ** 0.5 for reach in (down, up))
+        return _mastery(terms, down, up)
 
     def predict(self, exercise: str) -> Prediction:
         item = self._model.skills.items.get(exercise, -1)
         probability, terms = self._predictions
         return Prediction(float(probability[item]), {k: float(v[item]) for k, v in terms.items()})
 
-    def _mastery(self, skill: int, own: str) -> Mastery:
-        usual, overall, step, level, spread = (column[skill] for column in self._levels)
-        above = "chapter" if own == "topic" else "topic"
-        terms = {"class": usual, "overall": overall, above: level - overall - step, own: step}
-        value, low, high = (
-            0.5 + 0.5 * tanh((usual + level + z * spread) / 2) for z in (0, -Z_90, Z_90)
-        )
-        return Mastery(value, low, high, terms)
+    def _topic(self, topic: str) -> tuple[dict[str, float], float, float]:
+        """A chapter is the average of the topics below it, weighted by their answers."""
+        skills = self._model.skills
+        skill = skills.topics.get(topic, -1)
+        if not skills.inner[skill]:
+            return self._own(skill)
+        below = skills.curriculum.children[topic]
+        answers = np.array([self._practice[skills.topics[child]] for child in below]) + 1e-9
+        shares = (answers / answers.sum()).tolist()
+        terms, down, up = {"class": 0.0, "overall": 0.0, "chapter": 0.0, "topic": 0.0}, 0.0, 0.0
+        for share, (own, own_down, own_up) in zip(shares, map(self._topic, below), strict=True):
+            terms = {name: value + share * own[name] for name, value in terms.items()}
+            down, up = down + (share * own_down) ** 2, up + (share * own_up) ** 2
+        # The topics below share their doubt about the student overall.
+        shared = (1 - sum(share**2 for share in shares)) * _Z_90**2 * self._levels[1]
+        return terms, (down + shared) ** 0.5, (up + shared) ** 0.5
+
+    def _own(self, skill: int) -> tuple[dict[str, float], float, float]:
+        """The terms, and how far the interval reaches down and up."""
+        overall, _, rows = self._levels
+        prior, level, down, up = rows[skill]
+        usual = self._model.class_levels[skill]
+        terms = {"class": usual, "overall": overall, "chapter": prior - overall}
+        return terms | {"topic": level - prior}, down, up
 
     @cached_property
-    def _levels(self) -> list[list[float]]:
-        """For each skill: the class's level, the student's overall term, the skill's own term,
-        the sum of the student's terms, and its standard deviation."""
-        model, skills = self._model, self._model.skills
-        spread = np.exp(model.weights.overall)
-        overall, stays = posterior(self._latest(self._after.overall, skills.count), 0.0, spread)
-        sums = self._by_skill(self._after.skills)
-        variances = tracing.skill_variances(skills, model.weights)
-        usual, step = np.full(skills.count, model.ease), np.zeros(skills.count)
-        level, doubt = overall.copy(), spread * stays
-        # The last place is the unknown skill. Until its turn it stands for the student overall.
-        for depth in [*range(skills.depth.max() + 1), -1]:
-            own = np.flatnonzero(skills.depth == depth)
-            above = skills.above[own]
-            step[own], stays = posterior(sums[own], level[above], variances[own])
-            usual[own] = usual[above] + model.offsets[own]
-            level[own] = level[above] + step[own]
-            doubt[own] = variances[own] * stays + doubt[above] * stays**2
-        return [column.tolist() for column in (usual, overall, step, level, np.sqrt(doubt))]
+    def _levels(self) -> tuple[float, float, list[list[float]]]:
+        tree, final, weights = self._model.skills.tree, self._final, self._model.weights
+        known = final._replace(topics=final.topics[tree.tested])
+        overall, doubt, levels = topic_levels(tree, known, weights)
+        belief = topic_prior(levels.prior, levels.variance, weights.gap_rate) * final.topics
+        down, up = -grid_reach(belief, 0.05), grid_reach(belief, 0.95)
+        rows = np.column_stack([levels.prior, levels.level, down, up]).tolist()
+        return float(overall[0]), float(doubt[0]), rows
+
+    @cached_property
+    def _weak_spots(self) -> dict[int, float]:
+        tested = self._model.skills.tree.tested
+        chances = self._model.weak_spots.chances(self._final.topics[tested])
+        return dict(zip(tested.tolist(), chances.tolist(), strict=True))
+
+    @cached_property
+    def _practice(self) -> Floats:
+        return self._trace.history.final_by_skill(self._trace.practice)
 
     @cached_property
     def _predictions(self) -> tuple[Floats, dict[str, Floats]]:
-        model, trace, after = self._model, self._trace, self._after
-        asked = model.skills.ask_all()
-        size = len(asked.item)
+        model, trace, final = self._model, self._trace, self._final
+        history, asked = trace.history, model.skills.everything
+        ones = np.ones(len(asked.item))
         known = Known(
-            self._latest(after.overall, size),
-            self._latest(after.lately, size),
-            self._latest(after.just_now, size),
-            self._by_item(after.question),
-            self._by_skill(after.skills)[asked.skill],
+            final.overall * ones,
+            final.lately * ones,
+            final.just_now * ones,
+            final.question,
+            final.skills[asked.skill],
+            final.topics[asked.skill[asked.tested]],
         )
-        habits = tracing.habits_from(
+        habits = Habits.counting(
             asked,
-            self._by_skill(trace.practice)[asked.skill],
-            self._latest(trace.answers, size),
-            self._by_item(trace.tries),
-            trace.history.readings_in_all()[asked.skill],
-            np.full(size, trace.history.readings_since()),
+            self._practice[asked.skill],
+            history.counted.sum() * ones,
+            trace.final_by_item(trace.tries),
+            history.readings_in_all()[asked.skill],
+            history.readings_since() * ones,
         )
-        terms = tracing.prediction_terms(
-            model.skills, asked, known, habits, model.items, model.weights
-        )
-        return tracing.chance(sum(terms.values()), model.items.guess), terms
+        terms = model.terms(asked, known, habits)
+        expected = chance(model.log_odds(trace), model.items.guess[history.asked.item])
+        terms["companions"] = model.companions.next_term(history, expected)
+        return chance(total(terms), model.items.guess), terms
 
-    @staticmethod
-    def _latest(sums: Floats, size: int) -> Floats:
-        return np.full(size, sums[-1:].sum())
 
-    def _by_skill(self, sums: Floats) -> Floats:
-        return self._trace.history.final_by_skill(sums)
-
-    def _by_item(self, sums: Floats) -> Floats:
-        history = self._trace.history
-        final = np.zeros(len(history.skills.items) + 1, sums.dtype)
-        last: Ints = history.by_exercise.last
-        final[history.asked.item[last]] = sums[last]
-        final[-1] = 0
-        return final
+def _mastery(terms: dict[str, float], down: float, up: float, weak_spot: float = 0) -> Mastery:
+    level = sum(terms.values())
+    value, low, high = (0.5 + 0.5 * tanh(x / 2) for x in (level, level - down, level + up))
+    return Mastery(value, low, high, terms, weak_spot)

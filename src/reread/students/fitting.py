@@ -1,22 +1,52 @@
 """Fit the default model, so that each answer is best predicted from those before it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from reread.content import Answer, Reading
-from reread.students import tracing
-from reread.students.bayes import USUAL_EASE, BayesModel, guesses
+from reread.students.bayes import USUAL_EASE, BayesModel, expected_ease
+from reread.students.beliefs import Items, chance, surprise
+from reread.students.companions import Companions
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
-from reread.students.model import Floats, counts
-from reread.students.skills import Skills
-from reread.students.tracing import C, Habits, Items, Known, Trace, Weights
+from reread.students.model import Floats, Ints, counts, total
+from reread.students.terms import (
+    LASTING,
+    Weights,
+    evening,
+    lasting_terms,
+    prediction_terms,
+    student_terms,
+)
+from reread.students.tracing import Trace
 
-_BATCH = 40_000
-_PRIOR_SPREAD = Weights(0.5, 0.5, 0.5, 0.5, 0.7, 0.7, 0.7, 0.3, 0.3, 0.2, 0.05, 0.03, 0.5, 0.1, 0.1)
+_BATCH = 25_000
+_SAMPLE = 6
+
+# Standard deviations of the priors.
+_WEIGHT_SPREADS = Weights(0.8, 0.9, 1, 1, 1.2, 1, 1.2, 1.2, 0.8, 0.07, 0.05, 0.8, 0.2, 0.2)
+_MINOR_SKILL_SPREAD = 0.3
+_TOPIC_SPREAD = 0.5
+_EASE_SPREAD = 1.3
+_SHARPNESS_SPREAD = 0.38
+
+# Missing an easy question says more than missing a hard one, where many guess.
+_SHARPNESS_PER_EASE = 0.14
+_TURNS = 3
+
+
+class _Rows(NamedTuple):
+    """Answers, each with log-odds `factor * (ease + sharpness * level) + rest`."""
+
+    item: Ints
+    score: Floats
+    level: Floats
+    factor: Floats
+    rest: Floats
 
 
 def fit(
@@ -24,33 +54,24 @@ def fit(
 ) -> BayesModel:
     """Take turns between the questions' parameters and the course's weights.
 
-    The weights are few, so they are learnt from one batch of students.
+    In a large course, the questions need only the last turn, and the weights only one batch.
     """
-    skills = Skills(curriculum, dict.fromkeys(answer.exercise for answer in answers))
-    traces = [Trace(History(skills, *batch)) for batch in _batches(answers, readings)]
-    size = len(skills.items) + 1
-    items = Items(np.full(size, USUAL_EASE), np.ones(size), guesses(skills))
-    model = BayesModel(skills, Weights(), items, USUAL_EASE, np.zeros(skills.count))
+    asked = dict.fromkeys(answer.exercise for answer in answers)
+    untagged = {name: [np.nan, 1] for name in asked if name not in curriculum.exercises}
+    model = BayesModel.load({"exercises": untagged}, curriculum)
+    traces = [Trace(History(model.skills, *batch)) for batch in _batches(answers, readings)]
     if not traces:
         return model
-    habits = [trace.habits() for trace in traces]
-    for turn in range(C["rounds"] + 1):
-        used = len(traces) if turn >= C["rounds"] - 1 else 4
-        rows = []
-        for number, (trace, habit) in enumerate(zip(traces[:used], habits, strict=False)):
-            history = trace.history
-            if turn == 0:
-                zeros = np.zeros(history.size)
-                rows.append((history.asked.item, history.score, zeros, zeros + 0.85, zeros))
-                continue
-            known = trace.before(model.items, model.weights)
-            if number == 0:
-                model.weights = _better_weights(model, history, known, habit)
-            terms, factor = tracing.student_terms(skills, history.asked, known, model.weights)
-            rest = sum(tracing.habit_terms(habit, model.weights).values())
-            rows.append((history.asked.item, history.score, sum(terms.values()), factor, rest))
-        _improve_items(model, *map(np.concatenate, zip(*rows, strict=True)), steps=2 if turn else 4)
-    return model
+    model = _better_items(model, [_plain_rows(trace.history) for trace in traces], steps=4)
+    for turn in reversed(range(_TURNS)):
+        model = replace(model, weights=_better_weights(model, traces[0]))
+        if turn == 0 or len(traces) <= 2 * _SAMPLE:
+            model = _better_items(model, [_rows(model, trace) for trace in traces], steps=2)
+    forecasts = [
+        (trace.history, chance(model.log_odds(trace), model.items.guess[trace.history.asked.item]))
+        for trace in traces[:_SAMPLE]
+    ]
+    return replace(model, companions=Companions.fit(len(model.items.ease), forecasts))
 
 
 def _batches(
@@ -74,79 +95,115 @@ def _batches(
     return batches
 
 
-def _better_weights(model: BayesModel, history: History, known: Known, habits: Habits) -> Weights:
-    """One step of Fisher scoring, with slopes by finite differences."""
-
-    def log_odds(values: Floats) -> Floats:
-        weights = Weights(*values)
-        terms = tracing.prediction_terms(
-            model.skills, history.asked, known, habits, model.items, weights
-        )
-        return sum(terms.values())
-
-    values = np.array(model.weights)
-    precision = C["pw"] / np.array(_PRIOR_SPREAD) ** 2
-    here = log_odds(values)
-    slopes = np.array([log_odds(values + h) - here for h in 1e-4 * np.eye(len(values))]) / 1e-4
-    guess = model.items.guess[history.asked.item]
-    slope, information = tracing.surprise(here, guess, history.score)
-    gradient = slopes @ slope - precision * (values - np.array(Weights()))
-    step = np.linalg.solve((slopes * information) @ slopes.T + np.diag(precision), gradient)
-    return Weights(*(values + step / max(1, np.abs(step).max())).tolist())
+def _plain_rows(history: History) -> _Rows:
+    zeros = np.zeros(history.size)
+    return _Rows(history.asked.item, history.score, zeros, zeros + 0.85, zeros)
 
 
-def _improve_items(model: BayesModel, item, score, level, factor, rest, steps) -> None:
+def _rows(model: BayesModel, trace: Trace) -> _Rows:
+    asked, weights = trace.history.asked, model.weights
+    known = trace.before(model.items, weights)
+    lasting = lasting_terms(asked, known, weights)
+    level, rest = total(student_terms(lasting, known, weights)), total(trace.habits.terms(weights))
+    return _Rows(asked.item, trace.history.score, level, evening(lasting, weights), rest)
+
+
+def _better_weights(model: BayesModel, trace: Trace) -> Weights:
+    """The lasting terms go first, so that they needn't be recomputed for the other weights."""
+    asked, items = trace.history.asked, model.items
+    known = trace.before(items, model.weights)
+
+    def anew(weights: Weights) -> Floats:
+        own = lasting_terms(asked, known, weights)
+        return total(prediction_terms(asked, own, known, trace.habits, items, weights))
+
+    def rest_anew(weights: Weights) -> Floats:
+        return total(prediction_terms(asked, lasting, known, trace.habits, items, weights))
+
+    guess, score = items.guess[asked.item], trace.history.score
+    weights = _scoring_step(model.weights, LASTING, anew, guess, score)
+    lasting = lasting_terms(asked, known, weights)
+    others = [name for name in Weights._fields if name not in LASTING]
+    return _scoring_step(weights, others, rest_anew, guess, score)
+
+
+def _scoring_step(
+    weights: Weights,
+    names: Sequence[str],
+    log_odds: Callable[[Weights], Floats],
+    guess: Floats,
+    score: Floats,
+) -> Weights:
+    """One step of Fisher scoring for the named weights, with slopes by finite differences."""
+    values, centres, spreads = (
+        np.array([getattr(source, name) for name in names])
+        for source in (weights, Weights(), _WEIGHT_SPREADS)
+    )
+
+    def moved(step: Floats) -> Weights:
+        return weights._replace(**dict(zip(names, (values + step).tolist(), strict=True)))
+
+    here, nudge = log_odds(weights), 0.05
+    slopes = np.array([log_odds(moved(step)) - here for step in nudge * np.eye(len(names))]) / nudge
+    slope, information = surprise(here, guess, score)
+    gradient = slopes @ slope - (values - centres) / spreads**2
+    step = np.linalg.solve((slopes * information) @ slopes.T + np.diag(spreads**-2), gradient)
+    return moved(step / max(1, np.abs(step).max()))
+
+
+def _better_items(model: BayesModel, batches: Sequence[_Rows], steps: int) -> BayesModel:
     """Newton steps for each question's ease and sharpness, and the class levels behind them."""
-    size = len(model.items.ease)
-    ease, sharpness, guess = model.items.ease, model.items.sharpness, model.items.guess[item]
     for _ in range(steps):
-        log_odds = factor * (ease[item] + sharpness[item] * level) + rest
-        slope, information = tracing.surprise(log_odds, guess, score)
-        slope, information = slope * factor, np.maximum(information, 0.01) * factor**2
-        g_ease, g_sharp, h_ease, h_both, h_sharp = (
-            np.bincount(item, values, size)
-            for values in (
-                slope,
-                slope * level,
-                information,
-                information * level,
-                information * level**2,
-            )
+        ease, sharpness = model.items.ease, model.items.sharpness
+        g_ease, g_sharp, h_ease, h_both, h_sharp = np.sum(
+            [_derivatives(model.items, rows) for rows in batches], axis=0
         )
-        expected = _improve_class(model, h_ease * ease + g_ease, h_ease)
-        g_ease = g_ease - (ease - expected) / C["sb"] ** 2
-        g_sharp = g_sharp - (sharpness - 1) / C["sa"] ** 2
-        h_ease, h_sharp = h_ease + 1 / C["sb"] ** 2, h_sharp + 1 / C["sa"] ** 2
+        model = _better_class(model, h_ease * ease + g_ease, h_ease)
+        expected = expected_ease(model.skills, model.ease, model.offsets)
+        usual_sharpness = 1 + _SHARPNESS_PER_EASE * np.clip(ease - model.ease, -2, 2)
+        g_ease -= (ease - expected) / _EASE_SPREAD**2
+        g_sharp -= (sharpness - usual_sharpness) / _SHARPNESS_SPREAD**2
+        h_ease += _EASE_SPREAD**-2
+        h_sharp += _SHARPNESS_SPREAD**-2
         determinant = h_ease * h_sharp - h_both**2
         ease = ease + np.clip((h_sharp * g_ease - h_both * g_sharp) / determinant, -1.5, 1.5)
-        sharpness = np.clip(
-            sharpness + (h_ease * g_sharp - h_both * g_ease) / determinant, 0.1, 2.5
-        )
-    model.items = replace(model.items, ease=ease, sharpness=sharpness)
+        sharpness = sharpness + (h_ease * g_sharp - h_both * g_ease) / determinant
+        ease[-1], sharpness[-1] = model.ease, 1
+        model = replace(model, items=Items(ease, np.clip(sharpness, 0.1, 2.5), model.items.guess))
+    return model
 
 
-def _improve_class(model: BayesModel, weighted: Floats, precision: Floats) -> Floats:
-    """Explain the questions' ease by their topics, and return what that expects of each.
+def _derivatives(items: Items, rows: _Rows) -> Floats:
+    item, score, level, factor, rest = rows
+    log_odds = factor * (items.ease[item] + items.sharpness[item] * level) + rest
+    slope, information = surprise(log_odds, items.guess[item], score)
+    slope, information = slope * factor, np.maximum(information, 0.01) * factor**2
+    parts = slope, slope * level, information, information * level, information * level**2
+    return np.array([np.bincount(item, part, len(items.ease)) for part in parts])
+
+
+def _better_class(model: BayesModel, weighted: Floats, precision: Floats) -> BayesModel:
+    """Explain the questions' ease by their skills, given each one's precision and ease times it.
 
     One hard question says little about the class. A topic whose questions all go badly says more.
     """
-    skills, asked = model.skills, model.skills.ask_all()
-    stays = 1 / (1 + C["sb"] ** 2 * precision)
+    skills, asked = model.skills, model.skills.everything
+    stays = 1 / (1 + _EASE_SPREAD**2 * precision)
     weighted, precision = weighted * stays, precision * stays
-    variances = np.where(skills.inner | (skills.depth < 0), 0.3, C["sc"]) ** 2
-    expected = model.ease + asked.total(model.offsets[asked.skill])
+    variances = np.where(skills.inner | (skills.depth < 0), _MINOR_SKILL_SPREAD, _TOPIC_SPREAD) ** 2
+    ease, offsets = model.ease, model.offsets.copy()
+    expected = expected_ease(skills, ease, offsets)
     for _ in range(8):
-        slope = (weighted - precision * expected).sum() - (model.ease - USUAL_EASE)
+        slope = (weighted - precision * expected).sum() - (ease - USUAL_EASE)
         step = float(slope / (precision.sum() + 1))
-        model.ease += step
-        expected += step
+        ease, expected = ease + step, expected + step
         for entries in [*reversed(asked.layers), asked.concepts]:
             row, skill, weight = asked.row[entries], asked.skill[entries], asked.weight[entries]
             slopes = np.bincount(
-                skill, weight * (weighted - precision * expected)[row], skills.count
+                skill, weight * (weighted - precision * expected)[row], len(offsets)
             )
-            curves = np.bincount(skill, weight * precision[row], skills.count)
-            steps = ((slopes - model.offsets / variances) / (curves + 1 / variances))[skill]
-            model.offsets[skill] += steps
-            expected += asked.total(steps, entries)
-    return expected
+            curves = np.bincount(skill, weight * precision[row], len(offsets))
+            steps = ((slopes - offsets / variances) / (curves + 1 / variances))[skill]
+            offsets[skill] += steps
+            expected = expected + asked.total(steps, entries)
+    return replace(model, ease=ease, offsets=offsets)

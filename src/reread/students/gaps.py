@@ -11,7 +11,9 @@ from reread.students.model import Mastery, State, counts
 
 Status = Literal["gap", "ok", "unknown"]
 
-BAR = 0.5
+BAR = 0.6
+LIKELY_WEAK_SPOT = 0.25
+MASTERED = 0.8
 LEAST_ANSWERS = 2
 PUBLISHED_BAR = 0.7
 SHARE_OF_SUBTOPICS = 0.5
@@ -42,14 +44,20 @@ def is_miss(answer: Answer) -> bool:
 
 
 def find_gaps(curriculum: Curriculum, state: State, answers: Sequence[Answer]) -> list[Standing]:
-    """Every topic, in the curriculum's order, from one student's state and answers."""
+    """Every topic, in the curriculum's order, from one student's state and answers.
+
+    A gap is a topic surely under the bar, or a likely weak spot of this student's. Either way it
+    takes lost points on a question whose link is sure.
+    """
 
     def judge(topic: str, evidence: Sequence[Answer]) -> tuple[Mastery, Status]:
         mastery = state.topic(topic)
         if len(evidence) < LEAST_ANSWERS:
             return mastery, "unknown"
-        if mastery.value >= BAR:
-            return mastery, "unknown" if all(map(is_miss, evidence)) else "ok"
+        weak = mastery.weak_spot >= LIKELY_WEAK_SPOT and mastery.value < MASTERED
+        if not weak and mastery.high >= BAR:
+            fine = mastery.value >= 0.5 and any(answer.score >= 0.5 for answer in evidence)
+            return mastery, "ok" if fine else "unknown"
         shown = any(a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence)
         return mastery, "gap" if shown else "unknown"
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from reread.content import Answer, Reading
 from reread.errors import InputError
-from reread.students.model import Floats, Ints, counts
+from reread.students.model import Floats, Ints, Numbers, counts
 from reread.students.skills import Skills
 
 _EPOCH = datetime(2000, 1, 1)
@@ -28,26 +28,32 @@ class Runs:
         self.previous = np.empty_like(order)
         self.previous[order] = np.where(first, -1, np.roll(order, 1))
 
-    def sums(self, values: Floats, kept: Floats | float = 1.0) -> Floats:
-        """Each group's sum after each event. An event keeps a share `kept` of the sum so far.
-
-        Real and imaginary parts may carry two sums for the price of one.
-        """
-        keep = np.where(self.first, 0, kept if isinstance(kept, float) else kept[self.order])
+    def sums(self, values: Numbers, kept: Floats | None = None) -> Numbers:
+        """Each group's sum after each event. An event keeps a share `kept` of the sum so far."""
+        keep = np.where(self.first, 0, 1 if kept is None else kept[self.order])
+        keep = keep.astype(values.real.dtype).reshape(-1, *[1] * (values.ndim - 1))
         sums = np.empty_like(values)
         sums[self.order] = _scan(values[self.order], keep)
         return sums
 
-    def before(self, after: Floats) -> Floats:
+    def before(self, after: Numbers) -> Numbers:
         """What each event's group held after its previous event, or 0."""
-        return np.append(after, 0)[self.previous]
+        held = after[self.previous]
+        held[self.previous < 0] = 0
+        return held
+
+    def final(self, sums: Numbers, places: Ints, size: int) -> Numbers:
+        """Each group's last sum, put at its place in an array of zeros."""
+        final = np.zeros((size, *sums.shape[1:]), sums.dtype)
+        final[places[self.last]] = sums[self.last]
+        return final
 
 
-def _scan(values: Floats, keep: Floats) -> Floats:
-    """Solve `sums[i] = keep[i] * sums[i - 1] + values[i]` in place, by halving the list."""
-    if len(values) <= 2048:
+def _scan(values: Numbers, keep: Numbers) -> Numbers:
+    """Solve `sums[i] = keep[i] * sums[i - 1] + values[i]` in place, with no loop over `i`."""
+    if values.size <= 2048:
         step = 1
-        while keep[step:].any():
+        while np.count_nonzero(keep[step:]):
             values[step:] += keep[step:] * values[:-step]
             keep[step:] = keep[step:] * keep[:-step]
             step *= 2
@@ -109,7 +115,7 @@ class History:
         """Readings since the student's last answer, for each row; since the last on the skill,
         for each entry."""
         on_rows, on_entries = np.zeros(self.size), np.zeros(len(self.asked.row))
-        if self._readings:
+        if self._readings and self.size:
             rows = self._timelines(self.student, self.seconds)
             keys = self.student[self.asked.row] * self.skills.count + self.asked.skill
             entries = self._timelines(keys, self.seconds[self.asked.row])
@@ -131,11 +137,9 @@ class History:
         """Readings that no answer follows."""
         return len(self._readings) - int(self.readings[0].sum())
 
-    def final_by_skill(self, sums: Floats) -> Floats:
+    def final_by_skill(self, sums: Numbers) -> Numbers:
         """For one student, the last of the entries' sums for each skill."""
-        final = np.zeros(self.skills.count, sums.dtype)
-        final[self.asked.skill[self.by_skill.last]] = sums[self.by_skill.last]
-        return final
+        return self.by_skill.final(sums, self.asked.skill, self.skills.count)
 
     @staticmethod
     def _timelines(keys: Ints, seconds: Floats) -> dict[int, tuple[list[float], list[int]]]:

@@ -1,13 +1,16 @@
 """The student models by name."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from reread.content import Answer, Reading
 from reread.errors import InputError
 from reread.students import fitting
 from reread.students.bayes import BayesModel
+from reread.students.bkt import KnowledgeTracing
 from reread.students.curriculum import Curriculum
+from reread.students.factors import FactorModel
 from reread.students.model import Parameters, StudentModel
 
 VERSION = 1
@@ -21,6 +24,9 @@ class Method(NamedTuple):
 
 METHODS = {
     "default": Method(fitting.fit, BayesModel.load),
+    "cfa": Method(partial(FactorModel.fit, method="cfa"), FactorModel.load),
+    "pfa": Method(partial(FactorModel.fit, method="pfa"), FactorModel.load),
+    "bkt": Method(KnowledgeTracing.fit, KnowledgeTracing.load),
 }
 
 

@@ -1,6 +1,7 @@
 """What every student model offers, and the figures that it returns."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -11,19 +12,22 @@ from reread.students.curriculum import Curriculum
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Numbers = NDArray[Any]
 Parameters = dict[str, Any]
 
 
 class Mastery(NamedTuple):
     """The chance of solving a typical question without guessing, with its 90% interval.
 
-    `terms` add up to the log-odds of `value`.
+    `terms` add up to the log-odds of `value`. `weak_spot` is the chance that the skill is well
+    below what this student usually manages.
     """
 
     value: float
     low: float
     high: float
     terms: Mapping[str, float]
+    weak_spot: float = 0.0
 
 
 class Prediction(NamedTuple):
@@ -66,3 +70,7 @@ def counts(answer: Answer) -> bool:
 
 def sigmoid(x: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * x)
+
+
+def total(terms: Mapping[str, Floats]) -> Floats:
+    return reduce(np.add, terms.values())

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,8 @@ class Asked:
     """A list of questions, and an entry for each skill that each of them tests.
 
     `parent` is the entry of the same question for the topic above, or -1. `layers` lists the
-    topics' entries by depth, top first, and `concepts` lists the rest.
+    topics' entries by depth, top first, and `concepts` lists the rest. `tested` lists those of
+    topics that have questions of their own.
     """
 
     item: Ints
@@ -25,6 +27,7 @@ class Asked:
     parent: Ints
     layers: list[Ints]
     concepts: Ints
+    tested: Ints
 
     def total(self, values: Floats, entries: Ints | slice = slice(None)) -> Floats:
         """For each question, the weighted sum of its entries' values."""
@@ -33,7 +36,10 @@ class Asked:
 
 
 class Skills:
-    """Numbers for skills and exercises. The last of each stands for any that is unknown."""
+    """Numbers for skills and exercises. The last of each stands for any that is unknown.
+
+    An `inner` topic, such as a chapter, has topics below it and no questions of its own.
+    """
 
     def __init__(self, curriculum: Curriculum, exercises: Iterable[str] = ()) -> None:
         self.curriculum = curriculum
@@ -51,7 +57,10 @@ class Skills:
         self.depth = np.full(self.count, -1)
         self.depth[: len(paths)] = [len(path) - 1 for path in paths.values()]
         self.inner = np.zeros(self.count, bool)
-        self.inner[: len(paths)] = [bool(below) for below in curriculum.children.values()]
+        direct = {topic for one in tags for topic in one.topics}
+        self.inner[: len(paths)] = [
+            bool(below) and topic not in direct for topic, below in curriculum.children.items()
+        ]
         self.above = self._skills_above(tags)
 
         entries = [self._entries(one) for one in tags]
@@ -70,12 +79,29 @@ class Skills:
         depth = self.depth[skill]
         layers = [np.flatnonzero(depth == d) for d in range(self.depth.max() + 1)]
         parent = np.where(back == 0, -1, entry - back)
-        return Asked(
-            item, row, skill, self._weight[source], parent, layers, np.flatnonzero(depth < 0)
-        )
+        concepts = np.flatnonzero(depth < 0)
+        tested = np.flatnonzero((depth >= 0) & ~self.inner[skill])
+        return Asked(item, row, skill, self._weight[source], parent, layers, concepts, tested)
 
-    def ask_all(self) -> Asked:
+    @cached_property
+    def everything(self) -> Asked:
         return self.ask(np.arange(len(self.items) + 1))
+
+    @cached_property
+    def tree(self) -> Asked:
+        """As if one question tested every skill, with each entry at its skill's number."""
+        skill = np.arange(self.count)
+        concepts = skill[len(self.topics) : -1]
+        depth = np.append(self.depth[:-1], 0)
+        layers = [np.flatnonzero(depth == d) for d in range(depth.max() + 1)]
+        tested = np.flatnonzero((depth >= 0) & ~self.inner)
+        row = np.zeros_like(skill)
+        return Asked(row[:1], row, skill, np.ones(self.count), self.above, layers, concepts, tested)
+
+    def flat(self, asked: Asked) -> Floats:
+        """The entries' weights for a model with no tree, adding up to 1 for each question."""
+        own = ~self.inner[asked.skill]
+        return asked.weight * own / np.maximum(asked.total(1.0 * own), 1e-9)[asked.row]
 
     def keys(self) -> list[str]:
         """A name for each known skill, under which to store its parameters."""

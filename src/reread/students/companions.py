@@ -1,0 +1,92 @@
+"""Pairs of questions that students tend to get right or wrong together, beyond their topics.
+
+An unexpected result on one then shifts the prediction for the other, if it comes soon after.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reread.students.history import History
+from reread.students.model import Floats, Ints
+
+_REACH = 24
+_FADE = 0.95
+_PAIRS_PER_QUESTION = 12
+_RIDGE = 7
+_OVERLAP = 2  # pairs are fitted one by one though they overlap, so each gets half
+
+
+@dataclass(frozen=True, slots=True)
+class Companions:
+    """`pairs` are sorted, each as `lower * size + higher` of its two questions' numbers."""
+
+    size: int
+    pairs: Ints
+    weights: Floats
+
+    @classmethod
+    def fit(cls, size: int, forecasts: Sequence[tuple[History, Floats]]) -> "Companions":
+        """A ridge regression for each pair, of one question's surprise on the other's."""
+        found = []
+        for history, expected in forecasts:
+            surprises, spread = history.score - expected, expected * (1 - expected)
+            for later, earlier, pair, fade in _neighbours(history, size):
+                product = fade * surprises[later] * surprises[earlier]
+                found.append((pair, product, fade**2 * spread[later] * spread[earlier]))
+        keys, products, spreads = map(np.concatenate, zip(*found, strict=True))
+        pairs, places = np.unique(keys, return_inverse=True)
+        together = np.bincount(places, products, len(pairs))
+        weights = together / (_OVERLAP * np.bincount(places, spreads, len(pairs)) + _RIDGE)
+        best = np.sort(np.argsort(-together * weights, kind="stable")[: _PAIRS_PER_QUESTION * size])
+        best = best[np.abs(weights[best]) > 0.01]
+        return cls(size, pairs[best], weights[best].round(3))
+
+    @classmethod
+    def load(
+        cls, saved: Mapping[str, list[float]], names: Sequence[str], items: Mapping[str, int]
+    ) -> "Companions":
+        """`names` are the exercises that `saved` refers to by position."""
+        numbers, size = np.array([items[name] for name in names], np.intp), len(items) + 1
+        first, second = (numbers[np.array(saved.get(k, []), np.intp)] for k in ("first", "second"))
+        pairs = np.minimum(first, second) * size + np.maximum(first, second)
+        order = np.argsort(pairs)
+        return cls(size, pairs[order], np.array(saved.get("weight", []), float)[order])
+
+    def parameters(self) -> dict[str, list[float]]:
+        first, second = np.divmod(self.pairs, self.size)
+        return {"first": first.tolist(), "second": second.tolist(), "weight": self.weights.tolist()}
+
+    def term(self, history: History, expected: Floats) -> Floats:
+        """For each answer, the log-odds from the surprises before it."""
+        term, surprises = np.zeros(history.size), history.score - expected
+        if len(self.pairs):
+            for later, earlier, pair, fade in _neighbours(history, self.size):
+                place = np.searchsorted(self.pairs, pair) % len(self.pairs)
+                weights = self.weights[place] * (self.pairs[place] == pair)
+                term[later] += fade * weights * surprises[earlier]
+        return term
+
+    def next_term(self, history: History, expected: Floats) -> Floats:
+        """For one student and each question, the term if it were asked next."""
+        rows = np.arange(history.size)[::-1][:_REACH]
+        surprises = ((history.score - expected) * history.counted)[rows]
+        faded = surprises * _FADE ** np.arange(len(rows))
+        recent = np.bincount(history.asked.item[rows], faded, self.size)
+        first, second = np.divmod(self.pairs, self.size)
+        term = np.bincount(first, self.weights * recent[second], self.size)
+        return (term + np.bincount(second, self.weights * recent[first], self.size)).astype(float)
+
+
+def _neighbours(history: History, size: int) -> Iterator[tuple[Ints, Ints, Ints, float]]:
+    """For each distance apart: answers, their students' earlier ones, the pairs, and a weight."""
+    order = history.by_student.order
+    student, item = history.student[order], history.asked.item[order]
+    counted = history.counted[order] > 0
+    for lag in range(1, _REACH + 1):
+        own = (student[lag:] == student[:-lag]) & (item[lag:] != item[:-lag]) & counted[:-lag]
+        earlier = np.flatnonzero(own)
+        one, other = item[earlier], item[earlier + lag]
+        pair = np.minimum(one, other) * size + np.maximum(one, other)
+        yield order[earlier + lag], order[earlier], pair, _FADE ** (lag - 1)

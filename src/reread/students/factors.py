@@ -1,0 +1,122 @@
+"""Performance Factors Analysis, and Comprehension Factor Analysis.
+
+PFA adds up, for each of a question's skills, its ease and the worth of each earlier right and
+wrong answer. CFA adds the worth of each reading, and a term for the student.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reread.content import Answer, Reading
+from reread.students.curriculum import Curriculum
+from reread.students.history import History
+from reread.students.model import Floats, Numbers, Parameters, sigmoid
+from reread.students.plain_state import PlainState
+from reread.students.skills import Skills, restored, stored
+
+
+@dataclass(frozen=True)
+class FactorModel:
+    """`factors` has a row each for ease, right answers, wrong answers and readings."""
+
+    method: str
+    skills: Skills
+    intercept: float
+    factors: Floats
+
+    @classmethod
+    def fit(
+        cls,
+        answers: Sequence[Answer],
+        readings: Sequence[Reading],
+        curriculum: Curriculum,
+        method: str,
+    ) -> "FactorModel":
+        from scipy import sparse
+        from sklearn.linear_model import LogisticRegression
+
+        skills = Skills(curriculum)
+        history = History(skills, answers, readings if method == "cfa" else ())
+        if not history.counted.any():
+            return cls.load({"method": method}, curriculum)
+        asked, rows = history.asked, np.arange(history.size)
+        # Counts are scaled only so that the solver converges quickly.
+        scales = np.array([[1], [0.2], [0.2], [0.2]])
+        blocks = [
+            sparse.csr_matrix((values, (asked.row, asked.skill)), (history.size, skills.count))
+            for values in _counts_before(history) * skills.flat(asked) * scales
+        ]
+        if method == "cfa":
+            blocks.append(sparse.csr_matrix((np.ones(history.size), (rows, history.student))))
+        design = sparse.hstack(blocks, format="csr")
+        # Each answer is given twice, as right and as wrong, to allow for partial credit.
+        shares = np.concatenate([history.score, 1 - history.score]) * np.tile(history.counted, 2)
+        kept = np.union1d(np.flatnonzero(shares), [0, history.size])
+        solved = LogisticRegression(max_iter=1000).fit(
+            design[kept % history.size], kept < history.size, shares[kept] + 1e-3
+        )
+        factors = solved.coef_[0, : 4 * skills.count].reshape(4, -1) * scales
+        return cls(method, skills, float(solved.intercept_[0]), factors)
+
+    @classmethod
+    def load(cls, parameters: Parameters, curriculum: Curriculum) -> "FactorModel":
+        skills = Skills(curriculum)
+        factors = restored(skills.keys(), parameters.get("skills", {}), 0, 0, 0, 0)
+        return cls(parameters["method"], skills, parameters.get("intercept", 0.5), factors)
+
+    @property
+    def curriculum(self) -> Curriculum:
+        return self.skills.curriculum
+
+    def parameters(self) -> Parameters:
+        skills = stored(self.skills.keys(), *self.factors)
+        return {"method": self.method, "intercept": self.intercept, "skills": skills}
+
+    def forecast(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> Floats:
+        history = History(self.skills, answers, readings)
+        log_odds = self._log_odds(history)
+        return sigmoid(log_odds + history.by_student.before(self._student(history, log_odds)))
+
+    def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PlainState:
+        """Readings move predictions, but not mastery: reading alone closes no gap."""
+        history = History(self.skills, answers, readings)
+        done = history.final_by_skill(_done(history))
+        base = self.intercept + self._student(history, self._log_odds(history))[-1:].sum()
+        own = self.factors[0] + self.factors[1] * done.real + self.factors[2] * done.imag
+        read = own + self.factors[3] * history.readings_in_all()
+
+        def chance(exercise: str) -> float:
+            asked = self.skills.ask(np.array([self.skills.items.get(exercise, -1)]))
+            return float(sigmoid(base + self.skills.flat(asked) @ read[asked.skill]))
+
+        return PlainState(self.skills, sigmoid(base + own), done.real + done.imag, chance)
+
+    def _log_odds(self, history: History) -> Floats:
+        asked = history.asked
+        own = (self.factors[:, asked.skill] * _counts_before(history)).sum(axis=0)
+        return self.intercept + np.bincount(asked.row, own * self.skills.flat(asked), history.size)
+
+    def _student(self, history: History, log_odds: Floats) -> Floats:
+        """CFA's student term after each answer. It comes from the student's own answers, by one
+        Newton step under the fit's prior, so that new students have one too."""
+        if self.method != "cfa":
+            return np.zeros(history.size)
+        chance = sigmoid(log_odds)
+        sums = history.by_student.sums(
+            history.counted * (history.score - chance + 1j * chance * (1 - chance))
+        )
+        return np.asarray(sums.real / (sums.imag + 1), float)
+
+
+def _done(history: History) -> Numbers:
+    """After each entry: right answers in the real part, and wrong ones in the imaginary."""
+    outcome = history.counted * (history.score + 1j * (1 - history.score))
+    return history.by_skill.sums(outcome[history.asked.row] * history.asked.weight)
+
+
+def _counts_before(history: History) -> Floats:
+    done = history.by_skill.before(_done(history))
+    read = history.by_skill.sums(history.readings[1])
+    return np.array([np.ones(len(done)), done.real, done.imag, read])

@@ -1,0 +1,166 @@
+"""The default model's terms, which add up to the log-odds of solving a question.
+
+Each level is a posterior from its own evidence, with the level above it as the prior: the class,
+the student overall, a chapter, a topic, a concept, and one question.
+"""
+
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from reread.students.beliefs import Items, gaussian_step, grid_step, topic_prior
+from reread.students.model import Floats, Numbers, total
+from reread.students.skills import Asked
+
+
+class Weights(NamedTuple):
+    """What the fit learns about a course as a whole. The defaults are the priors' centres."""
+
+    # Logarithms of variances: how far each level strays from the one above it.
+    overall: float = -0.5
+    chapter: float = -2.5
+    topic: float = -1.0
+    concept: float = -1.5
+    question: float = -0.7
+    # The log-odds that a student has missed a topic altogether.
+    gap_odds: float = -2.2
+    # Logarithms: of the weight of recent surprises, and of how much doubt evens the odds.
+    lately: float = -1.0
+    just_now: float = -0.8
+    doubt: float = -1.5
+    # Log-odds for each unit of the `Habits` of the same name.
+    practice: float = 0.0
+    experience: float = 0.0
+    retry: float = 0.3
+    read_topic: float = 0.0
+    read_just_now: float = 0.0
+
+    @property
+    def gap_rate(self) -> float:
+        return 1 / (1 + exp(-self.gap_odds))
+
+
+LASTING = ("overall", "chapter", "topic", "concept", "gap_odds")
+
+
+class Known(NamedTuple):
+    """The evidence for each question asked. `skills` has a Gaussian sum for each entry, and
+    `topics` a likelihood for each entry that is `tested`."""
+
+    overall: Numbers
+    lately: Numbers
+    just_now: Numbers
+    question: Numbers
+    skills: Numbers
+    topics: Numbers
+
+
+class Habits(NamedTuple):
+    """For each question asked, what the student has done, however well."""
+
+    practice: Floats
+    experience: Floats
+    retry: Floats
+    read_topic: Floats
+    read_just_now: Floats
+
+    @classmethod
+    def counting(
+        cls,
+        asked: Asked,
+        practice: Floats,
+        answers: Floats,
+        tries: Floats,
+        reads: Floats,
+        just_read: Floats,
+    ) -> "Habits":
+        """From counts: `practice` and `reads` for each entry, the others for each question."""
+        return cls(
+            asked.total(np.log1p(practice[asked.tested]), asked.tested),
+            np.log1p(answers),
+            np.minimum(tries, 1),
+            asked.total(np.log1p(reads)),
+            np.minimum(just_read, 1),
+        )
+
+    def terms(self, weights: Weights) -> dict[str, Floats]:
+        return {
+            "practice": weights.practice * self.practice
+            + weights.experience * self.experience
+            + weights.retry * self.retry,
+            "reading": weights.read_topic * self.read_topic
+            + weights.read_just_now * self.read_just_now,
+        }
+
+
+class Levels(NamedTuple):
+    """For each entry of a topic: its level, and the mean and variance of its prior."""
+
+    level: Floats
+    prior: Floats
+    variance: Floats
+    left: Floats
+
+
+class Lasting(NamedTuple):
+    """For each question, the terms that mastery is made of, and the variance of their sum."""
+
+    terms: dict[str, Floats]
+    doubt: Floats
+
+
+def topic_levels(asked: Asked, known: Known, weights: Weights) -> tuple[Floats, Floats, Levels]:
+    """The overall term and its variance for each question, and the way down the tree."""
+    overall, doubt = gaussian_step(known.overall, 0.0, exp(weights.overall))
+    level, left = overall[asked.row], doubt[asked.row]
+    prior, variance = level.copy(), left.copy()
+    place = np.full(len(level), -1)
+    place[asked.tested] = np.arange(len(asked.tested))
+    for depth, entries in enumerate(asked.layers):
+        if depth:
+            prior[entries] = level[asked.parent[entries]]
+            variance[entries] = left[asked.parent[entries]]
+        if len(inner := entries[place[entries] < 0]):
+            step, own = gaussian_step(known.skills[inner], prior[inner], exp(weights.chapter))
+            level[inner] = prior[inner] + step
+            left[inner] = own + variance[inner] * (own / exp(weights.chapter)) ** 2
+        if len(tested := entries[place[entries] >= 0]):
+            variance[tested] += exp(weights.topic)
+            belief = topic_prior(prior[tested], variance[tested], weights.gap_rate)
+            step, left[tested] = grid_step(belief, known.topics[place[tested]])
+            level[tested] = prior[tested] + step
+    return overall, doubt, Levels(level, prior, variance, left)
+
+
+def lasting_terms(asked: Asked, known: Known, weights: Weights) -> Lasting:
+    overall, doubt, levels = topic_levels(asked, known, weights)
+    terms = {"overall": overall, "topic": asked.total(levels.level - levels.prior)}
+    prior = total(terms)[asked.row[asked.concepts]]
+    step, _ = gaussian_step(known.skills[asked.concepts], prior, exp(weights.concept))
+    terms["concept"] = asked.total(step, asked.concepts)
+    tested = asked.tested
+    extra = asked.total(levels.left[tested] - doubt[asked.row[tested]], tested)
+    return Lasting(terms, np.maximum(doubt + extra, 0))
+
+
+def student_terms(lasting: Lasting, known: Known, weights: Weights) -> dict[str, Floats]:
+    """The lasting terms, and those that bear only on the next answer."""
+    question, _ = gaussian_step(known.question, total(lasting.terms), exp(weights.question))
+    lately, just_now = (gaussian_step(sums, 0.0, 0.7)[0] for sums in (known.lately, known.just_now))
+    form = exp(weights.lately) * lately + exp(weights.just_now) * just_now
+    return lasting.terms | {"question": question, "form": form}
+
+
+def evening(lasting: Lasting, weights: Weights) -> Floats:
+    """The factor by which doubt about a level pulls a prediction towards even odds."""
+    return 1 / np.sqrt(1 + exp(weights.doubt) * lasting.doubt)
+
+
+def prediction_terms(
+    asked: Asked, lasting: Lasting, known: Known, habits: Habits, items: Items, weights: Weights
+) -> dict[str, Floats]:
+    factor = evening(lasting, weights)
+    scale = factor * items.sharpness[asked.item]
+    own = {name: scale * term for name, term in student_terms(lasting, known, weights).items()}
+    return {"ease": factor * items.ease[asked.item]} | own | habits.terms(weights)
