@@ -58,9 +58,10 @@ def test_an_answer_that_is_no_choice_is_reported(read):
     assert (bank[0].answers, [item.what for item in bank.skipped]) == ((), ["the answer 'F'"])
 
 
-def test_a_book_is_no_list_of_questions(read):
+@pytest.mark.parametrize("extra", [b"", b"\n\n:::::: note\n\nA fenced div.\n\n::::::\n\n"])
+def test_a_book_is_no_list_of_questions(read, extra):
     with pytest.raises(InputError, match="book"):
-        read(BOOK.read_bytes())
+        read(extra + BOOK.read_bytes())
 
 
 words = st.lists(

@@ -64,13 +64,13 @@ def is_gift(source: Source) -> bool:
         return False
     blocks = [block for block in _blocks(top) if block[0] not in "=~{}"]
     asked = [block for block in _blocks(top) if _GIFT_ANSWERS.search(block)]
-    is_prose = _BOOKISH.search(top) and not re.search(r"(?m)^::.+::", top)
+    is_prose = _BOOKISH.search(top) and not re.search(r"(?m)^::[^:\n].*::", top)
     return bool(asked) and 2 * len(asked) >= len(blocks) and not is_prose and not _is_other(top)
 
 
 def has_gift(source: Source) -> bool:
     top = source.text[:_TOP]
-    return bool(re.search(r"(?m)^(::.+::|\$CATEGORY:)", top)) and not _is_other(top)
+    return bool(re.search(r"(?m)^(::[^:\n].*::|\$CATEGORY:)", top)) and not _is_other(top)
 
 
 def is_aiken(source: Source) -> bool:
@@ -99,7 +99,8 @@ def is_numbered_list(source: Source) -> bool:
 
 def starts_as_list(lines: list[str]) -> bool:
     marked = [any(mark.match(line) for mark in (NUMBER, OPTION, ANSWER)) for line in lines]
-    return any(marked[:20]) and sum(marked) * 500 >= sum(map(len, lines))
+    is_dense = sum(marked) * 500 >= sum(map(len, lines)) and sum(marked) * 8 >= len(lines)
+    return any(marked[:20]) and is_dense
 
 
 def _top_lines(source: Source) -> list[str]:
