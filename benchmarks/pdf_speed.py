@@ -28,6 +28,9 @@ def main(path: Path, folder: Path) -> None:
     more = measure("ten times the pages", lambda _: run([*REREAD, "inspect", tenfold]), repeats=1)
     print(f"{more / once:.1f} times as long")
     start = time.process_time()
+    read_book(tenfold)
+    print(f"read_book, ten times the pages: {time.process_time() - start:.2f} s of CPU")
+    start = time.process_time()
     book = read_book(path)
     read = time.process_time()
     megabytes = sum(map(len, book.images.values())) / 1e6
