@@ -126,6 +126,7 @@ def test_a_pinned_paragraph_replaces_the_computed_one(course):
     first = course.content.sections["1.1"].passages[0]
     course.correct("pin", "reading", "1.1", "1.1", passage=first.id)
     assert course.recommend(student="ann")[0].passages == (first,)
+    assert sections(course.recommend(section="1.2")) == ["1.2", "1.1"]
 
 
 def test_a_teachers_own_topics_lead_to_the_book(course):

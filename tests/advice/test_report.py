@@ -176,6 +176,18 @@ def test_colours_have_enough_contrast(scheme):
 
     pairs = [(ink, ground) for ink in ("ink", "muted", "accent") for ground in ("paper", "tint")]
     pairs += [(name, f"{name}-ground") for name in ("gap", "ok", "unsure")]
-    for pair in [*pairs, ("cell-gap-ink", "cell-gap"), ("ink", "cell-ok"), ("ink", "cell-firm")]:
+    pairs += [("ink", f"cell-{name}") for name in ("near", "ok", "firm")]
+    for pair in [*pairs, ("cell-gap-ink", "cell-gap")]:
         dark, light = sorted(map(brightness, pair))
         assert light / dark >= 4.5, pair
+
+
+def test_a_matching_question_does_not_give_its_pairs_away(course, tmp_path):
+    bank = tmp_path / "pairs.gift"
+    bank.write_text("::pairs::Match them. {=Osmosis -> water =Pumps -> minerals =Kidney -> urea}")
+    course.add_questions(bank)
+    course.correct("pin", "link", "pairs", "1.2")
+    course.record_answer(student="bo", exercise="pairs", score=0)
+    sheet = course.report(tmp_path / "out").parent / "sheets" / "Pupil-BO-bo.html"
+    shown = page(sheet).xpath("//div[@class='try']//li//text()")
+    assert shown == ["Osmosis", "Pumps", "Kidney", "minerals", "urea", "water"]

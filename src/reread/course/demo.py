@@ -5,8 +5,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from reread import formats, sample
-from reread.content import Results, Student
-from reread.course import Course, lifecycle
+from reread.content import Bank, Results, Student
+from reread.course import Course
 from reread.course.curriculum import curriculum
 from reread.course.report import report
 from reread.errors import InputError
@@ -19,6 +19,7 @@ COURSE_FILE = "demo.reread"
 STUDENTS = 24
 
 _KEPT_FOR_PRACTICE = 5  # one question in so many
+_HEAD_START = 0.45
 _SEED = 3
 
 
@@ -34,24 +35,34 @@ def demo(
     path = folder / COURSE_FILE
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft, _sample_course(draft, method, progress) as course:
-            _simulate(course)
+        bank, miskeyed = _questions()
+        with (
+            replacing(path) as draft,
+            Course.create(draft, sample.BOOK, bank, method=method, progress=progress) as course,
+        ):
+            course.change_settings(simulated=True)
+            _simulate(course, miskeyed)
     with Course.open(path) as course:
         if not course.content.settings.get("simulated"):
             raise InputError(f"{path} is not the demo's course. Give -o another folder.")
         return report(course.store, folder, language=language)
 
 
-def _sample_course(path: Path, method: str | None, progress: Progress) -> Course:
+def _questions() -> tuple[Bank, str]:
+    """The bank without its section labels, and the id of a question that is given a wrong key."""
     bank = formats.read_questions(sample.QUESTIONS)
-    bank = replace(bank, exercises=tuple(replace(exercise, section="") for exercise in bank))
-    draft, outcome = lifecycle.plan(sample.BOOK, [bank], method=method, progress=progress)
-    draft.settings["simulated"] = True
-    return Course(lifecycle.create(path, draft, outcome, None), owns_database=True)
+    exercises = [replace(exercise, section="") for exercise in bank]
+    place, spoilt = next(
+        (place, e)
+        for place, e in enumerate(exercises)
+        if e.choices[2:] and e.answers == e.choices[:1]
+    )
+    exercises[place] = replace(spoilt, answers=spoilt.choices[1:2], keys=())
+    return replace(bank, exercises=tuple(exercises)), spoilt.id
 
 
-def _simulate(course: Course) -> None:
-    """A quiz on each chapter. Two topics are hard, and one question has the wrong key."""
+def _simulate(course: Course, miskeyed: str) -> None:
+    """A quiz on each chapter, for an able class that finds two topics hard."""
     content = course.content
     tree = content.derived(curriculum)
     practice = list(content.exercises)[_KEPT_FOR_PRACTICE - 1 :: _KEPT_FOR_PRACTICE]
@@ -61,11 +72,11 @@ def _simulate(course: Course) -> None:
             quizzes.setdefault(homes[-1], []).append(name)
     sections = list(content.sections)
     students = tuple(Student(f"s{n:02}", f"Student {n}") for n in range(1, STUDENTS + 1))
-    choices = [n for n in list(quizzes.values())[-1] if len(content.exercises[n].choices) > 2]
     simulated = simulate_class(
         tree, [student.id for student in students], seed=_SEED, gap_share=0.12,
-        hard_topics=[sections[2], sections[7]], miskeyed=choices[:1],
+        hard_topics=[sections[2], sections[7]], miskeyed=[miskeyed],
     )  # fmt: skip
+    simulated.abilities = {name: own + _HEAD_START for name, own in simulated.abilities.items()}
     answers = [
         answer
         for number, names in enumerate(quizzes.values(), 1)

@@ -1,7 +1,6 @@
 """Each student's standing on each topic, and the answers behind it."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from reread import students
 from reread.course.curriculum import curriculum, student_model
@@ -25,7 +24,7 @@ def gaps(
     paths = snapshot.derived(curriculum).paths
     wanted = None if topic is None else _topic_id(snapshot, topic)
     known = learners(store, snapshot, chosen(store, student, group), method)
-    rows = gap_rows(snapshot, known, method)
+    rows = gap_rows(snapshot, known)
     return [row for row in rows if wanted is None or wanted in paths[row.topic]]
 
 
@@ -42,31 +41,26 @@ def learners(
     store: Store, snapshot: Snapshot, persons: Sequence[people.Person], method: str = "default"
 ) -> dict[people.Person, Learner]:
     """What is known of each student at this moment."""
-    tree, model = snapshot.derived(curriculum), _model(store, snapshot, method)
+    model = _model(store, snapshot, method)
     found = {}
     for person, rows, read in work.rows_of(store, persons):
         _, answers, readings = work.history_from(person, rows, read, snapshot.ids)
-        state = model.state(answers, readings)
-        if method == "published":
-            judge = partial(students.published_gaps, tree, answers)
-        else:
-            judge = partial(students.find_gaps, tree, state, answers)
         # These only date the readings. An undated answer is as old as its import.
         misses = (row for row in work.standing(rows if readings else ()) if row.score < 1)
         missed_at = {snapshot.ids.get(row.exercise, ""): from_micros(row.moment) for row in misses}
-        found[person] = Learner(person.id, answers, readings, state, judge, missed_at)
+        found[person] = Learner(
+            person.id, answers, readings, model, method == "published", missed_at
+        )
     return found
 
 
-def gap_rows(
-    snapshot: Snapshot, known: Mapping[people.Person, Learner], method: str
-) -> list[GapRow]:
+def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list[GapRow]:
     labels, paths = snapshot.derived(topic_labels), snapshot.derived(curriculum).paths
     return [
         GapRow(
             person.id, s.topic, s.title, round(s.mastery, 3), round(s.low, 3), round(s.high, 3),
             s.answers, s.status, person.label, labels[s.topic], "".join(paths[s.topic][1:2]),
-            s.evidence, {} if method == "published" else learner.state.topic(s.topic).terms,
+            s.evidence, learner.state.topic(s.topic).terms if s.evidence and not learner.published else {},
         )
         for person, learner in known.items()
         for s in learner.standings.values()

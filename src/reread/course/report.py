@@ -38,7 +38,7 @@ def report(
         StudentRows(
             person.id,
             person.label if namesakes[person.label] == 1 else f"{person.label} ({person.id})",
-            gap_rows(snapshot, {person: learner}, method),
+            gap_rows(snapshot, {person: learner}),
             advice[person],
         )
         for person, learner in known.items()

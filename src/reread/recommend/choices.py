@@ -45,11 +45,14 @@ def _picked(need: Need, pick: Choice, stays: bool) -> Need:
         terms = []
     else:
         terms = [term for term in need.terms if same or term.kind in _ABOUT_THE_STUDENT]
+    value = _FIRST if pick.action == "pin" else _BESIDE
+    if need.terms[0].kind == "reminder":  # whoever picks it, a reminder follows its section
+        value = 0.01
     return replace(
         need,
         section=pick.section,
         url=pick.url,
         title=pick.title,
         anchors=anchors,
-        terms=(*terms, Term("teacher", _FIRST if pick.action == "pin" else _BESIDE)),
+        terms=(*terms, Term("teacher", value)),
     )

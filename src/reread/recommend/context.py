@@ -1,7 +1,7 @@
 """What advice is made from: a course's material, and one student's work."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -10,7 +10,15 @@ from reread.concepts import ConceptMap
 from reread.content import Answer, Exercise, Reading, Section
 from reread.linking import Link
 from reread.recommend.choices import Choice
-from reread.students import Curriculum, Standing, State, counts
+from reread.students import (
+    Curriculum,
+    Standing,
+    State,
+    StudentModel,
+    counts,
+    find_gaps,
+    published_gaps,
+)
 
 
 @dataclass(frozen=True)
@@ -53,23 +61,33 @@ class Material:
 class Learner:
     """One student's work, oldest first.
 
-    `judge` gives their standings, which not every occasion needs. `missed_at` says when they
-    last lost marks on each question.
+    With `published`, gaps are judged by the paper's rule and not by the model. `missed_at` says
+    when they last lost marks on each question.
     """
 
     id: str
     answers: Sequence[Answer]
     readings: Sequence[Reading]
-    state: State
-    judge: Callable[[], Sequence[Standing]]
+    model: StudentModel
+    published: bool = False
     missed_at: Mapping[str, datetime] = field(default_factory=dict)
 
     def last_miss(self, exercises: Iterable[str]) -> datetime | None:
         return max((self.missed_at[e] for e in exercises if e in self.missed_at), default=None)
 
     @cached_property
+    def state(self) -> State:
+        return self.model.state(self.answers, self.readings)
+
+    def judged(self) -> list[Standing]:
+        """Their standing on every topic."""
+        if self.published:
+            return published_gaps(self.model.curriculum, self.answers)
+        return find_gaps(self.model.curriculum, self.state, self.answers)
+
+    @cached_property
     def standings(self) -> Mapping[str, Standing]:
-        return {standing.topic: standing for standing in self.judge()}
+        return {standing.topic: standing for standing in self.judged()}
 
     @cached_property
     def latest(self) -> Mapping[str, Answer]:

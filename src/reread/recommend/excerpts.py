@@ -14,6 +14,7 @@ _SECONDS_TO_LOOK = {"math": 15, "table": 20, "figure": 15, "code": 20}
 _SHORTEST, _LONGEST = 20, 300  # seconds: around one anchor, and for all of them
 _SET_APART = ("list", "math", "table", "code")
 _REACH = 4
+_MOST_STRETCHES = 3
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -24,7 +25,9 @@ def excerpt(section: Section, anchors: Mapping[str, float]) -> tuple[Passage, ..
     chosen: set[int] = set()
     for name in sorted(anchors.keys() & places, key=lambda name: (-anchors[name], places[name])):
         more = chosen | set(_around(passages, places[name]))
-        if not chosen or seconds(passages[place] for place in more) <= _LONGEST:
+        stretches = sum(place - 1 not in more for place in more)
+        short = seconds(passages[place] for place in more) <= _LONGEST
+        if not chosen or (short and stretches <= _MOST_STRETCHES):
             chosen = more
     if not chosen:
         return passages

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from statistics import fmean
 
 from reread.concepts import Concept
 from reread.content import Answer
@@ -34,13 +35,13 @@ def _for_gaps(material: Material, learner: Learner) -> list[Need]:
     for name, answer in learner.latest.items():
         for topic in tags[name].main if name in tags else ():
             asked[topic].append(answer)
-    found = []
+    found: list[Need] = []
     for topic, answers in asked.items():
         standing = learner.standings[topic]
         sure_miss = any(is_miss(a) and tags[a.exercise].sure for a in answers)
         if standing.status == "gap" or (standing.status == "unknown" and sure_miss):
             found += _for_a_topic(material, learner, standing, answers)
-    return [_with_foundation(material, need, found) for need in found]
+    return _with_foundations(material, found)
 
 
 def _for_a_topic(
@@ -52,8 +53,8 @@ def _for_a_topic(
         own = {answer.exercise for answer in latest}
         misses = [a for a in standing.evidence if a.score < 1 and a.exercise in own]
         misses = list({answer.exercise: answer for answer in misses}.values())
-        term = term._replace(kind="lost-marks", count=len(misses))
-    urgency = 1 - standing.mastery
+        term = term._replace(kind="lost-marks", misses=len(misses))
+    urgency = (1 - standing.mastery + fmean(1 - answer.score for answer in latest)) / 2
     urgency = 0.5 + urgency if standing.status == "gap" else _TOO_EARLY_TO_TELL * urgency
     topics = material.curriculum.paths[standing.topic]
     fallback = [k for k in material.topic_readings.get(standing.topic, ())[:1] if _in_book(k)]
@@ -79,18 +80,19 @@ def _for_a_topic(
                     value, name = _BONUS * count / len(misses), (concept.name,)
                     terms.append(Term("introduces", value, name, count, len(misses), section))
         since = learner.last_miss(names)
-        yield Need(section, tuple(terms), dict(anchors), (section, *topics), names, since)
+        yield Need(section, tuple(terms), dict(anchors), (section, *topics), since)
 
 
-def _with_foundation(material: Material, need: Need, others: Sequence[Need]) -> Need:
-    """Of two weak sections, the one that the other builds on comes a little earlier."""
+def _with_foundations(material: Material, found: Sequence[Need]) -> list[Need]:
+    """Of two weak sections, the one that the other leans on most comes a little earlier."""
     known = material.concepts
-    for other in others:
-        for key, _ in known.needs.get(other.section, ())[:1]:
-            if known.concepts[key].section == need.section != other.section:
-                term = Term("foundation", _BONUS, section=other.section)
-                return replace(need, terms=(*need.terms, term))
-    return need
+    helps = {
+        known.concepts[key].section: (Term("foundation", _BONUS, section=need.section),)
+        for need in sorted(found, key=lambda need: need.score)
+        for key, _ in known.needs.get(need.section, ())[:1]
+        if known.concepts[key].section != need.section
+    }
+    return [replace(need, terms=need.terms + helps.get(need.section, ())) for need in found]
 
 
 def _after_a_miss(material: Material, learner: Learner | None, exercise: str) -> list[Need]:
@@ -106,7 +108,7 @@ def _after_a_miss(material: Material, learner: Learner | None, exercise: str) ->
             term = Term("explains" if sure else "may-explain", link.confidence)
             subjects = (*material.subjects(link.section), *topics)
             anchors = {link.passage_id: 1.0}
-            found.append(Need(link.section, (term,), anchors, subjects, (exercise,), since))
+            found.append(Need(link.section, (term,), anchors, subjects, since))
     for concept in _concepts(material, exercise)[:1]:
         term = Term("defines", min(_BONUS, best.confidence / 2), (concept.name,))
         term = term._replace(section=concept.section)
@@ -115,9 +117,7 @@ def _after_a_miss(material: Material, learner: Learner | None, exercise: str) ->
             found[0] = replace(found[0], terms=(*found[0].terms, term), anchors=anchors)
         elif learner and _weak_in(material, learner, concept):
             subjects = (*material.subjects(concept.section), *found[0].subjects)
-            found.append(
-                Need(concept.section, (term,), {concept.passage: 1.0}, subjects, (), since)
-            )
+            found.append(Need(concept.section, (term,), {concept.passage: 1.0}, subjects, since))
     return found
 
 
@@ -139,10 +139,8 @@ def _before_a_section(material: Material, learner: Learner | None, section: str)
             if weak:
                 evidence = [a for c, _ in shown for a in _answers_on(material, learner, c)]
             term = Term("lacking", 1 + weight * (1 - mastery), names, section=section)
-            missed = tuple(answer.exercise for answer in evidence if answer.score < 1)
-            lacking.append(
-                Need(home, (term,), anchors, subjects, missed, learner.last_miss(missed))
-            )
+            since = learner.last_miss(answer.exercise for answer in evidence)
+            lacking.append(Need(home, (term,), anchors, subjects, since))
         elif status != "ok":
             term = Term("reminder", 0.9 * weight, names, section=section)
             reminders.append(Need(home, (term,), anchors, subjects, since=datetime.min))

@@ -6,6 +6,7 @@ from datetime import datetime
 from math import ceil
 
 from reread.content import Exercise, Passage
+from reread.linking import Link
 from reread.messages import Translator
 from reread.recommend.choices import overruled
 from reread.recommend.context import Learner, Material
@@ -13,13 +14,11 @@ from reread.recommend.excerpts import excerpt, seconds
 from reread.recommend.occasions import needs
 from reread.recommend.reasons import reason
 from reread.recommend.values import Need, Occasion, Suggestion, Term
-from reread.students import is_miss
 
 MOST = 5
 
 _SKIM = 0.25  # of the expected time: less is only a glance
 _LEFT_ONCE_READ = 0.001
-_GOOD_CHANCE = 0.7
 
 
 def suggest(
@@ -54,7 +53,7 @@ def suggest(
 
 
 def _merged(wanted: Iterable[Need]) -> list[Need]:
-    """One need for each section or address. Reasons that say the same count once."""
+    """One need for each section or address. Terms that say the same count once."""
     found: dict[str, Need] = {}
     for need in wanted:
         place = need.url or need.section
@@ -63,11 +62,14 @@ def _merged(wanted: Iterable[Need]) -> list[Need]:
             continue
         whole = "starting" in (term.kind for term in (*old.terms, *need.terms))
         anchors = {n: old.anchors.get(n, 0) + weight for n, weight in need.anchors.items()}
+        terms: dict[Term, Term] = {}
+        for term in (*old.terms, *need.terms):
+            said = term._replace(value=0)
+            terms[said] = max(term, terms.get(said, term))
         found[place] = replace(
             old,
-            terms=tuple({t._replace(value=0): t for t in (*old.terms, *need.terms)}.values()),
+            terms=tuple(terms.values()),
             anchors={} if whole else {**old.anchors, **anchors},
-            missed=old.missed + need.missed,
             since=max(old.since, need.since) if old.since and need.since else None,
         )
     return list(found.values())
@@ -107,19 +109,14 @@ def _question(
     latest = learner.latest if learner else {}
     read = {passage.id for passage in passages}
 
-    def preference(name: str, passage: str) -> tuple[int, float]:
-        again = name in seen or (occasion.kind == "missed" and name == occasion.subject)
-        order = (0 if passage in read else 2) + again
-        chance = learner.state.predict(name).probability if learner else _GOOD_CHANCE
-        return order, abs(chance - _GOOD_CHANCE)
+    def preference(link: Link) -> tuple[bool, bool, float]:
+        again = link.exercise in seen or occasion == ("missed", link.exercise)
+        return link.passage_id not in read, again, -link.confidence
 
-    options = {
-        link.exercise: link.passage_id
+    options = [
+        link
         for link in material.questions.get(need.section, ())
         if link.exercise in seen or link.exercise in material.released
-        if link.exercise not in latest
-        or is_miss(latest[link.exercise])
-        or link.exercise in need.missed
-    }
-    best = min(options, key=lambda name: preference(name, options[name]), default=None)
-    return material.exercises[best] if best else None
+        if link.exercise not in latest or latest[link.exercise].score < 1
+    ]
+    return material.exercises[min(options, key=preference).exercise] if options else None

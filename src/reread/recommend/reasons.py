@@ -46,22 +46,22 @@ def _misses(term: Term, about: str, _: Translator) -> str:
         return _.plural(
             "You lost marks on {n} question on {topic}.",
             "You lost marks on {n} questions on {topic}.",
-            term.count, topic=about,
+            term.misses, topic=about,
         )  # fmt: skip
     if term.total == 1:
         return _("You missed the question on {topic}.", topic=about)
     return _(
         "You missed {count} of {total} questions on {topic}.",
-        count=term.count, total=term.total, topic=about,
+        count=term.misses, total=term.total, topic=about,
     )  # fmt: skip
 
 
 def _about(term: Term, about: str, _: Translator) -> str:
     if term.total <= 1:
         return _("The question was about {idea}.", idea=about)
-    if term.count == term.total:
+    if term.misses == term.total:
         return _("They were about {idea}.", idea=about)
-    return _("{count} of those were about {idea}.", count=term.count, idea=about)
+    return _("{count} of those were about {idea}.", count=term.misses, idea=about)
 
 
 def _introduced(section: Section | None, _: Translator) -> str:

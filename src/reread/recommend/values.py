@@ -21,12 +21,12 @@ class Occasion(NamedTuple):
 
 
 class Term(NamedTuple):
-    """One part of a score, with the facts that its reason states: `count` out of `total`."""
+    """One part of a score, with the facts that its reason states: `misses` out of `total`."""
 
     kind: TermKind
     value: float
     about: tuple[str, ...] = ()
-    count: int = 0
+    misses: int = 0
     total: int = 0
     section: str = ""
 
@@ -44,7 +44,6 @@ class Need:
     terms: tuple[Term, ...]
     anchors: Mapping[str, float] = field(default_factory=dict)
     subjects: tuple[str, ...] = ()
-    missed: tuple[str, ...] = ()
     since: datetime | None = None
     url: str = ""
     title: str = ""

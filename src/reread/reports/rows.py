@@ -16,7 +16,7 @@ class GapRow:
     """One student on one topic, with figures rounded as they are shown everywhere.
 
     `name` and `label` are the student and the topic as people know them. `terms` add up to the
-    log-odds of `mastery`, and `evidence` holds the answers that count.
+    log-odds of `mastery`, where a model gave it from `evidence`, the answers that count.
     """
 
     student: str

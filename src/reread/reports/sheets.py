@@ -18,7 +18,7 @@ from reread.recommend import Material, Suggestion
 from reread.reports.embedding import embedded
 from reread.reports.rows import StudentRows
 
-_LINES_ON_A_PAGE = 50  # for the readings, in the print style of sheet.css, on A4 or Letter
+_LINES_ON_A_PAGE = 52  # for the readings, in the print style of sheet.css, on A4 or Letter
 _LETTERS_ON_A_LINE = 100
 _OPENING_WORDS = 7
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
