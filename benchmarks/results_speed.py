@@ -1,5 +1,6 @@
-"""Time the reading of large simulated results files: python benchmarks/results_speed.py"""
+"""CPU time to read large simulated results files: python benchmarks/results_speed.py"""
 
+import os
 import random
 import sys
 import tempfile
@@ -28,6 +29,12 @@ def wide_table(students: int, questions: int) -> str:
     return "\n".join(lines)
 
 
+def read(path: Path) -> tuple[float, float]:
+    before = os.times()
+    _, megabytes = run([sys.executable, "-c", READ, path])
+    return sum(os.times()[2:4]) - sum(before[2:4]), megabytes
+
+
 def main() -> None:
     tables = {
         "30 students by 40 questions": lambda: wide_table(30, 40),
@@ -40,7 +47,7 @@ def main() -> None:
         path = Path(folder, "results.csv")
         for name, make in tables.items():
             path.write_text(make(), encoding="utf-8")
-            measure(name, lambda _: run([sys.executable, "-c", READ, path]))
+            measure(name, lambda _: read(path))
 
 
 if __name__ == "__main__":
