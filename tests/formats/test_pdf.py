@@ -456,12 +456,13 @@ def test_a_scan_is_refused(path, stamp):
         pdf.read()
 
 
-def test_scanned_pages_among_others_are_reported(path):
+def test_scanned_and_blank_pages_among_others_are_reported(path):
     pdf = Pdf(path)
     pdf.text(prose(1))
     pdf.turn()
     scanned_page(pdf)
-    assert "pictures with no text (page 2)" in skipped(pdf.read())
+    pdf.turn()
+    assert skipped(pdf.read()) == "pictures with no text (page 2) blank pages (page 3)"
 
 
 def test_a_password_locks_a_book_but_a_ban_on_printing_does_not(path):

@@ -46,6 +46,7 @@ def read_document(source: Source, book: str | None) -> Document:
     pages = single_pages(file.pages)
     body = body_of(pages)
     pictured = [page for page in pages if not page.lines and _is_picture(page)]
+    blank = [page for page in pages if not page.lines and not page.drawings]
     title = _title(file)
     heads = remove_furniture(pages, body)
     deck = pages is file.pages and slides.is_deck(pages, body)
@@ -68,6 +69,7 @@ def read_document(source: Source, book: str | None) -> Document:
     notes = [
         *((what, held, "there is nothing to learn there") for what, held in listed.items()),
         ("pictures with no text", pictured, "text in a picture is not read; OCR can add it"),
+        ("blank pages", blank, f"if they should hold text, the file is damaged. {AGAIN}"),
         ("damaged pages", file.damaged, f"they can't be read. {AGAIN}"),
         ("slanted or sideways text", [p for p in pages if p.sideways], "it is no running text"),
     ]
