@@ -191,3 +191,13 @@ def test_a_matching_question_does_not_give_its_pairs_away(course, tmp_path):
     sheet = course.report(tmp_path / "out").parent / "sheets" / "Pupil-BO-bo.html"
     shown = page(sheet).xpath("//div[@class='try']//li//text()")
     assert shown == ["Osmosis", "Pumps", "Kidney", "minerals", "urea", "water"]
+
+
+def test_a_first_short_quiz_still_shows_what_was_hard(course, tmp_path):
+    scores = {"pump": [0, 0, 1], "kidney": [1, 1, 0]}
+    answers = [Answer(f"s{n}", q, own[n]) for q, own in scores.items() for n in range(3)]
+    with course.copy(tmp_path / "new.reread") as new:
+        new.add_results(Results("first", answers))
+        shown = text(new.report(tmp_path / "out"))
+    assert "1.1 Membranes pump What does active transport spend? 33% of 3 right." in shown
+    assert "kidney filter" not in shown and "Overview" in shown

@@ -60,7 +60,8 @@ def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list
         GapRow(
             person.id, s.topic, s.title, round(s.mastery, 3), round(s.low, 3), round(s.high, 3),
             s.answers, s.status, person.label, labels[s.topic], "".join(paths[s.topic][1:2]),
-            s.evidence, learner.state.topic(s.topic).terms if s.evidence and not learner.published else {},
+            s.evidence,
+            learner.state.topic(s.topic).terms if s.evidence and not learner.published else {},
         )
         for person, learner in known.items()
         for s in learner.standings.values()

@@ -81,6 +81,13 @@ class Overview:
         return sorted(shared, key=lambda topic: (-topic.gaps, topic.mastery))[:_MOST_TO_RETEACH]
 
     @cached_property
+    def most_missed(self) -> list[tuple[TopicSummary, ItemStatistics]]:
+        """For a first quiz, whose one question on each topic can show no gap."""
+        hardest = [(t, item) for t in self.tested for item in self.questions.get(t.topic, [])[:1]]
+        missed = [(t, item) for t, item in hardest if item.share_right < 0.5 and not item.flag]
+        return sorted(missed, key=lambda pair: pair[1].share_right)[:_MOST_TO_RETEACH]
+
+    @cached_property
     def maps(self) -> list[HeatMap]:
         """Each is narrow enough to print, and keeps a chapter whole where it can."""
         maps: list[list[TopicSummary]] = []
@@ -93,9 +100,10 @@ class Overview:
 
     @cached_property
     def chapter_maps(self) -> list[HeatMap]:
-        """A first look, where one map can't hold every topic."""
+        """A first look, where one map can't hold every topic, or most have too few answers."""
         tops = [self.topics[top] for top in dict.fromkeys(map(self._top, self.tested))]
-        useful = len(self.maps) > 1 and 1 < len(tops) < len(self.tested)
+        unknown = [row.status == "unknown" for t in self.tested for row in t.rows if row.answers]
+        useful = len(tops) < len(self.tested) and (len(self.maps) > 1 or fmean(unknown) > 0.5)
         return [HeatMap((), columns) for columns in _slices(tops)] if useful else []
 
     @cached_property

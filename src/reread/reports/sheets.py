@@ -146,7 +146,7 @@ def _lines_for_reading(item: Suggestion, stretches: Sequence[Stretch]) -> float:
 
 def _lines_for_question(exercise: Exercise) -> float:
     html = "".join([exercise.html, *exercise.choices_html])
-    choices = [*exercise.choices, *(choice for part in exercise.parts for choice in part.choices)]
+    choices = {*exercise.choices, *(choice for part in exercise.parts for choice in part.choices)}
     blocks = len(
         re.findall(r'<(?:p|tr|li|br)\b|display="block"|\$\$', exercise.html + exercise.text)
     )
