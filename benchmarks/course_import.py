@@ -5,6 +5,7 @@ python benchmarks/course_import.py BOOK QUESTIONS [--url EMPTY_POSTGRESQL_URL]
 
 import argparse
 import csv
+import os
 import statistics
 import tempfile
 import time
@@ -18,7 +19,7 @@ from timing import REREAD, run
 from reread.course import Course
 
 
-def write_results(path: Path, ids: list[str], students: int, each: int, name: str = "s") -> None:
+def write_results(path: Path, ids: list[str], students: int, each: int) -> None:
     """Students and questions of uneven strength, a question a minute."""
     random = np.random.default_rng(0)
     ease = random.normal(0.7, 1, len(ids))
@@ -30,7 +31,7 @@ def write_results(path: Path, ids: list[str], students: int, each: int, name: st
             asked = np.sort(random.integers(len(ids), size=each))
             right = random.logistic(size=each) < ease[asked] + random.normal()
             writer.writerows(
-                (f"{name}{student}", ids[question], int(correct), when)
+                (f"s{student}", ids[question], int(correct), when)
                 for question, correct, when in zip(asked, right, times, strict=True)
             )
 
@@ -49,7 +50,7 @@ def main() -> None:
             write_results(results, ids, arguments.students, 200)
             course.record_answer(student="live", exercise=ids[0], score=1)
             for name in ("first import", "the same again"):
-                waits = []
+                waits, before = [], sum(os.times()[2:4])
                 with ThreadPoolExecutor(1) as pool:
                     job = pool.submit(run, [*REREAD, "add", target, "results", results])
                     while not job.done():
@@ -60,7 +61,8 @@ def main() -> None:
                 seconds, megabytes = job.result()
                 usual = statistics.quantiles(waits, n=20)[-1]
                 print(
-                    f"{name:16}{seconds:6.1f} s{megabytes:6.0f} MB; a student's answer meanwhile: "
+                    f"{name:16}{seconds:6.1f} s ({sum(os.times()[2:4]) - before:.1f} s of CPU)"
+                    f"{megabytes:6.0f} MB; a student's answer meanwhile: "
                     f"{usual:.0f} ms at the 95th percentile, {max(waits):.0f} ms at most"
                 )
 

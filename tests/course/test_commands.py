@@ -61,3 +61,19 @@ def test_export_never_overwrites_the_course_or_a_full_folder(cli, file_course, t
     assert (tmp_path / "all/banks/1/original/questions.csv").read_bytes() == (
         sample.QUESTIONS.read_bytes()
     )
+
+
+def test_moodles_two_reports_are_added_as_one(run, file_course, sample_questions, tmp_path):
+    who = "Surname,First name,Email address,State,Started on,Grade/2.00"
+    row = "Berg,Anna,anna@school.test,Finished,2 March 2026 9:15 AM,1.50"
+    (grades := tmp_path / "grades.csv").write_text(
+        f"{who},Q. 1 /1.00,Q. 2 /1.00\n{row},0.50,1.00\n"
+    )
+    slots = ",".join(f"Question {n},Response {n},Right answer {n}" for n in (1, 2))
+    asked = ",".join(f'"{sample_questions[i].text}",x,y' for i in (6, 3))
+    (responses := tmp_path / "responses.csv").write_text(f"{who},{slots}\n{row},{asked}\n")
+    path = file_course.store.database.name
+    run("add", path, "results", responses, grades)
+    stored = run("export", path, "results", "--format", "csv")
+    assert [(r["exercise"], r["score"]) for r in stored] == [("q07", "0.5"), ("q04", "1.0")]
+    assert "Nothing changed" in run("add", path, "results", grades)

@@ -52,7 +52,7 @@ def test_a_new_edition_keeps_corrections_and_readings(course, sample_book):
     link = first_link(course, "q01")
     assert (link.book, link.section, link.passage_id, link.confidence) == ("Second", "n3", "new", 1)
     assert [row["section"] for row in course.table("readings").rows] == ["n3"]
-    assert sample_book.sections[-1].title in outcome.notes[0] and "'q02'" in outcome.notes[1]
+    assert sample_book.sections[-1].title in outcome.notes[0] and "'q02'" in outcome.notes[-1]
     course.undo()
     assert first_link(course, "q02").section == sample_book.sections[-1].id
     assert course.content.book.sections == sample_book.sections

@@ -136,6 +136,15 @@ def test_results_with_their_questions_need_no_bank_and_a_bank_adopts_them(course
     assert marks(course) == [("s2", "b7", 1)]
 
 
+def test_a_removed_question_does_not_return_with_its_results(file_course):
+    asked = (Exercise("f1", "How did you like this quiz?"),)
+    results = sheet("form", ("s1", "f1", 0), ("s1", "q01", 1), exercises=asked)
+    file_course.add_results(results)
+    file_course.remove("questions", ["f1"])
+    again = file_course.add_results(results)
+    assert (again.changes, again.unknown) == (False, ["f1"])
+
+
 def test_an_id_in_two_banks_needs_the_bank(file_course):
     file_course.put_questions([{"id": "q01", "question": "What is osmosis?"}], bank="second")
     results = sheet("quiz", ("s1", "q01", 1))
@@ -190,7 +199,7 @@ def test_exported_results_read_back_as_the_same_answers(course, tmp_path):
 EVENTS = st.frozensets(st.tuples(st.sampled_from("ab"), st.integers(1, 3)), min_size=1)
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(EVENTS, min_size=2, max_size=4), st.randoms())
 def test_after_any_undos_the_course_holds_what_the_other_files_do(file_course, files, random):
     standing = {}

@@ -59,7 +59,7 @@ def add(
 ) -> None:
     """Add a book or a new edition, questions, results, topics or a class list to a course."""
     from reread import formats
-    from reread.course.results import read_files
+    from reread.course.results import add_results, read_files
     from reread.formats.results.options import ResultOptions
 
     if what == Kind.topics and len(paths) > 1:
@@ -70,10 +70,11 @@ def add(
                 student_column, exercise_column, score_column, time_column,
                 dates.value if dates else "", most_points,
             )  # fmt: skip
-            for results in read_files(paths, columns):
+            files = read_files(paths, columns)
+            while files:
                 with ProgressBar() as progress:
-                    outcome = found.add_results(
-                        results, quiz=quiz, group=group or "", bank=bank,
+                    outcome = add_results(
+                        found.store, files.pop(0), quiz=quiz, group=group or "", bank=bank,
                         confirm_slots=confirm_slots, preview=preview, progress=progress,
                     )  # fmt: skip
                 tell(outcome, preview)

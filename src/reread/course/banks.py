@@ -39,7 +39,11 @@ def put_bank(
     """
     now = draft.snapshot()
     _check(bank)
-    home, pairs = _by_id(now, bank) if by_id else _recognise(now, bank, origin)
+    if origin.source == "results":  # none of these is in the course: the caller has looked
+        home, pairs = now.live("bank").get(bank.name), dict[int, int]()
+        home = home if home and now.origins[home.key].source == "results" else None
+    else:
+        home, pairs = _by_id(now, bank) if by_id else _recognise(now, bank)
     if home is None:
         name = Ids(now.live("bank")).claim(storable(bank.name))
         home = Part(draft.new_key(), "bank", 0, name, 0, (), to_json(origin))
@@ -115,11 +119,11 @@ def _by_id(now: Snapshot, bank: Bank) -> tuple[Part | None, dict[int, int]]:
     return home, Pairing(old, bank.exercises).by(lambda e: e.id).pairs
 
 
-def _recognise(now: Snapshot, bank: Bank, origin: Origin) -> tuple[Part | None, dict[int, int]]:
+def _recognise(now: Snapshot, bank: Bank) -> tuple[Part | None, dict[int, int]]:
     """The bank that this file is a version of. Many files are called questions.csv."""
     best: tuple[float, Part | None, dict[int, int]] = 0, None, {}
     for home in now.live("bank").values():
-        if now.origins[home.key].source != origin.source:
+        if now.origins[home.key].source != "bank":
             continue
         old = questions_of(now, home.key, removed=True)
         pairing = pair_questions(old, bank.exercises)

@@ -1,5 +1,6 @@
 """Add, change and remove a course's books, questions and topics."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -179,10 +180,11 @@ def conclude(draft: Draft, outcome: Outcome, progress: Progress) -> None:
     """Link what the draft changes, and tell of doubtful links and orphaned corrections."""
     derive(draft, draft.base, progress)
     after = draft.snapshot()
-    for name, part in after.live("exercise").items():
-        links = after.links[name] if part.key in draft.parts else ()
-        if links and links[0].status != "linked":
-            outcome.counts[f"{links[0].status} questions"] += 1
+    changed = (after.links[n] for n, p in after.live("exercise").items() if p.key in draft.parts)
+    statuses = Counter(links[0].status for links in changed if links)
+    if statuses.keys() - {"linked"}:
+        told = ", ".join(f"{n:,} {status}" for status, n in statuses.most_common())
+        outcome.notes.append(f"Links: {told}. `reread export COURSE links` shows them.")
     if orphans := [c for c in draft.base.stored_corrections if _is_orphaned(c[1:3], draft)]:
         subjects = some([draft.base.parts[correction.subject].id for correction in orphans])
         outcome.notes.append(f"Corrections to {subjects} no longer apply: what they name is gone.")

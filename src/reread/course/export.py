@@ -99,7 +99,7 @@ def _former_marks(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[
 def _imports(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
     for entry in imports.listed(store):
         counts = summary(entry.counts)
-        time = entry.time.isoformat(timespec="seconds")
+        time = entry.time.isoformat(" ", "seconds")
         yield entry.number, time, entry.kind, entry.name, entry.state, counts
 
 

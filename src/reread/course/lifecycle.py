@@ -11,7 +11,7 @@ from reread.course.contents import File
 from reread.course.derive import derive, fit, refit
 from reread.course.outcome import Outcome
 from reread.errors import InputError
-from reread.linking.methods import METHODS
+from reread.linking.methods import find_method
 from reread.progress import Progress, silent
 from reread.store import (
     Database,
@@ -170,8 +170,8 @@ def undo_import(
 
 
 def _settings(method: str | None, model: File | None, language: str | None) -> dict[str, str]:
-    if method is not None and method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose one of: {', '.join(METHODS)}.")
+    if method is not None:
+        find_method(method)
     if model is not None and Path(model).is_dir():
         model = Path(model).resolve()
     given = method, model and str(model), language and language_code(language)

@@ -10,6 +10,7 @@ from reread.course.editions import pair_questions, resembles, words
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
 from reread.store import Snapshot
+from reread.store.codec import from_json
 from reread.store.draft import Draft
 from reread.store.parts import Origin, Part
 from reread.store.work import Row
@@ -35,12 +36,21 @@ def match_questions(
         pool = {key: p for key, p in pool.items() if p.owner == bank_named(now, bank).key}
     described = {e.id: e for e in results.exercises if len(words(e.text)) >= _LEAST_WORDS}
     keys = _by_id(now, pool, names, described, results.name)
+    guessed = [
+        f"{name} = {part.id}"
+        for name, key in keys.items()
+        if name not in described and name not in ((part := now.parts[key]).id, *part.aliases)
+    ]
+    if guessed:
+        outcome.notes.append(f"Questions were matched by number or title: {some(guessed, 4)}.")
     rest = [described.get(name) or Exercise(name, name) for name in names if name not in keys]
     taken = set(keys.values())
     free = {key: now.exercises[p.id] for key, p in pool.items() if rest and key not in taken}
     keys |= {rest[index].id: key for index, key in pair_questions(free, rest).pairs.items()}
     new = [replace(e, section="") for e in rest if e.id not in keys and _reads_as_a_question(e)]
-    if new:
+    removed = [part for part in now.parts.values() if part.kind == "exercise" and part.removed]
+    unwanted = pair_questions({p.key: from_json(Exercise, p.payload) for p in removed}, new).pairs
+    if new := [exercise for index, exercise in enumerate(new) if index not in unwanted]:
         _, added = put_bank(draft, Bank(results.name, tuple(new)), Origin("results"), outcome)
         keys |= {exercise.id: key for exercise, key in zip(new, added, strict=True)}
     return keys

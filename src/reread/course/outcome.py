@@ -16,6 +16,8 @@ class Outcome:
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    """The ids in a results file that name no question of the course."""
     changes: bool = False
     number: int | None = None
 

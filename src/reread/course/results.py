@@ -60,14 +60,15 @@ def add_results(
         _mark(draft.snapshot(), results.unmarked, keys, answers, outcome)
         _report_unknown(answers, keys, outcome)
 
-        moment, quiz = now(), storable(quiz.strip())
+        moment, quiz, file = now(), storable(quiz.strip()), storable(results.name)
         sitters = {
             name: Sitter(*held[name], as_rows(own, keys, quiz, moment))
             for name, own in answers.items()
         }
+        del results, answers  # fitting a million answers needs the room
         if not quiz:
-            recognise_first_tab(sitters.values(), storable(results.name))
-        name_sittings(sitters.values(), storable(results.name))
+            recognise_first_tab(sitters.values(), file)
+        name_sittings(sitters.values(), file)
         repeats, older = reconcile(sitters.values())
         _count(outcome, sitters, matches, older)
         outcome.notes += merge_note(known, matches.values())
@@ -79,7 +80,7 @@ def add_results(
         if draft.parts:
             derive(draft, base, progress)
         fit(store, draft, _histories(draft.snapshot(), sitters, matches))
-        with importing(store, draft, "results", quiz or results.name, outcome.counts) as pending:
+        with importing(store, draft, "results", quiz or file, outcome.counts) as pending:
             student_keys = pending.add_students(matches.values())
             pending.repeats, outcome.number = repeats, pending.number
 
@@ -178,7 +179,7 @@ def _report_unknown(
         )
     outcome.counts["answers to unknown questions"] = unknown.total()
     outcome.notes.append(f"Unknown questions were left out: {some(list(unknown), 20)}. {remedy}")
-    outcome.skipped += [Skipped(f"question {name}", "it isn't in the course") for name in unknown]
+    outcome.unknown = list(unknown)
 
 
 def _count(
