@@ -1,5 +1,6 @@
 """Pictures of parts of pages, drawn only when they are asked for."""
 
+import atexit
 import hashlib
 import io
 from collections.abc import Iterator, Mapping
@@ -35,9 +36,8 @@ class _Open:
 
     def page(self, data: bytes, index: int) -> pdfium.PdfPage:
         if self._document is None or data is not self._data:
-            if self._document is not None:
-                self._document.close()
-            self._data, self._document, self._page = data, pdfium.PdfDocument(data), None
+            self.close()
+            self._data, self._document = data, pdfium.PdfDocument(data)
         if self._page is None or self._page[0] != index:
             if self._page is not None:
                 self._page[1].close()
@@ -45,8 +45,15 @@ class _Open:
             self._page = (index, self._document[index])
         return self._page[1]
 
+    def close(self) -> None:
+        with LOCK:
+            if self._document is not None:
+                self._document.close()
+            self._data, self._document, self._page = b"", None, None
+
 
 _OPEN = _Open()
+atexit.register(_OPEN.close)  # or pypdfium2 complains on the way out
 
 
 class Crops(Mapping[str, bytes]):
