@@ -44,7 +44,7 @@ def test_the_three_studies_count_what_they_should(cli, tmp_path):
         flags += [f"--{name}", tmp_path / f"{name}.csv"]
     _, out, _ = cli("evaluate", "concepts", BOOK, *flags, "--method", "lexical", "--format", "json")
     figures = {(r["study"], r["measure"]): (r["value"], r["items"]) for r in json.loads(out)}
-    assert figures["concepts", "recli"] == figures["prerequisites", "recli"] == (0.5, 2)
+    assert figures["concepts", "recall"] == figures["prerequisites", "recall"] == (0.5, 2)
     assert (figures["topics", "top_1"], figures["topics", "top_3"]) == ((0.5, 2), (1, 2))
 
 

@@ -130,7 +130,8 @@ def test_a_book_with_no_text_is_refused():
         find_concepts(Book("Empty", (Section("1", "Blank", ()),)))
 
 
-PIECES = ["force", "Net force", "is a", "called", "the", "of", ".", "(", ")", ",", "$x$", "$", "光", "E. coli", "-", "’s", "42", "\n", "é", "́", "ﬁ"]
+PIECES = ["force", "Net force", "is a", "called", "the", "of", "$x$", "E. coli", "’s", "42"]
+PIECES += list(".(),$光-\né\u0301ﬁ")
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=25).map(" ".join)
 
 
@@ -149,3 +150,10 @@ def test_any_book_gives_a_consistent_map(drawn, entry):
         assert all(order.index(key) < order.index(concept.key) for key, _ in concept.builds_on)
     for weights in found.sections.values():
         assert all(key in found.concepts and 0 < weight <= 1 for key, weight in weights)
+
+
+def test_a_bold_term_may_end_in_a_small_word_and_loses_its_article():
+    text = "Carrots hold vitamin A. It supports the cell cycle. Do not eat too much."
+    passage = Passage("p", text, terms=("vitamin A", "the cell cycle", "Do not eat"))
+    found = find_concepts(Book("Food", (Section("1", "Food", (passage,)),)), language="en")
+    assert set(names(found, "1")) == {"vitamin A", "cell cycle"}

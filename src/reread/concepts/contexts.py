@@ -76,7 +76,7 @@ def contexts(phrases: Phrases, around: Surroundings) -> dict[str, Flags]:
 def _before(cues: Cues) -> dict[str, Flags]:
     """For each token, what leads up to it."""
     kinds, stream = cues.kinds, cues.stream
-    article = kinds["definite"] | kinds["indefinite"]
+    article = cues.article
     near = _skip(np.arange(len(article)) - 1, kinds["quote"], -1)
     far = _skip(near, article, -1)
     known = np.roll(kinds["known"], 1) | np.roll(kinds["known"], 2) | np.roll(kinds["known"], 3)
@@ -106,7 +106,7 @@ def _after(cues: Cues) -> dict[str, Flags]:
     """For each token that follows a phrase, how the sentence goes on from there."""
     kinds = cues.kinds
     here = np.arange(len(cues.word))
-    article = kinds["definite"] | kinds["indefinite"]
+    article = cues.article
     symbol = cues.formula | (cues.word & ~cues.content & ~cues.small & ~kinds["naming"])
     # "Torque, $τ$, is" and "a hypothesis (plural: hypotheses) is" read as "X is".
     on = _skip(here, kinds["quote"], 1)
@@ -117,7 +117,7 @@ def _after(cues: Cues) -> dict[str, Flags]:
     on = np.minimum(on, here[-1])
 
     def then(first: Flags, second: Flags) -> Flags:
-        return (first & np.roll(second, -1))[on]
+        return np.asarray((first & np.roll(second, -1))[on])
 
     return {
         **{

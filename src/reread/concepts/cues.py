@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import numpy as np
+import stopwordsiso
 
 from reread.concepts.stream import Flags, Ints, Stream
 
@@ -68,7 +69,8 @@ _WORDS = {
         "pt": "significa refere",
     },
     "translated": {
-        "pl": "ang łac gr", "sv": "eng lat", "de": "engl lat griech", "es": "inglés", "en": "plural",
+        "pl": "ang łac gr", "sv": "eng lat", "de": "engl lat griech", "es": "inglés",
+        "en": "plural",
     },
     "apparatus": {
         "en": "introduction figure table chapter section example credit step yes",
@@ -112,13 +114,16 @@ class Cues:
             kind: stream.among(frozenset(words)) for kind, words in (lists | _MARKS).items()
         }
         self.kinds["meaning"] |= self.kinds["referring"]
+        self.article = self.kinds["definite"] | self.kinds["indefinite"]
         self.joining = self.kinds["joining"]
         self.word = self.where(lambda form: form[0] != "$" and any(map(str.isalpha, form)))
         self.formula = self.where(lambda form: form[0] == "$")
         self.capital = self.where(lambda form: form[0].isupper())
         self.capitals = self.where(lambda form: form.isupper() and len(form) > 1)
         small = stream.speller.analyser.function_words.union(*(lists[kind] for kind in _SMALL))
-        self.small = stream.among(small) & ~self.capitals
+        acronym = self.capitals & (np.bincount(stream.form)[stream.form] > 5)  # "WHO", not "NOT"
+        self.small = stream.among(small) & ~acronym
+        self.common = stream.among(frozenset(stopwordsiso.stopwords(stream.language)))
         symbol = self.where(lambda form: bool(_SYMBOL.fullmatch(form)))
         self.content = self.word & ~self.small & ~symbol & ~self.kinds["naming"]
         self.verb = self.content & self._like_verbs()
@@ -137,8 +142,7 @@ class Cues:
 
     def _like_verbs(self) -> Flags:
         """Words that lead up to an article more often than they follow one."""
-        article = self.kinds["definite"] | self.kinds["indefinite"]
-        form = self.stream.form
+        article, form = self.article, self.stream.form
         leads = np.roll(article | self.kinds["which"], -1) | np.roll(self.kinds["verbal"], 1)
         follows = np.roll(article | self.joining | self.stream.ends_sentence, 1)
         verbs = np.bincount(form, leads) > 2 * np.bincount(form, follows) + np.bincount(form) / 5

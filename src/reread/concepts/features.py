@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
-import stopwordsiso
 
 from reread.concepts.cues import Cues
 from reread.concepts.network import Columns
 from reread.concepts.phrases import Phrases
-from reread.concepts.stream import Flags, Floats, Ints, Zone
+from reread.concepts.stream import Flags, Floats, Ints, Zone, totals
 
 _SHARED_IN_BOOK = [
     "after_content",
@@ -66,9 +65,10 @@ def describe(phrases: Phrases, cues: Cues, found: Mapping[str, Flags], rows: Int
     columns |= {f"first_{name}": found[name][first].astype(np.float32) for name in _AT_FIRST}
     for part in (_spread(phrases), _nesting(phrases)):
         columns |= {name: column[rows] for name, column in part.items()}
-    columns |= _place(phrases, cues, phrases.start[first])
-    columns |= _words(phrases, cues, phrases.start[first], phrases.size[first], everywhere, here)
-    return columns
+    start = phrases.start[first]
+    ends = {"first": start, "last": start + phrases.size[first] - 1}
+    columns |= _place(phrases, cues, start) | _habits(cues, ends)
+    return columns | _rarity(cues, ends, everywhere, here) | _shape(cues, ends)
 
 
 def _spread(phrases: Phrases) -> Columns:
@@ -97,7 +97,8 @@ def _spread(phrases: Phrases) -> Columns:
 
 def _nesting(phrases: Phrases) -> Columns:
     """How often a phrase is only part of one longer phrase, such as "kinetic" of "... energy"."""
-    stream, columns = phrases.stream, {}
+    stream = phrases.stream
+    columns: Columns = {}
     in_phrase = np.zeros(len(stream.word), bool)
     in_phrase[phrases.start] = True
     for side, place in (("left", phrases.start - 1), ("right", phrases.start + phrases.size)):
@@ -115,7 +116,8 @@ def _nesting(phrases: Phrases) -> Columns:
 
 def _place(phrases: Phrases, cues: Cues, start: Ints) -> Columns:
     """Where the first mention stands in its section, passage and sentence."""
-    stream, columns = phrases.stream, {}
+    stream = phrases.stream
+    columns: Columns = {}
     for name, part in (
         ("section", stream.section), ("passage", stream.unit), ("sentence", stream.sentence)
     ):  # fmt: skip
@@ -128,16 +130,16 @@ def _place(phrases: Phrases, cues: Cues, start: Ints) -> Columns:
         ("names", cues.capital), ("numbers", cues.where(lambda form: form[0].isdigit())),
         ("being", cues.kinds["being"] | cues.kinds["meaning"]),
     ):  # fmt: skip
-        columns[f"sentence_{name}"] = np.bincount(stream.sentence, flags)[stream.sentence[start]]
+        columns[f"sentence_{name}"] = totals(stream.sentence, flags)[stream.sentence[start]]
     return columns
 
 
-def _words(
-    phrases: Phrases, cues: Cues, start: Ints, size: Ints, everywhere: Floats, here: Floats
-) -> Columns:
-    """What the first and last words are like. Their neighbours stand in for a tagger."""
-    stream, kinds = phrases.stream, cues.kinds
-    article = kinds["definite"] | kinds["indefinite"]
+def _habits(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
+    """The usual neighbours of the words in and around a phrase, which stand in for a tagger.
+
+    A rare word is taken to be like others with its ending.
+    """
+    stream, kinds, article = cues.stream, cues.kinds, cues.article
     habits = {
         "after_article": np.roll(article, 1),
         "after_verbal": np.roll(kinds["verbal"] | kinds["being"], 1),
@@ -151,10 +153,9 @@ def _words(
     endings = np.unique([form[-3:].lower() for form in stream.forms], return_inverse=True)[1]
     ending = endings[stream.form]
     seen = np.bincount(stream.form)
-    counts, ending_counts = np.bincount(stream.word), np.bincount(ending)
-    ends = {"first": start, "last": start + size - 1}
-    columns = {}
-    around = ends | {"next": start + size, "previous": start - 1}
+    ending_counts = np.bincount(ending)
+    columns: Columns = {}
+    around = dict(ends) | {"next": ends["last"] + 1, "previous": ends["first"] - 1}
     for name, flags in habits.items():
         usual = np.bincount(ending, flags) / np.maximum(ending_counts, 1)
         own = np.bincount(stream.form, flags)
@@ -163,7 +164,14 @@ def _words(
             form = stream.form[place]
             share = (own[form] + 2 * usual[ending[place]]) / (seen[form] + 2)
             columns[f"{end}_word_{name}"] = (share / typical).astype(np.float32)
-    common = stream.among(frozenset(stopwordsiso.stopwords(stream.language)))
+    return columns
+
+
+def _rarity(cues: Cues, ends: Mapping[str, Ints], everywhere: Floats, here: Floats) -> Columns:
+    """How common the first and last words are, and how much they belong to this phrase."""
+    stream = cues.stream
+    counts = np.bincount(stream.word)
+    columns: Columns = {}
     pairs, inverse, in_section = np.unique(
         stream.word * len(stream.book.sections) + stream.section,
         return_inverse=True, return_counts=True,
@@ -172,7 +180,7 @@ def _words(
     for end, place in ends.items():
         word = stream.word[place]
         columns |= {
-            f"{end}_word_common": common[place] * 1.0,
+            f"{end}_word_common": cues.common[place] * 1.0,
             f"{end}_word_in_phrase": everywhere / counts[word],
             f"{end}_word_in_phrase_here": here / in_section[inverse[place]],
             f"{end}_word_here": in_section[inverse[place]] * 1.0,
@@ -180,13 +188,21 @@ def _words(
             f"{end}_word_sections": sections[word] / (len(stream.book.sections) + 20),
             f"{end}_word_burst": counts[word] / sections[word],
         }
+    return columns
+
+
+def _shape(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
+    """What a phrase is made of."""
+    stream, kinds = cues.stream, cues.kinds
+    columns: Columns = {}
     for name, values in (
         ("letters", np.array([len(form) for form in stream.forms])[stream.form]),
         ("content_words", cues.content), ("verbs", cues.verb), ("joining_words", cues.joining),
-        ("acronyms", cues.capitals), ("cue_words", kinds["meaning"] | kinds["term"] | kinds["known"]),
+        ("acronyms", cues.capitals),
+        ("cue_words", kinds["meaning"] | kinds["term"] | kinds["known"]),
         ("possessives", cues.where(lambda form: "'" in form or "’" in form)),
         ("hyphens", cues.where(lambda form: "-" in form)),
     ):  # fmt: skip
         running = np.cumsum(values)
-        columns[name] = (running[start + size - 1] - running[start - 1]) * 1.0
+        columns[name] = (running[ends["last"]] - running[ends["first"] - 1]) * 1.0
     return columns

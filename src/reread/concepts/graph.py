@@ -43,7 +43,7 @@ def _bases(
     following = {a.id: b.id for s in book.sections for a, b in pairwise(s.passages)}
     order = {key: position for position, key in enumerate(found.concepts)}
     usages = {key: usage for key, c in found.concepts.items() if (usage := judge.usage(c.name))}
-    pairs = {}
+    pairs: dict[tuple[str, str], float] = {}
     for key in usages:
         passage = found.concepts[key].passage
         near = dict.fromkeys(chain(*named.get(following.get(passage, ""), [])), _NEXT_PASSAGE)
@@ -57,8 +57,8 @@ def _bases(
     bases: dict[str, dict[str, float]] = {key: {} for key in order}
     for ((key, basis), nearness), chance in zip(pairs.items(), chances.tolist(), strict=True):
         # What the whole book rests on, such as "time", is poor advice for any one concept.
-        one, other = usages[key].counts, usages[basis].counts
-        closeness = float(np.sqrt(one * other / (one.sum() * other.sum())).sum())
+        mine, theirs = usages[key].counts, usages[basis].counts
+        closeness = float(np.sqrt(mine * theirs / (mine.sum() * theirs.sum())).sum())
         if (strength := chance * nearness * closeness**0.3) >= _FAINT:
             bases[key][basis] = strength
     return bases

@@ -19,9 +19,8 @@ class Namer:
 
     def __init__(self, cues: Cues) -> None:
         self._stream = stream = cues.stream
-        article = cues.kinds["definite"] | cues.kinds["indefinite"]
         opens = np.roll(stream.ends_sentence | cues.kinds["bar"], 1)
-        self._plain = opens | np.roll(opens & article, 1)
+        self._plain = opens | np.roll(opens & cues.article, 1)
         self._telling = ~opens & (stream.zone > Zone.HEADING)
         counts = np.bincount(stream.form, self._telling).tolist()
         self._told = dict(zip(stream.forms, counts, strict=True))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from reread.concepts.cues import Cues
-from reread.concepts.stream import Flags, Floats, Ints, Stream, Zone
+from reread.concepts.stream import Flags, Floats, Ints, Stream, Zone, totals
 
 LONGEST = 5
 
@@ -67,11 +67,11 @@ class Phrases:
 
     def in_section(self, values: Flags | Floats) -> Floats:
         """For each candidate, the sum over its mentions."""
-        return np.bincount(self.candidate, values).astype(np.float32)
+        return totals(self.candidate, values)
 
     def in_book(self, values: Flags | Floats) -> Floats:
         """For each candidate, the sum over its phrase's mentions in all sections."""
-        return np.bincount(self.phrase, values).astype(np.float32)[self.phrase_of]
+        return totals(self.phrase, values)[self.phrase_of]
 
     def keys(self, candidate: int) -> list[str]:
         """The key of each of a candidate's words."""

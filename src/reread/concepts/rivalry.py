@@ -4,7 +4,7 @@ import numpy as np
 
 from reread.concepts.network import Columns, logistic
 from reread.concepts.phrases import Phrases
-from reread.concepts.stream import Floats, Ints
+from reread.concepts.stream import Floats, Ints, totals
 
 _NONE = -10.0  # the log-odds of a rival that isn't there
 
@@ -16,8 +16,8 @@ def rivalry(phrases: Phrases, rows: Ints, score: Floats) -> Columns:
     first = phrases.first[rows]
     start, size = phrases.start[first], phrases.size[first]
     in_prose = phrases.start[phrases.first_in_prose[rows]]
-    columns = {"score": score, "rank": ranks(section, score) * 1.0}
-    columns["section_total"] = np.bincount(section, logistic(score))[section]
+    columns: Columns = {"score": score, "rank": ranks(section, score) * 1.0}
+    columns["section_total"] = totals(section, logistic(score))[section]
     for name, group in {
         "section": section,
         "phrase": phrase,
@@ -58,4 +58,4 @@ def _best_other(group: Ints, score: Floats) -> Floats:
     rank = ranks(group, score)
     best, second = np.full((2, len(group)), _NONE)
     best[group[rank == 0]], second[group[rank == 1]] = score[rank == 0], score[rank == 1]
-    return np.where(rank == 0, second[group], best[group])
+    return np.asarray(np.where(rank == 0, second[group], best[group]))

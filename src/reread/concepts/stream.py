@@ -69,7 +69,7 @@ class Stream:
         self.unit: Ints = np.pad(np.repeat(np.arange(len(units)), sizes), MARGIN, mode="edge")
         self.section: Ints = np.array([unit[0] for unit in units])[self.unit]
         self.zone: Ints = np.array([unit[1] for unit in units])[self.unit]
-        self._passages = [unit[2] for unit in units]
+        self._passages: list[str] = [unit[2] for unit in units]
         self.ends_sentence = self.among(SENTENCE_ENDS)
         self.sentence: Ints = np.cumsum(self.ends_sentence) - self.ends_sentence
 
@@ -79,7 +79,7 @@ class Stream:
 
     def passage_at(self, position: int) -> str:
         """The id of the passage that holds a token, or that its heading stands over."""
-        return self._passages[self.unit[position]]
+        return self._passages[int(self.unit[position])]
 
     def spelling(self, start: int, size: int) -> list[str]:
         return [self.forms[form] for form in self.form[start : start + size].tolist()]
@@ -107,6 +107,11 @@ class Stream:
     @cached_property
     def _index(self) -> tuple[Ints, Ints]:
         return np.argsort(self.word, kind="stable"), np.r_[0, np.cumsum(np.bincount(self.word))]
+
+
+def totals(groups: Ints, values: Flags | Floats) -> Floats:
+    """The sum of the values in each group, from group 0 on."""
+    return np.bincount(groups, values).astype(np.float32)
 
 
 def in_summary(passage: Passage) -> bool:

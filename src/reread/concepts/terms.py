@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reread.concepts.ranker import Ranker, Survey
-from reread.concepts.spelling import tokens, without_asides
-from reread.concepts.stream import Stream
+from reread.concepts.spelling import joined, tokens, without_asides
+from reread.concepts.stream import Ints, Stream
 from reread.concepts.values import Weights, heaviest
 
 MOST = 10
@@ -44,7 +44,7 @@ class Terms:
 
     def __init__(self, survey: Survey, ranker: Ranker) -> None:
         self._stream = survey.stream
-        self._content = survey.cues.content
+        self._cues = survey.cues
         self.candidates: dict[str, Candidate] = {}
         rows, chances = ranker.chances(survey)
         sections = survey.phrases.section_of[rows].tolist()
@@ -87,14 +87,27 @@ class Terms:
     def _use_bold(self) -> None:
         for section, passage, words in _bold_phrases(self._stream):
             found = self._stream.find(words)
-            # Bold is also for emphasis, and for whole sentences.
-            if len(found) and self._content[[found[0], found[0] + len(words) - 1]].all():
-                self._candidate(words).bold.setdefault(section, passage)
+            if not len(found):
+                continue
+            skipped = int(self._cues.article[found[0]])
+            if not self._is_emphasis(words[skipped:], found[0] + np.arange(skipped, len(words))):
+                self._candidate(words[skipped:]).bold.setdefault(section, passage)
         for term in self.candidates.values():
             if len(term.bold) >= _LABEL_SECTIONS + len(self._stream.book.sections) // 50:
                 term.bold = {}
             for section in term.bold:
                 term.mark(section, _BOLD)
+
+    def _is_emphasis(self, words: list[str], places: Ints) -> bool:
+        """A clause such as "do not touch", or an everyday word in which the ranker saw nothing."""
+        cues, key = self._cues, " ".join(words)
+        if joined(words) != key:  # single characters can't be told to be everyday words
+            return False
+        clause = (
+            cues.kinds["verbal"][places] | cues.kinds["being"][places] | cues.kinds["comma"][places]
+        )
+        everyday = cues.common[places].all() and key not in self.candidates
+        return bool(everyday or clause.any() or not cues.content[places].any())
 
     def _use_glossary(self) -> None:
         """A glossary may stand in a term's own section, or after the chapter or the book."""
