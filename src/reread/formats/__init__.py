@@ -97,6 +97,8 @@ def inspect(
     """Read a book, questions or results, whichever the file holds, and count what is in it."""
     source = Source(Path(path))
     found = detect(source)
+    if found.name in ("Plain text", "Spreadsheet") and not _has_questions(source, found):
+        found = detect(source, "results")  # a teacher's own sheet has no sure sign
     if found.holds == "questions":
         bank = _bank(source, found)
         return Inspection(found.name, {"questions": len(bank)}, bank.skipped, bank)
@@ -109,6 +111,14 @@ def inspect(
         )
     read = _book(source, found, level, book)
     return Inspection(found.name, counts_of(read), read.skipped, read)
+
+
+def _has_questions(source: Source, found: Format) -> bool:
+    from reread.formats.columns import QUESTION_COLUMNS
+    from reread.formats.sheets import has_header, read_sheets
+
+    sheets = read_sheets(source) if found.holds == "questions" else ()
+    return any(has_header(sheet, QUESTION_COLUMNS) for sheet in sheets)
 
 
 def counts_of(book: Book) -> dict[str, int]:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from html import unescape
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from lxml import etree
 
 from reread import limits
 from reread.errors import InputError
-from reread.formats import mathml
+from reread.formats import html_maths
 from reread.formats.markup import (
     BREAK,
     HTML_TAGS,
@@ -23,7 +22,6 @@ from reread.formats.markup import (
     script,
     whole,
 )
-from reread.formats.markup import mathml as mathml_of
 from reread.formats.xml import Element, check_depth, count_tags
 
 Picture = Callable[[str], str]
@@ -113,14 +111,6 @@ _DECORATIONS = frozenset(
         "linenos",
     ]
 )
-_EQUATION_IMAGES = re.compile(r"\b(equation_image|texrender|latex|math|ql-img-[\w-]+)\b")
-_EQUATION_ADDRESS = re.compile(r"/equation_images/([^?]+)|codecogs\.com/[^?]*\?(.+)")
-_DELIMITED = re.compile(
-    r"\\\((?P<inline>(?:(?!\\\().){1,999}?)\\\)"
-    r"|(?:\\\[|\$\$)(?P<display>(?:(?!(?<!\\)\\\[).){1,2999}?)(?:\\\]|\$\$)",
-    re.DOTALL,
-)
-_FORMULA = re.compile("<tex( block)?>([^<]*)</tex>")
 _NOT_PLAIN = re.compile(r"<(?!/?(?:p|div|tex|br)\b)")
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\xad\ud800-\udfff\ufffe\uffff]")
@@ -181,7 +171,7 @@ class Renderer:
         if not _NOT_PLAIN.search(html) and html.count("<tex") * 2 <= text.count("$"):
             return Fragment(text, "")
         text = text or finish(unescape(" ".join(re.findall(r'<img [^>]*alt="([^"]*)"', html))))
-        html = _FORMULA.sub(lambda m: mathml_of(unescape(m[2]), bool(m[1])), html)
+        html = html_maths.with_mathml(html)
         return Fragment(text, sanitise(html).strip())
 
     def text(self, element: Element) -> str:
@@ -224,14 +214,7 @@ class Renderer:
     def _words(self, text: str) -> Rendered:
         if self._code or not ("\\" in text or "$$" in text):
             return text, escape(text)
-        parts, end = [], 0
-        for match in _DELIMITED.finditer(text):
-            before = text[end : match.start()]
-            tex = match["inline"] or match["display"]
-            parts += [(before, escape(before)), _formula(tex, bool(match["display"]))]
-            end = match.end()
-        parts.append((text[end:], escape(text[end:])))
-        return "".join(text for text, _ in parts), "".join(html for _, html in parts)
+        return html_maths.in_text(text)
 
     def _list(self, element: Element) -> Rendered:
         texts: list[str] = []
@@ -269,30 +252,12 @@ class Renderer:
         text = BREAK.join(line.replace(" ", SPACE) or SPACE for line in lines)
         return f"{BREAK}{text}{BREAK}", f"<pre>{html}</pre>"
 
-    def _math(self, element: Element) -> Rendered:
-        display = element.get("display") == "block"
-        if not len(element):
-            return _formula(element.get("alttext") or element.text or "", display)
-        tex = element.get("alttext", "") if "\\" in element.get("alttext", "") else ""
-        for part in element.iter():
-            name = str(part.tag).rpartition(":")[2]
-            part.tag = name if re.fullmatch("[a-z][a-z-]*", name) else "mrow"
-            if name == "annotation" and "tex" in part.get("encoding", "").lower():
-                tex = " ".join((part.text or "").split())
-        made, html = mathml.convert(element)
-        return _formula(tex or made, display)[0], html
-
     def _image(self, element: Element) -> Rendered:
         source, alt = element.get("src", ""), element.get("alt", "")
         if wiris := element.get("data-mathml"):
             return self.inner(parse_html(wiris.translate(str.maketrans("«»¨§", '<>"&')), source))
-        tex = element.get("data-equation-content", "")
-        if not tex and (_EQUATION_IMAGES.search(element.get("class", "")) or "/tex/" in source):
-            tex = alt.removeprefix("LaTeX:")
-        if not tex and (address := _EQUATION_ADDRESS.search(source)):
-            tex = unquote(unquote(address[1])) if address[1] else unquote(address[2])
-        if tex := re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", tex.strip()):
-            return _formula(tex, "display" in element.get("class", ""))
+        if formula := html_maths.in_image(element):
+            return formula
         name = self._picture(source) if source else ""
         return "", "<img" + (f' src="{escape(name)}"' if name else "") + f' alt="{escape(alt)}">'
 
@@ -314,13 +279,6 @@ def labelled(listing: Element) -> list[tuple[Element, str]]:
     return found
 
 
-def _formula(tex: str, display: bool) -> Rendered:
-    """Converting TeX is slow, so it waits in a `tex` element until HTML is known to be needed."""
-    tex, sign = " ".join(tex.split()), "$$" if display else "$"
-    html = f"<tex{' block' if display else ''}>{escape(tex)}</tex>"
-    return (f"{sign}{tex}{sign}", html) if tex else ("", "")
-
-
 def _is_outside(link: Element) -> bool:
     """Links among a package's own files lead nowhere once a passage is shown alone."""
     return link.get("href", "").startswith(("http:", "https:", "mailto:"))
@@ -332,8 +290,8 @@ def _attributes(element: Element, names: tuple[str, ...]) -> str:
 
 _SPECIAL: dict[str, Callable[[Renderer, Element], Rendered]] = {
     "br": lambda *_: (BREAK, "<br>"),
-    "script": lambda _, e: _formula(e.text or "", "display" in e.get("type", "")),
-    "math": Renderer._math,
+    "script": lambda _, e: html_maths.formula(e.text or "", "display" in e.get("type", "")),
+    "math": lambda _, element: html_maths.in_mathml(element),
     "img": Renderer._image,
     "ol": Renderer._list,
     "ul": Renderer._list,

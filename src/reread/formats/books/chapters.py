@@ -14,7 +14,6 @@ from reread.errors import InputError, LimitError
 from reread.formats.books.stream import MINOR, Document, Heading, Item
 from reread.formats.detect import detect
 from reread.formats.files import Files, Images
-from reread.formats.source import Source
 
 _log = logging.getLogger(__name__)
 
@@ -33,17 +32,22 @@ class Chapters:
 
     def __init__(self, files: Files) -> None:
         self.files, self.images = files, Images(files)
-        self._language, self._bytes = "", 0
+        self._language, self._bytes, self._unpacked = "", 0, 0
         self._seen: dict[int, str] = {}
 
-    def read(self, name: str, source: Source | None = None) -> Document:
+    def read(self, name: str) -> Document:
         """A file's content, or a note of why there is none. One bad file doesn't stop a book."""
         if name not in self.files:
             return _skipped(name, "it is missing, or links to a file outside the book's folder")
+        if not self.files.size(name):
+            return _skipped(name, "it is empty")
         try:
-            source = source or self.files.source(name)
+            source = self.files.source(name)
             self._bytes += len(source.data) * (source.container == "text")
             limits.BYTES.check(self._bytes, self.files.path)
+            if source.container == "zip":
+                self._unpacked += sum(map(source.files.size, source.files.names))
+                limits.UNPACKED.check(self._unpacked, self.files.path)
             found = detect(source, "book")
             if found.holds != "book":
                 return _skipped(name, f"it holds {found.holds} ({found.name}), not book text")
@@ -53,8 +57,7 @@ class Chapters:
         except LimitError:
             raise
         except InputError as error:
-            if source is None or source.data.strip():
-                _log.warning("Left out of the book: %s", error)
+            _log.warning("Left out of the book: %s", error)
             return _skipped(name, str(error).removeprefix(f"{self.files.path / name} "))
         texts = tuple(item.text for item in document.items if isinstance(item, Passage))
         if len(texts) > 2 and (first := self._seen.setdefault(hash(texts), name)) != name:

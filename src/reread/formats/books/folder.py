@@ -80,7 +80,11 @@ def _placed(document: Document, page: Page) -> list[Item]:
     levels = levels_in(document.items)
     first = next((item for item in document.items if not isinstance(item, Skipped)), None)
     continues = isinstance(first, Heading) and first.level > 1 and page.file.endswith(".md")
-    if not document.title and (continues or levels.count(1) > 1):
+    below = (i for i in document.items if isinstance(i, Heading) and i.level == 2)
+    numbered = any("." in (heading.number or split_number(heading.title)[0]) for heading in below)
+    if (levels.count(1) > 1 and (numbered or not document.title)) or (
+        continues and not document.title
+    ):
         return shifted(document.items, page.depth - 1)
     return at_depth(document, page)
 
@@ -97,7 +101,7 @@ def _by_number(parts: list[list[Item]]) -> list[list[Item]]:
     printed = list(filter(None, numbers))
     if 3 * len(printed) < 2 * len(parts) or len(set(printed)) < len(printed):
         return parts
-    keys = accumulate(numbers, lambda last, number: number or last)
+    keys: Iterator[str] = accumulate(numbers, lambda last, number: number or last)
     pairs = sorted(zip(keys, parts, strict=True), key=lambda pair: reading_order(f"{pair[0]}.x"))
     return [part for _, part in pairs]
 
