@@ -57,7 +57,7 @@ class KnowledgeTracing:
         history = History(self.skills, answers)
         asked, (right, _) = history.asked, _Chains(history).run(self.rates)
         lead = self.skills.flat(asked) * (right - self._untagged)
-        return self._untagged + np.bincount(asked.row, lead, history.size)
+        return self._untagged + asked.total(lead / asked.weight)
 
     def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PlainState:
         history = History(self.skills, answers)

@@ -96,7 +96,7 @@ class FactorModel:
     def _log_odds(self, history: History) -> Floats:
         asked = history.asked
         own = (self.factors[:, asked.skill] * _counts_before(history)).sum(axis=0)
-        return self.intercept + np.bincount(asked.row, own * self.skills.flat(asked), history.size)
+        return self.intercept + asked.total(own * self.skills.flat(asked) / asked.weight)
 
     def _student(self, history: History, log_odds: Floats) -> Floats:
         """CFA's student term after each answer. It comes from the student's own answers, by one

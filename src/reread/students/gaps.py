@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from reread.content import Answer
@@ -11,9 +12,10 @@ from reread.students.model import Mastery, State, counts
 
 Status = Literal["gap", "ok", "unknown"]
 
-BAR = 0.6
+BAR = 0.55
 LIKELY_WEAK_SPOT = 0.25
 MASTERED = 0.8
+MOSTLY_RIGHT = 0.75
 LEAST_ANSWERS = 2
 PUBLISHED_BAR = 0.7
 SHARE_OF_SUBTOPICS = 0.5
@@ -43,11 +45,14 @@ def is_miss(answer: Answer) -> bool:
     return answer.score <= 0.5
 
 
-def find_gaps(curriculum: Curriculum, state: State, answers: Sequence[Answer]) -> list[Standing]:
+def find_gaps(
+    curriculum: Curriculum, state: State, answers: Sequence[Answer], *, reached: bool = False
+) -> list[Standing]:
     """Every topic, in the curriculum's order, from one student's state and answers.
 
     A gap is a topic surely under the bar, or a likely weak spot of this student's. Either way it
-    takes lost points on a question whose link is sure.
+    takes more than a quarter of the points lost, some on a question whose link is sure.
+    `reached` leaves out the topics with no evidence.
     """
 
     def judge(topic: str, evidence: Sequence[Answer]) -> tuple[Mastery, Status]:
@@ -55,17 +60,23 @@ def find_gaps(curriculum: Curriculum, state: State, answers: Sequence[Answer]) -
         if len(evidence) < LEAST_ANSWERS:
             return mastery, "unknown"
         weak = mastery.weak_spot >= LIKELY_WEAK_SPOT and mastery.value < MASTERED
-        if not weak and mastery.high >= BAR:
-            fine = mastery.value >= 0.5 and any(answer.score >= 0.5 for answer in evidence)
+        scores = [answer.score for answer in evidence]
+        mostly_right = min(fmean(scores), fmean(scores[-5:])) >= MOSTLY_RIGHT
+        if mostly_right or not (weak or mastery.high < BAR):
+            fine = mastery.value >= 0.5 and max(scores) >= 0.5
             return mastery, "ok" if fine else "unknown"
         shown = any(a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence)
         return mastery, "gap" if shown else "unknown"
 
-    return _rolled_up(curriculum, answers, judge)
+    return _rolled_up(curriculum, answers, judge, reached)
 
 
 def published_gaps(
-    curriculum: Curriculum, answers: Sequence[Answer], bar: float = PUBLISHED_BAR
+    curriculum: Curriculum,
+    answers: Sequence[Answer],
+    bar: float = PUBLISHED_BAR,
+    *,
+    reached: bool = False,
 ) -> list[Standing]:
     """Bauman and Tuzhilin's rule: a share correct under `bar`, or enough subtopics with gaps."""
 
@@ -79,7 +90,7 @@ def published_gaps(
             status = "gap" if sure else "unknown"
         return Mastery(right.value, right.low, right.high, {}), status
 
-    return _rolled_up(curriculum, answers, judge)
+    return _rolled_up(curriculum, answers, judge, reached)
 
 
 def topic_evidence(curriculum: Curriculum, answers: Iterable[Answer]) -> dict[str, list[Answer]]:
@@ -106,14 +117,16 @@ def _rolled_up(
     curriculum: Curriculum,
     answers: Sequence[Answer],
     judge: Callable[[str, Sequence[Answer]], tuple[Mastery, Status]],
+    reached: bool,
 ) -> list[Standing]:
     evidence = topic_evidence(curriculum, answers)
     found: dict[str, Standing] = {}
-    for topic in sorted(curriculum.topics, key=lambda topic: -len(curriculum.paths[topic.id])):
+    topics = [topic for topic in curriculum.topics if not reached or topic.id in evidence]
+    for topic in sorted(topics, key=lambda topic: -len(curriculum.paths[topic.id])):
         own = evidence.get(topic.id, [])
         mastery, status = judge(topic.id, own)
-        below = [found[child] for child in curriculum.children[topic.id] if found[child].evidence]
+        below = [found[child] for child in curriculum.children[topic.id] if child in evidence]
         if below and sum(c.status == "gap" for c in below) >= SHARE_OF_SUBTOPICS * len(below):
             status = "gap"
         found[topic.id] = Standing(topic.id, topic.title, *mastery[:3], status, own)
-    return [found[topic.id] for topic in curriculum.topics]
+    return [found[topic.id] for topic in topics]

@@ -86,7 +86,7 @@ class History:
 
         known, strangers = skills.items, dict[str, int]()
         exercise = np.array([known.get(a.exercise, -1) for a in answers], np.intp)
-        for row in np.flatnonzero(exercise < 0):
+        for row in np.flatnonzero(exercise < 0).tolist():
             exercise[row] = len(known) + strangers.setdefault(answers[row].exercise, len(strangers))
         self.asked = skills.ask(np.minimum(exercise, len(known)))
         self._exercise_keys = self.student * (len(known) + len(strangers)) + exercise
@@ -108,7 +108,7 @@ class History:
     def pauses(self, runs: Runs, rows: Ints | slice = slice(None)) -> Floats:
         """Seconds since each group's previous event. 0 where either has no time."""
         seconds = self.seconds[rows]
-        return np.fmax(seconds - seconds[runs.previous], 0) * (runs.previous >= 0)
+        return np.where(runs.previous >= 0, np.fmax(seconds - seconds[runs.previous], 0), 0)
 
     @cached_property
     def readings(self) -> tuple[Floats, Floats]:

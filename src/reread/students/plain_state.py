@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from math import log
 
 from reread.stats import wilson
-from reread.students.gaps import BAR
 from reread.students.model import Floats, Mastery, Prediction
 from reread.students.skills import Skills
+
+_MASTERED = 0.6
 
 
 @dataclass(frozen=True)
 class PlainState:
-    """The interval is the one that the number of answers alone would give."""
+    """The interval is the one that the number of answers alone would give, and any skill that
+    isn't mastered is a weak spot."""
 
     skills: Skills
     mastery: Floats
@@ -43,7 +45,7 @@ class PlainState:
         value = min(max(float(value), 1e-6), 1 - 1e-6)
         around = wilson(value, float(answers) + 1, z=1.645)
         terms = {"topic": _log_odds(value)}
-        return Mastery(value, around.low, around.high, terms, float(value < BAR))
+        return Mastery(value, around.low, around.high, terms, float(value < _MASTERED))
 
 
 def _log_odds(chance: float) -> float:

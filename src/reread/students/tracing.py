@@ -85,7 +85,9 @@ class Trace:
         """For each answer, the evidence from its student's earlier ones."""
         history, after = self.history, self._after(items, weights)
         return Known(
-            *map(history.by_student.before, after[:3]),
+            history.by_student.before(after.overall),
+            history.by_student.before(after.lately),
+            history.by_student.before(after.just_now),
             history.by_exercise.before(after.question),
             history.by_skill.before(after.skills),
             likelihoods(self._by_topic.before(after.topics)),
@@ -97,7 +99,9 @@ class Trace:
         history, after = self.history, self._after(items, weights)
         topics = history.asked.skill[history.asked.tested]
         return Known(
-            *(sums[-1:].sum(keepdims=True) for sums in after[:3]),
+            after.overall[-1:].sum(keepdims=True),
+            after.lately[-1:].sum(keepdims=True),
+            after.just_now[-1:].sum(keepdims=True),
             self.final_by_item(after.question),
             history.final_by_skill(after.skills),
             likelihoods(self._by_topic.final(after.topics, topics, history.skills.count)),
@@ -147,4 +151,5 @@ class Trace:
         log_odds = items.ease[item] + sharpness * level
         slope, information = surprise(log_odds, items.guess[item], self.history.score)
         precision = sharpness**2 * np.maximum(information, least)
-        return self.history.counted * (precision * (level + 1j) + sharpness * slope)
+        measured: Numbers = precision * (level + 1j) + sharpness * slope
+        return np.asarray(self.history.counted * measured)

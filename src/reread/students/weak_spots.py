@@ -10,7 +10,7 @@ from reread.students.beliefs import GRID, bell
 from reread.students.model import Floats, Numbers
 
 _RATE = 0.2
-_DEPTH = 2.4
+_DEPTH = 3.0
 _NEAR_VARIANCE = 0.15
 _MISSED_VARIANCE = 0.4
 _USUAL_MEAN, _USUAL_VARIANCE = 0.4, 0.8
