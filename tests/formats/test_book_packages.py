@@ -163,6 +163,16 @@ def test_word_headings_by_publishers_and_by_hand(write, chapter, section):
     assert outline(book) == [("Cells", "1.1", "Osmosis"), ("Genes", "2.1", "Alleles")]
 
 
+def test_a_nested_list_that_restarts_leaves_the_outer_count_alone(write):
+    restart = '<w:lvlOverride w:ilvl="{}"><w:startOverride w:val="1"/></w:lvlOverride>'
+    numbering = scheme(1, (1, "decimal", "%1."), (1, "decimal", "%2."))
+    numbering += '<w:num w:numId="2"><w:abstractNumId w:val="1"/>'
+    numbering += restart.format(0) + restart.format(1) + "</w:num>"
+    body = "".join(p("x", number=number) for number in ((1, 0), (2, 1), (1, 0), (2, 0)))
+    book = read_book(write("book.docx", docx(body, numbering=numbering)))
+    assert book.passages[0].text == "1. x\n  1. x\n2. x\n1. x"
+
+
 def test_word_equations_tables_pictures_and_changes(write):
     def run(text):
         return f"<m:r><m:t>{text}</m:t></m:r>"

@@ -16,6 +16,7 @@ from reread.formats.books.outline import build_book
 from reread.formats.detect import detect
 from reread.formats.format import Format
 from reread.formats.markup import html_of
+from reread.formats.memory import collection_paused
 from reread.formats.records import book_from_records, questions_from_records
 from reread.formats.source import Source
 
@@ -137,7 +138,8 @@ def _book(source: Source, found: Format, level: int | None, book: str | None) ->
             f"{source.path} holds {found.holds} ({found.name}), not a book. Are the files "
             "swapped? Give the book first, then the questions."
         )
-    return build_book(found.reader().read_document(source, book), source.path, level)
+    with collection_paused():
+        return build_book(found.reader().read_document(source, book), source.path, level)
 
 
 def _bank(source: Source, found: Format) -> Bank:

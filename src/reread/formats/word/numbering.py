@@ -32,7 +32,7 @@ class Numbering:
         scheme = attribute(listing.find("{*}abstractNumId"))
         counts = self._counts.setdefault(scheme, {})
         if key not in self._levels:
-            self._levels[key] = self._start(listing, self._schemes.get(scheme), counts)
+            self._levels[key] = self._rules(listing, self._schemes.get(scheme))
         levels = self._levels[key]
         linked = next((d for d, level in levels.items() if level.get("pStyle") == style), 0)
         depth = whole(paragraph.get("ilvl"), linked)
@@ -49,6 +49,8 @@ class Numbering:
                 return ""
             return list_label(counts.get(at, start(at)), _KINDS.get(kind, "1"))
 
+        if level.pop("restart", ""):  # once, when the list first reaches this level
+            counts.pop(depth, None)
         counts[depth] = counts.get(depth, start(depth) - 1) + 1
         for deeper in [at for at in counts if at > depth]:
             del counts[deeper]
@@ -56,9 +58,7 @@ class Numbering:
             return BULLET if level["lvlText"].strip() else "", depth
         return re.sub(r"%([1-9])", number, level["lvlText"][:80]).lstrip(". ").strip(), depth
 
-    def _start(
-        self, listing: Element, scheme: Element | None, counts: dict[int, int]
-    ) -> dict[int, Settings]:
+    def _rules(self, listing: Element, scheme: Element | None) -> dict[int, Settings]:
         """A list's levels. It counts on from others of its scheme, unless it restarts."""
         if scheme is not None and (style := attribute(scheme.find("{*}numStyleLink"))):
             scheme = self._styled.get(style)
@@ -71,6 +71,5 @@ class Numbering:
         for override in listing.iterfind("{*}lvlOverride"):
             depth = whole(attribute(override, "ilvl"))
             if (start := attribute(override.find("{*}startOverride"))) and depth in levels:
-                levels[depth]["start"] = start
-                counts.pop(depth, None)
+                levels[depth] |= {"start": start, "restart": "1"}
         return levels
