@@ -8,6 +8,7 @@ from reread.content.books import Book, Chapter, Passage, PassageKind, Section, T
 from reread.content.classroom import Answer, AnswerKind, Reading, Results, Student, Topic
 from reread.content.places import Place, Skipped
 from reread.content.questions import Bank, Exercise, ExerciseKind, Key
+from reread.content.resources import Part, Resource
 
 __all__ = [
     "Answer",
@@ -18,10 +19,12 @@ __all__ = [
     "Exercise",
     "ExerciseKind",
     "Key",
+    "Part",
     "Passage",
     "PassageKind",
     "Place",
     "Reading",
+    "Resource",
     "Results",
     "Section",
     "Skipped",

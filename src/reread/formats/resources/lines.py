@@ -1,0 +1,116 @@
+"""JSON Lines: an article or a lesson on each line."""
+
+import json
+import re
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from reread import limits
+from reread.content import Place, Resource, Skipped
+from reread.errors import InputError
+from reread.formats.ids import Ids
+from reread.formats.resources.packed import Packed
+from reread.formats.source import Source
+
+LINE = limits.Limit(20_000_000, "bytes on one line", "Put each object on a line of its own.")
+
+_SAVED_BY_HAND = 5_000_000
+_GRADES = re.compile(r"(?i)(\d\d?|\b[kfr]\b)(?:\s*[-–]\s*(\d\d?))?")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_TEXTS = ("id", "title", "summary", "url", "source", "licence", "language", "region", "group")
+
+
+def read_lines(path: str | PathLike[str] | Packed) -> Iterator[Resource | Skipped]:
+    """Stream a file, which may be compressed. A broken line is skipped, and the rest is read.
+
+    An item with no id gets its title as one. Ids are unique in the file.
+    """
+    file = path if isinstance(path, Packed) else Packed(Path(path))
+    ids = Ids()
+    for number, line in enumerate(_lines(file), 1):
+        if not line.strip():
+            continue
+        try:
+            yield _resource(json.loads(line), ids)
+        except (ValueError, RecursionError) as error:
+            yield Skipped(f"line {number}", _reason(error), Place(str(file.path), number))
+
+
+def _lines(file: Packed) -> Iterator[str | bytes]:
+    """An editor may have saved a small file in any encoding, or as one array."""
+    if not file.opener and file.size < _SAVED_BY_HAND:
+        text = Source(file.path).text if file.size else ""
+        yield from _array(text, file.path) if text.lstrip()[:1] == "[" else text.split("\n")
+        return
+    with file.open() as stream:
+        while line := stream.readline(LINE.most + 1):
+            LINE.check(len(line), file.path)
+            yield line
+
+
+def _array(text: str, path: Path) -> list[str]:
+    try:
+        return [json.dumps(item) for item in json.loads(text)]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} can't be read: {_reason(error)}.") from None
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        problem = f"{error.msg.removesuffix(' at')} at character {error.pos + 1}"
+        return f"it isn't JSON ({problem}). Write one whole object on each line"
+    return "it isn't UTF-8. Save it as that" if isinstance(error, UnicodeError) else str(error)
+
+
+def _resource(record: object, ids: Ids) -> Resource:
+    if not isinstance(record, dict):
+        raise ValueError('it is no object. Write {"title": "...", "text": "..."}')
+    fields = {key.strip().lower(): value for key, value in record.items()}
+    fields.setdefault("licence", fields.get("license"))
+    texts: dict[str, Any] = {name: " ".join(_text(fields, name).split()) for name in _TEXTS}
+    text = _text(fields, "text")
+    if not (text and texts["title"]):
+        raise ValueError(f"it has no {'title' if text else 'text'}. Give it a title and a text")
+    grades = _grades(fields.get("grades", fields.get("grade")))
+    lists: dict[str, Any] = {name: _names(fields, name) for name in ("categories", "links")}
+    texts["id"] = ids.claim(texts["id"] or texts["title"])
+    return Resource(**texts, **lists, text=text.replace("\r\n", "\n"), grades=grades)
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    value = fields.get(name)
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = "\n\n".join(value)
+    if isinstance(value, dict | list):
+        if name in ("title", "text"):
+            raise ValueError(f"its {name} isn't text. Put it between quotation marks")
+        return ""
+    text = "" if value is None else str(value).strip()
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _HALF_A_CHARACTER.sub("\ufffd", text)
+    return text
+
+
+def _names(fields: dict[str, Any], name: str) -> tuple[str, ...]:
+    value = fields.get(name)
+    names = value if isinstance(value, list) else _text(fields, name).split("|")
+    found = (each.strip() for each in names if isinstance(each, str))
+    return tuple(dict.fromkeys(each.encode(errors="replace").decode() for each in found if each))
+
+
+def _grades(value: object) -> tuple[int, ...]:
+    """From 7, [7, 8], "7-9" or "Grade 7". The year before the first (K, F or R) is 0."""
+    found: set[int] = set()
+    for each in value if isinstance(value, list) else [value]:
+        written = "" if each is None else str(each).strip().removesuffix(".0")
+        spans = _GRADES.findall(written)
+        if written and (not spans or re.search(r"\d{3}|\d\.\d|^-", written)):
+            raise ValueError(f"{written[:40]!r} is no grade. Write grades as numbers: [7, 8]")
+        for first, last in spans:
+            low = int(first) if first.isdigit() else 0
+            found.update([low, *range(low, int(last or low) + 1)])
+    return tuple(sorted(found))
