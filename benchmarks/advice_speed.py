@@ -4,6 +4,7 @@ python benchmarks/advice_speed.py BOOK QUESTIONS [--keep COURSE]
 """
 
 import argparse
+import os
 import random
 import shutil
 import statistics
@@ -12,7 +13,7 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
-from timing import REREAD, measure, run
+from timing import REREAD, run
 
 from reread.content import Results
 from reread.course import Course
@@ -22,14 +23,14 @@ from reread.evaluation.simulation import START, simulate_class
 STUDENTS, SECTIONS, QUESTIONS_A_SECTION, ROUNDS = 30, 40, 5, 500
 
 
-def build(path: Path, book: Path, questions: Path, sections: int = SECTIONS) -> None:
+def build(path: Path, book: Path, questions: Path) -> None:
     with Course.create(path, book, questions, method="lexical") as course:
         tree = course.content.derived(curriculum)
         quizzes: dict[str, list[str]] = {section: [] for section in course.content.sections}
         for name, tags in tree.exercises.items():
             if tags.sure:
                 quizzes[tags.main[0]].append(name)
-        taught = [section for section, names in quizzes.items() if names][:sections]
+        taught = [section for section, names in quizzes.items() if names][:SECTIONS]
         simulated = simulate_class(tree, STUDENTS, hard_topics=taught[4::12])
         answers = [
             answer
@@ -50,12 +51,24 @@ def answer_and_advise(path: Path, occasion: str) -> None:
         for _ in range(ROUNDS + 1):
             student, link = dice.choice(students), dice.choice(links)
             asked = {"missed": {"missed": link.exercise}, "section": {"section": link.section}}
-            start = time.perf_counter()
+            start = time.perf_counter(), time.process_time()
             course.record_answer(student=student, exercise=link.exercise, score=0)
             course.recommend(student=student, **asked.get(occasion, {}))
-            times.append(1000 * (time.perf_counter() - start))
-    median, slow = statistics.median(times[1:]), statistics.quantiles(times[1:], n=20)[-1]
-    print(f"record_answer, recommend ({occasion}): median {median:.1f} ms, 95% {slow:.1f} ms")
+            times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+    wall, cpu = (1000 * statistics.quantiles(own, n=20)[-1] for own in zip(*times[1:], strict=True))
+    print(
+        f"record_answer, recommend ({occasion}), 95th percentile: {wall:.1f} ms, CPU {cpu:.1f} ms"
+    )
+
+
+def whole_process(*arguments: object) -> None:
+    times = []
+    for _ in range(5):
+        before = sum(os.times()[2:4])
+        wall, _ = run([*REREAD, *arguments])
+        times.append((wall, sum(os.times()[2:4]) - before))
+    wall, cpu = map(statistics.median, zip(*times, strict=True))
+    print(f"{arguments[0]}, median: {wall:.2f} s, CPU {cpu:.2f} s")
 
 
 def main() -> None:
@@ -70,8 +83,8 @@ def main() -> None:
             build(path, given.book, given.questions)
         for occasion in ("missed", "gaps", "section"):
             answer_and_advise(shutil.copy(path, Path(folder, f"{occasion}.reread")), occasion)
-        measure("gaps", lambda _: run([*REREAD, "gaps", path, "--format", "csv"]))
-        measure("report", lambda empty: run([*REREAD, "report", path, "-o", empty]))
+        whole_process("gaps", path, "--format", "csv")
+        whole_process("report", path, "-o", Path(folder, "report"))
 
 
 if __name__ == "__main__":

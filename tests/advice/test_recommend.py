@@ -24,6 +24,10 @@ def test_no_gap_gives_nothing_and_a_slip_is_no_gap(course):
     assert course.recommend(student="bo") == course.recommend(student="di") == []
 
 
+def test_missing_half_of_a_topic_is_more_than_a_slip(course):
+    assert sections(course.recommend(student="ed")) == ["1.1"]
+
+
 def test_one_miss_in_a_new_topic_comes_after_the_gaps(course):
     course.record_answer(student="ann", exercise="kidney", score=0)
     first, second = course.recommend(student="ann")

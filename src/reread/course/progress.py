@@ -64,7 +64,7 @@ def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list
             learner.state.topic(s.topic).terms if s.evidence and not learner.published else {},
         )
         for person, learner in known.items()
-        for s in learner.standings.values()
+        for s in learner.judged()
     ]  # fmt: skip
 
 

@@ -79,15 +79,15 @@ class Learner:
     def state(self) -> State:
         return self.model.state(self.answers, self.readings)
 
-    def judged(self) -> list[Standing]:
-        """Their standing on every topic."""
+    def judged(self, *, reached: bool = False) -> list[Standing]:
+        """Their standing on every topic, or only on those that they have `reached`."""
         if self.published:
-            return published_gaps(self.model.curriculum, self.answers)
-        return find_gaps(self.model.curriculum, self.state, self.answers)
+            return published_gaps(self.model.curriculum, self.answers, reached=reached)
+        return find_gaps(self.model.curriculum, self.state, self.answers, reached=reached)
 
     @cached_property
     def standings(self) -> Mapping[str, Standing]:
-        return {standing.topic: standing for standing in self.judged()}
+        return {standing.topic: standing for standing in self.judged(reached=True)}
 
     @cached_property
     def latest(self) -> Mapping[str, Answer]:

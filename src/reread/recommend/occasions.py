@@ -16,7 +16,7 @@ from reread.students.gaps import BAR
 
 _CHIEF_CONCEPT = 0.3  # the weight from which a question can be said to be about a concept
 _RIVAL = 0.25  # the confidence from which a second section is worth reading too
-_TOO_EARLY_TO_TELL = 0.4  # what a miss is worth in a topic that isn't yet known to be a gap
+_NO_GAP = 0.4  # what a miss is worth in a topic that isn't known to be a gap
 _BONUS = 0.08
 _REMINDERS = 2
 
@@ -30,7 +30,7 @@ def needs(material: Material, learner: Learner | None, occasion: Occasion) -> li
 
 
 def _for_gaps(material: Material, learner: Learner) -> list[Need]:
-    """Gaps first, then misses in topics with too few answers to judge. No slip in a sound topic."""
+    """Gaps first, then other topics with misses. A slip in a sound topic calls for nothing."""
     tags, asked = material.curriculum.exercises, defaultdict(list)
     for name, answer in learner.latest.items():
         for topic in tags[name].main if name in tags else ():
@@ -38,8 +38,9 @@ def _for_gaps(material: Material, learner: Learner) -> list[Need]:
     found: list[Need] = []
     for topic, answers in asked.items():
         standing = learner.standings[topic]
-        sure_miss = any(is_miss(a) and tags[a.exercise].sure for a in answers)
-        if standing.status == "gap" or (standing.status == "unknown" and sure_miss):
+        misses = sum(is_miss(a) and tags[a.exercise].sure for a in answers)
+        least = 1 if standing.status == "unknown" else max(2, len(answers) / 2)
+        if standing.status == "gap" or misses >= least:
             found += _for_a_topic(material, learner, standing, answers)
     return _with_foundations(material, found)
 
@@ -55,7 +56,7 @@ def _for_a_topic(
         misses = list({answer.exercise: answer for answer in misses}.values())
         term = term._replace(kind="lost-marks", misses=len(misses))
     urgency = (1 - standing.mastery + fmean(1 - answer.score for answer in latest)) / 2
-    urgency = 0.5 + urgency if standing.status == "gap" else _TOO_EARLY_TO_TELL * urgency
+    urgency = 0.5 + urgency if standing.status == "gap" else _NO_GAP * urgency
     topics = material.curriculum.paths[standing.topic]
     fallback = [k for k in material.topic_readings.get(standing.topic, ())[:1] if _in_book(k)]
     by_section: dict[str, list[tuple[Answer, Link | None]]] = defaultdict(list)

@@ -21,6 +21,7 @@ _SHOWN_AS_THEY_ARE = ("PNG", "JPEG", "GIF", "WEBP")
 
 # These only ever meet the sanitiser's output, where each attribute is in double quotes.
 _TAG = re.compile(r'<(img|a)((?: [\w-]+="[^"]*")*)>')
+_DISPLAYED = re.compile(r'<math(?=[^<>]* display="block")')
 _ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
 
 
@@ -41,7 +42,8 @@ def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -
         return f'<span class="muted">[{Markup.escape(unescape(alt))}]</span>' if alt else ""
 
     html = _TAG.sub(replace, item if isinstance(item, str) else html_of(item))
-    # A wide table scrolls by itself on a phone, and a keyboard can reach it.
+    # A wide table or formula scrolls by itself on a phone, and a keyboard can reach it.
+    html = _DISPLAYED.sub('<math tabindex="0"', html)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
 

@@ -13,7 +13,7 @@ from reread.reports.pages import render
 from reread.reports.rows import GAP_COLUMNS, advice_columns
 from reread.reports.sheets import Pictures, Sheet, file_names
 from reread.students import ItemStatistics
-from reread.students.gaps import BAR, LEAST_ANSWERS, PUBLISHED_BAR
+from reread.students.gaps import BAR, LEAST_ANSWERS, PUBLISHED_BAR, SHARE_OF_SUBTOPICS
 from reread.students.items import LEAST_STUDENTS
 
 INDEX, ALL_SHEETS, SHEETS = "index.html", "all-sheets.html", "sheets"
@@ -61,6 +61,7 @@ def write_report(folder: Path, heading: Heading, overview: Overview, pictures: P
         "bar": PUBLISHED_BAR if heading.method == "published" else BAR,
         "answers": LEAST_ANSWERS,
         "students": LEAST_STUDENTS,
+        "subtopics": SHARE_OF_SUBTOPICS,
         "reteach": RETEACH_SHARE,
     }
     page(

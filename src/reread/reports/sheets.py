@@ -62,6 +62,9 @@ class Sheet:
         """The most telling first, without the chapters that only sum them up."""
         parents = {row.parent for row in self.student.gaps if row.answers}
         rows = [r for r in self.student.gaps if r.status == status and r.topic not in parents]
+        if status == "ok":  # nothing is both going well and to be reread
+            again = {name for item in self.student.advice for name in item.terms[0].about}
+            rows = [row for row in rows if row.title not in again]
         return [row.title for row in sorted(rows, key=lambda r: r.mastery, reverse=status == "ok")]
 
     def entries(self) -> list[Entry]:
