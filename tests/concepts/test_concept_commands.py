@@ -55,6 +55,7 @@ def test_the_three_studies_count_what_they_should(cli, tmp_path):
         ("--glossary", "section,word\n1.1,cell\n", "needs the columns section, term"),
         ("--prerequisites", "concept,prerequisite,label\na,b,maybe\n", "must be 1 or 0"),
         ("--prerequisites", "concept,prerequisite,label\nquark,gluon,1\n", "No pair"),
+        ("--glossary", "section,term\n1.1,\n", "line 2: the term is empty"),
         ("--tags", "exercise,topic\n", "go together"),
     ],
 )

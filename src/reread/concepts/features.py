@@ -64,11 +64,15 @@ def describe(phrases: Phrases, cues: Cues, found: Mapping[str, Flags], rows: Int
     first = phrases.first_in_prose[rows]
     columns |= {f"first_{name}": found[name][first].astype(np.float32) for name in _AT_FIRST}
     for part in (_spread(phrases), _nesting(phrases)):
-        columns |= {name: column[rows] for name, column in part.items()}
+        columns |= _compact({name: column[rows] for name, column in part.items()})
     start = phrases.start[first]
     ends = {"first": start, "last": start + phrases.size[first] - 1}
-    columns |= _place(phrases, cues, start) | _habits(cues, ends)
-    return columns | _rarity(cues, ends, everywhere, here) | _shape(cues, ends)
+    columns |= _compact(_place(phrases, cues, start)) | _habits(cues, ends)
+    return columns | _compact(_rarity(cues, ends, everywhere, here)) | _compact(_shape(cues, ends))
+
+
+def _compact(columns: Columns) -> Columns:
+    return {name: column.astype(np.float32) for name, column in columns.items()}
 
 
 def _spread(phrases: Phrases) -> Columns:

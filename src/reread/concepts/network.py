@@ -13,6 +13,7 @@ from reread.concepts.stream import Floats
 Columns = dict[str, Floats]
 """Named figures, each with a row for everything that is judged."""
 
+_BATCH = 8192
 FOLDER = Path(__file__).with_name("fitted")
 
 
@@ -37,7 +38,11 @@ class Network:
         np.savez_compressed(FOLDER / f"{name}.npz", **asdict(self))
 
     def log_odds(self, columns: Mapping[str, Floats]) -> Floats:
-        inputs = matrix({name: columns[name] for name in self.names.tolist()})
+        starts = range(0, max(len(columns[self.names[0]]), 1), _BATCH)
+        return np.concatenate([self._batch(columns, slice(s, s + _BATCH)) for s in starts])
+
+    def _batch(self, columns: Mapping[str, Floats], rows: slice) -> Floats:
+        inputs = matrix({name: columns[name][rows] for name in self.names.tolist()})
         inputs -= self.mean
         inputs /= self.scale
         active = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)

@@ -208,4 +208,8 @@ def _rows(path: Path, patterns: Mapping[str, tuple[str, ...]]) -> Iterator[tuple
         if table is None or table.columns.keys() != patterns.keys():
             raise InputError(f"{sheet.where} needs the columns {', '.join(patterns)}. Add them.")
         for row in table.rows:
-            yield f"{sheet.where}, line {row.line}", [row.at(table.columns[c][0]) for c in patterns]
+            place = f"{sheet.where}, line {row.line}"
+            cells = {name: row.at(table.columns[name][0]) for name in patterns}
+            if blank := [name for name, cell in cells.items() if not cell]:
+                raise InputError(f"{place}: the {blank[0]} is empty. Fill it, or remove the row.")
+            yield place, list(cells.values())
