@@ -52,7 +52,7 @@ def test_a_name_is_only_proposed_and_a_merge_can_be_split(course):
     assert answered(course) == {"s1": ["q01"], "s2": [], "Berg, Anna": ["q01", "q02"]}
 
 
-def test_namesakes_in_two_classes_stay_apart(course):
+def test_namesakes_in_two_classes_stay_apart(course, tmp_path):
     sat(course, "Anna Berg", group="7A")
     sat(course, "Anna Berg", group="7B")
     sat(course, "Anna Berg", "q02", group="7B")
@@ -60,6 +60,12 @@ def test_namesakes_in_two_classes_stay_apart(course):
     assert [proposal.sure for proposal in course.proposed_merges()] == [False]
     with pytest.raises(InputError, match="--class"):
         sat(course, "Anna Berg", "q03")
+    course.export_folder(tmp_path / "all")
+    assert not course.add_results(tmp_path / "all/results.csv").changes
+    with pytest.raises(InputError, match="--class"):
+        course.erase_student("Anna Berg")
+    course.erase_student("Anna Berg", group="7A")
+    assert list(answered(course)) == ["Anna Berg (7B)"]
 
 
 def test_siblings_with_one_address_and_classes_numbered_from_one_stay_apart(file_course):

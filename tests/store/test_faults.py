@@ -71,3 +71,12 @@ def test_a_snapshot_is_kept_until_any_process_changes_the_course(course, target)
     with Course.open(target) as other:
         other.release(["q01"])
     assert "q01" in course.content.released - before.released
+
+
+def test_answers_stay_durable_after_advice_is_logged(course, target):
+    course.recommend(missed="q01")
+    query, safe = (
+        ("SHOW synchronous_commit", "on") if "://" in target else ("PRAGMA synchronous", 2)
+    )
+    with course.store.database.connection() as connection:
+        assert connection.exec_driver_sql(query).scalar() == safe

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.course_options import BankName, CourseName, Target, opened
+from reread.cli.course_options import BankName, CourseName, Target, opened, show_table
 from reread.cli.terminal import counted, say
 from reread.errors import InputError
 
@@ -58,12 +57,7 @@ def list_corrections(
     output: options.OutputFile = None,
 ) -> None:
     """List the corrections."""
-    from reread.cli.output import Output
-
-    out = Output(form, output, [Path(target)])
-    with opened(target, course) as found:
-        columns, rows = found.table("corrections")
-        out.rows(columns, list(rows))
+    show_table(target, course, "corrections", form, output)
 
 
 def release(

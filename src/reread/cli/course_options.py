@@ -1,9 +1,11 @@
 """Options of the commands that work on a course."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from reread.cli.options import RowFormat
 from reread.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -32,6 +34,22 @@ def opened(target: str, name: str | None) -> "Course":
     from reread.course import Course
 
     return Course.open(target, name)
+
+
+def show_table(
+    target: str,
+    name: str | None,
+    what: str,
+    form: RowFormat | None,
+    output: Path | None,
+    group: str | None = None,
+) -> None:
+    from reread.cli.output import Output
+
+    out = Output(form, output, [Path(target)])
+    with opened(target, name) as course:
+        columns, rows = course.table(what, group=group)
+        out.rows(columns, list(rows))
 
 
 def tell(outcome: "Outcome", preview: bool = False) -> None:

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.course_options import CourseName, Group, Target, opened, tell
+from reread.cli.course_options import CourseName, Group, Target, opened, show_table, tell
 from reread.cli.terminal import say
 from reread.errors import InputError
 
@@ -25,12 +25,7 @@ def list_students(
     output: options.OutputFile = None,
 ) -> None:
     """List the students."""
-    from reread.cli.output import Output
-
-    out = Output(form, output, [Path(target)])
-    with opened(target, course) as found:
-        columns, rows = found.table("students", group=group)
-        out.rows(columns, list(rows))
+    show_table(target, course, "students", form, output, group)
 
 
 @commands.command()
@@ -101,10 +96,11 @@ def erase(
     target: Target,
     student: Id,
     yes: Annotated[bool, Option("--yes", help="Go ahead: it can't be undone.")] = False,
+    group: Group = None,
     course: CourseName = None,
 ) -> None:
     """Delete all that is stored about a student."""
     if not yes:
         raise InputError(f"Erasing {student} can't be undone. Add --yes to go ahead.")
     with opened(target, course) as found:
-        tell(found.erase_student(student))
+        tell(found.erase_student(student, group=group))

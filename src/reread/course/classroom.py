@@ -99,20 +99,41 @@ def move_student(store: Store, name: str, groups: Sequence[str]) -> Person:
     return people.require(store, person.id)
 
 
-def erase_student(store: Store, name: str) -> Outcome:
-    """Delete all that is stored about a student, also from undone imports, for good."""
+def erase_student(store: Store, name: str, *, group: str | None = None) -> Outcome:
+    """Delete all that is stored about a student, also from undone imports, for good.
+
+    Where namesakes share `name`, `group` must say which: a mistake can't be taken back.
+    """
     with store.changing():
         sweep(store)
         hidden = people.hidden_keys(store, [name])
-        person = people.find(store, name) if hidden else people.require(store, name)
-        if person:
-            names = [person.id, person.name, person.email, *person.aliases]
-            hidden += [*person.keys, *people.hidden_keys(store, filter(None, names))]
+        called = [
+            person
+            for person in people.everyone(store, group)
+            if people.folded(name) in map(people.folded, _names(person))
+        ]
+        exact = [person for person in called if person.id == name]
+        if exact and (group is not None or not exact[0].groups):
+            called = exact
+        if len(called) > 1:
+            raise InputError(
+                f"{name!r} could be {some([person.id for person in called])}. Give the id, and "
+                "the student's class with --class."
+            )
+        if not called and not hidden:
+            raise InputError(f"There is no student {name!r}. See `reread students list COURSE`.")
+        for person in called:
+            hidden += [*person.keys, *people.hidden_keys(store, _names(person))]
         people.delete(store, hidden)
         store.database.scrub()
         refit(store)
     outcome = Outcome(name, changes=True)
     outcome.counts["erased students"] = 1
+    outcome.notes.append("Exports and reports made earlier still name them: make those again.")
     if copies := backups(store.database):
         outcome.notes.append(f"Backups from upgrades still hold them. Delete {', '.join(copies)}.")
     return outcome
+
+
+def _names(person: Person) -> list[str]:
+    return [name for name in (person.id, person.name, person.email, *person.aliases) if name]

@@ -50,12 +50,11 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         linker = Linker(now.book, **options)
         links = linker.link([now.exercises[name] for name in to_link]) if to_link else []
         _keep_links(draft, now, "link", "exercise", "section", links)
-    if now.topics and (to_read or edited):
-        matcher = concepts.TopicMatcher(now.topics, **options)
-        if to_match := list(now.exercises) if new_topics else edited:
-            links = matcher.questions([now.exercises[name] for name in to_match])
+        matcher = concepts.TopicMatcher(now.topics, **options) if now.topics else None
+        if matcher and (to_match := list(now.exercises) if to_read else edited):
+            links = matcher.questions([now.exercises[name] for name in to_match], through=linker)
             _keep_links(draft, now, "topic", "exercise", "topic", links)
-        if to_read:
+        if matcher and to_read:
             _keep_links(draft, now, "topic-readings", "topic", "section", matcher.readings(linker))
     if new_text:
         found = concepts.find_concepts(now.book, language=now.language)

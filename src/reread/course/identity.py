@@ -68,9 +68,11 @@ def match_students(
                 and (student.id in (person.id, *person.aliases) or person.id not in in_file)
             ]
 
-        by_id = _best(holders(student.id), student, own_group)
+        found = holders(student.id)
+        free = [p for p in found if p.id == student.id or p.id not in in_file]
+        by_id = _best(free or found, student, own_group)
         others = (n for n in (student.email, *student.aliases) if n and claims[folded(n)] == 1)
-        by_alias = [found[0] for found in map(holders, others) if len(found) == 1]
+        by_alias = [own[0] for own in map(holders, others) if len(own) == 1]
         by_alias = [person for person in dict.fromkeys(by_alias) if person != by_id]
         person = by_id or (by_alias[0] if len(by_alias) == 1 and not roster else None)
         name = storable(student.id)

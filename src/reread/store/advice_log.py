@@ -49,7 +49,7 @@ def log(store: Store, lists: Sequence[Shown]) -> list[int]:
     ]
     if not rows:
         return []
-    with store.database.writing() as connection:
+    with store.database.noting() as connection:
         return list(connection.scalars(_INSERT, rows))
 
 

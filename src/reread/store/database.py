@@ -3,8 +3,9 @@
 import sqlite3
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
@@ -26,6 +27,7 @@ _ENGINE: dict[str, Any] = {
     "hide_parameters": True,  # no student's data in an error or a log
     "pool_size": 8,
     "max_overflow": 24,
+    "pool_use_lifo": True,  # the connection used last has the warmest cache
 }
 
 
@@ -62,20 +64,20 @@ class Database:
             cause = str(error.orig).strip().partition("\n")[0]
             raise StoreError(f"{self.name} can't be used: {cause}. {self._REMEDY}") from None
 
-    def reading(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
         """For several queries that must see the same moment."""
-        return self._transaction(self._READ, nullcontext())
+        with self.connection() as connection:
+            connection.exec_driver_sql(self._READ)
+            yield connection
 
     def writing(self) -> AbstractContextManager[Connection]:
         """All or nothing, and on disk when the block ends. Keep it short: others may wait."""
-        return self._transaction("BEGIN", nullcontext())
+        raise NotImplementedError
 
-    @contextmanager
-    def _transaction(self, begin: str, turn: AbstractContextManager[Any]) -> Iterator[Connection]:
-        with turn, self.connection() as connection:
-            connection.exec_driver_sql(begin)
-            yield connection
-            connection.commit()
+    def noting(self) -> AbstractContextManager[Connection]:
+        """As `writing`, without waiting for the disk: a power cut may lose the last such rows."""
+        raise NotImplementedError
 
     _READ: str
     _REMEDY: str
@@ -121,8 +123,43 @@ class _SQLite(Database):
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN IMMEDIATE", self._turn)
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._turn, self.connection() as connection:
+            self._begin(connection)
+            yield connection
+            connection.commit()
+
+    @staticmethod
+    def _begin(connection: Connection) -> None:
+        """Ask often. Left to itself, SQLite naps for 100 ms and misses an import's pauses."""
+        driver: Any = connection.connection.driver_connection
+        deadline = time.monotonic() + _WAIT_SECONDS
+        driver.execute("PRAGMA busy_timeout = 3")
+        try:
+            while True:
+                try:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    return
+                except OperationalError as error:
+                    busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                    if not busy or time.monotonic() > deadline:
+                        raise
+        finally:
+            driver.execute(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
+
+    @contextmanager
+    def noting(self) -> Iterator[Connection]:
+        with self._turn, self.connection() as connection:
+            connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+            try:
+                self._begin(connection)
+                yield connection
+                connection.commit()
+                connection.exec_driver_sql("PRAGMA synchronous = FULL")
+            except BaseException:
+                connection.invalidate()  # no answer may be written through it as it is
+                raise
 
     def exclusively(self, course: int) -> AbstractContextManager[Any]:
         from filelock import FileLock
@@ -184,6 +221,19 @@ class _PostgreSQL(Database):
     def _set_up(connection: Any, _: object) -> None:
         connection.execute(f"SET search_path TO {SCHEMA}")
         connection.commit()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.connection() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def noting(self) -> Iterator[Connection]:
+        with self.writing() as connection:
+            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+            yield connection
 
     @contextmanager
     def exclusively(self, course: int) -> Iterator[None]:

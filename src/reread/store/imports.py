@@ -4,6 +4,7 @@ Everything here runs inside `Store.changing`, so an unfinished import that we fi
 """
 
 import json
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -26,6 +27,7 @@ from reread.store.work import Row
 T = TypeVar("T")
 
 ROWS_IN_A_BATCH = 5_000
+_PAUSE_SECONDS = 0.003  # long enough for a waiting student to be let in
 
 
 class Import(NamedTuple):
@@ -111,6 +113,7 @@ class Pending:
         self, table: Table, names: Sequence[str], rows: Iterable[Any], size: int | None = None
     ) -> None:
         for batch in batches(rows, size):
+            time.sleep(_PAUSE_SECONDS)
             with self._store.database.writing() as connection:
                 self._store.database.append(connection, table, names, batch)
 
