@@ -18,7 +18,6 @@ from reread.students.terms import (
     Habits,
     Known,
     Weights,
-    bending,
     lasting_terms,
     prediction_terms,
     topic_levels,
@@ -90,8 +89,7 @@ class BayesModel:
 
     def terms(self, asked: Asked, known: Known, habits: Habits) -> dict[str, Floats]:
         lasting = lasting_terms(asked, known, self.weights)
-        terms = prediction_terms(asked, lasting, known, habits, self.items, self.weights)
-        return terms | {"calibration": bending(total(terms), self.weights)}
+        return prediction_terms(asked, lasting, known, habits, self.items, self.weights)
 
     @cached_property
     def class_levels(self) -> list[float]:

@@ -17,7 +17,6 @@ from reread.students.model import Floats, Ints, counts, total
 from reread.students.terms import (
     LASTING,
     Weights,
-    bending,
     evening,
     lasting_terms,
     prediction_terms,
@@ -29,7 +28,7 @@ _BATCH = 25_000
 _SAMPLE = 6
 
 # Standard deviations of the priors.
-_WEIGHT_SPREADS = Weights(0.8, 0.9, 1, 1, 1.2, 1, 1.2, 1.2, 0.8, 0.07, 0.05, 0.8, 0.2, 0.2, 0.1)
+_WEIGHT_SPREADS = Weights(0.8, 0.9, 1, 1, 1.2, 1, 1.2, 1.2, 0.8, 0.07, 0.05, 0.8, 0.2, 0.2)
 _MINOR_SKILL_SPREAD = 0.3
 _TOPIC_SPREAD = 0.5
 _EASE_SPREAD = 1.3
@@ -68,25 +67,11 @@ def fit(
         model = replace(model, weights=_better_weights(model, traces[0]))
         if turn == 0 or len(traces) <= 2 * _SAMPLE:
             model = _better_items(model, [_rows(model, trace) for trace in traces], steps=2)
-    return _finished(model, traces[:_SAMPLE])
-
-
-def _finished(model: BayesModel, traces: Sequence[Trace]) -> BayesModel:
-    """With the bend of the response curve, and then the companions of each question."""
-    histories = [trace.history for trace in traces]
-    straight = np.concatenate([model.log_odds(trace) for trace in traces])
-    guess = np.concatenate([model.items.guess[history.asked.item] for history in histories])
-    score = np.concatenate([history.score for history in histories])
-
-    def bent(weights: Weights) -> Floats:
-        return straight + bending(straight, weights)
-
-    weights = _scoring_step(model.weights, ["bend"], bent, guess, score)
-    weights = weights._replace(bend=min(max(weights.bend, -0.2), 0.4))
-    ends = np.cumsum([history.size for history in histories])[:-1]
-    forecasts = list(zip(histories, np.split(chance(bent(weights), guess), ends), strict=True))
-    companions = Companions.fit(len(model.items.ease), forecasts)
-    return replace(model, weights=weights, companions=companions)
+    forecasts = [
+        (trace.history, chance(model.log_odds(trace), model.items.guess[trace.history.asked.item]))
+        for trace in traces[:_SAMPLE]
+    ]
+    return replace(model, companions=Companions.fit(len(model.items.ease), forecasts))
 
 
 def _batches(
@@ -138,7 +123,7 @@ def _better_weights(model: BayesModel, trace: Trace) -> Weights:
     guess, score = items.guess[asked.item], trace.history.score
     weights = _scoring_step(model.weights, LASTING, anew, guess, score)
     lasting = lasting_terms(asked, known, weights)
-    others = [name for name in Weights._fields if name not in (*LASTING, "bend")]
+    others = [name for name in Weights._fields if name not in LASTING]
     return _scoring_step(weights, others, rest_anew, guess, score)
 
 

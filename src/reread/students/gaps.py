@@ -50,8 +50,9 @@ def find_gaps(
 ) -> list[Standing]:
     """Every topic, in the curriculum's order, from one student's state and answers.
 
-    A gap is a topic surely under the bar, or a likely weak spot of this student's. Either way it
-    takes more than a quarter of the points lost, some on a question whose link is sure.
+    A gap is a topic surely under the bar, a likely weak spot of this student's, or one where
+    both the class and the student are under even odds. It also takes more than a quarter of the
+    points lost, some on a question whose link is sure.
     `reached` leaves out the topics with no evidence.
     """
 
@@ -60,9 +61,10 @@ def find_gaps(
         if len(evidence) < LEAST_ANSWERS:
             return mastery, "unknown"
         weak = mastery.weak_spot >= LIKELY_WEAK_SPOT and mastery.value < MASTERED
+        with_class = mastery.value < 0.5 and mastery.terms.get("class", 0) < 0
         scores = [answer.score for answer in evidence]
         mostly_right = min(fmean(scores), fmean(scores[-5:])) >= MOSTLY_RIGHT
-        if mostly_right or not (weak or mastery.high < BAR):
+        if mostly_right or not (weak or with_class or mastery.high < BAR):
             fine = mastery.value >= 0.5 and max(scores) >= 0.5
             return mastery, "ok" if fine else "unknown"
         shown = any(a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence)

@@ -35,8 +35,6 @@ class Weights(NamedTuple):
     retry: float = 0.3
     read_topic: float = 0.0
     read_just_now: float = 0.0
-    # How far the response curve bends away from a logistic one.
-    bend: float = 0.0
 
     @property
     def gap_rate(self) -> float:
@@ -157,12 +155,6 @@ def student_terms(lasting: Lasting, known: Known, weights: Weights) -> dict[str,
 def evening(lasting: Lasting, weights: Weights) -> Floats:
     """The factor by which doubt about a level pulls a prediction towards even odds."""
     return 1 / np.sqrt(1 + exp(weights.doubt) * lasting.doubt)
-
-
-def bending(log_odds: Floats, weights: Weights) -> Floats:
-    """Real answers tend to be nearer even odds in the middle than a logistic curve has them, and
-    surer at the ends. This term corrects that, and changes no ranking."""
-    return weights.bend * log_odds * (np.minimum(np.abs(log_odds), 3) - 1.8)
 
 
 def prediction_terms(
