@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from reread.cli import advice, concepts, courses, evaluate_links, inspect, link, students
+from reread.cli import (
+    advice,
+    concepts,
+    courses,
+    evaluate_links,
+    experiments,
+    grades,
+    inspect,
+    library,
+    link,
+    lms,
+    reading,
+    serve,
+    students,
+)
 from reread.cli.terminal import Notices, say
 from reread.errors import RereadError
 
@@ -25,13 +39,15 @@ def _group(about: str) -> typer.Typer:
 app = _group("Link each question to the textbook passage that teaches it.")
 app.command()(link.link)
 app.command()(inspect.inspect)
-for module in (concepts, courses, advice):
+for module in (concepts, courses, advice, reading, serve, lms):
     app.add_typer(module.commands)
+for name, module in {"library": library, "grade": grades, "experiment": experiments}.items():
+    app.add_typer(module.commands, name=name, no_args_is_help=True)
 
 evaluate = _group("Measure how well Reread does on labelled data.")
 evaluate.command()(evaluate_links.links)
-evaluate.add_typer(students.studies)
-evaluate.add_typer(concepts.studies)
+for module in (students, concepts, reading, grades):
+    evaluate.add_typer(module.studies)
 app.add_typer(evaluate, name="evaluate")
 
 

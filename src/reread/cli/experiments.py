@@ -1,0 +1,5 @@
+"""`reread experiment`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`reread library`."""
+
+import typer
+
+commands = typer.Typer()

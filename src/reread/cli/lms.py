@@ -1,0 +1,5 @@
+"""Commands for LTI and xAPI."""
+
+import typer
+
+commands = typer.Typer()

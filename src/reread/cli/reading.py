@@ -1,0 +1,6 @@
+"""Commands for outside reading."""
+
+import typer
+
+commands = typer.Typer()
+studies = typer.Typer()

@@ -1,0 +1,5 @@
+"""`reread serve`."""
+
+import typer
+
+commands = typer.Typer()
