@@ -214,3 +214,44 @@ advice = Table(
     Index("advice_by_student", "student"),
     sqlite_autoincrement=True,
 )
+
+teachers = Table(
+    "teachers",
+    metadata,
+    _needed("key", Integer, key=True),
+    _needed("name", Text),
+    UniqueConstraint("name", name="teacher_names"),
+    sqlite_autoincrement=True,
+)
+
+teaching = Table(
+    "teaching", metadata, _of("teacher", "teachers", key=True), _of("course", "courses", key=True)
+)
+
+# Sign-in links, students' codes, sessions and API tokens. Only their hashes are stored.
+secrets = Table(
+    "secrets",
+    metadata,
+    _needed("key", Integer, key=True),
+    _needed("digest", Text),
+    _needed("kind", Text),
+    _of("teacher", "teachers", optional=True),
+    _of("student", "students", optional=True),
+    _of("course", "courses", optional=True),  # the only one that it opens
+    _needed("label", Text),
+    _needed("made", BigInteger),
+    Column("expires", BigInteger),
+    UniqueConstraint("digest", name="secret_digests"),
+    Index("secrets_by_student", "student"),
+    sqlite_autoincrement=True,
+)
+
+# Recent wrong sign-in codes, by hashes of where they came from and of what they aimed at.
+guesses = Table(
+    "guesses",
+    metadata,
+    _needed("bucket", Text),
+    _needed("time", BigInteger),
+    Index("guesses_by_bucket", "bucket"),
+    Index("guesses_by_time", "time"),
+)

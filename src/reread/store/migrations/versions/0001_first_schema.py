@@ -194,3 +194,45 @@ def upgrade() -> None:
     )
     op.create_index("facts_by_student", "student_facts", ["student"], unique=False)
     op.create_index("facts_by_value", "student_facts", ["folded"], unique=False)
+    op.create_table(
+        "teachers",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("name", name="teacher_names"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "teaching",
+        sa.Column("teacher", sa.Integer(), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["teacher"], ["teachers.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("teacher", "course"),
+    )
+    op.create_table(
+        "secrets",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("teacher", sa.Integer(), nullable=True),
+        sa.Column("student", sa.Integer(), nullable=True),
+        sa.Column("course", sa.Integer(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("made", sa.BigInteger(), nullable=False),
+        sa.Column("expires", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["teacher"], ["teachers.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("digest", name="secret_digests"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("secrets_by_student", "secrets", ["student"], unique=False)
+    op.create_table(
+        "guesses",
+        sa.Column("bucket", sa.Text(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+    )
+    op.create_index("guesses_by_bucket", "guesses", ["bucket"], unique=False)
+    op.create_index("guesses_by_time", "guesses", ["time"], unique=False)

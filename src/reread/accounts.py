@@ -1,0 +1,168 @@
+"""Who may sign in, and with what. Every secret is random, shown once and stored as its hash."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from hashlib import sha256
+from secrets import choice, token_urlsafe
+
+from reread.errors import InputError, RereadError
+from reread.store import Database, Store, people, secrets, teachers
+from reread.store.codec import now, storable
+from reread.store.people import Person
+from reread.store.secrets import Kind, Secret
+
+LIFETIMES: dict[Kind, timedelta] = {
+    "link": timedelta(hours=24),
+    "session": timedelta(days=14),
+    "frame": timedelta(hours=8),
+}
+
+_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that looks like another
+_GROUP = 4  # a code is three groups; the first says whose it is, for counting guesses
+
+_GUESS_WINDOW = timedelta(minutes=10)
+_TRIES_AT_A_CODE = 10
+_TRIES_FROM_AN_ADDRESS = 20
+_TRIES_AFTER_THAT = 3
+
+
+class SignInError(InputError):
+    """A code or link that opens nothing."""
+
+
+class GuessingError(RereadError):
+    """Too many wrong codes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """A teacher or a student who is signed in. `courses` has the names of theirs, by key."""
+
+    secret: Secret
+    courses: Mapping[int, str]
+    person: Person | None = None
+
+    @property
+    def teacher(self) -> int | None:
+        return self.secret.teacher
+
+
+def identify(database: Database, text: str, kind: Kind) -> Account | None:
+    """Whose secret this is, if it is of this kind and still good."""
+    found = secrets.find(database, _digest(text))
+    if found is None or found[0].kind != kind:
+        return None
+    secret, student = found
+    if secret.teacher is not None:
+        taught = teachers.taught(database, secret.teacher)
+        return Account(secret, {k: v for k, v in taught.items() if secret.course in (None, k)})
+    assert secret.course is not None and student is not None
+    person = people.find(Store(database, secret.course), student)  # an undo may have hidden them
+    return Account(secret, {secret.course: ""}, person) if person else None
+
+
+def issue(
+    database: Database,
+    kind: Kind,
+    *,
+    teacher: int | None = None,
+    student: int | None = None,
+    course: int | None = None,
+    label: str = "",
+) -> str:
+    """A new session, frame or token. A student's needs their `course`.
+
+    A frame's `label` is the origin of the one site that may show its pages in an iframe.
+    """
+    text = token_urlsafe(32)
+    expires = now() + _micros(LIFETIMES[kind]) if kind in LIFETIMES else None
+    with database.writing() as connection:
+        secrets.delete_expired(connection)
+        secret = Secret(kind, teacher, student, course, storable(label), expires)
+        secrets.add(connection, _digest(text), secret)
+    return text
+
+
+def welcome_teacher(database: Database, name: str, course: int | None = None) -> int:
+    """For whoever can open the database itself: they teach `course`, and all that nobody does."""
+    teacher = teachers.enrol(database, name)
+    for key in [*teachers.untaught(database), *filter(None, [course])]:
+        teachers.assign(database, teacher, key)
+    return teacher
+
+
+def new_link(database: Database, teacher: int) -> str:
+    """The secret of a one-time sign-in link. It replaces the teacher's unused ones."""
+    revoke(database, teacher=teacher, kind="link")
+    return issue(database, "link", teacher=teacher)
+
+
+def new_codes(store: Store, persons: Iterable[Person]) -> dict[Person, str]:
+    """A personal code for each. Their old one stops working, and they are signed out."""
+    codes = {
+        person: "-".join("".join(choice(_LETTERS) for _ in range(_GROUP)) for _ in range(3))
+        for person in persons
+    }
+    with store.database.writing() as connection:
+        for person, code in codes.items():
+            for key in person.keys:
+                secrets.delete(connection, student=key)
+            secret = Secret("code", student=person.key, course=store.course)
+            secrets.add(connection, _digest(_plain(code)), secret)
+    return codes
+
+
+def revoke_student(store: Store, person: Person) -> None:
+    """End a student's code and sessions."""
+    for key in person.keys:
+        revoke(store.database, student=key)
+
+
+def revoke(database: Database, **same: object) -> bool:
+    """End the secrets whose fields are these, such as `teacher` and `key`. False if none."""
+    assert any(same.get(owner) for owner in ("teacher", "student", "key"))
+    with database.writing() as connection:
+        return secrets.delete(connection, **same)
+
+
+def sign_in_by_link(database: Database, link: str) -> str:
+    """Use up a link, and give a session for it."""
+    account = identify(database, link, "link")
+    if account is None or not revoke(database, key=account.secret.key):
+        raise SignInError("This link has been used, or is too old.")
+    return issue(database, "session", teacher=account.teacher)
+
+
+def sign_in_by_code(database: Database, code: str, address: str) -> str:
+    """A session for a student.
+
+    Wrong guesses are counted against the code that they aim at, so that nobody can lock out a
+    classroom that shares one address. An address that guesses much gets fewer tries at each.
+    """
+    code, since = _plain(code), now() - _micros(_GUESS_WINDOW)
+    buckets = _digest(f"code {code[:_GROUP]}"), _digest(f"address {address}")
+    at_code, from_address = (secrets.count_guesses(database, name, since) for name in buckets)
+    suspect = from_address >= _TRIES_FROM_AN_ADDRESS
+    if at_code < (_TRIES_AFTER_THAT if suspect else _TRIES_AT_A_CODE):
+        if account := identify(database, code, "code"):
+            secret = account.secret
+            return issue(database, "session", student=secret.student, course=secret.course)
+        secrets.note_guess(database, buckets, since)
+        if not suspect:
+            raise SignInError("No student has this code.")
+    raise GuessingError("Too many wrong codes.")
+
+
+def _plain(code: str) -> str:
+    return re.sub("[^0-9A-Z]", "", code.upper())
+
+
+def _digest(text: str) -> str:
+    """A fast hash is enough: no person chose these secrets."""
+    return sha256(text.encode(errors="replace")).hexdigest()
+
+
+def _micros(span: timedelta) -> int:
+    return span // timedelta(microseconds=1)

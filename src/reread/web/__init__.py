@@ -1,0 +1,46 @@
+"""The web app: the students' reader, the teacher's dashboard and the HTTP API."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
+
+from reread.store import Database
+from reread.web import assets, errors, sign_in, visits
+from reread.web.gate import Gate, is_public
+from reread.web.site import Site
+
+__all__ = ["create_app"]
+
+ROUTERS = [
+    assets.router,
+    sign_in.router,
+]
+
+
+def create_app(database: Database, url: str = "") -> FastAPI:
+    """Serve a database's courses. `url` is the address that people use, if it has a name."""
+    app = FastAPI(
+        title="Reread",
+        version=version("reread"),
+        docs_url=None,  # these two pages load scripts from another site
+        redoc_url=None,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.site = Site(database, url)
+    for router in ROUTERS:
+        app.include_router(router)
+    _require_guards(app)
+    errors.install(app)
+    app.add_middleware(Gate, site=app.state.site)
+    return app
+
+
+def _require_guards(app: FastAPI) -> None:
+    """Deny by default: the app doesn't start with a route that leaves open whom it is for."""
+    for route in iter_route_contexts(app.routes):
+        path = route.path or ""
+        guards = visits.COURSE_GUARDS if "{course}" in path else visits.GUARDS
+        if not is_public(path) and not any(d.call in guards for d in route.dependant.dependencies):
+            raise RuntimeError(f"{path} must take a guard from reread.web.visits.")

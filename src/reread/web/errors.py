@@ -1,0 +1,67 @@
+"""An error as a page, or under /api/ as JSON with a `detail`."""
+
+import logging
+from urllib.parse import urlencode
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from reread.errors import InputError, LimitError, RereadError
+from reread.messages import later
+from reread.web.visits import Visit, is_api
+
+_SAID = {
+    401: later("Sign in first."),
+    403: later("You can't do this here. Go back, load the page again, and try once more."),
+    404: later("There is nothing at this address."),
+    413: later("That is more than Reread takes at once. Send less at a time."),
+    422: later("Something in the form is missing or wrong. Go back and check it."),
+    500: later("Something went wrong in Reread. The server's window says what."),
+    503: later("Reread can't do this just now. Try again in a moment."),
+}
+
+
+def install(app: FastAPI) -> None:
+    for kind in (RereadError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, respond)
+
+
+def respond(request: Request, error: Exception) -> Response:
+    visit: Visit = request.state.visit
+    status, _ = _status(error), visit.words
+    message = _(_SAID.get(status, _SAID[404]))
+    if status == 503:
+        logging.getLogger("reread").warning("%s", error)
+    if isinstance(error, InputError) or (status == 503 and visit.is_teacher):
+        message = str(error)
+    if is_api(request):
+        return _as_json(error, status, message)
+    if status == 401 and request.method == "GET" and not visit.root:
+        path = request.scope["path"]
+        return visit.redirect("/sign-in" + ("" if path == "/" else f"?{urlencode({'next': path})}"))
+    return visit.page("error.html", status, message=message)
+
+
+def _status(error: Exception) -> int:
+    if isinstance(error, HTTPException):
+        return error.status_code
+    if isinstance(error, LimitError):
+        return 413
+    if isinstance(error, InputError | RequestValidationError):
+        return 422
+    return 503 if isinstance(error, RereadError) else 500
+
+
+def _as_json(error: Exception, status: int, message: str) -> Response:
+    headers = {}
+    if isinstance(error, RequestValidationError):
+        places = ((".".join(map(str, e["loc"])), e["msg"]) for e in error.errors()[:5])
+        message = "; ".join(f"{place}: {problem}" for place, problem in places)
+    elif status == 401:
+        message = "Send an API token, as in: Authorization: Bearer TOKEN"
+        headers = {"www-authenticate": "Bearer"}
+    elif isinstance(error, HTTPException):
+        message, headers = error.detail, dict(error.headers or {})
+    return JSONResponse({"detail": message.encode(errors="replace").decode()}, status, headers)

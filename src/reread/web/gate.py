@@ -1,0 +1,97 @@
+"""What every request passes before any route sees it: its host, its sender and its size."""
+
+import re
+
+from fastapi import HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from reread import accounts, limits
+from reread.errors import RereadError
+from reread.messages import LANGUAGES
+from reread.store.secrets import Kind
+from reread.web import errors
+from reread.web.site import Site
+from reread.web.visits import Visit, cookie_name, is_api
+
+PUBLIC = ("/sign-in", "/health", "/openapi.json", "/static/")
+"""Paths for anyone. One that ends in a slash stands for all below it."""
+
+MOST_FROM_OTHERS = 1_000_000
+"""Bytes in one request. A teacher may send `limits.BYTES`."""
+
+_FRAME = re.compile(r"/-/([\w-]+)(/.*)", re.ASCII | re.DOTALL)
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
+)
+_HEADERS = {
+    "cache-control": "no-store",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+def is_public(path: str) -> bool:
+    return any(path.startswith(own) if own.endswith("/") else path == own for own in PUBLIC)
+
+
+class Gate:
+    """Leaves a `Visit` in the request's state. A route may set any of these headers itself."""
+
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self.app = app
+        self.site = site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request = Request(scope)
+        if not self.site.answers_to(request.headers.get("host", "")):
+            text = "Reread doesn't know this address. Start it with --url and the address."
+            return await PlainTextResponse(text, 400)(scope, receive, send)
+        kind, text = _credentials(request)
+        visit = Visit(request, self.site, root=f"/-/{text}" if kind == "frame" else "")
+
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                _add_headers(MutableHeaders(scope=message), visit)
+            await send(message)
+
+        request.state.visit = visit
+        try:
+            if text and not scope["path"].startswith("/static/"):
+                identify = accounts.identify
+                visit.account = await run_in_threadpool(identify, self.site.database, text, kind)
+                visit.secret = text if visit.account else ""
+            if visit.account is None and not is_public(scope["path"]):
+                raise HTTPException(401)
+            most = limits.BYTES.most if visit.is_teacher else MOST_FROM_OTHERS
+            if int(request.headers.get("content-length", 0)) > most:
+                raise HTTPException(413)
+        except (HTTPException, RereadError) as error:
+            return await errors.respond(request, error)(scope, receive, send_safely)
+        return await RequestBodyLimitMiddleware(self.app, most)(scope, receive, send_safely)
+
+
+def _credentials(request: Request) -> tuple[Kind, str]:
+    """The API takes tokens alone, so no other site can call it with a visitor's cookie."""
+    if is_api(request):
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        return "token", token.strip() if scheme.lower() == "bearer" else ""
+    if (framed := _FRAME.fullmatch(request.scope["path"])) and not framed[2].startswith("/api/"):
+        request.scope["path"] = framed[2]
+        return "frame", framed[1]
+    return "session", request.cookies.get(cookie_name(request), "")
+
+
+def _add_headers(headers: MutableHeaders, visit: Visit) -> None:
+    parent = visit.account.secret.label if visit.account and visit.root else ""
+    headers.setdefault("content-security-policy", _POLICY + (parent or "'none'"))
+    for name, value in _HEADERS.items():
+        headers.setdefault(name, value)
+    if (language := visit.request.query_params.get("language")) in LANGUAGES:
+        headers.append("set-cookie", f"language={language}; Max-Age=31536000; Path=/; SameSite=Lax")
