@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from reread.content import Answer, Reading, Skipped
+from reread.formats.memory import collection_paused
 from reread.formats.results import long
 from reread.formats.results.collector import Collector
 from reread.formats.results.options import DEFAULTS, ResultOptions
-from reread.formats.results.reader import collection_paused, layout_of, read_results
+from reread.formats.results.reader import layout_of, read_results
 from reread.formats.sheets import read_sheets
 from reread.formats.source import Source
 

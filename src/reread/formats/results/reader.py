@@ -1,8 +1,5 @@
 """Quiz results from any table: tell each tab's layout, and let that layout read it."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -11,6 +8,7 @@ from typing import Protocol, cast
 from reread.content import Results
 from reread.errors import InputError
 from reread.formats.columns import bare
+from reread.formats.memory import collection_paused
 from reread.formats.results import LAYOUTS
 from reread.formats.results.collector import Collector, Tab
 from reread.formats.results.options import DEFAULTS, ResultOptions
@@ -65,18 +63,6 @@ def read_results(
 def layout_of(sheet: Sheet, options: ResultOptions = DEFAULTS) -> tuple[str, Tab] | None:
     """The first layout in LAYOUTS that finds its header in a sheet."""
     return next(((n, tab) for n in LAYOUTS if (tab := _layout(n).find(sheet, options))), None)
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    """The garbage collector would walk every answer again and again, which doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _layout(name: str) -> Layout:
