@@ -1,6 +1,6 @@
 """A folder of outside reading that many courses can share."""
 
-from reread.library.adding import Added, add
+from reread.library.adding import Added, add, reindex, remove
 from reread.library.reading import Hit, Library, SourceInfo
 
-__all__ = ["Added", "Hit", "Library", "SourceInfo", "add"]
+__all__ = ["Added", "Hit", "Library", "SourceInfo", "add", "reindex", "remove"]

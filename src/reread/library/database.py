@@ -32,7 +32,7 @@ CREATE INDEX records_source ON records (source);
 CREATE TABLE items (
     number INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
     id TEXT NOT NULL UNIQUE, source TEXT NOT NULL, title TEXT NOT NULL, name TEXT NOT NULL,
-    same BLOB NOT NULL, wording BLOB NOT NULL, copy INTEGER NOT NULL
+    same BLOB NOT NULL, wording BLOB NOT NULL, copy INTEGER NOT NULL, licence TEXT NOT NULL
 );
 CREATE INDEX items_name ON items (name);
 CREATE INDEX items_same ON items (same);

@@ -1,10 +1,32 @@
 """What each kind of source hands to the library: raw records, and a way to parse one."""
 
+import codecs
+import os
+import re
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from reread.formats.resources.articles import Entry
+from reread.content import Resource
+from reread.errors import InputError
+from reread.formats import read_book
+from reread.formats.resources.articles import Entry, wikimedia_licence
+from reread.formats.resources.lines import read_lines
+from reread.formats.resources.packed import Packed
+from reread.formats.resources.sections import resources_of
+
+Given = str | PathLike[str] | Iterable[Resource]
+"""A file, a folder, a web address, or resources that are at hand."""
+
+BOOK, PAGE = "book", "web page"
+
+_ENDINGS = re.compile(r"(?i)(\.(jsonl?|ndjson|xml|zim|txt|gz|bz2|xz))+$")
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_LINES = re.compile(r'\s*(\[\s*)?\{\s*"(?!cells"|metadata"|nbformat)')
 
 
 def as_it_is(entry: Entry) -> Entry:
@@ -15,9 +37,9 @@ def as_it_is(entry: Entry) -> Entry:
 class Feed:
     """A source. `origin` tells it from others with the same `name`.
 
-    A record whose `repr` the library has seen is not parsed again, which is how a stopped run
-    resumes. A `Skipped` among the records is a fault, such as a broken line. `parse` can be sent
-    to other processes, unless it `fetches`: then records are parsed here, and kept one by one.
+    A record that the library has seen is not parsed again, which is how a stopped run resumes.
+    A `Skipped` among the records is a fault, such as a broken line. `parse` can be sent to other
+    processes, unless it `fetches`: then records are parsed here, and kept one by one.
     """
 
     name: str
@@ -25,7 +47,69 @@ class Feed:
     kind: str
     records: Iterable[Any]
     parse: Callable[[Any], Entry] = as_it_is
-    licence: str = ""
-    language: str = ""
     share: Callable[[], float] = float
+    licence: str = ""
     fetches: bool = False
+
+
+def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Feed:
+    """A file's kind is told from its content. Connections are closed with `clients`."""
+    if isinstance(given, str) and re.match(r"(?i)\s*https?://", given):
+        return _web(given.strip(), clients, depth, contact)
+    if not isinstance(given, str | PathLike):
+        return Feed("own", "", "resources", given)
+    path = Path(given)
+    name, origin = _ENDINGS.sub("", path.name) or path.name, os.path.realpath(path)
+    if not os.path.isdir(path):  # noqa: PTH112 (is_dir can raise)
+        file = Packed(path)
+        with file.open() as stream:
+            head = stream.read(1000)
+        text = head.decode("utf-16" if head[:2] in _UTF16 else "utf-8-sig", errors="replace")
+        if head.startswith(b"ZIM\x04"):
+            from reread.formats.resources import zim
+
+            pages = zim.Zim(path)
+            return Feed(name, origin, "ZIM", pages, zim.parse, lambda: pages.share, pages.licence)
+        if re.match(r"(\s*<[?!].*?>)*\s*<mediawiki\b", text, re.DOTALL):
+            from reread.formats.resources import dump
+
+            return Feed(name, origin, "dump", dump.read_pages(file), dump.parse, lambda: file.share)
+        if _LINES.match(text) or {".jsonl", ".ndjson"} & set(map(str.lower, path.suffixes)):
+            return Feed(name, origin, "JSON Lines", read_lines(file), share=lambda: file.share)
+        if file.opener:
+            raise InputError(
+                f"{path} holds neither JSON Lines nor a MediaWiki dump. If it is a book, unpack it."
+            )
+    book = read_book(path)
+    untitled = book.title.lower() in ("", "book", "index", "readme", "main")
+    return Feed(
+        Path(origin).parent.name or name if untitled else book.title,
+        origin,
+        BOOK,
+        resources_of(book),
+    )
+
+
+def _web(url: str, clients: ExitStack, depth: int, contact: str) -> Feed:
+    from reread import net
+    from reread.formats.resources.web import read_address
+    from reread.library import crawl
+
+    origin = net.shown(url)
+    name = unquote(origin.partition("://")[2]).rstrip("/")
+    polite = net.Client(contact=contact, pause=crawl.PAUSE, tries=crawl.TRIES)
+    try:
+        category = crawl.category_at(url, clients.enter_context(polite))
+    except ValueError:
+        raise InputError(f"{origin} is no web address. Check how it is written.") from None
+    if not category:
+        with net.Client(contact=contact if wikimedia_licence(origin) else "") as client:
+            found = read_address(url, client)
+        return Feed(name, origin, PAGE if len(found) == 1 else BOOK, found)
+    if wikimedia_licence(origin) and not contact.strip():
+        raise InputError(
+            f"{origin} was not read. Wikimedia asks every crawler for a way to reach its user: "
+            "add --contact with your email address or your page. It is sent to the wiki alone."
+        )
+    walk = crawl.Crawl(polite, *category, depth)
+    return Feed(name, unquote(origin), "category", walk, walk.fetch, lambda: walk.share, "", True)

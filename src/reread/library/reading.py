@@ -1,7 +1,9 @@
 """Looking things up in a library."""
 
 import json
+import logging
 import threading
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from os import PathLike
@@ -15,8 +17,12 @@ from reread.library.database import name_of, resource_of
 from reread.text.language import UNKNOWN
 from reread.text.words import Analyser
 
+UNSTATED = "not stated"
+
 _RESOURCES = "SELECT details, text, number FROM items JOIN texts USING (number)"
 _IN_A_PAGE = 200
+
+log = logging.getLogger(__name__)
 
 
 class Hit(NamedTuple):
@@ -26,7 +32,7 @@ class Hit(NamedTuple):
 
 
 class SourceInfo(NamedTuple):
-    """`complete` is false where adding it was stopped, or it was cut short."""
+    """`licence` names those of its items. `complete` is false where adding it stopped early."""
 
     name: str
     kind: str
@@ -90,7 +96,9 @@ class Library:
         """The item with this title, or that it redirects to. Exact letter case goes first."""
         sql = f"{_RESOURCES} WHERE name = ? AND NOT copy ORDER BY title != ?, number LIMIT 1"
         targets = self._rows(
-            "SELECT target FROM redirects WHERE name = ? ORDER BY title != ?", name_of(title), title
+            "SELECT target FROM redirects WHERE name = ? ORDER BY title != ?, number DESC",
+            name_of(title),
+            title,
         )
         for name in (title, *(target for (target,) in targets)):
             if rows := self._rows(sql, name_of(name), name):
@@ -115,11 +123,16 @@ class Library:
         return tuple(parent for (parent,) in self._rows(sql, category)) or (above,) * bool(above)
 
     def sources(self) -> list[SourceInfo]:
-        counts = dict(self._rows("SELECT source, count(*) FROM items WHERE NOT copy GROUP BY 1"))
-        sql = "SELECT name, kind, licence, added, complete, origin FROM sources ORDER BY rowid"
+        counts: Counter[str] = Counter()
+        licences: defaultdict[str, list[str]] = defaultdict(list)
+        sql = "SELECT source, licence, sum(NOT copy) FROM items GROUP BY 1, 2 ORDER BY 3 DESC, 2"
+        for source, licence, count in self._rows(sql):
+            counts[source] += count
+            licences[source].append(licence or UNSTATED)
+        sql = "SELECT name, kind, added, complete, origin FROM sources ORDER BY rowid"
         return [
-            SourceInfo(name, kind, counts.get(name, 0), licence, added, bool(complete), origin)
-            for name, kind, licence, added, complete, origin in self._rows(sql)
+            SourceInfo(name, kind, counts[name], "; ".join(licences[name]), day, bool(done), origin)
+            for name, kind, day, done, origin in self._rows(sql)
         ]
 
     def search(
@@ -135,8 +148,9 @@ class Library:
         A term of several words is a phrase. `title` and `text` weigh the two fields.
         """
         if isinstance(terms, str):
-            analyser, typed = Analyser(self.language), terms.split()
-            terms = [word for word in typed if word.lower() not in analyser.function_words] or typed
+            analyser = Analyser(self.language)
+            typed = analyser.words(terms)
+            terms = [word for word in typed if word not in analyser.function_words] or typed
         weights = terms if isinstance(terms, Mapping) else dict.fromkeys(terms, 1.0)
         hits = self._words.search(weights, {"title": title, "text": text}, limit)
         sql = "SELECT number, id, title FROM items WHERE number IN (SELECT value FROM json_each(?))"
@@ -154,12 +168,20 @@ class Library:
     @cached_property
     def _words(self) -> words.WordIndex:
         try:
-            return words.WordIndex(self.folder / words.FOLDER, self.language)
+            index = words.WordIndex(self.folder / words.FOLDER, self.language)
         except ValueError:
             raise InputError(
                 f"The index of the library {self.folder} is missing or damaged. Rebuild it with: "
                 f"reread library reindex {self.folder}"
             ) from None
+        if len(index) < len(self):
+            log.warning(
+                "Searches miss %s items of %s, since adding them hasn't finished. If it was "
+                "stopped, run the same `reread library add` again.",
+                f"{len(self) - len(index):,}",
+                self.folder,
+            )
+        return index
 
     def _setting(self, name: str) -> str:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)

@@ -79,8 +79,6 @@ class WordIndex:
     def count(self, term: str, field: str) -> int:
         if not (stems := self.stems(term)):
             return 0
-        if len(stems) == 1:
-            return min(self._searcher.doc_freq(field, stems[0]), len(self))
         return int(self._searcher.search(self._query(field, stems), 1).count)  # type: ignore[attr-defined]
 
     def _query(self, field: str, stems: list[str]) -> Query:

@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import date
 from hashlib import blake2b
@@ -80,7 +80,7 @@ class Writer:
     @property
     def language(self) -> str:
         row = self._db.execute("SELECT value FROM settings WHERE name = 'language'").fetchone()
-        return str(row[0]) if row else ""
+        return str(row[0]) if row else UNKNOWN
 
     def begin(self, name: str, origin: str, kind: str, licence: str) -> tuple[str, str]:
         """A source's name, which is its own, and its licence, which it keeps unless given one."""
@@ -94,15 +94,15 @@ class Writer:
             ).fetchone()
         return row[0], row[1]
 
-    def records(self, source: str) -> dict[bytes, int]:
-        sql = "SELECT digest, number FROM records WHERE source = ?"
-        return dict(self._db.execute(sql, (source,)))
+    def digests(self, source: str) -> set[bytes]:
+        sql = "SELECT digest FROM records WHERE source = ?"
+        return {key for (key,) in self._db.execute(sql, (source,))}
 
     def store(self, source: str, entries: Sequence[tuple[bytes, Entry]]) -> int:
         """Keep a batch, whole or not at all, and count the items that the library lacked."""
         resources = [entry for _, entry in entries if isinstance(entry, Resource)]
-        if resources and not self.language:
-            self._set("language", _language(resources))
+        if resources and self.language == UNKNOWN and (found := _language(resources)) != UNKNOWN:
+            self.reindex(found)
         shown: list[tuple[int, Resource]] = []
         with self._db as db:
             for key, entry in entries:
@@ -116,24 +116,17 @@ class Writer:
             self._indexer().add(number, resource.title, resource.text)
         return len(shown)
 
-    def end(self, source: str, gone: Iterable[int]) -> int:
-        """Mark a source as read to its end. Drop the records that it has lost, and count items."""
+    def end(self, source: str, *, complete: bool) -> None:
+        """A source that gave nothing is forgotten."""
         with self._db as db:
-            numbers = [(number,) for number in gone]
-            items = db.executemany("DELETE FROM items WHERE number = ?", numbers).rowcount
-            db.executemany("DELETE FROM records WHERE number = ?", numbers)
-            db.execute("UPDATE sources SET complete = 1 WHERE name = ?", (source,))
+            db.execute("UPDATE sources SET complete = ? WHERE name = ?", (complete, source))
+            db.execute("DELETE FROM sources WHERE name NOT IN (SELECT source FROM records)")
             self._promote_copies()
-        return max(items, 0)
 
     def remove(self, source: str) -> None:
         with self._db as db:
             db.execute("DELETE FROM sources WHERE name = ?", (source,))
             self._promote_copies()
-
-    def forget_if_empty(self, source: str) -> None:
-        if not self._db.execute("SELECT 1 FROM records WHERE source = ?", (source,)).fetchone():
-            self.remove(source)
 
     def reindex(self, language: str = "") -> None:
         self._index = None
@@ -143,9 +136,8 @@ class Writer:
 
     def finish(self) -> None:
         index = self._indexer()
-        wanted = {
-            number for (number,) in self._db.execute("SELECT number FROM items WHERE NOT copy")
-        }
+        shown = self._db.execute("SELECT number FROM items WHERE NOT copy")
+        wanted = {number for (number,) in shown}
         index.drop(index.numbers - wanted)
         missing = sorted(wanted - index.numbers)
         for done, number in enumerate(missing):
@@ -173,9 +165,10 @@ class Writer:
             (item.id,),
         )
         copy = self._is_held(same, item.source, wording)
+        names = (item.id, item.source, item.title, name_of(item.title))
         db.execute(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (number, item.id, item.source, item.title, name_of(item.title), same, wording, copy),
+            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (number, *names, same, wording, copy, item.licence),
         )
         db.execute(
             "INSERT INTO texts VALUES (?, ?, ?)", (number, database.details_of(item), item.text)
@@ -195,7 +188,7 @@ class Writer:
 
     def _indexer(self) -> "words.Indexer":
         if self._index is None:
-            self._index = words.Indexer(self._folder / words.FOLDER, self.language or UNKNOWN)
+            self._index = words.Indexer(self._folder / words.FOLDER, self.language)
         return self._index
 
     def _set(self, name: str, value: str) -> None:
@@ -204,5 +197,9 @@ class Writer:
 
 
 def _language(resources: Sequence[Resource]) -> str:
-    declared = resources[0].language
-    return declared or detect_language([item.summary or item.text for item in resources])
+    """Templates often say "en" whatever the page is in, so the text itself goes first."""
+    found = detect_language(
+        [text for item in resources for text in (item.summary, item.text[300:])]
+    )
+    declared = resources[0].language.lower().partition("-")[0]
+    return declared if found == UNKNOWN and len(declared) == 2 else found

@@ -1,6 +1,7 @@
-"""What makes a page a reading, and its summary."""
+"""What all sources share: which pages are readings, their text, summary and licence."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from reread.content import Resource, Skipped
@@ -22,6 +23,15 @@ _AMBIGUOUS = re.compile(
 _REFERS = re.compile(
     r"[^\n.]{0,150} (?:(?:may|can|commonly|often) (?:also )?refers? to|kan (?:syfta på|avse)"
     r"|steht für|ist der (?:Familienn|N)ame folgender \w+) ?:\s*(?:\n|$)"
+)
+_APPARATUS = re.compile(
+    "(?i)see also|references|notes|footnotes|notes and references|citations|sources|bibliography"
+    "|further reading|external links|se även|referenser|noter|källor|fotnoter|externa länkar"
+    "|vidare läsning|siehe auch|literatur|weblinks|einzelnachweise|anmerkungen|quellen"
+)
+_WIKIMEDIA = re.compile(
+    r"https?://([\w-]+)\.(?:m\.)?"
+    r"(wikipedia|wikibooks|wikiversity|wikivoyage|wikiquote|wikisource|wiktionary)\.org(?:/|$)"
 )
 _SENTENCE_END = re.compile(r"(?<=[^\WA-Z]{2}|.[)\"”])[.!?][\"”)]?(?= [^a-z]|$)|[。！？]")
 _LONGEST_SUMMARY = 500
@@ -50,10 +60,41 @@ def why_no_reading(title: str, text: str = "") -> str:
     return DISAMBIGUATION if _AMBIGUOUS.search(title) or _REFERS.match(text) else ""
 
 
+def wikimedia_licence(url: str) -> str:
+    """Empty for an address elsewhere. Older text is under the GFDL or an earlier version."""
+    if not (site := _WIKIMEDIA.match(url)):
+        return ""
+    return "CC BY-SA or GFDL" if site[2] == "wikipedia" else "CC BY-SA"
+
+
+def heading(level: int, title: str) -> str:
+    """The line for a heading. The outermost has level 1."""
+    signs = "=" * min(level + 1, 6)
+    return f"{signs} {' '.join(title.split())} {signs}"
+
+
+def joined(blocks: Iterable[str]) -> str:
+    """Paragraphs and headings as one text, without references or headings over nothing."""
+    kept: list[str] = []
+    pending: dict[int, str] = {}
+    silent_below = 0
+    for block in filter(None, blocks):
+        if found := HEADING.fullmatch(block):
+            level = len(found[1])
+            if not silent_below or level <= silent_below:
+                silent_below = level if _APPARATUS.fullmatch(found[2]) else 0
+            pending = {above: line for above, line in pending.items() if above < level}
+            pending[level] = block
+        elif not silent_below:
+            kept += [*pending.values(), block]
+            pending = {}
+    return "\n\n".join(kept)
+
+
 def summary_of(text: str) -> str:
     """The first sentences of the first paragraph that reads as prose."""
     lines = [line for line in text[:10_000].split("\n") if line and not HEADING.match(line)]
-    prose = (line for line in lines if len(line) > 60 and _SENTENCE_END.search(line))
+    prose = (line for line in lines if len(line) > 40 and _SENTENCE_END.search(line))
     paragraph = " ".join(next(prose, " ".join(lines[:5])).split())
     if len(paragraph) <= _LONGEST_SUMMARY:
         return paragraph

@@ -1,0 +1,175 @@
+"""HTTP for everything that Reread fetches: patient with a busy server, firm about limits.
+
+Proxies come from the environment, and certificates from the system.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from email.utils import mktime_tz, parsedate_tz
+from importlib.metadata import version
+from typing import NamedTuple, Self
+from urllib.parse import urlsplit
+
+import httpx2
+
+from reread import limits
+from reread.errors import InputError
+
+REPLY = limits.Limit(100_000_000, "bytes", "Download it, and give the file instead.")
+
+_BUSY = frozenset({408, 429, 500, 502, 503, 504})
+_LONGEST_WAIT = 300
+_SECONDS_OF_SILENCE, _SECONDS_FOR_A_REPLY = 20, 300
+
+log = logging.getLogger(__name__)
+
+
+class NetError(InputError):
+    """An address that gave no usable reply. `status` is 0 where there was none at all."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Reply(NamedTuple):
+    """`url` is where any redirects ended."""
+
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    data: bytes
+    charset: str | None
+
+
+def is_url(text: object) -> bool:
+    return isinstance(text, str) and text.strip().lower().startswith(("http://", "https://"))
+
+
+def shown(url: str) -> str:
+    """An address without the name and password that it may carry."""
+    scheme, _, rest = url.partition("://")
+    host, slash, path = rest.partition("/")
+    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}" if rest else url
+
+
+class Client:
+    """Sends one request at a time, at least `pause` seconds apart.
+
+    `contact` is an email address or a page, by which a site's keepers can reach the user.
+    """
+
+    def __init__(self, *, contact: str = "", pause: float = 0, tries: int = 3) -> None:
+        if not (contact.isascii() and contact.isprintable()):
+            raise InputError(f"{contact!r} can't be sent as a contact. Use plain ASCII letters.")
+        about = contact.strip() or "textbook reading advice"
+        agent = f"Reread/{version('reread')} ({about}) httpx2/{httpx2.__version__}"
+        try:
+            self._http = httpx2.Client(
+                headers={"User-Agent": agent}, timeout=_SECONDS_OF_SILENCE, max_redirects=10
+            )
+        except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
+            raise NetError(f"Check the settings of proxies and certificates: {error}") from None
+        self._pause, self._tries, self._due = pause, tries, 0.0
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def get(
+        self,
+        url: str,
+        params: Mapping[str, str] | None = None,
+        *,
+        busy: Callable[[Reply], bool] = lambda _: False,
+    ) -> Reply:
+        """`busy` recognises a reply that says "later" in a service's own way."""
+        return self._send("GET", url, params, None, busy)
+
+    def post(self, url: str, form: Mapping[str, str]) -> Reply:
+        """Only for a request that is safe to repeat."""
+        return self._send("POST", url, None, form, lambda _: False)
+
+    def _send(
+        self,
+        method: str,
+        url: str,
+        params: Mapping[str, str] | None,
+        form: Mapping[str, str] | None,
+        busy: Callable[[Reply], bool],
+    ) -> Reply:
+        """No message holds `params` or `form`, which may carry a key."""
+        name = shown(url)
+        for attempt in range(self._tries):
+            time.sleep(max(0, self._due - time.monotonic()))
+            wait = 2.0**attempt
+            try:
+                reply = self._once(self._http.build_request(method, url, params=params, data=form))
+            except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
+                raise NetError(f"{name} is no web address. Check how it is written.") from None
+            except httpx2.HTTPError as error:
+                cause = str(error).rstrip(".") or type(error).__name__
+                problem = NetError(
+                    f"{name} can't be reached ({cause}). Check the address, the connection and "
+                    "any proxy."
+                )
+                if not isinstance(error, httpx2.TransportError):
+                    break
+            else:
+                if reply.status not in _BUSY and not busy(reply):
+                    self._due = time.monotonic() + self._pause
+                    return _accepted(reply, name)
+                wait = max(wait, _retry_after(reply.headers.get("retry-after", "")))
+                problem = NetError(
+                    f"{name} is busy or failing (HTTP {reply.status}). Try again later.",
+                    reply.status,
+                )
+                if wait > _LONGEST_WAIT:
+                    break
+                if wait > 5:
+                    log.info("%s is busy. Waiting %d seconds.", urlsplit(url).hostname, wait)
+            self._due = time.monotonic() + max(wait, self._pause)
+        self._due = time.monotonic() + self._pause
+        raise problem
+
+    def _once(self, request: httpx2.Request) -> Reply:
+        name = shown(str(request.url.copy_with(query=None)))
+        deadline = time.monotonic() + _SECONDS_FOR_A_REPLY
+        response = self._http.send(request, stream=True, follow_redirects=True)
+        try:
+            length = response.headers.get("content-length", "")
+            REPLY.check(int(length) if length.isdecimal() else 0, name)
+            data = bytearray()
+            for chunk in response.iter_bytes():
+                data += chunk
+                REPLY.check(len(data), name)
+                if time.monotonic() > deadline:
+                    raise NetError(f"{name} is too slow. Download it, and give the file instead.")
+        finally:
+            response.close()
+        url, status = shown(str(response.url)), response.status_code
+        return Reply(url, status, response.headers, bytes(data), response.charset_encoding)
+
+
+def _accepted(reply: Reply, name: str) -> Reply:
+    if reply.status < 300:
+        return reply
+    if reply.status in (404, 410):
+        problem = "is a dead link", "Check the address."
+    else:
+        problem = "refused the request", "It may need a sign-in or a key, or turn programs away."
+    raise NetError(f"{name} {problem[0]} (HTTP {reply.status}). {problem[1]}", reply.status)
+
+
+def _retry_after(header: str) -> float:
+    """It is a number of seconds or a date."""
+    if header.strip().isdecimal():
+        return float(header)
+    date = parsedate_tz(header)
+    return mktime_tz(date) - time.time() if date else 0
