@@ -255,3 +255,44 @@ guesses = Table(
     Index("guesses_by_bucket", "bucket"),
     Index("guesses_by_time", "time"),
 )
+
+trials = Table(
+    "trials",
+    metadata,
+    _needed("key", Integer, key=True),
+    _of("course", "courses"),
+    _needed("name", Text),
+    _needed("design", Text),
+    _needed("started", BigInteger),
+    Column("ended", BigInteger),
+    UniqueConstraint("course", "name", name="trial_names"),
+    sqlite_autoincrement=True,
+)
+
+# The arm, the earlier result, the level and the time are written once.
+trial_members = Table(
+    "trial_members",
+    metadata,
+    _of("trial", "trials", key=True),
+    _of("student", "students", key=True),
+    _needed("arm", Text),
+    Column("earlier", Double),
+    _needed("level", Text),
+    _needed("time", BigInteger),
+    _needed("left_out", Boolean),
+    Column("score", Double),
+    Column("survey", Text),
+    Index("trials_by_student", "student"),
+)
+
+# What each student was sent before each test.
+trial_rounds = Table(
+    "trial_rounds",
+    metadata,
+    _of("trial", "trials", key=True),
+    _needed("test", Text, key=True),
+    _of("student", "students", key=True),
+    _needed("time", BigInteger),
+    _needed("items", Text),
+    Index("rounds_by_student", "student"),
+)

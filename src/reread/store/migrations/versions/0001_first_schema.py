@@ -236,3 +236,44 @@ def upgrade() -> None:
     )
     op.create_index("guesses_by_bucket", "guesses", ["bucket"], unique=False)
     op.create_index("guesses_by_time", "guesses", ["time"], unique=False)
+    op.create_table(
+        "trials",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("design", sa.Text(), nullable=False),
+        sa.Column("started", sa.BigInteger(), nullable=False),
+        sa.Column("ended", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("course", "name", name="trial_names"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "trial_members",
+        sa.Column("trial", sa.Integer(), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("arm", sa.Text(), nullable=False),
+        sa.Column("earlier", sa.Double(), nullable=True),
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.Column("left_out", sa.Boolean(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("survey", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["trial"], ["trials.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("trial", "student"),
+    )
+    op.create_index("trials_by_student", "trial_members", ["student"], unique=False)
+    op.create_table(
+        "trial_rounds",
+        sa.Column("trial", sa.Integer(), nullable=False),
+        sa.Column("test", sa.Text(), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.Column("items", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["trial"], ["trials.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("trial", "test", "student"),
+    )
+    op.create_index("rounds_by_student", "trial_rounds", ["student"], unique=False)
