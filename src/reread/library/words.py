@@ -1,5 +1,6 @@
 """The index of a library's words, in tantivy. It holds nothing that the database doesn't."""
 
+import json
 import re
 import shutil
 import unicodedata
@@ -25,6 +26,7 @@ FOLDER = "words-1"
 """Its number rises when words are split or stored differently."""
 
 _MEMORY, _THREADS = 256_000_000, 2
+_LAST_BYTES = (1337).to_bytes(4, "little")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SCHEMA = (
     SchemaBuilder()
@@ -39,11 +41,11 @@ class WordIndex:
     """Items by their numbers. Raises ValueError where the folder holds no sound index."""
 
     def __init__(self, folder: Path, language: str, *, create: bool = False) -> None:
-        words = TextAnalyzerBuilder(Tokenizer.simple())
-        words = words.filter(Filter.remove_long(80)).filter(Filter.lowercase())
-        with suppress(ValueError):  # tantivy has stemmers for fewer languages than NAMES
-            words = words.filter(Filter.stemmer(NAMES.get(language, "")))
-        self._analyser = words.build()
+        try:
+            self._analyser = _words().filter(Filter.stemmer(NAMES.get(language, ""))).build()
+        except ValueError:  # tantivy has stemmers for fewer languages than NAMES
+            self._analyser = _words().build()
+        _check_whole(folder)
         self._unspaced = language in ("zh", "ja", "th", "lo", "km", "my")
         self.index = Index(_SCHEMA, str(folder)) if create else Index.open(str(folder))
         self.index.register_tokenizer("words", self._analyser)
@@ -134,6 +136,24 @@ class Indexer:
         self._writer.commit()
         self._writer.wait_merging_threads()
         return self._changed
+
+
+def _words() -> TextAnalyzerBuilder:
+    words = TextAnalyzerBuilder(Tokenizer.simple())
+    return words.filter(Filter.remove_long(80)).filter(Filter.lowercase())
+
+
+def _check_whole(folder: Path) -> None:
+    """A file that a copy cut short would make tantivy panic. Missing ones it reports itself."""
+    with suppress(FileNotFoundError):
+        for segment in json.loads((folder / "meta.json").read_bytes())["segments"]:
+            for path in folder.glob(f"{segment['segment_id'].replace('-', '')}.*"):
+                if path.suffix == ".del":  # a writer may be in the middle of a newer one
+                    continue
+                with path.open("rb") as file:
+                    file.seek(max(path.stat().st_size - len(_LAST_BYTES), 0))
+                    if file.read() != _LAST_BYTES:
+                        raise ValueError(f"{path} is cut short")
 
 
 def _any(queries: Iterable[Query]) -> Query:
