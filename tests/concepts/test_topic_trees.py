@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reread.concepts import TopicMatcher, checked_topics, contents_topics, topic_weights
+from reread.concepts import TopicMatcher, checked_topics, contents_topics
 from reread.content import Exercise, Topic
 from reread.errors import InputError
 from reread.formats import book_from_records
-from reread.linking import Link, Linker
+from reread.linking import Linker
 
 TREE = [
     Topic("bio", "Biology"),
@@ -50,13 +50,6 @@ def test_parents_come_first_in_whatever_order_they_are_given(topics):
     assert ids.index("bio") < min(ids.index("osm"), ids.index("enz"))
 
 
-def test_evidence_is_shared_by_confidence_and_not_at_all_outside_the_book():
-    rows = [("q", "a", 0.6, "linked"), ("q", "b", 0.2, "linked"), ("r", "a", 0.3, "not-in-book")]
-    weights = topic_weights(Link(q, 1, "", t, "", c, status, "", "") for q, t, c, status in rows)
-    assert dict(weights["q"]) == pytest.approx({"a": 0.75, "b": 0.25})
-    assert weights["r"] == ()
-
-
 @pytest.mark.parametrize("method", ["default", "lexical"])
 def test_questions_find_their_topics_even_by_a_title_alone(method):
     asked = [
@@ -67,7 +60,7 @@ def test_questions_find_their_topics_even_by_a_title_alone(method):
     assert [(row.exercise, row.rank) for row in links] == [
         (question.id, rank) for question in asked for rank in (1, 2, 3)
     ]
-    assert {name: shares[0].key for name, shares in topic_weights(links).items()} == {
+    assert {row.exercise: row.section for row in links if row.rank == 1} == {
         "osm": "osm",
         "mot": "mot",
     }
@@ -75,7 +68,7 @@ def test_questions_find_their_topics_even_by_a_title_alone(method):
 
 def test_a_question_on_another_subject_has_no_topic():
     asked = [Exercise("q", "Which treaty ended the war between France and Prussia in 1871?")]
-    assert topic_weights(TopicMatcher(TREE).questions(asked)) == {"q": ()}
+    assert {row.status for row in TopicMatcher(TREE).questions(asked)} == {"not-in-book"}
 
 
 def test_topics_find_their_readings(book):

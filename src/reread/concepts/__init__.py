@@ -5,7 +5,7 @@ from reread.concepts.matching import TopicMatcher
 from reread.concepts.prerequisites import Prerequisites
 from reread.concepts.questions import Spotter, question_concepts
 from reread.concepts.spelling import Speller
-from reread.concepts.topics import checked_topics, contents_topics, topic_weights
+from reread.concepts.topics import checked_topics, contents_topics
 from reread.concepts.values import VERSION, Concept, ConceptMap, Weighted, Weights
 
 __all__ = [
@@ -22,5 +22,4 @@ __all__ = [
     "contents_topics",
     "find_concepts",
     "question_concepts",
-    "topic_weights",
 ]

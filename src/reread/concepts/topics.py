@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from reread.concepts.values import Weighted, Weights
 from reread.content import Book, Topic
 from reread.errors import InputError
-from reread.linking import Link
 
 
 def contents_topics(book: Book) -> tuple[Topic, ...]:
@@ -56,23 +54,6 @@ def checked_topics(topics: Iterable[Topic], where: object = "The topics") -> tup
         loop = " > ".join(_loop([topic for topic in listed if topic not in reached]))
         raise InputError(f"{where}: the parents go round in a loop, {loop}. Empty one of them.")
     return tuple(ordered)
-
-
-def topic_weights(links: Iterable[Link]) -> dict[str, Weights]:
-    """For each question, how its evidence is shared among topics. The shares sum to 1.
-
-    A question that is `not-in-book` has none.
-    """
-    found: dict[str, list[Link]] = {}
-    for link in links:
-        kept = found.setdefault(link.exercise, [])
-        if link.status != "not-in-book" and link.confidence > 0:
-            kept.append(link)
-    return {
-        exercise: tuple(Weighted(link.section, link.confidence / total) for link in kept)
-        for exercise, kept in found.items()
-        for total in [sum(link.confidence for link in kept)]
-    }
 
 
 def _loop(unreached: Sequence[Topic]) -> list[str]:
