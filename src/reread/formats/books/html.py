@@ -25,7 +25,7 @@ def read_document(source: Source, book: str | None) -> Document:
     files, name = source.home
     root = parse_html(source.text, source.path)
     images = Images(files)
-    main = _main_content(root)
+    main = main_content(root)
     promote_headings([root], style_sheets(root, files, name))
     mark_pages(root, {}, "")
     items: list[Item] = Walker(name, partial(_picture, images, name)).read(main)
@@ -43,7 +43,7 @@ def _picture(images: Images, name: str, address: str) -> str:
     return images.add(name, address)
 
 
-def _main_content(root: Element) -> Element:
+def main_content(root: Element) -> Element:
     """Inwards through each mark of main content that stands once and holds most of the text."""
     main = root
     for path in _MAIN:
