@@ -296,3 +296,21 @@ trial_rounds = Table(
     _needed("items", Text),
     Index("rounds_by_student", "student"),
 )
+
+# Work that a teacher has started in the background. Each row is deleted soon after it ends.
+jobs = Table(
+    "jobs",
+    metadata,
+    _needed("key", Integer, key=True),
+    _of("teacher", "teachers"),
+    _of("course", "courses", optional=True),
+    _needed("kind", Text),
+    _needed("folder", Text),
+    _needed("state", Text),
+    _needed("task", Text),
+    _needed("share", Double),
+    _needed("problem", Text),
+    _needed("result", Text),
+    _needed("heard", BigInteger),  # when it last gave a sign of life
+    sqlite_autoincrement=True,
+)

@@ -277,3 +277,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("trial", "test", "student"),
     )
     op.create_index("rounds_by_student", "trial_rounds", ["student"], unique=False)
+    op.create_table(
+        "jobs",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("teacher", sa.Integer(), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("task", sa.Text(), nullable=False),
+        sa.Column("share", sa.Double(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=False),
+        sa.Column("heard", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["teacher"], ["teachers.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sqlite_autoincrement=True,
+    )

@@ -1,0 +1,179 @@
+"""LMSs, their courses and users, Reread's key, and tickets that work once."""
+
+import json
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from hashlib import sha256
+from secrets import token_urlsafe
+from typing import Any, Literal, NamedTuple, cast
+
+from sqlalchemy import ColumnElement, select
+
+from reread.store import people
+from reread.store.imports import Told
+from reread.store.codec import now, to_json
+from reread.store.database import Database
+from reread.store.lms_schema import contexts, keys, platforms, tickets, users
+from reread.store.schema import secrets, students, teachers
+from reread.store.store import Store
+
+Ticket = Literal["login", "launch", "code", "registration"]
+
+LIFETIMES: dict[Ticket, timedelta] = {
+    "login": timedelta(minutes=10),
+    "launch": timedelta(hours=1),
+    "code": timedelta(hours=24),
+    "registration": timedelta(days=7),  # it may have to wait for an administrator
+}
+
+
+class Platform(NamedTuple):
+    """An LMS. `deployments` and `sites`, the origins that may frame it, are joined by spaces."""
+
+    teacher: int
+    issuer: str
+    client_id: str
+    login_url: str
+    token_url: str
+    keys_url: str
+    deployments: str = ""
+    sites: str = ""
+    audience: str = ""
+    key: int = 0
+
+
+class Context(NamedTuple):
+    """A course in an LMS."""
+
+    platform: int
+    course: int
+    deployment: str
+    id: str
+    title: str
+    roster_url: str
+    key: int = 0
+
+    def teacher_name(self, user: str) -> str:
+        return f"LMS course {self.key}: {user}"
+
+
+def private_key(database: Database, make: Callable[[], str]) -> str:
+    """Where two processes make one at once, both end up with the first."""
+    with database.connection() as connection:
+        if pem := connection.scalar(select(keys.c.pem)):
+            return str(pem)
+    row = {"name": "tool", "pem": make()}
+    with database.writing() as connection:
+        connection.execute(database.insert_new(keys), row)
+        return str(connection.scalar(select(keys.c.pem)))
+
+
+def issue(database: Database, kind: Ticket, payload: object) -> str:
+    text, expires = token_urlsafe(24), now() + LIFETIMES[kind] // timedelta(microseconds=1)
+    row = {"digest": _digest(text), "kind": kind, "payload": to_json(payload), "expires": expires}
+    with database.writing() as connection:
+        connection.execute(tickets.delete().where(tickets.c.expires < now()))
+        connection.execute(tickets.insert(), row)
+    return text
+
+
+def peek(database: Database, kind: Ticket, text: str) -> Any:
+    """A ticket's payload, or None if it is unknown, used or too old."""
+    with database.connection() as connection:
+        payload = connection.scalar(select(tickets.c.payload).where(*_ticket(kind, text)))
+    return json.loads(payload or "null")
+
+
+def redeem(database: Database, kind: Ticket, text: str) -> Any:
+    """As `peek`, for one caller only."""
+    used = tickets.delete().where(*_ticket(kind, text)).returning(tickets.c.payload)
+    with database.writing() as connection:
+        return json.loads(connection.scalar(used) or "null")
+
+
+def _ticket(kind: Ticket, text: str) -> tuple[ColumnElement[bool], ...]:
+    return tickets.c.digest == _digest(text), tickets.c.kind == kind, tickets.c.expires > now()
+
+
+def _digest(text: str) -> str:
+    return sha256(text.strip().encode(errors="replace")).hexdigest()
+
+
+def find_platforms(database: Database, **same: object) -> list[Platform]:
+    query = select(*(platforms.c[name] for name in Platform._fields)).filter_by(**same)
+    with database.connection() as connection:
+        return [Platform(*row) for row in connection.execute(query.order_by(platforms.c.key))]
+
+
+def add_platform(database: Database, platform: Platform) -> bool:
+    """False if its issuer and client id are taken."""
+    new = database.insert_new(platforms).returning(platforms.c.key)
+    with database.writing() as connection:
+        return bool(connection.execute(new, _values(platform)).all())
+
+
+def change_platform(database: Database, key: int, deployments: str, sites: str) -> None:
+    this = platforms.update().filter_by(key=key)
+    with database.writing() as connection:
+        connection.execute(this.values(deployments=deployments, sites=sites))
+
+
+def delete_platform(database: Database, key: int) -> None:
+    for context in find_contexts(database, platform=key):
+        disconnect(database, context)
+    with database.writing() as connection:
+        connection.execute(platforms.delete().filter_by(key=key))
+
+
+def find_contexts(database: Database, **same: object) -> list[Context]:
+    query = select(*(contexts.c[name] for name in Context._fields)).filter_by(**same)
+    with database.connection() as connection:
+        return [Context(*row) for row in connection.execute(query.order_by(contexts.c.key))]
+
+
+def save_context(database: Database, context: Context) -> None:
+    """Add one that has no key yet, unless it is connected already. Update any other."""
+    change = contexts.update().filter_by(key=context.key)
+    with database.writing() as connection:
+        connection.execute(
+            change if context.key else database.insert_new(contexts), _values(context)
+        )
+
+
+def disconnect(database: Database, context: Context) -> None:
+    """Its links, queued scores and teachers go too, and the course's framed sessions end."""
+    with database.writing() as connection:
+        connection.execute(contexts.delete().filter_by(key=context.key))
+        connection.execute(
+            teachers.delete().where(teachers.c.name.startswith(context.teacher_name("")))
+        )
+        connection.execute(secrets.delete().filter_by(kind="frame", course=context.course))
+
+
+def known_users(store: Store, platform: int, **same: object) -> dict[str, str]:
+    """Each student's id here, by their id in the LMS."""
+    query = select(users.c.id).filter_by(course=store.course, platform=platform, **same)
+    query = query.join(students, students.c.key == users.c.student).add_columns(students.c.id)
+    with store.database.connection() as connection:
+        return dict(connection.execute(query).all())
+
+
+def add_students(store: Store, told: Sequence[Told]) -> list[int]:
+    """Each one's key. They come from no import, and so outlast any undo."""
+    with store.database.writing() as connection:
+        found = [people.reserve(store, connection, [one.id])[one.id] for one in told]
+        for key, one in zip(found, told, strict=True):
+            people.tell(connection, key, cast(Any, one.facts))
+    return found
+
+
+def add_users(store: Store, platform: int, found: dict[str, int]) -> None:
+    """`found` has each student's key by their id in the LMS."""
+    row = {"course": store.course, "platform": platform}
+    with store.database.writing() as connection:
+        rows = [row | {"id": user, "student": key} for user, key in found.items()]
+        connection.execute(store.database.insert_new(users), rows)
+
+
+def _values(row: Platform | Context) -> dict[str, Any]:
+    return {name: value for name, value in row._asdict().items() if name != "key"}
