@@ -9,7 +9,7 @@ from reread.cli import main
 from reread.text.encoders.names import load_encoder
 from reread.text.words import Analyser
 
-pytest_plugins = ["tests.course_fixtures"]
+pytest_plugins = ["tests.course_fixtures", "tests.web_fixtures"]
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("quick")

@@ -11,7 +11,6 @@ from ctranslate2 import specs
 from ctranslate2.specs.common_spec import Activation
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer, Truncation
 
 from reread.text.encoders.models import CARD, ModelCard, UnsupportedModelError
 
@@ -36,11 +35,10 @@ def convert(name: str, source: Path, target: Path) -> None:
     spec.optimize(quantization="int8")
     spec.save(str(target))
 
-    limit = _length_limit(source, config)
-    tokenizer = Tokenizer.from_file(source / "tokenizer.json")
-    tokenizer.padding = None
-    tokenizer.truncation = Truncation(max_length=limit)
-    tokenizer.save(target / "tokenizer.json", pretty=False)
+    # Edited as JSON, which tokenizers 0.x and 1.x both read.
+    limit = {"max_length": _length_limit(source, config), "strategy": "LongestFirst", "stride": 0}
+    tokenizer = _settings(source, "tokenizer.json") | {"padding": None, "truncation": limit}
+    (target / "tokenizer.json").write_text(json.dumps(tokenizer, ensure_ascii=False), "utf-8")
     card = _card(name, source, target, config["hidden_size"])
     (target / CARD).write_text(json.dumps(asdict(card)), encoding="utf-8")
 

@@ -64,8 +64,10 @@ class TransformerEncoder:
         from tokenizers import Tokenizer
 
         try:
-            return Tokenizer.from_file(self.folder / "tokenizer.json").compile()
-        except (OSError, ValueError) as error:
+            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+            # 0.x, which the torch extra still needs, has no step to compile.
+            return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        except Exception as error:  # 0.x raises the base class
             raise damaged(self.folder) from error
 
     @cached_property
