@@ -1,10 +1,11 @@
-"""Time `reread library add`: python benchmarks/library_speed.py DATA [--tenfold]
+"""Time `reread library add`: python benchmarks/library_speed.py DATA [--tenfold] [--cpu]
 
 DATA is a folder of .jsonl.gz files, with MediaWiki dumps in dumps/.
 """
 
 import gzip
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -13,7 +14,14 @@ from timing import REREAD, measure, run
 
 
 def adding(*sources: Path):
-    return lambda folder: run([*REREAD, "library", "add", folder, *sources])
+    """With --cpu, processor time stands in for the time on the clock, which other work disturbs."""
+
+    def once(folder: Path) -> tuple[float, float]:
+        before = sum(os.times()[2:4])
+        seconds, megabytes = run([*REREAD, "library", "add", folder, *sources])
+        return sum(os.times()[2:4]) - before if "--cpu" in sys.argv else seconds, megabytes
+
+    return once
 
 
 def tenfold(path: Path, target: Path) -> Path:

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from reread import sample
 from reread.content import Resource
 from reread.errors import InputError
 from reread.library import Library, add, database, reindex, remove, words
@@ -98,17 +99,13 @@ def test_a_kill_loses_nothing_that_was_stored(folder, lines, caplog):
     assert len(found(folder, "page", limit=9999)) == 2500
 
 
-def test_a_copy_is_read_without_being_written_to(folder, lines, tmp_path):
+def test_a_copy_is_read_by_someone_who_cannot_write_to_it(folder, lines, tmp_path):
     add(folder, lines(**TEXTS))
+    index = folder / words.FOLDER
+    assert (index / "meta.json").stat().st_mode & 0o444 == index.stat().st_mode & 0o444
     copy = shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("*.lock"))
-    paths = [copy, *copy.rglob("*")]
-    for path in paths:
-        path.chmod(0o555)
-    try:
-        assert found(copy, "cell") == ["Cell"]
-    finally:
-        for path in paths:
-            path.chmod(0o755)
+    (copy / words.FOLDER / ".tantivy-meta.lock").mkdir()  # not even root can write to this
+    assert found(copy, "cell") == ["Cell"]
 
 
 @pytest.mark.parametrize("damaged", ["meta.json", "*.term", "*.idx"])
@@ -158,6 +155,7 @@ def test_the_commands(cli, folder, lines):
 
 def test_mistakes_leave_no_library_behind(cli, folder, lines, tmp_path):
     assert cli("library", "add", folder, "absent.jsonl")[0] == 1
+    assert "holds questions" in cli("library", "add", folder, sample.QUESTIONS)[2]
     assert not folder.exists()
     assert "is no library" in cli("library", "add", tmp_path, lines(**TEXTS))[2]
     assert [path.name for path in tmp_path.iterdir()] == ["articles.jsonl"]

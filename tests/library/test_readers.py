@@ -21,7 +21,8 @@ LESSON = {"title": "Ljus på väg", "text": "Ljuset går rakt från källan till
 PAGE = """<html lang="en"><title>Tides | Sea School</title><body>
 <div class="menu"><a href="https://a.example">Home</a> <a href="https://b.example">Shop</a></div>
 <h1>Tides</h1><p>The Moon’s pull raises the sea twice a day, as \\(F \\propto 1/r^2\\) tells.</p>
-<h2>Spring tides</h2><p>They come at full moon.<sup class="reference">[1]</sup></p>
+<section id="related-tides"><h2>Spring tides</h2><p>They come at
+<a class="reference" href="moon">full moon</a>.<sup class="reference">[1]</sup></p></section>
 <h2>References</h2><p>An almanac.</p><div id="comments"><p>First!</p></div>
 <footer><a href="https://creativecommons.org/licenses/by-nc/4.0/">Licence</a></footer></html>"""
 TIDES = (
@@ -54,7 +55,7 @@ def test_lines_read_the_same_however_they_are_saved(tmp_path, folder, saved):
 
 @pytest.mark.parametrize(
     ("written", "grades"),
-    [(7, (7,)), ([8, "7"], (7, 8)), ("7-9", (7, 8, 9)), ("Year 10", (10,)), (None, ())],
+    [(7, (7,)), ([8, "7"], (7, 8)), ("7-9", (7, 8, 9)), ("Year 10", (10,)), ("n/a", ())],
 )
 def test_grades(lines, written, grades):
     assert next(read_lines(lines(LESSON | {"grades": written}))).grades == grades

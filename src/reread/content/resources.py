@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-HEADING = re.compile(r"^(={2,6}) *(.+?) *\1 *$", re.MULTILINE)
+HEADING = re.compile(r"^(={2,6}) *([^\s=].{0,300}?) *\1 *$", re.MULTILINE)
 
 _WORDS_IN_AN_OPENING = 60
 

@@ -14,10 +14,12 @@ from urllib.parse import unquote
 from reread.content import Resource
 from reread.errors import InputError
 from reread.formats import read_book
+from reread.formats.detect import detect
 from reread.formats.resources.articles import Entry, wikimedia_licence
 from reread.formats.resources.lines import read_lines
 from reread.formats.resources.packed import Packed
 from reread.formats.resources.sections import resources_of
+from reread.formats.source import Source
 
 Given = str | PathLike[str] | Iterable[Resource]
 """A file, a folder, a web address, or resources that are at hand."""
@@ -80,6 +82,11 @@ def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Fe
             raise InputError(
                 f"{path} holds neither JSON Lines nor a MediaWiki dump. If it is a book, unpack it."
             )
+    if (found := detect(Source(path), "book")).holds != "book":
+        raise InputError(
+            f"{path} holds {found.holds} ({found.name}), not readings. Give JSON Lines, a "
+            "MediaWiki dump, a ZIM file, a book or a web address."
+        )
     book = read_book(path)
     untitled = book.title.lower() in ("", "book", "index", "readme", "main")
     return Feed(

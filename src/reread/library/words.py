@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tantivy import (
     Document,
@@ -47,7 +48,7 @@ class WordIndex:
             self._analyser = _words().build()
         _check_whole(folder)
         self._unspaced = language in ("zh", "ja", "th", "lo", "km", "my")
-        self.index = Index(_SCHEMA, str(folder)) if create else Index.open(str(folder))
+        self.index = Index(_SCHEMA, str(folder)) if create else self._open(folder)
         self.index.register_tokenizer("words", self._analyser)
         self.index.config_reader("manual")
         self._searcher = self.index.searcher()
@@ -83,6 +84,22 @@ class WordIndex:
             return 0
         return int(self._searcher.search(self._query(field, stems), 1).count)  # type: ignore[attr-defined]
 
+    def _open(self, folder: Path) -> Index:
+        """tantivy writes a lock file even to read, so a read-only index is opened by a stand-in."""
+        try:
+            return Index.open(str(folder))
+        except ValueError as error:
+            if "Lockfile" not in str(error):
+                raise
+        self._stand_in = TemporaryDirectory(prefix="reread-", ignore_cleanup_errors=True)
+        for path in folder.resolve().glob("[!.]*"):
+            link = Path(self._stand_in.name, path.name)
+            try:
+                link.symlink_to(path)
+            except OSError:  # Windows allows links to few users
+                shutil.copyfile(path, link)
+        return Index.open(self._stand_in.name)
+
     def _query(self, field: str, stems: list[str]) -> Query:
         if len(stems) == 1:
             return Query.term_query(_SCHEMA, field, stems[0], "freq")
@@ -110,7 +127,7 @@ class Indexer:
     """Adds and drops items, starting afresh if the index is missing or damaged."""
 
     def __init__(self, folder: Path, language: str) -> None:
-        self._changed = False
+        self._folder, self._changed = folder, False
         try:
             self._words = WordIndex(folder, language)
         except ValueError:
@@ -135,6 +152,9 @@ class Indexer:
         """End the work, and tell whether there was any."""
         self._writer.commit()
         self._writer.wait_merging_threads()
+        for path in self._folder.glob("*.json"):  # tantivy lets only their owner read these
+            with suppress(OSError):
+                path.chmod(self._folder.stat().st_mode & 0o666)
         return self._changed
 
 

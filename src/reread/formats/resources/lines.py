@@ -13,6 +13,7 @@ from reread.errors import InputError
 from reread.formats.ids import Ids
 from reread.formats.resources.packed import Packed
 from reread.formats.source import Source
+from reread.formats.values import says_no_mark
 
 LINE = limits.Limit(20_000_000, "bytes on one line", "Put each object on a line of its own.")
 
@@ -108,7 +109,9 @@ def _grades(value: object) -> tuple[int, ...]:
     for each in value if isinstance(value, list) else [value]:
         written = "" if each is None else str(each).strip().removesuffix(".0")
         spans = _GRADES.findall(written)
-        if written and (not spans or re.search(r"\d{3}|\d\.\d|^-", written)):
+        if says_no_mark(written):
+            continue
+        if not spans or re.search(r"\d{3}|\d\.\d|^-", written):
             raise ValueError(f"{written[:40]!r} is no grade. Write grades as numbers: [7, 8]")
         for first, last in spans:
             low = int(first) if first.isdigit() else 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
 from reread.content import Passage, Resource, Skipped
-from reread.formats.books.html import _main_content
+from reread.formats.books.html import main_content
 from reread.formats.books.page import Walker
 from reread.formats.books.stream import Heading
 from reread.formats.html import parse_html
@@ -20,10 +20,18 @@ from reread.formats.resources.articles import (
 from reread.formats.xml import Element, text_of
 
 _FRAME = re.compile(
-    r"(?i)(?:^| )(?:infobox\S*|hatnote|dablink|metadata|ambox|noprint|reference|mw-ref|references"
+    r"(?i)(?:^| )(?:infobox\S*|hatnote|dablink|metadata|ambox|noprint|mw-references-wrap"
     r"|catlinks|shortdescription|subpages|printfooter|thumb|sidebar|comments?(?:-area|-list)?"
     r"|related(?:-\w+)?|share|sharing|social|advert\w*|ads?|newsletter|cookies?(?:-\w+)?|menu"
     r"|footer|siteSub)(?: |$)"
+)
+_BOXES = (
+    ".//*[self::div or self::table or self::ul or self::span or self::sup]"
+    "[@class or @id][not(@class='section')]"  # a section's id is made from its heading
+)
+_NOTES = (
+    ".//aside | .//sup[contains(@class, 'ref')] | .//ol[contains(@class, 'references')]"
+    " | .//div[div[contains(@style, 'clear:both')]/a[contains(@href, 'creativecommons')]]"
 )
 _AMBIGUOUS = (
     "//meta[@property='mw:PageProp/disambiguation']"
@@ -86,12 +94,12 @@ def _licence(root: Element) -> str:
 def _article(root: Element) -> Element:
     """What a frame's name is on goes, unless it holds most of the page: then it is a wrapper."""
     wiki = root.xpath("//*[@id='mw-content-text']")
-    main: Element = wiki[0] if wiki else _main_content(root)
+    main: Element = wiki[0] if wiki else main_content(root)
     most = len(text_of(main)) / 2
-    frames = main.xpath(".//aside | .//comment() | .//div[div[contains(@style, 'clear:both')]/a]")
+    frames = main.xpath(_NOTES)
     frames += [
         element
-        for element in main.xpath(".//*[@class or @id]")
+        for element in main.xpath(_BOXES)
         if _FRAME.search(f"{element.get('class', '')} {element.get('id', '')}")
     ]
     for element in frames:

@@ -26,7 +26,9 @@ ARTICLES, CATEGORIES = 0, 14
 
 # Notes are half of an article's markup: dropping them first halves the time that parsing takes.
 _NOTES = re.compile(
-    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>", re.I | re.S
+    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>"
+    r"|<ref\b[^<>]*>",
+    re.I | re.S,
 )
 _TABLE_EDGE = re.compile(r"^[ :]*\{\||^ *\|\}(?!\})", re.MULTILINE)
 _SILENT_TAGS = frozenset(
@@ -43,7 +45,7 @@ _FIRST_VALUE = re.compile(
 )
 _SIGNS = {"ndash": "–", "mdash": "—", "snd": " – ", "spaced ndash": " – ", "nbsp": " ", "'s": "'s"}
 _RANGE = frozenset(["to", "and", "or", "by", "-", "–", "x"])
-_LEFTOVERS = re.compile(r"'{2,}|__[A-ZÄÖÜ_]+__| ?\((?:[\s,;]|or\b)*\)|(?<=\()[\s,;]+|\s+(?=[,;] )")
+_LEFTOVERS = re.compile(r"'{2,}|__[A-ZÄÖÜ_]+__| ?\((?:[\s,;]|or\b)*\)|(?<=\()[\s,;]+| (?=[,;] )")
 _OTHER_WIKI = re.compile(r"[a-z]{2,3}(-[a-z-]+)?|simple")
 _FORMULA = re.compile("\0(.*?)\0", re.DOTALL)
 
