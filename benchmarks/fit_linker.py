@@ -29,7 +29,7 @@ from reread.linking.weights import (
 )
 from reread.text.encoders.models import default_model
 
-METHODS = ["default", "lexical", "published", "bm25"]  # the other baselines borrow bm25's
+METHODS = ["default", "neighbours", "lexical", "published", "bm25"]  # the rest borrow bm25's
 TEXTBOOKS = ["microbiology", "sociology", "physics", "psychologia-pl", "fisica-es"]
 SHARE = dict.fromkeys(TEXTBOOKS, 1.0) | {"swequad-sv": 0.6, "xquad-en": 0.3}
 STRANGERS = {
@@ -55,6 +55,13 @@ class Case:
     version: str
 
 
+def halved(labelled: LabelledBook) -> LabelledBook:
+    """Half the questions become the book's own placed exercises; the other half are linked."""
+    placed = [replace(e, section=labelled.labels[e.id].section) for e in labelled.exercises[::2]]
+    book = replace(labelled.book, exercises=tuple(placed))
+    return replace(labelled, book=book, exercises=labelled.exercises[1::2])
+
+
 def gather(linker: Linker, exercises: list) -> Evidence:
     batches = [evidence for _, evidence in linker.evidence(exercises)]
     parts = {
@@ -78,7 +85,7 @@ def cases_of(name: str, books: dict[str, LabelledBook], method: str) -> list[Cas
         if size >= 3:  # and short books, which say less on each subject
             brief = [replace(s, passages=s.passages[:4] + s.passages[-4:]) for s in excerpt]
             versions.append(("brief", brief[:12]))
-    if name in STRANGERS and method in ("default", "published"):
+    if name in STRANGERS and method in ("default", "neighbours", "published"):
         # Only English has strangers, so it stands in for the languages of the other model.
         versions.append(("multilingual", labelled.book.sections))
     cases = []
@@ -91,7 +98,8 @@ def cases_of(name: str, books: dict[str, LabelledBook], method: str) -> list[Cas
         right = np.array([index[labelled.labels[e.id].section] for e in own])
         cases.append(Case({name}, gather(linker, own), right, share * SHARE[name], version))
         for other in STRANGERS.get(name, ()):
-            strangers = draw.sample(books[other].exercises, 500 if share > 0.3 else 150)
+            strangers = books[other].exercises
+            strangers = draw.sample(strangers, min(500 if share > 0.3 else 150, len(strangers)))
             cases.append(Case({name, other}, gather(linker, strangers), None, share, version))
     return cases
 
@@ -224,8 +232,9 @@ def main() -> None:
     parser.add_argument("--method", action="append", choices=METHODS)
     parser.add_argument("--write", action="store_true", help="save weights fitted on all books")
     arguments = parser.parse_args()
-    books = {name: LabelledBook.read(arguments.data / name) for name in SHARE}
+    whole = {name: LabelledBook.read(arguments.data / name) for name in SHARE}
     for method in arguments.method or METHODS:
+        books = {n: halved(b) if method == "neighbours" else b for n, b in whole.items()}
         cases = [case for name in books for case in cases_of(name, books, method)]
         report(books, cases, method)
         if arguments.write:

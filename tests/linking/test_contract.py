@@ -25,8 +25,8 @@ def options(method, word_vectors):
 
 
 @pytest.fixture(scope="module")
-def linker(options, sample_book):
-    return reread.Linker(sample_book, **options)
+def linker(options, sample_book, sample_questions):
+    return reread.Linker(replace(sample_book, exercises=sample_questions.exercises[::3]), **options)
 
 
 def ask(linker, *texts, **options):
@@ -90,7 +90,12 @@ def test_any_text_gets_sound_rows(linker, text):
 
 @pytest.mark.parametrize("text", ["Osmosis moves water through a membrane.", "?", "the of"])
 @pytest.mark.parametrize(
-    "name", [name for name, method in METHODS.items() if method.models < 2 and name != "glossary"]
+    "name",
+    [
+        name
+        for name, method in METHODS.items()
+        if method.models < 2 and name not in ("glossary", "neighbours")
+    ],
 )
 def test_a_book_of_one_passage(name, text):
     book = reread.book_from_records([{"id": 7, "title": "One", "text": text}])

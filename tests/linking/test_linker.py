@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -78,6 +79,21 @@ def test_a_books_own_exercises_are_linked_but_never_searched(tmp_path):
         ("1.1", "Osmosis"),
         ("1.2", "Granite"),
     ]
+
+
+def test_a_placed_exercise_votes_for_others_but_not_for_itself(sample_book, sample_questions):
+    placed = reread.Exercise("own", "Why do slugs shrivel when a gardener salts them?")
+    asked = reread.Exercise("new", "A gardener salts some slugs. What happens to the slugs?")
+
+    def confidence(question, section):
+        exercises = (*sample_questions.exercises, replace(placed, section=section))
+        links = reread.link(
+            replace(sample_book, exercises=exercises), [question], top=12, method="neighbours"
+        )
+        return next(link.confidence for link in links if link.section == "1.3")
+
+    assert confidence(asked, "1.3") > confidence(asked, "3.1") + 0.04
+    assert confidence(placed, "1.3") == pytest.approx(confidence(placed, "3.1"), abs=0.01)
 
 
 def test_coverage_counts_first_links_that_are_in_the_book(sample_book):

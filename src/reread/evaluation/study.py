@@ -69,7 +69,7 @@ def plan(methods: Sequence[str], models: Sequence[str], glossaries: bool = False
         [(models[0], other) for other in models[1:]],
     ]
     entries = []
-    for method in methods or METHODS:
+    for method in methods or [name for name in METHODS if name != "neighbours"]:  # it uses labels
         options = by_count[find_method(method)[0].models]
         if methods and not options:
             raise InputError(f"The method {method} needs two models. Give --model twice.")

@@ -6,9 +6,11 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from reread.content import Passage, Section
+from reread.content import Exercise, Passage, Section
 from reread.linking.postings import Floats, Ints
 from reread.progress import Progress
+
+_LONGEST_QUERY = 5_000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,11 @@ class Query:
     text: str
     stem: str
     has_choices: bool = False
+
+    @classmethod
+    def of(cls, exercise: Exercise) -> Self:
+        text = " ".join([exercise.text, *(exercise.choices or exercise.answers)])
+        return cls(text[:_LONGEST_QUERY], exercise.text[:_LONGEST_QUERY], bool(exercise.choices))
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,6 @@ SURE = 0.6
 _CELLS_IN_A_BATCH = 400_000  # questions times passages: small enough to stay in the CPU's cache
 _THREADS, _BATCHES_AHEAD = 2, 8
 _WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
-_LONGEST_QUERY = 5_000  # characters
 
 
 class Linker:
@@ -51,9 +50,7 @@ class Linker:
         self.language = language_code(language) if language else detect_language(texts)
         chosen, value = find_method(method)
         analyser = Analyser(self.language)
-        self._scorer = chosen.build(
-            Setting(layout, book.glossary, analyser, model, value, progress)
-        )
+        self._scorer = chosen.build(Setting(book, layout, analyser, model, value, progress))
         self._weights = weights or Weights.of(chosen.weights)
         self._progress = progress
         self._appeal = np.array([_appeal(passage) for passage in layout.passages], np.float32)
@@ -82,7 +79,7 @@ class Linker:
         self, exercises: Sequence[Exercise]
     ) -> Iterator[tuple[Sequence[Exercise], Evidence]]:
         """The method's signals before they are weighed, a batch of questions at a time."""
-        queries = [_query(exercise) for exercise in exercises]
+        queries = [Query.of(exercise) for exercise in exercises]
         prepared = self._scorer.prepare(queries, self._progress)
         size = min(max(_CELLS_IN_A_BATCH // len(self.layout.passages), 16), 256)
         batches = [slice(start, start + size) for start in range(0, len(queries), size)]
@@ -119,7 +116,7 @@ class Linker:
         passages = (evidence.passages + self._appeal).round(4)
         starts = layout.starts.tolist()
         for row, exercise in enumerate(exercises):
-            has_words = any(map(str.isalpha, _query(exercise).text))
+            has_words = any(map(str.isalpha, Query.of(exercise).text))
             confidence = (confidences[row] * has_words).tolist()
             status = _status(round(confidence[0], 3), taught[row]) if has_words else "unsure"
             links = []
@@ -147,11 +144,6 @@ def link(
 ) -> list[Link]:
     """Link questions to a book in one call. See `Linker` for the options."""
     return Linker(book, method=method, model=model, language=language).link(questions, top=top)
-
-
-def _query(exercise: Exercise) -> Query:
-    text = " ".join([exercise.text, *(exercise.choices or exercise.answers)])
-    return Query(text[:_LONGEST_QUERY], exercise.text[:_LONGEST_QUERY], bool(exercise.choices))
 
 
 def _status(confidence: float, taught: float) -> Status:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from reread.content import Term
+from reread.content import Book
 from reread.errors import InputError
 from reread.linking import cosine
 from reread.linking.baselines import BaselineScorer
 from reread.linking.evidence import Layout, Scorer
 from reread.linking.hybrid import HybridScorer
 from reread.linking.lexical import LexicalScorer
+from reread.linking.neighbours import NeighbourScorer
 from reread.progress import Progress
 from reread.text.encoders import Encoder
 from reread.text.encoders.names import load_encoder
@@ -26,8 +27,8 @@ Models = Model | tuple[Model, Model] | None
 class Setting:
     """What a method may build on. A model is fetched only if the method asks for it."""
 
+    book: Book
     layout: Layout
-    glossary: tuple[Term, ...]
     analyser: Analyser
     model: Models
     value: str
@@ -53,11 +54,19 @@ class Setting:
         return model
 
 
+def _default(setting: Setting) -> HybridScorer:
+    return HybridScorer(setting.layout, setting.analyser, setting.encoder(), setting.progress)
+
+
+def _neighbours(s: Setting) -> Scorer:
+    return NeighbourScorer(_default(s), s.layout, s.book.exercises, s.analyser, s.progress)
+
+
 def _glossary(setting: Setting) -> Scorer:
     from reread.formats.glossary import read_glossary
     from reread.text.encoders.word_vectors import WordVectorEncoder
 
-    terms = read_glossary(Path(setting.value)) if setting.value else setting.glossary
+    terms = read_glossary(Path(setting.value)) if setting.value else setting.book.glossary
     if not terms:
         raise InputError("The book has no glossary. Give one, as in --method glossary:terms.csv.")
     encoder = setting.encoder()
@@ -89,9 +98,8 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "default": Method(
-        lambda s: HybridScorer(s.layout, s.analyser, s.encoder(), s.progress), 1, "default"
-    ),
+    "default": Method(_default, 1, "default"),
+    "neighbours": Method(_neighbours, 1, "neighbours"),
     "lexical": Method(lambda s: LexicalScorer(s.layout, s.analyser), 0, "lexical"),
     "bm25": Method(lambda s: BaselineScorer(s.layout, s.analyser), 0),
     "tfidf": Method(lambda s: BaselineScorer(s.layout, s.analyser, tfidf=True), 0),
