@@ -1,0 +1,229 @@
+"""A trial's exam scores and survey, and what they show."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from math import isfinite
+from statistics import fmean
+from typing import NamedTuple
+
+from reread import experiments
+from reread.course.outcome import Outcome
+from reread.course.trials.enrolment import (
+    File,
+    find,
+    matched,
+    members,
+    reach_of,
+    require,
+    scores_in,
+)
+from reread.errors import InputError
+from reread.experiments import CONTROL, Effect, Observation, Reach
+from reread.formats.ids import Ids
+from reread.formats.survey import RATINGS, Reply, read_survey
+from reread.store import Store, Target, advice_log, course_keys, open_database, people, trials, work
+from reread.store.codec import now, storable, to_json, to_micros
+from reread.store.people import Person, folded
+from reread.store.trials import Member, Trial
+
+LONGEST_COMMENT = 2000
+_MOST_POINTS = 1e9
+
+
+class ArmRow(NamedTuple):
+    """What became of an arm. All but `drawn` and `left_out` are of those who weren't left out.
+
+    `advised` were given a reading, and `read` opened a section after it was advised. `minutes`
+    is the mean time spent reading anything during the trial.
+    """
+
+    arm: str
+    drawn: int
+    left_out: int
+    no_score: int
+    mean_score: float | None
+    advised: int
+    read: int
+    minutes: float | None
+    replies: int
+    mean_useful: float | None
+    mean_read: float | None
+
+
+class Findings(NamedTuple):
+    """`reach` is that of the students who have a score."""
+
+    effects: list[Effect]
+    arms: list[ArmRow]
+    reach: Reach
+    outcome: Outcome
+
+    @property
+    def no_score(self) -> list[float]:
+        """Each arm's share of drop-outs."""
+        return [row.no_score / max(row.drawn - row.left_out, 1) for row in self.arms]
+
+
+class _Standing(NamedTuple):
+    store: Store
+    trial: Trial
+    drawn: dict[Person, Member]
+
+
+def add_scores(store: Store, name: str, scores: File | Mapping[Person, float | None]) -> Outcome:
+    """Store exam scores from a sheet, or by student. Others keep theirs, and None clears one."""
+    trial, outcome = require(store, name), Outcome(name, changes=True)
+    if not isinstance(scores, Mapping):
+        scores = scores_in(scores, list(members(store, trial)), outcome)
+    for person, score in scores.items():
+        if score is not None and not (isfinite(score) and abs(score) < _MOST_POINTS):
+            raise InputError(f"{score} is no score for {person.id!r}. Give the exam's points.")
+    trials.enter(store, trial, "score", scores)
+    outcome.counts["scores"] = sum(score is not None for score in scores.values())
+    return outcome
+
+
+def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) -> Outcome:
+    """Store replies from a sheet, or by student. A new reply replaces the student's last."""
+    trial, outcome = require(store, name), Outcome(name, changes=True)
+    if not isinstance(replies, Mapping):
+        replies = matched(read_survey(replies), [*members(store, trial)], replies, outcome)
+    for person, reply in replies.items():
+        if not {reply.useful, reply.read} <= {None, *RATINGS}:
+            raise InputError("A rating is a whole number from 1 to 5.")
+        if len(reply.comment) > LONGEST_COMMENT:
+            raise InputError(f"Shorten {person.id}'s comment to {LONGEST_COMMENT:,} characters.")
+    texts = {p: to_json(r._replace(comment=storable(r.comment))) for p, r in replies.items()}
+    trials.enter(store, trial, "survey", texts)
+    outcome.counts["survey answers"] = len(replies)
+    return outcome
+
+
+def open_survey(store: Store, person: Person) -> Trial | None:
+    """The latest trial, if it has ended and gave this student advice to have a view on."""
+    for trial in trials.listed(store)[-1:]:
+        member = trials.members(store, trial, [person]).get(person)
+        if trial.ended and member and member.arm != CONTROL and not member.left_out:
+            return trial
+    return None
+
+
+def reply_of(member: Member) -> Reply:
+    return Reply(*json.loads(member.survey or "[]"))
+
+
+def analyse(store: Store, name: str, scores: File | None = None) -> Findings:
+    """With the scores in a sheet, which isn't stored, or else with the stored ones."""
+    standing, outcome = _standing(store, name), Outcome(name)
+    if scores is not None:
+        points = scores_in(scores, list(standing.drawn), outcome)
+        standing.drawn.update(
+            {p: m._replace(score=points.get(p)) for p, m in standing.drawn.items()}
+        )
+    return _findings([standing], outcome)
+
+
+def pool_targets(targets: Sequence[Target], name: str) -> Findings:
+    """As `pool`, with each course in these files or databases that has the trial."""
+    stores: list[Store] = []
+    with ExitStack() as stack:
+        for target in targets:
+            database = stack.enter_context(closing(open_database(target)))
+            held = [Store(database, key) for key in course_keys(database).values()]
+            if not (own := [store for store in held if find(store, name)]):
+                raise InputError(f"{database.name} has no trial {name!r}. Leave it out.")
+            stores += own
+        return pool(stores, name)
+
+
+def pool(stores: Sequence[Store], name: str) -> Findings:
+    """The trials of this name in several courses as one, with their stored scores."""
+    standings = [_standing(store, name) for store in stores]
+    if len({(s.database.path or s.database.name, s.course) for s in stores}) < len(stores):
+        raise InputError("A course is named twice. Name each once.")
+    if len({standing.trial.design.arms for standing in standings}) > 1:
+        raise InputError(f"The trials named {name!r} have different arms. Pool those that agree.")
+    outcome = Outcome(name)
+    for store, _, drawn in standings:
+        if all(member.score is None for member in drawn.values()):
+            course = store.snapshot().name
+            outcome.notes.append(f"{course} has no scores: see `reread experiment scores`.")
+    return _findings(standings, outcome)
+
+
+def _standing(store: Store, name: str) -> _Standing:
+    """Nobody is drawn now: their "earlier" results could hold the exam itself."""
+    trial = require(store, name)
+    return _Standing(store, trial, trials.members(store, trial, people.everyone(store)))
+
+
+def _findings(standings: Sequence[_Standing], outcome: Outcome) -> Findings:
+    arms, names, known = standings[0].trial.design.arms, Ids(), _Known()
+    observations, scored = [], []
+    for store, _, drawn in standings:
+        course = names.claim(store.snapshot().name)
+        for person, m in drawn.items():
+            if m.score is not None and not m.left_out:
+                observations.append(
+                    Observation(known.name(person), course, m.arm, m.earlier, m.level, m.score)
+                )
+                scored.append(m)
+    rows = [_arm_row(arm, standings) for arm in arms]
+    return Findings(experiments.analyse(observations, arms), rows, reach_of(scored, arms), outcome)
+
+
+class _Known(dict[str, str]):
+    """One name for a student in several courses, who has an id, address or alias in common.
+
+    Taking two students for one costs a little precision, and never the intervals' honesty.
+    """
+
+    def name(self, person: Person) -> str:
+        marks = [folded(mark) for mark in (person.id, person.email, *person.aliases) if mark]
+        name = next((self[mark] for mark in marks if mark in self), marks[0])
+        self.update(dict.fromkeys(marks, name))
+        return name
+
+
+def _arm_row(arm: str, standings: Sequence[_Standing]) -> ArmRow:
+    drawn = [m for standing in standings for m in standing.drawn.values() if m.arm == arm]
+    inside = [member for member in drawn if not member.left_out]
+    uptake = [each for standing in standings for each in _uptake(standing, arm)]
+    replies = [reply_of(member) for member in inside if member.survey]
+    return ArmRow(
+        arm,
+        len(drawn),
+        len(drawn) - len(inside),
+        sum(member.score is None for member in inside),
+        _mean([member.score for member in inside]),
+        sum(advised for advised, _, _ in uptake),
+        sum(read for _, read, _ in uptake),
+        _mean([minutes for _, _, minutes in uptake]),
+        len(replies),
+        _mean([reply.useful for reply in replies]),
+        _mean([reply.read for reply in replies]),
+    )
+
+
+def _uptake(standing: _Standing, arm: str) -> Iterator[tuple[bool, bool, float]]:
+    """For each student: whether they were advised, whether they read it, and their minutes."""
+    store, trial, drawn = standing
+    persons = [p for p, member in drawn.items() if member.arm == arm and not member.left_out]
+    ids = store.snapshot().ids
+    for person, _, readings in work.rows_of(store, persons):
+        during = range(drawn[person].time, trial.ended or now())
+        first_advised = {
+            item["section"]: time
+            for entry in reversed(advice_log.shown(store, person))
+            if (time := to_micros(entry.time)) in during
+            for item in entry.items
+        }
+        own = [reading for reading in readings if reading.time in during]
+        read = any(r.time >= first_advised.get(ids.get(r.section), during.stop) for r in own)
+        yield bool(first_advised), read, sum(reading.seconds for reading in own) / 60
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(fmean(known), 1) if known else None

@@ -1,0 +1,50 @@
+"""The smallest effect that a trial of some size could show."""
+
+from bisect import bisect_left
+from math import inf, sqrt
+from typing import NamedTuple
+
+from reread.experiments.analysis import ALPHA, FEWEST_IN_AN_ARM
+
+POWER = 0.8
+CORRELATION = 0.6
+"""Assumed, between earlier results and the exam."""
+MODEST = 0.2
+"""In standard deviations: an effect that would be worth having, and isn't too much to hope for."""
+USUAL_SPREAD = 15
+"""An assumed standard deviation of an exam out of 100, to put effects into points."""
+
+
+class Reach(NamedTuple):
+    """`smallest` is a difference between two arms in standard deviations, or infinite.
+
+    `needed` is how many students it would take to show a `MODEST` effect.
+    """
+
+    students: int
+    smallest: float
+    needed: int
+
+    @property
+    def points(self) -> float:
+        return self.smallest * USUAL_SPREAD
+
+
+def reach(students: int, arms: int, with_earlier: float = 1) -> Reach:
+    """What `analyse` finds four times in five, with the third arm where it helps least.
+
+    `with_earlier` is the share of the students who have earlier results.
+    """
+    from scipy.special import fdtri, ncfdtrinc
+
+    unexplained = 1 - CORRELATION**2 * with_earlier
+
+    def smallest(total: int) -> float:
+        if total <= FEWEST_IN_AN_ARM * arms:
+            return inf
+        freedom = arms - 1, max(2 * total / arms - arms, 1)  # as the robust test has them
+        shift = ncfdtrinc(*freedom, 1 - POWER, fdtri(*freedom, 1 - ALPHA))
+        return sqrt(shift * unexplained * 2 * arms / total)
+
+    needed = bisect_left(range(100_000), True, key=lambda total: smallest(total) <= MODEST)
+    return Reach(students, smallest(students), needed)

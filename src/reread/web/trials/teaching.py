@@ -1,0 +1,163 @@
+"""Start a trial, send its rounds, enter its results and read what they show."""
+
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response, UploadFile
+from fastapi.responses import HTMLResponse
+from starlette.datastructures import FormData
+
+from reread.course import Outcome
+from reread.course.report import overview
+from reread.course.trials import enrolment, outcomes, rounds
+from reread.errors import InputError
+from reread.experiments import PAPER_ARMS, wording
+from reread.formats.source import Source
+from reread.formats.values import points_of, says_no_mark
+from reread.reports.pages import render
+from reread.reports.sheets import Sheet
+from reread.store import people, trials
+from reread.store.codec import from_micros
+from reread.web.trials.plot import Axis
+from reread.web.visits import Teaching, Visit
+
+router = APIRouter(prefix="/teach/{course}/trials")
+
+Text = Annotated[str, Form()]
+
+_PRINTED = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+async def _whole_form(request: Request) -> FormData:
+    return await request.form()
+
+
+@router.get("")
+def trials_page(visit: Teaching, group: str = "") -> Response:
+    """The running trial, or else the earlier ones and a form to start the next."""
+    if trial := trials.running(visit.store):
+        return visit.redirect(_address(visit, trial))
+    persons = people.everyone(visit.store)
+    try:
+        reach, _ = enrolment.start(visit.store, "preview", group=group or None, preview=True)
+    except InputError:  # too few students, or no such class
+        reach = None
+    return visit.page(
+        "trial_start.html", trials=trials.listed(visit.store), reach=reach, group=group,
+        groups=sorted({name for person in persons for name in person.groups}), wording=wording,
+        persons=people.everyone(visit.store, group or None), arms=enrolment.ARMS, paper=PAPER_ARMS,
+    )  # fmt: skip
+
+
+@router.post("")
+def start_trial(
+    visit: Teaching,
+    name: Text,
+    arm: Annotated[list[str], Form(default_factory=list)],
+    leave_out: Annotated[list[str], Form(default_factory=list)],
+    group: Text = "",
+) -> Response:
+    enrolment.start(visit.store, name, arms=arm, group=group or None, leave_out=leave_out)
+    return visit.redirect(_address(visit, enrolment.require(visit.store, name)))
+
+
+@router.get("/{key}")
+def trial_page(visit: Teaching, key: int, pooled: bool = False) -> Response:
+    return _page(visit, _trial(visit, key), pooled=pooled)
+
+
+@router.post("/{key}/rounds")
+def send_round(visit: Teaching, key: int, test: Text) -> Response:
+    trial = _trial(visit, key)
+    rounds.send(visit.store, trial.name, test)
+    return visit.redirect(_address(visit, trial) + "#rounds")
+
+
+@router.get("/{key}/round")
+def round_page(visit: Teaching, key: int, test: str) -> Response:
+    trial = _trial(visit, key)
+    lists = rounds.sent(visit.store, trial.name, test)
+    heading, found = overview(visit.store, list(lists), sent=lists)
+    sheets = [Sheet(student, found.material, visit.store.image) for student in found.students]
+    page = render("sheets.html", heading.language, heading=heading, sheets=sheets, together=True)
+    return HTMLResponse(page, headers={"content-security-policy": _PRINTED})
+
+
+@router.post("/{key}/end")
+def end_trial(visit: Teaching, key: int) -> Response:
+    trial = _trial(visit, key)
+    enrolment.end(visit.store, trial.name)
+    return visit.redirect(_address(visit, trial))
+
+
+@router.post("/{key}/leave-out")
+def leave_out(visit: Teaching, key: int, student: Text, out: bool = True) -> Response:
+    trial = _trial(visit, key)
+    enrolment.leave_out(visit.store, trial.name, [student], out=out)
+    return visit.redirect(_address(visit, trial) + "#students")
+
+
+@router.post("/{key}/scores")
+def type_scores(
+    visit: Teaching, key: int, form: Annotated[FormData, Depends(_whole_form)]
+) -> Response:
+    trial, _ = _trial(visit, key), visit.words
+    scores: dict[people.Person, float | None] = {}
+    typed = {
+        p: str(form[n]) for p in people.everyone(visit.store) if (n := f"score{p.key}") in form
+    }
+    for person, text in typed.items():
+        if (points := points_of(text)) is None and not says_no_mark(text):
+            problem = _("Nothing was saved: {name}’s score is not a number.", name=person.label)
+            return _page(visit, trial, status=422, problem=problem, typed=typed)
+        scores[person] = points[0] if points else None
+    outcomes.add_scores(visit.store, trial.name, scores)
+    return visit.redirect(_address(visit, trial))
+
+
+@router.post("/{key}/sheet")
+def upload_sheet(visit: Teaching, key: int, file: UploadFile, what: Text = "scores") -> Response:
+    trial, source = _trial(visit, key), Source(Path(file.filename or "sheet"), file.file.read())
+    add = outcomes.add_survey if what == "survey" else outcomes.add_scores
+    return _page(visit, trial, outcome=add(visit.store, trial.name, source))
+
+
+def _page(
+    visit: Visit,
+    trial: trials.Trial,
+    *,
+    pooled: bool = False,
+    status: int = 200,
+    problem: str = "",
+    typed: dict[people.Person, str] | None = None,
+    outcome: Outcome | None = None,
+) -> Response:
+    """Only the teacher's own courses can be pooled."""
+    assert visit.account
+    store, drawn = visit.store, enrolment.members(visit.store, trial)
+    alike = [
+        other
+        for other in map(visit.site.store, visit.account.courses)
+        if (same := enrolment.find(other, trial.name)) and same.design.arms == trial.design.arms
+    ]
+    findings = outcomes.pool(alike if pooled else [store], trial.name)
+    inside = [member for member in drawn.values() if not member.left_out]
+    return visit.page(
+        "trial.html", status, trial=trial, here=_address(visit, trial), drawn=drawn,
+        findings=findings, axis=Axis.around(findings.effects), wording=wording, pooled=pooled,
+        courses=len(alike), rounds=trials.rounds(store, trial), day=from_micros,
+        reach=findings.reach if findings.effects else enrolment.reach_of(inside, trial.design.arms),
+        comments=sorted(filter(None, (outcomes.reply_of(member).comment for member in inside))),
+        problem=problem, typed=typed or {}, outcome=outcome,
+    )  # fmt: skip
+
+
+def _trial(visit: Visit, key: int) -> trials.Trial:
+    for trial in trials.listed(visit.store):
+        if trial.key == key:
+            return trial
+    raise HTTPException(404)
+
+
+def _address(visit: Visit, trial: trials.Trial) -> str:
+    return f"{visit.root}/teach/{visit.course}/trials/{trial.key}"
