@@ -26,6 +26,10 @@ class TransformerEncoder:
     def __init__(self, folder: Path, card: ModelCard) -> None:
         self.folder = folder
         self.card = card
+        # A multilingual tokenizer takes half a second, which can pass while the book is indexed.
+        beside = ThreadPoolExecutor(1)
+        self._tokenizer = beside.submit(self._load_tokenizer)
+        beside.shutdown(wait=False)
 
     @classmethod
     def load(cls, model: str | Path) -> Self:
@@ -42,8 +46,9 @@ class TransformerEncoder:
         prefixed = [self._prefix(role) + text.strip() for text in texts]
         if self.card.lowercase:
             prefixed = [text.lower() for text in prefixed]
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(prefixed)]
-        groups = _equal_lengths(tokens, _TOKENS_IN_A_BATCH[self._model.device])
+        budget = _TOKENS_IN_A_BATCH[self._model.device]
+        tokens = [encoding.ids for encoding in self._tokenizer.result().encode_batch(prefixed)]
+        groups = _equal_lengths(tokens, budget)
         pool = ThreadPoolExecutor(self._model.num_encoders + 1)
         try:
             yield from pool.map(lambda rows: (rows, self._pool([tokens[r] for r in rows])), groups)
@@ -59,8 +64,7 @@ class TransformerEncoder:
             return unit(states[:, 0])
         return unit(states.max(axis=1) if self.card.pooling == "max" else states.mean(axis=1))
 
-    @cached_property
-    def _tokenizer(self) -> Any:
+    def _load_tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
         try:
