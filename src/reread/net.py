@@ -72,6 +72,7 @@ class Client:
         except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
             raise NetError(f"Check the settings of proxies and certificates: {error}") from None
         self._pause, self._tries, self._due = pause, tries, 0.0
+        self._was_reached = False
 
     def close(self) -> None:
         self._http.close()
@@ -119,9 +120,11 @@ class Client:
                     f"{name} can't be reached ({cause}). Check the address, the connection and "
                     "any proxy."
                 )
-                if not isinstance(error, httpx2.TransportError):
+                is_passing = self._was_reached or attempt == 0  # else it is likely the address
+                if not (is_passing and isinstance(error, httpx2.TransportError)):
                     break
             else:
+                self._was_reached = True
                 if reply.status not in _BUSY and not busy(reply):
                     self._due = time.monotonic() + self._pause
                     return _accepted(reply, name)

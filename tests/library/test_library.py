@@ -72,6 +72,13 @@ def test_the_first_source_keeps_an_article_until_it_is_removed(folder, lines):
     assert (found(folder, "older"), found(folder, "newer")) == ([], ["Cell"])
 
 
+def test_one_text_at_two_addresses_is_one_reading(folder, lines):
+    cell = ARTICLE | {"text": "Small."}
+    moved, other = cell | {"url": "https://wiki.example/Cells"}, cell | {"text": "Locked."}
+    (added,) = add(folder, lines(cell, moved, other))
+    assert (added.items, added.copies) == (2, 1)
+
+
 def test_an_item_keeps_its_own_licence_and_only_a_web_address(folder, lines):
     own = {"title": "A", "text": "One.", "license": "CC0", "url": "javascript:alert(1)"}
     path = lines(own, B="Two.")

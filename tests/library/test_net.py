@@ -54,11 +54,12 @@ def test_loops_broken_replies_and_long_waits_end_in_a_message(server, waits, rep
     assert sum(waits) < 10
 
 
-def test_a_port_that_does_not_answer(server):
+def test_a_port_that_never_answered_is_given_up_on_quickly(server, waits):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(net.NetError, match="can't be reached"):
-            get(f"http://127.0.0.1:{closed.getsockname()[1]}/")
+            get(f"http://127.0.0.1:{closed.getsockname()[1]}/", tries=7)
+    assert sum(waits) == 1
 
 
 def test_the_size_limit_counts_unpacked_bytes(server, monkeypatch):

@@ -69,7 +69,7 @@ def add(
 
 def _report(added: "Added") -> None:
     if added.items or not added.error:
-        notes = [f"{added.copies:,} already there from another source"] * bool(added.copies)
+        notes = [f"{added.copies:,} already there"] * bool(added.copies)
         notes += [f"{counted(added.known, 'record')} read before"] * bool(added.known)
         say(f"{added.source}: {', '.join([counted(added.items, 'reading') + ' added', *notes])}.")
     for why, count in added.left_out.most_common():

@@ -33,7 +33,7 @@ _IN_A_BATCH, _CHARACTERS_IN_A_BATCH = 1000, 4_000_000
 class Added:
     """What became of one source.
 
-    `items` are new or changed, `copies` were there from another source, and `known` records were
+    `items` are new or changed, `copies` were there already, and `known` records were
     read in an earlier run. `left_out` counts pages that are no readings, by the reason. `faults`
     are records that couldn't be read, and `error` says why reading stopped early.
     """

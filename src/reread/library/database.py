@@ -34,7 +34,7 @@ CREATE TABLE items (
     id TEXT NOT NULL UNIQUE, source TEXT NOT NULL, title TEXT NOT NULL, name TEXT NOT NULL,
     same BLOB NOT NULL, wording BLOB NOT NULL, copy INTEGER NOT NULL, licence TEXT NOT NULL
 );
-CREATE INDEX items_name ON items (name);
+CREATE INDEX items_name ON items (name, wording);
 CREATE INDEX items_same ON items (same);
 CREATE TABLE texts (
     number INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,

@@ -164,7 +164,7 @@ class Writer:
             "DELETE FROM records WHERE number IN (SELECT number FROM items WHERE id = ?)",
             (item.id,),
         )
-        copy = self._is_held(same, item.source, wording)
+        copy = self._is_held(same, item.source, name_of(item.title), wording)
         names = (item.id, item.source, item.title, name_of(item.title))
         db.execute(
             "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -175,13 +175,16 @@ class Writer:
         )
         return not copy
 
-    def _is_held(self, same: bytes, source: str, wording: bytes) -> bool:
-        """Within one source, two items with one title and address may still differ."""
-        sql = "SELECT 1 FROM items WHERE same = ? AND NOT copy AND (source != ? OR wording = ?)"
-        return bool(self._db.execute(sql, (same, source, wording)).fetchone())
+    def _is_held(self, same: bytes, source: str, name: str, wording: bytes) -> bool:
+        """Another source's version of it counts, and so do its very words at another address."""
+        sql = (
+            "SELECT 1 FROM items WHERE NOT copy "
+            "AND (same = ? AND source != ? OR name = ? AND wording = ?)"
+        )
+        return bool(self._db.execute(sql, (same, source, name, wording)).fetchone())
 
     def _promote_copies(self) -> None:
-        sql = "SELECT number, same, source, wording FROM items WHERE copy ORDER BY number"
+        sql = "SELECT number, same, source, name, wording FROM items WHERE copy ORDER BY number"
         for number, *identity in self._db.execute(sql).fetchall():
             if not self._is_held(*identity):
                 self._db.execute("UPDATE items SET copy = 0 WHERE number = ?", (number,))
