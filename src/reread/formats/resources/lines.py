@@ -10,15 +10,14 @@ from typing import Any
 from reread import limits
 from reread.content import Place, Resource, Skipped
 from reread.errors import InputError
+from reread.formats.grade_names import parse_grades
 from reread.formats.ids import Ids
 from reread.formats.resources.packed import Packed
 from reread.formats.source import Source
-from reread.formats.values import says_no_mark
 
 LINE = limits.Limit(20_000_000, "bytes on one line", "Put each object on a line of its own.")
 
 _SAVED_BY_HAND = 5_000_000
-_GRADES = re.compile(r"(?i)(\d\d?|\b[kfr]\b)(?:\s*[-–]\s*(\d\d?))?")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _TEXTS = ("id", "title", "summary", "url", "source", "licence", "language", "region", "group")
 
@@ -35,7 +34,7 @@ def read_lines(path: str | PathLike[str] | Packed) -> Iterator[Resource | Skippe
             continue
         try:
             yield _resource(json.loads(line), ids)
-        except (ValueError, RecursionError) as error:
+        except (ValueError, RecursionError, InputError) as error:
             yield Skipped(f"line {number}", _reason(error), Place(str(file.path), number))
 
 
@@ -74,7 +73,7 @@ def _resource(record: object, ids: Ids) -> Resource:
     text = _text(fields, "text")
     if not (text and texts["title"]):
         raise ValueError(f"it has no {'title' if text else 'text'}. Give it a title and a text")
-    grades = _grades(fields.get("grades", fields.get("grade")))
+    grades = parse_grades(fields.get("grades", fields.get("grade")))
     lists: dict[str, Any] = {name: _names(fields, name) for name in ("categories", "links")}
     texts["id"] = ids.claim(texts["id"] or texts["title"])
     return Resource(**texts, **lists, text=text.replace("\r\n", "\n"), grades=grades)
@@ -101,19 +100,3 @@ def _names(fields: dict[str, Any], name: str) -> tuple[str, ...]:
     names = value if isinstance(value, list) else _text(fields, name).split("|")
     found = (each.strip() for each in names if isinstance(each, str))
     return tuple(dict.fromkeys(each.encode(errors="replace").decode() for each in found if each))
-
-
-def _grades(value: object) -> tuple[int, ...]:
-    """From 7, [7, 8], "7-9" or "Grade 7". The year before the first (K, F or R) is 0."""
-    found: set[int] = set()
-    for each in value if isinstance(value, list) else [value]:
-        written = "" if each is None else str(each).strip().removesuffix(".0")
-        spans = _GRADES.findall(written)
-        if says_no_mark(written):
-            continue
-        if not spans or re.search(r"\d{3}|\d\.\d|^-", written):
-            raise ValueError(f"{written[:40]!r} is no grade. Write grades as numbers: [7, 8]")
-        for first, last in spans:
-            low = int(first) if first.isdigit() else 0
-            found.update([low, *range(low, int(last or low) + 1)])
-    return tuple(sorted(found))

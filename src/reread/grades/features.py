@@ -1,0 +1,204 @@
+"""Lessons as numbers: what their words mean, how hard they are, and which they are.
+
+Each part is scaled to leave out a text's length. A long text is cut into pieces the size of a
+lesson, and its row is the mean of theirs, so a book is judged on the same scale.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from reread.progress import Progress, silent
+from reread.text.encoders import Vectors, unit
+from reread.text.encoders.cache import encode
+from reread.text.encoders.models import default_model
+from reread.text.encoders.transformer import TransformerEncoder
+from reread.text.words import Analyser
+
+_WORDS_IN_A_PIECE = 400
+_MOST_PIECES = 16
+_LONGEST_WORD = 40
+_CLEARLY = 0.07
+_RAREST = 50_000
+_MOST_TERMS = 100_000
+_HARDNESS_WEIGHT, _PHRASE_WEIGHT, _STEM_WEIGHT = 0.2, 1.7, 0.8  # beside 1 for meaning
+
+Sparse = Any  # SciPy has no types
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """Texts in pieces. `owners` averages pieces into texts, and `uses` words into pieces."""
+
+    lengths: list[int]
+    owners: Sparse
+    pieces: list[list[str]]
+    uses: Sparse
+    words: list[str]
+    stems: dict[str, str]
+    vectors: Vectors
+    hardness: Vectors
+
+    @classmethod
+    def of(cls, texts: Sequence[str], language: str, progress: Progress = silent) -> Self:
+        analyser = Analyser(language)
+        lengths, cut = [], []
+        for text in texts:
+            tokens = [word for word in analyser.words(text) if len(word) <= _LONGEST_WORD]
+            lengths.append(sum(not word[0].isdigit() for word in tokens))
+            cut.append(_pieces(tokens))
+        pieces = [piece for each in cut for piece in each]
+        every = sorted({word for piece in pieces for word in piece})
+        words = [
+            word
+            for word in every
+            if not (word[0].isdigit() or word in analyser.function_words)
+            and (len(word) > 1 or word >= "\u0e00")  # in an unspaced script, each is a word
+        ]
+        encoder = TransformerEncoder.load(default_model(language))
+        ends = np.cumsum([0, *map(len, cut)])
+        owners = (np.ones(len(pieces), np.float32), np.arange(len(pieces)), ends)
+        return cls(
+            lengths,
+            _means(sparse.csr_array(owners, shape=(len(texts), len(pieces)))),
+            pieces,
+            _means(presence(pieces, words)),
+            words,
+            dict(zip(every, analyser.stems(every), strict=True)),
+            encode(encoder, words, "passage", lambda _, *n: progress("Reading lessons", *n)),
+            _hardness(words, encoder),
+        )
+
+    def terms(self, phrases: bool) -> Iterable[list[str]]:
+        """Each piece's stems of content words, or else all its stems and their pairs."""
+        content = set(self.words)
+        for piece in self.pieces:
+            stems = [self.stems[word] for word in piece if phrases or word in content]
+            yield stems + [f"{a} {b}" for a, b in pairwise(stems) if phrases]
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """A row for each text. The dense part is a sum over words, which is what explains it."""
+
+    meaning: Vectors
+    hardness: Vectors
+    terms: Sparse
+    meaning_shares: Sparse
+    hardness_shares: Sparse
+
+    @property
+    def dense(self) -> Vectors:
+        return np.hstack([self.meaning, self.hardness])
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """What the training lessons say is ordinary, and the terms that they use."""
+
+    phrases: bool
+    terms: list[str]
+    rarity: Vectors
+    centre: Vectors
+    usual_hardness: Vectors
+    hardness_scale: Vectors
+
+    @classmethod
+    def fit(cls, corpus: Corpus, phrases: bool) -> Self:
+        each = [set(terms) for terms in corpus.terms(phrases)]
+        counts = Counter(
+            term for a, b in pairwise(corpus.owners.indptr) for term in set().union(*each[a:b])
+        )
+        common = sorted((-count, term) for term, count in counts.items() if count > 1)
+        terms = sorted(term for _, term in common[:_MOST_TERMS])
+        shares = corpus.owners @ corpus.uses
+        hardness = shares @ corpus.hardness
+        return cls(
+            phrases,
+            terms,
+            1 + np.log(len(corpus.lengths) / np.array([counts[t] for t in terms], np.float32)),
+            (shares @ corpus.vectors).mean(axis=0),
+            hardness.mean(axis=0),
+            _HARDNESS_WEIGHT / np.maximum(hardness.std(axis=0), 0.02 * hardness.mean(axis=0)),
+        )
+
+    def of_words(self, corpus: Corpus) -> tuple[Vectors, Vectors]:
+        """Each word's meaning and hardness, as departures from the ordinary."""
+        hardness = (corpus.hardness - self.usual_hardness) * self.hardness_scale
+        return corpus.vectors - self.centre, hardness
+
+    def rows(self, corpus: Corpus) -> Rows:
+        meaning, hardness = self.of_words(corpus)
+        lengths = np.linalg.norm(corpus.uses @ meaning, axis=1)
+        meaning_shares = corpus.owners @ _divided(corpus.uses, lengths)
+        shares = corpus.owners @ corpus.uses
+        terms = presence(corpus.terms(self.phrases), self.terms)
+        terms.data = self.rarity[terms.indices]
+        weight = _PHRASE_WEIGHT if self.phrases else _STEM_WEIGHT
+        terms = _divided(terms, np.sqrt(terms.power(2).sum(axis=1)) / weight)
+        return Rows(
+            meaning_shares @ meaning,
+            shares @ hardness,
+            corpus.owners @ terms,
+            meaning_shares,
+            shares,
+        )
+
+    def familiarity(
+        self, corpus: Corpus, rows: Rows, subjects: Vectors, others: Vectors
+    ) -> Vectors:
+        """The share of a text's words that are known, times its likeness to a known subject.
+
+        It is zero for a text that is clearly more like one of the `others`.
+        """
+        terms = set(self.terms)
+        known = np.array([corpus.stems[word] in terms for word in corpus.words], np.float32)
+        likeness = (unit(rows.meaning) @ subjects.T).max(axis=1)
+        likeness *= likeness + _CLEARLY > (unit(rows.meaning) @ others.T).max(axis=1, initial=-1)
+        found: Vectors = (rows.hardness_shares @ known) * likeness
+        return found
+
+
+def presence(documents: Iterable[Iterable[str]], names: Sequence[str]) -> Sparse:
+    """A 1 where a document has a name."""
+    column = {name: i for i, name in enumerate(names)}
+    rows = [sorted({column[name] for name in each if name in column}) for each in documents]
+    columns = np.array([i for row in rows for i in row], np.int32)
+    ends = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, columns, ends), shape=(len(rows), len(names)))
+
+
+def _pieces(words: list[str]) -> list[list[str]]:
+    count = max(1, round(len(words) / _WORDS_IN_A_PIECE))
+    kept = min(count, _MOST_PIECES)
+    chosen = [(2 * i + 1) * count // (2 * kept) for i in range(kept)]
+    return [words[i * len(words) // count : (i + 1) * len(words) // count] for i in chosen]
+
+
+def _hardness(words: list[str], encoder: TransformerEncoder) -> Vectors:
+    """Rarity, letters and subwords. A tokenizer numbers its words from common to rare."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(encoder.folder / "tokenizer.json").compile()
+    parts = [each.ids[1:-1] for each in tokenizer.encode_batch(words)]
+    ranks = [min(ids[0], _RAREST) if len(ids) == 1 else _RAREST for ids in parts]
+    rows = [
+        (math.log(rank + 1), min(len(word), 15), min(len(ids), 4))
+        for word, ids, rank in zip(words, parts, ranks, strict=True)
+    ]
+    return np.array(rows, np.float32).reshape(-1, 3)
+
+
+def _means(matrix: Sparse) -> Sparse:
+    return _divided(matrix, matrix.sum(axis=1))
+
+
+def _divided(matrix: Sparse, by_row: Vectors) -> Sparse:
+    return sparse.diags_array(1 / np.maximum(by_row, 1e-6).astype(np.float32)).tocsr() @ matrix

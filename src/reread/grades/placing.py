@@ -1,0 +1,64 @@
+"""Estimates in a region's own grades."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reread.content import Resource
+from reread.grades.model import Effect, Estimate, GradeModel
+from reread.grades.regions import Region
+from reread.grades.storage import load_model
+from reread.grades.training import text_of
+from reread.progress import Progress, silent
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """A lesson's grade and its 80% range; or None, and the `reason`.
+
+    `grades` are all those that teach it, and `ages` are those of their pupils, as in "12-13".
+    """
+
+    id: str
+    title: str
+    url: str
+    region: str
+    grade: int | None = None
+    low: int | None = None
+    high: int | None = None
+    grades: tuple[int, ...] = ()
+    stage: str = ""
+    ages: str = ""
+    concepts: tuple[Effect, ...] = ()
+    reason: str = ""
+
+
+def predict(
+    lessons: Sequence[Resource],
+    model: GradeModel | None = None,
+    *,
+    region: str | None = None,
+    progress: Progress = silent,
+) -> list[Placement]:
+    """Place each lesson, by the shipped model unless another is given."""
+    model = model or load_model()
+    _, scale = model.choose(region)
+    estimates = model.estimate([text_of(lesson) for lesson in lessons], region, progress)
+    return [_place(*pair, scale) for pair in zip(lessons, estimates, strict=True)]
+
+
+def _place(lesson: Resource, estimate: Estimate, region: Region) -> Placement:
+    names = (lesson.id, lesson.title, lesson.url, region.code)
+    if estimate.age is None or estimate.low is None or estimate.high is None:
+        return Placement(*names, reason=estimate.reason)
+    grade = region.grade(estimate.age)
+    grades = tuple(sorted({grade, *map(region.grade, estimate.ages)}))
+    return Placement(
+        *names,
+        grade,
+        region.grade(estimate.low),
+        region.grade(estimate.high),
+        grades,
+        region.stage(grade),
+        f"{region.age(grades[0])}-{region.age(grades[-1]) + 1}",
+        estimate.concepts,
+    )

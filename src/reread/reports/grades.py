@@ -1,0 +1,72 @@
+"""The grade-level study's page and CSV files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from reread.formats.saving import csv_text, save
+from reread.reports import plots
+from reread.reports.pages import render
+from reread.reports.study import Rows, _distinct
+
+
+def write_grades_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
+    """Write a CSV file for each table, and the page, whose path is returned."""
+    accuracy, spread = tables["accuracy"], tables["spread"]
+    graded = {(r["features"], r["formulation"]) for r in tables["grades"]}
+    candidates = [
+        row
+        for row in accuracy
+        if (row["features"], row["formulation"]) in graded
+        and row["learner"] == accuracy[0]["learner"]
+    ]
+    best = max(candidates, key=lambda row: row["accuracy"] * row["precision"], default={})
+    page = render(
+        "grades.html",
+        features=_distinct(accuracy, "features"),
+        models=list(dict.fromkeys((row["formulation"], row["learner"]) for row in accuracy)),
+        cells={(r["formulation"], r["learner"], r["features"]): r for r in accuracy},
+        grades=[
+            row
+            for row in tables["grades"]
+            if (row["features"], row["formulation"]) == (best["features"], best["formulation"])
+        ],
+        spreads=[_spread_plot(spread, name) for name in _distinct(spread, "features")],
+        sweep=_sweep_plot(tables["sweep"]) if tables["sweep"] else None,
+    )
+    for name, rows in tables.items():
+        save(folder / f"{name}.csv", csv_text(list(rows[0]) if rows else [], rows))
+    save(folder / "index.html", page)
+    return folder / "index.html"
+
+
+def _spread_plot(rows: Rows, features: str) -> tuple[str, Markup]:
+    rows = [row for row in rows if row["features"] == features]
+    terms, grades = _distinct(rows, "feature"), _distinct(rows, "grade")
+    with plots.style():
+        figure = Figure((6.5, 3.2))
+        axes = figure.subplots()
+        axes.scatter(
+            [row["grade"] for row in rows],
+            [terms.index(row["feature"]) for row in rows],
+            s=[280 * row["share"] / (max(r["share"] for r in rows) or 1) for row in rows],
+            linewidths=0,
+        )
+        axes.set(xlabel="grade", xticks=grades, ylim=(len(terms) - 0.4, -0.7))
+        axes.set_yticks(range(len(terms)), [term[:30] for term in terms])
+        about = f"{features}: the largest dot is {max(row['share'] for row in rows):.0%} of lessons"
+        return about, plots.svg(figure, f"The top {features} features by grade; see spread.csv")
+
+
+def _sweep_plot(rows: Rows) -> Markup:
+    with plots.style():
+        figure = Figure((6.5, 3))
+        axes = figure.subplots()
+        for name in _distinct(rows, "entities"):
+            points = [(r["threshold"], r["accuracy"]) for r in rows if r["entities"] == name]
+            axes.plot(*zip(*points, strict=True), label=name)
+        axes.set(xlabel="least confidence", ylabel="class-weighted accuracy")
+        axes.legend(title="entities")
+        return plots.svg(figure, "Accuracy by confidence threshold; see sweep.csv")
