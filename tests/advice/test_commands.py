@@ -75,11 +75,11 @@ def test_no_advice_is_explained_and_the_course_is_never_overwritten(cli, path):
 def test_the_demo_says_that_it_is_simulated_and_opens_its_report(cli, tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    code, _, said = cli("demo", "-o", tmp_path, "--method", "lexical", "--no-open")
+    code, _, said = cli("demo", "-o", tmp_path, "--method", "lexical", "--no-open", "--no-serve")
     assert (code, opened) == (0, []) and "simulated" in said
     assert "This class is simulated" in (tmp_path / "index.html").read_text("utf-8")
     assert len(list(tmp_path.glob("sheets/*.html"))) == 24
-    assert cli("demo", "-o", tmp_path)[0] == 0
+    assert cli("demo", "-o", tmp_path, "--no-serve")[0] == 0
     assert opened == [(tmp_path / "index.html").resolve().as_uri()]
 
 

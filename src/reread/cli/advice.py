@@ -1,4 +1,4 @@
-"""`reread gaps`, `recommend`, `report` and `demo`."""
+"""`reread gaps`, `recommend` and `report`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,8 +7,8 @@ import typer
 from typer import Option
 
 from reread.cli import options
-from reread.cli.course_options import CourseName, Group, LinkMethod, Target, opened
-from reread.cli.terminal import ProgressBar, say
+from reread.cli.course_options import CourseName, Group, Target, opened
+from reread.cli.terminal import say
 
 commands = typer.Typer()
 
@@ -71,7 +71,9 @@ def recommend(
     passages: Annotated[
         bool, Option("--passages", help="Add each reading's text and its question to try.")
     ] = False,
-    method: Method = "default",
+    method: Annotated[
+        str, Option(metavar="NAME", help="As for gaps; for outside reading also content or tfidf.")
+    ] = "default",
     language: Wording = None,
     group: Group = None,
     name: CourseName = None,
@@ -81,6 +83,7 @@ def recommend(
     """Say what to reread, and why. By default: for every student's gaps."""
     from reread.cli import advice_views
     from reread.cli.output import Output
+    from reread.store import trials
 
     out = Output(form, output, [Path(target)])
     with opened(target, name) as course:
@@ -89,8 +92,11 @@ def recommend(
             language=language,
         )  # fmt: skip
         names = {person.id: person.label for person in course.students()}
+        trial = trials.running(course.store) if student or not (missed or section) else None
     advice_views.show_advice(out, items, names, passages)
-    if not items:
+    if trial:
+        say(f"The trial {trial.name!r} is running: each student gets their arm's advice, if any.")
+    elif not items:
         say(advice_views.why_nothing(missed, section))
 
 
@@ -107,30 +113,3 @@ def report(
     with opened(target, name) as course:
         page = course.report(output, group=group, method=method, language=language)
     say(f"Open {page}. The students' sheets are in {page.with_name('sheets')}.")
-
-
-@commands.command()
-def demo(
-    output: Folder = Path("reread-demo"),
-    browser: Annotated[
-        bool, Option("--open/--no-open", help="Open the report in a browser.")
-    ] = True,
-    method: LinkMethod = None,
-    language: Wording = None,
-) -> None:
-    """Make a sample course with a simulated class, and open its report."""
-    import webbrowser
-
-    from reread.course import demo as sample
-
-    with ProgressBar() as progress:
-        page = sample.demo(output, method=method, language=language, progress=progress)
-    course = output / sample.COURSE_FILE
-    say(
-        f"The sample course has a simulated class: its {sample.STUDENTS} students aren't real.\n"
-        f"The report is {page}. Try also:\n"
-        f"  reread gaps {course}\n"
-        f"  reread recommend {course}"
-    )
-    if browser:
-        webbrowser.open(page.resolve().as_uri())

@@ -1,4 +1,4 @@
-"""A passage or question as HTML that needs no other file."""
+"""A passage or question as HTML for a page, with its maths and pictures."""
 
 import io
 import re
@@ -26,7 +26,17 @@ _ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
 
 
 def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -> Markup:
-    """With maths as MathML and pictures inline. A string must be sanitised HTML already.
+    """As `linked`, with pictures inline."""
+
+    def address(name: str) -> str:
+        found = pictures and (data := pictures(name)) and for_screens(data)
+        return f"data:{found[1]};base64,{b64encode(found[0]).decode()}" if found else ""
+
+    return linked(item, address)
+
+
+def linked(item: Passage | Exercise | str, address_of: Callable[[str], str]) -> Markup:
+    """With maths as MathML and pictures at addresses. A string must be sanitised HTML already.
 
     A picture that is missing leaves its description, and a link within the book leaves its text.
     """
@@ -35,10 +45,9 @@ def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -
         attributes = dict(_ATTRIBUTE.findall(tag[2]))
         if tag[1] == "a":
             return tag[0] if re.match("https?:|mailto:", attributes.get("href", "")) else "<a>"
-        data = pictures(unescape(attributes.get("src", ""))) if pictures else None
         alt = attributes.get("alt", "")
-        if address := data and _data_address(data):
-            return f'<img src="{address}" alt="{alt}">'
+        if address := "src" in attributes and address_of(unescape(attributes["src"])):
+            return f'<img src="{Markup.escape(address)}" alt="{alt}">'
         return f'<span class="muted">[{Markup.escape(unescape(alt))}]</span>' if alt else ""
 
     html = _TAG.sub(replace, item if isinstance(item, str) else html_of(item))
@@ -60,8 +69,8 @@ def brief(text: str, most: int = 220) -> Markup:
 
 
 @lru_cache(maxsize=128)
-def _data_address(data: bytes) -> str:
-    """Large photographs are scaled down, since a sheet may be sent to a phone."""
+def for_screens(data: bytes) -> tuple[bytes, str] | None:
+    """A picture that a browser can show, and its media type. Large ones shrink, for phones."""
     from PIL import Image, ImageOps
 
     try:
@@ -75,6 +84,6 @@ def _data_address(data: bytes) -> str:
                 kind, data = "WEBP", file.getvalue()
     except (OSError, ValueError, Image.DecompressionBombError):
         if b"<svg" not in data[:2000]:
-            return ""
+            return None
         kind = "svg+xml"  # as an <img>, it can run no script and fetch nothing
-    return f"data:image/{kind.lower()};base64,{b64encode(data).decode()}"
+    return data, f"image/{kind.lower()}"

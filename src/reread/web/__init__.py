@@ -8,6 +8,7 @@ from fastapi.routing import iter_route_contexts
 from reread.store import Database
 from reread.web import assets, errors, sign_in, visits
 from reread.web.gate import Gate, is_public
+from reread.web.reader import advice, book, questions
 from reread.web.site import Site
 
 __all__ = ["create_app"]
@@ -15,6 +16,9 @@ __all__ = ["create_app"]
 ROUTERS = [
     assets.router,
     sign_in.router,
+    book.router,
+    questions.router,
+    advice.router,
 ]
 
 

@@ -1,6 +1,8 @@
 """What every request passes before any route sees it: its host, its sender and its size."""
 
 import re
+from base64 import b64decode
+from contextlib import suppress
 
 from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
@@ -17,7 +19,7 @@ from reread.web import errors
 from reread.web.site import Site
 from reread.web.visits import Visit, cookie_name, is_api
 
-PUBLIC = ("/sign-in", "/health", "/openapi.json", "/static/")
+PUBLIC = ("/sign-in", "/health", "/openapi.json", "/static/", "/lti/")
 """Paths for anyone. One that ends in a slash stands for all below it."""
 
 MOST_FROM_OTHERS = 1_000_000
@@ -81,6 +83,9 @@ def _credentials(request: Request) -> tuple[Kind, str]:
     """The API takes tokens alone, so no other site can call it with a visitor's cookie."""
     if is_api(request):
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "basic":  # all that an LMS can send with its xAPI statements
+            with suppress(ValueError):
+                return "token", b64decode(token).decode().partition(":")[2]
         return "token", token.strip() if scheme.lower() == "bearer" else ""
     if (framed := _FRAME.fullmatch(request.scope["path"])) and not framed[2].startswith("/api/"):
         request.scope["path"] = framed[2]

@@ -1,0 +1,53 @@
+"""A student's gaps and what to read for them, outside readings, and whether advice helped."""
+
+from itertools import accumulate
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Response
+from scipy.special import expit
+
+from reread.course import libraries
+from reread.course.progress import gap_rows
+from reread.errors import InputError
+from reread.recommend import Occasion
+from reread.reports.rows import GapRow
+from reread.store import advice_log
+from reread.web.reader.desk import Desk
+from reread.web.visits import Reading, Studying
+
+router = APIRouter(prefix="/courses/{course}", include_in_schema=False)
+
+
+@router.get("/reread")
+def reread_page(visit: Studying) -> Response:
+    desk = Desk(visit)
+    assert desk.learner
+    rows = gap_rows(desk.course, {visit.student: desk.learner} if desk.tells_gaps else {})
+    parents = {row.parent for row in rows if row.status == "gap"}
+    gaps = [(row, _steps(row)) for row in rows if row.status == "gap" and row.topic not in parents]
+    return desk.page("reread", gaps=gaps, advice=desk.advice(Occasion()))
+
+
+@router.post("/advice/{key}")
+def feedback(visit: Studying, key: int, helpful: Annotated[bool, Form()]) -> Response:
+    if not 0 < key < 2**63:
+        raise HTTPException(404)
+    try:
+        advice_log.feedback(visit.store, visit.student, key, helpful)
+    except InputError:
+        raise HTTPException(404) from None
+    return visit.redirect(f"{visit.base}/reread")
+
+
+@router.get("/outside")
+def outside_page(visit: Reading, id: str) -> Response:
+    try:
+        resource = libraries.read(visit.store, id, teacher=visit.is_teacher)
+    except InputError:
+        raise HTTPException(404) from None
+    return Desk(visit).page("outside", resource=resource)
+
+
+def _steps(row: GapRow) -> dict[str, float]:
+    """The mastery that each term of the model leaves."""
+    return dict(zip(row.terms, map(expit, accumulate(row.terms.values())), strict=True))

@@ -1,0 +1,57 @@
+"""A question as the fields of a form, and a sent form as a response to mark."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import count
+from typing import NamedTuple
+
+from reread.content import Exercise
+from reread.messages import Translator
+from reread.students.marking import Response, can_mark
+
+_REFERS_TO_OTHERS = re.compile(
+    r"\b(above|below|both|neither|ovan\w*|båda|oben|obige\w*|genannte\w*|beide\w*)\b"
+    r"|\b[a-e]\)?(,| and| or| och| eller| und| oder) \(?[a-e]\b",
+    re.IGNORECASE,
+)
+
+
+class Option(NamedTuple):
+    """`text` is what is marked, and `shown` is its HTML, or an exercise that holds its text."""
+
+    text: str
+    shown: Exercise | str
+
+
+def parts(exercise: Exercise) -> Sequence[Exercise]:
+    """Each gets one field."""
+    return exercise.parts or [exercise]
+
+
+def options(part: Exercise, _: Translator) -> list[Option]:
+    """Banks often have the right choice first, so the order is mixed unless it means something."""
+    if part.kind == "truefalse" and not part.choices:
+        return [Option("true", Exercise("", _("True"))), Option("false", Exercise("", _("False")))]
+    shown = part.choices_html or [Exercise("", choice) for choice in part.choices]
+    found = [Option(*pair) for pair in zip(part.choices, shown, strict=True)]
+    if part.kind == "truefalse":
+        return sorted(found, key=lambda option: option.text.lower().startswith("f"))
+    if not can_mark(part) or any(map(_REFERS_TO_OTHERS.search, part.choices)):
+        return found
+    return sorted(found, key=lambda option: sha256(option.text.encode()).digest())
+
+
+def with_numbered_blanks(html: str) -> str:
+    numbers = count(1)
+    return re.sub("____", lambda _: f"__({next(numbers)})__", html)
+
+
+def response(exercise: Exercise, sent: Sequence[Sequence[str]], _: Translator) -> Response:
+    """From each part's values: typed text, or the positions of the chosen options."""
+    given: list[Response] = []
+    for part, values in zip(parts(exercise), sent, strict=True):
+        offered = options(part, _)
+        chosen = [option.text for place, option in enumerate(offered) if str(place) in values]
+        given.append(chosen if offered else " ".join(values))
+    return given if exercise.parts else given[0]

@@ -1,0 +1,92 @@
+// Answers without leaving the page, and times reading. Everything else works without it.
+const settings = document.currentScript.dataset;
+const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf]").content };
+
+const IDLE_SECONDS = 90; // a screenful takes about this long to read
+const LEAST_SECONDS = 3;
+const REPORT_SECONDS = 240;
+const spent = new Map();
+let idle = 0;
+
+function onScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return element.closest("details:not([open])") ? 0 : Math.min(bottom, innerHeight) - Math.max(top, 0);
+}
+
+function tick() {
+  if (document.hidden || ++idle > IDLE_SECONDS || document.activeElement.form) return;
+  const texts = [...document.querySelectorAll("[data-section]")];
+  const text = texts.sort((a, b) => onScreen(b) - onScreen(a))[0];
+  if (!text || onScreen(text) < Math.min(text.offsetHeight * 0.6, innerHeight / 3)) return;
+  const seconds = (spent.get(text.dataset.section) ?? 0) + 1;
+  spent.set(text.dataset.section, seconds);
+  if (seconds >= REPORT_SECONDS) report();
+}
+
+function report() {
+  const due = [...spent].filter(([, seconds]) => seconds >= LEAST_SECONDS);
+  return Promise.allSettled(due.map(([section, seconds]) => {
+    spent.delete(section);
+    const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    const body = new URLSearchParams({ section, seconds, key });
+    return fetch(settings.readings, { method: "POST", headers, body, keepalive: true });
+  }));
+}
+
+if (settings.readings) {
+  setInterval(tick, 1000);
+  for (const name of ["scroll", "pointermove", "pointerdown", "keydown", "focusin"]) {
+    addEventListener(name, () => { idle = 0; }, { passive: true });
+  }
+  document.addEventListener("visibilitychange", () => document.hidden && report());
+  addEventListener("pagehide", report);
+}
+
+function complain(where, text) {
+  where.querySelector(".problem")?.remove();
+  where.append(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: text }));
+}
+
+async function replace(question, address, options) {
+  if (question.ariaBusy) return;
+  question.ariaBusy = "true";
+  try {
+    await report(); // what was read before an answer is stored before it
+    const html = await (await fetch(address, options)).text();
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const fresh = page.querySelector(".question");
+    if (!fresh) return complain(question, page.querySelector(".problem")?.textContent ?? settings.offline);
+    question.replaceWith(fresh);
+    fresh.querySelector(".given, input:not([type=hidden]), select, textarea").focus();
+  } catch {
+    complain(question, settings.offline);
+  } finally {
+    question.ariaBusy = null;
+  }
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  const question = form.closest(".question");
+  if (!question && !form.matches(".helpful")) return;
+  event.preventDefault();
+  const options = { method: "POST", body: new URLSearchParams(new FormData(form, event.submitter)) };
+  if (!form.matches(".helpful")) return replace(question, form.action, options);
+  const sent = await fetch(form.action, { ...options, redirect: "manual" }).catch(() => null);
+  if (sent?.type !== "opaqueredirect") return complain(form, settings.offline);
+  for (const button of form.querySelectorAll("button")) button.ariaPressed = button === event.submitter;
+});
+
+document.addEventListener("click", (event) => {
+  if (!event.target.matches(".again")) return;
+  event.preventDefault();
+  replace(event.target.closest(".question"), event.target.href);
+});
+
+// A keyboard must be able to reach a formula that is wider than the page.
+function reachWideMaths() {
+  for (const box of document.querySelectorAll("math, .text p, .stem p")) {
+    if (box.clientWidth && box.scrollWidth > box.clientWidth + 1) box.tabIndex = 0;
+  }
+}
+new ResizeObserver(reachWideMaths).observe(document.body);
