@@ -57,7 +57,7 @@ def _rounded(effect: Effect) -> Effect:
 
 def _for_people(effect: Effect) -> Record:
     [row] = records([effect], _SHOWN)
-    figures = {name: round(getattr(effect, name), effect.places) for name in _SHOWN[3:6]}
+    figures = {name: round(getattr(effect, name), effect.places) + 0 for name in _SHOWN[3:6]}
     return {**row, **figures, "p": "<0.001" if effect.p < 0.001 else f"{effect.p:.3f}"}
 
 

@@ -113,7 +113,7 @@ def _effects(
     design, scores = _design(observations, present), np.array([o.score for o in observations])
     fit = Fit(design, scores, np.unique([o.student for o in observations], return_inverse=True)[1])
     # Marks are rounded, so even scores that agree exactly leave this much doubt about each.
-    rounding = min(np.diff(np.unique(scores)), default=1) ** 2 / 12
+    rounding = min(np.diff(np.unique(scores)).tolist(), default=1) ** 2 / 12
     found, pairs = [], []
     for arm, against in comparisons(arms):
         side = [a for a in arms if a != CONTROL] if arm == ANY_ADVICE else [arm]
@@ -152,5 +152,5 @@ def _any_difference(fit: Fit, contrasts: Floats) -> float:
 
     effects, covariance = fit.estimate(contrasts)
     freedom = max(min(map(fit.freedom, contrasts)), 2)
-    wald = effects @ np.linalg.solve(covariance + 1e-12 * np.eye(2), effects)
+    wald = float(effects @ np.linalg.pinv(covariance + 1e-12 * np.eye(2)) @ effects)
     return float(fdtrc(2, freedom - 1, max(wald, 0) * (freedom - 1) / (2 * freedom)))

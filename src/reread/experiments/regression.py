@@ -49,7 +49,7 @@ class Fit:
         return float((own - lost).sum() ** 2 / squares) if squares > 0 else 0
 
     def _direction(self, contrasts: Floats) -> Floats:
-        return contrasts @ self._span.T / self._scales
+        return np.asarray(contrasts @ self._span.T / self._scales)
 
     def _by_student(self, values: Floats) -> Floats:
         sums = np.zeros((self._clusters.max() + 1, values.shape[1]))

@@ -103,9 +103,8 @@ def type_scores(
 ) -> Response:
     trial, _ = _trial(visit, key), visit.words
     scores: dict[people.Person, float | None] = {}
-    typed = {
-        p: str(form[n]) for p in people.everyone(visit.store) if (n := f"score{p.key}") in form
-    }
+    fields = {person: f"score{person.key}" for person in people.everyone(visit.store)}
+    typed = {person: str(form[name]) for person, name in fields.items() if name in form}
     for person, text in typed.items():
         if (points := points_of(text)) is None and not says_no_mark(text):
             problem = _("Nothing was saved: {name}’s score is not a number.", name=person.label)
