@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from textwrap import wrap
 
-from reread.cli.output import Output, records
+from reread.cli.output import Output
 from reread.cli.tables import clipped, one_line
 from reread.cli.terminal import counted
 from reread.recommend import Suggestion
-from reread.reports.rows import advice_columns
+from reread.reports.rows import advice_columns, advice_row
 
 _INDENT = " " * 4
 
@@ -18,8 +18,9 @@ def show_advice(
 ) -> None:
     columns = advice_columns(items)
     rows = [
-        {**row, "text": _text(item), "question": item.question.id if item.question else ""}
-        for row, item in zip(records(items, columns), items, strict=True)
+        advice_row(item)
+        | {"text": _text(item), "question": item.question.id if item.question else ""}
+        for item in items
     ]
 
     def table(width: int) -> str:
@@ -51,6 +52,11 @@ def _block(item: Suggestion, width: int, passages: bool) -> list[str]:
     tail = f" ({', '.join(facts)})" if facts else ""
     lines = [f"{item.rank:2}. {clipped(item.label, width - len(_INDENT) - len(tail))}{tail}"]
     lines += paragraph(" ".join(item.reasons), width, _INDENT)
+    if more := item.outside:
+        facts = [f"Read “{more.part}”" if more.part else "", more.source, more.licence]
+        facts += [f"relevance {more.relevance:.2f}", "not approved" * (more.status != "approved")]
+        lines += paragraph(" · ".join(filter(None, facts)), width)
+        lines += [f"{_INDENT}│ {clipped(more.summary, width - len(_INDENT) - 2)}"]
     lines += [_INDENT + clipped(item.url, 2000)] if item.url else []
     quoted = [(f"{_INDENT}│ ", p.text) for p in item.passages[: None if passages else 1]]
     if item.question:

@@ -18,6 +18,7 @@ class Kind(StrEnum):
     results = "results"
     topics = "topics"
     students = "students"
+    library = "library"
 
 
 class DateOrder(StrEnum):
@@ -57,13 +58,15 @@ def add(
     course: CourseName = None,
     preview: Preview = False,
 ) -> None:
-    """Add a book or a new edition, questions, results, topics or a class list to a course."""
+    """Add a book or a new edition, questions, results, topics, a class list or a library."""
     from reread import formats
     from reread.course.results import add_results, read_files
     from reread.formats.results.options import ResultOptions
 
     if what == Kind.topics and len(paths) > 1:
         raise InputError("A course has one tree of topics. Give one file.")
+    if what == Kind.library and len(paths) > 1:
+        raise InputError("A course has one library. Put every source in it: `reread library add`.")
     with opened(target, course) as found:
         if what == Kind.results:
             columns = ResultOptions(
@@ -90,6 +93,8 @@ def add(
                     outcome = found.add_questions(path, preview=preview, progress=progress)
                 elif what == Kind.topics:
                     outcome = found.add_topics(path, preview=preview, progress=progress)
+                elif what == Kind.library:
+                    outcome = found.add_library(path, preview=preview, progress=progress)
                 else:
                     outcome = found.add_students(path, group=group or "", preview=preview)
             tell(outcome, preview)

@@ -7,11 +7,12 @@ from typer import Argument, Option
 
 from reread.cli import options
 from reread.cli.course_options import BankName, CourseName, Group, Target, opened
-from reread.cli.terminal import say
+from reread.cli.terminal import counted, say
 from reread.errors import InputError
 
 _WHAT = (
-    "everything (a folder), student (a folder, or a .json file), bank (annotated), or a table: "
+    "everything (a folder), student (a folder, or a .json file), bank (annotated), xapi, "
+    "graph (a .graphml file, or a folder of CSV for Neo4j), or a table: "
     "sections, passages, questions, links, concepts, topics, corrections, imports, students, "
     "results, former-results, readings, advice."
 )
@@ -29,6 +30,9 @@ def export(
     with_passage: Annotated[
         bool, Option("--with-passage", help="For a bank: put the passage itself in each note.")
     ] = False,
+    with_students: Annotated[
+        bool, Option("--with-students", help="For the graph: add students and their mastery.")
+    ] = False,
     course: CourseName = None,
     form: options.Format = None,
 ) -> None:
@@ -41,6 +45,26 @@ def export(
         raise InputError("Say whose data to export with --student ID.")
     as_json = what == "student" and (output is None or output.suffix.lower() == ".json")
     with opened(target, course) as found:
+        if what == "graph":
+            from reread.course.graph import export_graph
+
+            if output is None or student:
+                raise InputError("Give -o FILE.graphml or -o FOLDER, and no --student.")
+            as_csv = form == options.RowFormat.csv
+            nodes, edges = export_graph(
+                found.store, output, as_csv=as_csv, students=with_students, group=group
+            )
+            say(f"Wrote {output}: {len(nodes):,} nodes and {len(edges):,} relationships.")
+            return
+        if what == "xapi":
+            from reread.lms.exporting import export_statements
+
+            if output is None:
+                raise InputError("Name the file to write with -o FILE.json or -o FILE.jsonl.")
+            Output(None, output, [Path(target)])  # refuses to overwrite the course
+            count = export_statements(found.store, output, student=student, group=group)
+            say(f"Wrote {output}, with {counted(count, 'statement')}.")
+            return
         if what in ("everything", "all", "student") and not as_json:
             if output is None or group:
                 raise InputError("Name a folder with -o FOLDER. --class is for single tables.")

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from reread.course import classroom, contents, corrections, export, lifecycle, recording
+from reread.course import classroom, contents, corrections, export, libraries, lifecycle, recording
 from reread.course import results as _results
 from reread.course.outcome import Outcome
 from reread.progress import Progress, silent
@@ -112,6 +112,14 @@ class Course:
     refit = _method(lifecycle.refit_model)
     correct = _method(corrections.correct)
     release = _method(corrections.release)
+
+    add_library = _method(libraries.attach)
+    remove_library = _method(libraries.detach)
+    outside_candidates = _method(libraries.candidates)
+    decide_outside = _method(libraries.decide)
+    pin_outside = _method(libraries.pin)
+    read_outside = _method(libraries.read)
+    set_grade = _method(libraries.set_grade)
 
     students = _method(people.everyone)
     proposed_merges = _method(classroom.proposed_merges)

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from reread.course.curriculum import concept_map, curriculum, topic_readings
 from reread.course.progress import chosen, learners
+from reread.course.shelf import librarian_for
+from reread.course.trials.door import by_arm
 from reread.errors import InputError
 from reread.messages import Translator, translator
 from reread.recommend import MOST, Choice, Learner, Material, Occasion, Suggestion, suggest
+from reread.recommend.outside.offering import BASELINES, Librarian
 from reread.store import Snapshot, Store, advice_log
 from reread.store.people import Person
 
@@ -25,10 +28,12 @@ def recommend(
     top: int = MOST,
     method: str = "default",
     language: str | None = None,
+    approved_only: bool = False,
 ) -> list[Suggestion]:
     """What to read for a student's gaps, after a `missed` question, or on starting a `section`.
 
     With no student, gaps are everyone's, and advice on a question or section is for anyone.
+    That is the teacher's view, with unapproved outside reading too, unless `approved_only`.
     """
     snapshot = store.snapshot()
     if missed is not None and section is not None:
@@ -41,9 +46,11 @@ def recommend(
     elif section is not None:
         occasion = Occasion("section", snapshot.section_id(str(section)))
     anyone = student is None and group is None and occasion.kind != "gaps"
-    known = learners(store, snapshot, [] if anyone else chosen(store, student, group), method)
+    persons = [] if anyone else chosen(store, student, group)
+    known = learners(store, snapshot, persons, "default" if method in BASELINES else method)
     audience = None if anyone else known
-    lists = advise(store, snapshot, audience, occasion, words_for(snapshot, language), top)
+    words, teacher = words_for(snapshot, language), anyone and not approved_only
+    lists = advise(store, snapshot, audience, occasion, words, top, method=method, teacher=teacher)
     return [item for items in lists.values() for item in items]
 
 
@@ -54,11 +61,31 @@ def advise(
     occasion: Occasion,
     words: Translator,
     most: int = MOST,
+    *,
+    method: str = "default",
+    teacher: bool = False,
 ) -> dict[Person | None, list[Suggestion]]:
-    """Each one's list, as the teacher has overruled it. It is logged before anyone sees it."""
+    """Each one's list, as the teacher's choices and any trial have it. It is logged first."""
     course = snapshot.derived(material)
     readers = [(None, None)] if audience is None else list(audience.items())
-    lists = {person: suggest(course, learner, occasion, words, most) for person, learner in readers}
+
+    def usual(
+        learner: Learner | None, occasion: Occasion, most: int, method: str
+    ) -> list[Suggestion]:
+        own = suggest(course, learner, occasion, words, most)
+        if outside := snapshot.derived(librarian):
+            return own + outside.suggest(
+                learner, occasion, words, after=own, most=most, method=method, teacher=teacher
+            )
+        return own
+
+    in_trial = {}
+    if audience or not teacher:
+        in_trial = by_arm(store, snapshot, audience, usual, occasion, most, words)
+    lists = {
+        person: in_trial[person] if person in in_trial else usual(learner, occasion, most, method)
+        for person, learner in readers
+    }
     shown = [advice_log.Shown(p, *occasion, list(map(_logged, own))) for p, own in lists.items()]
     keys = advice_log.log(store, shown)
     return {
@@ -70,6 +97,10 @@ def advise(
 def words_for(snapshot: Snapshot, language: str | None) -> Translator:
     """The language asked for, else the book's."""
     return translator(language or snapshot.language, strict=bool(language))
+
+
+def librarian(snapshot: Snapshot) -> Librarian | None:
+    return librarian_for(snapshot, snapshot.derived(material))
 
 
 def material(snapshot: Snapshot) -> Material:
@@ -103,4 +134,4 @@ def _logged(item: Suggestion) -> dict[str, object]:
         "question": item.question.id if item.question else "",
         "reasons": item.reasons,
         "score": round(item.score, 3),
-    }
+    } | ({"item": item.outside.id} if item.outside else {})

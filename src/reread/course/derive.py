@@ -9,6 +9,7 @@ from typing import Any
 from reread import concepts, students
 from reread.content import Answer, Reading
 from reread.course.curriculum import concept_map, curriculum
+from reread.course.shelf import rematch
 from reread.linking import Link, Linker
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, people, work
@@ -59,6 +60,7 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
     if new_text:
         found = concepts.find_concepts(now.book, language=now.language)
         draft.keep("concepts", 0, f"concepts {concepts.VERSION}", found.to_json())
+        rematch(draft, progress)
     derive_question_concepts(draft, to_link)
 
 

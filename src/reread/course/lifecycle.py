@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reread import formats
 from reread.content import Bank, Book
-from reread.course import books, contents
+from reread.course import books, contents, shelf
 from reread.course.contents import File
 from reread.course.derive import derive, fit, refit
 from reread.course.outcome import Outcome
@@ -70,7 +70,8 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
     with store.changing() as base:
         parts = {key: part for key, part in base.parts.items() if not part.removed}
         draft = Draft(Snapshot(base.name), parts)
-        draft.settings = {key: base.settings[key] for key in _SETTINGS if key in base.settings}
+        kept = (*_SETTINGS, *shelf.SETTINGS)
+        draft.settings = {key: base.settings[key] for key in kept if key in base.settings}
         draft.results = {
             (kind, subject): result
             for (kind, subject), result in base.results.items()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 from os import PathLike
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from reread.course.advice import advise, material, words_for
 from reread.course.progress import gap_rows, learners
-from reread.recommend import Occasion
+from reread.course.trials.door import blinded
+from reread.recommend import Occasion, Suggestion
 from reread.reports.folder import Heading, check_folder, write_report
 from reread.reports.overview import Overview
 from reread.reports.rows import StudentRows
@@ -25,21 +26,44 @@ def report(
     group: str | None = None,
     method: str = "default",
     language: str | None = None,
+    sent: Mapping[people.Person, Sequence[Suggestion]] | None = None,
 ) -> Path:
     """Write them into the folder, in place of any earlier report. Gives the page to open."""
-    snapshot, folder = store.snapshot(), Path(folder)
+    check_folder(Path(folder))
+    found = overview(store, people.everyone(store, group), group, method, language, sent=sent)
+    return write_report(Path(folder), *found, cache(store.image))
+
+
+def overview(
+    store: Store,
+    persons: Sequence[people.Person],
+    group: str | None = None,
+    method: str = "default",
+    language: str | None = None,
+    *,
+    advised: bool = True,
+    sent: Mapping[people.Person, Sequence[Suggestion]] | None = None,
+) -> tuple[Heading, Overview]:
+    """What a report on these students shows. Advice is logged as shown, so it can be left out.
+
+    With `sent`, the sheets hold that round of a trial and nothing newer.
+    """
+    snapshot = store.snapshot()
     words, course = words_for(snapshot, language), snapshot.derived(material)
-    check_folder(folder)
-    persons = sorted(people.everyone(store, group), key=_in_a_register)
+    persons = sorted(persons, key=in_a_register)
     known = learners(store, snapshot, persons, method)
-    advice = advise(store, snapshot, known, Occasion(), words)
+    advice = {}
+    if advised and not sent:
+        advice = advise(store, snapshot, known, Occasion(), words, method=method)
+    blind = blinded(store, persons)
     namesakes = Counter(person.label for person in persons)
     students = [
         StudentRows(
             person.id,
             person.label if namesakes[person.label] == 1 else f"{person.label} ({person.id})",
             gap_rows(snapshot, {person: learner}),
-            advice[person],
+            sent.get(person, ()) if sent else advice.get(person, ()),
+            blind=bool(sent) or person in blind,
         )
         for person, learner in known.items()
     ]
@@ -47,10 +71,10 @@ def report(
     items = _rounded(item_statistics(answers, course.curriculum))
     simulated = bool(snapshot.settings.get("simulated"))
     heading = Heading(snapshot.name, group or "", date.today(), words.language, method, simulated)
-    return write_report(folder, heading, Overview(course, students, items), cache(store.image))
+    return heading, Overview(course, students, items)
 
 
-def _in_a_register(person: people.Person) -> list[str]:
+def in_a_register(person: people.Person) -> list[str]:
     """By name, with s2 before s10."""
     return [
         part.zfill(12) if part.isdigit() else part

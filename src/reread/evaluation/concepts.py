@@ -141,7 +141,7 @@ def read_tags(path: Path, topics: Iterable[Topic]) -> Labels:
 def read_pairs(path: Path, domain: str | None = None) -> list[Pair]:
     """Labelled pairs. Names may be Wikipedia's, such as Work_(physics)."""
     pairs = []
-    for place, cells in _rows(path, _PAIRS | ({"domain": ("domain",)} if domain else {})):
+    for place, cells in labelled_rows(path, _PAIRS | ({"domain": ("domain",)} if domain else {})):
         concept, prerequisite, label, *rest = cells
         if label.lower() not in _YES:
             raise InputError(f"{place}: the label {label!r} must be 1 or 0.")
@@ -192,7 +192,7 @@ def _grouped(
 ) -> Labels:
     """The second column by the first. The column `checked` must hold `known` ids."""
     found: dict[str, list[str]] = {}
-    for place, cells in _rows(path, patterns):
+    for place, cells in labelled_rows(path, patterns):
         if cells[checked] not in known:
             what = list(patterns)[checked]
             raise InputError(f"{place}: there is no {what} {cells[checked]!r}. Correct the id.")
@@ -202,7 +202,9 @@ def _grouped(
     return found
 
 
-def _rows(path: Path, patterns: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, list[str]]]:
+def labelled_rows(
+    path: Path, patterns: Mapping[str, tuple[str, ...]]
+) -> Iterator[tuple[str, list[str]]]:
     """Each row's place, and its cells in the order of `patterns`."""
     for sheet, table in read_tables(Source(path), Columns(patterns, next(iter(patterns)))):
         if table is None or table.columns.keys() != patterns.keys():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from math import ceil
 
 from reread.content import Passage, Section
 from reread.text.words import UNSPACED
@@ -38,6 +39,10 @@ def excerpt(section: Section, anchors: Mapping[str, float]) -> tuple[Passage, ..
 
 def seconds(passages: Iterable[Passage]) -> float:
     return sum(_seconds(p.text) + _SECONDS_TO_LOOK.get(p.kind, 0) for p in passages)
+
+
+def minutes_for(text: str) -> int:
+    return max(1, ceil(_seconds.__wrapped__(text) / 60))  # a whole article isn't worth caching
 
 
 @lru_cache(maxsize=8192)

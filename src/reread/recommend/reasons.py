@@ -37,8 +37,30 @@ def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
             )  # fmt: skip
         case "teacher":
             return _("Your teacher chose this for you.")
+        case "listed":
+            return _("This is part of what the course covers.")
         case "reread":
             return _("You have read this now. Answer a question to see if it helped.")
+        case _:
+            return _outside(term, about, label, _)
+
+
+def _outside(term: Term, about: str, label: str, _: Translator) -> str:
+    match term.kind:
+        case "teaches" if about:
+            return _("It teaches {ideas}, from {section}.", ideas=about, section=label)
+        case "teaches":
+            return _("It goes with {section}.", section=label)
+        case "asked" if term.misses > 1:
+            return _("Questions that you missed were about {ideas}.", ideas=about)
+        case "asked":
+            return _("The question that you missed was about {ideas}.", ideas=about)
+        case "linked":
+            return _("It is on the subject of the question that you missed.")
+        case "hard":
+            return _("It is written for older readers, so it may be hard.")
+        case _:
+            return ""  # a slight preference for a level is no reason to read anything
 
 
 def _misses(term: Term, about: str, _: Translator) -> str:

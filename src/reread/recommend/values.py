@@ -9,8 +9,10 @@ from reread.content import Exercise, Passage
 
 TermKind = Literal[
     "missed", "lost-marks", "introduces", "foundation", "explains", "may-explain", "defines",
-    "starting", "lacking", "reminder", "teacher", "reread",
+    "starting", "lacking", "reminder", "teacher", "reread", "listed",
+    "teaches", "asked", "linked", "level", "hard",
 ]  # fmt: skip
+Approval = Literal["approved", "blocked", "new"]
 
 
 class Occasion(NamedTuple):
@@ -53,6 +55,28 @@ class Need:
         return sum(term.value for term in self.terms)
 
 
+class Outside(NamedTuple):
+    """A library's item as a reading for `section`. `relevance` ranks from 0 to 1.
+
+    `concepts` are up to three that it teaches. `part` is the heading to read under, or empty to
+    read from the start. `hard` is true where it is far above the course's grade.
+    """
+
+    id: str
+    title: str
+    summary: str
+    url: str
+    source: str
+    licence: str
+    section: str
+    relevance: float
+    concepts: tuple[str, ...]
+    part: str
+    hard: bool
+    status: Approval
+    pinned: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Suggestion:
     """One thing to read. `student` is empty in advice that is for anyone.
@@ -77,6 +101,7 @@ class Suggestion:
     question: Exercise | None = field(default=None, repr=False)
     terms: tuple[Term, ...] = field(default=(), repr=False)
     key: int | None = field(default=None, compare=False, repr=False)
+    outside: Outside | None = field(default=None, repr=False)
 
     @property
     def score(self) -> float:

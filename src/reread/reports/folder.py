@@ -4,20 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from urllib.parse import quote
 
 from reread.errors import InputError
 from reread.formats.saving import csv_text, save
 from reread.reports.embedding import brief
 from reread.reports.overview import RETEACH_SHARE, Overview
 from reread.reports.pages import render
-from reread.reports.rows import GAP_COLUMNS, advice_columns
+from reread.reports.rows import GAP_COLUMNS, advice_columns, advice_row
 from reread.reports.sheets import Pictures, Sheet, file_names
 from reread.students import ItemStatistics
 from reread.students.gaps import BAR, LEAST_ANSWERS, PUBLISHED_BAR, SHARE_OF_SUBTOPICS
 from reread.students.items import LEAST_STUDENTS
 
 INDEX, ALL_SHEETS, SHEETS = "index.html", "all-sheets.html", "sheets"
-_TABLES = ("class-gaps.csv", "class-topics.csv", "class-questions.csv", "class-reading.csv")
+TABLES = ("class-gaps.csv", "class-topics.csv", "class-questions.csv", "class-reading.csv")
 _OURS = b'<meta name="generator" content="Reread">'
 
 
@@ -39,13 +40,14 @@ def check_folder(folder: Path) -> None:
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file. Give -o a folder for the report.")
     if not _is_ours(folder / INDEX):
-        _refuse_others(folder / name for name in (INDEX, ALL_SHEETS, *_TABLES))
+        _refuse_others(folder / name for name in (INDEX, ALL_SHEETS, *TABLES))
 
 
 def write_report(folder: Path, heading: Heading, overview: Overview, pictures: Pictures) -> Path:
     """Gives the page to open."""
     check_folder(folder)
     names = file_names(overview.students)
+    own = {student.id: name for student, name in zip(overview.students, names, strict=True)}
     sheets = [Sheet(student, overview.material, pictures) for student in overview.students]
     _refuse_others(folder / SHEETS / name for name in names)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds children's data
@@ -57,31 +59,36 @@ def write_report(folder: Path, heading: Heading, overview: Overview, pictures: P
     def page(path: Path, template: str, **values: object) -> None:
         save(path, render(template, heading.language, heading=heading, **values))
 
-    rules = {
+    page(
+        folder / INDEX,
+        "class.html",
+        overview=overview,
+        address=lambda student: f"{SHEETS}/{quote(own[student])}",
+        rules=rules(heading),
+        tables=TABLES,
+        brief=brief,
+    )
+    page(folder / ALL_SHEETS, "sheets.html", sheets=sheets, together=True)
+    for name, sheet in zip(names, sheets, strict=True):
+        page(folder / SHEETS / name, "sheets.html", sheets=[sheet], together=False)
+    for name, text in zip(TABLES, tables(overview), strict=True):
+        save(folder / name, text)
+    return folder / INDEX
+
+
+def rules(heading: Heading) -> dict[str, float]:
+    """The figures that the report explains."""
+    return {
         "bar": PUBLISHED_BAR if heading.method == "published" else BAR,
         "answers": LEAST_ANSWERS,
         "students": LEAST_STUDENTS,
         "subtopics": SHARE_OF_SUBTOPICS,
         "reteach": RETEACH_SHARE,
     }
-    page(
-        folder / INDEX,
-        "class.html",
-        overview=overview,
-        files=names,
-        rules=rules,
-        tables=_TABLES,
-        brief=brief,
-    )
-    page(folder / ALL_SHEETS, "sheets.html", sheets=sheets, together=True)
-    for name, sheet in zip(names, sheets, strict=True):
-        page(folder / SHEETS / name, "sheets.html", sheets=[sheet], together=False)
-    for name, text in zip(_TABLES, _tables(overview), strict=True):
-        save(folder / name, text)
-    return folder / INDEX
 
 
-def _tables(overview: Overview) -> Iterator[str]:
+def tables(overview: Overview) -> Iterator[str]:
+    """The CSV text of each of `TABLES`."""
     def table(columns: Sequence[str], rows: Iterable[object]) -> str:
         return csv_text(columns, ({name: getattr(row, name) for name in columns} for row in rows))
 
@@ -89,7 +96,7 @@ def _tables(overview: Overview) -> Iterator[str]:
     yield table(GAP_COLUMNS, (row for student in overview.students for row in student.gaps))
     yield table(("topic", "title", "students", "gaps", "mastery"), overview.topics.values())
     yield table(ItemStatistics._fields, overview.items)
-    yield table(advice_columns(advice), advice)
+    yield csv_text(advice_columns(advice), map(advice_row, advice))
 
 
 def _refuse_others(paths: Iterable[Path]) -> None:

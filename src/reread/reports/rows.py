@@ -9,6 +9,10 @@ from reread.students.gaps import Status
 
 GAP_COLUMNS = ("student", "topic", "title", "mastery", "low", "high", "answers", "status")
 _ADVICE_COLUMNS = ("student", "rank", "source", "section", "title", "minutes", "reasons")
+_OUTSIDE_COLUMNS = {
+    "item": "id", "summary": "summary", "relevance": "relevance", "concepts": "concepts",
+    "part": "part", "from": "source", "licence": "licence", "hard": "hard", "approval": "status",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +46,17 @@ class StudentRows:
     name: str
     gaps: Sequence[GapRow]
     advice: Sequence[Suggestion]
+    blind: bool = False
+    """In a trial: their sheet mustn't show their gaps."""
 
 
 def advice_columns(items: Sequence[Suggestion]) -> list[str]:
     optional = [name for name in ("page", "url") if any(getattr(item, name) for item in items)]
-    return [*_ADVICE_COLUMNS, *optional]
+    outside = _OUTSIDE_COLUMNS if any(item.outside for item in items) else {}
+    return [*_ADVICE_COLUMNS, *optional, *outside]
+
+
+def advice_row(item: Suggestion) -> dict[str, object]:
+    """With every column that `advice_columns` can name."""
+    own = {name: getattr(item, name) for name in (*_ADVICE_COLUMNS, "page", "url")}
+    return own | {name: getattr(item.outside, of, None) for name, of in _OUTSIDE_COLUMNS.items()}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
+from itertools import accumulate
 from math import ceil
 from typing import NamedTuple, Protocol
 
@@ -19,6 +20,7 @@ from reread.reports.embedding import embedded
 from reread.reports.rows import StudentRows
 
 _LINES_ON_A_PAGE = 52  # for the readings, in the print style of sheet.css, on A4 or Letter
+_LINES_OUTSIDE = 14
 _LETTERS_ON_A_LINE = 100
 _OPENING_WORDS = 7
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -60,6 +62,8 @@ class Sheet:
 
     def topics(self, status: str) -> list[str]:
         """The most telling first, without the chapters that only sum them up."""
+        if self.student.blind:
+            return []
         parents = {row.parent for row in self.student.gaps if row.answers}
         rows = [r for r in self.student.gaps if r.status == status and r.topic not in parents]
         if status == "ok":  # nothing is both going well and to be reread
@@ -69,9 +73,9 @@ class Sheet:
 
     def entries(self) -> list[Entry]:
         """Each reading is printed, and then the questions for which there is room."""
-        advice = self.student.advice
+        advice = [item for item in self.student.advice if not item.outside]
         stretches = [self._stretches(item) for item in advice]
-        room = _LINES_ON_A_PAGE - sum(map(_lines_for_reading, advice, stretches))
+        room = self._room() - sum(_lines_for_outside(i) for i, shown in self.outside() if shown)
         found = []
         for item, own in zip(advice, stretches, strict=True):
             lines = _lines_for_question(item.question) if item.question else 0
@@ -82,6 +86,18 @@ class Sheet:
                 Entry(item, own, bool(section and item.passages == section.passages), printed)
             )
         return found
+
+    def outside(self) -> list[tuple[Suggestion, bool]]:
+        """The readings beyond the book, and whether each is printed. The book's come first."""
+        items = [item for item in self.student.advice if item.outside]
+        ends, room = accumulate(map(_lines_for_outside, items)), self._room()
+        return [
+            (item, end <= min(room, _LINES_OUTSIDE)) for item, end in zip(items, ends, strict=True)
+        ]
+
+    def _room(self) -> float:
+        own = (item for item in self.student.advice if not item.outside)
+        return _LINES_ON_A_PAGE - sum(_lines_for_reading(i, self._stretches(i)) for i in own)
 
     def passage(self, passage: Passage, section: str) -> Markup:
         return embedded(passage, partial(self.pictures, section=section))
@@ -145,6 +161,10 @@ def _lines(text: str) -> int:
 
 def _lines_for_reading(item: Suggestion, stretches: Sequence[Stretch]) -> float:
     return 2.5 + _lines(item.label * 2) + _lines(" ".join(item.reasons)) + len(stretches)
+
+
+def _lines_for_outside(item: Suggestion) -> float:
+    return 2.5 + _lines(item.title * 2) + _lines(" ".join(item.reasons)) + _lines(item.url)
 
 
 def _lines_for_question(exercise: Exercise) -> float:

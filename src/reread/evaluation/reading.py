@@ -1,0 +1,68 @@
+"""Outside reading against titles that are known to be right for each section."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from reread.errors import InputError
+from reread.evaluation.concepts import labelled_rows
+from reread.messages import translator
+from reread.recommend import MOST, Occasion
+from reread.recommend.outside.offering import Librarian
+
+METHODS = ("default", "published", "content", "tfidf")
+
+_COLUMNS: dict[str, tuple[str, ...]] = {name: (name,) for name in ("section", "title", "kind")}
+
+
+class Right(NamedTuple):
+    """Articles `named` after a section's key term or heading, and those `related` to these."""
+
+    named: set[str]
+    related: set[str]
+
+
+class Judged(NamedTuple):
+    """By section: if the top five hold a named article, and what share of five is right."""
+
+    named: list[bool]
+    relevant: list[float]
+
+
+def read_labels(path: Path) -> dict[str, Right]:
+    found: dict[str, Right] = defaultdict(lambda: Right(set(), set()))
+    for place, (section, title, kind) in labelled_rows(path, _COLUMNS):
+        if kind.lower() not in Right._fields:
+            raise InputError(f"{place}: the kind {kind!r} must be named or related.")
+        getattr(found[section], kind.lower()).add(title)
+    return dict(found)
+
+
+def judge(lists: Mapping[str, Sequence[str]], labels: Mapping[str, Right]) -> Judged:
+    """A place left empty counts as wrong. Relevance is judged where five are `related`."""
+    top = {section: set(lists.get(section, ())[:MOST]) for section in labels}
+    return Judged(
+        [bool(top[section] & right.named) for section, right in labels.items() if right.named],
+        [
+            len(top[section] & (right.named | right.related)) / MOST
+            for section, right in labels.items()
+            if len(right.related) >= MOST
+        ],
+    )
+
+
+def judge_method(librarian: Librarian, labels: Mapping[str, Right], method: str) -> Judged:
+    """The lists that a teacher sees, with no student named."""
+    if unknown := sorted(labels.keys() - librarian.material.sections.keys()):
+        raise InputError(
+            f"The labels name the section {unknown[0]!r}, which the course lacks. "
+            "`reread export COURSE sections` lists its own."
+        )
+
+    def titles(section: str) -> list[str]:
+        occasion, words = Occasion("section", section), translator("en")
+        items = librarian.suggest(None, occasion, words, method=method, teacher=True)
+        return [item.title for item in items]
+
+    return judge({section: titles(section) for section in labels}, labels)

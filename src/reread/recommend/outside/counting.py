@@ -1,0 +1,104 @@
+"""Count words and names in many texts at once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from reread.concepts import Speller
+from reread.concepts.spelling import without_asides
+from reread.linking.postings import Floats, Ints, idf
+from reread.linking.vocabulary import Vocabulary
+
+_LONGEST_NAME = 6  # words
+_HASH = 1_000_003
+
+
+class Corpus:
+    """Texts read once. Each matrix has a row for each text."""
+
+    def __init__(self, texts: Sequence[str], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._speller = Speller(vocabulary.analyser.language)
+        self._words = vocabulary.read(texts, learn=True)
+
+    def stems(self) -> sparse.csr_array:
+        """A column for each stem that the vocabulary knows by now. Numbers don't count."""
+        words = self._words
+        is_word = np.array([spelling[0].isalpha() for spelling in words.spellings])
+        kept = words.is_content & is_word[words.spelling]
+        return _counts(words.text[kept], words.stem[kept], (words.size, len(self._vocabulary)))
+
+    @cached_property
+    def spellings(self) -> dict[int, str]:
+        """One way to write each stem."""
+        stems, first = np.unique(self._words.stem, return_index=True)
+        found = (self._words.spellings[n] for n in self._words.spelling[first])
+        return dict(zip(stems.tolist(), found, strict=True))
+
+    def mentions(self, names: Sequence[str]) -> sparse.csr_array:
+        """A column for each name. "Kinetic energy" is not also "Energy", if both are names.
+
+        "Cell (biology)" and "Cell (novel)" are mentioned equally often: this knows no senses.
+        """
+        words, numbers = self._words, dict[str, int]()
+        keys = [numbers.setdefault(k, len(numbers)) for k in self._speller.keys(words.spellings)]
+        by_size: dict[int, dict[tuple[int, ...], list[int]]] = {}
+        for column, name in enumerate(names):
+            phrase = tuple(numbers.get(key, -1) for key in self._keys(name))
+            if 0 < len(phrase) <= _LONGEST_NAME and -1 not in phrase:
+                by_size.setdefault(len(phrase), {}).setdefault(phrase, []).append(column)
+        stream = np.array(keys, np.int64)[words.spelling]
+        free = np.ones(len(stream), bool)
+        found = sparse.csr_array((words.size, len(names)), dtype=np.float32)
+        for size, phrases in sorted(by_size.items(), reverse=True):
+            starts, which = _find(stream, np.array(list(phrases)))
+            whole = words.sentence[starts] == words.sentence[starts + size - 1]
+            kept = whole & free[starts] & free[starts + size - 1]
+            free[starts[kept, None] + np.arange(size)] = False
+            pairs = np.array([(n, c) for n, own in enumerate(phrases.values()) for c in own])
+            counts = _counts(words.text[starts[kept]], which[kept], (words.size, len(phrases)))
+            found += counts @ _counts(pairs[:, 0], pairs[:, 1], (len(phrases), len(names)))
+        return found
+
+    def _keys(self, name: str) -> list[str]:
+        analyser = self._vocabulary.analyser
+        words = analyser.words(without_asides(name))
+        telling = (w[0].isalpha() and w not in analyser.function_words for w in words)
+        return self._speller.keys(words) if any(telling) and len("".join(words)) > 1 else []
+
+
+def grouping(owners: Sequence[int] | Ints, size: int) -> sparse.csr_array:
+    """The matrix that sums rows by their owners."""
+    return _counts(np.asarray(owners, np.int64), np.arange(len(owners)), (size, len(owners)))
+
+
+def rarity(counts: sparse.csr_array) -> Floats:
+    """Each column's inverse document frequency."""
+    return idf(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
+
+
+def tfidf(counts: sparse.csr_array, rarities: Floats) -> sparse.csr_array:
+    """Rows of unit length, with counts damped."""
+    weights = counts.log1p().multiply(rarities).tocsr()
+    lengths = np.sqrt(weights.multiply(weights).sum(axis=1))
+    return weights.multiply(1 / np.maximum(lengths, 1e-9)[:, None]).tocsr()
+
+
+def _find(stream: Ints, phrases: Ints) -> tuple[Ints, Ints]:
+    """Where phrases of one length start, and which of them it is."""
+    size = phrases.shape[1]
+    first = np.isin(stream[: max(len(stream) - size + 1, 0)], phrases[:, 0], kind="table")
+    starts = np.flatnonzero(first)
+    here, wanted = stream[starts], phrases[:, 0]
+    for offset in range(1, size):
+        here, wanted = here * _HASH + stream[starts + offset], wanted * _HASH + phrases[:, offset]
+    order = np.argsort(wanted)
+    which = order[np.searchsorted(wanted[order], here).clip(max=len(order) - 1)]
+    same = wanted[which] == here
+    return starts[same], which[same]
+
+
+def _counts(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)

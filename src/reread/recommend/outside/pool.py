@@ -1,0 +1,55 @@
+"""The few articles worth a close look, found by words alone. Only these are read and encoded."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from reread.concepts import ConceptMap, Speller
+from reread.content import Book, Resource, Section
+from reread.library import Library
+from reread.progress import Progress
+from reread.recommend.outside.counting import Corpus, rarity
+
+_WORDS_ASKED, _CONCEPTS_ASKED = 20, 8
+_BY_SEARCH, _BY_MENTION, _NAMESAKES = 15, 6, 4
+
+
+def headings(section: Section) -> list[str]:
+    return [section.title, *dict.fromkeys(h for p in section.passages for h in p.headings)]
+
+
+def candidates(
+    book: Book, text: Corpus, concepts: ConceptMap, library: Library, progress: Progress
+) -> list[Resource]:
+    """What a section's telling words find, what it mentions, and what its concepts name."""
+    names, speller = [*library.titles(), *library.redirects()], Speller(concepts.language)
+    mentions = text.mentions([name for name, _ in names])
+    named = defaultdict(list)
+    for column in np.unique(mentions.indices):
+        named[speller.key(names[column][0])].append(names[column][1])
+    stems = text.stems()
+    words, mentions = stems.sqrt().multiply(rarity(stems)), mentions.multiply(rarity(mentions))
+    found: list[str] = []
+    for row, (section, telling, mentioned) in enumerate(
+        zip(book.sections, _ranked(words), _ranked(mentions), strict=True)
+    ):
+        own = concepts.sections.get(section.id, ())
+        query = {text.spellings[n]: w / telling[0][1] for n, w in telling[:_WORDS_ASKED]}
+        for key, weight in own[:_CONCEPTS_ASKED]:
+            name = concepts.concepts[key].name
+            query[name] = query.get(name, 0) + weight
+        found += [hit.id for hit in library.search(query, _BY_SEARCH, title=0.5)]
+        found += [names[column][1] for column, _ in mentioned[:_BY_MENTION]]
+        for key in (*(key for key, _ in own), *map(speller.key, headings(section))):
+            found += named[key][:_NAMESAKES]
+        progress("Searching the library", row + 1, len(book.sections))
+    return [item for item in map(library.get, dict.fromkeys(found)) if item]
+
+
+def _ranked(matrix: sparse.sparray) -> Iterator[list[tuple[int, float]]]:
+    """Each row's columns with their values, largest first."""
+    rows = matrix.tolil()
+    for columns, values in zip(rows.rows, rows.data, strict=True):
+        yield sorted(zip(columns, values, strict=True), key=lambda pair: -pair[1])

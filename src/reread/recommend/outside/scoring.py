@@ -1,0 +1,65 @@
+"""From signals to relevance, in two steps. benchmarks/reading_fit.py fits the weights.
+
+First: is the article about one of the section's own concepts? Then: is it close to the section,
+and do the articles that are about its concepts refer to it and it to them?
+"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from reread.linking.postings import Floats
+from reread.recommend.outside.signals import Signals
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+
+Linear = Mapping[str, float]
+"""A weight for each signal, and a `bias`."""
+
+_SENSE = 0.55  # the closeness below which nothing is offered
+_SENSE_BY_WORDS = 0.1
+_NAMED_FROM, _NAMED_WEIGHT = -4.0, 1.0  # log-odds from which the first step lifts the score
+_LEAST = -2.3  # the score below which nothing is offered
+_MIDDLE, _SPREAD = -2.0, 3.0  # only set the scale on which relevance is shown
+
+
+class Weights(NamedTuple):
+    named: Linear
+    related: Linear
+
+    @classmethod
+    def shipped(cls, signals: Signals) -> Self:
+        stored = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+        return cls(**stored["default" if signals.encoder else "lexical"])
+
+
+def closeness(signals: Signals) -> Floats:
+    """1 or more where an article is on the section's subject. A shared name counts for nothing."""
+    columns = signals.columns
+    if signals.encoder is None:
+        return columns["words"] / _SENSE_BY_WORDS
+    return (columns["meaning"] + columns["nearest"] / 2 + columns["words"]) / _SENSE
+
+
+def company(signals: Signals, named: Floats) -> Floats:
+    """How much of the section's likely articles each one is, or is tied to by mutual mention."""
+    return np.asarray(softmax(named, axis=1) @ signals.mutual)
+
+
+def log_odds(columns: Mapping[str, Floats], weights: Linear) -> Floats:
+    terms = (weight * columns[name] for name, weight in weights.items() if name != "bias")
+    return np.asarray(sum(terms) + weights["bias"])
+
+
+def relevance(signals: Signals, weights: Weights) -> Floats:
+    """From 0 to 1, and exactly 0 for what is off the subject."""
+    named = log_odds(signals.columns, weights.named)
+    related = log_odds(signals.columns | {"company": company(signals, named)}, weights.related)
+    score = related + _NAMED_WEIGHT * np.logaddexp(0, named - _NAMED_FROM)
+    return np.where(
+        (closeness(signals) >= 1) & (score >= _LEAST), expit((score - _MIDDLE) / _SPREAD), 0
+    )

@@ -1,0 +1,80 @@
+"""What matching a library to a book leaves behind, and what the teacher has said of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from reread.concepts import Weights
+from reread.content import Resource
+from reread.recommend.values import Approval, Term
+
+VERSION = 1
+"""Raise it when the same book and library would give other fits."""
+
+
+class Article(NamedTuple):
+    """As much of a library's item as advice needs, so that advice works without the folder."""
+
+    id: str
+    title: str
+    summary: str
+    url: str
+    source: str
+    licence: str
+    page: str
+    minutes: int
+    age: float | None = None
+
+    @classmethod
+    def of(cls, item: Resource, minutes: int) -> Self:
+        return cls(
+            item.id, item.title, item.summary, item.url, item.source, item.licence, item.page,
+            minutes,
+        )  # fmt: skip
+
+
+class Fit(NamedTuple):
+    """An article for one section. `teaches` says how fully it covers the section's concepts.
+
+    `part` is the heading to read under, or empty for the opening, which takes `minutes`.
+    """
+
+    article: str
+    relevance: float
+    teaches: Weights
+    part: str
+    minutes: int
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Each section's fits, best first. `age` is the one that the book seems written for."""
+
+    articles: Mapping[str, Article] = field(default_factory=dict)
+    fits: Mapping[str, Sequence[Fit]] = field(default_factory=dict)
+    age: float | None = None
+
+
+class Pick(NamedTuple):
+    """The case for one article on one occasion."""
+
+    article: Article
+    fit: Fit
+    section: str
+    terms: tuple[Term, ...]
+
+    @property
+    def score(self) -> float:
+        return sum(term.value for term in self.terms)
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """Approved `sources`, a verdict on single `items`, and each section's `pins`."""
+
+    sources: frozenset[str] = frozenset()
+    items: Mapping[str, Approval] = field(default_factory=dict)
+    pins: Mapping[str, Sequence[Article]] = field(default_factory=dict)
+
+    def status(self, item: Article | Resource) -> Approval:
+        return self.items.get(item.id, "approved" if item.source in self.sources else "new")
