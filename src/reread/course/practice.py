@@ -8,7 +8,7 @@ from reread.course.recording import record_answer
 from reread.errors import InputError
 from reread.store import Snapshot, Store
 from reread.store.people import Person
-from reread.students.marking import Response, can_mark, mark
+from reread.students.marking import Response, can_mark, mark, written
 
 _SOURCE = "reader:"
 
@@ -62,7 +62,7 @@ def answer(
     own_score: float | None = None,
 ) -> Marked:
     """Mark and record a response. A form that is sent twice has the same `tries_before`."""
-    text = _written(response)
+    text = written(response)
     if not practice.may_see(exercise.id) or is_blank(response):
         raise InputError("There is no answer to mark.")
     tries, last = practice.tries(exercise.id), practice.last(exercise.id)
@@ -82,12 +82,6 @@ def answer(
 
 def is_blank(response: Response) -> bool:
     return not response.strip() if isinstance(response, str) else all(map(is_blank, response))
-
-
-def _written(response: Response, joint: str = " | ") -> str:
-    if isinstance(response, str):
-        return response.strip()
-    return joint.join(_written(part, ", ") for part in response)
 
 
 def placed(snapshot: Snapshot) -> dict[str, str]:

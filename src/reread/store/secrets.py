@@ -45,9 +45,8 @@ def add(connection: Connection, digest: str, secret: Secret) -> None:
 
 def find(database: Database, digest: str) -> tuple[Secret, str | None] | None:
     """A secret that is still good, with the id of its student."""
-    with database.connection() as connection:
-        row = connection.execute(_FIND, {"digest": digest, "now": now()}).first()
-    return (Secret(*row[:-1]), row.id) if row else None
+    rows = database.rows(_FIND, digest=digest, now=now())
+    return next(((Secret(*row[:-1]), row.id) for row in rows), None)
 
 
 def listed(database: Database, **same: object) -> list[Secret]:

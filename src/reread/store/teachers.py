@@ -29,8 +29,7 @@ def assign(database: Database, teacher: int, course: int) -> None:
 
 def taught(database: Database, teacher: int) -> dict[int, str]:
     """The name of each of a teacher's courses, by its key."""
-    with database.connection() as connection:
-        return dict(connection.execute(_TAUGHT, {"teacher": teacher}).all())
+    return dict(database.rows(_TAUGHT, teacher=teacher))
 
 
 def untaught(database: Database) -> list[int]:

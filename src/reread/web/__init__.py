@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
 from reread.store import Database
-from reread.web import assets, errors, sign_in, visits
+from reread.web import assets, errors, lti, sign_in, teacher, trials, visits, xapi
 from reread.web.gate import Gate, is_public
 from reread.web.reader import advice, book, questions
 from reread.web.site import Site
@@ -19,6 +19,10 @@ ROUTERS = [
     book.router,
     questions.router,
     advice.router,
+    teacher.router,
+    trials.router,
+    lti.router,
+    xapi.router,
 ]
 
 

@@ -14,7 +14,7 @@ function onScreen(element) {
 }
 
 function tick() {
-  if (document.hidden || ++idle > IDLE_SECONDS || document.activeElement.form) return;
+  if (document.hidden || ++idle > IDLE_SECONDS) return;
   const texts = [...document.querySelectorAll("[data-section]")];
   const text = texts.sort((a, b) => onScreen(b) - onScreen(a))[0];
   if (!text || onScreen(text) < Math.min(text.offsetHeight * 0.6, innerHeight / 3)) return;
