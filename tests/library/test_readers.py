@@ -61,6 +61,15 @@ def test_grades(lines, written, grades):
     assert next(read_lines(lines(LESSON | {"grades": written}))).grades == grades
 
 
+def test_a_lesson_may_lack_its_title_or_its_text(lines):
+    *found, blank = read_lines(lines({"title": "A"}, {"text": "B"}, {"id": 1}), whole=False)
+    assert [(item.id, item.title, item.text) for item in found] == [
+        ("A", "A", ""),
+        ("untitled", "", "B"),
+    ]
+    assert isinstance(blank, Skipped)
+
+
 def test_lines_with_one_title_get_their_own_ids(lines):
     found = read_lines(lines(LESSON, LESSON, LESSON | {"id": 3}))
     assert [item.id for item in found] == ["Ljus på väg", "Ljus på väg-2", "3"]

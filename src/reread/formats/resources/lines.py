@@ -22,10 +22,13 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _TEXTS = ("id", "title", "summary", "url", "source", "licence", "language", "region", "group")
 
 
-def read_lines(path: str | PathLike[str] | Packed) -> Iterator[Resource | Skipped]:
+def read_lines(
+    path: str | PathLike[str] | Packed, *, whole: bool = True
+) -> Iterator[Resource | Skipped]:
     """Stream a file, which may be compressed. A broken line is skipped, and the rest is read.
 
-    An item with no id gets its title as one. Ids are unique in the file.
+    An item with no id gets its title as one. Ids are unique in the file. Unless items must
+    be `whole`, a title or a text alone will do.
     """
     file = path if isinstance(path, Packed) else Packed(Path(path))
     ids = Ids()
@@ -33,7 +36,7 @@ def read_lines(path: str | PathLike[str] | Packed) -> Iterator[Resource | Skippe
         if not line.strip():
             continue
         try:
-            yield _resource(json.loads(line), ids)
+            yield _resource(json.loads(line), ids, whole)
         except (ValueError, RecursionError, InputError) as error:
             yield Skipped(f"line {number}", _reason(error), Place(str(file.path), number))
 
@@ -64,18 +67,18 @@ def _reason(error: Exception) -> str:
     return "it isn't UTF-8. Save it as that" if isinstance(error, UnicodeError) else str(error)
 
 
-def _resource(record: object, ids: Ids) -> Resource:
+def _resource(record: object, ids: Ids, whole: bool) -> Resource:
     if not isinstance(record, dict):
         raise ValueError('it is no object. Write {"title": "...", "text": "..."}')
     fields = {key.strip().lower(): value for key, value in record.items()}
     fields.setdefault("licence", fields.get("license"))
     texts: dict[str, Any] = {name: " ".join(_text(fields, name).split()) for name in _TEXTS}
     text = _text(fields, "text")
-    if not (text and texts["title"]):
+    if not (all if whole else any)((text, texts["title"])):
         raise ValueError(f"it has no {'title' if text else 'text'}. Give it a title and a text")
     grades = parse_grades(fields.get("grades", fields.get("grade")))
     lists: dict[str, Any] = {name: _names(fields, name) for name in ("categories", "links")}
-    texts["id"] = ids.claim(texts["id"] or texts["title"])
+    texts["id"] = ids.claim(texts["id"] or texts["title"] or "untitled")
     return Resource(**texts, **lists, text=text.replace("\r\n", "\n"), grades=grades)
 
 
