@@ -19,7 +19,7 @@ def rows(result):
 def exam(arms, gain=20, seed=0):
     random = np.random.default_rng(seed)
     return [
-        (s, round(random.normal(50, 5)) + gain * (a == "personalised")) for s, a in arms.items()
+        (s, round(random.normal(50, 2)) + gain * (a == "personalised")) for s, a in arms.items()
     ]
 
 
@@ -52,7 +52,7 @@ def test_analyse_finds_a_planted_gain_and_counts_who_is_missing(cli, path, trial
     assert list(found[0])[:7] == ["segment", "arm", "against", "effect", "low", "high", "p"]
     assert {row["segment"] for row in found} == {"all", "weak", "middling", "strong"}
     for row, truth in zip(found[:4], (20, 20, 0, 10), strict=True):
-        assert float(row["effect"]) == pytest.approx(truth, abs=4)
+        assert float(row["effect"]) == pytest.approx(truth, abs=3)
         assert (float(row["p"]) < 0.05) == bool(truth)
     assert "'stranger'" in result[2] and "biased" in result[2]
     assert "Too few students have a score" in cli("experiment", "analyse", path, "spring")[2]

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from reread.content import Answer, Results, Student
+from reread import library
+from reread.content import Answer, Resource, Results, Student
 from reread.course import Course
 from reread.course.trials import enrolment, outcomes, rounds
 from reread.errors import InputError
@@ -171,3 +172,20 @@ def test_uptake_counts_only_reading_that_followed_advice(trial):
     trial.course.recommend()
     rows = outcomes.analyse(trial.store, "spring").arms
     assert [(r.advised, r.read, r.minutes) for r in rows] == [(0, 0, 0), (2, 1, 1), (0, 0, 0)]
+
+
+def test_outside_readings_follow_the_arm_and_are_frozen_too(trial, tmp_path):
+    course = trial.course
+    articles = [
+        Resource(name, section.title, " ".join(p.text for p in section.passages), source="wiki")
+        for name, section in course.content.sections.items()
+    ]
+    library.add(tmp_path / "library", articles)
+    course.add_library(tmp_path / "library")
+    course.decide_outside("approve", [item.id for item in course.outside_candidates()])
+    live = course.recommend()
+    outside = {s: [i.title for i in live if i.outside and i.student == s] for s in trial.arms()}
+    assert {trial.arms()[s] for s in outside if outside[s]} == {"personalised", "standard"}
+    assert len({tuple(outside[s]) for s in trial.of["standard"]}) == 1
+    rounds.send(trial.store, "spring", "Exam")
+    assert [i for own in rounds.sent(trial.store, "spring", "Exam").values() for i in own] == live

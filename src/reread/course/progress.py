@@ -41,7 +41,7 @@ def learners(
     store: Store, snapshot: Snapshot, persons: Sequence[people.Person], method: str = "default"
 ) -> dict[people.Person, Learner]:
     """What is known of each student at this moment."""
-    model = _model(store, snapshot, method)
+    model = model_for(store, snapshot, method)
     found = {}
     for person, rows, read in work.rows_of(store, persons):
         _, answers, readings = work.history_from(person, rows, read, snapshot.ids)
@@ -81,7 +81,7 @@ def topic_labels(snapshot: Snapshot) -> dict[str, str]:
     return labels
 
 
-def _model(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:
+def model_for(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:
     """Only the default is stored. Another is fitted when asked for, on all the course's work."""
     if method in ("default", "published"):
         return snapshot.derived(student_model)

@@ -79,7 +79,9 @@ def round_page(visit: Teaching, key: int, test: str) -> Response:
     lists = rounds.sent(visit.store, trial.name, test)
     heading, found = overview(visit.store, list(lists), sent=lists)
     sheets = [Sheet(student, found.material, visit.store.image) for student in found.students]
-    page = render("sheets.html", heading.language, heading=heading, sheets=sheets, together=True)
+    page = render(
+        "sheets.html", heading.language, heading=heading, sheets=sheets, together=True, served=True
+    )
     return HTMLResponse(page, headers={"content-security-policy": _PRINTED})
 
 
