@@ -10,6 +10,7 @@ from reread.course.identity import Proposal, match_students, merge_note, proposa
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
 from reread.store import Store, people
+from reread.store.codec import storable
 from reread.store.draft import Draft
 from reread.store.imports import importing, sweep
 from reread.store.people import FactKind, Person
@@ -51,6 +52,38 @@ def add_students(
             ]
             outcome.number = pending.number
     return outcome
+
+
+def put_students(store: Store, students: Sequence[Student]) -> Outcome:
+    """Add or change students by ids that the caller vouches for, so nobody is matched by name."""
+    outcome = Outcome("students")
+    if len({student.id for student in students}) < len(students):
+        raise InputError("Two of these students have the same id. Give each their own.")
+    with store.changing():
+        known = [people.find(store, student.id) for student in students]
+        with store.database.writing() as connection:
+            for student, person in zip(students, known, strict=True):
+                said = _news(student, person or Person(0, ""))
+                state = "new" if person is None else "changed" if said else "known"
+                outcome.counts[f"{state} students"] += 1
+                if state != "known":
+                    name = person.id if person else storable(student.id)
+                    key = people.reserve(store, connection, [name])[name]
+                    people.tell(connection, key, [("id", name), *said])
+                    outcome.changes = True
+    return outcome
+
+
+def _news(student: Student, person: Person) -> list[tuple[FactKind, str]]:
+    said: list[tuple[FactKind, str]] = []
+    if student.name != person.name:
+        said.append(("name", student.name))
+    if student.email != person.email:
+        said.append(("email", student.email))
+    said += [("left-class", group) for group in person.groups if group != student.group]
+    if student.group and student.group not in person.groups:
+        said.append(("class", student.group))
+    return said
 
 
 def proposed_merges(store: Store) -> list[Proposal]:
@@ -122,11 +155,22 @@ def erase_student(store: Store, name: str, *, group: str | None = None) -> Outco
             )
         if not called and not hidden:
             raise InputError(f"There is no student {name!r}. See `reread students list COURSE`.")
-        for person in called:
-            hidden += [*person.keys, *people.hidden_keys(store, _names(person))]
-        people.delete(store, hidden)
-        store.database.scrub()
-        refit(store)
+        return _erase(store, name, called, hidden)
+
+
+def erase_person(store: Store, person: Person) -> Outcome:
+    """As `erase_student`, for a caller who has found exactly whom they mean."""
+    with store.changing():
+        sweep(store)
+        return _erase(store, person.id, [people.require(store, person.id)], [])
+
+
+def _erase(store: Store, name: str, called: Sequence[Person], hidden: list[int]) -> Outcome:
+    for person in called:
+        hidden += [*person.keys, *people.hidden_keys(store, _names(person))]
+    people.delete(store, hidden)
+    store.database.scrub()
+    refit(store)
     outcome = Outcome(name, changes=True)
     outcome.counts["erased students"] = 1
     outcome.notes.append("Exports and reports made earlier still name them: make those again.")

@@ -1,6 +1,7 @@
 """Compute what follows from a course's content and answers, into a draft."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from importlib.metadata import version
 from itertools import groupby
 from random import Random
@@ -39,16 +40,12 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         for name, part in now.live("exercise").items()
         if part.key not in old or old[part.key].removed or old[part.key].payload != part.payload
     ]
-    options: dict[str, Any] = {
-        "method": now.settings.get("method", "default"),
-        "model": now.settings.get("model"),
-        "language": now.language,
-        "progress": progress,
-    }
+    options = _options(now) | {"progress": progress}
     to_link = list(now.exercises) if new_text else edited
     to_read = bool(now.topics) and (new_text or new_topics)
     if to_link or to_read:
-        linker = Linker(now.book, **options)
+        fresh = new_text or progress is not silent
+        linker = Linker(now.book, **options) if fresh else kept_linker(now)
         links = linker.link([now.exercises[name] for name in to_link]) if to_link else []
         _keep_links(draft, now, "link", "exercise", "section", links)
         matcher = concepts.TopicMatcher(now.topics, **options) if now.topics else None
@@ -62,6 +59,22 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         draft.keep("concepts", 0, f"concepts {concepts.VERSION}", found.to_json())
         rematch(draft, progress)
     derive_question_concepts(draft, to_link)
+
+
+def kept_linker(snapshot: Snapshot) -> Linker:
+    """For a platform that sends a few questions at a time: building one is the slow part."""
+    return _linker(snapshot.book, **_options(snapshot))
+
+
+_linker: Callable[..., Linker] = lru_cache(maxsize=4)(Linker)
+
+
+def _options(snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "method": snapshot.settings.get("method", "default"),
+        "model": snapshot.settings.get("model"),
+        "language": snapshot.language,
+    }
 
 
 def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:

@@ -27,7 +27,14 @@ class Practice(NamedTuple):
     def after(self, section: str) -> list[Exercise]:
         """The questions that follow a section."""
         names = (name for name, home in self.snapshot.derived(placed).items() if home == section)
-        return [self.snapshot.exercises[name] for name in names if self.may_see(name)]
+        return [self.snapshot.exercises[n] for n in names if self.may_see(n) and self._is_whole(n)]
+
+    def _is_whole(self, exercise: str) -> bool:
+        """A results file may give a question's text without the choices that it needs."""
+        snapshot = self.snapshot
+        source = snapshot.origins[snapshot.live("exercise")[exercise].owner].source
+        chosen = exercise in snapshot.released
+        return source != "results" or chosen or bool(snapshot.exercises[exercise].choices)
 
     def last(self, exercise: str) -> Answer | None:
         return next((a for a in reversed(self.answers) if a.exercise == exercise), None)
@@ -40,6 +47,7 @@ class Practice(NamedTuple):
 
     def that_counts(self, suggested: Exercise | None, section: str) -> Exercise | None:
         """The suggested question, unless only another of the section's can close a gap."""
+        suggested = suggested if suggested and self._is_whole(suggested.id) else None
         options = filter(None, [suggested, *self.after(section)])
         return next((e for e in options if can_mark(e) and not self.tries(e.id)), suggested)
 

@@ -1,18 +1,60 @@
-"""Record one answer or reading as it happens."""
+"""Record answers and readings as they happen."""
 
 import math
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from numbers import Real
-from typing import get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 from uuid import uuid4
+
+from sqlalchemy import Table
 
 from reread.content import AnswerKind
 from reread.errors import InputError
-from reread.store import Store, people, work
+from reread.store import Snapshot, Store, people, schema, work
 from reread.store.codec import now, storable, to_micros
+from reread.students.marking import Response, mark, why_unmarkable, written
 
-_LONGEST_NAME = 500
-_LONGEST_RESPONSE = 100_000
+LONGEST_NAME = 500
+LONGEST_RESPONSE = 100_000
+
+
+class KeyReusedError(InputError):
+    """A student's key that came before with something else."""
+
+
+class Try(NamedTuple):
+    """An answer to record. With no `score`, its `response` is marked."""
+
+    student: str
+    exercise: str
+    score: float | None = None
+    time: datetime | None = None
+    response: Response | None = None
+    kind: AnswerKind = "marked"
+    quiz: str = ""
+    key: str | None = None
+
+
+class Spell(NamedTuple):
+    """Time spent on a section, or on one passage of it."""
+
+    student: str
+    section: str
+    seconds: float
+    time: datetime | None = None
+    passage: str = ""
+    key: str | None = None
+
+
+class Recorded(NamedTuple):
+    """An answer that isn't `new` has the score that it got the first time."""
+
+    new: bool
+    score: float
+
+
+Given = TypeVar("Given", Try, Spell)
 
 
 def record_answer(
@@ -31,23 +73,10 @@ def record_answer(
 
     A call that repeats a student's `key` stores nothing and returns False, so it is safe to retry.
     """
-    if not isinstance(score, Real) or not 0 <= score <= 1:
-        raise InputError(f"A score is a number from 0 to 1, not {score!r}.")
-    if kind not in get_args(AnswerKind):
-        raise InputError(f"An answer's kind is one of {get_args(AnswerKind)}, not {kind!r}.")
-    if not isinstance(response, str) or len(response) > _LONGEST_RESPONSE:
-        raise InputError(f"A response is a text of at most {_LONGEST_RESPONSE:,} characters.")
-    snapshot = store.snapshot()
-    part = snapshot.live("exercise")[snapshot.exercise_id(str(exercise))]
-    moment, source_id = _moment(time), _source_id(key)
-    row = work.Row(
-        0, _student_key(store, student), None, part.key, source_id, moment, storable(quiz), 0,
-        moment, float(score), storable(response), None, None, "", kind,
-    )  # fmt: skip
-    earlier = work.record_answer(store, row)
-    if earlier and (earlier.exercise, earlier.score) != (row.exercise, row.score):
-        raise InputError(f"The key {key!r} was used for another answer. Give each its own.")
-    return earlier is None
+    if not isinstance(response, str):
+        raise InputError(f"A response is a text, not {response!r}.")
+    given = Try(student, exercise, _score(score), time, response, kind, quiz, key)
+    return record_answers(store, [given])[0].new
 
 
 def record_reading(
@@ -61,40 +90,103 @@ def record_reading(
     key: str | None = None,
 ) -> bool:
     """Store time spent on a section, or on one passage of it. `key` is as for an answer."""
+    return record_readings(store, [Spell(student, section, seconds, time, passage, key)])[0]
+
+
+def record_answers(store: Store, tries: Sequence[Try]) -> list[Recorded]:
+    """Store all of them or none, with one wait for the disk."""
+    pairs = _record(store, schema.answers, tries, _answer_row)
+    return [Recorded(not old, old.score if old else row["score"]) for row, old in pairs]
+
+
+def record_readings(store: Store, spells: Sequence[Spell]) -> list[bool]:
+    """As `record_answers`. True for each that is new."""
+    return [not old for _, old in _record(store, schema.readings, spells, _reading_row)]
+
+
+def _record(
+    store: Store,
+    table: Table,
+    given: Sequence[Given],
+    as_row: Callable[[Snapshot, Given], dict[str, Any]],
+) -> list[tuple[dict[str, Any], Any]]:
+    """Each one's row, with the earlier row that it repeats, if any."""
+    snapshot, rows = store.snapshot(), []
+    for place, one in enumerate(given):
+        try:
+            source_id = uuid4().hex if one.key is None else _name(one.key, "A key")
+            student = _name(one.student, "A student's id")
+            rows.append(as_row(snapshot, one) | {"student": student, "source_id": source_id})
+        except InputError as error:
+            raise InputError(f"Item {place + 1}: {error}" if len(given) > 1 else error) from None
+    names = dict.fromkeys(row["student"] for row in rows)
+    keys = {name: people.enrol(store, name).key_for(name) for name in names}
+    for row in rows:
+        row["student"] = keys[row["student"]]
+
+    def check(place: int, earlier: Any) -> None:
+        """What the caller left to us, such as the time, may differ from the first call's."""
+        one = given[place]
+        ours = {"moment", *(name for name in ("time", "score") if getattr(one, name, 0) is None)}
+        if any(getattr(earlier, n) != value for n, value in rows[place].items() if n not in ours):
+            raise KeyReusedError(
+                f"The key {one.key!r} was used for another {table.name[:-1]}. Give each its own."
+            )
+
+    return list(zip(rows, work.record(store, table, rows, check), strict=True))
+
+
+def _answer_row(snapshot: Snapshot, given: Try) -> dict[str, Any]:
+    name, text = snapshot.exercise_id(str(given.exercise)), written(given.response or "")
+    if given.kind not in get_args(AnswerKind):
+        raise InputError(f"An answer's kind is one of {get_args(AnswerKind)}, not {given.kind!r}.")
+    if len(text) > LONGEST_RESPONSE:
+        raise InputError(f"A response is a text of at most {LONGEST_RESPONSE:,} characters.")
+    score, moment = given.score, _moment(given.time)
+    if score is None:
+        if given.response is None:
+            raise InputError("Give the answer's score, or a response to mark.")
+        if (score := mark(snapshot.exercises[name], given.response)) is None:
+            why = why_unmarkable(snapshot.exercises[name]) or "it fits no choice or blank"
+            raise InputError(f"This response to {name!r} can't be marked: {why}. Give a score.")
+    return {
+        "exercise": snapshot.live("exercise")[name].key, "time": moment, "moment": moment,
+        "quiz": storable(given.quiz), "occurrence": 0, "score": _score(score),
+        "response": storable(text), "concepts": "", "kind": given.kind,
+    }  # fmt: skip
+
+
+def _reading_row(snapshot: Snapshot, given: Spell) -> dict[str, Any]:
+    seconds, passage = given.seconds, given.passage
     if not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
         raise InputError(f"Give the seconds of reading as a number from 0 up, not {seconds!r}.")
-    snapshot = store.snapshot()
-    section = snapshot.section_id(str(section))
+    section = snapshot.section_id(str(given.section))
     if passage and all(p.id != passage for p in snapshot.sections[section].passages):
         raise InputError(f"Section {section} has no passage {passage!r}. Leave it out, or fix it.")
-    return work.record_reading(
-        store,
-        time=_moment(time),
-        source_id=_source_id(key),
-        student=_student_key(store, student),
-        section=snapshot.live("section")[section].key,
-        passage=passage,
-        seconds=float(seconds),
-    )
+    return {
+        "section": snapshot.live("section")[section].key,
+        "passage": storable(passage),
+        "seconds": float(seconds),
+        "time": _moment(given.time),
+    }
 
 
-def _student_key(store: Store, student: str) -> int:
-    name = _name(student, "A student's id")
-    return people.enrol(store, name).key_for(name)
-
-
-def _source_id(key: str | None) -> str:
-    return uuid4().hex if key is None else _name(key, "A key")
+def _score(given: object) -> float:
+    if not isinstance(given, Real) or not 0 <= float(given) <= 1:
+        raise InputError(f"A score is a number from 0 to 1, not {given!r}.")
+    return float(given)
 
 
 def _name(given: object, what: str) -> str:
     name = storable(str(given)).strip() if isinstance(given, str | int) else ""
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise InputError(f"{what} is a text of 1 to {_LONGEST_NAME} characters.")
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(f"{what} is a text of 1 to {LONGEST_NAME} characters.")
     return name
 
 
 def _moment(time: datetime | None) -> int:
     if time is not None and not isinstance(time, datetime):
         raise InputError(f"Give the time as a datetime, not {time!r}.")
+    if time and not 1900 <= time.year < 3000:
+        raise InputError(f"The time {time} can't be right. Give one from 1900 to 2999.")
     return now() if time is None else to_micros(time)

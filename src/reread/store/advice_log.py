@@ -13,8 +13,6 @@ from reread.store.people import Person
 from reread.store.schema import advice
 from reread.store.store import Store
 
-_INSERT = advice.insert().returning(advice.c.key, sort_by_parameter_order=True)
-
 
 class Shown(NamedTuple):
     """One list of advice. `subject` is the missed question or the section, and `items` is JSON."""
@@ -49,8 +47,9 @@ def log(store: Store, lists: Sequence[Shown]) -> list[int]:
     ]
     if not rows:
         return []
-    with store.database.noting() as connection:
-        return list(connection.scalars(_INSERT, rows))
+    return store.database.commit(
+        lambda direct: [direct.add(advice, row) or 0 for row in rows], durable=False
+    )
 
 
 def shown(store: Store, person: Person) -> list[Logged]:

@@ -4,18 +4,22 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Select, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from reread.errors import InputError, RereadError
+from reread.store.direct import Direct
 
+T = TypeVar("T")
 Target = str | PathLike[str]
 
 SCHEMA = "reread"
@@ -61,8 +65,26 @@ class Database:
         except DatabaseError as error:
             if type(error) not in (DatabaseError, OperationalError):
                 raise
-            cause = str(error.orig).strip().partition("\n")[0]
-            raise StoreError(f"{self.name} can't be used: {cause}. {self._REMEDY}") from None
+            raise self._unusable(error.orig) from None
+        except self.engine.dialect.loaded_dbapi.DatabaseError as error:  # from the driver itself
+            raise self._unusable(error) from None
+
+    def _unusable(self, error: object) -> StoreError:
+        cause = str(error).strip().partition("\n")[0]
+        return StoreError(f"{self.name} can't be used: {cause}. {self._REMEDY}")
+
+    def rows(self, query: Select[*tuple[Any, ...]], /, **values: object) -> list[Any]:
+        """For a query that many requests make. See `Direct.rows`."""
+        with self.connection() as connection:
+            return self._direct(connection).rows(query, values)
+
+    def commit(self, work: Callable[[Direct], T], *, durable: bool = True) -> T:
+        """As `writing`, or `noting`, for what many threads do at once: they may share a sync."""
+        with self.writing() if durable else self.noting() as connection:
+            return work(self._direct(connection))
+
+    def _direct(self, connection: Connection) -> Direct:
+        return Direct(connection.connection.dbapi_connection, self.engine.dialect)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -117,49 +139,83 @@ class _SQLite(Database):
         event.listen(engine, "connect", self._set_up)
         super().__init__(engine, str(path))
         self._turn = threading.Lock()  # threads queue here: SQLite's own waiting is by sleeping
+        self._waiting: deque[tuple[Callable[[Direct], Any], bool, Future[Any]]] = deque()
 
     @staticmethod
     def _set_up(connection: sqlite3.Connection, _: object) -> None:
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")
 
+    def writing(self) -> AbstractContextManager[Connection]:
+        return self._in_turn(durable=True)
+
+    def noting(self) -> AbstractContextManager[Connection]:
+        return self._in_turn(durable=False)
+
+    def commit(self, work: Callable[[Direct], T], *, durable: bool = True) -> T:
+        """Whoever gets the turn writes for all who wait, in one transaction."""
+        outcome: Future[T] = Future()
+        self._waiting.append((work, durable, outcome))
+        with self._turn:
+            if not outcome.done():
+                self._commit_waiting()
+        return outcome.result()
+
+    def _commit_waiting(self) -> None:
+        group = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        done = []
+        try:
+            with self._transaction(any(durable for _, durable, _ in group)) as connection:
+                direct = self._direct(connection)
+                for work, _, outcome in group:
+                    direct.driver.execute("SAVEPOINT one")
+                    try:
+                        done.append((outcome, work(direct), None))
+                    except (RereadError, sqlite3.IntegrityError) as error:
+                        direct.driver.execute("ROLLBACK TO one")
+                        own = error if isinstance(error, RereadError) else self._unusable(error)
+                        done.append((outcome, None, own))
+        except BaseException as error:
+            done = [(outcome, None, error) for _, _, outcome in group]
+        for outcome, result, problem in done:  # only now is any of it stored
+            outcome.set_exception(problem) if problem else outcome.set_result(result)
+
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self._turn, self.connection() as connection:
-            self._begin(connection)
+    def _in_turn(self, *, durable: bool) -> Iterator[Connection]:
+        with self._turn, self._transaction(durable) as connection:
             yield connection
-            connection.commit()
+
+    @contextmanager
+    def _transaction(self, durable: bool) -> Iterator[Connection]:
+        with self.connection() as connection:
+            driver = self._direct(connection).driver
+            try:
+                if not durable:
+                    driver.execute("PRAGMA synchronous = NORMAL")
+                self._begin(driver)
+                yield connection
+                driver.commit()
+            finally:
+                if not durable:  # no answer may be written through it as it is
+                    driver.rollback()
+                    driver.execute("PRAGMA synchronous = FULL")
 
     @staticmethod
-    def _begin(connection: Connection) -> None:
+    def _begin(driver: sqlite3.Connection) -> None:
         """Ask often. Left to itself, SQLite naps for 100 ms and misses an import's pauses."""
-        driver: Any = connection.connection.driver_connection
         deadline = time.monotonic() + _WAIT_SECONDS
         driver.execute("PRAGMA busy_timeout = 3")
         try:
             while True:
                 try:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    driver.execute("BEGIN IMMEDIATE")
                     return
-                except OperationalError as error:
-                    busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                except sqlite3.OperationalError as error:
+                    busy = error.sqlite_errorname.startswith("SQLITE_BUSY")
                     if not busy or time.monotonic() > deadline:
                         raise
         finally:
             driver.execute(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
-
-    @contextmanager
-    def noting(self) -> Iterator[Connection]:
-        with self._turn, self.connection() as connection:
-            connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
-            try:
-                self._begin(connection)
-                yield connection
-                connection.commit()
-                connection.exec_driver_sql("PRAGMA synchronous = FULL")
-            except BaseException:
-                connection.invalidate()  # no answer may be written through it as it is
-                raise
 
     def exclusively(self, course: int) -> AbstractContextManager[Any]:
         from filelock import FileLock
@@ -264,17 +320,14 @@ class _PostgreSQL(Database):
     def append(
         self, connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Any]
     ) -> None:
-        import psycopg
-
         cursor: Any = connection.connection.cursor()
         statement = f"COPY {table.name} ({', '.join(names)}) FROM STDIN"
-        try:
-            with cursor, cursor.copy(statement) as copy:
-                for row in rows:
-                    copy.write_row(row)
-        except psycopg.OperationalError as error:
-            raise OperationalError(statement, None, error) from None
+        with cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
 
     def scrub(self) -> None:
         with self.connection() as connection:
             connection.exec_driver_sql("VACUUM students, student_facts, answers, readings, advice")
+            connection.exec_driver_sql("VACUUM trial_members, trial_rounds")
+            connection.exec_driver_sql("VACUUM lms_users, lms_scores")

@@ -63,8 +63,7 @@ def folded(name: str) -> str:
 
 def find(store: Store, name: str) -> Person | None:
     """The student with this id, or the only one with this e-mail address or alias."""
-    with store.database.connection() as connection:
-        rows = connection.execute(_ONE, {"course": store.course, "id": storable(name)}).all()
+    rows = store.database.rows(_ONE, course=store.course, id=storable(name))
     found = _people(rows) or _called(store, name, ("email", "alias"))
     return found[0] if len(found) == 1 else None
 
@@ -198,7 +197,7 @@ def _person(root: int, rows: list[Any]) -> Person:
         said["name"][-1],
         said["email"][-1],
         tuple(group for group, is_in in classes.items() if is_in),
-        tuple(a for a in dict.fromkeys(aliases) if a not in (name, said["email"][-1])),
+        tuple(a for a in dict.fromkeys(aliases) if a not in ("", name, said["email"][-1])),
         tuple(dict.fromkeys(row.key for row in rows)),
         tuple(dict.fromkeys(row.id for row in rows)),
     )

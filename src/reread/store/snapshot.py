@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 from reread.content import Book, Exercise, Passage, Section, Topic
@@ -29,11 +30,14 @@ class Snapshot:
     released_keys: frozenset[int] = field(default=frozenset(), repr=False)
     last_key: int = 0  # of any part, also an undone one: keys are never used again
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    _building: dict[object, Lock] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, build: Callable[["Snapshot"], T]) -> T:
         """`build(self)`, kept for as long as this revision lasts."""
         if build not in self._derived:
-            self._derived[build] = build(self)
+            with self._building.setdefault(build, Lock()):  # many requests miss it at once
+                if build not in self._derived:
+                    self._derived[build] = build(self)
         return cast(T, self._derived[build])
 
     def computed(self, name: str) -> Any:

@@ -87,11 +87,10 @@ class Store:
 
     def snapshot(self) -> Snapshot:
         """The content as it is now. While nothing changes, this costs one small query."""
-        with self.database.connection() as connection:
-            revision = connection.scalar(_REVISION, {"course": self.course})
-        if revision is None:
+        found = self.database.rows(_REVISION, course=self.course)
+        if not found:
             raise InputError(f"This course is no longer in {self.database.name}.")
-        if revision > self._snapshot.revision:
+        if (revision := found[0].revision) > self._snapshot.revision:
             with self._loading:
                 if revision > self._snapshot.revision:
                     with self.database.reading() as connection:

@@ -32,6 +32,11 @@ def taught(database: Database, teacher: int) -> dict[int, str]:
     return dict(database.rows(_TAUGHT, teacher=teacher))
 
 
+def of_course(database: Database, course: int) -> list[int]:
+    with database.connection() as connection:
+        return list(connection.scalars(select(teaching.c.teacher).filter_by(course=course)))
+
+
 def untaught(database: Database) -> list[int]:
     """The courses that have no teacher, such as those made by a command."""
     query = select(courses.c.key).where(courses.c.key.not_in(select(teaching.c.course)))

@@ -64,8 +64,7 @@ _MEMBERS = select(*(trial_members.c[name] for name in Member._fields)).where(
 
 
 def listed(store: Store) -> list[Trial]:
-    with store.database.connection() as connection:
-        rows = connection.execute(_TRIALS, {"course": store.course}).all()
+    rows = store.database.rows(_TRIALS, course=store.course)
     return [Trial(*row)._replace(design=from_json(Design, row.design)) for row in rows]
 
 

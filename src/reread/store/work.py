@@ -1,17 +1,19 @@
 """Answers and readings. Rows are only added: of an answer's rows, the latest that counts stands."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Select, Table, bindparam, func, select
 
 from reread.content import Answer, AnswerKind, Reading
 from reread.store.codec import from_micros
+from reread.store.database import Database
+from reread.store.direct import Direct
 from reread.store.people import Person, everyone
-from reread.store.schema import answers, readings, students
+from reread.store.schema import answers, readings, students, voided
 from reread.store.store import Store, published
 
 _DAY = 86_400_000_000
@@ -63,18 +65,31 @@ def standing(rows: Iterable[Row]) -> list[Row]:
     return sorted({identity(row): row for row in rows}.values(), key=attrgetter("moment"))
 
 
-_KEYS: Any = bindparam("keys", expanding=True)
-_EVERY_ANSWER = (
-    select(*(answers.c[name] for name in Row._fields))
-    .where(answers.c.student.in_(_KEYS))
-    .order_by(answers.c.key)
+_EVERY_ANSWER = select(*(answers.c[name] for name in Row._fields)).order_by(answers.c.key)
+_EVERY_READING = select(
+    *(readings.c[name] for name in ("student", "section", "seconds", "time", "passage"))
+).order_by(readings.c.time, readings.c.key)
+_VOIDED = select(voided.c.source_id).where(
+    voided.c.course == bindparam("course"), published(voided)
 )
-_ANSWERS = _EVERY_ANSWER.where(published(answers))
-_READINGS = (
-    select(*(readings.c[name] for name in ("student", "section", "seconds", "time", "passage")))
-    .where(readings.c.student.in_(_KEYS))
-    .order_by(readings.c.time, readings.c.key)
-)
+_RECORDED = {
+    table: select(table).where(
+        table.c.student == bindparam("student"),
+        table.c.source_id == bindparam("source_id"),
+        table.c.batch.is_(None),
+    )
+    for table in (answers, readings)
+}
+
+
+@lru_cache(maxsize=16)
+def _work_of(size: int) -> list[Select[*tuple[Any, ...]]]:
+    """The queries for the answers and the readings under so many students' keys."""
+    keys: list[Any] = [bindparam(f"key{place}") for place in range(size)]
+    return [
+        query.where(table.c.student.in_(keys), published(table), table.c.source_id.not_in(_VOIDED))
+        for query, table in ((_EVERY_ANSWER, answers), (_EVERY_READING, readings))
+    ]
 
 
 def rows_of(
@@ -85,11 +100,12 @@ def rows_of(
         some = people[start : start + _STUDENTS_AT_ONCE]
         found: list[tuple[Person, list[Row], list[Any]]] = [(person, [], []) for person in some]
         by_key = {key: held for held in found for key in held[0].keys}
-        with store.database.connection() as connection:
-            for row in map(Row._make, connection.execute(_ANSWERS, {"keys": list(by_key)}).all()):
-                by_key[row.student][1].append(row)
-            for reading in connection.execute(_READINGS, {"keys": list(by_key)}).all():
-                by_key[reading.student][2].append(reading)
+        asked = {f"key{place}": key for place, key in enumerate(by_key)}
+        answered, read = _work_of(len(asked))
+        for row in map(Row._make, store.database.rows(answered, course=store.course, **asked)):
+            by_key[row.student][1].append(row)
+        for reading in store.database.rows(read, course=store.course, **asked):
+            by_key[reading.student][2].append(reading)
         yield from found
 
 
@@ -98,7 +114,7 @@ def former_rows(store: Store, person: Person) -> list[Row]:
     [(_, rows, _)] = rows_of(store, [person])
     counting = {row.key for row in standing(rows)}
     with store.database.connection() as connection:
-        every = connection.execute(_EVERY_ANSWER, {"keys": list(person.keys)})
+        every = connection.execute(_EVERY_ANSWER.where(answers.c.student.in_(person.keys)))
         return [Row._make(row) for row in every if row.key not in counting]
 
 
@@ -142,21 +158,54 @@ def _concepts(stored: str) -> tuple[str, ...]:
     return tuple(json.loads(stored))
 
 
-def record_answer(store: Store, row: Row) -> Row | None:
-    """Store an answer durably. If its `source_id` was recorded before, give that row instead."""
-    values = dict(zip(Row._fields[1:], row[1:], strict=True))
-    with store.database.writing() as connection:
-        statement = store.database.insert_new(answers).returning(answers.c.key)
-        if connection.execute(statement, values).all():
+def record(
+    store: Store,
+    table: Table,
+    rows: Sequence[Mapping[str, object]],
+    check: Callable[[int, Any], None] = lambda place, earlier: None,
+) -> list[Any]:
+    """Store answers or readings durably, all or none. Gives None for each that is new.
+
+    For one whose `source_id` was recorded before, it gives the earlier row. `check` gets that
+    row with its place in `rows`, and may refuse them all by raising.
+    """
+
+    def one(direct: Direct, place: int, row: Mapping[str, object]) -> Any:
+        if direct.add(table, row):
             return None
-        earlier = _ANSWERS.where(answers.c.batch.is_(None), answers.c.source_id == row.source_id)
-        return Row._make(connection.execute(earlier, {"keys": [row.student]}).one())
+        [earlier] = direct.rows(_RECORDED[table], row)
+        check(place, earlier)
+        return earlier
+
+    return store.database.commit(lambda direct: [one(direct, *pair) for pair in enumerate(rows)])
+
+
+def record_answer(store: Store, row: Row) -> bool:
+    """Whether it is new."""
+    return not record(store, answers, [dict(zip(Row._fields[1:], row[1:], strict=True))])[0]
 
 
 def record_reading(store: Store, **values: object) -> bool:
-    with store.database.writing() as connection:
-        statement = store.database.insert_new(readings).returning(readings.c.key)
-        return bool(connection.execute(statement, values).all())
+    return not record(store, readings, [values])[0]
+
+
+def last_answer(database: Database) -> int:
+    """The highest key so far, in any course."""
+    with database.connection() as connection:
+        return connection.scalar(select(func.max(answers.c.key))) or 0
+
+
+def recorded_after(database: Database, key: int, course: int | None = None) -> dict[int, int]:
+    """For each course, how many answers have come with no import since the one with this key."""
+    query = (
+        select(students.c.course, func.count())
+        .join_from(answers, students, students.c.key == answers.c.student)
+        .where(answers.c.key > key, answers.c.batch.is_(None))
+        .group_by(students.c.course)
+    )
+    with database.connection() as connection:
+        own = query if course is None else query.where(students.c.course == course)
+        return dict(connection.execute(own).all())
 
 
 def answered_exercises(store: Store, apart_from: int = 0) -> dict[int, int | None]:

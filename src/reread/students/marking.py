@@ -55,6 +55,13 @@ def mark(exercise: Exercise, response: Response) -> float | None:
     return None if score is None else min(max(round(score, 4), 0.0), 1.0)
 
 
+def written(response: Response, joint: str = " | ") -> str:
+    """A response as one text, as it is stored."""
+    if isinstance(response, str):
+        return response.strip()
+    return joint.join(written(part, ", ") for part in response)
+
+
 def _flat(response: Response) -> list[str]:
     if isinstance(response, str):
         return [response.strip()] if response.strip() else []

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
 from reread.store import Database
-from reread.web import assets, errors, lti, sign_in, teacher, trials, visits, xapi
+from reread.web import api, assets, errors, lti, sign_in, teacher, trials, visits, xapi
 from reread.web.gate import Gate, is_public
 from reread.web.reader import advice, book, questions
 from reread.web.site import Site
@@ -14,6 +14,7 @@ from reread.web.site import Site
 __all__ = ["create_app"]
 
 ROUTERS = [
+    api.router,  # first, since routes are tried in order and it has the busiest
     assets.router,
     sign_in.router,
     book.router,

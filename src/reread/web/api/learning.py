@@ -1,0 +1,123 @@
+"""Record what students do, and say what they should read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from fastapi import Header, HTTPException, Query
+
+from reread.course import advice, libraries, progress, recording
+from reread.course.recording import KeyReusedError, Spell, Try
+from reread.course.trials.door import personalised
+from reread.errors import InputError
+from reread.recommend import MOST
+from reread.store import advice_log
+from reread.web.api import bodies, replies
+from reread.web.api.bodies import Id, Language, Many, Top
+from reread.web.api.replies import Recommendation
+from reread.web.api.routing import new_router, student_in
+from reread.web.visits import Teaching
+
+router = new_router("learning")
+
+Key = Annotated[Id | None, Header(alias="Idempotency-Key", description="In place of `key`.")]
+
+
+@router.post("/answers")
+def record_answer(
+    visit: Teaching, given: bodies.LiveAnswer, key: Key = None
+) -> replies.AdvisedAnswer:
+    """Store an answer, and give the advice that follows. It is on disk before the reply."""
+    with _conflicts():
+        [done] = recording.record_answers(visit.store, [_try(given, key)])
+    missed, items = given.exercise if given.advice == "missed" else None, []
+    if given.advice == "gaps" or (missed and done.score < 1):
+        items = advice.recommend(
+            visit.store, student=given.student, missed=missed, language=given.language
+        )
+    return replies.AdvisedAnswer(**done._asdict(), recommendations=Recommendation.each(items))
+
+
+@router.post("/answers/batch")
+def record_answers(visit: Teaching, answers: Many[bodies.NewAnswer]) -> list[replies.AnswerReceipt]:
+    """Store all of them or none. The reply has their order."""
+    with _conflicts():
+        done = recording.record_answers(visit.store, [_try(given) for given in answers])
+    return [replies.AnswerReceipt.model_validate(one) for one in done]
+
+
+@router.post("/readings")
+def record_reading(visit: Teaching, given: bodies.NewReading, key: Key = None) -> replies.Receipt:
+    """Store time that a student really spent on a section, or on one passage of it."""
+    return record_readings(visit, [given.model_copy(update={"key": given.key or key})])[0]
+
+
+@router.post("/readings/batch")
+def record_readings(visit: Teaching, readings: Many[bodies.NewReading]) -> list[replies.Receipt]:
+    """Store all of them or none. The reply has their order."""
+    with _conflicts():
+        done = recording.record_readings(visit.store, [Spell(**dict(one)) for one in readings])
+    return [replies.Receipt(new=new) for new in done]
+
+
+@router.get("/recommendations")
+def recommend(
+    visit: Teaching,
+    student: Id | None = None,
+    missed: Annotated[Id | None, Query(description="The question that was missed.")] = None,
+    section: Annotated[Id | None, Query(description="The section that is being started.")] = None,
+    top: Annotated[Top, Query()] = MOST,
+    language: Language | None = None,
+) -> list[Recommendation]:
+    """What to read for a student's gaps, after a miss, or on starting a section.
+
+    Each list is logged as shown, and follows the student's arm during a trial.
+    """
+    if student:
+        student = student_in(visit.store, student).id
+    elif not (missed or section):
+        raise InputError("Give a student, a missed question or a section.")
+    items = advice.recommend(
+        visit.store, student=student, missed=missed, section=section, top=top, language=language,
+        approved_only=True,
+    )  # fmt: skip
+    return Recommendation.each(items)
+
+
+@router.get("/gaps")
+def list_gaps(visit: Teaching, student: Id, topic: Id | None = None) -> list[replies.Gap]:
+    """A student's standing on every topic, or on one and those under it.
+
+    It is empty while they are in a trial's arm that gets no personal advice.
+    """
+    person = student_in(visit.store, student)
+    rows = progress.gaps(visit.store, student=person.id, topic=topic)
+    shown = rows if personalised(visit.store, person) else []
+    return [replies.Gap.model_validate(row) for row in shown]
+
+
+@router.post("/feedback", status_code=204)
+def give_feedback(visit: Teaching, given: bodies.Feedback) -> None:
+    """Say whether a list of advice helped."""
+    person = student_in(visit.store, given.student)
+    advice_log.feedback(visit.store, person, given.advice, given.helpful)
+
+
+@router.get("/outside")
+def read_outside(
+    visit: Teaching, name: Annotated[bodies.Line, Query(alias="id")]
+) -> replies.OutsideText:
+    """The whole text of an approved outside reading."""
+    return replies.OutsideText.model_validate(libraries.read(visit.store, name))
+
+
+def _try(given: bodies.NewAnswer, key: str | None = None) -> Try:
+    return Try(*(getattr(given, name) for name in Try._fields))._replace(key=given.key or key)
+
+
+@contextmanager
+def _conflicts() -> Iterator[None]:
+    try:
+        yield
+    except KeyReusedError as error:
+        raise HTTPException(409, str(error)) from None

@@ -1,0 +1,55 @@
+"""What the API's routes share: the token in their description, pages, and finding by id."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated, TypeVar
+
+from fastapi import APIRouter, HTTPException, Query, Security
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, Field
+
+from reread.store import Store, people
+from reread.web.api.bodies import Id
+
+T = TypeVar("T")
+
+Ids = Annotated[list[Id], Query(alias="id", min_length=1, max_length=100)]
+
+_TOKEN = HTTPBearer(auto_error=False, scheme_name="token")  # for the description: the gate checks
+
+
+class _Window(BaseModel):
+    id: list[Id] = Field([], max_length=100, description="Only these.")
+    offset: int = Field(0, ge=0, lt=2**31)
+    limit: int = Field(100, ge=1, le=1000)
+
+    def of(self, known: Mapping[str, T], what: str) -> tuple[list[T], int]:
+        """The items that were asked for, and how many there are in all."""
+        names = list(require(known, self.id, what) or known)
+        return [known[name] for name in names[self.offset :][: self.limit]], len(names)
+
+
+Window = Annotated[_Window, Query()]
+
+
+def new_router(tag: str, prefix: str = "/courses/{course}") -> APIRouter:
+    """An operation's id is its function's name, which makes tidy generated clients."""
+    return APIRouter(
+        prefix=prefix,
+        tags=[tag],
+        dependencies=[Security(_TOKEN)],
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+def require(known: Collection[str], names: Sequence[str], what: str) -> Sequence[str]:
+    """Only an id will do: a title that happens to match must not be removed."""
+    for name in names:
+        if name not in known:
+            raise HTTPException(404, f"The course has no {what} {name!r}.")
+    return names
+
+
+def student_in(store: Store, name: str) -> people.Person:
+    if person := people.find(store, name):
+        return person
+    raise HTTPException(404, f"The course has no student {name!r}.")

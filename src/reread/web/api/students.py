@@ -1,0 +1,46 @@
+"""A course's students: add, change, export and erase them."""
+
+from typing import Annotated, Any
+
+from fastapi import Query
+
+from reread.content import Student
+from reread.course import classroom, export
+from reread.store import people
+from reread.web.api import bodies, replies
+from reread.web.api.bodies import Id, Many
+from reread.web.api.replies import Changes, Page
+from reread.web.api.routing import Window, new_router, student_in
+from reread.web.visits import Teaching
+
+router = new_router("students")
+
+StudentId = Annotated[Id, Query(alias="id")]
+
+
+@router.get("/students")
+def list_students(visit: Teaching, window: Window) -> Page[replies.Student]:
+    known = {name: student_in(visit.store, name) for name in window.id}
+    found, total = window.of(known or {p.id: p for p in people.everyone(visit.store)}, "student")
+    return Page(items=[replies.Student.model_validate(person) for person in found], total=total)
+
+
+@router.post("/students")
+def put_students(visit: Teaching, students: Many[bodies.NewStudent]) -> Changes:
+    """Add or replace students by id. They keep their work."""
+    given = [Student(**student.model_dump()) for student in students]
+    return Changes.of(classroom.put_students(visit.store, given))
+
+
+@router.get("/students/record")
+def export_student(visit: Teaching, name: StudentId) -> dict[str, list[dict[str, Any]]]:
+    """All that is stored about one student, as the tables that `reread export` writes."""
+    record = export.student_record(visit.store, student_in(visit.store, name).id)
+    return {table: [dict(row) for row in rows] for table, rows in record.items()}
+
+
+@router.delete("/students")
+def erase_student(visit: Teaching, name: StudentId) -> Changes:
+    """Delete a student with all their work, for good."""
+    person = student_in(visit.store, name)
+    return Changes.of(classroom.erase_person(visit.store, person))
