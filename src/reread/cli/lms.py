@@ -1,5 +1,60 @@
-"""Commands for LTI and xAPI."""
+"""`reread lms`. An LMS is added and connected on the course's LMS page."""
+
+from pathlib import Path
 
 import typer
 
+from reread.cli import options
+from reread.cli.course_options import CourseName, Target, opened, tell
+from reread.cli.terminal import say
+from reread.errors import InputError
+
 commands = typer.Typer()
+_group = typer.Typer(help="Class lists from an LMS, and scores for it.", no_args_is_help=True)
+commands.add_typer(_group, name="lms")
+
+
+@_group.command()
+def roster(target: Target, course: CourseName = None) -> None:
+    """Add the students of each connected course in an LMS."""
+    from reread.lms.roster import fetch
+    from reread.store import lms
+
+    with opened(target, course) as found:
+        contexts = lms.find_contexts(found.store.database, course=found.store.course)
+        if not contexts:
+            raise InputError("No LMS is connected. Run `reread serve`, and open the LMS page.")
+        for context in contexts:
+            tell(fetch(found.store, context))
+
+
+@_group.command()
+def scores(
+    target: Target,
+    course: CourseName = None,
+    form: options.Format = None,
+    output: options.OutputFile = None,
+) -> None:
+    """List the scores of graded links, and why any of them could not be sent."""
+    from reread.cli.output import Output
+    from reread.lms.scores import COLUMNS, report
+
+    out = Output(form, output, [Path(target)])
+    with opened(target, course) as found:
+        out.rows(COLUMNS, report(found.store))
+
+
+@_group.command()
+def send(target: Target, course: CourseName = None) -> None:
+    """Send the scores that the LMS lacks. A running server does so by itself."""
+    from reread.course.outcome import summary
+    from reread.lms.scores import send_due
+    from reread.store import lms_scores
+
+    with opened(target, course) as found:
+        store = found.store
+        lms_scores.hurry(store)
+        counts = send_due(store.database, lambda _: store, store.course)
+    if counts["failed scores"]:
+        raise InputError(f"{summary(counts)}. `reread lms scores COURSE` says why.")
+    say(f"{summary(counts) or 'Nothing to send'}.")

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from reread.course.contents import ORIGINAL
 from reread.course.curriculum import concept_map, curriculum
 from reread.course.outcome import some, summary
+from reread.course.trials import records
+from reread.course.trials.door import refuse_during_trial
 from reread.errors import InputError
 from reread.formats.ids import Ids
 from reread.formats.saving import Record, csv_text, json_text, replacing, save
-from reread.store import Snapshot, Store, advice_log, imports, people, work
+from reread.store import Snapshot, Store, advice_log, imports, lms, people, work
 from reread.store.codec import from_micros, to_json
 from reread.store.people import Person
 
@@ -120,6 +122,9 @@ COLUMNS = {
         "former-results": "student exercise score time quiz response",
         "readings": "student section passage_id seconds time",
         "advice": "student time occasion subject items helpful",
+        "trials": "student trial arm earlier level time left_out score useful read comment",
+        "rounds": "student trial test time items",
+        "lms": "student lms user_id link score",
     }.items()
 }
 _PERSONAL: dict[str, Callable[[Store, Sequence[Person]], Iterator[Sequence[object]]]] = {
@@ -128,6 +133,9 @@ _PERSONAL: dict[str, Callable[[Store, Sequence[Person]], Iterator[Sequence[objec
     "former-results": _former_marks,
     "readings": _readings,
     "advice": _advice,
+    "trials": records.member_rows,
+    "rounds": records.round_rows,
+    "lms": lms.user_rows,
 }
 _OTHER_NAMES = {"answers": "results", "exercises": "questions"}
 
@@ -173,6 +181,7 @@ def annotated_bank(
     from reread.formats.banks.writing import annotate
     from reread.reports.feedback import notes_for
 
+    refuse_during_trial(store, "An annotated bank")
     now = store.snapshot()
     kept = [name for name, part in now.live("bank").items() if now.origins[part.key].file]
     if bank is None and len(kept) == 1:

@@ -1,9 +1,10 @@
 """Import quiz results, all or nothing."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
+from pathlib import Path
 from random import Random
 
 from reread.content import Answer, Results, Skipped, Student
@@ -12,9 +13,11 @@ from reread.course.derive import derive, fit
 from reread.course.identity import Match, match_students, merge_note
 from reread.course.outcome import Outcome, some
 from reread.course.sittings import Sitter, as_rows, name_sittings, recognise_first_tab, reconcile
+from reread.course.statements import Extras, sift
 from reread.errors import InputError
+from reread.formats.memory import collection_paused
 from reread.formats.results.options import ResultOptions
-from reread.formats.results.reader import collection_paused, read_results
+from reread.formats.results.reader import read_results
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, people, work
 from reread.store.codec import now, storable
@@ -42,6 +45,7 @@ def add_results(
     results = results if isinstance(results, Results) else read_results(results)
     with collection_paused(), store.changing() as base:
         draft, outcome = Draft(base), Outcome(results.name, skipped=list(results.skipped))
+        results = sift(store, base, results, outcome)
         answers = _by_student(results.answers, results.name)
         listed = {student.id: student for student in results.students}
         named = dict.fromkeys([*listed, *answers, *(a.student for a in results.unmarked)])
@@ -65,6 +69,7 @@ def add_results(
             name: Sitter(*held[name], as_rows(own, keys, quiz, moment))
             for name, own in answers.items()
         }
+        extras = Extras.of(store, results, matches, outcome)
         del results, answers  # fitting a million answers needs the room
         if not quiz:
             recognise_first_tab(sitters.values(), file)
@@ -74,6 +79,7 @@ def add_results(
         outcome.notes += merge_note(known, matches.values())
         written = outcome.counts["new answers"] + outcome.counts["changed answers"]
         outcome.changes = bool(written or draft.parts) or any(m.is_news for m in matches.values())
+        outcome.changes |= extras.changes
         if preview or not outcome.changes:
             return outcome
 
@@ -92,12 +98,21 @@ def add_results(
                     yield from ((row.student, pending.key, *row[3:]) for row in sitter.regraded)
 
             pending.add_answers(rows())
+            extras.write(student_keys, pending.key)
     return outcome
 
 
 def read_files(paths: Sequence[str | PathLike[str]], options: ResultOptions) -> list[Results]:
     """Read each file. Moodle's grades and responses reports on the same attempts become one."""
-    found = {path: read_results(path, options) for path in paths}
+    found = {Path(path): read_results(path, options) for path in paths}
+    return list(paired(found, lambda path: options).values())
+
+
+def paired(
+    read: Mapping[Path, Results], options: Callable[[Path], ResultOptions]
+) -> dict[Path, Results]:
+    """Each grades report is read again with its responses report, which is then left out."""
+    found = dict(read)
 
     def attempts(results: Results) -> set[object]:
         return {(a.student, a.time) for a in (*results.answers, *results.unmarked)}
@@ -106,10 +121,10 @@ def read_files(paths: Sequence[str | PathLike[str]], options: ResultOptions) -> 
         for other in [path for path in found if path != grades and grades in found]:
             if attempts(found[grades]) & attempts(found[other]):
                 with suppress(InputError):  # not its companion, so each stands alone
-                    found[grades] = read_results(grades, options, companion=other)
+                    found[grades] = read_results(grades, options(grades), companion=other)
                     del found[other]
                     break
-    return list(found.values())
+    return found
 
 
 def _by_student(answers: Sequence[Answer], file: str) -> dict[str, list[Answer]]:

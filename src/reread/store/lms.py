@@ -1,7 +1,7 @@
 """LMSs, their courses and users, Reread's key, and tickets that work once."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from hashlib import sha256
 from secrets import token_urlsafe
@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple, cast
 from sqlalchemy import ColumnElement, select
 
 from reread.store import people
-from reread.store.imports import Told
 from reread.store.codec import now, to_json
 from reread.store.database import Database
-from reread.store.lms_schema import contexts, keys, platforms, tickets, users
+from reread.store.imports import Told
+from reread.store.lms_schema import contexts, keys, links, platforms, scores, tickets, users
 from reread.store.schema import secrets, students, teachers
 from reread.store.store import Store
 
@@ -119,8 +119,6 @@ def change_platform(database: Database, key: int, deployments: str, sites: str) 
 
 
 def delete_platform(database: Database, key: int) -> None:
-    for context in find_contexts(database, platform=key):
-        disconnect(database, context)
     with database.writing() as connection:
         connection.execute(platforms.delete().filter_by(key=key))
 
@@ -150,10 +148,11 @@ def disconnect(database: Database, context: Context) -> None:
         connection.execute(secrets.delete().filter_by(kind="frame", course=context.course))
 
 
-def known_users(store: Store, platform: int, **same: object) -> dict[str, str]:
+def known_users(store: Store, platform: int, user: str | None = None) -> dict[str, str]:
     """Each student's id here, by their id in the LMS."""
-    query = select(users.c.id).filter_by(course=store.course, platform=platform, **same)
-    query = query.join(students, students.c.key == users.c.student).add_columns(students.c.id)
+    query = select(users.c.id, students.c.id).join_from(users, students)
+    query = query.where(users.c.course == store.course, users.c.platform == platform)
+    query = query if user is None else query.where(users.c.id == user)
     with store.database.connection() as connection:
         return dict(connection.execute(query).all())
 
@@ -173,6 +172,21 @@ def add_users(store: Store, platform: int, found: dict[str, int]) -> None:
     with store.database.writing() as connection:
         rows = [row | {"id": user, "student": key} for user, key in found.items()]
         connection.execute(store.database.insert_new(users), rows)
+
+
+def user_rows(store: Store, persons: Sequence[people.Person]) -> Iterator[Sequence[object]]:
+    """For an export: who each student is in an LMS, and the scores that it was sent."""
+    names = {key: person.id for person in persons for key in person.keys}
+    query = (
+        select(users.c.student, platforms.c.issuer, users.c.id, links.c.title, scores.c.sent)
+        .join_from(users, platforms)
+        .outerjoin(scores, (scores.c.student == users.c.student) & (scores.c.user_id == users.c.id))
+        .outerjoin(links, links.c.key == scores.c.link)
+        .where(users.c.course == store.course)
+    )
+    with store.database.connection() as connection:
+        rows = connection.execute(query.order_by(users.c.student, scores.c.key)).all()
+    return ((names[key], *rest) for key, *rest in rows if key in names)
 
 
 def _values(row: Platform | Context) -> dict[str, Any]:

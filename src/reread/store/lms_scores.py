@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Select, case, select
+from sqlalchemy import case, select
 
 from reread.store.codec import now
 from reread.store.database import Database
@@ -45,7 +45,7 @@ class Queued(NamedTuple):
     column_url: str
 
 
-_QUEUED: Select[*tuple[object, ...]] = (
+_QUEUED = (
     select(
         *(scores.c[name] for name in Queued._fields[:9]),
         students.c.id, contexts.c.course, contexts.c.platform,
@@ -108,7 +108,7 @@ def claim(database: Database, due_by: int, course: int | None = None) -> Queued 
             row = connection.execute(query).first()
         if row is None:
             return None
-        found = Queued(*row)._replace(lease=now() + LEASE)
+        found = Queued._make(row)._replace(lease=now() + LEASE)
         take = scores.update().where(scores.c.key == row.key, scores.c.lease == row.lease, *free)
         with database.noting() as connection:
             if connection.execute(take.values(lease=found.lease)).rowcount:
@@ -136,4 +136,4 @@ def release(database: Database, done: Queued, due: int) -> None:
 def listed(store: Store) -> list[Queued]:
     query = _QUEUED.where(contexts.c.course == store.course).order_by(scores.c.link, scores.c.key)
     with store.database.connection() as connection:
-        return [Queued(*row) for row in connection.execute(query)]
+        return [Queued._make(row) for row in connection.execute(query)]

@@ -192,12 +192,32 @@ readings = Table(
     metadata,
     _needed("key", _ROW_KEY, key=True),
     _of("student", "students"),
+    _of("batch", "imports", optional=True),
     _needed("source_id", Text),
     _needed("section", Integer),
     _needed("passage", Text),
     _needed("seconds", Double),
     _needed("time", BigInteger),
-    UniqueConstraint("student", "source_id", name="recorded_readings"),
+    Index("readings_by_student", "student"),
+    Index(
+        "recorded_readings",
+        "student",
+        "source_id",
+        unique=True,
+        sqlite_where=text("batch IS NULL"),
+        postgresql_where=text("batch IS NULL"),
+    ),
+)
+
+# The source ids of answers and readings that an xAPI statement has taken back.
+voided = Table(
+    "voided",
+    metadata,
+    _needed("key", _ROW_KEY, key=True),
+    _of("course", "courses"),
+    _of("batch", "imports", optional=True),
+    _needed("source_id", Text),
+    Index("voided_ids", "course", "source_id"),
 )
 
 advice = Table(

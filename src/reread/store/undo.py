@@ -83,7 +83,7 @@ def _keep_active_students(connection: Connection, batch: int) -> None:
     merged = students.alias()
     active = or_(
         select(answers).where(answers.c.student == students.c.key, published(answers)).exists(),
-        select(readings).where(readings.c.student == students.c.key).exists(),
+        select(readings).where(readings.c.student == students.c.key, published(readings)).exists(),
         select(merged).where(merged.c.merged_into == students.c.key).exists(),
     )
     named = select(facts.c.student).where(facts.c.batch == batch)

@@ -21,6 +21,7 @@ LAYOUTS = {
 
 # Markup, or Markdown that quotes a table.
 _NO_TABLE = re.compile(r"\A\s*[<{\[]|^(```|~~~|#{2,6} |[ |:]*---[-|: ]*$)", re.MULTILINE)
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"(?!cells"|nbformat|metadata")')
 _found: WeakKeyDictionary[Source, set[tuple[str, bool]]] = WeakKeyDictionary()
 
 
@@ -47,8 +48,15 @@ def _layouts(source: Source) -> set[tuple[str, bool]]:
     return {(name, tab.sure) for name, tab in filter(None, found)}
 
 
-FORMATS = tuple(
+def is_xapi(source: Source) -> bool:
+    if source.container != "text" or not _JSON.match(source.text):
+        return False
+    return all(f'"{name}"' in source.text for name in ("actor", "verb", "object"))
+
+
+_TABLES = tuple(
     Format(name, "results", "results.reader", CONTAINERS, partial(_matches, layout, sure), not sure)
     for sure in (True, False)
     for layout, name in LAYOUTS.items()
 )
+FORMATS = (Format("xAPI statements", "results", "results.xapi", ("text",), is_xapi), *_TABLES)

@@ -9,7 +9,7 @@ from reread.content import Results
 from reread.errors import InputError
 from reread.formats.columns import bare
 from reread.formats.memory import collection_paused
-from reread.formats.results import LAYOUTS
+from reread.formats.results import LAYOUTS, is_xapi, xapi
 from reread.formats.results.collector import Collector, Tab
 from reread.formats.results.options import DEFAULTS, ResultOptions
 from reread.formats.sheets import Sheet, read_sheets
@@ -30,12 +30,14 @@ def read_results(
     *,
     companion: str | PathLike[str] | Source | None = None,
 ) -> Results:
-    """Read quiz results from a CSV file or a workbook, whatever its layout.
+    """Read quiz results from a CSV file or a workbook, whatever its layout, or xAPI statements.
 
     `companion` is Moodle's other report on the same attempts: the grades report has the marks,
     and the responses report says which question each student had in each slot.
     """
     source = path if isinstance(path, Source) else Source(Path(path))
+    if companion is None and is_xapi(source):
+        return xapi.read_results(source)
     into = Collector(options)
     tabs = _tabs(source, into)
     if companion is not None:

@@ -171,14 +171,24 @@ def upgrade() -> None:
         "readings",
         sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.Integer(), nullable=True),
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("section", sa.Integer(), nullable=False),
         sa.Column("passage", sa.Text(), nullable=False),
         sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("time", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("key"),
-        sa.UniqueConstraint("student", "source_id", name="recorded_readings"),
+    )
+    op.create_index("readings_by_student", "readings", ["student"], unique=False)
+    op.create_index(
+        "recorded_readings",
+        "readings",
+        ["student", "source_id"],
+        unique=True,
+        sqlite_where=sa.text("batch IS NULL"),
+        postgresql_where=sa.text("batch IS NULL"),
     )
     op.create_table(
         "student_facts",
@@ -295,3 +305,108 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key"),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "voided",
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.Integer(), nullable=True),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index("voided_ids", "voided", ["course", "source_id"], unique=False)
+    op.create_table(
+        "lms_keys",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("pem", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "lms_platforms",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("teacher", sa.Integer(), nullable=False),
+        sa.Column("issuer", sa.Text(), nullable=False),
+        sa.Column("client_id", sa.Text(), nullable=False),
+        sa.Column("login_url", sa.Text(), nullable=False),
+        sa.Column("token_url", sa.Text(), nullable=False),
+        sa.Column("keys_url", sa.Text(), nullable=False),
+        sa.Column("audience", sa.Text(), nullable=False),
+        sa.Column("deployments", sa.Text(), nullable=False),
+        sa.Column("sites", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("issuer", "client_id", name="lms_clients"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lms_tickets",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text(), nullable=False),
+        sa.Column("expires", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index("lms_tickets_by_expiry", "lms_tickets", ["expires"], unique=False)
+    op.create_table(
+        "lms_contexts",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("platform", sa.Integer(), nullable=False),
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("deployment", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("roster_url", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["platform"], ["lms_platforms.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("platform", "deployment", "id", name="lms_context_ids"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lms_users",
+        sa.Column("course", sa.Integer(), nullable=False),
+        sa.Column("platform", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["course"], ["courses.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["platform"], ["lms_platforms.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("course", "platform", "id"),
+    )
+    op.create_index("lms_users_by_student", "lms_users", ["student"], unique=False)
+    op.create_table(
+        "lms_links",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("context", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("asked", sa.Text(), nullable=False),
+        sa.Column("section", sa.Integer(), nullable=False),
+        sa.Column("graded", sa.Boolean(), nullable=False),
+        sa.Column("column_url", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["context"], ["lms_contexts.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("context", "id", name="lms_link_ids"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lms_scores",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("link", sa.Integer(), nullable=False),
+        sa.Column("student", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("sent", sa.Double(), nullable=True),
+        sa.Column("active", sa.BigInteger(), nullable=False),
+        sa.Column("due", sa.BigInteger(), nullable=False),
+        sa.Column("lease", sa.BigInteger(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["link"], ["lms_links.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key"),
+        sa.UniqueConstraint("link", "user_id", name="lms_scored_users"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("lms_scores_by_due", "lms_scores", ["due"], unique=False)
+    op.create_index("lms_scores_by_student", "lms_scores", ["student"], unique=False)

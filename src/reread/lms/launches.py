@@ -1,0 +1,136 @@
+"""What a checked launch opens: a course, a section, or a choice of section for a new link."""
+
+from secrets import token_urlsafe
+from typing import NamedTuple
+
+from reread import accounts
+from reread.errors import InputError
+from reread.lms import roster
+from reread.lms.calls import LmsError, origin, signed
+from reread.lms.claims import CORE, LINKING, Launch, role
+from reread.lms.login import platform_of
+from reread.lms.scores import MOST, questions
+from reread.messages import later
+from reread.store import Database, Store, lms, lms_scores, teachers
+from reread.store.lms import Context, Platform
+from reread.store.lms_scores import Link
+
+
+class Entry(NamedTuple):
+    """`section` is empty for the course's first page."""
+
+    session: str
+    section: str
+
+
+def find_context(database: Database, platform: Platform, launch: Launch) -> Context | None:
+    """None where a teacher has yet to connect this course of the LMS's."""
+    who = role(launch.roles)
+    if not who or (launch.is_choosing and who != "teacher"):
+        raise LmsError(later("Your role in this course of the LMS doesn't open this page."))
+    same = {"platform": platform.key, "deployment": launch.deployment, "id": launch.context.id}
+    found = lms.find_contexts(database, **same)
+    if not found:
+        if who == "student":
+            raise LmsError(later("Your teacher hasn't connected this course to Reread yet."))
+        return None
+    context = found[0]._replace(
+        title=launch.context.title or found[0].title,
+        roster_url=launch.roster.context_memberships_url or found[0].roster_url,
+    )
+    if context != found[0]:
+        lms.save_context(database, context)
+    return context
+
+
+def hold(database: Database, platform: Platform, launch: Launch) -> str:
+    """A ticket for a teacher's launch that waits for them to fill in a form."""
+    claims = launch.model_dump(exclude={"name", "given_name", "family_name", "email"})
+    return lms.issue(database, "launch", {"platform": platform.key, "claims": claims})
+
+
+def resume(database: Database, ticket: str) -> tuple[Platform, Launch]:
+    held = lms.redeem(database, "launch", ticket)
+    return platform_of(database, held), Launch.model_validate(held["claims"], by_name=True)
+
+
+def new_code(store: Store) -> str:
+    """With this, one course in an LMS can be connected to this course."""
+    return lms.issue(store.database, "code", {"course": store.course})
+
+
+def connect(database: Database, platform: Platform, launch: Launch, code: str) -> bool:
+    """False if the code is wrong, used or too old."""
+    if ticket := lms.redeem(database, "code", code):
+        names = launch.deployment, launch.context.id, launch.context.title
+        lms.save_context(database, Context(platform.key, ticket["course"], *names, roster_url=""))
+    return bool(ticket)
+
+
+def enter(store: Store, platform: Platform, context: Context, launch: Launch) -> Entry:
+    """Sign in for this course alone. A student who comes by a graded link joins its queue."""
+    database, link = store.database, _link(store, context, launch)
+    teacher = student = None
+    if role(launch.roles) == "teacher":
+        teacher = teachers.enrol(database, context.teacher_name(launch.sub))
+        teachers.assign(database, teacher, store.course)
+    else:
+        student = roster.student_key(store, platform, context, launch.member)
+        lms_scores.wake(database, student, launch.sub, link.key if link.graded else None)
+    session = accounts.issue(
+        database, "frame", teacher=teacher, student=student, course=store.course,
+        label=launch.parents(platform),
+    )  # fmt: skip
+    return Entry(session, store.snapshot().ids.get(link.section, ""))
+
+
+def _link(store: Store, context: Context, launch: Launch) -> Link:
+    """A link keeps the section that it first opened, even if a new edition renumbers it."""
+    assert launch.link
+    snapshot, asked = store.snapshot(), launch.custom.section
+    known = lms_scores.find_link(store.database, context.key, launch.link.id)
+    if known and known.asked == asked and known.section in snapshot.ids:
+        section = known.section
+    else:
+        try:
+            section = snapshot.live("section")[snapshot.section_id(asked)].key
+        except InputError:  # the first page serves better than an error
+            section = 0
+    graded = launch.custom.graded.lower() in ("1", "true", "yes")
+    link = Link(
+        context.key, launch.link.id, launch.link.title or asked, asked, section, graded,
+        launch.grades.lineitem if graded else "", known.key if known else 0,
+    )  # fmt: skip
+    return link if link == known else lms_scores.save_link(store.database, link)
+
+
+def deep_link(
+    store: Store, platform: Platform, launch: Launch, section: str, graded: bool, own: str
+) -> str:
+    """The signed answer to an LMS that asked for a link. No `section` means the whole course."""
+    assert launch.linking
+    snapshot = store.snapshot()
+    origin(launch.linking.deep_link_return_url)
+    if "ltiResourceLink" not in launch.linking.accept_types:
+        raise LmsError("This part of the LMS takes no link to a tool. Add an activity instead.")
+    section = section and snapshot.section_id(section)
+    if graded and not questions(snapshot, section):
+        raise LmsError(later("A graded link needs a section that has practice questions."))
+    title = snapshot.sections[section].label if section else snapshot.name
+    item: dict[str, object] = {
+        "type": "ltiResourceLink",
+        "title": title,
+        "url": f"{own}/lti/launch",
+        "custom": {"section": section, "graded": str(graded).lower()},
+    }
+    item |= {"lineItem": {"scoreMaximum": MOST, "label": title}} if graded else {}
+    claims = {
+        "aud": platform.issuer,
+        "nonce": token_urlsafe(16),
+        f"{CORE}version": launch.version,
+        f"{CORE}message_type": "LtiDeepLinkingResponse",
+        f"{CORE}deployment_id": launch.deployment,
+        f"{LINKING}content_items": [item],
+    }
+    claims |= {} if launch.linking.data is None else {f"{LINKING}data": launch.linking.data}
+    return signed(store.database, platform, claims)

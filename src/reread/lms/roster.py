@@ -1,0 +1,85 @@
+"""Tell which student an LMS's user is, one at a time or from the whole class list (NRPS)."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+from pydantic import BaseModel
+
+from reread.content import Student
+from reread.course.identity import Match, match_students, merge_note
+from reread.course.outcome import Outcome
+from reread.lms.calls import ROSTER_SCOPE, Caller, LmsError, origin, parsed
+from reread.lms.claims import Member, role
+from reread.store import Store, lms, people
+from reread.store.lms import Context, Platform
+
+_PAGE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
+_MOST_PAGES = 1000
+
+
+class _Page(BaseModel):
+    members: list[Member]
+
+
+def student_key(store: Store, platform: Platform, context: Context, member: Member) -> int:
+    """The key of the student who this is, added first if they are new."""
+    if not (known := lms.known_users(store, platform.key, member.user_id)):
+        _join(store, platform, context, [member])
+        known = lms.known_users(store, platform.key, member.user_id)
+    name = known[member.user_id]
+    return people.enrol(store, name).key_for(name)
+
+
+def fetch(store: Store, context: Context) -> Outcome:
+    """Add the LMS's active students. Nobody is removed, and nobody unless every page is read."""
+    [platform] = lms.find_platforms(store.database, key=context.platform)
+    if not context.roster_url:
+        raise LmsError(
+            "The LMS offers no class list. Turn on its Names and Role Provisioning service for "
+            "Reread, and open a link to Reread there once more."
+        )
+    members: dict[str, Member] = {}
+    url, seen = context.roster_url, set[str]()
+    with Caller(store.database) as caller:
+        while url:
+            if url in seen or len(seen) > _MOST_PAGES or origin(url) != origin(context.roster_url):
+                raise LmsError("The pages of the class list never end, or lead to another site.")
+            seen.add(url)
+            headers = caller.authorised(platform, ROSTER_SCOPE) | {"Accept": _PAGE}
+            page, url = caller.call("GET", url, headers=headers)
+            members |= {m.user_id: m for m in parsed(_Page, page, "The class list").members}
+    active = [m for m in members.values() if m.status in ("", "Active")]
+    return _join(store, platform, context, [m for m in active if role(m.roles) == "student"])
+
+
+def _join(store: Store, platform: Platform, context: Context, members: Sequence[Member]) -> Outcome:
+    """By the school's id or by e-mail address. Two users of one LMS are never made one student."""
+    outcome = Outcome(context.title or context.id)
+    known, users = people.everyone(store), lms.known_users(store, platform.key)
+    new = [member for member in members if member.user_id not in users]
+    outcome.counts["known students"] = len(members) - len(new)
+    if not new:
+        return outcome
+    given = [
+        Student(m.lis_person_sourcedid or _id(platform, m), m.full_name, email=m.email) for m in new
+    ]
+    taken, matches = set(users.values()), []
+    for member, match in zip(new, match_students(known, given), strict=True):
+        if taken & {match.id, *(match.person.members if match.person else ())}:
+            own = _id(platform, member)
+            match = Match(own, None, [("id", own), ("name", member.full_name)])
+        if match.person is None and context.title:
+            match.facts.append(("class", context.title))
+        taken |= {match.id, *(match.person.members if match.person else ())}
+        outcome.counts["known students" if match.person else "new students"] += 1
+        matches.append(match)
+    keys = lms.add_students(store, matches)
+    lms.add_users(store, platform.key, dict(zip((m.user_id for m in new), keys, strict=True)))
+    outcome.notes += merge_note(known, matches)
+    outcome.changes = True
+    return outcome
+
+
+def _id(platform: Platform, member: Member) -> str:
+    """Not the LMS's own id: Moodle's user 7 is seldom the teacher's student 7."""
+    return "lms-" + sha256(f"{platform.issuer} {member.user_id}".encode()).hexdigest()[:12]

@@ -1,0 +1,127 @@
+"""Scores for an LMS's gradebook (AGS).
+
+Answers come by many ways and can be undone, so nothing announces them. Each queued score is
+worked out again when it falls due, soon after a launch and then ever more seldom, and is sent if
+the LMS lacks it.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime
+from threading import Event
+
+from reread.course.practice import Practice
+from reread.errors import RereadError
+from reread.formats.saving import Record
+from reread.lms.calls import SCORE_SCOPE, Caller, LmsError, Unreachable, origin
+from reread.store import Database, Snapshot, Store, lms, lms_scores, people, work
+from reread.store.codec import now
+from reread.store.lms_scores import Queued
+from reread.students.marking import can_mark
+
+MOST = 100
+COLUMNS = ("student", "name", "link", "score", "status", "tries", "problem")
+
+_SECOND = 1_000_000
+_SOONEST, _LATEST, _LATEST_RETRY = 30 * _SECOND, 86_400 * _SECOND, 3_600 * _SECOND
+_POLL_SECONDS = 10
+
+log = logging.getLogger("reread")
+
+
+def questions(snapshot: Snapshot, section: str) -> list[str]:
+    """The questions that every student sees after a section, and that Reread can mark."""
+    return [exercise.id for exercise in Practice(snapshot).after(section) if can_mark(exercise)]
+
+
+def score(store: Store, student: str, section: int) -> float | None:
+    """The mean of the best mark on each question, out of `MOST`. None if none is answered.
+
+    What a student marked themselves, or answered after seeing the key, earns nothing.
+    """
+    snapshot = store.snapshot()
+    if not (asked := questions(snapshot, snapshot.ids.get(section, ""))):
+        raise LmsError("The link's section is gone, or has no practice questions.")
+    person, best = people.find(store, student), dict[str, float]()
+    for answer in work.history(store, person).answers if person else ():
+        if answer.kind == "marked" and answer.exercise in asked:
+            best[answer.exercise] = max(answer.score, best.get(answer.exercise, 0))
+    return round(MOST * sum(best.values()) / len(asked), 2) if best else None
+
+
+def send_due(
+    database: Database,
+    store_of: Callable[[int], Store],
+    course: int | None = None,
+    stop: Event | None = None,
+) -> Counter[str]:
+    """Work through what is due now. Any number of processes may do so at once."""
+    counts, start, down = Counter[str](), now(), dict[int, str]()
+    with Caller(database) as caller:
+        while not (stop and stop.is_set()) and (held := lms_scores.claim(database, start, course)):
+            try:
+                fresh = score(store_of(held.course), held.student, held.section)
+                if fresh != held.score:
+                    held = held._replace(score=fresh, active=now())
+                in_doubt = held.failures and fresh is not None  # only the reply may have been lost
+                if fresh != held.sent or in_doubt:
+                    if held.platform in down:  # don't wait out the same silence for each student
+                        raise Unreachable(down[held.platform])
+                    _send(database, caller, held)
+                    counts["sent scores"] += 1
+                held = held._replace(sent=fresh, failures=0, problem="")
+                wait = min(max(_SOONEST, (now() - held.active) // 10), _LATEST)
+            except LmsError as error:
+                if isinstance(error, Unreachable):
+                    down[held.platform] = str(error)
+                wait = min(_SOONEST << min(held.failures, 10), _LATEST_RETRY)
+                held = held._replace(failures=held.failures + 1, problem=str(error))
+                counts["failed scores"] += 1
+            lms_scores.release(database, held, now() + wait)
+    return counts
+
+
+def _send(database: Database, caller: Caller, held: Queued) -> None:
+    """The time is taken now, so the LMS can tell that a delayed score is the older one."""
+    if not held.column_url:
+        raise LmsError(
+            "The LMS gave this link no column in its gradebook. Let the activity accept grades, "
+            "then open it once."
+        )
+    body: dict[str, object] = {
+        "userId": held.user_id,
+        "timestamp": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "activityProgress": "Initialized" if held.score is None else "Submitted",
+        "gradingProgress": "NotReady" if held.score is None else "FullyGraded",
+    }
+    body |= {} if held.score is None else {"scoreGiven": held.score, "scoreMaximum": MOST}
+    origin(held.column_url)
+    path, mark, query = held.column_url.partition("?")  # Moodle's has a query
+    for platform in lms.find_platforms(database, key=held.platform):
+        headers = caller.authorised(platform, SCORE_SCOPE)
+        headers["Content-Type"] = "application/vnd.ims.lis.v1.score+json"
+        caller.call("POST", f"{path.rstrip('/')}/scores{mark}{query}", headers=headers, json=body)
+
+
+def keep_sending(database: Database, store_of: Callable[[int], Store], stop: Event) -> None:
+    """For a server's thread. Whatever goes wrong, the scores stay queued."""
+    while not stop.wait(_POLL_SECONDS):
+        try:
+            send_due(database, store_of, stop=stop)
+        except RereadError as error:
+            log.warning("%s", error)
+        except Exception:
+            log.exception("Scores could not be sent to the LMS.")
+
+
+def report(store: Store) -> list[Record]:
+    """Each student's score on each graded link, the failed ones first."""
+    persons = {name: person for person in people.everyone(store) for name in person.members}
+    rows: list[Record] = []
+    for row in sorted(lms_scores.listed(store), key=lambda row: not row.failures):
+        status = "failed" if row.failures else "no answers" if row.score is None else "sent"
+        person = persons.get(row.student) or people.Person(0, row.student)
+        values = person.id, person.label, row.title, row.score, status, row.failures, row.problem
+        rows.append(dict(zip(COLUMNS, values, strict=True)))
+    return rows
