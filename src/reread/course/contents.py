@@ -88,7 +88,7 @@ def add_topics(
         name, topics = Path(topics).name, read_topics(Path(topics))
     with store.changing() as base:
         draft, outcome = Draft(base), Outcome(name)
-        _put_tree(draft, checked_topics(topics, name), outcome)
+        put_tree(draft, checked_topics(topics, name), outcome)
         return finish(store, draft, "topics", outcome, preview, progress)
 
 
@@ -129,7 +129,7 @@ def put_topics(store: Store, records: Records, *, preview: bool = False) -> Outc
     with store.changing() as base:
         draft, outcome = Draft(base), Outcome("topics")
         tree = {topic.id: topic for topic in (*base.topics, *given)}
-        _put_tree(draft, checked_topics(tree.values()), outcome)
+        put_tree(draft, checked_topics(tree.values()), outcome)
         return finish(store, draft, "topics", outcome, preview)
 
 
@@ -194,7 +194,7 @@ def _is_orphaned(keys: Iterable[Any], draft: Draft) -> bool:
     return any(key in draft.parts and draft.parts[key].removed for key in keys)
 
 
-def _put_tree(draft: Draft, topics: Sequence[Topic], outcome: Outcome) -> None:
+def put_tree(draft: Draft, topics: Sequence[Topic], outcome: Outcome) -> None:
     known = {part.id: part for part in draft.base.parts.values() if part.kind == "topic"}
     for position, topic in enumerate(topics):
         old, payload = known.pop(storable(topic.id), None), to_json(topic)

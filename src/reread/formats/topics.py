@@ -12,7 +12,7 @@ from reread.formats.sheets import read_tables
 from reread.formats.source import Source
 
 _TOPIC = "(topic|concept|skill|ämne|område|moment|thema|themen)"
-_COLUMNS = Columns(
+TOPIC_COLUMNS = Columns(
     {
         "id": (f"{_TOPIC}?id", f"{_TOPIC}?(code|kod|nr|no|number|nummer)"),
         "title": (f"{_TOPIC}?(title|titel|rubrik|name|namn)|bezeichnung", f"{_TOPIC}s?|label"),
@@ -30,7 +30,7 @@ def read_topics(path: str | PathLike[str] | Source) -> tuple[Topic, ...]:
     source = path if isinstance(path, Source) else Source(Path(path))
     topics: dict[str, Topic] = {}
     where: dict[str, str] = {}
-    for sheet, table in read_tables(source, _COLUMNS):
+    for sheet, table in read_tables(source, TOPIC_COLUMNS):
         if table is None:
             raise InputError(f"{sheet.where} has no column named 'title'. Add one, or remove it.")
         for row in table.rows:

@@ -89,6 +89,7 @@ def rules(heading: Heading) -> dict[str, float]:
 
 def tables(overview: Overview) -> Iterator[str]:
     """The CSV text of each of `TABLES`."""
+
     def table(columns: Sequence[str], rows: Iterable[object]) -> str:
         return csv_text(columns, ({name: getattr(row, name) for name in columns} for row in rows))
 

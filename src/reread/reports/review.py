@@ -16,19 +16,19 @@ _ORDER = ("unsure", "not-in-book", "linked")
 _OTHERS = 2
 
 
-class _Candidate(NamedTuple):
+class Candidate(NamedTuple):
     section: str
     page: str
     confidence: float
     passage: Markup
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     exercise: Exercise
     question: Markup
     choices: list[tuple[Markup, bool]]
     answers: list[Markup]
-    candidates: list[_Candidate]
+    candidates: list[Candidate]
 
 
 def review_page(
@@ -45,23 +45,23 @@ def review_page(
         ranked[link.exercise].append(link)
     places, shown = Places(book), dict[str, Markup]()
 
-    def candidate(link: Link) -> _Candidate:
+    def candidate(link: Link) -> Candidate:
         section, passage = places.of(link)
         if passage.id not in shown:
             shown[passage.id] = embedded(passage, book.images.get)
-        return _Candidate(places.name(section, " "), link.page, link.confidence, shown[passage.id])
+        return Candidate(places.name(section, " "), link.page, link.confidence, shown[passage.id])
 
-    groups: dict[str, list[_Row]] = {status: [] for status in _ORDER}
+    groups: dict[str, list[Row]] = {status: [] for status in _ORDER}
     linked = [exercise for exercise in exercises if ranked[exercise.id]]
     for exercise in sorted(linked, key=lambda exercise: ranked[exercise.id][0].confidence):
         status = ranked[exercise.id][0].status
         candidates = ranked[exercise.id][: 1 if status == "linked" else 1 + _OTHERS]
         pictures = (images or book.images).get
-        groups[status].append(_row(exercise, [*map(candidate, candidates)], pictures))
+        groups[status].append(question_row(exercise, [*map(candidate, candidates)], pictures))
     return render("review.html", language or book.language, book=book, groups=groups)
 
 
-def _row(exercise: Exercise, candidates: list[_Candidate], pictures: Pictures) -> _Row:
+def question_row(exercise: Exercise, candidates: list[Candidate], pictures: Pictures) -> Row:
     def shown(text: str, html: str = "") -> Markup:
         return embedded(Exercise("", text, html=html), pictures)
 
@@ -71,4 +71,4 @@ def _row(exercise: Exercise, candidates: list[_Candidate], pictures: Pictures) -
         for text, html in zip(exercise.choices, htmls, strict=True)
     ]
     answers = [] if choices else [*map(shown, exercise.answers)]
-    return _Row(exercise, embedded(exercise, pictures), choices, answers, candidates)
+    return Row(exercise, embedded(exercise, pictures), choices, answers, candidates)

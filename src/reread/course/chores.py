@@ -1,0 +1,58 @@
+"""The slow use cases as background jobs. Each gives its `notes`, or the `file` that it made."""
+
+import shutil
+from collections.abc import Sequence
+from typing import Any
+
+from reread import jobs
+from reread.course import classroom, export, libraries, lifecycle, outlines
+from reread.jobs.worker import Bench
+
+Result = dict[str, Any]
+
+
+def undo(bench: Bench, number: int) -> Result:
+    lifecycle.undo_import(bench.store, number, progress=bench.progress)
+    return {}
+
+
+def relink(bench: Bench, language: str, method: str) -> Result:
+    lifecycle.relink(
+        bench.store, language=language or None, method=method or None, progress=bench.progress
+    )
+    return {}
+
+
+def set_topics(bench: Bench, outline: str) -> Result:
+    return {"notes": outlines.set_topics(bench.store, outline, bench.progress).notes}
+
+
+def attach_library(bench: Bench, folder: str) -> Result:
+    libraries.attach(bench.store, folder, progress=bench.progress)
+    return {}
+
+
+def merge(bench: Bench, students: Sequence[str]) -> Result:
+    classroom.merge_students(bench.store, students)
+    return {}
+
+
+def split(bench: Bench, student: str) -> Result:
+    classroom.split_student(bench.store, student)
+    return {}
+
+
+def erase(bench: Bench, student: str, group: str | None) -> Result:
+    """Waiting uploads and exports may name the student too, so they go first."""
+    for job in jobs.listed(bench.database, course=bench.job.course):
+        if job.state != "running":
+            jobs.discard(bench.database, job)
+    return {"notes": classroom.erase_student(bench.store, student, group=group).notes}
+
+
+def export_everything(bench: Bench) -> Result:
+    folder = bench.folder / "export"
+    export.export_folder(bench.store, folder)
+    shutil.make_archive(str(folder), "zip", folder)
+    shutil.rmtree(folder)
+    return {"file": "export.zip"}

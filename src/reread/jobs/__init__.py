@@ -1,0 +1,94 @@
+"""Background work. Each job has a process of its own, so that the server stays free for students.
+
+Its state is in the database, so any server process can show it. Its files are in a temporary
+folder, which goes when the job is discarded, an hour after it ended, or when the server stops.
+"""
+
+import atexit
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from reread.errors import RereadError
+from reread.store import Database
+from reread.store import jobs as stored
+from reread.store.jobs import Job, listed
+
+__all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep"]
+
+Work = Callable[..., Mapping[str, Any]]
+"""A module's function that takes a `jobs.worker.Bench`, and JSON values by name, and gives JSON."""
+
+KEPT_SECONDS = 3600
+_BEAT_SECONDS = 5
+
+
+def new(database: Database, teacher: int, course: int | None, kind: str) -> Job:
+    """A job with an empty folder that only this user can read. Fill that, and `start` it."""
+    sweep(database)
+    folder = tempfile.mkdtemp(prefix="reread-job-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return stored.add(database, teacher, course, kind, folder)
+
+
+def start(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
+    """Returns at once. The arguments are never stored."""
+    order = {
+        "database": str(database.path or database.engine.url.render_as_string(False)),
+        "server": os.getpid(),
+        "job": job.key,
+        "work": f"{work.__module__}:{work.__name__}",
+        "arguments": arguments,
+    }
+    _launch(database, job, json.dumps(order))
+
+
+def restart(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
+    """Go on with an ended job's files. Of two presses on one button, only the first does."""
+    if stored.reopen(database, job):
+        start(database, job, work, **arguments)
+
+
+def discard(database: Database, job: Job) -> None:
+    shutil.rmtree(job.folder, ignore_errors=True)
+    stored.delete(database, job.key)
+
+
+def sweep(database: Database) -> None:
+    """Discard the jobs that nobody came back to."""
+    for job in listed(database):
+        if job.silent_seconds >= KEPT_SECONDS:
+            discard(database, job)
+
+
+def _launch(database: Database, job: Job, order: str) -> None:
+    threading.Thread(target=_watch, args=(database, job, order), daemon=True).start()
+
+
+def _watch(database: Database, job: Job, order: str) -> None:
+    """Vouch for the worker while it lives."""
+    command = [sys.executable, "-P", "-m", "reread.jobs.worker"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as worker:
+        assert worker.stdin
+        with suppress(OSError), worker.stdin:  # it may be dead already
+            worker.stdin.write(order)
+        while worker.returncode is None:
+            try:
+                worker.wait(_BEAT_SECONDS)
+            except subprocess.TimeoutExpired:
+                with suppress(RereadError):  # a busy database must not end the work
+                    stored.update(database, job.key)
+    if worker.returncode:
+        stored.update(database, job.key, state="stopped")
+    if Path(job.folder).exists():
+        timer = threading.Timer(KEPT_SECONDS, sweep, [database])
+        timer.daemon = True
+        timer.start()

@@ -1,0 +1,42 @@
+"""The teacher's pages, under /teach."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import APIRouter, FastAPI
+
+from reread import jobs
+from reread.web.teacher import (
+    handouts,
+    heat_map,
+    imports,
+    questions,
+    readings,
+    settings,
+    students,
+    tokens,
+    waiting,
+)
+
+
+@asynccontextmanager
+async def _tidy(app: FastAPI) -> AsyncIterator[None]:
+    """A server that was killed may have left uploads behind."""
+    jobs.sweep(app.state.site.database)
+    yield
+
+
+router = APIRouter(include_in_schema=False, lifespan=_tidy)
+# Addresses such as /teach/tokens must come before /teach/{course}.
+for _pages in (
+    tokens,
+    waiting,
+    imports,
+    heat_map,
+    questions,
+    readings,
+    students,
+    handouts,
+    settings,
+):
+    router.include_router(_pages.router)

@@ -1,0 +1,93 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from reread import jobs
+from reread.errors import InputError
+from reread.store import jobs as stored
+from reread.store import teachers
+
+ROOT = Path(__file__).parents[2]
+
+
+def greet(bench, name):
+    if not name:
+        raise InputError("Give a name.")
+    return {"text": f"{name} in {bench.store.snapshot().name}", "process": os.getpid()}
+
+
+def hang(bench):
+    bench.progress(str(os.getpid()), 1, 4)
+    time.sleep(120)
+
+
+@pytest.fixture(autouse=True)
+def _importable(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+
+def new_job(course):
+    database = course.store.database
+    return database, jobs.new(database, teachers.enrol(database, "t"), course.store.course, "test")
+
+
+def once(look):
+    deadline = time.monotonic() + 60
+    while not (seen := look()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return seen
+
+
+def ended(database):
+    return once(lambda: [job for job in jobs.listed(database) if job.state != "running"])[0]
+
+
+def reporting(database):
+    return once(lambda: [job for job in jobs.listed(database) if job.task])[0]
+
+
+def test_work_is_done_in_another_process_and_a_failed_job_starts_again_once(course):
+    database, job = new_job(course)
+    jobs.start(database, job, greet, name="")
+    failed = ended(database)
+    assert (failed.state, failed.problem) == ("failed", "Give a name.")
+    jobs.restart(database, failed, greet, name="Åsa")
+    assert not stored.reopen(database, failed)
+    done = ended(database)
+    assert done.result["text"] == f"Åsa in {course.content.name}"
+    assert done.result["process"] != os.getpid()
+
+
+def test_progress_shows_and_a_killed_worker_is_noticed(file_course):
+    database, job = new_job(file_course)
+    jobs.start(database, job, hang)
+    running = reporting(database)
+    assert (running.state, running.share) == ("running", 0.25)
+    psutil.Process(int(running.task)).kill()
+    assert ended(database).state == "stopped"
+
+
+def test_a_killed_server_takes_its_worker_along_and_its_files_are_swept(file_course, monkeypatch):
+    database, job = new_job(file_course)
+    code = (
+        "import sys; from reread import jobs, store; from tests.jobs.test_jobs import hang;"
+        "d = store.open_database(sys.argv[1]); jobs.start(d, *jobs.listed(d), hang); input()"
+    )
+    with subprocess.Popen([sys.executable, "-c", code, database.path], stdin=subprocess.PIPE) as up:
+        worker = psutil.Process(int(reporting(database).task))
+        up.kill()
+    once(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+    jobs.sweep(database)
+    assert Path(job.folder).exists()
+    later = stored.now() + jobs.KEPT_SECONDS * 10**6
+    monkeypatch.setattr(stored, "now", lambda: later)
+    assert ended(database).state == "stopped"
+    jobs.sweep(database)
+    assert jobs.listed(database) == [] and not Path(job.folder).exists()
