@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 from PIL import Image
 
-from reread.content import Bank, Book, Exercise, Key, Passage, Section, Student
+from reread.content import Answer, Bank, Book, Exercise, Key, Passage, Results, Section, Student
 from reread.formats.markup import sanitise
 from reread.store import advice_log, work
 from tests.web_fixtures import Served
@@ -160,6 +160,16 @@ def test_a_question_is_hidden_until_released_or_answered(served):
     assert bo.post(url(served, "q01"), data={"part0": 0}).status_code == 404
     ada.post(url(served, "q01"), data=filled(read(ada.get(url(served, "q01"))), "Cell wall"))
     assert history(served).answers[-1].kind == "marked"  # the quiz showed no key here
+
+
+def test_a_question_known_only_from_results_is_not_asked_without_its_choices(served):
+    asked = Exercise("x", "Which of these has a cell wall and a vacuole?", (), ("A leaf",), "short")
+    served.course.add_results(Results("quiz", [Answer("ada", "x", 0)], exercises=(asked,)))
+    served.course.correct("pin", "link", "x", "1.1")
+    ada, section = served.client("ada"), f"{served.base}/sections/1.1"
+    assert asked.text not in ada.get(section).text + ada.get(f"{served.base}/reread").text
+    served.course.release(["x"])
+    assert asked.text in ada.get(section).text
 
 
 def test_a_miss_shows_its_paragraph_and_the_way_to_it(served):

@@ -25,6 +25,7 @@ def started(cli, monkeypatch):
 
         monkeypatch.setattr(uvicorn.Server, "run", serve)
         monkeypatch.setattr(serving.signal, "signal", lambda *_: None)
+        monkeypatch.setattr(serving.gc, "freeze", lambda: None)
         return cli(*arguments, "--port", "0")
 
     return run
@@ -70,6 +71,12 @@ def test_a_second_teacher_gets_only_the_course_that_is_named(served, cli, tmp_pa
         client = served.client()
         client.post("/sign-in", data={"link": secret(link)})
         assert client.get(served.base).status_code == status
+
+
+def test_a_teacher_can_sign_out_everywhere(served, cli, tmp_path):
+    mine, other = served.client("teacher"), served.client("stranger")
+    cli("sign-in", tmp_path / "test.reread", "--revoke")
+    assert [client.get("/teach").status_code for client in (mine, other)] == [303, 200]
 
 
 def test_behind_tls_it_answers_to_its_name(started, file_course, tmp_path):

@@ -59,13 +59,19 @@ def sign_in(
     url: Annotated[
         str, Option(metavar="ADDRESS", help="Where the server is.")
     ] = f"http://{_LOOPBACK}:8000",
+    revoke: Annotated[
+        bool, Option("--revoke", help="First sign this teacher out of every browser.")
+    ] = False,
     teacher: TeacherName = _TEACHER,
     name: CourseName = None,
 ) -> None:
     """Print a new one-time link that signs a teacher in to a running server."""
+    from reread import accounts
     from reread.cli import serving
 
     with serving.opened(target, teacher, name) as (database, key):
+        if revoke:
+            accounts.revoke(database, teacher=key, kind="session")
         print(serving.link(database, key, url))
 
 

@@ -1,5 +1,6 @@
 """Start the server, and tell the teacher how to get in."""
 
+import gc
 import os
 import signal
 import socket
@@ -82,6 +83,7 @@ def run(
             app, log_level="warning", access_log=False, ws="none", server_header=False,
             timeout_graceful_shutdown=5,
         )  # fmt: skip
+        gc.freeze()  # else each full collection walks every module, while students wait
         uvicorn.Server(config).run([listener])
 
 

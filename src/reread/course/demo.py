@@ -40,7 +40,7 @@ def demo(
             replacing(path) as draft,
             Course.create(draft, sample.BOOK, bank, method=method, progress=progress) as course,
         ):
-            course.change_settings(simulated=True)
+            course.change_settings(simulated=True, compare=True)
             _simulate(course, miskeyed)
     with Course.open(path) as course:
         if not course.content.settings.get("simulated"):

@@ -53,7 +53,7 @@ def sign_in(visit: Anyone, code: Field = "", link: Field = "", next: Field = "")
         session,
         # A student's ends with the browser, since school computers are shared.
         max_age=int(accounts.LIFETIMES["session"].total_seconds()) if link else None,
-        secure=request.scope["scheme"] == "https",
+        secure=request.headers.get("origin", request.scope["scheme"]).startswith("https"),
         httponly=True,
     )
     return response

@@ -33,6 +33,7 @@ def options(part: Exercise, _: Translator) -> list[Option]:
     """Banks often have the right choice first, so the order is mixed unless it means something."""
     if part.kind == "truefalse" and not part.choices:
         return [Option("true", Exercise("", _("True"))), Option("false", Exercise("", _("False")))]
+    shown: Sequence[Exercise | str]
     shown = part.choices_html or [Exercise("", choice) for choice in part.choices]
     found = [Option(*pair) for pair in zip(part.choices, shown, strict=True)]
     if part.kind == "truefalse":
