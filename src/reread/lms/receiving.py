@@ -13,7 +13,7 @@ from reread.course.statements import Extras, sift
 from reread.errors import InputError
 from reread.formats.results.xapi import gather, voids
 from reread.formats.results.xapi_statement import Statement, checked, content_id
-from reread.store import Store, lms, people, work
+from reread.store import Store, lms, people, schema, work
 from reread.store.codec import now
 from reread.store.draft import Draft
 
@@ -55,9 +55,9 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
         if news := [match for match in matches.values() if match.is_news]:
             own |= zip((m.id for m in news), lms.add_students(store, news), strict=True)
         extras.write(own, None)
-        for name, match in matches.items():
-            for row in rows[name]:
-                work.record_answer(store, row._replace(student=own[match.id]))
+        new = [row._replace(student=own[m.id]) for name, m in matches.items() for row in rows[name]]
+        fields = work.Row._fields[1:]
+        work.record(store, schema.answers, [dict(zip(fields, r[1:], strict=True)) for r in new])
     return [str(statement.id) for statement in statements]
 
 
