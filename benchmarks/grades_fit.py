@@ -6,6 +6,7 @@ DATA holds grades/ (the Oak and Siyavula lessons) and links/ (university books, 
 """
 
 import sys
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from reread import grades
 from reread.evaluation.grades import age_errors, splits, transfer
 from reread.formats.resources.sections import resources_of
 from reread.grades.features import Corpus
-from reread.grades.regions import DEFAULT
+from reread.grades.regions import DEFAULT, find_region
 from reread.grades.storage import SHIPPED
 from reread.grades.training import LEAST_WORDS, margin, text_of
 from reread.text.encoders import unit
@@ -49,23 +50,36 @@ def is_long(lesson):
     return len(lesson.text.split()) > LONG
 
 
-def fit(lessons, reach):
-    """Fit on years of schooling, and spread those over the ages that the lessons span.
+def fit_school_years(lessons):
+    """South Africa teaches a topic about four years later than England, and Siyavula writes prose.
 
-    South Africa teaches a topic about four years later than England, and Siyavula writes prose.
-    Fitted on ages, a model learns that gap from the style. For the same reason, each long lesson
-    is also shown cut short.
+    Fitted on ages, a model learns that gap from the style, so this fits on years of schooling.
+    For the same reason, each long lesson is also shown cut short.
     """
     lessons = lessons + [opening(lesson) for lesson in lessons if is_long(lesson)]
     alike = [replace(lesson, region=DEFAULT.code, grades=lesson.grades[:1]) for lesson in lessons]
-    model = grades.train(alike, language="en", phrases=False)
+    return grades.train(alike, language="en", phrases=False)
+
+
+def line_to_ages(lessons):
+    """The line that puts the unseen lessons of each age, on average, at that age."""
+    scores = defaultdict(list)
+    for rest, held in splits(lessons, seed=0):
+        model, unseen = fit_school_years([lessons[i] for i in rest]), [lessons[i] for i in held]
+        rows = model.features.rows(Corpus.of([text_of(lesson) for lesson in unseen], "en"))
+        for lesson, score in zip(unseen, model.curricula[0].scores(rows)[:, 0], strict=True):
+            scores[find_region(lesson.region).age(lesson.grades[0])].append(score)
+    return np.polyfit([np.mean(each) for each in scores.values()], list(scores), 1)
+
+
+def fit(lessons, reach):
+    model, (slope, shift) = fit_school_years(lessons), line_to_ages(lessons)
     (years,) = model.curricula
-    slope = (OLDEST - YOUNGEST) / (years.ages[-1] - years.ages[0])
     ages = replace(
         years,
         ages=list(range(YOUNGEST, OLDEST + 1)),
         weights=years.weights * slope,
-        bias=YOUNGEST + (years.bias - years.ages[0]) * slope,
+        bias=years.bias * slope + shift,
         margin=reach,
     )
     return replace(

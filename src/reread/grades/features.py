@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Self
 
@@ -61,7 +62,7 @@ class Corpus:
             if not (word[0].isdigit() or word in analyser.function_words)
             and (len(word) > 1 or word >= "\u0e00")  # in an unspaced script, each is a word
         ]
-        encoder = TransformerEncoder.load(default_model(language))
+        encoder, tokenizer = _encoder(default_model(language))
         ends = np.cumsum([0, *map(len, cut)])
         owners = (np.ones(len(pieces), np.float32), np.arange(len(pieces)), ends)
         return cls(
@@ -72,7 +73,7 @@ class Corpus:
             words,
             dict(zip(every, analyser.stems(every), strict=True)),
             encode(encoder, words, "passage", lambda _, *n: progress("Reading lessons", *n)),
-            _hardness(words, encoder),
+            _hardness(words, tokenizer),
         )
 
     def terms(self, phrases: bool) -> Iterable[list[str]]:
@@ -182,11 +183,16 @@ def _pieces(words: list[str]) -> list[list[str]]:
     return [words[i * len(words) // count : (i + 1) * len(words) // count] for i in chosen]
 
 
-def _hardness(words: list[str], encoder: TransformerEncoder) -> Vectors:
-    """Rarity, letters and subwords. A tokenizer numbers its words from common to rare."""
+@lru_cache(maxsize=1)
+def _encoder(name: str) -> tuple[TransformerEncoder, Any]:
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(encoder.folder / "tokenizer.json").compile()
+    encoder = TransformerEncoder.load(name)
+    return encoder, Tokenizer.from_file(encoder.folder / "tokenizer.json").compile()
+
+
+def _hardness(words: list[str], tokenizer: Any) -> Vectors:
+    """Rarity, letters and subwords. A tokenizer numbers its words from common to rare."""
     parts = [each.ids[1:-1] for each in tokenizer.encode_batch(words)]
     ranks = [min(ids[0], _RAREST) if len(ids) == 1 else _RAREST for ids in parts]
     rows = [

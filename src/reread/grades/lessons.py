@@ -101,11 +101,13 @@ def _folder(path: Path, sections: bool) -> Iterator[Resource | Skipped]:
 
 
 def _file(path: Path, sections: bool) -> Iterator[Resource | Skipped]:
+    from reread.formats.resources.lines import read_lines
     from reread.library.feeds import BOOK, feed_of
 
     with ExitStack() as clients:
         feed = feed_of(path, clients, depth=0, contact="")
-        entries = [e for e in map(feed.parse, feed.records) if isinstance(e, Resource | Skipped)]
+        records = read_lines(path, whole=False) if feed.kind == "JSON Lines" else feed.records
+        entries = [e for e in map(feed.parse, records) if isinstance(e, Resource | Skipped)]
     parts = [entry for entry in entries if isinstance(entry, Resource)]
     if feed.kind != BOOK:
         yield from entries

@@ -69,7 +69,8 @@ def _model(about: dict[str, Any]) -> GradeModel:
     width = len(features.centre) + len(features.usual_hardness) + len(features.terms)
     if {len(each.weights) for each in curricula} != {width}:
         raise ValueError("The weights don't fit the features.")
-    return GradeModel(**about | {"features": features, "curricula": curricula})
+    about.update(features=features, curricula=curricula)
+    return GradeModel(**about)
 
 
 @cache

@@ -1,0 +1,183 @@
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reread import grades
+from reread.errors import InputError
+from reread.formats.grade_names import parse_grades
+from reread.grades.training import folds, text_of
+
+YOUNG = (
+    "Animals\nA cat has fur and a bird has feathers. Fish live in water. Some animals eat plants "
+    "and some eat meat. Pets need food, water and a warm home. We can sort animals into groups."
+)
+OLD = (
+    "Equilibrium\nThe equilibrium constant and Le Chatelier's principle. Effect of concentration, "
+    "pressure and temperature on yield. Enthalpy. Titration. Electrode potentials, galvanic cells, "
+    "oxidation numbers, and the stoichiometry of redox reactions."
+)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Year 7", (7,)),
+        ("7-9", (7, 8, 9)),
+        ("åk 8", (8,)),
+        ("år 8", (8,)),
+        ("K", (0,)),
+        ("K–2", (0, 1, 2)),
+        ("F-3", (0, 1, 2, 3)),
+        ("Years 7 to 8", (7, 8)),
+        ("Grade 7 - Grade 9", (7, 8, 9)),
+        ("5, 7-8", (5, 7, 8)),
+        ("7th grade", (7,)),
+        ("8. Klasse", (8,)),
+        ([7.0, "9"], (7, 9)),
+        (None, ()),
+    ],
+)
+def test_grades_as_people_write_them(written, expected):
+    assert parse_grades(written) == expected
+
+
+@pytest.mark.parametrize(
+    "written", ["hard", "9-7", 2024, -1, 7.5, "KS3", "ages 7-9", "12 år", True]
+)
+def test_what_is_no_grade_is_refused(written):
+    with pytest.raises(InputError, match="is no grade"):
+        parse_grades(written)
+
+
+def test_regions_number_grades_differently():
+    england, sweden = grades.find_region("england"), grades.find_region("se")
+    assert (england.age(7), sweden.age(7), grades.find_region("de-he").age(7)) == (11, 13, 12)
+    assert (sweden.stage(6), sweden.stage(7)) == ("primary", "lower secondary")
+    assert (sweden.grade(3), sweden.grade(30)) == (0, 12)
+    with pytest.raises(InputError, match="GB-ENG"):
+        grades.find_region("Atlantis")
+
+
+@pytest.mark.parametrize("language", ["en", "sv", "de"])
+def test_a_trained_model_places_new_lessons(lessons, language):
+    model = grades.train(lessons(language))
+    new = lessons(language, each=3, seed=1)
+    assert model.language == language
+    assert [
+        abs(p.grade - n.grades[0]) <= 1
+        for p, n in zip(grades.predict(new, model), new, strict=True)
+    ] == [True] * len(new)
+
+
+@pytest.mark.parametrize("own", [True, False])
+@settings(max_examples=12)
+@given(texts=st.lists(st.text(max_size=80) | st.sampled_from([YOUNG, OLD]), max_size=3))
+def test_every_model_gives_a_range_or_a_reason_whatever_stands_beside(model, own, texts):
+    judge = model if own else grades.load_model()
+    *others, last = judge.estimate([*texts, OLD])
+    assert last.age == pytest.approx(judge.estimate([OLD])[0].age, abs=1e-3)
+    for each in others:
+        assert each.reason if each.age is None else each.low <= each.age <= each.high
+
+
+def test_the_shipped_model_judges_content_and_not_length():
+    young, long_young, old = grades.estimate_ages([YOUNG, YOUNG * 40, OLD])
+    assert young.age < 8 < 16 < old.age
+    assert long_young.age == pytest.approx(young.age, abs=0.5)
+    assert old.concepts[0].years > 0 > young.concepts[0].years
+    assert all(word in OLD.lower() for word, _ in old.concepts)
+    assert old.high - old.low > 2.5
+
+
+def test_a_book_has_an_age(sample_book):
+    assert 10 < grades.book_age(sample_book).age < 18
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Cells divide.", "too short"),
+        (
+            "Cellen är den minsta levande enheten och den har ett membran som skyddar. " * 3,
+            "Swedish",
+        ),
+        ("Underline each verb and adverb in the sentence, then fix its commas. " * 3, "subject"),
+    ],
+)
+def test_cant_tell(text, reason):
+    (estimate,) = grades.estimate_ages([text])
+    assert estimate.age is None
+    assert reason in estimate.reason
+
+
+def test_the_reasons_add_up_to_the_score(lessons):
+    model = grades.train(lessons(), phrases=False)
+    (estimate,) = model.estimate(["the magnet and the fossil is with the rivers of a river " * 4])
+    assert {word for word, _ in estimate.concepts} == {"magnet", "fossil", "river"}
+    total = model.curricula[0].bias[0] + sum(years for _, years in estimate.concepts)
+    assert estimate.age == pytest.approx(total, abs=1e-3)
+
+
+def test_sets_of_grades(lessons):
+    model = grades.train(lessons(label=lambda grade: (5, 9) if grade == 6 else (grade,)))
+    young, middle, _ = grades.predict(lessons(each=1, seed=1), model)
+    assert (young.grades, middle.grades) == ((2,), (5, 9))
+    assert middle.grade in middle.grades
+
+
+def test_each_region_has_its_curriculum(lessons):
+    reversed_ = lessons(region="Berlin", label=lambda grade: (13 - grade,))
+    model = grades.train(lessons(region="DE-HE") + reversed_)
+    young = lessons(each=1, seed=1)[:1]
+    by_region = [grades.predict(young, model, region=r)[0].grade for r in ("de-he", "berlin", "SE")]
+    assert by_region == [2, 11, 1]
+    with pytest.raises(InputError, match="DE-HE, Berlin"):
+        grades.predict(young, model, region="Bayern")
+
+
+def test_unusable_training_sets(lessons):
+    with pytest.raises(InputError, match="two different grades"):
+        grades.train(lessons(label=lambda _: (7,)))
+    with pytest.raises(InputError, match="Too few lessons: 6"):
+        grades.train(lessons(each=2))
+
+
+def test_folds_keep_a_group_together(lessons):
+    made = lessons()
+    assert len(set(zip([each.group for each in made], folds(made, 3), strict=True))) == 21
+    copies = [replace(each, group="") for each in made] * 2
+    first, second = np.split(folds(copies, 3), 2)
+    assert list(first) == list(second)
+
+
+def test_a_saved_model_says_the_same(model, lessons, tmp_path):
+    grades.save_model(model, tmp_path / "model")
+    texts = [text_of(each) for each in lessons(each=1, seed=2)]
+    ages = [each.age for each in grades.load_model(tmp_path / "model").estimate(texts)]
+    assert ages == pytest.approx([each.age for each in model.estimate(texts)], abs=1e-3)
+
+
+def test_other_files_are_no_models(model, tmp_path):
+    path = tmp_path / "model"
+    grades.save_model(model, path)
+    whole = path.read_bytes()
+
+    def packed(about):
+        np.savez(file := io.BytesIO(), about=about)
+        return file.getvalue()
+
+    newer = np.frombuffer(json.dumps({"format": "reread-grades", "version": 2}).encode(), "u1")
+    for data, message in [
+        (whole[:-50], "damaged"),
+        (b"", "no grade model"),
+        (packed(np.array([{}], object)), "no grade model"),
+        (packed(newer), "another version"),
+    ]:
+        path.write_bytes(data)
+        with pytest.raises(InputError, match=message):
+            grades.load_model(path)
