@@ -160,17 +160,17 @@ def _standing(store: Store, name: str) -> _Standing:
 
 def _findings(standings: Sequence[_Standing], outcome: Outcome) -> Findings:
     arms, names, known = standings[0].trial.design.arms, Ids(), _Known()
-    observations, scored = [], []
+    observations, scored = [], {}
     for store, _, drawn in standings:
         course = names.claim(store.snapshot().name)
         for person, m in drawn.items():
             if m.score is not None and not m.left_out:
-                observations.append(
-                    Observation(known.name(person), course, m.arm, m.earlier, m.level, m.score)
-                )
-                scored.append(m)
+                who = known.name(person)
+                observations.append(Observation(who, course, m.arm, m.earlier, m.level, m.score))
+                scored[who] = m
     rows = [_arm_row(arm, standings) for arm in arms]
-    return Findings(experiments.analyse(observations, arms), rows, reach_of(scored, arms), outcome)
+    reach = reach_of(list(scored.values()), arms)
+    return Findings(experiments.analyse(observations, arms), rows, reach, outcome)
 
 
 class _Known(dict[str, str]):
