@@ -33,9 +33,8 @@ def options(part: Exercise, _: Translator) -> list[Option]:
     """Banks often have the right choice first, so the order is mixed unless it means something."""
     if part.kind == "truefalse" and not part.choices:
         return [Option("true", Exercise("", _("True"))), Option("false", Exercise("", _("False")))]
-    shown: Sequence[Exercise | str]
-    shown = part.choices_html or [Exercise("", choice) for choice in part.choices]
-    found = [Option(*pair) for pair in zip(part.choices, shown, strict=True)]
+    html = part.choices_html
+    found = [Option(c, html[n] if html else Exercise("", c)) for n, c in enumerate(part.choices)]
     if part.kind == "truefalse":
         return sorted(found, key=lambda option: option.text.lower().startswith("f"))
     if not can_mark(part) or any(map(_REFERS_TO_OTHERS.search, part.choices)):
