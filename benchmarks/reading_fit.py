@@ -107,14 +107,17 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--save", action="store_true", help="ship the fit on both books")
     parser.add_argument("--lists", type=int, default=0, help="print this many random lists")
+    parser.add_argument("--method", choices=("default", "lexical"), help="only this one")
     arguments = parser.parse_args()
     data, work = arguments.data, arguments.work
     work.mkdir(exist_ok=True)
     shelves, concepts = libraries(data, work), held_out_concepts(data, work)
     books = {name: read_book(data / "links" / name / "book.md") for name in BOOKS}
     labels = {n: read_labels(data / "links" / n / "reading.csv") for n in BOOKS}
-    shipped = {}
+    shipped = json.loads(scoring.WEIGHTS.read_text())
     for method, encoder in (("default", load_encoder()), ("lexical", None)):
+        if arguments.method not in (None, method):
+            continue
         signals = {
             n: {k: Signals(books[n], concepts[n], v, encoder) for k, v in shelves.items()}
             for n in BOOKS

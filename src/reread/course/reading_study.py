@@ -45,8 +45,10 @@ def along_paths(
     if log:
         events = [_named(snapshot, event) for event in read_log(log).events]
     elif recorded:
-        own: list[Event] = [e for h in work.histories(store) for e in (*h.readings, *h.answers)]
-        events = sorted(own, key=lambda event: event.time or datetime.min)
+        histories = work.histories(store)
+        events = [reading for history in histories for reading in history.readings]
+        events += [answer for history in histories for answer in history.answers]
+        events.sort(key=lambda event: event.time or datetime.min)
     else:
         events = simulated_readers(librarian.material, seed)
     if not any(isinstance(event, Answer) for event in events):

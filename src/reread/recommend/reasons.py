@@ -47,8 +47,12 @@ def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
 
 def _outside(term: Term, about: str, label: str, _: Translator) -> str:
     match term.kind:
+        case "teaches" if about and label:
+            return _(
+                "It teaches {ideas}, which you need for {section}.", ideas=about, section=label
+            )
         case "teaches" if about:
-            return _("It teaches {ideas}, from {section}.", ideas=about, section=label)
+            return _("It teaches {ideas}.", ideas=about)
         case "teaches":
             return _("It goes with {section}.", section=label)
         case "asked" if term.misses > 1:
@@ -56,7 +60,7 @@ def _outside(term: Term, about: str, label: str, _: Translator) -> str:
         case "asked":
             return _("The question that you missed was about {ideas}.", ideas=about)
         case "linked":
-            return _("It is on the subject of the question that you missed.")
+            return _("It may help with the question that you missed.")
         case "hard":
             return _("It is written for older readers, so it may be hard.")
         case _:

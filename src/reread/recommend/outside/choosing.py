@@ -34,7 +34,11 @@ def picks(
         for fit in shelf.fits.get(need.section, ()):
             article = shelf.articles[fit.article]
             if (why := _why(material, need, fit, asked)) is not None:
-                terms = (*why, *describing(material, need.section, fit), *level(article, shelf.age))
+                terms = (
+                    *why,
+                    *describing(material, need.section, fit, why),
+                    *level(article, shelf.age),
+                )
                 own.append(Pick(article, fit, need.section, terms))
         found.append(sorted(own, key=lambda pick: -pick.score))
     return found
@@ -59,8 +63,10 @@ def taught(material: Material, fit: Fit) -> tuple[str, ...]:
     return tuple(known[key].name for key, _ in fit.teaches if key in known)[:3]
 
 
-def describing(material: Material, section: str, fit: Fit) -> tuple[Term]:
-    return (Term("teaches", fit.relevance, taught(material, fit), section=section),)
+def describing(material: Material, section: str, fit: Fit, why: Sequence[Term] = ()) -> tuple[Term]:
+    """The section is named where nothing else says `why` the article is needed."""
+    ideas = taught(material, fit)
+    return (Term("teaches", fit.relevance, ideas, section="" if why and ideas else section),)
 
 
 def level(article: Article, age: float | None) -> tuple[Term, ...]:

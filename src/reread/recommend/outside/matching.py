@@ -25,7 +25,7 @@ _CONCEPTS_KEPT = 6
 _THOROUGH, _UNTITLED = 20, 0.7  # the mentions that cover a concept, and how far they can
 _IN_PASSING = 0.15  # the most that a concept weighs in a section that only uses it
 _SHORT_ARTICLE = 5  # minutes: it is read whole
-_SHORTEST_PART = 300  # characters
+_SHORTEST_PART, _LONG_PART = 300, 3_000  # characters: a long one matches by sheer size
 _OPENING, _OWN_OPENING = 1.2, 2.0  # its head start, and where the title is a key concept
 _WORDS_TO_GRADE = 300
 
@@ -89,7 +89,8 @@ class _Describer:
         covered = (signals.in_articles(names).log1p() / np.log1p(_THOROUGH)).minimum(1)
         self._covered = (_UNTITLED * covered).maximum(signals.titled.T).tocsr()
         used = signals.text.mentions(names).toarray()
-        self._wanted = signals.key_concepts + _IN_PASSING * used / (used + 3)
+        particular = (1 - np.count_nonzero(used, axis=0) / (len(used) + 1)) ** 3  # unlike "time"
+        self._wanted = signals.key_concepts + _IN_PASSING * particular * used / (used + 3)
 
     def fits(self, row: int, chosen: dict[int, float]) -> list[Fit]:
         words = self._signals.section_words[[row]].toarray()[0]
@@ -115,6 +116,7 @@ class _Describer:
         if minutes_for(text) <= _SHORT_ARTICLE:
             return Part((), text)
         scores = signals.part_words[span] @ words
-        scores *= [len(part.text) >= _SHORTEST_PART for part in parts]
+        sizes = np.array([len(part.text) for part in parts])
+        scores *= (sizes >= _SHORTEST_PART) * np.minimum(_LONG_PART / sizes, 1) ** 0.4
         scores[0] *= _OWN_OPENING if signals.columns["concept"][row, number] else _OPENING
         return parts[int(scores.argmax())]

@@ -128,7 +128,8 @@ class Librarian:
         )
         return Suggestion(
             student, rank, "library", "", article.title, pick.fit.minutes, reasons, article.page,
-            article.url, article.title, terms=pick.terms, outside=self._outside(pick),
+            article.url, f"{article.number} {article.title}".strip(), terms=pick.terms,
+            outside=self._outside(pick),
         )  # fmt: skip
 
 

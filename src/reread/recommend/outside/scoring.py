@@ -22,6 +22,7 @@ Linear = Mapping[str, float]
 
 _SENSE = 0.55  # the closeness below which nothing is offered
 _SENSE_BY_WORDS = 0.1
+_FEWEST_WORDS = 0.04  # one shared word can bring two vectors close, so other words must agree
 _NAMED_FROM, _NAMED_WEIGHT = -4.0, 1.0  # log-odds from which the first step lifts the score
 _LEAST = -2.3  # the score below which nothing is offered
 _MIDDLE, _SPREAD = -2.0, 3.0  # only set the scale on which relevance is shown
@@ -42,7 +43,8 @@ def closeness(signals: Signals) -> Floats:
     columns = signals.columns
     if signals.encoder is None:
         return columns["words"] / _SENSE_BY_WORDS
-    return (columns["meaning"] + columns["nearest"] / 2 + columns["words"]) / _SENSE
+    together = (columns["meaning"] + columns["nearest"] / 2 + columns["words"]) / _SENSE
+    return np.asarray(np.minimum(together, columns["words"] / _FEWEST_WORDS))
 
 
 def company(signals: Signals, named: Floats) -> Floats:

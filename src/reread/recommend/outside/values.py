@@ -13,7 +13,10 @@ VERSION = 1
 
 
 class Article(NamedTuple):
-    """As much of a library's item as advice needs, so that advice works without the folder."""
+    """As much of a library's item as advice needs, so that advice works without the folder.
+
+    `number` and `page` are those that a second textbook prints.
+    """
 
     id: str
     title: str
@@ -21,6 +24,7 @@ class Article(NamedTuple):
     url: str
     source: str
     licence: str
+    number: str
     page: str
     minutes: int
     age: float | None = None
@@ -28,8 +32,8 @@ class Article(NamedTuple):
     @classmethod
     def of(cls, item: Resource, minutes: int) -> Self:
         return cls(
-            item.id, item.title, item.summary, item.url, item.source, item.licence, item.page,
-            minutes,
+            item.id, item.title, item.summary, item.url, item.source, item.licence,
+            item.section, item.page, minutes,
         )  # fmt: skip
 
 
