@@ -36,6 +36,7 @@ def test_a_chapter_gives_way_to_a_section_with_its_id():
         ([Topic("a", "A", parent="z")], "parent 'z'"),
         ([Topic("a", "A", parent="a")], "loop, a > a"),
         ([Topic(i, "T", parent=p) for i, p in ("xa", "ab", "ba")], "loop, a > b > a"),
+        ([Topic("a" * (i + 1), "T", parent="a" * i) for i in range(101)], "100"),
     ],
 )
 def test_a_broken_tree_is_refused_by_name(topics, message):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from reread import sample
 from reread.content import Answer, Exercise, Results
 from reread.course import Course
 from reread.course.matching import UnconfirmedSlots
@@ -231,3 +232,25 @@ def test_a_bad_answer_leaves_no_student_behind(file_course, bad):
     with pytest.raises(InputError):
         file_course.record_answer(**{"student": "s1", "exercise": "q01", "score": 1} | bad)
     assert file_course.students() == []
+
+
+def test_the_bank_knows_a_tolerance_that_moodles_responses_report_hides(file_course, tmp_path):
+    (bank := tmp_path / "pi.gift").write_text("::pi::What is the value of pi?{#3.14:0.01}\n")
+    file_course.add_questions(bank)
+    (report := tmp_path / "responses.csv").write_text(
+        "Surname,First name,State,Started on,Grade/2.00,Question 1,Response 1,Right answer 1\n"
+        "A,Ann,Finished,2026-03-02 09:00,1.00,What is the value of pi?,3.141,3.14\n"
+        "B,Bo,Finished,2026-03-02 09:00,1.00,What is the value of pi?,3.2,3.14\n"
+    )
+    file_course.add_results(report)
+    assert marks(file_course) == [("Ann A", "pi", 1), ("Bo B", "pi", 0)]
+
+
+def test_a_sheet_that_counts_its_questions_is_shown_beside_the_bank(tmp_path):
+    (bank := tmp_path / "quiz.gift").write_text("::in::What is osmosis?{}\n\n::out::And ATP?{}\n")
+    with Course.create(tmp_path / "c.reread", sample.BOOK, bank, method="lexical") as course:
+        counted = sheet("marks", ("s1", "Q1", 1), ("s1", "Q2", 0))
+        with pytest.raises(UnconfirmedSlots, match="Q2: out"):
+            course.add_results(counted)
+        course.add_results(counted, confirm_slots=True)
+        assert marks(course) == [("s1", "in", 1), ("s1", "out", 0)]

@@ -114,3 +114,17 @@ def test_one_students_export_names_no_other(file_course):
     sat(file_course, "other")
     record = str(file_course.student_record("s1"))
     assert "by s1" in record and "other" not in record
+
+
+def sheet_of(names, exercise="q01"):
+    return Results(f"{names} {exercise}", [Answer(name, exercise, 1) for name in names.split()])
+
+
+def test_classmates_tell_a_namesake_where_the_first_file_had_no_class(file_course):
+    file_course.add_results(sheet_of("Anna Bo Cy Di Eli"))
+    with pytest.raises(InputError, match=r"already has .Anna.*--class"):
+        file_course.add_results(sheet_of("Anna Flo Gus Hal Ida", "q02"))
+    file_course.add_results(sheet_of("Anna Flo Gus Hal Ida", "q02"), group="7B")
+    file_course.add_results(sheet_of("Anna Bo Cy Jo", "q03"), group="7A")
+    found = answered(file_course)
+    assert (found["Anna"], found["Anna (7B)"], len(found)) == (["q01", "q03"], ["q02"], 11)

@@ -313,3 +313,15 @@ def test_an_archive_that_unpacks_past_the_limit(write, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED", replace(limits.UNPACKED, most=10_000))
     with pytest.raises(LimitError, match="unpacked"):
         read_book(write("book.zip", zipped({"a.md": "a" * 20_000})))
+
+
+def test_chapters_beside_the_whole_book_are_read_once(write):
+    def chapter(name):
+        paragraphs = (f"{name} {word} " * 12 for word in ("ab", "cd", "ef", "gh", "ij"))
+        return f"# {name}\n\n" + "\n\n".join(paragraphs) + "\n\n"
+
+    write("book/whole.md", chapter("Cells") + chapter("Plants"))
+    write("book/1.md", chapter("Cells"))
+    book = read_book(write("book/3.md", chapter("Animals")).parent)
+    assert sorted(section.title for section in book.sections) == ["Animals", "Cells", "Plants"]
+    assert [(s.what, s.why) for s in book.skipped] == [("1.md", "its text is in whole.md too")]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from reread import limits
 from reread.content import Book, Topic
 from reread.errors import InputError
 
@@ -46,9 +47,12 @@ def checked_topics(topics: Iterable[Topic], where: object = "The topics") -> tup
             )
         children.setdefault(topic.parent, []).append(topic)
     ordered, waiting = [], children.get("", [])[::-1]
+    depths = {"": 0}
     while waiting:
-        ordered.append(waiting.pop())
-        waiting += children.get(ordered[-1].id, [])[::-1]
+        ordered.append(topic := waiting.pop())
+        depths[topic.id] = depths[topic.parent] + 1
+        limits.NESTING.check(depths[topic.id], where)
+        waiting += children.get(topic.id, [])[::-1]
     if len(ordered) < len(listed):
         reached = set(ordered)
         loop = " > ".join(_loop([topic for topic in listed if topic not in reached]))

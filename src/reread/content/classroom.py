@@ -59,6 +59,7 @@ class Results:
     `exercises` are the questions that the file describes itself, under the ids that its answers
     use. With `slots`, those ids are only positions in a quiz, and name no question for certain.
     `unmarked` are responses for which the file has neither a mark nor a key. Their score is NaN.
+    `doubted` are the questions and typed responses that were only compared with one right answer.
     """
 
     name: str
@@ -68,6 +69,7 @@ class Results:
     slots: bool = False
     skipped: tuple[Skipped, ...] = ()
     unmarked: Sequence[Answer] = field(default=(), repr=False)
+    doubted: frozenset[tuple[str, str]] = field(default=frozenset(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)

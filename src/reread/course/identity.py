@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
@@ -56,6 +56,7 @@ def match_students(
     ids = Ids(name for person in known for name in person.members)
     in_file = {student.id for student in given}
     claims = Counter(n for s in given for n in {*map(folded, (s.id, s.email, *s.aliases))})
+    strangers = _strangers(called, given, group, roster)
     matches = []
     for student in given:
         own_group = storable(group or student.group)
@@ -65,6 +66,7 @@ def match_students(
                 person
                 for person in called.get(folded(name), ())
                 if not _is_another(person, student, group, name)
+                and (name != student.id or (person, student) not in strangers)
                 and (student.id in (person.id, *person.aliases) or person.id not in in_file)
             ]
 
@@ -86,6 +88,39 @@ def match_students(
         facts = [(kind, storable(value)) for kind, value in said if value]
         matches.append(Match(name, person, facts, by_alias if roster else []))
     return matches
+
+
+def _strangers(
+    called: Mapping[str, list[Person]], given: Sequence[Student], group: str, roster: bool
+) -> set[tuple[Person, Student]]:
+    """Namesakes for whom one side states no class. Their classmates tell if they are one child."""
+    classes: dict[str, list[Student]] = {}
+    for student in given:
+        classes.setdefault(group or student.group, []).append(student)
+    found: set[tuple[Person, Student]] = set()
+    for stated, members in classes.items():
+        pairs = [(p, s) for s in members for p in called.get(folded(s.id), ())]
+        doubtful = [
+            (person, student)
+            for person, student in pairs
+            if _is_a_name(student.id) and not (person.email and student.email)
+            if not (stated and person.groups)
+        ]
+        if not doubtful:
+            continue
+        shared = len({student for _, student in pairs})
+        homes = {person.groups for person, _ in doubtful}
+        peers = {p for persons in called.values() for p in persons if p.groups in homes}
+        smaller = min(len(members), len(peers))
+        if stated and (2 * shared <= smaller or (shared == 1 and not roster)):
+            found.update(doubtful)
+        elif not stated and 5 * shared <= smaller:
+            raise InputError(
+                f"The course already has {some([student.id for _, student in doubtful])}, but "
+                "nearly all others in this file are new, so it may be another class with the same "
+                "name in it. Say which class the file is for with --class NAME."
+            )
+    return found
 
 
 def _is_another(person: Person, student: Student, group: str, shared: str) -> bool:

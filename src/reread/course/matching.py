@@ -1,6 +1,7 @@
 """Tell which of the course's questions a results file means: by id, then by text."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -114,17 +115,33 @@ def _loose_names(snapshot: Snapshot) -> dict[str, list[Part]]:
     return found
 
 
+def are_positions(now: Snapshot, names: Sequence[str]) -> bool:
+    """Whether columns headed 1, 2, 3 could count through a bank whose ids are no numbers."""
+    numbers = {_loose(name) for name in names}
+    if "1" not in numbers or not all(map(str.isdecimal, numbers)):
+        return False
+    owners = Counter(part.owner for part in now.live("exercise").values())
+    sizes = (size for key, size in owners.items() if now.origins[key].source != "book")
+    return max(map(_slot_number, numbers)) <= max(sizes, default=0)
+
+
 def slots_in_order(
     now: Snapshot, results: Results, bank: str | None, confirmed: bool
 ) -> dict[str, int]:
     """Take slot 1 for a bank's first question and so on, once a person has said that it is."""
     slots = sorted({a.exercise for a in (*results.answers, *results.unmarked)}, key=_slot_number)
     own = [p for p in now.live("bank").values() if now.origins[p.key].source != "book"]
+    problem = f"The file {results.name!r} names its questions only by their place in the quiz."
+    otherwise = (
+        "If they were shuffled or drawn at random, add Moodle's responses report, with the "
+        "question text, together with this file."
+        if results.slots
+        else "Or put each question's id or text in the file."
+    )
     if bank is None and len(own) != 1:
         raise InputError(
-            f"{results.name} names its questions only by their place in the quiz. Add Moodle's "
-            "responses report together with it, or name the quiz's bank with --bank: "
-            f"{some([part.id for part in own]) or 'add one first'}."
+            f"{problem} Name the quiz's bank with --bank: "
+            f"{some([part.id for part in own]) or 'add one first'}. {otherwise}"
         )
     home = own[0] if bank is None else bank_named(now, bank)
     questions = [part for part in now.live("exercise").values() if part.owner == home.key]
@@ -134,10 +151,9 @@ def slots_in_order(
     if not confirmed:
         lines = (f"  {s}: {p.id}  {now.exercises[p.id].text[:60]!r}" for s, p in parts.items())
         raise UnconfirmedSlots(
-            f"{results.name} names its questions only by their place in the quiz. In the order of "
-            f"the bank {home.id!r} they would be:\n" + "\n".join(lines) + "\nIf every student had "
-            "them in this order, add --confirm-slots. If they were shuffled or drawn at random, "
-            "add Moodle's responses report, with the question text, together with this file.",
+            f"{problem} In the order of the bank {home.id!r} they would be:\n"
+            + "\n".join(lines)
+            + f"\nIf every student had them in this order, add --confirm-slots. {otherwise}",
             {slot: part.id for slot, part in parts.items()},
         )
     return {slot: part.key for slot, part in parts.items()}

@@ -61,7 +61,9 @@ def add_results(
         else:
             asked = dict.fromkeys(a.exercise for a in (*results.answers, *results.unmarked))
             keys = matching.match_questions(draft, results, list(asked), bank, outcome)
-        _mark(draft.snapshot(), results.unmarked, keys, answers, outcome)
+            if not keys and matching.are_positions(base, list(asked)):
+                keys = matching.slots_in_order(base, results, bank, confirm_slots)
+        _mark(draft.snapshot(), results, keys, answers, outcome)
         _report_unknown(answers, keys, outcome)
 
         moment, quiz, file = now(), storable(quiz.strip()), storable(results.name)
@@ -164,18 +166,25 @@ def _slots(
 
 def _mark(
     snapshot: Snapshot,
-    unmarked: Sequence[Answer],
+    results: Results,
     keys: Mapping[str, int],
     answers: dict[str, list[Answer]],
     outcome: Outcome,
 ) -> None:
-    """Add the responses that the file doesn't mark, where the bank can."""
-    for answer in unmarked:
+    """Let the bank mark what the file doesn't. It also knows tolerances and other spellings."""
+
+    def by_key(answer: Answer) -> float | None:
         from reread.students.marking import mark
 
         exercise = snapshot.exercises.get(snapshot.ids.get(keys.get(answer.exercise, 0), ""))
-        score = mark(exercise, answer.response) if exercise else None
-        if score is not None:
+        return mark(exercise, answer.response) if exercise else None
+
+    for own in answers.values() if results.doubted else ():
+        for index, answer in enumerate(own):
+            if answer.points is None and (answer.exercise, answer.response) in results.doubted:
+                own[index] = answer._replace(score=max(answer.score, by_key(answer) or 0.0))
+    for answer in results.unmarked:
+        if (score := by_key(answer)) is not None:
             answers.setdefault(answer.student, []).append(answer._replace(score=score))
         outcome.counts["unmarked responses" if score is None else "responses marked by key"] += 1
 

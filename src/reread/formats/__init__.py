@@ -107,9 +107,9 @@ def inspect(
         marks: Results = found.reader().read_results(source)
         asked = {answer.exercise for answer in (*marks.answers, *marks.unmarked)}
         counts = {"students": len(marks.students), "questions": len(asked)}
-        return Inspection(
-            found.name, counts | {"answers": len(marks.answers)}, marks.skipped, marks
-        )
+        counts["answers"] = len(marks.answers)
+        counts |= {"unmarked": len(marks.unmarked)} if marks.unmarked else {}
+        return Inspection(found.name, counts, marks.skipped, marks)
     read = _book(source, found, level, book)
     return Inspection(found.name, counts_of(read), read.skipped, read)
 

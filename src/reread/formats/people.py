@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from reread.content import Student
 from reread.formats.columns import Columns, bare
 from reread.formats.ids import Ids
-from reread.formats.sheets import Sheet
 from reread.formats.table import Row
 from reread.formats.values import as_id
+
+if TYPE_CHECKING:
+    from reread.formats.sheets import Sheet
 
 _WHO = (
     "(students?|pupils?|learner|user|participant|candidate|child|elev|elever|elevens|studenter"
@@ -23,9 +26,9 @@ PERSON_COLUMNS = Columns(
         "id": (
             f"(anon)?{_WHO}(id|number|nr|no|nummer|code|kod)|matrikel(nummer|nr)",
             "id",
-            "id(number|nummer)|sis(user)?id|roll(no|number)",
+            "id(number|nummer)|sis(user)?id|sid|orgdefinedid|roll(no|number)",
         ),
-        "login": ("username|login(id)?|användarnamn|benutzername|anmeldename",),
+        "login": ("username|(sis)?login(id)?|användarnamn|benutzername|anmeldename",),
         "student": (_WHO,),
         "name": (
             f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",
@@ -109,7 +112,7 @@ def identity(student: Student) -> str:
     return text.casefold() if typed else text
 
 
-def tabs_are_classes(tabs: Mapping[Sheet, Iterable[Student]]) -> bool:
+def tabs_are_classes(tabs: Mapping["Sheet", Iterable[Student]]) -> bool:
     """Tabs are classes if they list different students, and quizzes if they list the same."""
     if all(is_class_name(sheet.name) for sheet in tabs):
         return True

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from reread import limits
 from reread.errors import InputError
 from reread.formats.columns import Columns
+from reread.formats.people import PERSON_COLUMNS
 from reread.formats.source import Container, Source
 from reread.formats.table import (
     TOP_ROWS,
@@ -29,6 +30,9 @@ _CELLS = limits.Limit(
     20_000_000, "cells in one tab", "Clear stray cells far from the table, or save it as CSV."
 )
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_Span = tuple[int, int, int]
+"""A merged cell's first row, last row and column, counted from 0."""
+
 _read: WeakKeyDictionary[Source, list["Sheet"]] = WeakKeyDictionary()
 
 
@@ -118,17 +122,18 @@ def _text_sheet(source: Source) -> Sheet:
 def _tabs(source: Source) -> list[Sheet]:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
-    if source.container == "zip":
-        _check_extent(source)
+    ods = _survey(source) if source.container == "zip" else []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        grids = {
-            tab.name: book.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for tab in book.sheets_metadata
-            if tab.typ == SheetTypeEnum.WorkSheet
-        }
+        merges = source.container == "office" or "xl/workbook.xml" in source.archive
+        grids = {}
+        for index, tab in enumerate(book.sheets_metadata):
+            if tab.typ == SheetTypeEnum.WorkSheet:
+                sheet = book.get_sheet_by_name(tab.name, load_merged_cells=merges)
+                ranges = sheet.merged_cell_ranges if merges else ()
+                spans = [(top, bottom, left) for (top, left), (bottom, _) in ranges]
+                spans += ods[index] if index < len(ods) else []
+                grids[tab.name] = sheet.to_python(skip_empty_area=False), spans
     except PasswordError:
         raise InputError(f"{source.path} is locked with a password. Save it without one.") from None
     except (KeyboardInterrupt, SystemExit):
@@ -136,16 +141,36 @@ def _tabs(source: Source) -> list[Sheet]:
     except BaseException:  # a panic in Rust is no Exception
         raise InputError(f"{source.path} is cut short or damaged. Save it again.") from None
     sheets = []
-    for name, grid in grids.items():
+    for name, (grid, spans) in grids.items():
         rows = [Row(i, [*map(_text, cells)]) for i, cells in enumerate(grid, 1)]
+        _fill_merged(rows, spans)
         filled = [row for row in rows if "".join(row.cells).strip()]
         where = f"{source.path}, tab {name!r}"
         sheets.append(Sheet(name, source.path.name, where, filled.__iter__))
     return sheets
 
 
-def _check_extent(source: Source) -> None:
-    """A tab is held as a full grid, so one cell in the far corner would take all memory."""
+def _fill_merged(rows: list[Row], spans: list[_Span]) -> None:
+    """A class or a name that is merged down several rows holds for each of them."""
+    headers: dict[int, int] = {}
+    for index, row in enumerate(rows[:TOP_ROWS] if spans else ()):
+        named = {i: index for i, cell in enumerate(row.cells) if PERSON_COLUMNS.match(cell)}
+        headers = named | headers
+    for top, bottom, column in sorted(spans):
+        below_header = headers.get(column, top) < top < len(rows)
+        if below_header and not PERSON_COLUMNS.match(rows[top].cells[column]):
+            for row in rows[top + 1 : bottom + 1]:
+                if row.cells[column]:  # merges that overlap
+                    break
+                row.cells[column] = rows[top].cells[column] or " "
+
+
+def _survey(source: Source) -> list[list[_Span]]:
+    """Check each tab's size, and find an ODS file's merged cells, which its reader leaves out.
+
+    A tab is held as a full grid, so one cell in the far corner would take all memory.
+    """
+    spans = []
     for name in source.archive.names:
         if name.startswith("xl/") and "sheet" in name and name.endswith(".xml"):
             xml = source.archive.read(name)
@@ -154,24 +179,29 @@ def _check_extent(source: Source) -> None:
             width = max(map(_column_number, columns), default=1)
             _CELLS.check(width * max(map(int, lines), default=1), source.path)
         elif name == "content.xml":
-            for tab in source.archive.read(name).split(b"<table:table ")[1:]:
-                _CELLS.check(_ods_cells(tab), source.path)
+            tabs = source.archive.read(name).split(b"<table:table ")[1:]
+            spans = [_survey_ods(tab, source) for tab in tabs]
+    return spans
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper())))
 
 
-def _ods_cells(tab: bytes) -> int:
-    """The size of the grid up to the last value. ODS writes a run of equal cells only once."""
+def _survey_ods(tab: bytes, source: Source) -> list[_Span]:
+    """The grid reaches to the last value. ODS writes a run of equal cells only once."""
     line = column = height = width = 0
+    spans = []
     for kind, attributes in re.findall(rb"<table:(?:covered-)?table-(row|cell)\b([^<>]*)", tab):
         repeated = re.search(rb"-repeated=.(\d{1,12})", attributes)
         step = int(repeated[1]) if repeated else 1
         line, column = (line + step, 0) if kind == b"row" else (line, column + step)
         if b"value" in attributes:
             height, width = line, max(width, column)
-    return height * width
+            if down := re.search(rb"rows-spanned=.(\d{1,12})", attributes):
+                spans.append((line - 1, line - 2 + int(down[1]), column - 1))
+    _CELLS.check(height * width, source.path)
+    return spans
 
 
 def _text(value: object) -> str:

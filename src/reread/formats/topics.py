@@ -4,7 +4,6 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from reread import limits
 from reread.content import Topic
 from reread.errors import InputError
 from reread.formats.columns import Columns
@@ -44,7 +43,6 @@ def read_topics(path: str | PathLike[str] | Source) -> tuple[Topic, ...]:
     if not topics:
         raise InputError(f"{source.path} has a header but no topics. Add a row for each.")
     _resolve_parents(topics, where)
-    _check_tree(topics, where)
     return tuple(topics.values())
 
 
@@ -62,15 +60,3 @@ def _resolve_parents(topics: dict[str, Topic], where: dict[str, str]) -> None:
                     f"{'several topics' if found else 'no topic'}. Give the id of one, or nothing."
                 )
             topics[topic.id] = replace(topic, parent=min(found, default=""))
-
-
-def _check_tree(topics: dict[str, Topic], where: dict[str, str]) -> None:
-    for topic in topics.values():
-        path = [topic.id]
-        while parent := topics[path[-1]].parent:
-            if parent in path:
-                raise InputError(
-                    f"{where[parent]}: {parent!r} is under itself. Clear or change its parent."
-                )
-            path.append(parent)
-            limits.NESTING.check(len(path), where[topic.id])

@@ -143,3 +143,30 @@ def test_columns_can_be_named(write):
     assert summary(read_with_columns(path, named)) == TWO[:1]
     with pytest.raises(InputError, match="no column named 'Nombre'"):
         read_with_columns(path, named | {"id": "Nombre"})
+
+
+def test_a_choice_in_bold_is_right_unless_all_are_or_the_key_says_otherwise(read):
+    def paragraph(text):
+        runs = enumerate(text.split("*"))
+        return "".join(f"<r><rPr>{'<b/>' * (i % 2)}</rPr><t>{run}</t></r>" for i, run in runs)
+
+    lines = (
+        "*1. What crosses?*|a) salt|b) *water*|2. What swells?|*a) a cell* b) a *wall* c) a stone"
+        "|3. Which?|*a) this*|*b) that*|4. And?|*a) this*|b) that|Answer: b"
+    )
+    body = "".join(f"<p>{paragraph(line)}</p>" for line in lines.split("|"))
+    space = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", f"<document {space}><body>{body}</body></document>")
+        link = '<Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>'
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+    assert [e.answers for e in read(file.getvalue())] == [("water",), ("a cell",), (), ("that",)]
+
+
+@pytest.mark.parametrize(
+    "inside", ["```\nstruct P {\n  a: u32,\n  b: u16,\n}\n```", "1. Water enters.\n2. It swells."]
+)
+def test_a_page_of_prose_is_no_list_of_questions(read, inside):
+    prose = "Cells take in water through their membranes, and so they grow. " * 5
+    with pytest.raises(InputError, match="not questions"):
+        read(f"# Cells\n\n{prose}\n\n{inside}\n\n{prose}\n\n{prose}\n")

@@ -46,7 +46,6 @@ def test_topics(write):
         (read_scores, "student,score\ns1,good\n", "line 2: 'good' is no score"),
         (read_scores, "student;score\ns1;1,250\n", "decimals or thousands"),
         (read_topics, "id,title,parent\n1,A,9\n", "line 2: the parent '9' names no topic"),
-        (read_topics, "id,title,parent\n1,A,2\n2,B,1\n", "under itself"),
         (read_topics, "id,title\n1,A\n1,B\n", "line 3: '1' is a second topic's id"),
     ],
 )

@@ -116,3 +116,18 @@ def test_ids_saved_as_decimals(scores):
     assert scores("student,exercise,correct\n17.0,2.0,1.0\n17,2.10,0\n") == {
         "17": {"2": 1, "2.10": 0}
     }
+
+
+def test_the_time_taken_leaves_answers_in_their_order(results):
+    read = results("student,exercise,correct,time\ns1,q1,0,95\ns1,q1,1,12.5\ns1,q2,1,40\n")
+    assert [(a.score, a.time) for a in read.answers] == [(0, None), (1, None), (1, None)]
+    assert "time taken" in read.skipped[0].why
+
+
+def test_a_row_for_each_choice_is_one_answer(results):
+    read = results(
+        "Username,Attempt #,Q #,Answer,Answer Match,Score,Out Of\n"
+        "s1,1,1,salt,Checked,0,2\ns1,1,1,water,UnChecked,0,2\n"
+        "s1,2,1,salt,UnChecked,2,2\ns1,2,1,water,Checked,2,2\n"
+    )
+    assert [(a.response, a.score) for a in read.answers] == [("salt", 0), ("water", 1)]

@@ -1,5 +1,8 @@
+import io
+import zipfile
 from datetime import datetime
 
+import openpyxl
 import pytest
 
 from reread.errors import InputError
@@ -141,3 +144,57 @@ def test_an_average_is_told_by_its_values(scores):
 def test_questions_that_only_sound_like_totals(scores):
     text = "student,total-energy,Prozentrechnung,Q3 score,total_score\ns1,1,0,1,2\n"
     assert scores(text) == {"s1": {"total-energy": 1, "Prozentrechnung": 0, "Q3": 1}}
+
+
+MERGED = [
+    ["Class", "Name", "1"],
+    [None, None, 2],
+    ["7A", "Al", 1],
+    [None, "Bo", 2],
+    [None, "Cy", 0],
+]
+
+
+def _merged_xlsx():
+    book = openpyxl.Workbook()
+    for row in MERGED:
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2", "A3:A4"):
+        book.active.merge_cells(cells)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def _merged_ods():
+    def cell(value):
+        down = ' table:number-rows-spanned="2"' * (value in ("Class", "Name", "7A"))
+        text = f'<table:table-cell office:value-type="string"{down}><text:p>{value}</text:p>'
+        return "<table:covered-table-cell/>" if value is None else text + "</table:table-cell>"
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in MERGED)
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Sheet">{rows}</table:table>')
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("save", [_merged_xlsx, _merged_ods])
+def test_a_merged_class_holds_for_its_rows_and_a_merged_header_names_no_one(results, save):
+    read = results(save())
+    assert [(s.id, s.group) for s in read.students] == [("Al", "7A"), ("Bo", "7A"), ("Cy", "")]
+    assert [answer.score for answer in read.answers] == [0.5, 1, 0]
+
+
+def test_a_marking_tools_own_columns_are_no_questions(scores):
+    text = (
+        "Name,SID,Submission ID,Lateness (H:M:S),View Count,1: Osmosis (2.0 pts),2: Walls (1.0 pts)"
+        "\nAl,17,5501,00:00:00,1,1.0,1.0\n"
+    )
+    assert scores(text) == {"17": {"1: Osmosis": 0.5, "2: Walls": 1}}
+
+
+def test_a_column_that_repeats_the_question_holds_no_responses(results):
+    assert not results(
+        "Name,Question 1,Q2\nAl,What is osmosis?,1\nBo,Why do cells swell?,0\n"
+    ).unmarked

@@ -22,12 +22,16 @@ _KEY_ITEM = re.compile(r"(?:^|[\s,;|])(\d{1,5})\s*[.):|-]?\s*\(?([a-jA-J])[.)]?(
 
 
 class Line(NamedTuple):
-    """`html` is given where the text doesn't say it all, and has no label."""
+    """`html` is given where the text doesn't say it all, and has no label.
+
+    `bold` holds the stretches of its paragraph that are in bold type.
+    """
 
     number: int
     text: str
     html: str = ""
     is_heading: bool = False
+    bold: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

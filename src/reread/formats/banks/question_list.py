@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from reread.content import Bank, Exercise, Key, Place
 from reread.errors import InputError
@@ -16,6 +17,8 @@ from reread.formats.markup import escape
 from reread.formats.source import Source
 
 _RIGHT = re.compile(r"(?:\s\*|✓|✔|(?i:\((?:correct|rätt|richtig)\)))$")
+_BOLD = re.compile("<b>(.*?)</b>")
+_PREAMBLE, _QUESTION = 250, 400  # characters that a sheet seldom has more of, above and in each
 _IN_A_ROW = re.compile(r"\s(?=\*?\(?[a-hA-H][.)]\s)")
 
 
@@ -24,6 +27,8 @@ def read_bank(source: Source) -> Bank:
     is_word = source.container == "zip"
     lines = list(_word_lines(source, found.pictures) if is_word else _text_lines(source))
     items, unplaced = split_items(_spread(lines))
+    prose, lengths = 0, []
+    is_sure = False
     for item in items:
         place = Place(source.path.name, item.line)
         if item.type == "category":
@@ -31,12 +36,18 @@ def read_bank(source: Source) -> Bank:
         exercise, has_key = _question(item, found.pictures)
         if not (item.label or item.type or exercise.choices or item.is_closed):
             found.skip(exercise.text, "it has no number, choices or answer", place)
+            prose += len(exercise.text)
             continue
+        lengths.append(len(exercise.text))
+        is_sure |= bool(item.type or item.is_closed or exercise.choices or "?" in exercise.text)
         if not has_key:
             why = "it matches none of the choices; the question itself is kept"
             found.skip(f"the answer {item.answer!r}", why, place)
         solution = "\n".join(item.solution)
         found.add(exercise, [item.label], place, category=item.category, solution=solution)
+    is_wordy = prose > _PREAMBLE and prose + sum(lengths) > _QUESTION * len(lengths)
+    if not lengths or (is_wordy and not is_sure):
+        raise _no_list(source)
     for line in unplaced:
         why = "it is in the answer key, but names no question"
         found.skip(line.text, why, Place(source.path.name, line.number))
@@ -66,16 +77,22 @@ def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
         text = f"{label} {rich.text}".strip()
         lines.append(Line(number, ""))
         is_heading = bool(block.outline) or block.style.lower() == "title"
+        runs = [block.html] if block.bold else _BOLD.findall(block.html.replace("</b><b>", ""))
+        bold = tuple(part for run in runs for part in Pictures().html(run).text.split("\n"))
         if "<img" in rich.html or "<table" in rich.html or "<math" in rich.html:
-            lines.append(Line(number, text, rich.html, is_heading))
+            lines.append(Line(number, text, rich.html, is_heading, bold))
         else:
-            lines += [Line(number, part, "", is_heading) for part in text.split("\n")]
+            lines += [Line(number, part, "", is_heading, bold) for part in text.split("\n")]
     if not starts_as_list([line.text for line in lines if line.text]):
-        raise InputError(
-            f"{source.path} looks like a book, not questions. If the files are swapped, give the "
-            "book first. Otherwise number the questions 1, 2, 3 and their choices a, b, c."
-        )
+        raise _no_list(source)
     return lines
+
+
+def _no_list(source: Source) -> InputError:
+    return InputError(
+        f"{source.path} looks like a book, not questions. If the files are swapped, give the "
+        "book first. Otherwise number the questions 1, 2, 3 and their choices a, b, c."
+    )
 
 
 def _spread(lines: list[Line]) -> Iterator[Line]:
@@ -145,7 +162,10 @@ def _without_choices(form: str, stem: Rich, answer: str) -> Exercise:
 def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
     """The stem's lines, and each choice's lines with whether it is starred as right."""
     lines = item.lines
-    labels = [OPTION.match(line.text) for line in lines]
+    fences = accumulate(line.text.startswith("```") for line in lines)
+    labels = [
+        None if n % 2 else OPTION.match(line.text) for n, line in zip(fences, lines, strict=True)
+    ]
     firsts = [i for i, label in enumerate(labels) if i and label and label[2] in "aA"]
     if not firsts and (item.type or item.answer):
         labels = [
@@ -159,14 +179,24 @@ def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
         if label:
             text, marked = _RIGHT.subn("", line.text[label.end() :].rstrip())
             html = re.sub(r"^((?:<[^<>]*>)*)" + re.escape(label[0].strip()), r"\1", line.html)
-            options.append((bool(marked) or "*" in label[0], [Line(line.number, text, html)]))
+            option = line._replace(text=text, html=html)
+            options.append((bool(marked) or "*" in label[0], [option]))
         else:
             options[-1][1].append(line)
+    bold = [_is_bold(option[0]) for _, option in options]
+    if not (item.answer or any(star for star, _ in options) or all(bold)):
+        options = [(right, option) for right, (_, option) in zip(bold, options, strict=True)]
     is_letter = item.answer and len(item.answer) < 9
     is_keyed = item.type or is_letter or any(star for star, _ in options)
     if len(options) < 2 or not (is_keyed or are_choices([o[0].text for _, o in options])):
         return lines, []
     return lines[: firsts[-1]], options
+
+
+def _is_bold(choice: Line) -> bool:
+    """All of a choice's text, with or without its label."""
+    bare = (run[label.end() :] for run in choice.bold if (label := OPTION.match(run)))
+    return choice.text.strip() in (*choice.bold, *bare)
 
 
 def _rich(lines: list[Line], pictures: Pictures) -> Rich:

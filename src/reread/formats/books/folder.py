@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import PurePosixPath
 
 from reread import limits
-from reread.content import Place, Skipped
+from reread.content import Passage, Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import SUFFIXES, WEB_SUFFIXES
 from reread.formats.books.chapters import Chapters, Page, at_depth, levels_in, shifted
@@ -36,6 +36,7 @@ def read_document(source: Source, book: str | None) -> Document:
     pages = site_order(files, names)
     documents = [chapters.read(page.file) for page in pages]
     limits.PASSAGES.check(sum(len(document.items) for document in documents), source.path)
+    pages, documents = _without_copies(pages, documents, notes)
     if len(documents) == 1:
         only = documents[0]
         return only._replace(items=only.items + notes, images=chapters.images)
@@ -73,6 +74,28 @@ def _chapter_files(files: Files) -> tuple[list[str], list[Item]]:
         more = f" and {len(others) - 1} more" if len(others) > 1 else ""
         notes.append(Skipped(others[0] + more, "no book format has that ending"))
     return sorted(chosen.values(), key=reading_order), notes
+
+
+def _without_copies(
+    pages: list[Page], documents: list[Document], notes: list[Item]
+) -> tuple[list[Page], list[Document]]:
+    """A publisher's download may hold the whole book in one file, and each chapter again."""
+    openings = [
+        {
+            "".join(filter(str.isalpha, item.text[:80]))[:40]
+            for item in document.items
+            if isinstance(item, Passage) and item.kind == "text" and len(item.text) > 80
+        }
+        for document in documents
+    ]
+    whole, name = max(zip(openings, pages, strict=True), key=lambda pair: len(pair[0]))
+    kept = []
+    for own, page, document in zip(openings, pages, documents, strict=True):
+        if 5 <= len(own) <= len(whole) / 2 and len(own & whole) >= 0.7 * len(own):
+            notes.append(Skipped(page.file, f"its text is in {name.file} too", Place(page.file)))
+        else:
+            kept.append((page, document))
+    return [page for page, _ in kept], [document for _, document in kept]
 
 
 def _placed(document: Document, page: Page) -> list[Item]:

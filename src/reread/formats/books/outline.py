@@ -1,8 +1,10 @@
 """Turn any reader's stream of headings and content into a book."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
+from html import unescape
 
 from reread import limits
 from reread.content import Book, Chapter, Exercise, Passage, Section, Skipped, Term
@@ -45,9 +47,36 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
         tuple(builder.glossary),
         tuple(builder.exercises),
         tuple(dict.fromkeys(builder.skipped)),
-        document.images,
+        _Shown(document.images, builder),
         tuple(dict.fromkeys(builder.index)),
     )
+
+
+class _Shown(Mapping[str, bytes]):
+    """Only the pictures that the book still shows, without those of what was left out."""
+
+    def __init__(self, images: Mapping[str, bytes], builder: "_Builder") -> None:
+        parts = [part for e in builder.exercises for part in (e, *e.parts)]
+        self._markup = [p.html for section in builder.sections for p in section.passages]
+        self._markup += [html for part in parts for html in (part.html, *part.choices_html)]
+        self._images = images
+
+    @cached_property
+    def _names(self) -> dict[str, None]:
+        found = map(unescape, re.findall(r'<img [^<>]*?src="([^"]*)"', "".join(self._markup)))
+        return {name: None for name in found if name in self._images}
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._images[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
 
 
 def _take_title(root: Node, level: int | None, known: str) -> str:
@@ -75,7 +104,11 @@ def _levels(root: Node, marked: int | None, chosen: int | None, where: object) -
         remedy = f"Choose from {', '.join(map(str, levels))}" if levels else "Leave --level out"
         raise InputError(f"{where} has no headings at level {chosen}. {remedy}.")
     depth = marked or _section_level(by_level)
-    top = max((level for level in levels if level < depth), default=depth)
+    above = [level for level in levels if level < depth]
+    lone = [
+        level for level in above if len(by_level[level]) == 1 and not by_level[level][0].children
+    ]
+    top = max(set(above) - set(lone) or above, default=depth)
     return (top, depth) if chosen is None else (min(top, chosen), chosen)
 
 

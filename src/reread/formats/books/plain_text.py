@@ -1,6 +1,7 @@
 """Books in plain text. Headings are known by their numbers, underlines, capitals and space."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -27,8 +28,12 @@ def read_document(source: Source, book: str | None) -> Document:
         items.append(Skipped("Project Gutenberg's licence", "it is about the book, not part of it"))
     limits.PASSAGES.check(text.count("\n") // 10, source.path)
     found = list(_paragraphs(text.split("\n")))
-    lines = [line for _, line in found]
-    pairs = zip(found, heading_levels(_with_titles(lines)), strict=True)
+    lines = _with_titles([line for _, line in found])
+    uses = Counter(line.size for line in lines if line.size)
+    if sum(count > 1 for count in uses.values()) > 1:  # so the author underlines every heading
+        levels = {size: level for level, size in enumerate(uses, 1)}
+        lines = [Line(line.text, level=levels.get(line.size, 0)) for line in lines]
+    pairs = zip(found, heading_levels(lines), strict=True)
     for is_contents, run in groupby(pairs, lambda pair: pair[1] == CONTENTS):
         read = [_item(line.text, level, Place(name, at)) for (at, line), level in run]
         items += set_aside("contents", read, Place(name)) if is_contents else read

@@ -57,6 +57,7 @@ class Collector:
         self.notes = Notes()
         self.answers: list[Answer] = []
         self.unmarked: list[Answer] = []
+        self.doubted: set[tuple[str, str]] = set()
         self.exercises: dict[str, Exercise] = {}
         self.slots = False
         self._sat: set[str] = set()
@@ -130,8 +131,8 @@ class Collector:
             _oldest_first(_renamed(each, renamed)) for each in (self.answers, self.unmarked)
         )
         exercises = tuple(self.exercises.values())
-        skipped = self.notes.skipped()
-        return Results(name, answers, students, exercises, self.slots, skipped, unmarked)
+        skipped, doubted = self.notes.skipped(), frozenset(self.doubted)
+        return Results(name, answers, students, exercises, self.slots, skipped, unmarked, doubted)
 
 
 def attempt_of(row: Row, places: dict[str, int]) -> float:

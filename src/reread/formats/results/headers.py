@@ -18,8 +18,8 @@ SITTING_COLUMNS = Columns(
         "date": ("(test|quiz|exam|prov)?(date|datum)|day|dag",),
         "time": (
             "timestamp|datetime|tidsstämpel|tidstämpel|zeitstempel|tidpunkt|zeitpunkt|horodateur",
-            "(submitted|answered|completed|created)(at|on)?|completiontime|when|inlämnad",
-            "time|tid|zeit|uhrzeit|klockslag|starttime",
+            "(submitted|answered|completed|created)(at|on)?|(completion|submission)time|when|inlämnad",
+            "time|tid|zeit|uhrzeit|klockslag|starttime|attemptstart",
         ),
         "quiz": ("(quiz|test|assignment|assessment|exam|prov|prüfung)(name|id|title)?",),
         "attempt": ("(attempt|try|försök|versuch)(nr|no|number)?",),
@@ -44,6 +44,7 @@ LONG_COLUMNS = Columns(
         "response": ("(student|given)?(response|answer)|svar|antwort",),
         "concepts": ("concepts?|skills?(name|id)?|kcs?|begrepp|konzepte?|begriffe?",),
         "answer_id": ("(answer|response|transaction|source)id",),
+        "ticked": ("answermatch",),
         "kind": ("kind",),
         "event": ("event(type)?",),
         "seconds": ("seconds",),
@@ -61,11 +62,12 @@ _TOTAL = re.compile(
 )
 _SLUG = re.compile(r"(?!.*(score|point|mark|correct|part|final|pct))[a-z\d]+([-_][a-z\d]{2,})+")
 _ASIDE = re.compile(
-    r"(final|raw|overall)?(score|points|marks?|poäng|punkte|punktzahl|result|resultat|ergebnis)\d*"
+    r"(final|raw|overall|earned|current)?(score|points|marks?|poäng|punkte|punktzahl|result|resultat|ergebnis)\d*"
     "|nr|no|tot|pct|rank|notes?|notenpunkte|remarks?|omdöme|anteckning(ar)?|notiz(en)?|level|nivå"
     "|pass(ed)?|godkänd|bestanden|gender|sex|kön|geschlecht|age|ålder|alter|year|årskurs|seat"
     "|teacher|lärare|lehrer|lehrkraft|status|state|absent|present|attendance|närvaro|frånvaro"
     "|anwesend|timetaken|duration|minutes|bonus|split|(n|number|antal)?(correct|rätt|incorrect)"
+    "|percentcorrect|submissionid|lateness|(view|submission)count"
     rf"|section|unnamed\d+|{MAXIMUM}"
 )
 

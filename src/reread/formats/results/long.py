@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from datetime import datetime
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, TypeVar, get_args
 
@@ -28,6 +30,7 @@ from reread.formats.values import as_id, number
 
 _MARKS = ("score", "correct", "points")
 _READS = {"read", "reading", "view", "viewed"}
+_Event = tuple[int, list[str], Answer | Reading]
 _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value")
 
@@ -61,14 +64,42 @@ def read(tabs: list[Tab], into: Collector) -> None:
     for tab in tabs:
         group, quiz = (tab.sheet.name, "") if classes else ("", tab.sheet.name * (len(tabs) > 1))
         reader = Events(tab, into, group, quiz)
-        events: Iterable[tuple[int, list[str], Answer | Reading]] = reader
+        events: Iterable[_Event] = reader
+        if "ticked" in reader.places:
+            events = _one_for_each_try(events, reader.places)
         if "attempt" in reader.places and not reader.timed:
             events = sorted(events, key=lambda each: attempt_of(Row(*each[:2]), reader.places))
+        answers = []
         for line, _, event in events:
             if isinstance(event, Answer):
-                into.answers.append(event)
+                answers.append(event)
             else:
                 into.notes.row(tab.sheet, line, "a reading, not an answer")
+        if "time" in reader.places and not into.options.time and _are_durations(answers):
+            into.skip_column(tab, reader.places["time"], "holds no dates; read as the time taken")
+            answers = [answer._replace(time=None) for answer in answers]
+        into.answers += answers
+
+
+def _one_for_each_try(events: Iterable[_Event], places: dict[str, int]) -> Iterator[_Event]:
+    """Brightspace writes a row for each choice, and repeats the question's mark on them all."""
+    columns = [places.get(name) for name in ("exercise", "attempt")]
+    for _, run in groupby(events, lambda e: (e[2].student, *map(Row(*e[:2]).at, columns))):
+        rows = list(run)
+        yield next((e for e in rows if e[1][places["ticked"]].lower() == "checked"), rows[0])
+
+
+def _are_durations(answers: list[Answer]) -> bool:
+    """Small numbers may count from the start of a log, but then no student's ever fall."""
+    latest: dict[str, datetime] = {}
+    falls = False
+    for answer in answers:
+        if time := answer.time:
+            if time.year > 1971:
+                return False
+            falls = falls or time < latest.get(answer.student, time)
+            latest[answer.student] = time
+    return falls or (bool(latest) and len(latest) == len(answers))
 
 
 class Events:
@@ -96,7 +127,7 @@ class Events:
             ):
                 into.skip_column(tab, column, "not a column that Reread uses")
 
-    def __iter__(self) -> Iterator[tuple[int, list[str], Answer | Reading]]:
+    def __iter__(self) -> Iterator[_Event]:
         tab, places = self._tab, self.places
         who, students = self._lookup(tuple(people.PERSON_COLUMNS.patterns), self._student)
         what, exercises = self._lookup(("exercise", "text"), self._exercise)

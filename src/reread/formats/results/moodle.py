@@ -137,6 +137,8 @@ def _add(
         chosen = bool(question and question.choices)
         score = 1.0 if attempt.full_marks else compare(slot.response, slot.key, chosen)
         into.add(attempt.sitting, exercise, Mark(score), response, own)
+        if score < 1 and not chosen:
+            into.doubted.add((exercise, response))
     else:
         into.add_unmarked(attempt.sitting, exercise, response, own)
 

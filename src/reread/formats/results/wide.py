@@ -100,6 +100,7 @@ class _Grid:
         marks = Marks({cell for q in columns if not q.key for cell in self._cells[q.column]})
         worded = {q.column for q in columns if not q.key and self._holds_words(q, marks)}
         asked = {q.column for q in columns if headers.is_label(q.id) or headers.is_wording(q.id)}
+        asked -= {c for c in worded if all(cell[-1:] in "?" for cell in self._cells[c])}
         # Among choices and typed answers, True and 42 are responses too.
         responses = 2 * len(worded & asked) >= len(asked) > 0
         questions: list[_Question] = []
