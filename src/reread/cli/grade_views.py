@@ -16,6 +16,7 @@ from reread.grades.regions import known_region
 
 COLUMNS = "id grade low high grades region stage ages concepts reason title url".split()  # noqa: SIM905
 
+_SHORT = {"mean_error": "error", "within_one": "within_1"}
 _ENDINGS = {".jsonld": "lrmi", ".xml": "lom"}
 
 
@@ -40,11 +41,24 @@ def describe(model: GradeModel, path: Path) -> str:
         region = each.region
         lines.append(
             f"{region.code or 'Your lessons'}: grades {region.grade(each.ages[0])} to "
-            f"{region.grade(each.ages[-1])}, with 80% of unseen lessons within "
+            f"{region.grade(each.ages[-1])}, with 80% of similar lessons within "
             f"{each.margin + 0.5:.1f} grades."
             + ("" if known_region(region.code) else " Ages assume that grade 1 starts at six.")
         )
     return "\n".join(lines)
+
+
+def figures_table(rows: Sequence[Record], width: int) -> str:
+    """The chief figures, under headings that fit a terminal."""
+    shown = [
+        {
+            _SHORT.get(name, name): f"{value:.2f}" if isinstance(value, float) else value
+            for name, value in row.items()
+            if name not in ("lessons", "precision")
+        }
+        for row in rows
+    ]
+    return table_text(list(shown[0]), shown, width)
 
 
 def _records(placed: list[Placement]) -> list[Record]:

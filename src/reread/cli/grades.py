@@ -143,6 +143,7 @@ def evaluate(
     from functools import partial
 
     from reread import grades
+    from reread.cli.grade_views import figures_table
     from reread.cli.output import Output
     from reread.cli.terminal import ProgressBar, say
     from reread.errors import InputError
@@ -171,4 +172,4 @@ def evaluate(
             rows = transfer(trainer(graded, progress=progress), others)
         else:
             rows = cross_validate(graded, range(1, seeds + 1), trainer, progress)
-    out.rows(list(rows[0]), rows)
+    out.rows(list(rows[0]), rows, partial(figures_table, rows))

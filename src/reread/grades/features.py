@@ -28,7 +28,7 @@ _LONGEST_WORD = 40
 _CLEARLY = 0.07
 _RAREST = 50_000
 _MOST_TERMS = 100_000
-_HARDNESS_WEIGHT, _PHRASE_WEIGHT, _STEM_WEIGHT = 0.2, 1.7, 0.8  # beside 1 for meaning
+_HARDNESS_WEIGHT, _PHRASE_WEIGHT, _STEM_WEIGHT = 0.2, 2.5, 0.8  # beside 1 for meaning
 
 Sparse = Any  # SciPy has no types
 

@@ -25,6 +25,7 @@ LESSONS = Limit(15_000, "lessons in one region", "Train on a sample of them.")
 COVERAGE = 0.8
 
 _PENALTY = 0.7
+_MOST_STRETCH = 1.6
 _INNER_FOLDS = 8
 _LESSONS_IN_A_SUBJECT, _MOST_SUBJECTS = 20, 200
 _STRANGE = 0.3  # of the familiarity that nearly all training lessons reach
@@ -167,17 +168,9 @@ def _unseen(gram: Vectors, targets: Vectors, lessons: list[Resource]) -> Vectors
 
 
 def _stretch(guessed: Vectors, ages: Vectors) -> tuple[float, float]:
-    """Ridge draws guesses to the middle. This is the line that best draws them out again."""
-    centre = float(ages.mean())
-    lines = [
-        (float(slope), centre * (1 - slope) + shift)
-        for slope in np.arange(0.5, 2, 0.05)
-        for shift in np.arange(-0.6, 0.7, 0.1)
-    ]
-    errors = [
-        np.abs(np.clip(guessed * a + b, ages.min(), ages.max()) - ages).sum() for a, b in lines
-    ]
-    return lines[int(np.argmin(errors))]
+    """Ridge draws guesses to the middle. This line draws them halfway back to the ages' spread."""
+    slope = min((1 + float(ages.std()) / max(float(guessed.std()), 1e-6)) / 2, _MOST_STRETCH)
+    return slope, float(np.median(ages - slope * guessed))
 
 
 def _bar(scores: Vectors, taught: NDArray[np.bool_], nearest: NDArray[np.bool_]) -> float:
