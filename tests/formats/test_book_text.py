@@ -201,7 +201,7 @@ def test_printed_numbers_overrule_the_names_of_files(project):
 def test_where_headings_are_underlined_a_numbered_line_is_none(write):
     prose = "Water crosses the membrane of a cell, and so the cell swells until its wall stops it."
     text = "".join(
-        f"{n}. Part\n*******\n\n{n}.1. Start\n==========\n\n{prose}\n\n7.4 Changed since\n\n{prose}\n\n"
+        f"{n}. Part\n****\n\n{n}.1. Start\n====\n\n{prose}\n\n7.4 Changed since\n\n{prose}\n\n"
         for n in (1, 2)
     )
     book = read_book(write("book.txt", "Cells\n*****\n\nParts\n^^^^^\n\n" + text))

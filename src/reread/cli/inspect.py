@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def inspect(
-    file: Annotated[Path, Argument(help="A book, a question bank or results.")],
+    file: Annotated[Path, Argument(help="A book, questions, results, students or topics.")],
     shelf: Annotated[
         bool,
         Option("--shelf", help="FILE is a folder of books: read each, and list any that fail."),
@@ -90,7 +90,13 @@ def _inspect_shelf(out: "Output", folder: Path, level: int | None) -> None:
 
 def _contents(found: "Inspection") -> list["Record"]:
     from reread.content import Book, Results
+    from reread.formats.students import Roster
 
+    if isinstance(found.content, Roster):
+        students = found.content.students
+        return [{"id": s.id, "name": s.name, "class": s.group, "email": s.email} for s in students]
+    if isinstance(found.content, tuple):
+        return [{"id": t.id, "title": t.title, "parent": t.parent} for t in found.content]
     if isinstance(found.content, Results):
         scores: dict[str, list[float]] = {}
         for answer in found.content.answers:

@@ -105,7 +105,7 @@ def link(
     if not given and (banks or (textbook and not textbook.exercises)):
         raise InputError(
             f"There are no questions in {', '.join(map(str, questions or [book_path]))}. "
-            "Give a file of questions after the book."
+            + ("Export them again." if banks else "Give a file of questions after the book.")
         )
 
     def linked(textbook: "Book") -> "tuple[list[linking.Link], str]":

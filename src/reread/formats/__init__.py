@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reread.content import Bank, Book, Results, Skipped
+from reread.content import Bank, Book, Results, Skipped, Topic
 from reread.errors import InputError
 from reread.formats.banks.questions import pooled
 from reread.formats.books.outline import build_book
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from reread.formats.results.reader import read_results
     from reread.formats.scores import read_scores
     from reread.formats.shelf import Shelved, read_shelf
-    from reread.formats.students import read_students
+    from reread.formats.students import Roster, read_students
     from reread.formats.topics import read_topics
 
 __all__ = [
@@ -72,7 +72,7 @@ class Inspection:
     format: str
     counts: dict[str, int]
     skipped: tuple[Skipped, ...]
-    content: Book | Bank | Results
+    content: "Book | Bank | Results | Roster | tuple[Topic, ...]"
 
 
 def read_book(
@@ -95,11 +95,20 @@ def read_questions(path: str | PathLike[str]) -> Bank:
 def inspect(
     path: str | PathLike[str], *, level: int | None = None, book: str | None = None
 ) -> Inspection:
-    """Read a book, questions or results, whichever the file holds, and count what is in it."""
+    """Read whatever the file holds, and count what is in it."""
+    from reread.formats.purpose import purpose_of
+    from reread.formats.students import read_students
+    from reread.formats.topics import read_topics
+
     source = Source(Path(path))
-    found = detect(source)
-    if found.name in ("Plain text", "Spreadsheet") and not _has_questions(source, found):
-        found = detect(source, "results")  # a teacher's own sheet has no sure sign
+    purpose = purpose_of(source)
+    if purpose == "students":
+        roster = read_students(source)
+        return Inspection("Class list", {"students": len(roster.students)}, roster.skipped, roster)
+    if purpose == "topics":
+        topics = read_topics(source)
+        return Inspection("Topics", {"topics": len(topics)}, (), topics)
+    found = detect(source, purpose)
     if found.holds == "questions":
         bank = _bank(source, found)
         return Inspection(found.name, {"questions": len(bank)}, bank.skipped, bank)
@@ -112,14 +121,6 @@ def inspect(
         return Inspection(found.name, counts, marks.skipped, marks)
     read = _book(source, found, level, book)
     return Inspection(found.name, counts_of(read), read.skipped, read)
-
-
-def _has_questions(source: Source, found: Format) -> bool:
-    from reread.formats.columns import QUESTION_COLUMNS
-    from reread.formats.sheets import has_header, read_sheets
-
-    sheets = read_sheets(source) if found.holds == "questions" else ()
-    return any(has_header(sheet, QUESTION_COLUMNS) for sheet in sheets)
 
 
 def counts_of(book: Book) -> dict[str, int]:

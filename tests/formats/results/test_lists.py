@@ -2,6 +2,7 @@ import pytest
 
 from reread.content import Student, Topic
 from reread.errors import InputError
+from reread.formats import inspect
 from reread.formats.scores import read_scores
 from reread.formats.students import read_students
 from reread.formats.topics import read_topics
@@ -52,3 +53,12 @@ def test_topics(write):
 def test_mistakes_are_named(write, read, text, message):
     with pytest.raises(InputError, match=message):
         read(write("list.csv", text))
+
+
+def test_inspect_counts_a_class_list_and_topics_but_takes_no_odd_bank_for_one(write):
+    assert inspect(write("a.csv", "id,name,born\ns1,Al,May\ns2,Bo,June\n")).counts == {
+        "students": 2
+    }
+    assert inspect(write("b.csv", "id,title,parent\n1,Cells,\n")).counts == {"topics": 1}
+    with pytest.raises(InputError, match="no column named 'question'"):
+        inspect(write("c.csv", "id,asked,reply\n1,What is a cell?,a unit\n2,And a wall?,a part\n"))

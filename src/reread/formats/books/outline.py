@@ -105,10 +105,8 @@ def _levels(root: Node, marked: int | None, chosen: int | None, where: object) -
         raise InputError(f"{where} has no headings at level {chosen}. {remedy}.")
     depth = marked or _section_level(by_level)
     above = [level for level in levels if level < depth]
-    lone = [
-        level for level in above if len(by_level[level]) == 1 and not by_level[level][0].children
-    ]
-    top = max(set(above) - set(lone) or above, default=depth)
+    stray = {n for n in above if len(by_level[n]) == 1 and not by_level[n][0].children}
+    top = max(set(above) - stray or above, default=depth)
     return (top, depth) if chosen is None else (min(top, chosen), chosen)
 
 

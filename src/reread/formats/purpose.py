@@ -1,0 +1,40 @@
+"""Tell what a file is for, when nobody has said."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from reread.errors import InputError
+from reread.formats.columns import QUESTION_COLUMNS, Columns
+from reread.formats.detect import detect
+from reread.formats.format import Holds
+from reread.formats.people import PERSON_COLUMNS, names_someone
+from reread.formats.sheets import Sheet, has_header, read_sheets
+from reread.formats.source import Source
+from reread.formats.topics import TOPIC_COLUMNS
+
+
+def purpose_of(source: Source) -> Holds | Literal["students", "topics"]:
+    """Class lists, topics and a teacher's sheets differ only in their headers."""
+    found = detect(source)
+    if found.name not in ("Plain text", "Spreadsheet", "CSV"):
+        return found.holds
+    try:
+        sheets = read_sheets(source)
+    except InputError:  # prose is seldom valid CSV
+        return found.holds
+    if found.holds == "questions" and any(has_header(s, QUESTION_COLUMNS) for s in sheets):
+        return "questions"
+    if _is_all(sheets, PERSON_COLUMNS):
+        return "students"
+    if _is_all(sheets, TOPIC_COLUMNS):
+        return "topics"
+    holds = detect(source, "results").holds
+    headers = (PERSON_COLUMNS.places(row.cells) for sheet in sheets for row in sheet.top[:3])
+    names = any(names_someone(places) and set(places) != {"id"} for places in headers)
+    return "students" if holds == "questions" and names else holds
+
+
+def _is_all(sheets: Sequence[Sheet], columns: Columns) -> bool:
+    """Whether a first row has no other headers than these."""
+    headers = [[cell for cell in row.cells if cell] for sheet in sheets for row in sheet.top[:1]]
+    return any(cells and all(map(columns.match, cells)) for cells in headers)
