@@ -15,7 +15,7 @@ class RowFormat(StrEnum):
 
 Format = Annotated[
     RowFormat | None,
-    Option("--format", help="Default: by the output file's ending, else table."),
+    Option("--format", metavar="table|csv|json", help="Default: by -o's ending, else table."),
 ]
 OutputFile = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here instead of to stdout.")

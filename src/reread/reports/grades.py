@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from reread.formats.saving import csv_text, save
 from reread.reports import plots
 from reread.reports.pages import render
-from reread.reports.study import Rows, _distinct
+from reread.reports.study import Rows, distinct
 
 
 def write_grades_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
@@ -25,7 +25,7 @@ def write_grades_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
     best = max(candidates, key=lambda row: row["accuracy"] * row["precision"], default={})
     page = render(
         "grades.html",
-        features=_distinct(accuracy, "features"),
+        features=distinct(accuracy, "features"),
         models=list(dict.fromkeys((row["formulation"], row["learner"]) for row in accuracy)),
         cells={(r["formulation"], r["learner"], r["features"]): r for r in accuracy},
         grades=[
@@ -33,7 +33,7 @@ def write_grades_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
             for row in tables["grades"]
             if (row["features"], row["formulation"]) == (best["features"], best["formulation"])
         ],
-        spreads=[_spread_plot(spread, name) for name in _distinct(spread, "features")],
+        spreads=[_spread_plot(spread, name) for name in distinct(spread, "features")],
         sweep=_sweep_plot(tables["sweep"]) if tables["sweep"] else None,
     )
     for name, rows in tables.items():
@@ -44,7 +44,7 @@ def write_grades_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
 
 def _spread_plot(rows: Rows, features: str) -> tuple[str, Markup]:
     rows = [row for row in rows if row["features"] == features]
-    terms, grades = _distinct(rows, "feature"), _distinct(rows, "grade")
+    terms, grades = distinct(rows, "feature"), distinct(rows, "grade")
     with plots.style():
         figure = Figure((6.5, 3.2))
         axes = figure.subplots()
@@ -64,7 +64,7 @@ def _sweep_plot(rows: Rows) -> Markup:
     with plots.style():
         figure = Figure((6.5, 3))
         axes = figure.subplots()
-        for name in _distinct(rows, "entities"):
+        for name in distinct(rows, "entities"):
             points = [(r["threshold"], r["accuracy"]) for r in rows if r["entities"] == name]
             axes.plot(*zip(*points, strict=True), label=name)
         axes.set(xlabel="least confidence", ylabel="class-weighted accuracy")

@@ -22,12 +22,12 @@ def write_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
     accuracy = tables["accuracy"]
     page = render(
         "study.html",
-        books=_distinct(accuracy, "book"),
-        methods=_distinct(accuracy, "method"),
-        accuracy=[_grid(accuracy, kind) for kind in _distinct(accuracy, "kind")],
+        books=distinct(accuracy, "book"),
+        methods=distinct(accuracy, "method"),
+        accuracy=[_grid(accuracy, kind) for kind in distinct(accuracy, "kind")],
         metrics=_METRICS,
         pairs={(r["book"], r["first"], r["second"]): r for r in tables["significance"]},
-        sweeps=[_sweep_plot(tables["alpha"], m) for m in _distinct(tables["alpha"], "models")],
+        sweeps=[_sweep_plot(tables["alpha"], m) for m in distinct(tables["alpha"], "models")],
         costs={(row["book"], row["method"]): row for row in tables["cost"]},
     )
     folder.mkdir(parents=True, exist_ok=True)
@@ -40,14 +40,14 @@ def write_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
     return folder / "index.html"
 
 
-def _distinct(rows: Rows, column: str) -> list[Any]:
+def distinct(rows: Rows, column: str) -> list[Any]:
     return list(dict.fromkeys(row[column] for row in rows))
 
 
 def _grid(accuracy: Rows, kind: str) -> dict[str, Any]:
     """Methods down and books across, with the mean of the books last, as in the paper."""
     rows = [row for row in accuracy if row["kind"] == kind]
-    books = _distinct(rows, "book")
+    books = distinct(rows, "book")
     values: dict[str, dict[str, list[float]]] = {metric: {} for metric in _METRICS}
     for metric, by_method in values.items():
         for row in rows:
@@ -68,7 +68,7 @@ def _sweep_plot(rows: Rows, models: str) -> tuple[str, Markup]:
     with plots.style():
         figure = Figure((8, 3.2))
         for axes, (metric, title) in zip(figure.subplots(1, 2), _METRICS.items(), strict=True):
-            for book in _distinct(rows, "book"):
+            for book in distinct(rows, "book"):
                 points = [(row["alpha"], row[metric]) for row in rows if row["book"] == book]
                 axes.plot(*zip(*points, strict=True), label=book)
             axes.set(xlabel="alpha, the first model's weight", ylabel=title)
