@@ -91,3 +91,10 @@ def test_a_killed_server_takes_its_worker_along_and_its_files_are_swept(file_cou
     assert ended(database).state == "stopped"
     jobs.sweep(database)
     assert jobs.listed(database) == [] and not Path(job.folder).exists()
+
+
+def test_a_course_file_cannot_have_another_folder_deleted(file_course, tmp_path):
+    database, job = new_job(file_course)
+    jobs.discard(database, job)
+    jobs.discard(database, stored.add(database, job.teacher, None, "test", str(tmp_path)))
+    assert tmp_path.exists()

@@ -10,7 +10,7 @@ import pytest
 
 from reread import accounts, jobs, library, sample
 from reread.content import Answer, Resource, Results, Student
-from reread.course import libraries, review
+from reread.course import libraries, review, uploads
 from reread.jobs import worker
 from reread.store import work
 
@@ -96,6 +96,29 @@ def test_a_course_starts_from_files_whose_names_say_nothing(desk):
     assert len(made.imports()) == 4
 
 
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("students", "Förnamn;Efternamn;Klass\r\nÅsa;Öst;7A\r\n".encode("cp1252")),
+        ("students", "Name\nAda Test\nBo Test\n".encode("utf-16")),
+        ("students", b"Name,Class,Guardian\nAda Test,7A,Cy Test\nBo Test,7A,Di Test\n"),
+        ("topics", "\ufeffThema;Beschreibung\nZellen;Größe\n".encode()),
+        ("results", b"Quiz 1\n\nNamn\t1a\t1b\nAda Test\t1\t0\nBo Test\t0\t1\n"),
+        ("questions", b"Name,Question,Answer\nfirst,What is a cell?,A unit of life\n"),
+        ("book", b"Cells are small. They have, among other things, a nucleus.\n\nThey divide.\n"),
+    ],
+)
+def test_tables_are_told_apart_by_their_headers(tmp_path, kind, content):
+    (tmp_path / "file").write_bytes(content)
+    assert uploads.recognise(tmp_path / "file") == kind
+
+
+def test_every_page_opens_in_a_course_with_no_book(served):
+    client, home = served.client("stranger"), f"/teach/{served.other_course.store.course}"
+    pages = re.findall(f'<li><a href="({home}[^"]*)"', client.get(home).text)
+    assert len(pages) == 11 and {client.get(page).status_code for page in pages} == {200}
+
+
 def test_a_course_needs_a_book_and_discarded_files_are_gone(desk):
     preview = desk.drop({"../../bank.gift": GIFT}, to="/teach")
     assert "starts with a book" in said(desk.answer(preview))
@@ -142,6 +165,30 @@ def test_moodles_two_reports_are_read_as_one(desk):
     assert "read together" in said(preview)
     desk.answer(preview)
     assert desk.marks() == [("cy@example.com", "q02", 1)]
+
+
+def test_a_question_that_only_the_second_file_raises_loses_nothing(desk):
+    files = {"first.csv": "student,q01\nada,0\n", "second.csv": "student,q01\nada,1\n"}
+    asking = desk.answer(desk.drop(files))
+    assert "Saved." in said(asking) and "a retake" in said(asking)
+    desk.answer(asking, {"1.quiz": "retake"})
+    assert desk.marks() == [("ada", "q01", 0), ("ada", "q01", 1)]
+
+
+def test_a_large_course_comes_a_page_at_a_time_and_whole_from_a_job(desk):
+    answers = [Answer(f"s{n}", "q01", n % 2) for n in range(1, 131)]
+    desk.course.add_results(Results("quiz", answers))
+    assert "the 12 students from s119 to s130" in said(desk.get(page=2))
+    assert desk.client.get(f"{desk.home}/sheets").status_code == 413
+    archive = desk.ok(desk.client.get(f"{desk.post('/report').url}/file"))
+    assert "sheets/s130.html" in zipfile.ZipFile(io.BytesIO(archive.content)).namelist()
+
+
+def test_uploads_go_when_the_server_stops(desk):
+    with desk.client:
+        desk.drop({"bank.gift": GIFT})
+        [folder] = desk.folders()
+    assert not folder.exists() and desk.folders() == []
 
 
 def test_an_import_is_undone_and_the_same_file_again_is_no_news(desk):

@@ -2,11 +2,14 @@
 
 import shutil
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from reread import jobs
 from reread.course import classroom, export, libraries, lifecycle, outlines
+from reread.course.report import report
 from reread.jobs.worker import Bench
+from reread.store import people
 
 Result = dict[str, Any]
 
@@ -42,17 +45,25 @@ def split(bench: Bench, student: str) -> Result:
     return {}
 
 
-def erase(bench: Bench, student: str, group: str | None) -> Result:
+def erase(bench: Bench, student: str) -> Result:
     """Waiting uploads and exports may name the student too, so they go first."""
     for job in jobs.listed(bench.database, course=bench.job.course):
         if job.state != "running":
             jobs.discard(bench.database, job)
-    return {"notes": classroom.erase_student(bench.store, student, group=group).notes}
+    store = bench.store
+    return {"notes": classroom.erase_person(store, people.require(store, student)).notes}
 
 
 def export_everything(bench: Bench) -> Result:
-    folder = bench.folder / "export"
-    export.export_folder(bench.store, folder)
+    export.export_folder(bench.store, bench.folder / "export")
+    return _zipped(bench.folder / "export")
+
+
+def whole_report(bench: Bench, group: str | None) -> Result:
+    return _zipped(report(bench.store, bench.folder / "report", group=group).parent)
+
+
+def _zipped(folder: Path) -> Result:
     shutil.make_archive(str(folder), "zip", folder)
     shutil.rmtree(folder)
-    return {"file": "export.zip"}
+    return {"file": f"{folder.name}.zip"}

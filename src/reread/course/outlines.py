@@ -16,7 +16,7 @@ from reread.store import Snapshot, Store
 def outline(snapshot: Snapshot) -> str:
     """The teacher's topics, or else the table of contents."""
     tree = snapshot.derived(curriculum)
-    return "".join(f"{'  ' * (len(tree.paths[t.id]) - 1)}{_line(t)}\n" for t in tree.topics)
+    return "".join(f"{'    ' * (len(tree.paths[t.id]) - 1)}{_line(t)}\n" for t in tree.topics)
 
 
 def set_topics(store: Store, text: str, progress: Progress = silent) -> Outcome:
@@ -31,7 +31,7 @@ def set_topics(store: Store, text: str, progress: Progress = silent) -> Outcome:
 
 def read_outline(text: str, old: tuple[Topic, ...]) -> list[Topic]:
     """A topic that is moved, or renamed where it stands, keeps its id, and so its corrections."""
-    lines = [line.expandtabs(2) for line in text.splitlines() if line.strip()]
+    lines = [line.expandtabs(4) for line in text.splitlines() if line.strip()]
     limits.SECTIONS.check(len(lines), "The list of topics")
     unedited = {_line(topic): [topic.title, topic.description] for topic in old}
     parts = [unedited.get(line.strip()) or line.partition("|")[::2] for line in lines]

@@ -58,6 +58,7 @@ class Upload:
     choices: list[str] = field(default_factory=list)
     """What the teacher may choose from: banks, or the books in one archive."""
     slots: dict[str, str] = field(default_factory=dict)
+    stored: bool = False
     joined: bool = False
     """It is read together with Moodle's other report."""
 
@@ -219,12 +220,14 @@ class _Files:
                 self.books[first], banks, name=name, method=method, progress=bench.progress
             )
             bench.adopt(lifecycle.create(bench.database, *planned, name))
-            paths = [path for path in paths if path not in (first, *banks)]
+            for path in (first, *banks):
+                self.uploads[path].stored = True
         store = bench.store
-        for path in paths:
+        for path in (path for path in paths if not self.uploads[path].stored):
             bench.progress("Saving", 0, 1)
             with self._handling(path, store):
                 self.uploads[path].counts = self._add(store, path, preview=False).counts
+                self.uploads[path].stored = True
             if self.has_problem:
                 return False
         for path in self.uploads:

@@ -4,17 +4,16 @@ Its state is in the database, so any server process can show it. Its files are i
 folder, which goes when the job is discarded, an hour after it ended, or when the server stops.
 """
 
-import atexit
 import json
 import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from reread.errors import RereadError
@@ -22,21 +21,24 @@ from reread.store import Database
 from reread.store import jobs as stored
 from reread.store.jobs import Job, listed
 
-__all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep"]
+__all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep", "tended"]
 
 Work = Callable[..., Mapping[str, Any]]
 """A module's function that takes a `jobs.worker.Bench`, and JSON values by name, and gives JSON."""
 
 KEPT_SECONDS = 3600
 _BEAT_SECONDS = 5
+_SWEEP_SECONDS = 60
+
+_own_folders: set[str] = set()
 
 
 def new(database: Database, teacher: int, course: int | None, kind: str) -> Job:
     """A job with an empty folder that only this user can read. Fill that, and `start` it."""
-    sweep(database)
-    folder = tempfile.mkdtemp(prefix="reread-job-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return stored.add(database, teacher, course, kind, folder)
+    job = stored.add(database, teacher, course, kind, token_hex(16))
+    Path(job.folder).mkdir(mode=0o700)
+    _own_folders.add(job.folder)
+    return job
 
 
 def start(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
@@ -60,6 +62,7 @@ def restart(database: Database, job: Job, work: Work, /, **arguments: object) ->
 def discard(database: Database, job: Job) -> None:
     shutil.rmtree(job.folder, ignore_errors=True)
     stored.delete(database, job.key)
+    _own_folders.discard(job.folder)
 
 
 def sweep(database: Database) -> None:
@@ -67,6 +70,31 @@ def sweep(database: Database) -> None:
     for job in listed(database):
         if job.silent_seconds >= KEPT_SECONDS:
             discard(database, job)
+
+
+@contextmanager
+def tended(database: Database) -> Iterator[None]:
+    """For as long as a server runs. When it stops, the files that it took in go."""
+    stopping = threading.Event()
+
+    def keep_sweeping() -> None:
+        while not stopping.is_set():
+            with suppress(RereadError):
+                sweep(database)
+            stopping.wait(_SWEEP_SECONDS)
+
+    (sweeper := threading.Thread(target=keep_sweeping, daemon=True)).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        sweeper.join()
+        for job in (job for job in listed(database) if job.folder in _own_folders):
+            if job.state == "running":  # its teacher must learn that it didn't finish
+                shutil.rmtree(job.folder, ignore_errors=True)
+                stored.update(database, job.key, state="stopped", result="{}")
+            else:
+                discard(database, job)
 
 
 def _launch(database: Database, job: Job, order: str) -> None:
@@ -88,7 +116,3 @@ def _watch(database: Database, job: Job, order: str) -> None:
                     stored.update(database, job.key)
     if worker.returncode:
         stored.update(database, job.key, state="stopped")
-    if Path(job.folder).exists():
-        timer = threading.Timer(KEPT_SECONDS, sweep, [database])
-        timer.daemon = True
-        timer.start()

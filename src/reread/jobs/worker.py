@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import threading
 import time
@@ -69,6 +70,7 @@ def _end_with(server: psutil.Process) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
     given = json.load(sys.stdin)
     threading.Thread(target=_end_with, args=[psutil.Process(given["server"])], daemon=True).start()
     with suppress(psutil.AccessDenied):  # students come first

@@ -1,6 +1,9 @@
 """The state of background work, where every server process can see it."""
 
 import json
+import re
+import tempfile
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import select
@@ -49,15 +52,15 @@ def add(database: Database, teacher: int, course: int | None, kind: str, folder:
 def listed(database: Database, **same: object) -> list[Job]:
     query = select(*(jobs.c[name] for name in Job._fields)).filter_by(**same).order_by(jobs.c.key)
     with database.connection() as connection:
-        found = [
-            Job(*row)._replace(result=json.loads(row.result)) for row in connection.execute(query)
-        ]
-    return [
-        job._replace(state="stopped")
-        if job.state == "running" and job.silent_seconds > SILENCE_SECONDS
-        else job
-        for job in found
-    ]
+        return [_read(Job(*row), row.result) for row in connection.execute(query)]
+
+
+def _read(job: Job, result: str) -> Job:
+    """A course file may come from anyone, so what it says can lead to no folder but a job's."""
+    folder = Path(tempfile.gettempdir(), "reread-job-" + re.sub(r"\W", "", job.folder))
+    is_dead = job.state == "running" and job.silent_seconds > SILENCE_SECONDS
+    state = "stopped" if is_dead else job.state
+    return job._replace(folder=str(folder), state=state, result=json.loads(result))
 
 
 def update(database: Database, key: int, /, **values: object) -> None:

@@ -21,9 +21,8 @@ from reread.web.teacher import (
 
 @asynccontextmanager
 async def _tidy(app: FastAPI) -> AsyncIterator[None]:
-    """A server that was killed may have left uploads behind."""
-    jobs.sweep(app.state.site.database)
-    yield
+    with jobs.tended(app.state.site.database):
+        yield
 
 
 router = APIRouter(include_in_schema=False, lifespan=_tidy)

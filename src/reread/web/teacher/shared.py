@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Form, HTTPException, Response
 
+from reread.course.report import in_a_register
 from reread.store import people
 from reread.store.people import Person
 from reread.web.visits import Visit
@@ -13,6 +14,9 @@ from reread.web.visits import Visit
 T = TypeVar("T")
 
 Text = Annotated[str, Form()]
+
+MOST_AT_ONCE = 120
+"""Students whose figures one request works out. More would keep the others waiting."""
 
 _ON_A_PAGE = 50
 
@@ -58,7 +62,8 @@ class Roll(NamedTuple):
 def roll(visit: Visit, group: str) -> Roll:
     everyone = people.everyone(visit.store)
     groups = sorted({name for person in everyone for name in person.groups})
-    return Roll([p for p in everyone if not group or group in p.groups], group, groups)
+    persons = [person for person in everyone if not group or group in person.groups]
+    return Roll(sorted(persons, key=in_a_register), group, groups)
 
 
 class Slice(NamedTuple, Generic[T]):

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, Response
 
 from reread import accounts
 from reread.course import chores, classroom, export
-from reread.course.report import in_a_register
 from reread.errors import InputError
 from reread.formats.saving import json_text
 from reread.store import secrets
@@ -28,7 +27,7 @@ def students(visit: Teaching, group: str = "", page: int = 1) -> Response:
     listed = roll(visit, group)
     return show(
         visit, "students", roll=listed, proposals=classroom.proposed_merges(visit.store)[:50],
-        rows=sliced(sorted(listed.persons, key=in_a_register), page),
+        rows=sliced(listed.persons, page),
         uncoded=without_a_code(visit, listed.persons),
     )  # fmt: skip
 
@@ -36,7 +35,7 @@ def students(visit: Teaching, group: str = "", page: int = 1) -> Response:
 @router.get("/student")
 def student_page(visit: Teaching, student: str) -> Response:
     person = person_by_id(visit, student)
-    others = sorted((p for p in roll(visit, "").persons if p != person), key=in_a_register)
+    others = [other for other in roll(visit, "").persons if other != person]
     has_code = not without_a_code(visit, [person])
     return show(visit, "student", person=person, others=others, has_code=has_code)
 
@@ -76,5 +75,4 @@ def erase(visit: Teaching, student: Text, sure: Annotated[bool, Form()] = False)
     _, person = visit.words, person_by_id(visit, student)
     if not sure:
         raise InputError(_("Tick the box to say that you are sure."))
-    group = next(iter(person.groups), None)
-    return waiting.run(visit, "students", chores.erase, student=person.id, group=group)
+    return waiting.run(visit, "students", chores.erase, student=person.id)

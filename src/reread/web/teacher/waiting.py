@@ -49,6 +49,7 @@ def own_jobs(visit: Visit) -> list[jobs.Job]:
     return [
         job
         for job in jobs.listed(visit.database, teacher=visit.teacher)
+        if job.kind in KINDS
         if job.course in courses or (job.course is None and opens_every_course(visit))
     ]
 
@@ -65,7 +66,7 @@ def unfinished(visit: Visit) -> list[tuple[jobs.Job, str]]:
     return [
         (job, visit.words(KINDS[job.kind][0]))
         for job in own_jobs(visit)
-        if job.course == visit.course and job.kind in KINDS
+        if job.course == visit.course
         if job.state != "done" or not job.result.get("stored", True)
     ]
 
@@ -92,7 +93,7 @@ def progress(visit: Teacher, key: int) -> dict[str, object]:
 @router.get("/{key}/file")
 def file(visit: Teacher, key: int) -> Response:
     job = own_job(visit, key)
-    path = Path(job.folder) / found(job.result.get("file"))
+    path = Path(job.folder) / Path(found(job.result.get("file"))).name
     return FileResponse(found(path if path.is_file() else None), filename=path.name)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from reread.messages import Translator, later
 
 _COMMAND = re.compile(r"(?<!\S)--[a-z]|`reread |reread add ")
+_OTHER_WAY = re.compile(r", or [^,.]*`reread [^`]*`")
 _SENTENCE_END = re.compile(r"(?<=\.)\s+(?=[A-Z`])|\n")
 _THINGS = {
     "sections": later("Sections"),
@@ -24,7 +25,7 @@ _OTHERS = {
 
 def without_commands(message: str) -> str:
     """A message less its advice for the command line. The page offers a field or link instead."""
-    sentences = _SENTENCE_END.split(message)
+    sentences = _SENTENCE_END.split(_OTHER_WAY.sub("", message))
     return " ".join(s for s in sentences if not _COMMAND.search(s)).strip()
 
 
