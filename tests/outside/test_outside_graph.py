@@ -85,6 +85,8 @@ def test_labels_judge_every_method(study, tmp_path):
     assert "'7.7'" in study("--labels", labels)
     labels.write_text("section,title,kind\n1.3,Osmosis,good\n")
     assert "line 2" in study("--labels", labels)
+    labels.write_text("section,title,kind\n")
+    assert "no labels" in study("--labels", labels)
 
 
 def test_simulated_readers_are_called_simulated(study):

@@ -36,6 +36,8 @@ def read_labels(path: Path) -> dict[str, Right]:
         if kind.lower() not in Right._fields:
             raise InputError(f"{place}: the kind {kind!r} must be named or related.")
         getattr(found[section], kind.lower()).add(title)
+    if not found:
+        raise InputError(f"{path} has a header but no labels. Add a row for each.")
     return dict(found)
 
 
