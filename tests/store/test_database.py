@@ -105,7 +105,7 @@ def test_init_never_overwrites_a_course(course, target):
         Course.create(target)
 
 
-def test_an_error_never_shows_the_password(postgres_server):
+def test_an_error_never_shows_the_password(postgres):
     with pytest.raises(RereadError, match="missing") as error:
-        Course.open(postgres_server.replace("reread@", "reread:hush@") + "/missing")
+        Course.open(postgres.url.replace("reread@", "reread:hush@") + "/missing")
     assert "hush" not in str(error.value)

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from reread import accounts, library
+from reread import library
 from reread.content import Resource
 from reread.course import refitting
 from reread.store import jobs, work
@@ -14,7 +14,7 @@ SECTIONS = [
      "Water goes to the side with more solute, so a cell in salt water shrinks."},
     {"id": ODD[1], "title": "Respiration", "passages": [
         {"id": "p/1", "text": "Mitochondria release energy from glucose in respiration."}]},
-    {"id": ODD[2], "title": "Genes", "text": "A gene is a stretch of DNA that codes for a protein."},
+    {"id": ODD[2], "title": "Genes", "text": "A gene is a stretch of DNA that codes a protein."},
 ]  # fmt: skip
 QUESTIONS = [
     {"id": "q/å.1", "question": "What moves water across a membrane?",
@@ -146,6 +146,14 @@ def test_a_batch_is_all_or_nothing(course):
     assert len(course.student_record("ada")["results"]) == 3
 
 
+def test_right_choices_may_hold_a_bar(api):
+    choices = ["1", "2", "a | b"]
+    question = {"id": "bar", "question": "Which?", "choices": choices, "answer": choices[::2]}
+    api("POST", "/questions", [question])
+    answer = {"student": "ada", "exercise": "bar", "response": choices[::2]}
+    assert api("POST", "/answers", answer)["score"] == 1
+
+
 def test_a_retry_keeps_its_first_mark_when_the_key_is_corrected(api):
     question = {"id": "n", "question": "How many cells?", "answer": "2"}
     answer = {"student": "ada", "exercise": "n", "response": "2", "key": "k"}
@@ -166,13 +174,13 @@ def test_a_bad_answer_is_refused_and_stores_nothing(api, served, change):
     assert len(served.course.students()) == 2 and not work.last_answer(served.database)
 
 
-def test_a_token_for_one_course_makes_no_other(served):
-    token = accounts.issue(
-        served.database, "token", teacher=served.teachers["teacher"], course=served.key
-    )
-    headers = {"authorization": f"Bearer {token}"}
+@pytest.mark.parametrize(("only_one", "status"), [(False, 201), (True, 403)])
+def test_a_token_for_one_course_makes_no_other(served, cli, only_one, status):
+    choice = ["--course", served.course.content.name] if only_one else []
+    _, token, _ = cli("token", served.database.path, *choice)
+    headers = {"authorization": f"Bearer {token.strip()}"}
     reply = served.client().post("/api/courses", json={"name": "More"}, headers=headers)
-    assert reply.status_code == 403
+    assert reply.status_code == status
 
 
 def test_only_approved_outside_reading_is_given(api, served, tmp_path):

@@ -1,4 +1,4 @@
-"""`reread serve`, `sign-in` and `demo`."""
+"""`reread serve`, `sign-in`, `token` and `demo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -73,6 +73,23 @@ def sign_in(
         if revoke:
             accounts.revoke(database, teacher=key, kind="session")
         print(serving.link(database, key, url))
+
+
+@commands.command()
+def token(
+    target: Courses = None,
+    label: Annotated[str, Option(metavar="TEXT", help="What it is for.")] = "",
+    teacher: TeacherName = _TEACHER,
+    name: CourseName = None,
+) -> None:
+    """Print a new API token for all of a teacher's courses, or with --course for that one."""
+    from reread import accounts
+    from reread.cli import serving
+    from reread.store import Store
+
+    with serving.opened(target, teacher, name) as (database, key):
+        only = None if name is None else Store.find(database, name).course
+        print(accounts.issue(database, "token", teacher=key, course=only, label=label))
 
 
 @commands.command()

@@ -78,6 +78,8 @@ def run(
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the course is closed
+        # A request waits this long after each query while another thread computes.
+        sys.setswitchinterval(0.0005)
         # An access log would hold sign-in links, and who read what.
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, ws="none", server_header=False,

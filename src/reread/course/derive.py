@@ -9,7 +9,7 @@ from typing import Any
 
 from reread import concepts, students
 from reread.content import Answer, Reading
-from reread.course.curriculum import concept_map, curriculum
+from reread.course.curriculum import CONCEPTS_VERSION, MODEL_VERSION, concept_map, curriculum
 from reread.course.shelf import rematch
 from reread.linking import Link, Linker
 from reread.progress import Progress, silent
@@ -40,7 +40,7 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         for name, part in now.live("exercise").items()
         if part.key not in old or old[part.key].removed or old[part.key].payload != part.payload
     ]
-    options = _options(now) | {"progress": progress}
+    options: dict[str, Any] = _options(now) | {"progress": progress}
     to_link = list(now.exercises) if new_text else edited
     to_read = bool(now.topics) and (new_text or new_topics)
     if to_link or to_read:
@@ -56,7 +56,7 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
             _keep_links(draft, now, "topic-readings", "topic", "section", matcher.readings(linker))
     if new_text:
         found = concepts.find_concepts(now.book, language=now.language)
-        draft.keep("concepts", 0, f"concepts {concepts.VERSION}", found.to_json())
+        draft.keep("concepts", 0, CONCEPTS_VERSION, found.to_json())
         rematch(draft, progress)
     derive_question_concepts(draft, to_link)
 
@@ -85,7 +85,7 @@ def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:
     found = concepts.question_concepts(concept_map(now), [now.exercises[n] for n in names], links)
     for name, weights in found.items():
         key = now.live("exercise")[name].key
-        draft.keep("question-concepts", key, f"concepts {concepts.VERSION}", weights)
+        draft.keep("question-concepts", key, CONCEPTS_VERSION, weights)
 
 
 def _keep_links(
@@ -119,7 +119,7 @@ def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
         take(work.history_from(*found, now.ids) for found in work.rows_of(store, rest))
     if answers or now.computed("student-model"):
         fitted = students.fit(answers, readings, curriculum(now)).parameters() if answers else None
-        draft.keep("student-model", 0, f"students {students.VERSION}", fitted)
+        draft.keep("student-model", 0, MODEL_VERSION, fitted)
 
 
 def refit(store: Store) -> None:

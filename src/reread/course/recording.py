@@ -126,11 +126,11 @@ def _record(
 
     def check(place: int, earlier: Any) -> None:
         """What the caller left to us, such as the time, may differ from the first call's."""
-        one = given[place]
-        ours = {"moment", *(name for name in ("time", "score") if getattr(one, name, 0) is None)}
+        repeat: Try | Spell = given[place]
+        ours = {"moment", *(n for n in ("time", "score") if getattr(repeat, n, 0) is None)}
         if any(getattr(earlier, n) != value for n, value in rows[place].items() if n not in ours):
             raise KeyReusedError(
-                f"The key {one.key!r} was used for another {table.name[:-1]}. Give each its own."
+                f"The key {repeat.key!r} was used for another {table.name[:-1]}. Give each its own."
             )
 
     return list(zip(rows, work.record(store, table, rows, check), strict=True))

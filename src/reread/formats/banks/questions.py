@@ -44,6 +44,8 @@ def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) ->
     for entry, slots, key, answers in zip(
         asked, offered, keys, _answers(keys, offered), strict=True
     ):
+        if len(listed := entry.cells("answer")) > 1 and {*listed} <= {*slots} - {""}:
+            answers = tuple(listed)  # joined, a bar in a choice would part it in two
         if key and not answers:
             why = "it matches none of the choices; the question itself is kept"
             skipped.append(Skipped(f"the answer {key!r}", why, entry.place))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from fastapi import Header, HTTPException, Query
+from fastapi import HTTPException, Query, Response
 
 from reread.course import advice, libraries, progress, recording
 from reread.course.recording import KeyReusedError, Spell, Try
@@ -16,26 +16,32 @@ from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Language, Many, Top
 from reread.web.api.replies import Recommendation
 from reread.web.api.routing import new_router, student_in
-from reread.web.visits import Teaching
+from reread.web.visits import Teaching, Visit
+
+Work = TypeVar("Work", bodies.LiveAnswer, bodies.NewReading)
 
 router = new_router("learning")
 
-Key = Annotated[Id | None, Header(alias="Idempotency-Key", description="In place of `key`.")]
+_KEY = "Idempotency-Key"
+_KEYED = {
+    "parameters": [
+        {"in": "header", "name": _KEY, "schema": {"type": "string"}, "description": "Or `key`."}
+    ]
+}  # FastAPI's own way to take a header costs a tenth of an answer's time
 
 
-@router.post("/answers")
-def record_answer(
-    visit: Teaching, given: bodies.LiveAnswer, key: Key = None
-) -> replies.AdvisedAnswer:
+@router.post("/answers", response_model=replies.AdvisedAnswer, openapi_extra=_KEYED)
+def record_answer(visit: Teaching, given: bodies.LiveAnswer) -> Response:
     """Store an answer, and give the advice that follows. It is on disk before the reply."""
     with _conflicts():
-        [done] = recording.record_answers(visit.store, [_try(given, key)])
+        [done] = recording.record_answers(visit.store, [_try(_keyed(given, visit))])
     missed, items = given.exercise if given.advice == "missed" else None, []
     if given.advice == "gaps" or (missed and done.score < 1):
         items = advice.recommend(
             visit.store, student=given.student, missed=missed, language=given.language
         )
-    return replies.AdvisedAnswer(**done._asdict(), recommendations=Recommendation.each(items))
+    reply = replies.AdvisedAnswer(**done._asdict(), recommendations=Recommendation.each(items))
+    return Response(reply.model_dump_json(), media_type="application/json")  # saves a thread's turn
 
 
 @router.post("/answers/batch")
@@ -46,10 +52,10 @@ def record_answers(visit: Teaching, answers: Many[bodies.NewAnswer]) -> list[rep
     return [replies.AnswerReceipt.model_validate(one) for one in done]
 
 
-@router.post("/readings")
-def record_reading(visit: Teaching, given: bodies.NewReading, key: Key = None) -> replies.Receipt:
+@router.post("/readings", openapi_extra=_KEYED)
+def record_reading(visit: Teaching, given: bodies.NewReading) -> replies.Receipt:
     """Store time that a student really spent on a section, or on one passage of it."""
-    return record_readings(visit, [given.model_copy(update={"key": given.key or key})])[0]
+    return record_readings(visit, [_keyed(given, visit)])[0]
 
 
 @router.post("/readings/batch")
@@ -111,8 +117,13 @@ def read_outside(
     return replies.OutsideText.model_validate(libraries.read(visit.store, name))
 
 
-def _try(given: bodies.NewAnswer, key: str | None = None) -> Try:
-    return Try(*(getattr(given, name) for name in Try._fields))._replace(key=given.key or key)
+def _keyed(given: Work, visit: Visit) -> Work:
+    given.key = given.key or visit.request.headers.get(_KEY)
+    return given
+
+
+def _try(given: bodies.NewAnswer) -> Try:
+    return Try(*(getattr(given, name) for name in Try._fields))
 
 
 @contextmanager
