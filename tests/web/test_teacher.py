@@ -10,7 +10,7 @@ import pytest
 
 from reread import accounts, jobs, library, sample
 from reread.content import Answer, Resource, Results, Student
-from reread.course import libraries, review, uploads
+from reread.course import libraries, review
 from reread.jobs import worker
 from reread.store import work
 
@@ -108,9 +108,8 @@ def test_a_course_starts_from_files_whose_names_say_nothing(desk):
         ("book", b"Cells are small. They have, among other things, a nucleus.\n\nThey divide.\n"),
     ],
 )
-def test_tables_are_told_apart_by_their_headers(tmp_path, kind, content):
-    (tmp_path / "file").write_bytes(content)
-    assert uploads.recognise(tmp_path / "file") == kind
+def test_tables_are_told_apart_by_their_headers(desk, kind, content):
+    assert f'value="{kind}" selected' in desk.drop({"file": content}).text
 
 
 def test_every_page_opens_in_a_course_with_no_book(served):

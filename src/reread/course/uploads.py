@@ -16,15 +16,11 @@ from reread.course.matching import UnconfirmedSlots
 from reread.course.outcome import Outcome
 from reread.course.results import add_results, paired
 from reread.errors import InputError
-from reread.formats.columns import QUESTION_COLUMNS, Columns
 from reread.formats.dates import DateOrder
-from reread.formats.detect import detect
 from reread.formats.ids import Ids
-from reread.formats.people import PERSON_COLUMNS, names_someone
+from reread.formats.purpose import purpose_of
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet, has_header, read_sheets
 from reread.formats.source import Source
-from reread.formats.topics import TOPIC_COLUMNS
 from reread.jobs.worker import Bench
 from reread.store import Snapshot, Store, course_keys
 from reread.store.draft import Draft
@@ -80,32 +76,6 @@ def place(folder: str, number: int, name: str) -> Path:
     plain = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", re.split(r"[\\/]", name)[-1]).strip(". ")
     (own := Path(folder, str(number))).mkdir()
     return own / (plain.encode(errors="replace")[-200:].decode(errors="ignore") or "_")
-
-
-def recognise(path: Path) -> str:
-    """One of `KINDS`. Class lists, topics and a teacher's sheets differ only in their headers."""
-    source = Source(path)
-    found = detect(source)
-    if found.name not in ("Plain text", "Spreadsheet", "CSV"):
-        return found.holds
-    try:
-        sheets = read_sheets(source)
-    except InputError:  # prose is seldom valid CSV
-        return found.holds
-    if found.holds == "questions" and any(has_header(s, QUESTION_COLUMNS) for s in sheets):
-        return "questions"
-    for kind, columns in (("students", PERSON_COLUMNS), ("topics", TOPIC_COLUMNS)):
-        if _is_all(sheets, columns):
-            return kind
-    holds = detect(source, "results").holds
-    names = any(names_someone(PERSON_COLUMNS.places(r.cells)) for s in sheets for r in s.top[:3])
-    return "students" if holds == "questions" and names else holds
-
-
-def _is_all(sheets: Sequence[Sheet], columns: Columns) -> bool:
-    """Whether a first row has no other headers than these."""
-    headers = [[cell for cell in row.cells if cell] for sheet in sheets for row in sheet.top[:1]]
-    return any(cells and all(map(columns.match, cells)) for cells in headers)
 
 
 def take(
@@ -177,7 +147,7 @@ class _Files:
     def _read(self, path: Path, upload: Upload) -> None:
         if not upload.kind:
             upload.said["kind"] = "none"  # it is left out if it can't be told
-            upload.said["kind"] = recognise(path)
+            upload.said["kind"] = purpose_of(Source(path))
         if upload.kind == "book":
             book = formats.read_book(path, book=upload.said.get("book") or None)
             self.books[path], upload.title = book, book.title
