@@ -77,3 +77,9 @@ def test_limits(limit, content, write, monkeypatch):
 def test_deep_nesting_is_refused(book, text):
     with pytest.raises(LimitError, match="nesting"):
         book(text)
+
+
+@pytest.mark.parametrize("comment", ["// exported on Monday", "# exported on Monday"])
+def test_json_under_a_comment_is_no_book(write, comment):
+    with pytest.raises(InputError, match="JSON"):
+        read_book(write("data.json", comment + '\n[\n {"name": "Cells"}\n]\n'))

@@ -84,7 +84,7 @@ def test_content(repository):
     book = read_book(repository)
     passages = book.sections[1].passages
     assert [(p.kind, p.text, p.headings) for p in passages] == [
-        ("text", r"Speed is $\frac{d}{t}$, as [Figure] and Mass show:", ()),
+        ("text", r"Speed is $\frac{d}{t}$, as the figure and Mass show:", ()),
         ("list", "- 10³ m", ()),
         ("text", "and so on.", ()),
         ("figure", "A moving car.", ()),
@@ -155,3 +155,15 @@ def test_broken_and_deep_xml(write):
 )
 def test_mathml_as_tex(mathml, tex):
     assert convert(etree.fromstring(f"<math>{mathml}</math>"))[0] == tex
+
+
+def test_references_read_as_words_and_a_title_keeps_the_maths_after_it(write):
+    link, maths = '<link target-id="t"/>', "<m:math><m:mi>x</m:mi></m:math>"
+    text = (
+        f'<para>{link} helps. {link} does, e.g. {link}.</para><table id="t"/>'
+        f"<para><title>Solving for</title> {maths}</para>"
+    )
+    assert [p.text for p in read_book(write("index.cnxml", module("Sums", text))).passages] == [
+        "The table helps. The table does, e.g. the table.",
+        "Solving for $x$",
+    ]

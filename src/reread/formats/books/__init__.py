@@ -23,7 +23,7 @@ _PROJECTS = {
 }
 _HTML = re.compile(r"(?i)<(!doctype html|html|head|body)\b")
 _HTML_PART = re.compile(r"(?i)<(h[1-6]|p|div|section|article|main|meta|title)\b")
-_NOT_PROSE = re.compile(r"(?i)\s*(<\?xml|<!doctype|<quiz|\{\\rtf|(\[\s*)?\{\s*\")")
+_NOT_PROSE = re.compile(r"(?i)\s*(<\?xml|<!doctype|<quiz|\{\\rtf|((//|#).*\n)*(\[\s*)?\{\s*\")")
 _MARKDOWN = re.compile(r"\A(---\n\w+:|#{1,6} )|\n\n#{1,6} |\n```")
 
 

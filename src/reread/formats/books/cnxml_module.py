@@ -48,9 +48,14 @@ class ModuleReader:
         lead, run = parent.text, []
         in_paragraph = name_of(parent) == "para"
         if in_paragraph and (title := self._renderer.text(parent.find("{*}title"))):
-            boxes = (*boxes, title)
+            if _is_one_title(parent):
+                lead = f"{title} "
+            else:
+                boxes = (*boxes, title)
         for child in parent:
             name = name_of(child)
+            if name == "title" and in_paragraph and not (child.tail or "").strip():
+                continue
             if name not in _BLOCKS or (name == "equation" and in_paragraph):
                 run.append(child)
                 continue
@@ -147,6 +152,12 @@ def _holds_only_exercises(section: Element) -> bool:
     teaches = any(word in kinds for word in ("summary", "objectives", "key-"))
     in_examples = len(section.findall(".//{*}example//{*}exercise"))
     return bool(kinds) and not teaches and len(section.findall(".//{*}exercise")) > in_examples
+
+
+def _is_one_title(paragraph: Element) -> bool:
+    """Whether a title ends in maths that was typed after it, as "Solving for" x."""
+    names = [name_of(child) for child in paragraph]
+    return names == ["title", "math"] and not any((c.tail or "").strip() for c in paragraph)
 
 
 def _is_key_term(term: Element) -> bool:

@@ -19,9 +19,9 @@ _BLOCKS = {
 }
 _SILENT = {"label", "colspec", "metadata", "iframe"}
 _TARGETS = {
-    "en": ("Figure", "Table", "Example", "Equation"),
-    "es": ("Figura", "Tabla", "Ejemplo", "Ecuación"),
-    "pl": ("Ilustracja", "Tabela", "Przykład", "Równanie"),
+    "en": ("the figure", "the table", "the example", "the equation"),
+    "es": ("figura", "tabla", "ejemplo", "ecuación"),
+    "pl": ("ilustracja", "tabela", "przykład", "równanie"),
 }
 
 
@@ -134,13 +134,25 @@ class Renderer:
             return text or url, f'<a href="{escape(url)}">{html or escape(url)}</a>'
         if text.strip():
             return text, html
-        word = self._targets.get(element.get("target-id"))
-        text = f"[{word}]" if word else self._title_of(element.get("document", "")) or "[…]"
+        words = self._targets.get(element.get("target-id"), "")
+        if _opens_sentence(element):
+            words = words.capitalize()
+        text = words or self._title_of(element.get("document", "")) or "[…]"
+        text += " " * (element.tail or "").startswith("(")  # a figure's part, as in (b)
         return text, escape(text)
 
     def _footnote(self, element: Element) -> Rendered:
         text, html = self.inner(element)
         return f" ({text.replace(BREAK, ' ').strip()})", f" <small>({html})</small>"
+
+
+def _opens_sentence(element: Element) -> bool:
+    before, parent = element.getprevious(), element.getparent()
+    lead = before.tail if before is not None else None if parent is None else parent.text
+    if lead and lead.strip():
+        return bool(re.search(r"(\w{3}|[$)]|^)[.?!]\W*$", lead[-20:]))
+    is_first = before is None or name_of(before) == "title"
+    return is_first and _parent(element) in ("para", "caption")
 
 
 def _parent(element: Element) -> str:
