@@ -17,6 +17,7 @@ from sqlalchemy import Connection, text
 from reread.content import Student
 from reread.course import Course
 from reread.store import work
+from reread.store.codec import now
 from reread.store.schema import answers
 
 EACH, ROUNDS = 500, 200
@@ -62,7 +63,9 @@ def main() -> None:
         with course.store.database.connection() as connection, _unindexed(connection):
             fill(course, range(10, EACH))
         last = work.last_answer(course.store.database)
-        course.change_settings(fitted=(last, last))  # as in a course that has grown to this size
+        course.change_settings(
+            fitted=(last, last, now())
+        )  # as in a course that has grown to this size
         print(f"{len(students):,} students, {last:,} answers", flush=True)
 
         platform, server = Platform(course, students), keep(Server(target))

@@ -5,7 +5,7 @@ import pytest
 from reread import library
 from reread.content import Resource
 from reread.course import refitting
-from reread.store import jobs, work
+from reread.store import codec, jobs, work
 from tests.web_fixtures import Served
 
 ODD = ["../unit 1/å.b?c=d#e", "..", "細胞/膜"]
@@ -226,3 +226,16 @@ def test_the_server_refits_by_itself(served, monkeypatch):
             assert time.monotonic() < deadline
             time.sleep(0.1)
     assert not refitting.start_if_due(served.store)
+
+
+def test_a_few_more_answers_wait_an_hour_for_their_fit(served, api, monkeypatch):
+    monkeypatch.setattr("reread.jobs.start", lambda *_: None)
+    batch = [{"student": n % 9, "exercise": f"q{n % 40 + 10}", "score": n % 2} for n in range(200)]
+    api("POST", "/answers/batch", batch)
+    served.course.refit()
+    api("POST", "/answers/batch", batch[:35])
+    assert not refitting.start_if_due(served.store)
+    later = codec.now() + 3_601_000_000
+    monkeypatch.setattr(codec, "now", lambda: later)
+    assert refitting.start_if_due(served.store) and refitting.start_if_due(served.store)
+    assert len(jobs.listed(served.database)) == 1

@@ -46,6 +46,8 @@ def test_a_file_is_backed_up_while_students_answer(file_course, tmp_path):
         with closing(sqlite3.connect(path)) as live:
             live.execute("VACUUM INTO ?", [str(copy)])
     check_restored(platform, copy, before)
+    with closing(sqlite3.connect(copy)) as restored:
+        assert restored.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
 def test_two_servers_outlast_a_kill_and_a_crash_and_a_dump_restores(file_course, postgres):

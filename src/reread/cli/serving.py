@@ -50,6 +50,7 @@ def run(
 
     from reread.web import create_app
 
+    database.prepare()  # a file restored from a backup may have lost its write-ahead log mode
     with _listen(host, port) as listener:
         host, port = listener.getsockname()[:2]
         bound = ip_address(host)

@@ -13,7 +13,7 @@ from reread.course.curriculum import CONCEPTS_VERSION, MODEL_VERSION, concept_ma
 from reread.course.shelf import rematch
 from reread.linking import Link, Linker
 from reread.progress import Progress, silent
-from reread.store import Snapshot, Store, people, work
+from reread.store import Snapshot, Store, codec, people, work
 from reread.store.draft import Draft, save_derived
 from reread.store.links import stored_links
 from reread.store.parts import PartKind
@@ -99,7 +99,7 @@ def _keep_links(
 
 def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
     """Fit the student model. `known` stands in for what is stored about those students."""
-    now = draft.snapshot()
+    now, last = draft.snapshot(), work.last_answer(store.database)
     answers: list[Answer] = []
     readings: list[Reading] = []
     seen: set[int] = set()
@@ -117,6 +117,7 @@ def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
         rest = [person for person in people.everyone(store) if person.key not in seen]
         Random(0).shuffle(rest)
         take(work.history_from(*found, now.ids) for found in work.rows_of(store, rest))
+    draft.settings["fitted"] = last, len(answers), codec.now()  # for `refitting`
     if answers or now.computed("student-model"):
         fitted = students.fit(answers, readings, curriculum(now)).parameters() if answers else None
         draft.keep("student-model", 0, MODEL_VERSION, fitted)
