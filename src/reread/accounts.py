@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from hashlib import sha256
 from secrets import choice, token_urlsafe
 
 from reread.errors import InputError, RereadError
 from reread.store import Database, Store, people, secrets, teachers
-from reread.store.codec import now, storable
+from reread.store.codec import digest, micros, now, storable
 from reread.store.people import Person
 from reread.store.secrets import Kind, Secret
 
@@ -51,7 +50,7 @@ class Account:
 
 def identify(database: Database, text: str, kind: Kind) -> Account | None:
     """Whose secret this is, if it is of this kind and still good."""
-    found = secrets.find(database, _digest(text))
+    found = secrets.find(database, digest(text))
     if found is None or found[0].kind != kind:
         return None
     secret, student = found
@@ -77,11 +76,11 @@ def issue(
     A frame's `label` is the origin of the one site that may show its pages in an iframe.
     """
     text = token_urlsafe(32)
-    expires = now() + _micros(LIFETIMES[kind]) if kind in LIFETIMES else None
+    expires = now() + micros(LIFETIMES[kind]) if kind in LIFETIMES else None
     with database.writing() as connection:
         secrets.delete_expired(connection)
         secret = Secret(kind, teacher, student, course, storable(label), expires)
-        secrets.add(connection, _digest(text), secret)
+        secrets.add(connection, digest(text), secret)
     return text
 
 
@@ -110,7 +109,7 @@ def new_codes(store: Store, persons: Iterable[Person]) -> dict[Person, str]:
             for key in person.keys:
                 secrets.delete(connection, student=key)
             secret = Secret("code", student=person.key, course=store.course)
-            secrets.add(connection, _digest(_plain(code)), secret)
+            secrets.add(connection, digest(_plain(code)), secret)
     return codes
 
 
@@ -141,8 +140,8 @@ def sign_in_by_code(database: Database, code: str, address: str) -> str:
     Wrong guesses are counted against the code that they aim at, so that nobody can lock out a
     classroom that shares one address. An address that guesses much gets fewer tries at each.
     """
-    code, since = _plain(code), now() - _micros(_GUESS_WINDOW)
-    buckets = _digest(f"code {code[:_GROUP]}"), _digest(f"address {address}")
+    code, since = _plain(code), now() - micros(_GUESS_WINDOW)
+    buckets = digest(f"code {code[:_GROUP]}"), digest(f"address {address}")
     at_code, from_address = (secrets.count_guesses(database, name, since) for name in buckets)
     suspect = from_address >= _TRIES_FROM_AN_ADDRESS
     if at_code < (_TRIES_AFTER_THAT if suspect else _TRIES_AT_A_CODE):
@@ -157,12 +156,3 @@ def sign_in_by_code(database: Database, code: str, address: str) -> str:
 
 def _plain(code: str) -> str:
     return re.sub("[^0-9A-Z]", "", code.upper())
-
-
-def _digest(text: str) -> str:
-    """A fast hash is enough: no person chose these secrets."""
-    return sha256(text.encode(errors="replace")).hexdigest()
-
-
-def _micros(span: timedelta) -> int:
-    return span // timedelta(microseconds=1)

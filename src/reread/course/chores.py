@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from reread import jobs
 from reread.course import classroom, export, libraries, lifecycle, outlines
 from reread.course.report import report
 from reread.jobs.worker import Bench
@@ -46,10 +45,6 @@ def split(bench: Bench, student: str) -> Result:
 
 
 def erase(bench: Bench, student: str) -> Result:
-    """Waiting uploads and exports may name the student too, so they go first."""
-    for job in jobs.listed(bench.database, course=bench.job.course):
-        if job.state != "running":
-            jobs.discard(bench.database, job)
     store = bench.store
     return {"notes": classroom.erase_person(store, people.require(store, student)).notes}
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
+from reread import jobs
 from reread.content import Student
 from reread.course.derive import refit
 from reread.course.identity import Proposal, match_students, merge_note, proposals
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
-from reread.store import Store, people
+from reread.store import Store, people, personal
 from reread.store.codec import storable
 from reread.store.draft import Draft
 from reread.store.imports import importing, sweep
@@ -139,7 +140,7 @@ def erase_student(store: Store, name: str, *, group: str | None = None) -> Outco
     """
     with store.changing():
         sweep(store)
-        hidden = people.hidden_keys(store, [name])
+        hidden = personal.hidden(store, [name])
         called = [
             person
             for person in people.everyone(store, group)
@@ -165,15 +166,23 @@ def erase_person(store: Store, person: Person) -> Outcome:
         return _erase(store, person.id, [people.require(store, person.id)], [])
 
 
-def _erase(store: Store, name: str, called: Sequence[Person], hidden: list[int]) -> Outcome:
+def _erase(store: Store, name: str, called: Sequence[Person], hidden: list[Person]) -> Outcome:
     for person in called:
-        hidden += [*person.keys, *people.hidden_keys(store, _names(person))]
-    people.delete(store, hidden)
-    store.database.scrub()
+        hidden += personal.hidden(store, _names(person))
+    for job in jobs.listed(store.database, course=store.course):
+        if job.state != "running":  # a waiting upload or export may name the student
+            jobs.discard(store.database, job)
+    personal.erase(store, [key for person in (*called, *hidden) for key in person.keys])
     refit(store)
+    unwiped = personal.scrub(store)
     outcome = Outcome(name, changes=True)
     outcome.counts["erased students"] = 1
     outcome.notes.append("Exports and reports made earlier still name them: make those again.")
+    if unwiped:
+        outcome.notes.append(
+            "The rows are deleted, but large or busy tables hold their bytes until the space is "
+            f"used again. To wipe them at a quiet time, run: VACUUM FULL {', '.join(unwiped)}"
+        )
     if copies := backups(store.database):
         outcome.notes.append(f"Backups from upgrades still hold them. Delete {', '.join(copies)}.")
     return outcome

@@ -4,11 +4,14 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
-from reread import students
+from reread import concepts, students
 from reread.concepts import Concept, ConceptMap, Speller, Weighted, contents_topics
 from reread.linking import Link
 from reread.store import Snapshot
 from reread.store.links import as_links, rankings
+
+CONCEPTS_VERSION = f"concepts {concepts.VERSION}"
+MODEL_VERSION = f"students {students.VERSION}"
 
 
 class _Share(NamedTuple):
@@ -34,10 +37,6 @@ def curriculum(snapshot: Snapshot) -> students.Curriculum:
     return students.Curriculum(snapshot.topics or contents_topics(snapshot.book), tags, sections)
 
 
-def student_model(snapshot: Snapshot) -> students.StudentModel:
-    return students.load(snapshot.computed("student-model"), snapshot.derived(curriculum))
-
-
 def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:
     """The sections that teach each of the teacher's own topics."""
     found, ids = {}, snapshot.ids
@@ -51,8 +50,8 @@ def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:
 
 def concept_map(snapshot: Snapshot) -> ConceptMap:
     """The books' concepts, as the teacher has corrected them."""
-    stored = snapshot.computed("concepts") if snapshot.sections else None
-    found = ConceptMap.from_json(stored) if stored else ConceptMap(snapshot.language, {}, {}, {})
+    stored = snapshot.read("concepts", CONCEPTS_VERSION, ConceptMap.from_json)
+    found = stored if stored and snapshot.sections else ConceptMap(snapshot.language, {}, {}, {})
     corrections = [c for c in snapshot.corrections if c.kind == "concept"]
     if not corrections:
         return found

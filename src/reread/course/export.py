@@ -1,21 +1,21 @@
 """A course as plain tables and files, which Reread's own readers take back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from reread.course import student_tables
 from reread.course.contents import ORIGINAL
 from reread.course.curriculum import concept_map, curriculum
 from reread.course.outcome import some, summary
 from reread.course.trials import records
 from reread.course.trials.door import refuse_during_trial
 from reread.errors import InputError
+from reread.formats.file_names import portable
 from reread.formats.ids import Ids
 from reread.formats.saving import Record, csv_text, json_text, replacing, save
-from reread.store import Snapshot, Store, advice_log, imports, lms, people, work
-from reread.store.codec import from_micros, to_json
-from reread.store.people import Person
+from reread.store import Snapshot, Store, imports
 
 if TYPE_CHECKING:
     from reread.formats.banks.writing import Annotated
@@ -55,50 +55,7 @@ def _content(now: Snapshot, what: str) -> Iterator[Sequence[object]]:
         yield from (list(asdict(correction).values()) for correction in now.corrections)
 
 
-def _students(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
-    return ((p.id, p.name, p.groups, p.email, p.aliases) for p in persons)
-
-
-def _histories(store: Store, persons: Sequence[Person]) -> Iterator[work.History]:
-    """With the work on removed questions and sections too."""
-    ids = {key: part.id for key, part in store.snapshot().parts.items()}
-    return (work.history_from(*found, ids) for found in work.rows_of(store, persons))
-
-
-def _results(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
-    for history in _histories(store, persons):
-        for a in history.answers:
-            time = a.time.isoformat() if a.time else ""
-            yield (
-                a.student, a.exercise, a.score, time, a.quiz, a.id, a.response, a.points,
-                a.most_points, a.concepts, a.kind,
-            )  # fmt: skip
-
-
-def _readings(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
-    for history in _histories(store, persons):
-        for r in history.readings:
-            yield r.student, r.section, r.passage, r.seconds, r.time and r.time.isoformat()
-
-
-def _advice(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
-    for person in persons:
-        for entry in advice_log.shown(store, person):
-            time, items = entry.time.isoformat(), to_json(entry.items)
-            yield person.id, time, entry.occasion, entry.subject, items, entry.helpful
-
-
-def _former_marks(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
-    """What is stored and no longer counts: superseded marks, and those of undone imports."""
-    parts = store.snapshot().parts
-    for person in persons:
-        for row in work.former_rows(store, person):
-            exercise = parts[row.exercise].id if row.exercise in parts else ""
-            time = from_micros(row.time).isoformat() if row.time else ""
-            yield person.id, exercise, row.score, time, row.quiz, row.response
-
-
-def _imports(store: Store, persons: Sequence[Person]) -> Iterator[Sequence[object]]:
+def _imports(store: Store) -> Iterator[Sequence[object]]:
     for entry in imports.listed(store):
         counts = summary(entry.counts)
         time = entry.time.isoformat(" ", "seconds")
@@ -116,26 +73,9 @@ COLUMNS = {
         "topics": "id title description parent",
         "corrections": "kind action subject target passage title",
         "imports": "number time kind name state counts",
-        "students": "id name class email aliases",
-        "results": "student exercise score time quiz answer_id response points max_points "
-        "concepts kind",
-        "former-results": "student exercise score time quiz response",
-        "readings": "student section passage_id seconds time",
-        "advice": "student time occasion subject items helpful",
-        "trials": "student trial arm earlier level time left_out score useful read comment",
-        "rounds": "student trial test time items",
-        "lms": "student lms user_id link score",
+        "trial-designs": " ".join(records.TRIAL_COLUMNS),
+        **{name: columns for name, (columns, _) in student_tables.TABLES.items()},
     }.items()
-}
-_PERSONAL: dict[str, Callable[[Store, Sequence[Person]], Iterator[Sequence[object]]]] = {
-    "students": _students,
-    "results": _results,
-    "former-results": _former_marks,
-    "readings": _readings,
-    "advice": _advice,
-    "trials": records.member_rows,
-    "rounds": records.round_rows,
-    "lms": lms.user_rows,
 }
 _OTHER_NAMES = {"answers": "results", "exercises": "questions"}
 
@@ -150,13 +90,12 @@ def table(
             f"Can't export {what!r}. Choose everything, student, bank, or one of the tables "
             f"{', '.join(COLUMNS)}."
         )
-    if what in _PERSONAL:
-        persons = (
-            people.everyone(store, group) if student is None else [people.require(store, student)]
-        )
-        rows = _PERSONAL[what](store, persons)
+    if what == "trial-designs":
+        return Table(COLUMNS[what], records.trial_rows(store))
+    if what in student_tables.TABLES:
+        rows = student_tables.rows(store, what, student, group)
     else:
-        rows = _imports(store, ()) if what == "imports" else _content(store.snapshot(), what)
+        rows = _imports(store) if what == "imports" else _content(store.snapshot(), what)
     return Table(COLUMNS[what], (dict(zip(COLUMNS[what], row, strict=True)) for row in rows))
 
 
@@ -171,7 +110,7 @@ def save_csv(path: Path, found: Table) -> None:
 
 def student_record(store: Store, student: str) -> dict[str, list[Record]]:
     """All that is stored about one student, and nothing about any other."""
-    return {what: list(table(store, what, student=student).rows) for what in _PERSONAL}
+    return {what: list(table(store, what, student=student).rows) for what in student_tables.TABLES}
 
 
 def annotated_bank(
@@ -202,9 +141,8 @@ def export_folder(store: Store, folder: Path, *, student: str | None = None) -> 
     """Write everything, or everything about one student, into a new or empty folder."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is in use. Name a new or empty folder.")
-    tables = {
-        what: table(store, what, student=student) for what in (_PERSONAL if student else COLUMNS)
-    }
+    wanted = COLUMNS if student is None else student_tables.TABLES
+    tables = {what: table(store, what, student=student) for what in wanted}
     folder.mkdir(parents=True, exist_ok=True)
     for what, found in tables.items():
         save_csv(folder / f"{what}.csv", found)
@@ -226,20 +164,15 @@ def _export_sources(store: Store, folder: Path) -> None:
         homes[part.key] = folder / "banks" / str(number)
         held = {"name": part.id, "exercises": [asdict(exercise) for exercise in own]}
         _write(homes[part.key] / "bank.json", json_text(held))
-    names = Ids()
+    taken = Ids()
     for owner, name in store.file_names():
         if owner in homes:
-            if name == ORIGINAL:
-                path = homes[owner] / name / _safe(now.origins[owner].file)
-            else:
-                path = homes[owner].joinpath(*map(_safe, PurePosixPath(name).parts))
-            _write(Path(names.claim(str(path))), store.file(name, owner) or b"")
+            own_name = [name, now.origins[owner].file] if name == ORIGINAL else name.split("/")
+            path = homes[owner].joinpath(*map(portable, own_name))
+            folded = str(path).casefold()  # A.png and a.png are one file on many systems
+            number_after = taken.claim(folded).removeprefix(folded)
+            _write(path.with_stem(path.stem + number_after), store.file(name, owner) or b"")
     save(folder / "course.json", json_text({"name": now.name, "settings": dict(now.settings)}))
-
-
-def _safe(name: str) -> str:
-    """A name from a book must not lead out of the folder, on any system."""
-    return "".join("_" if c in '\\/:*?"<>|' else c for c in name).strip(". ") or "_"
 
 
 def _write(path: Path, content: str | bytes) -> None:

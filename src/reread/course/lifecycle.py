@@ -27,6 +27,7 @@ from reread.store import (
 )
 from reread.store.codec import storable
 from reread.store.draft import Draft, save_derived
+from reread.store.store import LAST_KEY
 from reread.text.language import language_code
 
 _SETTINGS = ("method", "model", "language")
@@ -72,6 +73,8 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
         draft = Draft(Snapshot(base.name), parts)
         kept = (*_SETTINGS, *shelf.SETTINGS)
         draft.settings = {key: base.settings[key] for key in kept if key in base.settings}
+        if base.last_key not in parts:  # a pinned reading may still name a removed part's key
+            draft.settings[LAST_KEY] = base.last_key
         draft.results = {
             (kind, subject): result
             for (kind, subject), result in base.results.items()
@@ -133,7 +136,7 @@ def refit_model(store: Store) -> None:
 def undo_import(
     store: Store, number: int | None = None, *, progress: Progress = silent
 ) -> imports.Import:
-    """Void an import, or the last one. Answers that another import's file also held stay."""
+    """Void an import, or the last one. Work that another import's file also held stays."""
     with store.changing() as base:
         standing = [entry for entry in imports.listed(store) if entry.state == "published"]
         entry = (
@@ -151,7 +154,7 @@ def undo_import(
             raise InputError(
                 f"Import {later} builds on import {entry.number}. Undo that one first."
             )
-        undo.hand_on_answers(store, entry.key)
+        undo.hand_on_work(store, entry.key)
         after, heir = store.snapshot_without(entry.key), None
         if gone := base.parts.keys() - after.parts.keys():
             answered = work.answered_exercises(store, apart_from=entry.key)

@@ -1,14 +1,20 @@
 """Each student's standing on each topic, and the answers behind it."""
 
+import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from reread import students
-from reread.course.curriculum import curriculum, student_model
+from reread.course.curriculum import MODEL_VERSION, curriculum
+from reread.course.derive import fit
 from reread.errors import InputError
 from reread.recommend import Learner
 from reread.reports.rows import GapRow
 from reread.store import Snapshot, Store, people, work
 from reread.store.codec import from_micros
+from reread.store.draft import Draft
+
+log = logging.getLogger(__name__)
 
 
 def gaps(
@@ -60,8 +66,7 @@ def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list
         GapRow(
             person.id, s.topic, s.title, round(s.mastery, 3), round(s.low, 3), round(s.high, 3),
             s.answers, s.status, person.label, labels[s.topic], "".join(paths[s.topic][1:2]),
-            s.evidence,
-            learner.state.topic(s.topic).terms if s.evidence and not learner.published else {},
+            s.evidence, s.terms if s.evidence else {},
         )
         for person, learner in known.items()
         for s in learner.judged()
@@ -83,8 +88,10 @@ def topic_labels(snapshot: Snapshot) -> dict[str, str]:
 
 def model_for(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:
     """Only the default is stored. Another is fitted when asked for, on all the course's work."""
-    if method in ("default", "published"):
-        return snapshot.derived(student_model)
+    if method == "default":
+        return snapshot.derived(_StoredModel(store))
+    if method == "published":  # it needs no fit, and sets no question aside
+        return students.load(None, snapshot.derived(curriculum))
     if method not in students.METHODS:
         names = ", ".join([*students.METHODS, "published"])
         raise InputError(f"There is no method {method!r}. Choose one of: {names}.")
@@ -92,6 +99,25 @@ def model_for(store: Store, snapshot: Snapshot, method: str) -> students.Student
     answers = [answer for history in histories for answer in history.answers]
     readings = [reading for history in histories for reading in history.readings]
     return students.fit(answers, readings, snapshot.derived(curriculum), method)
+
+
+@dataclass(frozen=True)
+class _StoredModel:
+    """Parameters mean something only to the version that fitted them, so another's aren't used."""
+
+    store: Store
+
+    def __call__(self, snapshot: Snapshot) -> students.StudentModel:
+        draft, stored = Draft(snapshot), snapshot.results.get(("student-model", 0))
+        if stored and stored.method != MODEL_VERSION:
+            log.warning(
+                "Another release fitted the student model of %s. It is fitted again each time, so "
+                "mastery may differ from before. Store the new fit with `reread relink`.",
+                snapshot.name,
+            )
+            fit(self.store, draft)
+        parameters = draft.snapshot().computed("student-model")
+        return students.load(parameters, snapshot.derived(curriculum))
 
 
 def _topic_id(snapshot: Snapshot, name: str) -> str:

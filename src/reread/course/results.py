@@ -90,7 +90,8 @@ def add_results(
         fit(store, draft, _histories(draft.snapshot(), sitters, matches))
         with importing(store, draft, "results", quiz or file, outcome.counts) as pending:
             student_keys = pending.add_students(matches.values())
-            pending.repeats, outcome.number = repeats, pending.number
+            pending.repeats = {"answers": repeats, "readings": extras.repeats}
+            outcome.number = pending.number
 
             def rows() -> Iterator[tuple[object, ...]]:
                 for done, (name, sitter) in enumerate(sitters.items()):

@@ -6,7 +6,7 @@ are computed, and name sections by key, so that they outlast a renumbering.
 
 import logging
 from collections.abc import Set
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,7 +33,16 @@ log = logging.getLogger(__name__)
 
 
 def shelf(snapshot: Snapshot) -> Shelf:
-    stored = snapshot.computed(FITS) or {"articles": [], "fits": [], "age": None}
+    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or Shelf({}, {}, None)
+    grade = snapshot.settings.get(GRADE)
+    return Shelf(found.articles, found.fits, grade["age"] if grade else found.age)
+
+
+def _method() -> str:
+    return f"outside {VERSION} of Reread {version('reread')}"
+
+
+def _parsed(snapshot: Snapshot, stored: dict[str, Any]) -> Shelf:
     fits = {
         snapshot.ids[key]: [
             Fit(name, value, tuple(Weighted(*pair) for pair in teaches), *rest)
@@ -42,9 +51,8 @@ def shelf(snapshot: Snapshot) -> Shelf:
         for key, own in stored["fits"]
         if key in snapshot.ids
     }
-    grade = snapshot.settings.get(GRADE)
     articles = {row[0]: Article(*row) for row in stored["articles"]}
-    return Shelf(articles, fits, grade["age"] if grade else stored["age"])
+    return Shelf(articles, fits, stored["age"])
 
 
 def decisions(snapshot: Snapshot) -> Decisions:
@@ -143,7 +151,7 @@ def derive_shelf(draft: Draft, library: "Library", progress: Progress) -> Shelf:
     if encoder and found.articles and now.language == "en":
         found = graded(found, now.book, signals.articles, progress)
     keys = now.live("section")
-    method = f"outside {VERSION} of Reread {version('reread')}"
+    method = _method()
     fits = [(keys[name].key, own) for name, own in found.fits.items()]
     articles = list(found.articles.values())
     draft.keep(FITS, 0, method, {"articles": articles, "fits": fits, "age": found.age})

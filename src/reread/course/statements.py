@@ -1,7 +1,7 @@
 """What xAPI needs beyond other results: addresses for ids, readings, and voiding."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -69,6 +69,8 @@ class Extras:
     readings: list[tuple[str, dict[str, object]]] = field(default_factory=list)
     voided: frozenset[str] = frozenset()
     changes: bool = False
+    repeats: Sequence[int] = ()
+    """The keys of the readings that were stored before."""
 
     @classmethod
     def of(
@@ -76,12 +78,12 @@ class Extras:
     ) -> "Extras":
         if not isinstance(sifted, Statements):
             return cls(store)
-        readings = list(_new_readings(store, sifted.readings, matches))
+        readings, repeats = _new_and_known(store, sifted.readings, matches)
         voidings = len(sifted.voided - statements.voided_among(store, sifted.voided))
         outcome.counts["new readings"] = len(readings)
-        outcome.counts["known readings"] = len(sifted.readings) - len(readings)
+        outcome.counts["known readings"] = len(repeats)
         outcome.counts["voided statements"] = voidings
-        return cls(store, readings, sifted.voided, bool(readings or voidings))
+        return cls(store, readings, sifted.voided, bool(readings or voidings), repeats)
 
     def write(self, keys: Mapping[str, int], batch: int | None) -> None:
         """`keys` has each student's key by their id."""
@@ -91,17 +93,19 @@ class Extras:
             statements.add_readings(self.store, rows)
 
 
-def _new_readings(
+def _new_and_known(
     store: Store, readings: Mapping[str, Reading], matches: Mapping[str, Match]
-) -> Iterator[tuple[str, dict[str, object]]]:
+) -> tuple[list[tuple[str, dict[str, object]]], list[int]]:
     keys = {name: match.person.keys if match.person else () for name, match in matches.items()}
     readers = {key for reading in readings.values() for key in keys[reading.student]}
-    known, sections = (
-        statements.known_readings(store, list(readers)),
-        store.snapshot().live("section"),
-    )
+    known = statements.known_readings(store, list(readers))
+    sections, new, repeats = store.snapshot().live("section"), [], []
     for own, (student, name, seconds, time, passage) in readings.items():
         section, moment = sections[name].key, to_micros(time) if time else now()
-        if not any({(k, own), (k, section, moment)} & known for k in keys[student]):
+        marks = (mark for k in keys[student] for mark in ((k, own), (k, section, moment)))
+        if stored := next(filter(None, map(known.get, marks)), None):
+            repeats.append(stored)
+        else:
             row = {"source_id": own, "section": section, "time": moment, "seconds": seconds}
-            yield matches[student].id, row | {"passage": storable(passage)}
+            new.append((matches[student].id, row | {"passage": storable(passage)}))
+    return new, repeats

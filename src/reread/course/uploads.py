@@ -17,6 +17,7 @@ from reread.course.outcome import Outcome
 from reread.course.results import add_results, paired
 from reread.errors import InputError
 from reread.formats.dates import DateOrder
+from reread.formats.file_names import portable
 from reread.formats.ids import Ids
 from reread.formats.purpose import purpose_of
 from reread.formats.results.options import ResultOptions
@@ -73,9 +74,8 @@ class Upload:
 
 def place(folder: str, number: int, name: str) -> Path:
     """Each file has a folder to itself, so that no book can include a results file."""
-    plain = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", re.split(r"[\\/]", name)[-1]).strip(". ")
     (own := Path(folder, str(number))).mkdir()
-    return own / (plain.encode(errors="replace")[-200:].decode(errors="ignore") or "_")
+    return own / portable(re.split(r"[\\/]", name)[-1])
 
 
 def take(

@@ -13,7 +13,7 @@ from reread.course.statements import Extras, sift
 from reread.errors import InputError
 from reread.formats.results.xapi import gather, voids
 from reread.formats.results.xapi_statement import Statement, checked, content_id
-from reread.store import Store, lms, people, schema, work
+from reread.store import Store, people, schema, work
 from reread.store.codec import now
 from reread.store.draft import Draft
 
@@ -53,7 +53,7 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
         extras = Extras.of(store, results, matches, outcome)
         own = {m.id: m.person.key_for(m.id) for m in matches.values() if m.person}
         if news := [match for match in matches.values() if match.is_news]:
-            own |= zip((m.id for m in news), lms.add_students(store, news), strict=True)
+            own |= zip((m.id for m in news), people.add(store, news), strict=True)
         extras.write(own, None)
         new = [row._replace(student=own[m.id]) for name, m in matches.items() for row in rows[name]]
         fields = work.Row._fields[1:]

@@ -73,7 +73,7 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
         taken |= {match.id, *(match.person.members if match.person else ())}
         outcome.counts["known students" if match.person else "new students"] += 1
         matches.append(match)
-    keys = lms.add_students(store, matches)
+    keys = people.add(store, matches)
     lms.add_users(store, platform.key, dict(zip((m.user_id for m in new), keys, strict=True)))
     outcome.notes += merge_note(known, matches)
     outcome.changes = True

@@ -1,10 +1,11 @@
-"""Values as columns hold them: dataclasses as JSON, and times as microseconds."""
+"""Values as columns hold them: dataclasses as JSON, times as microseconds, secrets as hashes."""
 
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from hashlib import sha256
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -29,12 +30,21 @@ def to_micros(time: datetime) -> int:
     return (time - _EPOCH) // _MICROSECOND
 
 
-def from_micros(micros: int) -> datetime:
-    return _EPOCH + _MICROSECOND * micros
+def from_micros(time: int) -> datetime:
+    return _EPOCH + _MICROSECOND * time
 
 
 def now() -> int:
     return to_micros(datetime.now(UTC))
+
+
+def micros(span: timedelta) -> int:
+    return span // _MICROSECOND
+
+
+def digest(secret: str) -> str:
+    """A fast hash is enough: no person chose these secrets."""
+    return sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def storable(text: str) -> str:

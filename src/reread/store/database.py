@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
@@ -25,6 +25,8 @@ Target = str | PathLike[str]
 SCHEMA = "reread"
 
 _WAIT_SECONDS = 60
+_REWRITE_WAIT = "1s"
+_MOST_BYTES_REWRITTEN = 100_000_000
 _LOCK_SPACE = 0x52455244  # "RERD": keeps our advisory locks apart from other programs'
 _ENGINE: dict[str, Any] = {
     "isolation_level": "AUTOCOMMIT",  # transactions are begun by name, below
@@ -61,13 +63,15 @@ class Database:
         """For statements that each stand alone."""
         try:
             with self.engine.connect() as connection:
-                yield connection
+                try:
+                    yield connection
+                except self.engine.dialect.loaded_dbapi.DatabaseError as error:
+                    connection.invalidate()  # SQLAlchemy never saw this, and it may be broken
+                    raise self._unusable(error) from None
         except DatabaseError as error:
             if type(error) not in (DatabaseError, OperationalError):
                 raise
             raise self._unusable(error.orig) from None
-        except self.engine.dialect.loaded_dbapi.DatabaseError as error:  # from the driver itself
-            raise self._unusable(error) from None
 
     def _unusable(self, error: object) -> StoreError:
         cause = str(error).strip().partition("\n")[0]
@@ -122,8 +126,8 @@ class Database:
         """Insert tuples by the driver's fastest way."""
         raise NotImplementedError
 
-    def scrub(self) -> None:
-        """Leave no trace of deleted rows."""
+    def scrub(self, tables: Sequence[Table]) -> list[str]:
+        """Wipe the bytes of rows deleted from these tables. Names those where it couldn't."""
         raise NotImplementedError
 
 
@@ -163,7 +167,7 @@ class _SQLite(Database):
 
     def _commit_waiting(self) -> None:
         group = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        done = []
+        done: list[tuple[Future[Any], Any, BaseException | None]] = []
         try:
             with self._transaction(any(durable for _, durable, _ in group)) as connection:
                 direct = self._direct(connection)
@@ -237,7 +241,7 @@ class _SQLite(Database):
         statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({marks})"
         connection.exec_driver_sql(statement, list(rows))
 
-    def scrub(self) -> None:
+    def scrub(self, tables: Sequence[Table]) -> list[str]:
         with self._turn, self.connection() as connection:
             connection.exec_driver_sql("VACUUM")
             busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
@@ -246,6 +250,7 @@ class _SQLite(Database):
                 f"The rows are deleted, but {self.name}-wal holds copies until the program that "
                 "is reading the course closes it. Close that program."
             )
+        return []
 
 
 class _PostgreSQL(Database):
@@ -326,8 +331,21 @@ class _PostgreSQL(Database):
             for row in rows:
                 copy.write_row(row)
 
-    def scrub(self) -> None:
+    def scrub(self, tables: Sequence[Table]) -> list[str]:
+        """Only a rewrite wipes. It locks the table, so a large or busy one is spared."""
+        left = []
         with self.connection() as connection:
-            connection.exec_driver_sql("VACUUM students, student_facts, answers, readings, advice")
-            connection.exec_driver_sql("VACUUM trial_members, trial_rounds")
-            connection.exec_driver_sql("VACUUM lms_users, lms_scores")
+            run = connection.exec_driver_sql
+            try:
+                run(f"SET lock_timeout = '{_REWRITE_WAIT}'")
+                for name in (f"{SCHEMA}.{table.name}" for table in tables):
+                    size = run("SELECT pg_total_relation_size(%s)", (name,)).scalar_one()
+                    if size <= _MOST_BYTES_REWRITTEN:
+                        with suppress(OperationalError):
+                            run(f"VACUUM (FULL, ANALYZE) {name}")
+                            continue
+                    run(f"VACUUM (ANALYZE, SKIP_LOCKED) {name}")
+                    left.append(name)
+            finally:
+                connection.invalidate()  # the time limit ends with its session
+        return left

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from hashlib import sha256
 from itertools import islice
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
 
@@ -59,13 +59,6 @@ def batches(items: Iterable[T], size: int | None = None) -> Iterator[list[T]]:
         yield batch
 
 
-class Told(Protocol):
-    """What a file says of a student, as pairs of a fact's kind and its value."""
-
-    id: str
-    facts: list[tuple[str, str]]
-
-
 class Pending:
     """An import that is being written."""
 
@@ -73,9 +66,10 @@ class Pending:
         self._store, self.key, self.number = store, key, number
         self.merges: list[tuple[int, int, int]] = []
         """Students' keys: on publishing, the first is merged into the second, from the third."""
-        self.repeats: Sequence[int] = ()
+        self.repeats: Mapping[str, Sequence[int]] = {}
+        """By the table's name, the keys of stored answers and readings that the file also held."""
 
-    def add_students(self, told: Iterable[Told]) -> dict[str, int]:
+    def add_students(self, told: Iterable[people.Told]) -> dict[str, int]:
         """Write the facts about each student's id, and give each one's key."""
         said: dict[str, list[tuple[str, str]]] = {}
         for student in told:
@@ -163,7 +157,7 @@ def sweep(store: Store) -> None:
         return
     with store.database.writing() as connection:
         connection.execute(imports.update().where(*unfinished).values(state="abandoned"))
-    for some in batches(answer_keys(store, keys)):
+    for some in batches(row_keys(store, answers, keys)):
         with store.database.writing() as connection:
             connection.execute(answers.delete().where(answers.c.key.in_(some)))
     told = select(facts.c.key).where(facts.c.student == students.c.key).exists()
@@ -172,11 +166,9 @@ def sweep(store: Store) -> None:
         connection.execute(students.delete().where(students.c.course == store.course, ~told))
 
 
-def answer_keys(store: Store, batch_keys: Sequence[int]) -> list[int]:
+def row_keys(store: Store, table: Table, batch_keys: Sequence[int]) -> list[int]:
     with store.database.connection() as connection:
-        return list(
-            connection.scalars(select(answers.c.key).where(answers.c.batch.in_(batch_keys)))
-        )
+        return list(connection.scalars(select(table.c.key).where(table.c.batch.in_(batch_keys))))
 
 
 def drop_known_files(store: Store, draft: Draft) -> None:

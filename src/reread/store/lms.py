@@ -3,16 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from hashlib import sha256
 from secrets import token_urlsafe
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
 from reread.store import people
-from reread.store.codec import now, to_json
+from reread.store.codec import digest, micros, now, to_json
 from reread.store.database import Database
-from reread.store.imports import Told
 from reread.store.lms_schema import contexts, keys, links, platforms, scores, tickets, users
 from reread.store.schema import secrets, students, teachers
 from reread.store.store import Store
@@ -69,8 +67,8 @@ def private_key(database: Database, make: Callable[[], str]) -> str:
 
 
 def issue(database: Database, kind: Ticket, payload: object) -> str:
-    text, expires = token_urlsafe(24), now() + LIFETIMES[kind] // timedelta(microseconds=1)
-    row = {"digest": _digest(text), "kind": kind, "payload": to_json(payload), "expires": expires}
+    text, expires = token_urlsafe(24), now() + micros(LIFETIMES[kind])
+    row = {"digest": digest(text), "kind": kind, "payload": to_json(payload), "expires": expires}
     with database.writing() as connection:
         connection.execute(tickets.delete().where(tickets.c.expires < now()))
         connection.execute(tickets.insert(), row)
@@ -92,11 +90,8 @@ def redeem(database: Database, kind: Ticket, text: str) -> Any:
 
 
 def _ticket(kind: Ticket, text: str) -> tuple[ColumnElement[bool], ...]:
-    return tickets.c.digest == _digest(text), tickets.c.kind == kind, tickets.c.expires > now()
-
-
-def _digest(text: str) -> str:
-    return sha256(text.strip().encode(errors="replace")).hexdigest()
+    same = tickets.c.digest == digest(text.strip())
+    return same, tickets.c.kind == kind, tickets.c.expires > now()
 
 
 def find_platforms(database: Database, **same: object) -> list[Platform]:
@@ -157,15 +152,6 @@ def known_users(store: Store, platform: int, user: str | None = None) -> dict[st
         return dict(connection.execute(query).all())
 
 
-def add_students(store: Store, told: Sequence[Told]) -> list[int]:
-    """Each one's key. They come from no import, and so outlast any undo."""
-    with store.database.writing() as connection:
-        found = [people.reserve(store, connection, [one.id])[one.id] for one in told]
-        for key, one in zip(found, told, strict=True):
-            people.tell(connection, key, cast(Any, one.facts))
-    return found
-
-
 def add_users(store: Store, platform: int, found: dict[str, int]) -> None:
     """`found` has each student's key by their id in the LMS."""
     row = {"course": store.course, "platform": platform}
@@ -175,10 +161,11 @@ def add_users(store: Store, platform: int, found: dict[str, int]) -> None:
 
 
 def user_rows(store: Store, persons: Sequence[people.Person]) -> Iterator[Sequence[object]]:
-    """For an export: who each student is in an LMS, and the scores that it was sent."""
+    """For an export: who each student is in an LMS, with their scores and what it was sent."""
     names = {key: person.id for person in persons for key in person.keys}
     query = (
-        select(users.c.student, platforms.c.issuer, users.c.id, links.c.title, scores.c.sent)
+        select(users.c.student, platforms.c.issuer, users.c.id, links.c.title)
+        .add_columns(scores.c.score, scores.c.sent)
         .join_from(users, platforms)
         .outerjoin(scores, (scores.c.student == users.c.student) & (scores.c.user_id == users.c.id))
         .outerjoin(links, links.c.key == scores.c.link)

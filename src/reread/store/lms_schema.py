@@ -1,4 +1,4 @@
-"""The tables for LTI. None of them is copied or exported with a course."""
+"""The tables for LTI. None of them is copied with a course."""
 
 from sqlalchemy import (
     BigInteger,

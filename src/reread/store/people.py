@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
-from sqlalchemy import Connection, bindparam, func, or_, select, union
+from sqlalchemy import Connection, bindparam, func, or_, select
 
 from reread.errors import InputError
 from reread.store.codec import storable
@@ -37,6 +37,13 @@ class Person:
     @property
     def label(self) -> str:
         return self.name or self.id
+
+
+class Told(Protocol):
+    """What a file says of a student, as pairs of a fact's kind and its value."""
+
+    id: str
+    facts: list[tuple[str, str]]
 
 
 _ROOT = func.coalesce(students.c.merged_into, students.c.key)
@@ -107,6 +114,15 @@ def enrol(store: Store, name: str) -> Person:
     return require(store, name)
 
 
+def add(store: Store, told: Sequence[Told]) -> list[int]:
+    """Each one's key. They come from no import, and so outlast any undo."""
+    with store.database.writing() as connection:
+        keys = [reserve(store, connection, [one.id])[one.id] for one in told]
+        for key, one in zip(keys, told, strict=True):
+            tell(connection, key, one.facts)
+    return keys
+
+
 def reserve(store: Store, connection: Connection, ids: Sequence[str]) -> dict[str, int]:
     """A key for each id. A student stays out of sight until a fact about them counts."""
     rows = [{"course": store.course, "id": name} for name in ids]
@@ -120,7 +136,7 @@ def merge(connection: Connection, keep: int, others: Sequence[int]) -> None:
     connection.execute(students.update().where(moved).values(merged_into=keep))
 
 
-def tell(connection: Connection, student: int, said: Iterable[tuple[FactKind, str]]) -> None:
+def tell(connection: Connection, student: int, said: Iterable[tuple[str, str]]) -> None:
     """Add facts that come from no import, and so outlast any undo."""
     rows = [
         {"student": student, "kind": kind, "value": storable(value), "folded": folded(value)}
@@ -138,28 +154,6 @@ def split(store: Store, name: str) -> bool:
     )
     with store.database.writing() as connection:
         return bool(connection.execute(this.values(merged_into=None)).rowcount)
-
-
-def hidden_keys(store: Store, names: Iterable[str]) -> list[int]:
-    """Students of these names whom only undone or unfinished imports know."""
-    names = list(names)
-    known = select(facts.c.key).where(facts.c.student == students.c.key, published(facts))
-    by_fact = select(facts.c.student).where(
-        facts.c.kind.not_in(["class", "left-class"]),
-        facts.c.folded.in_([folded(name) for name in names]),
-    )
-    by_id = select(students.c.key).where(students.c.id.in_(names)).correlate(None)
-    query = select(students.c.key).where(
-        _IN_COURSE, students.c.key.in_(union(by_fact, by_id)), ~known.exists()
-    )
-    with store.database.connection() as connection:
-        return list(connection.scalars(query, {"course": store.course}))
-
-
-def delete(store: Store, keys: Sequence[int]) -> None:
-    """Delete students with every row that refers to them."""
-    with store.database.writing() as connection:
-        connection.execute(students.delete().where(students.c.key.in_(keys)))
 
 
 def _called(store: Store, name: str, kinds: Sequence[FactKind]) -> list[Person]:

@@ -70,7 +70,7 @@ imports = Table(
     _needed("time", BigInteger),
     _needed("state", Text),
     _needed("counts", Text),
-    Column("repeats", Text),  # the keys of other imports' answers that its file also held
+    Column("repeats", Text),  # by table, the keys of others' answers and readings that it also held
     Column("merges", Text),  # the students that it merged
     UniqueConstraint("course", "number", name="import_numbers"),
     sqlite_autoincrement=True,
@@ -207,6 +207,7 @@ readings = Table(
         sqlite_where=text("batch IS NULL"),
         postgresql_where=text("batch IS NULL"),
     ),
+    sqlite_autoincrement=True,
 )
 
 # The source ids of answers and readings that an xAPI statement has taken back.

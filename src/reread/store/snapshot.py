@@ -1,6 +1,7 @@
 """A course's content at one revision. Each view is built on first use, and never changes."""
 
 import json
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -15,6 +16,8 @@ from reread.store.codec import from_json
 from reread.store.parts import Computed, Correction, Origin, Part, PartKind, StoredCorrection
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,21 @@ class Snapshot:
         """A stored result for the whole course, or None."""
         found = self.results.get((name, 0))
         return json.loads(found.payload) if found else None
+
+    def read(self, name: str, version: str, parse: Callable[[Any], T]) -> T | None:
+        """As `computed`, parsed. Another version's result stands, if it can still be read."""
+        if (held := self.computed(name)) is None:
+            return None
+        try:
+            return parse(held)
+        except (LookupError, TypeError, ValueError):
+            if self.results[name, 0].method == version:
+                raise
+        log.warning(
+            "%s goes without its %s, which another release made, until `reread relink`.",
+            self.name, name,
+        )  # fmt: skip
+        return None
 
     @property
     def language(self) -> str:

@@ -27,16 +27,16 @@ def void(store: Store, ids: Collection[str], batch: int | None = None) -> None:
             connection.execute(voided.insert(), rows)
 
 
-def known_readings(store: Store, students: Sequence[int]) -> set[tuple[object, ...]]:
-    """Two marks for each: its student and id, and its student, section and time."""
-    names = ("student", "source_id", "section", "time")
+def known_readings(store: Store, students: Sequence[int]) -> dict[tuple[object, ...], int]:
+    """Each one's key, by two marks: its student and id, and its student, section and time."""
+    names = ("key", "student", "source_id", "section", "time")
     query = select(*(readings.c[name] for name in names)).where(published(readings))
     with store.database.connection() as connection:
         return {
-            mark
+            mark: row.key
             for some in batches(students)
-            for student, own, *rest in connection.execute(query.where(readings.c.student.in_(some)))
-            for mark in ((student, own), (student, *rest))
+            for row in connection.execute(query.where(readings.c.student.in_(some)))
+            for mark in ((row.student, row.source_id), (row.student, row.section, row.time))
         }
 
 

@@ -16,6 +16,9 @@ from reread.store.schema import courses, files, imports
 from reread.store.snapshot import Snapshot
 from reread.store.upgrade import make_current
 
+LAST_KEY = "last-key"
+"""A copy's setting: the highest key of a part that it left behind."""
+
 _REVISION = select(courses.c.revision).where(courses.c.key == bindparam("course"))
 
 
@@ -156,13 +159,14 @@ class Store:
         versions = rows(schema.parts, Part._fields, schema.parts.c.batch)
         results = rows(schema.computed, ("name", "subject", *Computed._fields))
         corrections = rows(schema.corrections, StoredCorrection._fields, schema.corrections.c.time)
+        settings = {key: json.loads(v) for key, v in rows(schema.settings, ("name", "value"))}
         return Snapshot(
             name,
             revision,
-            {key: json.loads(value) for key, value in rows(schema.settings, ("name", "value"))},
+            settings,
             {r.key: Part(*r)._replace(aliases=tuple(json.loads(r.aliases))) for r in versions},
             {(r.name, r.subject): Computed(r.method, r.payload) for r in results},
             tuple(StoredCorrection(*row) for row in corrections),
             frozenset(row.exercise for row in rows(schema.releases, ("exercise",))),
-            connection.scalar(last_key) or 0,
+            max(connection.scalar(last_key) or 0, settings.get(LAST_KEY, 0)),
         )

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, Table, func, or_, select
 
 from reread.store import people
 from reread.store.codec import to_json
 from reread.store.draft import Draft, write_derived
-from reread.store.imports import answer_keys, batches
+from reread.store.imports import batches, row_keys
 from reread.store.schema import answers, imports, parts, readings, students
 from reread.store.schema import student_facts as facts
 from reread.store.store import Store, published
@@ -34,24 +34,27 @@ def later_change(store: Store, batch: int) -> int | None:
     return max((row.number for row in rows if touched & ties(*row[:3])), default=None)
 
 
-def hand_on_answers(store: Store, batch: int) -> None:
-    """Give the answers that other imports' files also held to those imports."""
-    own = set(answer_keys(store, [batch]))
+def hand_on_work(store: Store, batch: int) -> None:
+    """Give the answers and readings that other imports' files also held to those imports."""
+    for table in (answers, readings):
+        _hand_on(store, batch, table)
+
+
+def _hand_on(store: Store, batch: int, table: Table) -> None:
     query = select(imports.c.key, imports.c.repeats).where(
         imports.c.course == store.course, imports.c.state == "published"
     )
     with store.database.connection() as connection:
-        repeats = {key: set(json.loads(held)) for key, held in connection.execute(query)}
-    shared = own & set().union(*repeats.values())
+        stored = {key: json.loads(held) for key, held in connection.execute(query)}
+    repeats = {key: set(held.get(table.name, ())) for key, held in stored.items()}
+    shared = set(row_keys(store, table, [batch])) & set().union(*repeats.values())
+    claims = stored[batch] | {table.name: sorted(repeats.pop(batch) | shared)}
     with store.database.writing() as connection:  # if we are killed, this import still has a claim
-        this = imports.update().where(imports.c.key == batch)
-        connection.execute(this.values(repeats=to_json(sorted(repeats.pop(batch) | shared))))
+        connection.execute(imports.update().filter_by(key=batch).values(repeats=to_json(claims)))
     for heir, held in repeats.items():
         for some in batches(shared & held):
             with store.database.writing() as connection:
-                connection.execute(
-                    answers.update().where(answers.c.key.in_(some)).values(batch=heir)
-                )
+                connection.execute(table.update().where(table.c.key.in_(some)).values(batch=heir))
         shared -= held
 
 

@@ -180,15 +180,6 @@ def record(
     return store.database.commit(lambda direct: [one(direct, *pair) for pair in enumerate(rows)])
 
 
-def record_answer(store: Store, row: Row) -> bool:
-    """Whether it is new."""
-    return not record(store, answers, [dict(zip(Row._fields[1:], row[1:], strict=True))])[0]
-
-
-def record_reading(store: Store, **values: object) -> bool:
-    return not record(store, readings, [values])[0]
-
-
 def last_answer(database: Database) -> int:
     """The highest key so far, in any course."""
     with database.connection() as connection:

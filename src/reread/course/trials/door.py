@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from threading import Lock
 
 from reread.content import Answer
-from reread.course.curriculum import student_model
 from reread.course.progress import model_for
 from reread.course.trials.enrolment import members
 from reread.errors import InputError
@@ -114,17 +113,17 @@ class _Kept:
             self.answered |= news
             if words.language not in self.lists:
                 asked = [snapshot.ids[key] for key in self.answered if key in snapshot.ids]
-                self.lists[words.language] = _full_list(snapshot, asked, usual, words)
+                self.lists[words.language] = _full_list(store, snapshot, asked, usual, words)
             return self.lists[words.language]
 
 
 def _full_list(
-    snapshot: Snapshot, asked: Iterable[str], usual: Recommender, words: Translator
+    store: Store, snapshot: Snapshot, asked: Iterable[str], usual: Recommender, words: Translator
 ) -> list[Suggestion]:
     """As in the paper: the list of a student who missed every question so far. It is in the
     book's order, and has no question to try, since some students may not have met it."""
     misses = [Answer("", name, 0) for name in sorted(asked) or snapshot.exercises]
-    worst = Learner("", misses, (), snapshot.derived(student_model), published=True)
+    worst = Learner("", misses, (), model_for(store, snapshot, "default"), published=True)
     order = {name: place for place, name in enumerate(snapshot.sections)}
     items = usual(worst, Occasion(), sys.maxsize, "default")
     items.sort(key=lambda item: order.get(item.section, len(order)))

@@ -180,6 +180,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["student"], ["students.key"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("key"),
+        sqlite_autoincrement=True,
     )
     op.create_index("readings_by_student", "readings", ["student"], unique=False)
     op.create_index(
