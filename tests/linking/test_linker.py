@@ -123,6 +123,11 @@ def test_mistakes_are_named(sample_book, questions, options, message):
         reread.link(sample_book, questions, **{"method": "lexical"} | options)
 
 
+def test_a_path_is_no_book():
+    with pytest.raises(InputError, match="read_book"):
+        reread.link("book.md", [])
+
+
 @given(st.lists(st.lists(st.integers(0, 6)), min_size=1, max_size=5), st.sets(st.integers(0, 9)))
 def test_postings_agree_with_the_bm25_formula(texts, asked):
     def counts(rows):

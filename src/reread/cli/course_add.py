@@ -39,7 +39,7 @@ def add(
     group: Group = None,
     bank: BankName = None,
     confirm_slots: Annotated[
-        bool, Option("--confirm-slots", help="Moodle's slots follow the bank's order.")
+        bool, Option("--confirm-slots", help="Numbered columns follow the bank's order.")
     ] = False,
     student_column: Header = "",
     exercise_column: Header = "",

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.7
-_SECONDS_BETWEEN_LINES = 5
+_SECONDS_BETWEEN_LINES = 3
 
 
 def printable(text: str) -> str:
@@ -36,7 +36,8 @@ class ProgressBar:
     """Shows work that takes a while: as a bar in a terminal, else as a line now and then."""
 
     def __init__(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS
+        quiet = _QUIET_SECONDS if sys.stderr.isatty() else _SECONDS_BETWEEN_LINES
+        self._due = time.monotonic() + quiet
         self._bar: rich.progress.Progress | None = None
 
     def __enter__(self) -> Self:

@@ -62,7 +62,7 @@ class Corpus:
             if not (word[0].isdigit() or word in analyser.function_words)
             and (len(word) > 1 or word >= "\u0e00")  # in an unspaced script, each is a word
         ]
-        encoder, tokenizer = _encoder(default_model(language))
+        encoder = _encoder(default_model(language))
         ends = np.cumsum([0, *map(len, cut)])
         owners = (np.ones(len(pieces), np.float32), np.arange(len(pieces)), ends)
         return cls(
@@ -73,7 +73,7 @@ class Corpus:
             words,
             dict(zip(every, analyser.stems(every), strict=True)),
             encode(encoder, words, "passage", lambda _, *n: progress("Reading lessons", *n)),
-            _hardness(words, tokenizer),
+            _hardness(words, encoder),
         )
 
     def terms(self, phrases: bool) -> Iterable[list[str]]:
@@ -184,16 +184,13 @@ def _pieces(words: list[str]) -> list[list[str]]:
 
 
 @lru_cache(maxsize=1)
-def _encoder(name: str) -> tuple[TransformerEncoder, Any]:
-    from tokenizers import Tokenizer
-
-    encoder = TransformerEncoder.load(name)
-    return encoder, Tokenizer.from_file(encoder.folder / "tokenizer.json").compile()
+def _encoder(name: str) -> TransformerEncoder:
+    return TransformerEncoder.load(name)
 
 
-def _hardness(words: list[str], tokenizer: Any) -> Vectors:
+def _hardness(words: list[str], encoder: TransformerEncoder) -> Vectors:
     """Rarity, letters and subwords. A tokenizer numbers its words from common to rare."""
-    parts = [each.ids[1:-1] for each in tokenizer.encode_batch(words)]
+    parts = [ids[1:-1] for ids in encoder.tokens(words)]
     ranks = [min(ids[0], _RAREST) if len(ids) == 1 else _RAREST for ids in parts]
     rows = [
         (math.log(rank + 1), min(len(word), 15), min(len(ids), 4))

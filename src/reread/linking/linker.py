@@ -42,6 +42,8 @@ class Linker:
         progress: Progress = silent,
         weights: Weights | None = None,
     ) -> None:
+        if not isinstance(book, Book):
+            raise InputError("A book must come from read_book(path) or book_from_records(records).")
         self.book = book
         self.layout = layout = Layout.of(book.sections)
         if not layout.passages:

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from reread.errors import InputError, LimitError, RereadError
 from reread.messages import later
 from reread.web.visits import Visit, is_api
+from reread.web.wording import without_commands
 
 _SAID = {
     401: later("Sign in first."),
@@ -41,7 +42,7 @@ def respond(request: Request, error: Exception) -> Response:
     if status == 401 and request.method == "GET" and not visit.root:
         path = request.scope["path"]
         return visit.redirect("/sign-in" + ("" if path == "/" else f"?{urlencode({'next': path})}"))
-    return visit.page("error.html", status, message=message)
+    return visit.page("error.html", status, message=without_commands(message) or message)
 
 
 def _status(error: Exception) -> int:

@@ -47,13 +47,17 @@ class TransformerEncoder:
         if self.card.lowercase:
             prefixed = [text.lower() for text in prefixed]
         budget = _TOKENS_IN_A_BATCH[self._model.device]
-        tokens = [encoding.ids for encoding in self._tokenizer.result().encode_batch(prefixed)]
+        tokens = self.tokens(prefixed)
         groups = _equal_lengths(tokens, budget)
         pool = ThreadPoolExecutor(self._model.num_encoders + 1)
         try:
             yield from pool.map(lambda rows: (rows, self._pool([tokens[r] for r in rows])), groups)
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def tokens(self, texts: list[str]) -> list[list[int]]:
+        """Each text's token ids, with the special ones at both ends."""
+        return [encoding.ids for encoding in self._tokenizer.result().encode_batch(texts)]
 
     def _prefix(self, role: Role) -> str:
         return self.card.query_prefix if role == "query" else self.card.passage_prefix

@@ -11,8 +11,8 @@ from reread.errors import InputError
 from reread.store import imports
 from reread.web.teacher import waiting
 from reread.web.teacher.shared import found, opens_every_course, require_every_course, show
-from reread.web.teacher.wording import counted
 from reread.web.visits import Teacher, Teaching, Visit
+from reread.web.wording import counted
 
 router = APIRouter(prefix="/teach")
 

@@ -15,8 +15,8 @@ from reread.web.teacher.shared import (
     show,
     sliced,
 )
-from reread.web.teacher.wording import without_commands
 from reread.web.visits import Teaching
+from reread.web.wording import without_commands
 
 router = APIRouter(prefix="/teach/{course}/readings")
 

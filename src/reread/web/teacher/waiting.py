@@ -8,8 +8,8 @@ from fastapi.responses import FileResponse
 from reread import jobs
 from reread.messages import later
 from reread.web.teacher.shared import address, found, opens_every_course, show
-from reread.web.teacher.wording import counted, without_commands
 from reread.web.visits import Teacher, Visit
+from reread.web.wording import counted, without_commands
 
 router = APIRouter(prefix="/teach/jobs")
 
