@@ -11,6 +11,7 @@ import pytest
 from reread import library, sample
 from reread.content import Answer, Resource, Results
 from reread.course import Course
+from reread.lms.receiving import receive
 from reread.store.draft import Draft, save_derived
 from tests.lms.test_xapi import done, reading, statement
 
@@ -131,3 +132,14 @@ def test_commands_leave_alone_what_is_no_course(cli, tmp_path, monkeypatch, comm
         code, out, err = cli(*command.format(name).split())
         assert code and not out and name in err and "Traceback" not in err
     assert held() == before
+
+
+def test_undo_keeps_statements_that_were_also_sent(course, tmp_path):
+    both = [statement(1), reading(2)]
+    (tmp_path / "s.json").write_text(json.dumps([*both, statement(3)]), encoding="utf-8")
+    course.add_results(tmp_path / "s.json")
+    for _ in range(2):
+        receive(course.store, both)
+    assert done(course) == (2, 1)
+    course.undo()
+    assert done(course) == (1, 1)

@@ -187,3 +187,21 @@ def test_a_copy_has_the_corrections_and_nothing_of_the_class(course, target):
         assert "q02" in course.content.released - now.released and "secret" not in now.settings
     with pytest.raises(InputError, match=r"--course: .*Next year"):
         Course.open(target)
+
+
+@pytest.mark.parametrize(
+    ("method", "given", "remedy"),
+    [
+        ("add_book", [{"id": "a"}], "put_sections"),
+        ("add_questions", [{"id": "a"}], "put_questions"),
+        ("add_topics", [{"id": "a"}], "put_topics"),
+        ("add_results", [{"id": "a"}], "record_answer"),
+        ("add_students", [{"id": "a"}], "Student"),
+        ("add_students", None, "Student"),
+        ("put_sections", "book.md", "add_book"),
+        ("put_sections", None, "list of dicts"),
+    ],
+)
+def test_the_wrong_kind_of_argument_names_the_remedy(file_course, method, given, remedy):
+    with pytest.raises(InputError, match=remedy):
+        getattr(file_course, method)(given)

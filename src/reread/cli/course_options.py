@@ -62,7 +62,7 @@ def tell(outcome: "Outcome", preview: bool = False) -> None:
         end = "" if outcome.changes else "Nothing changed."
     say(f"{outcome.name}: {outcome.summary or 'empty'}. {end}".strip())
     for skipped in outcome.skipped[:_MOST_SKIPPED]:
-        say(f"  Skipped {skipped.what}: {skipped.why}.")
+        say(f"  Skipped {skipped.what}: {skipped.why.rstrip('.')}.")
     if len(outcome.skipped) > _MOST_SKIPPED:
         say(f"  Skipped {len(outcome.skipped) - _MOST_SKIPPED:,} more: see `reread inspect`.")
     for note in outcome.notes:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reread import jobs
 from reread.content import Student
+from reread.course.arguments import list_of
 from reread.course.derive import refit
 from reread.course.identity import Proposal, match_students, merge_note, proposals
 from reread.course.outcome import Outcome, some
@@ -33,9 +34,10 @@ def add_students(
         roster = read_students(students)
         outcome = Outcome(Path(students).name, skipped=list(roster.skipped))
         students = roster.students
+    students = list_of(Student, students)
     with store.changing() as base:
         known = people.everyone(store)
-        matches = match_students(known, list(students), group, roster=True)
+        matches = match_students(known, students, group, roster=True)
         for match in matches:
             state = "changed" if match.is_news else "known"
             outcome.counts[f"{state if match.person or match.merges else 'new'} students"] += 1

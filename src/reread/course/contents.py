@@ -10,6 +10,7 @@ from reread import formats
 from reread.concepts import checked_topics
 from reread.content import Bank, Book, Topic
 from reread.course import banks, books
+from reread.course.arguments import File, file_name, list_of
 from reread.course.derive import derive, fit
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
@@ -20,7 +21,6 @@ from reread.store.draft import Draft
 from reread.store.imports import drop_known_files, importing
 from reread.store.parts import Origin, Part, PartKind
 
-File = str | PathLike[str]
 Records = Iterable[Mapping[str, Any]]
 Removable = Literal["books", "sections", "questions", "topics"]
 
@@ -37,7 +37,7 @@ def add_book(
     progress: Progress = silent,
 ) -> Outcome:
     """Add a book, or a new edition of one. `replaces` names the old one where they differ much."""
-    book = book if isinstance(book, Book) else formats.read_book(book)
+    book = as_book(book)
     with store.changing() as base:
         draft, outcome = Draft(base), Outcome(book.title, skipped=list(book.skipped))
         part = books.put_book(draft, book, outcome, replaces)
@@ -47,6 +47,12 @@ def add_book(
                 if exercise.key not in answered:
                     draft.remove(exercise)
         return finish(store, draft, "book", outcome, preview, progress)
+
+
+def as_book(given: Book | File) -> Book:
+    if isinstance(given, Book):
+        return given
+    return formats.read_book(file_name(given, "Records go to the course's put_sections."))
 
 
 def add_questions(
@@ -60,7 +66,8 @@ def add_questions(
 
 
 def draft_bank(draft: Draft, given: Bank | File, outcome: Outcome) -> str:
-    bank = given if isinstance(given, Bank) else formats.read_questions(given)
+    remedy = "Records go to the course's put_questions."
+    bank = given if isinstance(given, Bank) else formats.read_questions(file_name(given, remedy))
     path = None if isinstance(given, Bank) or not Path(given).is_file() else Path(given)
     if not bank.exercises:
         raise InputError(f"There are no questions in {path or bank.name}. See `reread inspect`.")
@@ -86,6 +93,7 @@ def add_topics(
         from reread.formats.topics import read_topics
 
         name, topics = Path(topics).name, read_topics(Path(topics))
+    topics = list_of(Topic, topics, "Records go to put_topics.")
     with store.changing() as base:
         draft, outcome = Draft(base), Outcome(name)
         put_tree(draft, checked_topics(topics, name), outcome)
@@ -226,6 +234,10 @@ def _named(snapshot: Snapshot, what: Removable, name: str) -> Part:
 
 
 def _with_ids(records: Records) -> list[Mapping[str, Any]]:
+    if isinstance(records, str) or not isinstance(records, Iterable):
+        raise InputError(
+            "Give a list of dicts. A file goes to add_book, add_questions or add_topics."
+        )
     rows = [records] if isinstance(records, Mapping) else list(records)
     for position, row in enumerate(rows, 1):
         if not isinstance(row, Mapping) or row.get("id") in (None, ""):

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from reread import formats
 from reread.content import Bank, Book
 from reread.course import books, contents, shelf
-from reread.course.contents import File
+from reread.course.arguments import File
 from reread.course.derive import derive, fit, refit
 from reread.course.outcome import Outcome
 from reread.errors import InputError
@@ -44,7 +43,7 @@ def plan(
     progress: Progress = silent,
 ) -> tuple[Draft, Outcome]:
     """Work out a new course and store nothing. `draft.snapshot()` previews it."""
-    book = book if book is None or isinstance(book, Book) else formats.read_book(book)
+    book = None if book is None else contents.as_book(book)
     draft = Draft(Snapshot(name or (book.title if book else "Course")))
     draft.settings = _settings(method, model, language)
     outcome = Outcome(draft.base.name, skipped=list(book.skipped if book else ()), changes=True)

@@ -9,6 +9,7 @@ from random import Random
 
 from reread.content import Answer, Results, Skipped, Student
 from reread.course import matching
+from reread.course.arguments import file_name
 from reread.course.derive import derive, fit
 from reread.course.identity import Match, match_students, merge_note
 from reread.course.outcome import Outcome, some
@@ -42,7 +43,8 @@ def add_results(
     `quiz` names an undated sitting: a stored name corrects its marks, and a new one is a retake.
     `group` is the students' class. `bank` says whose question ids the file uses.
     """
-    results = results if isinstance(results, Results) else read_results(results)
+    if not isinstance(results, Results):
+        results = read_results(file_name(results, "Single answers go to record_answer."))
     with collection_paused(), store.changing() as base:
         draft, outcome = Draft(base), Outcome(results.name, skipped=list(results.skipped))
         results = sift(store, base, results, outcome)

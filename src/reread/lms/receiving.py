@@ -16,6 +16,7 @@ from reread.formats.results.xapi_statement import Statement, checked, content_id
 from reread.store import Store, people, schema, work
 from reread.store.codec import now
 from reread.store.draft import Draft
+from reread.store.statements import keep_past_undo
 
 _NAME = "xAPI"
 
@@ -43,8 +44,8 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
             "send its text as the activity's description."
         )
     matches = _matches(store, results.students)
-    rows = {
-        name: _new_rows(store, match, [a for a in results.answers if a.student == name], keys)
+    sorted_out = {
+        name: _new_and_known(store, match, [a for a in results.answers if a.student == name], keys)
         for name, match in matches.items()
     }
     if draft.parts:  # new questions have to be linked, which makes this an import
@@ -55,9 +56,17 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
         if news := [match for match in matches.values() if match.is_news]:
             own |= zip((m.id for m in news), people.add(store, news), strict=True)
         extras.write(own, None)
-        new = [row._replace(student=own[m.id]) for name, m in matches.items() for row in rows[name]]
+        new = [
+            row._replace(student=own[match.id])
+            for name, match in matches.items()
+            for row in sorted_out[name][0]
+        ]
         fields = work.Row._fields[1:]
         work.record(store, schema.answers, [dict(zip(fields, r[1:], strict=True)) for r in new])
+        keep_past_undo(
+            store, schema.answers, (k for _, known in sorted_out.values() for k in known)
+        )
+        keep_past_undo(store, schema.readings, extras.repeats)
     return [str(statement.id) for statement in statements]
 
 
@@ -80,16 +89,16 @@ def _matches(store: Store, students: Sequence[Student]) -> dict[str, Match]:
     return {student.id: match for student, match in zip(students, matches, strict=True)}
 
 
-def _new_rows(
+def _new_and_known(
     store: Store, match: Match, answers: Sequence[Answer], keys: Mapping[str, int]
-) -> list[work.Row]:
-    """Those that neither a file nor a request has brought before."""
+) -> tuple[list[work.Row], list[int]]:
+    """Those that nothing has brought before, and the keys of those that a file has."""
     persons = [match.person] if match.person and answers else []
     stored = [row for _, rows, _ in work.rows_of(store, persons) for row in rows]
     by_id: dict[str, list[work.Row]] = {}
     for row in stored:
         by_id.setdefault(row.source_id, []).append(row)
-    unnamed, new = set(map(work.identity, by_id.get("", ()))), []
+    unnamed, new, known = set(map(work.identity, by_id.get("", ()))), [], []
     for answer, row in zip(answers, as_rows(answers, keys, "", now()), strict=True):
         if not row.source_id:  # from Reread's own export, of a file that gave answers no id
             if work.identity(row) in unnamed:
@@ -99,6 +108,10 @@ def _new_rows(
             )
         if not (earlier := by_id.get(row.source_id)):
             new.append(row)
-        elif not any(e.exercise == row.exercise and isclose(e.score, row.score) for e in earlier):
+        elif same := [
+            e for e in earlier if e.exercise == row.exercise and isclose(e.score, row.score)
+        ]:
+            known += [e.key for e in same[-1:] if e.batch]
+        else:
             raise Conflict(f"The id {row.source_id} was used for another answer. Void that one.")
-    return new
+    return new, known

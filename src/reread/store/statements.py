@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import Table, bindparam, select
 
 from reread.store.imports import batches
 from reread.store.schema import readings, voided
@@ -38,6 +38,20 @@ def known_readings(store: Store, students: Sequence[int]) -> dict[tuple[object, 
             for row in connection.execute(query.where(readings.c.student.in_(some)))
             for mark in ((row.student, row.source_id), (row.student, row.section, row.time))
         }
+
+
+def keep_past_undo(store: Store, table: Table, keys: Iterable[int]) -> None:
+    """Answers or readings of a file that were also sent: from now on they belong to no import."""
+    other = table.alias()
+    recorded = select(other.c.key).where(
+        other.c.student == table.c.student,
+        other.c.source_id == table.c.source_id,
+        other.c.batch.is_(None),
+    )
+    free = table.update().where(table.c.key == bindparam("own"), ~recorded.exists())
+    if rows := [{"own": key} for key in keys]:
+        with store.database.writing() as connection:
+            connection.execute(free.values(batch=None), rows)
 
 
 def add_readings(store: Store, rows: Iterable[dict[str, object]]) -> None:
