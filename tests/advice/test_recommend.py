@@ -2,6 +2,7 @@ from datetime import datetime
 
 import pytest
 
+from reread.content import Answer, Results
 from reread.errors import InputError
 from reread.store import advice_log, people
 
@@ -41,6 +42,29 @@ def test_partial_credit_is_not_called_a_miss(course):
         course.record_answer(student="cy", exercise=name, score=0.55)
     [item] = [item for item in course.recommend(student="cy") if item.section == "1.1"]
     assert item.reasons[0] == "You lost marks on 4 questions on “Membranes”."
+
+
+def test_half_marks_are_not_called_a_miss(course):
+    course.record_answer(student="bo", exercise="kidney", score=0.5)
+    [item] = course.recommend(student="bo")
+    assert item.reasons[0] == "You lost marks on 1 question on “Kidneys”."
+
+
+def test_a_miskeyed_question_gives_no_advice_and_the_report_says_so(course, tmp_path):
+    marks = {"osmosis5": 1, "osmosis6": 1, "pump": 0}
+    answers = [Answer(f"new{n}", q, marks[q], response="No") for n in range(10) for q in marks]
+    course.add_results(Results("more", answers), quiz="Quiz 2")
+    assert course.recommend(student="new0") == []
+    [ours] = course.gaps(student="new0", topic="1.1")
+    [published] = course.gaps(student="new0", topic="1.1", method="published")
+    assert (ours.answers, published.answers) == (2, 3)
+    assert "it counts for no gap" in course.report(tmp_path / "report").read_text("utf-8")
+
+
+def test_a_question_is_said_to_be_about_only_what_it_names(course):
+    course.put_questions([{"id": "raisin", "question": "Why does a raisin left in brine shrink?"}])
+    [item] = course.recommend(missed="raisin")
+    assert item.passages[0].text.startswith("Osmosis") and len(item.reasons) == 1
 
 
 def test_with_no_student_and_no_occasion_everyone_is_covered(course):

@@ -33,3 +33,8 @@ def test_a_name_that_the_book_lacks_is_not_judged(book):
     judge = Prerequisites.of(book)
     assert judge.probability("quark", "cell") is None
     assert judge.probability("Cells", "cell") == 0
+
+
+def test_a_word_in_passing_is_a_weak_need(found):
+    needs = {found.concepts[key].name: weight for key, weight in found.needs["2.2"]}
+    assert needs["osmosis"] < 0.25 < needs["chloroplast"]

@@ -31,3 +31,9 @@ def test_a_question_outside_the_book_or_without_links_has_none(book, found):
     outside = [replace(row, status="not-in-book") for row in link(book, asked, method="lexical")]
     assert question_concepts(found, asked, outside) == {"q": ()}
     assert question_concepts(found, asked, []) == {"q": ()}
+
+
+def test_a_quantity_that_is_only_given_is_not_what_is_asked(book, found):
+    asked = [Exercise("q", "A box has a mass of 5 kg. What is its weight?")]
+    weights = dict(question_concepts(found, asked, link(book, asked, method="lexical"))["q"])
+    assert weights["weight"] > 1.5 * weights.get("mass", 0)

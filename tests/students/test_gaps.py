@@ -1,4 +1,6 @@
 from datetime import datetime, timedelta
+from random import Random
+from statistics import pstdev
 from types import SimpleNamespace
 
 import pytest
@@ -154,6 +156,36 @@ def test_a_miskeyed_question_is_flagged_and_few_others_are():
         caught, alarms = caught + ("a1" in flagged), alarms + len(flagged - {"a1"})
     assert caught >= 8
     assert alarms <= 5
+
+
+def test_a_miskeyed_question_is_set_aside_unless_its_whole_topic_went_badly():
+    def tempted(answers, names):
+        return [a._replace(score=0, response="x") if a.exercise in names else a for a in answers]
+
+    model = fit(tempted(classmates(), {"a0"}), [], CURRICULUM)
+    kept = load(model.parameters(), CURRICULUM).curriculum
+    own = did(a="0011", b="1111")
+    (found,) = [s for s in find_gaps(kept, model.state(own), own) if s.topic == "a"]
+    assert (kept.set_aside, found.answers, found.missed) == ({"a0"}, 3, 1)
+    stuck = fit(tempted(classmates(), {"a0", "a1", "a2"}), [], CURRICULUM)
+    assert not stuck.curriculum.set_aside
+
+
+def test_a_missed_topic_has_low_mastery_even_in_a_class_that_is_always_right():
+    own, perfect = did(a="00000", b="11111", c="11111"), dict.fromkeys("abcd", "11111")
+    state = fit(classmates(**perfect) + own, [], CURRICULUM).state(own)
+    assert state.topic("a").value < 0.5 < 0.9 < state.topic("b").value
+
+
+def test_five_right_in_a_row_close_a_gap():
+    assert statuses(did(a="0000011111", b="1111", c="1111"), [])["a"] == "ok"
+
+
+def test_questions_that_are_alike_are_not_told_apart_by_luck():
+    dice = Random(0)
+    answers = [Answer(f"s{n}", q, int(dice.random() < 0.75)) for n in range(25) for q in TAGS]
+    eases = fit(answers, [], CURRICULUM).parameters()["exercises"]
+    assert pstdev(eases[name][0] for name in TAGS) < 0.3
 
 
 def test_too_few_students_flag_nothing():

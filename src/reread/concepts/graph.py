@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, combinations, pairwise
+from math import hypot, log, log1p, tanh
 
 import numpy as np
 
@@ -16,6 +17,8 @@ MOST_FOR_A_CONCEPT, MOST_FOR_A_SECTION = 3, 5
 # What a mention is worth, against one in the sentence that introduces the concept:
 _SAME_PASSAGE, _NEXT_PASSAGE, _SIBLING = 0.6, 0.35, 0.25
 _FAINT = 0.2
+_NAMED_ONCE = 0.65
+_RELATED = 0.2  # the cosine from which two sections surely use a word in one sense
 
 Bases = Mapping[str, Mapping[str, float]]
 """For each concept in book order, how strongly it rests on earlier ones."""
@@ -86,21 +89,40 @@ def _direct(bases: Bases) -> dict[str, Weights]:
 def _needs(
     found: ConceptMap, book: Book, named: Mapping[str, list[list[str]]], bases: Bases
 ) -> Iterator[tuple[str, Weights]]:
-    """A section needs the earlier concepts that its own rest on, and that it uses most."""
+    """A section needs the earlier concepts that its own rest on, and that it uses most.
+
+    One mention may be in passing. A single word, such as "range" or "theory", may have another
+    sense here, if the section that teaches it is about other things. Both count for less.
+    """
     uses: dict[str, Counter[str]] = {section.id: Counter() for section in book.sections}
     for section in book.sections:
         for passage in section.passages:
             uses[section.id].update(chain(*named[passage.id]))
     spread = Counter(key for counts in uses.values() for key in counts)
+    profiles = {
+        name: {key: log1p(n) * log((len(uses) + 1) / spread[key]) for key, n in counts.items()}
+        for name, counts in uses.items()
+    }
     earlier: set[str] = set()
     for name, counts in uses.items():
         own = dict(found.sections[name])
         scores, half = {}, 1 + counts.total() / 100
         for key, count in counts.items():
-            if found.concepts[key].section in earlier:
-                support = sum(weight * bases[mine].get(key, 0) for mine, weight in own.items())
-                rarity = 1 - spread[key] / (len(uses) + 1)
-                used = count / (count + half)
-                scores[key] = rarity * (0.5 * used + 0.5 * used**0.5 * np.tanh(2 * support))
-        yield name, tuple(w for w in heaviest(scores, MOST_FOR_A_SECTION) if w.weight >= _FAINT)
+            if (home := found.concepts[key].section) not in earlier:
+                continue
+            support = sum(weight * bases[mine].get(key, 0) for mine, weight in own.items())
+            rarity = 1 - spread[key] / (len(uses) + 1)
+            used = count / (count + half)
+            score = rarity * (0.5 * used + 0.5 * used**0.5 * tanh(2 * support))
+            if score >= _FAINT:
+                related = 1 if " " in key else _related(profiles[name], profiles[home], key)
+                scores[key] = score * (1 + related) / 2 * (_NAMED_ONCE if count == 1 else 1)
+        yield name, heaviest(scores, MOST_FOR_A_SECTION)
         earlier.add(name)
+
+
+def _related(one: Mapping[str, float], other: Mapping[str, float], without: str) -> float:
+    """From 0 to 1, by two sections' uses of all other concepts."""
+    one, other = ({**uses, without: 0} for uses in (one, other))
+    shared = sum(weight * other.get(key, 0) for key, weight in one.items())
+    return min(shared / (hypot(*one.values()) * hypot(*other.values()) or 1) / _RELATED, 1)

@@ -1,5 +1,6 @@
 """The concepts that a question asks about."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,9 +11,10 @@ from reread.content import Exercise
 from reread.linking import Link
 
 MOST = 4
-_NAMED, _IN_A_CHOICE, _IN_THE_PASSAGE, _IN_THE_SECTION = 1.0, 0.25, 0.35, 0.05
+_NAMED, _IN_PASSING, _IN_THE_PASSAGE, _IN_THE_SECTION = 1.0, 0.25, 0.35, 0.05
 _ELSEWHERE = 0.15  # what is left to a named concept that none of the linked sections teaches
 _FAINT = 0.3  # of the heaviest
+_GIVEN = re.compile(r"\b\w+ (?:\w{1,3} |= )?(?=\d)")  # as in "a mass of 5 kg"
 
 
 class Spotter:
@@ -75,8 +77,10 @@ def _weigh(
     total = sum(link.confidence for link in links)
     if not total:
         return {}
-    named = dict.fromkeys(spotter.spot(" | ".join(exercise.choices)), _IN_A_CHOICE)
-    named |= dict.fromkeys(spotter.spot(" | ".join([exercise.text, *exercise.answers])), _NAMED)
+    everything = " | ".join([exercise.text, *exercise.choices])
+    asked = " | ".join([_GIVEN.sub("| ", exercise.text), *exercise.answers])
+    named = dict.fromkeys(spotter.spot(everything), _IN_PASSING)
+    named |= dict.fromkeys(spotter.spot(asked), _NAMED)
     # A short word is often named in passing, or in its everyday sense.
     scores = {key: _ELSEWHERE * how * (1 if " " in key else 0.5) for key, how in named.items()}
     for link in links:

@@ -71,7 +71,8 @@ def overview(
     items = _rounded(item_statistics(answers, course.curriculum))
     simulated = bool(snapshot.settings.get("simulated"))
     heading = Heading(snapshot.name, group or "", date.today(), words.language, method, simulated)
-    return heading, Overview(course, students, items)
+    set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
+    return heading, Overview(course, students, items, set_aside)
 
 
 def in_a_register(person: people.Person) -> list[str]:

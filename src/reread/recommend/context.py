@@ -15,6 +15,7 @@ from reread.students import (
     Standing,
     State,
     StudentModel,
+    Tags,
     counts,
     find_gaps,
     published_gaps,
@@ -71,6 +72,11 @@ class Learner:
     model: StudentModel
     published: bool = False
     missed_at: Mapping[str, datetime] = field(default_factory=dict)
+
+    @property
+    def tags(self) -> Mapping[str, Tags]:
+        """What each answer is evidence of. A question that looks miskeyed is evidence of none."""
+        return self.model.curriculum.exercises
 
     def last_miss(self, exercises: Iterable[str]) -> datetime | None:
         return max((self.missed_at[e] for e in exercises if e in self.missed_at), default=None)

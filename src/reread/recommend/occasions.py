@@ -7,14 +7,16 @@ from datetime import datetime
 from statistics import fmean
 
 from reread.concepts import Concept
-from reread.content import Answer
+from reread.content import Answer, Exercise
 from reread.linking import Link
 from reread.recommend.context import Learner, Material
 from reread.recommend.values import Need, Occasion, Term
 from reread.students import Standing, is_miss
 from reread.students.gaps import BAR
 
-_CHIEF_CONCEPT = 0.3  # the weight from which a question can be said to be about a concept
+_CHIEF_CONCEPT = 0.4  # the weight from which a question can be said to be about a concept
+_FOUNDATION = 0.4  # and that from which one section can be said to help with another
+_NEEDED = 0.25  # and that from which a prerequisite is worth a reminder
 _RIVAL = 0.25  # the confidence from which a second section is worth reading too
 _NO_GAP = 0.4  # what a miss is worth in a topic that isn't known to be a gap
 _BONUS = 0.08
@@ -31,7 +33,7 @@ def needs(material: Material, learner: Learner | None, occasion: Occasion) -> li
 
 def _for_gaps(material: Material, learner: Learner) -> list[Need]:
     """Gaps first, then other topics with misses. A slip in a sound topic calls for nothing."""
-    tags, asked = material.curriculum.exercises, defaultdict(list)
+    tags, asked = learner.tags, defaultdict(list)
     for name, answer in learner.latest.items():
         for topic in tags[name].main if name in tags else ():
             asked[topic].append(answer)
@@ -50,7 +52,9 @@ def _for_a_topic(
 ) -> Iterator[Need]:
     misses = [answer for answer in latest if is_miss(answer)]
     term = Term("missed", 0, (standing.title,), len(misses), len(latest))
-    if not misses:  # partial credit, or misses that later tries haven't yet made up for
+    if all(
+        miss.score for miss in misses
+    ):  # partial credit, or misses that later tries haven't yet made up for
         own = {answer.exercise for answer in latest}
         misses = [a for a in standing.evidence if a.score < 1 and a.exercise in own]
         misses = list({answer.exercise: answer for answer in misses}.values())
@@ -75,7 +79,7 @@ def _for_a_topic(
             c for name in names for c in _concepts(material, name) if c.section == section
         )
         for concept, count in about.most_common(1):
-            if count >= min(2, len(misses)):
+            if count >= max(min(2, len(misses)), len(misses) / 2):
                 anchors[concept.passage] += _RIVAL
                 if not _is_title(concept, standing.title):
                     value, name = _BONUS * count / len(misses), (concept.name,)
@@ -90,8 +94,8 @@ def _with_foundations(material: Material, found: Sequence[Need]) -> list[Need]:
     helps = {
         known.concepts[key].section: (Term("foundation", _BONUS, section=need.section),)
         for need in sorted(found, key=lambda need: need.score)
-        for key, _ in known.needs.get(need.section, ())[:1]
-        if known.concepts[key].section != need.section
+        for key, weight in known.needs.get(need.section, ())[:1]
+        if weight >= _FOUNDATION and known.concepts[key].section != need.section
     }
     return [replace(need, terms=need.terms + helps.get(need.section, ())) for need in found]
 
@@ -132,7 +136,7 @@ def _before_a_section(material: Material, learner: Learner | None, section: str)
     for home, concepts in wanted.items():
         status, evidence, mastery = _on_section(material, learner, home)
         weak = [(c, w) for c, w in concepts if learner and _weak_in(material, learner, c)]
-        shown = (weak or concepts)[:3]
+        shown = (weak or [(c, w) for c, w in concepts if w >= _NEEDED] or concepts[:1])[:3]
         names, weight = tuple(c.name for c, _ in shown), max(w for _, w in shown)
         anchors = {concept.passage: own for concept, own in reversed(shown)}
         subjects = (*material.subjects(home), *material.subjects(section))
@@ -142,7 +146,7 @@ def _before_a_section(material: Material, learner: Learner | None, section: str)
             term = Term("lacking", 1 + weight * (1 - mastery), names, section=section)
             since = learner.last_miss(answer.exercise for answer in evidence)
             lacking.append(Need(home, (term,), anchors, subjects, since))
-        elif status != "ok":
+        elif status != "ok" and weight >= _NEEDED:
             term = Term("reminder", 0.9 * weight, names, section=section)
             reminders.append(Need(home, (term,), anchors, subjects, since=datetime.min))
     ideas = tuple(known.concepts[key].name for key, _ in known.sections.get(section, ())[:3])
@@ -171,14 +175,22 @@ def _weak_in(material: Material, learner: Learner, concept: Concept) -> bool:
 
 
 def _answers_on(material: Material, learner: Learner, concept: Concept) -> list[Answer]:
-    tags = material.curriculum.exercises
+    tags = learner.tags
     return [a for n, a in learner.latest.items() if n in tags and concept.key in tags[n].concepts]
 
 
 def _concepts(material: Material, exercise: str) -> list[Concept]:
+    """What a student would agree that the question is about: it or its key names the concept."""
     tags, known = material.curriculum.exercises.get(exercise), material.concepts.concepts
     weights = sorted(tags.concepts.items(), key=lambda item: -item[1]) if tags else []
-    return [known[key] for key, weight in weights if weight >= _CHIEF_CONCEPT and key in known]
+    chief = [known[key] for key, weight in weights if weight >= _CHIEF_CONCEPT and key in known]
+    return [concept for concept in chief if _names(material.exercises[exercise], concept)]
+
+
+def _names(question: Exercise, concept: Concept) -> bool:
+    """Each of its words, give or take an ending. Loading a stemmer would slow every answer."""
+    text = " ".join([question.text, *question.answers]).casefold()
+    return all(word[: max(4, len(word) - 3)] in text for word in concept.name.casefold().split())
 
 
 def _is_title(concept: Concept, title: str) -> bool:

@@ -45,6 +45,8 @@ class Overview:
     material: Material
     students: Sequence[StudentRows]
     items: Sequence[ItemStatistics]
+    set_aside: frozenset[str] = frozenset()
+    """The questions that look miskeyed, and so count for no topic."""
 
     @cached_property
     def topics(self) -> dict[str, TopicSummary]:
@@ -64,7 +66,7 @@ class Overview:
         """The questions that are chiefly about each topic, hardest first."""
         tags, found = self.material.curriculum.exercises, defaultdict(list)
         for item in sorted(self.items, key=lambda item: item.share_right):
-            for topic in tags[item.exercise].main:
+            for topic in () if item.exercise in self.set_aside else tags[item.exercise].main:
                 found[topic].append(item)
         return dict(found)
 

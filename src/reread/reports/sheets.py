@@ -14,6 +14,7 @@ from typing import NamedTuple, Protocol
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
+from reread.formats.file_names import is_device
 from reread.formats.markup import MATHS
 from reread.recommend import Material, Suggestion
 from reread.reports.embedding import embedded
@@ -23,7 +24,6 @@ _LINES_ON_A_PAGE = 52  # for the readings, in the print style of sheet.css, on A
 _LINES_OUTSIDE = 14
 _LETTERS_ON_A_LINE = 100
 _OPENING_WORDS = 7
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 class Pictures(Protocol):
@@ -136,7 +136,7 @@ def file_names(students: Sequence[StudentRows]) -> list[str]:
     uses = Counter(stem.casefold() for stem in stems)
     return [
         f"{stem}.html"
-        if uses[stem.casefold()] == 1 and not _RESERVED.fullmatch(stem)
+        if uses[stem.casefold()] == 1 and not is_device(stem)
         else f"{stem}_{blake2b(student.id.encode(), digest_size=4).hexdigest()}.html"
         for stem, student in zip(stems, students, strict=True)
     ]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import exp, tanh
+from typing import NamedTuple
 
 import numpy as np
 
 from reread.content import Answer, Reading
-from reread.students.beliefs import Items, chance, gaussian_step, grid_reach, topic_prior
+from reread.students.beliefs import GRID, Items, chance, gaussian_step, grid_reach, topic_prior
 from reread.students.companions import Companions
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
@@ -23,7 +24,7 @@ from reread.students.terms import (
     topic_levels,
 )
 from reread.students.tracing import Trace
-from reread.students.weak_spots import WeakSpots
+from reread.students.weak_spots import WeakSpots, leaning
 
 USUAL_EASE = 0.8
 _TEMPTED = 0.9
@@ -46,7 +47,7 @@ class BayesModel:
     @classmethod
     def load(cls, parameters: Parameters, curriculum: Curriculum) -> "BayesModel":
         saved = parameters.get("exercises", {})
-        skills = Skills(curriculum, saved)
+        skills = Skills(curriculum.without(parameters.get("miskeyed", ())), saved)
         ease = parameters.get("ease", USUAL_EASE)
         (offsets,) = restored(skills.keys(), parameters.get("skills", {}), 0)
         own, sharpness = restored(skills.items, saved, np.nan, 1)
@@ -67,6 +68,7 @@ class BayesModel:
             "method": "default",
             "weights": self.weights._asdict(),
             "ease": self.ease,
+            "miskeyed": sorted(self.curriculum.set_aside),
             "skills": stored(self.skills.keys(), self.offsets),
             "exercises": stored(self.skills.items, self.items.ease, self.items.sharpness),
             "companions": {"exercises": list(self.skills.items), **self.companions.parameters()},
@@ -101,12 +103,22 @@ class BayesModel:
 
     @cached_property
     def weak_spots(self) -> WeakSpots:
-        return WeakSpots(np.array(self.class_levels)[self.skills.tree.tested] - self.ease)
+        return WeakSpots(np.array(self.class_levels)[self.skills.tree.tested], self.ease)
 
 
 def expected_ease(skills: Skills, ease: float, offsets: Floats) -> Floats:
     """For each question, the ease that its topics and concepts lead one to expect."""
     return ease + skills.everything.total(offsets[skills.everything.skill])
+
+
+class _Levels(NamedTuple):
+    """One student's overall level and its variance. Then for each skill: its prior, level, reach
+    down and reach up; and its chance of being a weak spot."""
+
+    overall: float
+    doubt: float
+    topics: list[list[float]]
+    weak_spots: list[float]
 
 
 class BayesState:
@@ -115,7 +127,7 @@ class BayesState:
         self._final = trace.final(model.items, model.weights)
 
     def topic(self, topic: str) -> Mastery:
-        weak_spot = self._weak_spots.get(self._model.skills.topics.get(topic, -1), 0.0)
+        weak_spot = self._levels.weak_spots[self._model.skills.topics.get(topic, -1)]
         return _mastery(*self._topic(topic), weak_spot)
 
     def concept(self, concept: str) -> Mastery:
@@ -147,39 +159,39 @@ class BayesState:
         if not skills.inner[skill]:
             return self._own(skill)
         below = skills.curriculum.children[topic]
-        answers = np.array([self._practice[skills.topics[child]] for child in below]) + 1e-9
+        answers = self._practice[[skills.topics[child] for child in below]] + 1e-9
         shares = (answers / answers.sum()).tolist()
         terms, down, up = {"class": 0.0, "overall": 0.0, "chapter": 0.0, "topic": 0.0}, 0.0, 0.0
         for share, (own, own_down, own_up) in zip(shares, map(self._topic, below), strict=True):
             terms = {name: value + share * own[name] for name, value in terms.items()}
             down, up = down + (share * own_down) ** 2, up + (share * own_up) ** 2
         # The topics below share their doubt about the student overall.
-        shared = (1 - sum(share**2 for share in shares)) * _Z_90**2 * self._levels[1]
+        shared = (1 - sum(share**2 for share in shares)) * _Z_90**2 * self._levels.doubt
         return terms, (down + shared) ** 0.5, (up + shared) ** 0.5
 
     def _own(self, skill: int) -> tuple[dict[str, float], float, float]:
         """The terms, and how far the interval reaches down and up."""
-        overall, _, rows = self._levels
-        prior, level, down, up = rows[skill]
+        overall = self._levels.overall
+        prior, level, down, up = self._levels.topics[skill]
         usual = self._model.class_levels[skill]
         terms = {"class": usual, "overall": overall, "chapter": prior - overall}
         return terms | {"topic": level - prior}, down, up
 
     @cached_property
-    def _levels(self) -> tuple[float, float, list[list[float]]]:
+    def _levels(self) -> _Levels:
         tree, final, weights = self._model.skills.tree, self._final, self._model.weights
         known = final._replace(topics=final.topics[tree.tested])
         overall, doubt, levels = topic_levels(tree, known, weights)
         belief = topic_prior(levels.prior, levels.variance, weights.gap_rate) * final.topics
+        belief /= belief.sum(axis=1, keepdims=True)
+        tested, weak_spots = tree.tested, np.zeros(len(belief))
+        weak_spots[tested], if_missed = self._model.weak_spots.judge(known.topics)
+        moved = leaning(belief[tested], weak_spots[tested], if_missed)
+        levels.level[tested] += np.minimum((moved - belief[tested]) @ GRID, 0)
+        belief[tested] = moved
         down, up = -grid_reach(belief, 0.05), grid_reach(belief, 0.95)
         rows = np.column_stack([levels.prior, levels.level, down, up]).tolist()
-        return float(overall[0]), float(doubt[0]), rows
-
-    @cached_property
-    def _weak_spots(self) -> dict[int, float]:
-        tested = self._model.skills.tree.tested
-        chances = self._model.weak_spots.chances(self._final.topics[tested])
-        return dict(zip(tested.tolist(), chances.tolist(), strict=True))
+        return _Levels(float(overall[0]), float(doubt[0]), rows, weak_spots.tolist())
 
     @cached_property
     def _practice(self) -> Floats:

@@ -1,7 +1,7 @@
 """What a course teaches: its tree of topics, and what each question tests."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -73,12 +73,19 @@ class Curriculum:
     """Topics in the order to show them, and each exercise's tags by its id.
 
     `sections` names the topics that reading a section bears on. A section that it leaves out
-    bears on the topic with the same id.
+    bears on the topic with the same id. The exercises that are `set_aside` count for no topic.
     """
 
     topics: Sequence[Topic] = ()
     exercises: Mapping[str, Tags] = field(default_factory=dict)
     sections: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    set_aside: frozenset[str] = frozenset()
+
+    def without(self, exercises: Iterable[str]) -> "Curriculum":
+        """With these exercises set aside."""
+        tags = self.exercises
+        bare = {name: Tags(guess=tags[name].guess) for name in exercises if name in tags}
+        return replace(self, exercises={**tags, **bare}, set_aside=self.set_aside.union(bare))
 
     @cached_property
     def paths(self) -> dict[str, tuple[str, ...]]:

@@ -13,6 +13,7 @@ from reread.students.beliefs import Items, chance, surprise
 from reread.students.companions import Companions
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
+from reread.students.items import misleading
 from reread.students.model import Floats, Ints, counts, total
 from reread.students.terms import (
     LASTING,
@@ -31,7 +32,8 @@ _SAMPLE = 6
 _WEIGHT_SPREADS = Weights(0.8, 0.9, 1, 1, 1.2, 1, 1.2, 1.2, 0.8, 0.07, 0.05, 0.8, 0.2, 0.2)
 _MINOR_SKILL_SPREAD = 0.3
 _TOPIC_SPREAD = 0.5
-_EASE_SPREAD = 1.3
+_EASE_SPREADS = np.geomspace(0.15, 2.5, 24)
+_USUAL_EASE_SPREAD, _DOUBT_ABOUT_IT = 1.3, 0.35  # the latter as a logarithm
 _SHARPNESS_SPREAD = 0.38
 
 # Missing an easy question says more than missing a hard one, where many guess.
@@ -57,9 +59,13 @@ def fit(
     In a large course, the questions need only the last turn, and the weights only one batch.
     """
     asked = dict.fromkeys(answer.exercise for answer in answers)
+    batches = _batches(answers, readings)
+    sample = [answer for own, _ in batches[:_SAMPLE] for answer in own]
     untagged = {name: [np.nan, 1] for name in asked if name not in curriculum.exercises}
-    model = BayesModel.load({"exercises": untagged}, curriculum)
-    traces = [Trace(History(model.skills, *batch)) for batch in _batches(answers, readings)]
+    model = BayesModel.load(
+        {"exercises": untagged, "miskeyed": misleading(sample, curriculum)}, curriculum
+    )
+    traces = [Trace(History(model.skills, *batch)) for batch in batches]
     if not traces:
         return model
     model = _better_items(model, [_plain_rows(trace.history) for trace in traces], steps=4)
@@ -158,12 +164,14 @@ def _better_items(model: BayesModel, batches: Sequence[_Rows], steps: int) -> Ba
         g_ease, g_sharp, h_ease, h_both, h_sharp = np.sum(
             [_derivatives(model.items, rows) for rows in batches], axis=0
         )
-        model = _better_class(model, h_ease * ease + g_ease, h_ease)
+        weighted = h_ease * ease + g_ease
+        spread = _ease_spread(model, weighted, h_ease)
+        model = _better_class(model, weighted, h_ease, spread)
         expected = expected_ease(model.skills, model.ease, model.offsets)
         usual_sharpness = 1 + _SHARPNESS_PER_EASE * np.clip(ease - model.ease, -2, 2)
-        g_ease -= (ease - expected) / _EASE_SPREAD**2
+        g_ease -= (ease - expected) / spread**2
         g_sharp -= (sharpness - usual_sharpness) / _SHARPNESS_SPREAD**2
-        h_ease += _EASE_SPREAD**-2
+        h_ease += spread**-2
         h_sharp += _SHARPNESS_SPREAD**-2
         determinant = h_ease * h_sharp - h_both**2
         ease = ease + np.clip((h_sharp * g_ease - h_both * g_sharp) / determinant, -1.5, 1.5)
@@ -182,13 +190,28 @@ def _derivatives(items: Items, rows: _Rows) -> Floats:
     return np.array([np.bincount(item, part, len(items.ease)) for part in parts])
 
 
-def _better_class(model: BayesModel, weighted: Floats, precision: Floats) -> BayesModel:
+def _ease_spread(model: BayesModel, weighted: Floats, precision: Floats) -> float:
+    """How much questions on one topic most probably differ in ease.
+
+    Where they are much alike, a small class's luck then doesn't make some of them look hard.
+    """
+    slopes = weighted - precision * expected_ease(model.skills, model.ease, model.offsets)
+    variances = _EASE_SPREADS[:, None] ** 2
+    wider = 1 + variances * precision
+    fits = (variances * slopes**2 / wider - np.log(wider)).sum(axis=1)
+    oddness = (np.log(_EASE_SPREADS / _USUAL_EASE_SPREAD) / _DOUBT_ABOUT_IT) ** 2
+    return float(_EASE_SPREADS[(fits - oddness).argmax()])
+
+
+def _better_class(
+    model: BayesModel, weighted: Floats, precision: Floats, spread: float
+) -> BayesModel:
     """Explain the questions' ease by their skills, given each one's precision and ease times it.
 
     One hard question says little about the class. A topic whose questions all go badly says more.
     """
     skills, asked = model.skills, model.skills.everything
-    stays = 1 / (1 + _EASE_SPREAD**2 * precision)
+    stays = 1 / (1 + spread**2 * precision)
     weighted, precision = weighted * stays, precision * stays
     variances = np.where(skills.inner | (skills.depth < 0), _MINOR_SKILL_SPREAD, _TOPIC_SPREAD) ** 2
     ease, offsets = model.ease, model.offsets.copy()

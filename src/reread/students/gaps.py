@@ -1,7 +1,7 @@
 """Each topic's status for a student: `gap`, `ok` or `unknown`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -13,16 +13,21 @@ from reread.students.model import Mastery, State, counts
 Status = Literal["gap", "ok", "unknown"]
 
 BAR = 0.55
-LIKELY_WEAK_SPOT = 0.25
-MASTERED = 0.8
+MASTERED = 0.7
 MOSTLY_RIGHT = 0.75
 LEAST_ANSWERS = 2
 PUBLISHED_BAR = 0.7
 SHARE_OF_SUBTOPICS = 0.5
 
+_FEW_ANSWERS, _LATELY = 3, 5
+_LIKELY, _LIKELY_FROM_FEW = 0.33, 0.25  # chances of a weak spot: few answers can't show much more
+
 
 class Standing(NamedTuple):
-    """One student on one topic. `evidence` holds the answers that count, oldest first."""
+    """One student on one topic. `evidence` holds the answers that count, oldest first.
+
+    `terms` add up to the log-odds of `mastery`, where a model gave it.
+    """
 
     topic: str
     title: str
@@ -31,6 +36,7 @@ class Standing(NamedTuple):
     high: float
     status: Status
     evidence: Sequence[Answer]
+    terms: Mapping[str, float]
 
     @property
     def answers(self) -> int:
@@ -60,17 +66,23 @@ def find_gaps(
         mastery = state.topic(topic)
         if len(evidence) < LEAST_ANSWERS:
             return mastery, "unknown"
-        weak = mastery.weak_spot >= LIKELY_WEAK_SPOT and mastery.value < MASTERED
+        likely = _LIKELY if len(evidence) > _FEW_ANSWERS else _LIKELY_FROM_FEW
+        weak = mastery.weak_spot >= likely and mastery.value < MASTERED
         with_class = mastery.value < 0.5 and mastery.terms.get("class", 0) < 0
         scores = [answer.score for answer in evidence]
-        mostly_right = min(fmean(scores), fmean(scores[-5:])) >= MOSTLY_RIGHT
-        if mostly_right or not (weak or with_class or mastery.high < BAR):
-            fine = mastery.value >= 0.5 and max(scores) >= 0.5
+        if _going_well(scores) or not (weak or with_class or mastery.high < BAR):
+            fine = mastery.value >= BAR and max(scores) >= 0.5
             return mastery, "ok" if fine else "unknown"
         shown = any(a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence)
         return mastery, "gap" if shown else "unknown"
 
     return _rolled_up(curriculum, answers, judge, reached)
+
+
+def _going_well(scores: Sequence[float]) -> bool:
+    """Mostly right, both in all and lately; or all right lately, whatever came before."""
+    lately = fmean(scores[-_LATELY:])
+    return lately == 1 or min(fmean(scores), lately) >= MOSTLY_RIGHT
 
 
 def published_gaps(
@@ -130,5 +142,5 @@ def _rolled_up(
         below = [found[child] for child in curriculum.children[topic.id] if child in evidence]
         if below and sum(c.status == "gap" for c in below) >= SHARE_OF_SUBTOPICS * len(below):
             status = "gap"
-        found[topic.id] = Standing(topic.id, topic.title, *mastery[:3], status, own)
+        found[topic.id] = Standing(topic.id, topic.title, *mastery[:3], status, own, mastery.terms)
     return [found[topic.id] for topic in topics]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -63,6 +64,26 @@ def item_statistics(
         guess = tags[name].guess if name in tags else 0.0
         found.append(_describe(own, scores[name], others, guess))
     return sorted(found, key=lambda item: not item.flag)
+
+
+def misleading(answers: Sequence[Answer], curriculum: Curriculum) -> list[str]:
+    """The questions that look miskeyed, on topics whose other questions mostly went well.
+
+    Where the rest of the topic went badly too, it is likelier that the class is stuck.
+    """
+    tags = curriculum.exercises
+    items = [item for item in item_statistics(answers, curriculum) if item.exercise in tags]
+    others = defaultdict(list)
+    for item in items:
+        for topic in tags[item.exercise].main:
+            others[topic].append(item)
+
+    def stands_out(item: ItemStatistics) -> bool:
+        topics = tags[item.exercise].main
+        beside = [o.share_right for topic in topics for o in others[topic] if o is not item]
+        return bool(beside) and fmean(beside) >= max(0.5, item.share_right + 0.35)
+
+    return [item.exercise for item in items if item.flag == "miskeyed" and stands_out(item)]
 
 
 def _describe(own: list[Answer], scores: Floats, others: Floats, guess: float) -> ItemStatistics:

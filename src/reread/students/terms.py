@@ -13,6 +13,9 @@ from reread.students.beliefs import Items, gaussian_step, grid_step, topic_prior
 from reread.students.model import Floats, Numbers, total
 from reread.students.skills import Asked
 
+# Real answers follow a curve that is flatter than the logistic near even odds, and steeper far off.
+_BEND = 0.25
+
 
 class Weights(NamedTuple):
     """What the fit learns about a course as a whole. The defaults are the priors' centres."""
@@ -163,4 +166,6 @@ def prediction_terms(
     factor = evening(lasting, weights)
     scale = factor * items.sharpness[asked.item]
     own = {name: scale * term for name, term in student_terms(lasting, known, weights).items()}
-    return {"ease": factor * items.ease[asked.item]} | own | habits.terms(weights)
+    terms = {"ease": factor * items.ease[asked.item]} | own | habits.terms(weights)
+    straight = total(terms)
+    return terms | {"curve": _BEND * (0.55 * straight - np.tanh(straight))}

@@ -11,6 +11,7 @@ from reread.students.model import Floats, Numbers
 
 _RATE = 0.2
 _DEPTH = 3.0
+_UNLEARNT, _SHARE_UNLEARNT = -1.5, 0.3  # log-odds that even the strongest student may fall to
 _NEAR_VARIANCE = 0.15
 _MISSED_VARIANCE = 0.4
 _USUAL_MEAN, _USUAL_VARIANCE = 0.4, 0.8
@@ -19,24 +20,34 @@ _USUAL = np.arange(-2, 3.6, 0.5, dtype=np.float32)
 
 
 class WeakSpots:
-    """`shifts` say how far the class's level on each topic lies from its level overall."""
+    """From the class's log-odds on each topic, and on all of them."""
 
-    def __init__(self, shifts: Floats) -> None:
-        away = (
-            GRID + (_BLAMED_ON_CLASS * shifts[:, None, None]).astype(np.float32) - _USUAL[:, None]
-        )
+    def __init__(self, levels: Floats, overall: float) -> None:
+        own = levels[:, None, None].astype(np.float32)
+        away = GRID + _BLAMED_ON_CLASS * (own - overall) - _USUAL[:, None]
+        lower = np.maximum(away + _DEPTH, GRID - np.maximum(_UNLEARNT - own, GRID[0]))
         self._near = _summing_to(1 - _RATE, bell(away, np.float32(_NEAR_VARIANCE)))
-        self._missed = _summing_to(_RATE, bell(away + _DEPTH, np.float32(_MISSED_VARIANCE)))
+        self._missed = _summing_to(
+            _RATE * (1 - _SHARE_UNLEARNT), bell(away + _DEPTH, np.float32(_MISSED_VARIANCE))
+        ) + _summing_to(_RATE * _SHARE_UNLEARNT, bell(lower, np.float32(_MISSED_VARIANCE)))
 
-    def chances(self, likelihoods: Numbers) -> Floats:
-        """From a likelihood on the grid for each topic."""
+    def judge(self, likelihoods: Numbers) -> tuple[Floats, Numbers]:
+        """For each topic: the chance, and the belief on the grid if it is a weak spot."""
         missed = (self._missed @ likelihoods[:, :, None])[..., 0]
         either = missed + (self._near @ likelihoods[:, :, None])[..., 0]
         logs = np.log(either).sum(axis=0, dtype=float) - (_USUAL - _USUAL_MEAN) ** 2 / (
             2 * _USUAL_VARIANCE
         )
-        belief = np.exp(logs - logs.max())
-        return np.asarray((missed / either) @ belief / belief.sum(), float)
+        usual = _summing_to(1, np.exp(logs - logs.max())) / either
+        if_missed = (usual[:, None, :] @ self._missed)[:, 0] * likelihoods
+        return (usual * missed).sum(axis=1), if_missed
+
+
+def leaning(belief: Numbers, chances: Floats, if_missed: Numbers) -> Numbers:
+    """Each belief moved towards a weak spot's, as far as the answers make one likelier."""
+    share = np.maximum((chances[:, None] - _RATE) / (1 - _RATE), 0)
+    moved: Numbers = (1 - share) * _summing_to(1, belief) + share * _summing_to(1, if_missed)
+    return moved
 
 
 def _summing_to(mass: float, belief: Numbers) -> Numbers:
