@@ -154,6 +154,25 @@ def test_right_choices_may_hold_a_bar(api):
     assert api("POST", "/answers", answer)["score"] == 1
 
 
+@pytest.mark.parametrize(("answer", "status"), [(0, 422), ([1, 2], 422), (5, 200), ("b", 200)])
+def test_a_choice_is_never_named_by_its_position(api, answer, status):
+    question = {"id": "n", "question": "How many?", "choices": [4, 5], "answer": answer}
+    api("POST", "/questions", [question], status)
+    if status == 200:
+        assert api("GET", "/questions", id="n")["items"][0]["answer"] == ["5"]
+
+
+def test_slips_are_named(api):
+    assert (
+        "'studnet'" in api("GET", "/recommendations", None, 422, missed="q01", studnet=1)["detail"]
+    )
+    assert "limit" in api("GET", "/links", None, 422, limt=1)["detail"]
+    assert api("GET", "/recommendations", None, 422, missed="x") == {
+        "detail": "The course has no question 'x'."
+    }
+    assert api.client.post(f"{api.base}/answers", data={"student": "ada"}).status_code == 415
+
+
 def test_a_retry_keeps_its_first_mark_when_the_key_is_corrected(api):
     question = {"id": "n", "question": "How many cells?", "answer": "2"}
     answer = {"student": "ada", "exercise": "n", "response": "2", "key": "k"}

@@ -1,5 +1,6 @@
 """Add, change and remove a course's books, questions and topics."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -14,6 +15,7 @@ from reread.course.arguments import File, file_name, list_of
 from reread.course.derive import derive, fit
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
+from reread.formats.banks.choices import by_text
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, work
 from reread.store.codec import storable, to_json
@@ -115,7 +117,8 @@ def put_questions(
     store: Store, records: Records, *, bank: str | None = None, preview: bool = False
 ) -> Outcome:
     """Add or replace questions by their ids. The records are those of `questions_from_records`."""
-    given = formats.questions_from_records(_with_ids(records))
+    given = formats.questions_from_records(rows := _with_ids(records))
+    _refuse_positions(rows, given)
     with store.changing() as base:
         draft, outcome = Draft(base), Outcome(bank or "questions", skipped=list(given.skipped))
         homes: dict[str, list[Any]] = {}
@@ -126,6 +129,19 @@ def put_questions(
         for home, exercises in homes.items():
             banks.put_bank(draft, Bank(home, tuple(exercises)), Origin(), outcome, by_id=True)
         return finish(store, draft, "questions", outcome, preview)
+
+
+def _refuse_positions(rows: Records, bank: Bank) -> None:
+    """A few questions can't show whether their sender counts choices from 0 or from 1."""
+    choices = {exercise.id: exercise.choices for exercise in bank}
+    for row in rows:
+        key, own = row.get("answer"), choices.get(str(row["id"]))
+        for given in map(str, key if isinstance(key, list | tuple) else [key]):
+            if own and re.fullmatch(r"[\d\s,;|.]+", given) and not by_text(given.strip(), own):
+                raise InputError(
+                    f"The answer {given} of question {row['id']!r} is none of its choices. Give "
+                    "the right choice's text or its letter, not its position."
+                )
 
 
 def put_topics(store: Store, records: Records, *, preview: bool = False) -> Outcome:

@@ -38,7 +38,7 @@ def respond(request: Request, error: Exception) -> Response:
     if isinstance(error, InputError) or (status == 503 and visit.is_teacher):
         message = str(error)
     if is_api(request):
-        return _as_json(error, status, message)
+        return _as_json(error, status, without_commands(message) or message)
     if status == 401 and request.method == "GET" and not visit.root:
         path = request.scope["path"]
         return visit.redirect("/sign-in" + ("" if path == "/" else f"?{urlencode({'next': path})}"))

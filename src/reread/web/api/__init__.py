@@ -17,6 +17,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
         404: "There is no such course, or it has nothing with this id.",
         409: "The key or name is taken.",
         413: "The request is past a limit.",
+        415: "The body isn't sent as application/json.",
         422: "Something in the request is missing or wrong. Nothing was changed.",
         503: "The database can't be used just now. Send the same request again.",
     }.items()

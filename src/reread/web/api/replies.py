@@ -8,6 +8,7 @@ from reread.course import Outcome
 from reread.linking import Status
 from reread.recommend import Suggestion
 from reread.students.gaps import Status as GapStatus
+from reread.web.wording import without_commands
 
 T = TypeVar("T")
 
@@ -36,7 +37,8 @@ class Changes(Reply):
     @classmethod
     def of(cls, outcome: Outcome) -> Self:
         skipped = [f"Left out {one.what}: {one.why}." for one in outcome.skipped]
-        return cls(counts=outcome.counts, notes=skipped + outcome.notes)
+        notes = filter(None, map(without_commands, outcome.notes))
+        return cls(counts=outcome.counts, notes=[*skipped, *notes])
 
 
 class Course(Reply):

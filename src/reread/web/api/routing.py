@@ -3,18 +3,31 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, HTTPException, Query, Security
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Security
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
 from reread.store import Store, people
 from reread.web.api.bodies import Id
+from reread.web.visits import teacher, teaching
 
 T = TypeVar("T")
 
 Ids = Annotated[list[Id], Query(alias="id", min_length=1, max_length=100)]
 
-_TOKEN = HTTPBearer(auto_error=False, scheme_name="token")  # for the description: the gate checks
+
+class _Checks(HTTPBearer):
+    """Puts the token in the description, though the gate checks it, and catches two slips."""
+
+    async def __call__(self, request: Request) -> None:
+        if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
+            raise HTTPException(415, "Send JSON, with Content-Type: application/json")
+        if request.scope["query_string"]:
+            known = [field.alias for field in request.scope["route"].dependant.query_params]
+            known = list(_Window.model_fields) if known == ["window"] else known
+            for name in request.query_params.keys() - known:
+                takes = ", ".join(known) or "none"
+                raise HTTPException(422, f"There is no parameter {name!r}. This takes: {takes}.")
 
 
 class _Window(BaseModel):
@@ -36,7 +49,10 @@ def new_router(tag: str, prefix: str = "/courses/{course}") -> APIRouter:
     return APIRouter(
         prefix=prefix,
         tags=[tag],
-        dependencies=[Security(_TOKEN)],
+        dependencies=[
+            Depends(teaching if "{course}" in prefix else teacher),
+            Security(_Checks(scheme_name="token")),
+        ],
         generate_unique_id_function=lambda route: route.name,
     )
 

@@ -1,0 +1,145 @@
+"""A database in one file. Its writers take turns, and those who wait share a commit."""
+
+import sqlite3
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Table, create_engine, event
+
+from reread.store.database import ENGINE, Database, StoreError, T
+from reread.store.direct import Direct
+
+_WAIT_SECONDS = 60
+
+
+class SQLite(Database):
+    path: Path
+    _READ = "BEGIN"
+    _REMEDY = "Check that it is a course made by `reread init`, on a disk that can be written to."
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        url = URL.create("sqlite", database=str(self.path))
+        engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, **ENGINE)
+        event.listen(engine, "connect", self._set_up)
+        super().__init__(engine, str(path))
+        self._turn = threading.Lock()  # threads queue here: SQLite's own waiting is by sleeping
+        self._waiting: deque[tuple[Callable[[Direct], Any], bool, Future[Any]]] = deque()
+
+    @staticmethod
+    def _set_up(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        return self._in_turn(durable=True)
+
+    def noting(self) -> AbstractContextManager[Connection]:
+        return self._in_turn(durable=False)
+
+    def commit(self, work: Callable[[Direct], T], *, durable: bool = True) -> T:
+        """Whoever gets the turn writes for all who wait, in one transaction."""
+        outcome: Future[T] = Future()
+        self._waiting.append((work, durable, outcome))
+        with self._turn:
+            if not outcome.done():
+                self._commit_waiting()
+        return outcome.result()
+
+    def _commit_waiting(self) -> None:
+        group = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        done: list[tuple[Future[Any], Any, BaseException | None]] = []
+        try:
+            with self._transaction(any(durable for _, durable, _ in group)) as connection:
+                direct = self._direct(connection)
+                for work, _, outcome in group:
+                    direct.driver.execute("SAVEPOINT one")
+                    try:
+                        done.append((outcome, work(direct), None))
+                    except Exception as error:
+                        direct.driver.execute("ROLLBACK TO one")
+                        own = self._unusable(error) if isinstance(error, sqlite3.Error) else error
+                        done.append((outcome, None, own))
+        except BaseException as error:
+            done = [(outcome, None, error) for _, _, outcome in group]
+        for outcome, result, problem in done:  # only now is any of it stored
+            if problem:
+                outcome.set_exception(problem)
+            else:
+                outcome.set_result(result)
+
+    @contextmanager
+    def _in_turn(self, *, durable: bool) -> Iterator[Connection]:
+        with self._turn, self._transaction(durable) as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self, durable: bool) -> Iterator[Connection]:
+        with self.connection() as connection:
+            driver = self._direct(connection).driver
+            try:
+                if not durable:
+                    driver.execute("PRAGMA synchronous = NORMAL")
+                self._begin(driver)
+                yield connection
+                driver.commit()
+            finally:
+                if not durable:  # no answer may be written through it as it is
+                    driver.rollback()
+                    driver.execute("PRAGMA synchronous = FULL")
+
+    @staticmethod
+    def _begin(driver: sqlite3.Connection) -> None:
+        """Ask often. Left to itself, SQLite naps for 100 ms and misses an import's pauses."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        driver.execute("PRAGMA busy_timeout = 3")
+        try:
+            while True:
+                try:
+                    driver.execute("BEGIN IMMEDIATE")
+                    return
+                except sqlite3.OperationalError as error:
+                    busy = error.sqlite_errorname.startswith("SQLITE_BUSY")
+                    if not busy or time.monotonic() > deadline:
+                        raise
+        finally:
+            driver.execute(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
+
+    def exclusively(self, course: int) -> AbstractContextManager[Any]:
+        from filelock import FileLock
+
+        name = sha256(f"{self.path}:{course}".encode(errors="replace")).hexdigest()[:24]
+        return FileLock(Path(tempfile.gettempdir()) / f"reread-{name}.lock")
+
+    def prepare(self) -> None:
+        with self.connection() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def insert_new(self, table: Table) -> Any:
+        return table.insert().prefix_with("OR IGNORE")
+
+    def append(
+        self, connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Any]
+    ) -> None:
+        marks = ", ".join("?" * len(names))
+        statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({marks})"
+        connection.exec_driver_sql(statement, list(rows))
+
+    def scrub(self, tables: Sequence[Table]) -> list[str]:
+        with self._turn, self.connection() as connection:
+            connection.exec_driver_sql("VACUUM")
+            busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        if busy:
+            raise StoreError(
+                f"The rows are deleted, but {self.name}-wal holds copies until the program that "
+                "is reading the course closes it. Close that program."
+            )
+        return []
