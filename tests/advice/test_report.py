@@ -14,7 +14,7 @@ from reread.content import Answer, Passage, Results, Student
 from reread.course import Course
 from reread.errors import InputError
 from reread.reports.embedding import brief, embedded
-from reread.reports.pages import STYLESHEET, TEMPLATES
+from reread.reports.pages import TEMPLATES
 from reread.reports.rows import StudentRows
 from reread.reports.sheets import file_names
 
@@ -166,7 +166,9 @@ def test_a_brief_text_is_escaped_and_keeps_its_formula_whole():
 
 @pytest.mark.parametrize("scheme", [0, 1], ids=["light", "dark"])
 def test_colours_have_enough_contrast(scheme):
-    styles = STYLESHEET.read_text("utf-8") + (TEMPLATES / "class.css").read_text("utf-8")
+    styles = (TEMPLATES / "book.css").read_text("utf-8") + (TEMPLATES / "class.css").read_text(
+        "utf-8"
+    )
 
     def brightness(name):
         code = re.findall(rf"--{name}: #(\w+)", styles)[scheme]

@@ -79,7 +79,7 @@ def _for_a_topic(
             c for name in names for c in _concepts(material, name) if c.section == section
         )
         for concept, count in about.most_common(1):
-            if count >= max(min(2, len(misses)), len(misses) / 2):
+            if count >= max(min(2, len(misses)), len(misses) / 3):
                 anchors[concept.passage] += _RIVAL
                 if not _is_title(concept, standing.title):
                     value, name = _BONUS * count / len(misses), (concept.name,)
@@ -188,8 +188,8 @@ def _concepts(material: Material, exercise: str) -> list[Concept]:
 
 
 def _names(question: Exercise, concept: Concept) -> bool:
-    """Each of its words, give or take an ending. Loading a stemmer would slow every answer."""
-    text = " ".join([question.text, *question.answers]).casefold()
+    """Each of its words, give or take an ending. With no key, any choice may be the right one."""
+    text = " ".join([question.text, *(question.answers or question.choices)]).casefold()
     return all(word[: max(4, len(word) - 3)] in text for word in concept.name.casefold().split())
 
 

@@ -8,7 +8,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from reread.messages import Translator, translator
 
 TEMPLATES = Path(__file__).with_name("templates")
-STYLESHEET = TEMPLATES / "book.css"
 
 
 def render(template: str, language: str | None = None, /, **values: object) -> str:
