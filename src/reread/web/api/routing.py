@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Security
+from fastapi import APIRouter, Depends, HTTPException, Query, Security
+from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
@@ -19,8 +20,9 @@ Ids = Annotated[list[Id], Query(alias="id", min_length=1, max_length=100)]
 class _Checks(HTTPBearer):
     """Puts the token in the description, though the gate checks it, and catches two slips."""
 
-    async def __call__(self, request: Request) -> None:
-        if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
+    async def __call__(self, request: HTTPConnection) -> None:
+        kind = request.headers.get("content-type", "")
+        if request.scope["method"] == "POST" and "json" not in kind:
             raise HTTPException(415, "Send JSON, with Content-Type: application/json")
         if request.scope["query_string"]:
             known = [field.alias for field in request.scope["route"].dependant.query_params]
