@@ -112,7 +112,7 @@ def test_coverage_counts_first_links_that_are_in_the_book(sample_book):
         (["a string"], {}, "questions_from_records"),
         ([reread.Exercise("q", "a")] * 2, {}, "2 questions have the id 'q'"),
         ([], {"top": 0}, "at least 1"),
-        ([], {"method": "magic"}, "default, lexical"),
+        ([], {"method": "magic"}, "Choose one of: default"),
         ([], {"method": "stack"}, "two models"),
         ([], {"method": "interpolate:2"}, "from 0 to 1"),
         ([], {"method": "glossary"}, "numberbatch"),
