@@ -2,7 +2,8 @@
 
     python benchmarks/grades_fit.py DATA
 
-DATA holds grades/ (the Oak and Siyavula lessons) and links/ (university books, never fitted on).
+DATA holds grades/ (the Oak and Siyavula lessons), and library/, links/ and files/, whose texts
+teach and test only which subjects it knows.
 """
 
 import sys
@@ -11,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from grades_subjects import gates, subject_samples
 
 import reread
 from reread import grades
@@ -20,26 +22,18 @@ from reread.grades.features import Corpus
 from reread.grades.regions import DEFAULT, find_region
 from reread.grades.storage import SHIPPED
 from reread.grades.training import LEAST_WORDS, margin, text_of
-from reread.text.encoders import unit
 
-LEAST_FAMILIARITY = 0.36
+LEAST_FAMILIARITY = 0.28
 YOUNGEST, OLDEST = 5, 18  # England's year 1, and South Africa's grade 12
 LONG, SHORT = 130, 60
 
-OTHER_SUBJECTS = [
-    "add subtract multiply divide number digit fraction decimal numerator denominator sum whole",
-    "algebra equation solve factorise quadratic expression polynomial function linear inequality",
-    "triangle angle polygon circle perimeter area theorem geometry parallel sides congruent",
-    "derivative integral limit calculus function differentiate tangent curve logarithm matrix",
-    "probability dice coin outcome mean median mode frequency histogram statistics random",
-    "noun verb adjective sentence grammar tense punctuation spelling clause pronoun comma",
-    "poem novel character plot narrator metaphor stanza author theme rhyme story play",
-    "melody chord rhythm tempo sing piano guitar song harmony notes scale composer",
-    "code program variable function loop compile file command string software data type",
-    "recipe bake flour butter oven stir serve sugar pan cook eggs sauce",
-    "football team player match goal ball score tennis coach pitch league referee",
-    "paint sketch brush canvas artist drawing colour sculpture portrait collage gallery",
-]
+OTHER_BOOKS = (
+    "epub/sicp.epub",
+    "markdown/mdbook-nomicon",
+    "pdf/abstract-algebra-2015.pdf",
+    "epub/childrens-literature.epub",
+    "epub/russell-problems.epub",
+)
 
 
 def opening(lesson):
@@ -72,7 +66,7 @@ def line_to_ages(lessons):
     return np.polyfit([np.mean(each) for each in scores.values()], list(scores), 1)
 
 
-def fit(lessons, reach):
+def fit(lessons, reach, samples):
     model, (slope, shift) = fit_school_years(lessons), line_to_ages(lessons)
     (years,) = model.curricula
     ages = replace(
@@ -85,7 +79,7 @@ def fit(lessons, reach):
     return replace(
         model,
         curricula=[ages],
-        other_subjects=unit(model.features.rows(Corpus.of(OTHER_SUBJECTS, "en")).meaning),
+        other_subjects=gates(model, lessons, samples),
         least_words=LEAST_WORDS,
         least_familiarity=LEAST_FAMILIARITY,
     )
@@ -109,11 +103,12 @@ def main(data: Path) -> None:
     reach = reach_across(sets)
     print(f"The range reaches {reach:.2f} years to each side")
     both = sets["Oak"] + sets["Siyavula"]
-    model = fit(both, reach)
+    samples = subject_samples(data)
+    model = fit(both, reach, samples)
     grades.save_model(model, SHIPPED)
 
     rest, held = next(splits(both, seed=1))
-    partial, unseen = fit([both[i] for i in rest], reach), [both[i] for i in held]
+    partial, unseen = fit([both[i] for i in rest], reach, samples), [both[i] for i in held]
     for row in transfer(partial, unseen):
         print("Unseen units:", row)
     long = list(filter(is_long, unseen))
@@ -128,6 +123,10 @@ def main(data: Path) -> None:
             f"{name}: age {grades.book_age(book).age}; {len(ages)} of {len(parts)} sections "
             f"judged, with quartiles {np.percentile(ages, [25, 50, 75]).round(1)}"
         )
+    for name in OTHER_BOOKS:
+        parts = resources_of(reread.read_book(data / "files" / name))
+        reasons = [each.reason for each in model.estimate(list(map(text_of, parts)))]
+        print(f"{name}: {sum(map(bool, reasons))} of {len(reasons)} sections declined")
 
 
 if __name__ == "__main__":

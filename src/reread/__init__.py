@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from reread.errors import RereadError
 
 if TYPE_CHECKING:
-    from reread.content import Bank, Book, Exercise, Passage, Section
+    from reread.content import Bank, Book, Exercise, Passage, Resource, Section
     from reread.course import Course
     from reread.formats import book_from_records, questions_from_records, read_book, read_questions
     from reread.linking import Link, Linker, coverage, link
@@ -20,6 +20,7 @@ __all__ = [
     "Linker",
     "Passage",
     "RereadError",
+    "Resource",
     "Section",
     "book_from_records",
     "coverage",
@@ -30,7 +31,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "content": ("Bank", "Book", "Exercise", "Passage", "Section"),
+    "content": ("Bank", "Book", "Exercise", "Passage", "Resource", "Section"),
     "course": ("Course",),
     "formats": ("book_from_records", "questions_from_records", "read_book", "read_questions"),
     "linking": ("Link", "Linker", "coverage", "link"),

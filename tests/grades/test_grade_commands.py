@@ -118,3 +118,8 @@ def test_evaluate_in_folds_and_on_other_lessons(cli, lessons, lines):
     other = lines(lessons(seed=4, label=lambda grade: (13 - grade,)), "other.jsonl")
     assert rows(cli, "evaluate", "grades", path, "--test", other)[0]["correlation"] < -0.9
     assert "Too few" in cli("evaluate", "grades", lines(lessons(), group="one"))[2]
+
+
+def test_predicting_passes_over_any_grade_that_a_lesson_states(cli, lines):
+    path = lines([{"title": "Leaves", "text": TEXT, "grades": "KS3"}])
+    assert rows(cli, "grade", "predict", path)[0]["grade"] > 3

@@ -107,6 +107,21 @@ def test_a_book_has_an_age(sample_book):
             "Swedish",
         ),
         ("Underline each verb and adverb in the sentence, then fix its commas. " * 3, "subject"),
+        (
+            "A subgroup is normal if its left and right cosets agree. The kernel of a homomorphism "
+            "is normal, and the order of every element divides the order of a finite group.",
+            "subject",
+        ),
+        (
+            "The loop calls the procedure once for each item in the array, and stores the result "
+            "in a table. If the key is missing, the program raises an exception and stops.",
+            "subject",
+        ),
+        (
+            "Anna closed the door and stood for a moment in the dark hall. Her aunt was waiting by "
+            "the fire. 'You are late, my dear,' she said, and the girl looked away and blushed.",
+            "subject",
+        ),
     ],
 )
 def test_cant_tell(text, reason):
@@ -181,3 +196,17 @@ def test_other_files_are_no_models(model, tmp_path):
         path.write_bytes(data)
         with pytest.raises(InputError, match=message):
             grades.load_model(path)
+
+
+@pytest.mark.parametrize("given", ["lessons.jsonl", ["Plants need light."], [{"text": "a"}], None])
+@pytest.mark.parametrize("use", [grades.predict, grades.train])
+def test_what_is_no_list_of_lessons_is_explained(use, given):
+    with pytest.raises(InputError, match="read_lessons"):
+        use(given)
+
+
+def test_a_model_may_be_given_by_its_file(lessons, tmp_path):
+    model = grades.train(lessons())
+    grades.save_model(model, tmp_path / "ours")
+    [placed] = grades.predict(lessons()[:1], tmp_path / "ours")
+    assert placed.grade == grades.predict(lessons()[:1], model)[0].grade is not None

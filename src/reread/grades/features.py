@@ -25,7 +25,6 @@ from reread.text.words import Analyser
 _WORDS_IN_A_PIECE = 400
 _MOST_PIECES = 16
 _LONGEST_WORD = 40
-_CLEARLY = 0.07
 _RAREST = 50_000
 _MOST_TERMS = 100_000
 _HARDNESS_WEIGHT, _PHRASE_WEIGHT, _STEM_WEIGHT = 0.2, 2.5, 0.8  # beside 1 for meaning
@@ -156,12 +155,13 @@ class Features:
     ) -> Vectors:
         """The share of a text's words that are known, times its likeness to a known subject.
 
-        It is zero for a text that is clearly more like one of the `others`.
+        It is zero where its meaning passes 1 along any of the `others`, which point to subjects
+        that the lessons lack.
         """
         terms = set(self.terms)
         known = np.array([corpus.stems[word] in terms for word in corpus.words], np.float32)
         likeness = (unit(rows.meaning) @ subjects.T).max(axis=1)
-        likeness *= likeness + _CLEARLY > (unit(rows.meaning) @ others.T).max(axis=1, initial=-1)
+        likeness *= (unit(rows.meaning) @ others.T < 1).all(axis=1)
         found: Vectors = (rows.hardness_shares @ known) * likeness
         return found
 

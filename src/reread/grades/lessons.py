@@ -17,10 +17,13 @@ _PROBLEMS_SHOWN = 5
 log = logging.getLogger(__name__)
 
 
-def read_lessons(given: str | PathLike[str], *, sections: bool = False) -> list[Resource]:
+def read_lessons(
+    given: str | PathLike[str], *, sections: bool = False, graded: bool = False
+) -> list[Resource]:
     """A lesson for each file, page or line; with `sections`, for each section of a document.
 
-    What can't be read is left out with a warning, unless nothing can.
+    What can't be read is left out with a warning, unless nothing can. Any grades that the lessons
+    state are passed over, unless they are to be `graded`.
     """
     from reread import net
 
@@ -29,7 +32,7 @@ def read_lessons(given: str | PathLike[str], *, sections: bool = False) -> list[
 
         return [read_page(fspath(given))]
     path = Path(given)
-    entries = list(_folder(path, sections) if path.is_dir() else _file(path, sections))
+    entries = list((_folder if path.is_dir() else _file)(path, sections, graded))
     lessons = [entry for entry in entries if isinstance(entry, Resource)]
     problems = [f"{e.what}: {e.why.rstrip('.')}." for e in entries if isinstance(e, Skipped)]
     if not lessons:
@@ -42,12 +45,12 @@ def read_lessons(given: str | PathLike[str], *, sections: bool = False) -> list[
 
 
 def graded_lessons(
-    paths: Iterable[str | PathLike[str]], region: str | None = None
+    paths: str | PathLike[str] | Iterable[str | PathLike[str]], region: str | None = None
 ) -> list[Resource]:
     """The lessons that have grades. `region` picks its own, and claims those that name none."""
     lessons = []
-    for path in paths:
-        read = read_lessons(path)
+    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+        read = read_lessons(path, graded=True)
         graded = [lesson for lesson in read if lesson.grades]
         if not graded:
             raise InputError(
@@ -80,19 +83,19 @@ def book_text(book: Book) -> str:
     return "\n".join(lines)
 
 
-def _folder(path: Path, sections: bool) -> Iterator[Resource | Skipped]:
+def _folder(path: Path, sections: bool, graded: bool) -> Iterator[Resource | Skipped]:
     from reread.formats.books import SUFFIXES
     from reread.formats.books.folder import reading_order
     from reread.formats.files import Folder
 
     names = Folder(path).names
     if any(name.endswith(".cnxml") for name in names):  # its modules are no documents alone
-        yield from _file(path, sections)
+        yield from _file(path, sections, graded)
         return
     for name in sorted(names, key=reading_order):
         if name.lower().endswith((*SUFFIXES, *_LINES)):
             try:
-                for entry in _file(path / name, sections):
+                for entry in _file(path / name, sections, graded):
                     if isinstance(entry, Skipped):
                         entry = replace(entry, what=f"{name}, {entry.what}")
                     yield entry
@@ -100,13 +103,14 @@ def _folder(path: Path, sections: bool) -> Iterator[Resource | Skipped]:
                 yield Skipped(name, str(error))
 
 
-def _file(path: Path, sections: bool) -> Iterator[Resource | Skipped]:
+def _file(path: Path, sections: bool, graded: bool) -> Iterator[Resource | Skipped]:
     from reread.formats.resources.lines import read_lines
     from reread.library.feeds import BOOK, feed_of
 
     with ExitStack() as clients:
         feed = feed_of(path, clients, depth=0, contact="")
-        records = read_lines(path, whole=False) if feed.kind == "JSON Lines" else feed.records
+        is_lines = feed.kind == "JSON Lines"
+        records = read_lines(path, whole=False, graded=graded) if is_lines else feed.records
         entries = [e for e in map(feed.parse, records) if isinstance(e, Resource | Skipped)]
     parts = [entry for entry in entries if isinstance(entry, Resource)]
     if feed.kind != BOOK:

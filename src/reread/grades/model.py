@@ -12,7 +12,7 @@ from reread.grades.features import Corpus, Features, Rows, Sparse
 from reread.grades.regions import Region, find_region, known_region, own_region
 from reread.progress import Progress, silent
 from reread.text.encoders import Vectors
-from reread.text.language import NAMES, UNKNOWN, detect_language, function_words
+from reread.text.language import NAMES, other_language
 
 _CONCEPTS = 5
 _TEXTS_AT_ONCE = 2_000
@@ -128,12 +128,9 @@ class GradeModel:
     def _doubt(self, text: str, length: int, familiarity: float) -> str:
         if length < self.least_words:
             return f"too short: it has {length} of the {self.least_words} words needed"
-        words, own = text[:3_000].lower().split(), function_words(self.language)
-        if sum(word in own for word in words) < 0.1 * len(words):
-            language = detect_language([text[i : i + 300] for i in range(0, 3_000, 300)])
-            # A list of terms has few function words, so its language can be mistaken.
-            if language not in (self.language, UNKNOWN) and familiarity < 0.4:
-                return f"its language is {_name(language)}; the model knows {_name(self.language)}"
+        # A list of terms has few function words, so its language can be mistaken.
+        if familiarity < 0.4 and (language := other_language(text, self.language)):
+            return f"its language is {_name(language)}; the model knows {_name(self.language)}"
         if familiarity < self.least_familiarity:
             return "its subject is unlike the lessons that the model learnt from"
         return ""

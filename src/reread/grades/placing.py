@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
 
 from reread.content import Resource
 from reread.grades.model import Effect, Estimate, GradeModel
 from reread.grades.regions import Region
 from reread.grades.storage import load_model
-from reread.grades.training import text_of
+from reread.grades.training import checked, text_of
 from reread.progress import Progress, silent
 
 
@@ -34,13 +35,14 @@ class Placement:
 
 def predict(
     lessons: Sequence[Resource],
-    model: GradeModel | None = None,
+    model: GradeModel | str | PathLike[str] | None = None,
     *,
     region: str | None = None,
     progress: Progress = silent,
 ) -> list[Placement]:
-    """Place each lesson, by the shipped model unless another is given."""
-    model = model or load_model()
+    """Place each lesson, by the shipped model unless another, or its file, is given."""
+    lessons = checked(lessons)
+    model = model if isinstance(model, GradeModel) else load_model(model)
     _, scale = model.choose(region)
     estimates = model.estimate([text_of(lesson) for lesson in lessons], region, progress)
     return [_place(*pair, scale) for pair in zip(lessons, estimates, strict=True)]

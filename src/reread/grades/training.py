@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -44,7 +44,7 @@ def train(
 
     Without `phrases` it learns content words alone, which suits lessons of mixed authorship.
     """
-    regions = by_region(lessons)
+    regions = by_region(checked(lessons))
     lessons = [lesson for own in regions.values() for lesson in own]
     texts = list(dict.fromkeys(map(text_of, lessons)))
     language = language_of(texts, language)
@@ -63,6 +63,16 @@ def train(
     bar = _STRANGE * float(np.quantile(features.familiarity(corpus, rows, subjects, others), 0.05))
     least_words = min(LEAST_WORDS, max(3, int(np.quantile(corpus.lengths, 0.05)) // 2))
     return GradeModel(language, features, curricula, subjects, others, least_words, bar)
+
+
+def checked(lessons: Iterable[Resource]) -> list[Resource]:
+    found = list(lessons) if isinstance(lessons, Iterable) else [lessons]
+    if not all(isinstance(lesson, Resource) for lesson in found):
+        raise InputError(
+            "Give a list of lessons: from read_lessons(path) or graded_lessons(path), or each a "
+            "reread.Resource(id, title, text)."
+        )
+    return found
 
 
 def text_of(lesson: Resource) -> str:

@@ -96,6 +96,16 @@ def detect_language(texts: Sequence[str]) -> str:
     return best if share >= 0.08 else UNKNOWN
 
 
+def other_language(text: str, expected: str) -> str:
+    """The language of a text that lacks the small words of the `expected` one, or else ""."""
+    opening, own = text[:3_000], function_words(expected)
+    words = opening.lower().split()
+    if expected == UNKNOWN or sum(word in own for word in words) >= 0.1 * len(words):
+        return ""
+    found = detect_language([opening[i : i + 300] for i in range(0, len(opening), 300)])
+    return "" if found in (expected, UNKNOWN) else found
+
+
 @cache
 def function_words(language: str) -> frozenset[str]:
     """Words that carry no subject matter, in lower case."""

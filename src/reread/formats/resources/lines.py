@@ -23,12 +23,12 @@ _TEXTS = ("id", "title", "summary", "url", "source", "licence", "language", "reg
 
 
 def read_lines(
-    path: str | PathLike[str] | Packed, *, whole: bool = True
+    path: str | PathLike[str] | Packed, *, whole: bool = True, graded: bool = True
 ) -> Iterator[Resource | Skipped]:
     """Stream a file, which may be compressed. A broken line is skipped, and the rest is read.
 
     An item with no id gets its title as one. Ids are unique in the file. Unless items must
-    be `whole`, a title or a text alone will do.
+    be `whole`, a title or a text alone will do. Grades are read only if they are `graded`.
     """
     file = path if isinstance(path, Packed) else Packed(Path(path))
     ids = Ids()
@@ -36,7 +36,7 @@ def read_lines(
         if not line.strip():
             continue
         try:
-            yield _resource(json.loads(line), ids, whole)
+            yield _resource(json.loads(line), ids, whole, graded)
         except (ValueError, RecursionError, InputError) as error:
             yield Skipped(f"line {number}", _reason(error), Place(str(file.path), number))
 
@@ -67,7 +67,7 @@ def _reason(error: Exception) -> str:
     return "it isn't UTF-8. Save it as that" if isinstance(error, UnicodeError) else str(error)
 
 
-def _resource(record: object, ids: Ids, whole: bool) -> Resource:
+def _resource(record: object, ids: Ids, whole: bool, graded: bool) -> Resource:
     if not isinstance(record, dict):
         raise ValueError('it is no object. Write {"title": "...", "text": "..."}')
     fields = {key.strip().lower(): value for key, value in record.items()}
@@ -76,7 +76,7 @@ def _resource(record: object, ids: Ids, whole: bool) -> Resource:
     text = _text(fields, "text")
     if not (all if whole else any)((text, texts["title"])):
         raise ValueError(f"it has no {'title' if text else 'text'}. Give it a title and a text")
-    grades = parse_grades(fields.get("grades", fields.get("grade")))
+    grades = parse_grades(fields.get("grades", fields.get("grade"))) if graded else ()
     lists: dict[str, Any] = {name: _names(fields, name) for name in ("categories", "links")}
     texts["id"] = ids.claim(texts["id"] or texts["title"] or "untitled")
     return Resource(**texts, **lists, text=text.replace("\r\n", "\n"), grades=grades)
