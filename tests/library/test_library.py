@@ -166,3 +166,9 @@ def test_mistakes_leave_no_library_behind(cli, folder, lines, tmp_path):
     assert not folder.exists()
     assert "is no library" in cli("library", "add", tmp_path, lines(**TEXTS))[2]
     assert [path.name for path in tmp_path.iterdir()] == ["articles.jsonl"]
+
+
+@pytest.mark.parametrize("given", ["wikipedia.jsonl", ARTICLE])
+def test_a_list_of_other_things_than_readings_is_explained(tmp_path, given):
+    [added] = add(tmp_path / "library", [given])
+    assert "reread.Resource" in added.error

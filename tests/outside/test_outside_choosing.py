@@ -154,3 +154,23 @@ def test_mentions_are_counted_within_each_text(texts):
     corpus = Corpus([" ".join(words) for words in texts], Vocabulary(Analyser("en")))
     expected = [[" ".join(words).count("acid base"), words.count("salt")] for words in texts]
     assert corpus.mentions(["Acid base", "Salt"]).toarray().tolist() == expected
+
+
+def test_a_library_in_another_language_is_named_as_the_cause(file_course, tmp_path):
+    text = "Die Oper ist ein Werk, in dem die Sänger auf der Bühne stehen und nicht sprechen. " * 5
+    library.add(tmp_path / "other", [Resource("a", "Oper", text)])
+    outcome = file_course.add_library(tmp_path / "other")
+    assert outcome.summary == "1 reading"
+    assert "in German and the book in English" in outcome.notes[0]
+
+
+def test_a_reading_in_another_language_is_not_offered(file_course, tmp_path):
+    section = file_course.content.sections["1.1"]
+    text = " ".join(passage.text for passage in section.passages)
+    terms = [word for word in text.split() if len(word) > 5]
+    german = " und die ".join(terms) + " Das ist nicht für uns, aber sie werden es auch sehen."
+    items = [Resource("de", "Zellen", german), Resource("en", "Cells", " and the ".join(terms))]
+    for item in items:
+        library.add(tmp_path / item.id, [item])
+        file_course.add_library(tmp_path / item.id)
+        assert bool(file_course.outside_candidates("1.1")) == (item.id == "en")

@@ -103,3 +103,16 @@ def test_a_recorded_jump_back_is_covered_by_the_adaptive_list(study, stocked):
     assert (rows["published"]["readers"], rows["published"]["jumps"]) == ("recorded", 1)
     assert rows["published"]["coverage"] == 1
     assert rows["default"]["coverage"] < 1
+
+
+def test_a_log_is_replayed_and_its_faults_are_named(study, stocked, tmp_path, caplog):
+    log, question = tmp_path / "log.csv", next(iter(stocked.content.exercises))
+    rows = f"student,event,item,correct\nada,answer,{question},0\n"
+    log.write_text(f"{rows}ada,read,3.2,\nada,read,1.1,\n")
+    assert study("--log", log)["published"]["jumps"] == 1
+    assert not caplog.text
+    log.write_text(f"{rows}ada,answer,{question},\n")
+    assert study("--log", log)["published"]["jumps"] == 0
+    assert "has no reads" in caplog.text and "Skipped in" in caplog.text
+    log.write_text(f"{rows}ada,read,7.7,\n")
+    assert "log.csv doesn't fit" in study("--log", log)

@@ -6,6 +6,7 @@ import pytest
 from lxml import html
 from PIL import Image
 
+from reread import Resource, library
 from reread.content import Answer, Bank, Book, Exercise, Key, Passage, Results, Section, Student
 from reread.formats.markup import sanitise
 from reread.store import advice_log, work
@@ -279,3 +280,18 @@ def test_markup_stays_text_and_pictures_are_served_only_where_shown(served):
     [address] = section.xpath("//img/@src")
     assert ada.get(address).headers["content-type"] == "image/png"
     assert ada.get(address.replace("a%20b", "unused")).status_code == 404
+
+
+def test_an_outside_reading_opens_at_the_part_to_read(served, tmp_path):
+    section = served.course.content.sections["1.1"]
+    text = "\n\n".join(passage.text for passage in section.passages)
+    opera = "Singers perform arias on a stage. " * 60
+    text = f"{opera}\n\n== Opera ==\n\n{opera}\n\n== Cells & parts ==\n\n{text}"
+    library.add(tmp_path / "library", [Resource("a", section.title, text)])
+    served.course.add_library(tmp_path / "library")
+    served.course.decide_outside("approve", source="own")
+    ada = served.client("ada")
+    [item] = read(ada.get(f"{served.base}/sections/1.1")).xpath("//*[@class='outside']/li")
+    assert "Under “Cells & parts”." in item.text_content()
+    address, place = item.xpath("a/@href")[0].split("#")
+    assert read(ada.get(address)).get_element_by_id(place).text == "Cells & parts"

@@ -1,6 +1,7 @@
 """`reread outside` and `reread evaluate reading`."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -151,6 +152,7 @@ def reading(
 ) -> None:
     """Outside reading in a course: DCG and coverage of backward jumps, or against labels."""
     from reread.cli.output import Output
+    from reread.cli.tables import table_text
     from reread.course.reading_study import against_labels, along_paths
 
     if bool(labels) + bool(log) + recorded > 1:
@@ -161,7 +163,9 @@ def reading(
             rows = against_labels(found.store, labels)
         else:
             rows = along_paths(found.store, log, recorded=recorded, seed=seed, progress=progress)
-    out.rows(list(rows[0]), rows)
+    by_figure = [{"figure": c} | {str(r["method"]): r[c] for r in rows} for c in list(rows[0])[1:]]
+    by_figure = [row for row in by_figure if row["figure"] != "readers"]
+    out.rows(list(rows[0]), rows, partial(table_text, list(by_figure[0]), by_figure))
     if not labels:
         readers = "" if log or recorded else "These readers are simulated. "
         say(f"{readers}Both measures use the published method's own scores, and so favour it.")

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from ipaddress import ip_address
@@ -45,9 +46,10 @@ def run(
     browser: bool,
     with_student: bool = False,
 ) -> None:
-    """Until it is stopped. `with_student` adds a way in as a student, for the demo."""
+    """Until it is stopped. `with_student` adds a way in as the demo's most stuck student."""
     import uvicorn
 
+    from reread.course.progress import gaps
     from reread.web import create_app
 
     database.prepare()  # a file restored from a backup may have lost its write-ahead log mode
@@ -73,7 +75,8 @@ def run(
         print(address, flush=True)
         if with_student:
             store = Store.find(database)
-            for person in people.everyone(store)[:1]:
+            stuck = Counter(row.student for row in gaps(store) if row.status == "gap")
+            for person in sorted(people.everyone(store), key=lambda each: -stuck[each.id])[:1]:
                 frame = accounts.issue(database, "frame", student=person.key, course=store.course)
                 say(f"This one shows what {person.label} sees:\n{own}/-/{frame}/")
         if browser:

@@ -15,6 +15,10 @@ class Part(NamedTuple):
     headings: tuple[str, ...]
     text: str
 
+    @property
+    def heading(self) -> str:
+        return " › ".join(self.headings)
+
 
 @dataclass(frozen=True, slots=True)
 class Resource:

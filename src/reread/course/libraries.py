@@ -18,6 +18,7 @@ from reread.recommend.outside.values import Article
 from reread.recommend.values import Outside
 from reread.store import Snapshot, Store
 from reread.store.draft import Draft, save_derived
+from reread.text.language import NAMES
 
 
 class Source(NamedTuple):
@@ -68,7 +69,8 @@ def attach(
         if moved and (old := base.settings.get(FOLDER)):
             outcome.notes.append(f"A course has one library: this takes the place of {old}.")
         if not found.articles:
-            outcome.notes.append("Nothing in it fits the book. Check its subject and language.")
+            outcome.counts["readings"] = sum(s.items for s in library.sources())
+            outcome.notes.append(f"Nothing in it fits the book. {_remedy(library.language, base)}")
         elif waiting := _unapproved(draft.snapshot(), found.articles.values()):
             outcome.notes.append(
                 "Students get only what you approve. See `reread outside list COURSE`, or approve "
@@ -77,6 +79,15 @@ def attach(
         if not preview:
             save_derived(store, draft)
     return outcome
+
+
+def _remedy(language: str, snapshot: Snapshot) -> str:
+    if language == snapshot.language or not {language, snapshot.language} <= NAMES.keys():
+        return "Add sources on the book's subject, in its language."
+    return (
+        f"The library is in {NAMES[language].title()} and the book in "
+        f"{NAMES[snapshot.language].title()}. Make a library in the book's language."
+    )
 
 
 def _unapproved(snapshot: Snapshot, articles: Iterable[Article]) -> str:

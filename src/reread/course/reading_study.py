@@ -1,5 +1,6 @@
 """Measure a course's outside reading. The teacher's pins and blocks play no part."""
 
+import logging
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,8 @@ from reread.recommend.outside.values import Decisions
 from reread.store import Snapshot, Store, work
 
 Row = dict[str, object]
+
+_log = logging.getLogger(__name__)
 
 
 def against_labels(store: Store, labels: Path) -> list[Row]:
@@ -43,7 +46,7 @@ def along_paths(
     snapshot = store.snapshot()
     librarian = require_librarian(snapshot)
     if log:
-        events = [_named(snapshot, event) for event in read_log(log).events]
+        events = _logged(snapshot, log)
     elif recorded:
         histories = work.histories(store)
         events = [reading for history in histories for reading in history.readings]
@@ -68,6 +71,23 @@ def along_paths(
         }
         for method, own in found.items()
     ]
+
+
+def _logged(snapshot: Snapshot, path: Path) -> list[Event]:
+    found = read_log(path)
+    for skipped in found.skipped:
+        _log.warning("Skipped in %s, %s: %s.", path, skipped.what, skipped.why.rstrip("."))
+    try:
+        events = [_named(snapshot, event) for event in found.events]
+    except InputError as error:
+        raise InputError(f"{path} doesn't fit the course. {error}") from None
+    if all(isinstance(event, Answer) for event in events):
+        _log.warning(
+            "%s has no reads, so only missed questions are measured. A read is a row with `read` "
+            "under `event`, and a section's number under `item`.",
+            path,
+        )
+    return events
 
 
 def _named(snapshot: Snapshot, event: Event) -> Event:

@@ -59,7 +59,7 @@ def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Fe
     if isinstance(given, str) and re.match(r"(?i)\s*https?://", given):
         return _web(given.strip(), clients, depth, contact)
     if not isinstance(given, str | PathLike):
-        return Feed("own", "", "resources", given)
+        return Feed("own", "", "resources", map(_resource, given))
     path = Path(given)
     name, origin = _ENDINGS.sub("", path.name) or path.name, os.path.realpath(path)
     if not os.path.isdir(path):  # noqa: PTH112 (is_dir can raise)
@@ -95,6 +95,15 @@ def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Fe
         BOOK,
         resources_of(book),
     )
+
+
+def _resource(given: object) -> Resource:
+    if not isinstance(given, Resource):
+        raise InputError(
+            f"A list of readings can't hold a {type(given).__name__}. Give each reading as a "
+            "reread.Resource(id, title, text), and each file or address as an argument of its own."
+        )
+    return given
 
 
 def _web(url: str, clients: ExitStack, depth: int, contact: str) -> Feed:

@@ -105,8 +105,7 @@ class _Describer:
             teaches = tuple(Weighted(self._keys[n], round(float(covered[n]), 2)) for n in order)
             part = self._part(row, number, words)
             article = self._signals.articles[number].id
-            heading = " › ".join(part.headings)
-            found.append(Fit(article, value, teaches, heading, minutes_for(part.text)))
+            found.append(Fit(article, value, teaches, part.heading, minutes_for(part.text)))
         return found
 
     def _part(self, row: int, number: int, words: Floats) -> Part:

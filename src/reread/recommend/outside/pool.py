@@ -11,6 +11,7 @@ from reread.content import Book, Resource, Section
 from reread.library import Library
 from reread.progress import Progress
 from reread.recommend.outside.counting import Corpus, rarity
+from reread.text.language import other_language
 
 _WORDS_ASKED, _CONCEPTS_ASKED = 20, 8
 _BY_SEARCH, _BY_MENTION, _NAMESAKES = 15, 6, 4
@@ -45,7 +46,8 @@ def candidates(
         for key in (*(key for key, _ in own), *map(speller.key, headings(section))):
             found += named[key][:_NAMESAKES]
         progress("Searching the library", row + 1, len(book.sections))
-    return [item for item in map(library.get, dict.fromkeys(found)) if item]
+    items = filter(None, map(library.get, dict.fromkeys(found)))
+    return [item for item in items if not other_language(item.text, concepts.language)]
 
 
 def _ranked(matrix: sparse.sparray) -> Iterator[list[tuple[int, float]]]:

@@ -40,12 +40,14 @@ def feedback(visit: Studying, key: int, helpful: Annotated[bool, Form()]) -> Res
 
 
 @router.get("/outside")
-def outside_page(visit: Reading, id: str) -> Response:
+def outside_page(visit: Reading, id: str, part: str = "") -> Response:
+    """`part` is the heading that the advice names: an article can run to dozens of screens."""
     try:
         resource = libraries.read(visit.store, id, teacher=visit.is_teacher)
     except InputError:
         raise HTTPException(404) from None
-    return Desk(visit).page("outside", resource=resource)
+    start = next((n for n, each in enumerate(resource.parts) if each.heading == part), None)
+    return Desk(visit).page("outside", resource=resource, start=start)
 
 
 def _steps(row: GapRow) -> dict[str, float]:
