@@ -1,0 +1,1 @@
+"""A course's books, questions and topics, and the teacher's corrections."""
