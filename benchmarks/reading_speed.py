@@ -18,8 +18,9 @@ import numpy as np
 from timing import REREAD, run
 
 from reread.content import Results, Student
-from reread.course import Course, libraries
+from reread.course import Course
 from reread.course.curriculum import curriculum
+from reread.course.outside import libraries
 from reread.evaluation.simulation import simulate_class
 
 

@@ -1,12 +1,12 @@
 from dataclasses import replace
 
 import pytest
-from reread.course.editions import pair_questions
 
 from reread import formats, sample
 from reread.content import Bank, Exercise, Key, Passage, Section, Topic
 from reread.course import Course
 from reread.course.curriculum import concept_map, curriculum, topic_readings
+from reread.course.material.editions import pair_questions
 from reread.errors import InputError
 
 

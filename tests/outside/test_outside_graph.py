@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from reread.course.graph import graph
+from reread.course.outside.graph import graph
 from reread.evaluation.reading import Right, judge
 from reread.formats.graphs import Edge, Graph, Node, graphml, neo4j_files
 

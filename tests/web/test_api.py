@@ -4,7 +4,7 @@ import pytest
 
 from reread import library
 from reread.content import Resource
-from reread.course import refitting
+from reread.course.answers import refitting
 from reread.store import codec, jobs, work
 from tests.web_fixtures import Served
 

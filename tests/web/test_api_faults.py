@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import server_rig as rig
 from reread.course import Course
-from reread.course.recording import KeyReusedError
+from reread.course.answers.recording import KeyReusedError
 
 STUDENTS = ["s1", "s2", "s3"]
 

@@ -10,7 +10,8 @@ import pytest
 
 from reread import accounts, jobs, library, sample
 from reread.content import Answer, Resource, Results, Student
-from reread.course import libraries, review
+from reread.course.material import review
+from reread.course.outside import libraries
 from reread.jobs import worker
 from reread.store import work
 

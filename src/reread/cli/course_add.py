@@ -60,7 +60,7 @@ def add(
 ) -> None:
     """Add a book or a new edition, questions, results, topics, a class list or a library."""
     from reread import formats
-    from reread.course.results import add_results, read_files
+    from reread.course.answers.results import add_results, read_files
     from reread.formats.results.options import ResultOptions
 
     if what == Kind.topics and len(paths) > 1:

@@ -47,7 +47,7 @@ def export(
     as_json = what == "student" and (output is None or output.suffix.lower() == ".json")
     with opened(target, course) as found:
         if what == "graph":
-            from reread.course.graph import export_graph
+            from reread.course.outside.graph import export_graph
 
             if output is None or student:
                 raise InputError("Give -o FILE.graphml or -o FOLDER, and no --student.")

@@ -35,8 +35,8 @@ def list_candidates(
     """List each section's candidates, and what you have decided."""
     from reread.cli.output import Output
     from reread.cli.tables import table_text
-    from reread.course import libraries
-    from reread.course.shelf import NO_LIBRARY
+    from reread.course.outside import libraries
+    from reread.course.outside.shelf import NO_LIBRARY
     from reread.recommend.values import Outside
 
     out = Output(form, output, [Path(target)])
@@ -153,7 +153,7 @@ def reading(
     """Outside reading in a course: DCG and coverage of backward jumps, or against labels."""
     from reread.cli.output import Output
     from reread.cli.tables import table_text
-    from reread.course.reading_study import against_labels, along_paths
+    from reread.course.outside.reading_study import against_labels, along_paths
 
     if bool(labels) + bool(log) + recorded > 1:
         raise InputError("Give only one of --labels, --log and --recorded.")

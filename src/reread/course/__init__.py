@@ -9,9 +9,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from reread.course import classroom, contents, corrections, export, libraries, lifecycle, recording
-from reread.course import results as _results
+from reread.course import export, lifecycle
+from reread.course.answers import recording
+from reread.course.answers import results as _results
+from reread.course.material import contents, corrections
 from reread.course.outcome import Outcome
+from reread.course.outside import libraries
+from reread.course.roster import classroom
 from reread.progress import Progress, silent
 from reread.store import Database, Snapshot, Store, Target, imports, open_database, people
 

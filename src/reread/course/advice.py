@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from reread.course.curriculum import concept_map, curriculum, topic_readings
+from reread.course.outside.shelf import librarian_for
 from reread.course.progress import chosen, learners
-from reread.course.shelf import librarian_for
 from reread.course.trials.door import by_arm
 from reread.errors import InputError
 from reread.messages import Translator, translator

@@ -10,7 +10,7 @@ from typing import Any
 from reread import concepts, students
 from reread.content import Answer, Reading
 from reread.course.curriculum import CONCEPTS_VERSION, MODEL_VERSION, concept_map, curriculum
-from reread.course.shelf import rematch
+from reread.course.outside.shelf import rematch
 from reread.linking import Link, Linker
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, codec, people, work

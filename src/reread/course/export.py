@@ -5,10 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from reread.course import student_tables
-from reread.course.contents import ORIGINAL
 from reread.course.curriculum import concept_map, curriculum
+from reread.course.material.contents import ORIGINAL
 from reread.course.outcome import some, summary
+from reread.course.roster import student_tables
 from reread.course.trials import records
 from reread.course.trials.door import refuse_during_trial
 from reread.errors import InputError

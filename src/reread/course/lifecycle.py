@@ -5,10 +5,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from reread.content import Bank, Book
-from reread.course import books, contents, shelf
 from reread.course.arguments import File
 from reread.course.derive import derive, fit, refit
+from reread.course.material import books, contents
 from reread.course.outcome import Outcome
+from reread.course.outside import shelf
 from reread.errors import InputError
 from reread.linking.methods import find_method
 from reread.progress import Progress, silent

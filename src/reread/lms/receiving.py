@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 
 from reread.content import Answer, Place, Student
-from reread.course import matching
-from reread.course.identity import Match, match_students
+from reread.course.answers import matching
+from reread.course.answers.results import add_results
+from reread.course.answers.sittings import as_rows
+from reread.course.answers.statements import Extras, sift
 from reread.course.outcome import Outcome, some
-from reread.course.results import add_results
-from reread.course.sittings import as_rows
-from reread.course.statements import Extras, sift
+from reread.course.roster.identity import Match, match_students
 from reread.errors import InputError
 from reread.formats.results.xapi import gather, voids
 from reread.formats.results.xapi_statement import Statement, checked, content_id

@@ -6,8 +6,8 @@ from hashlib import sha256
 from pydantic import BaseModel
 
 from reread.content import Student
-from reread.course.identity import Match, match_students, merge_note
 from reread.course.outcome import Outcome
+from reread.course.roster.identity import Match, match_students, merge_note
 from reread.lms.calls import ROSTER_SCOPE, Caller, LmsError, origin, parsed
 from reread.lms.claims import Member, role
 from reread.store import Store, lms, people

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from threading import Event
 
-from reread.course.practice import Practice
+from reread.course.reader.practice import Practice
 from reread.errors import RereadError
 from reread.formats.saving import Record
 from reread.lms.calls import SCORE_SCOPE, Caller, LmsError, Unreachable, origin

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reread.content import Bank, Exercise, Place
-from reread.course.editions import Pairing, pair_questions
+from reread.course.material.editions import Pairing, pair_questions
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
 from reread.formats.ids import Ids

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reread.content import Bank, Book, Section
-from reread.course.banks import place_questions, questions_of
-from reread.course.editions import Pairing, pair_questions, pair_sections
+from reread.course.material.banks import place_questions, questions_of
+from reread.course.material.editions import Pairing, pair_questions, pair_sections
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
 from reread.formats.ids import Ids

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from reread import formats
 from reread.concepts import checked_topics
 from reread.content import Bank, Book, Topic
-from reread.course import banks, books
 from reread.course.arguments import File, file_name, list_of
 from reread.course.derive import derive, fit
+from reread.course.material import banks, books
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
 from reread.formats.banks.choices import by_text

@@ -6,8 +6,8 @@ from typing import get_args
 from urllib.parse import urlsplit
 
 from reread.concepts import Speller
-from reread.course.banks import bank_named
 from reread.course.derive import derive_question_concepts
+from reread.course.material.banks import bank_named
 from reread.errors import InputError
 from reread.store import Snapshot, Store, choices
 from reread.store.codec import now, storable, to_json

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from reread import experiments, students
 from reread.content import Student
-from reread.course.identity import match_students
 from reread.course.outcome import Outcome, some
+from reread.course.roster.identity import match_students
 from reread.errors import InputError
 from reread.experiments import PAPER_ARMS, PERSONALISED, Reach
 from reread.formats.source import Source

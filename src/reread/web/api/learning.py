@@ -6,8 +6,10 @@ from typing import Annotated, TypeVar
 
 from fastapi import HTTPException, Query, Response
 
-from reread.course import advice, libraries, progress, recording
-from reread.course.recording import KeyReusedError, Spell, Try
+from reread.course import advice, progress
+from reread.course.answers import recording
+from reread.course.answers.recording import KeyReusedError, Spell, Try
+from reread.course.outside import libraries
 from reread.course.trials.door import personalised
 from reread.errors import InputError
 from reread.recommend import MOST

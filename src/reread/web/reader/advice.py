@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Response
 from scipy.special import expit
 
-from reread.course import libraries
+from reread.course.outside import libraries
 from reread.course.progress import gap_rows
 from reread.errors import InputError
 from reread.recommend import Occasion

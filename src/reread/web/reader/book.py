@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Query, Response
 
-from reread.course import mirror
-from reread.course.recording import record_reading
-from reread.course.search import search
+from reread.course.answers.recording import record_reading
+from reread.course.reader import mirror
+from reread.course.reader.search import search
 from reread.course.trials.outcomes import open_survey
 from reread.recommend import Occasion
 from reread.reports.embedding import for_screens

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from reread.content import Exercise, Passage
 from reread.course.advice import advise
-from reread.course.practice import Practice
 from reread.course.progress import learners
+from reread.course.reader.practice import Practice
 from reread.course.trials.door import personalised
 from reread.recommend import Learner, Occasion, Suggestion
 from reread.reports.embedding import brief, linked

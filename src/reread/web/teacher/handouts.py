@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, Response
 
 from reread import accounts
-from reread.course import chores, export
+from reread.course import export
+from reread.course.background import chores
 from reread.course.report import overview
 from reread.limits import Limit
 from reread.reports.folder import TABLES, Heading, tables

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
-from reread.course import review
+from reread.course.material import review
 from reread.course.progress import topic_labels
 from reread.course.report import overview
 from reread.reports.embedding import brief

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from reread import jobs, limits
-from reread.course import chores, uploads
+from reread.course.background import chores, uploads
 from reread.errors import InputError
 from reread.store import imports
 from reread.web.teacher import waiting

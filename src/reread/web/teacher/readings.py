@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from reread.course import chores, libraries
+from reread.course.background import chores
+from reread.course.outside import libraries
 from reread.web.teacher import waiting
 from reread.web.teacher.shared import (
     Text,

@@ -4,8 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from reread.course import chores, libraries, lifecycle, outlines
-from reread.course.shelf import GRADE
+from reread.course import lifecycle
+from reread.course.background import chores
+from reread.course.material import outlines
+from reread.course.outside import libraries
+from reread.course.outside.shelf import GRADE
 from reread.text.language import language_code
 from reread.web.teacher import waiting
 from reread.web.teacher.shared import Text, opens_every_course, saved, show

@@ -5,7 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from reread import accounts
-from reread.course import chores, classroom, export
+from reread.course import export
+from reread.course.background import chores
+from reread.course.roster import classroom
 from reread.errors import InputError
 from reread.formats.saving import json_text
 from reread.store import secrets

@@ -4,8 +4,8 @@ from difflib import SequenceMatcher
 
 from reread import limits
 from reread.content import Topic
-from reread.course import contents
 from reread.course.curriculum import curriculum
+from reread.course.material import contents
 from reread.course.outcome import Outcome
 from reread.errors import InputError
 from reread.formats.ids import Ids

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reread.content import Answer, AnswerKind, Exercise
-from reread.course.recording import record_answer
+from reread.course.answers.recording import record_answer
 from reread.errors import InputError
 from reread.store import Snapshot, Store
 from reread.store.people import Person

@@ -8,13 +8,19 @@ from pathlib import Path
 from random import Random
 
 from reread.content import Answer, Results, Skipped, Student
-from reread.course import matching
+from reread.course.answers import matching
+from reread.course.answers.sittings import (
+    Sitter,
+    as_rows,
+    name_sittings,
+    recognise_first_tab,
+    reconcile,
+)
+from reread.course.answers.statements import Extras, sift
 from reread.course.arguments import file_name
 from reread.course.derive import derive, fit
-from reread.course.identity import Match, match_students, merge_note
 from reread.course.outcome import Outcome, some
-from reread.course.sittings import Sitter, as_rows, name_sittings, recognise_first_tab, reconcile
-from reread.course.statements import Extras, sift
+from reread.course.roster.identity import Match, match_students, merge_note
 from reread.errors import InputError
 from reread.formats.memory import collection_paused
 from reread.formats.results.options import ResultOptions

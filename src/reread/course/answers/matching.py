@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from reread.content import Answer, Bank, Exercise, Results
-from reread.course.banks import bank_named, put_bank
-from reread.course.editions import pair_questions, resembles, words
+from reread.course.material.banks import bank_named, put_bank
+from reread.course.material.editions import pair_questions, resembles, words
 from reread.course.outcome import Outcome, some
 from reread.errors import InputError
 from reread.store import Snapshot

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from reread.content import Exercise, Reading, Results
-from reread.course.editions import resembles
-from reread.course.identity import Match
+from reread.course.material.editions import resembles
 from reread.course.outcome import Outcome
+from reread.course.roster.identity import Match
 from reread.errors import InputError
 from reread.formats.results.xapi import Statements, ending
 from reread.store import Snapshot, Store, statements

@@ -8,8 +8,8 @@ from reread import jobs
 from reread.content import Student
 from reread.course.arguments import list_of
 from reread.course.derive import refit
-from reread.course.identity import Proposal, match_students, merge_note, proposals
 from reread.course.outcome import Outcome, some
+from reread.course.roster.identity import Proposal, match_students, merge_note, proposals
 from reread.errors import InputError
 from reread.store import Store, people, personal
 from reread.store.codec import storable

@@ -1,6 +1,6 @@
 """A teacher goes through the links that are in doubt."""
 
-from reread.course.corrections import correct
+from reread.course.material.corrections import correct
 from reread.store import Correction, Snapshot, Store
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reread.content import Resource
-from reread.course import shelf as stored
 from reread.course.advice import librarian
 from reread.course.outcome import Outcome, some
-from reread.course.shelf import DECISIONS, FITS, FOLDER, GRADE, ORIGIN, open_library
+from reread.course.outside import shelf as stored
+from reread.course.outside.shelf import DECISIONS, FITS, FOLDER, GRADE, ORIGIN, open_library
 from reread.errors import InputError
 from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for

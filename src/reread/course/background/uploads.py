@@ -11,10 +11,12 @@ from typing import Any, cast
 from reread import formats
 from reread.concepts import checked_topics
 from reread.content import Book, Results
-from reread.course import books, classroom, contents, lifecycle
-from reread.course.matching import UnconfirmedSlots
+from reread.course import lifecycle
+from reread.course.answers.matching import UnconfirmedSlots
+from reread.course.answers.results import add_results, paired
+from reread.course.material import books, contents
 from reread.course.outcome import Outcome
-from reread.course.results import add_results, paired
+from reread.course.roster import classroom
 from reread.errors import InputError
 from reread.formats.dates import DateOrder
 from reread.formats.file_names import portable

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from reread.content import Answer, Reading
-from reread.course.practice import placed
+from reread.course.reader.practice import placed
 from reread.recommend.excerpts import seconds
 from reread.store import Snapshot, Store, people, work
 from reread.store.people import Person

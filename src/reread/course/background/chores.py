@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from reread.course import classroom, export, libraries, lifecycle, outlines
+from reread.course import export, lifecycle
+from reread.course.material import outlines
+from reread.course.outside import libraries
 from reread.course.report import report
+from reread.course.roster import classroom
 from reread.jobs.worker import Bench
 from reread.store import people
 

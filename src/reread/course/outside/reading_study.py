@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from reread.content import Answer
-from reread.course.libraries import require_librarian
+from reread.course.outside.libraries import require_librarian
 from reread.errors import InputError
 from reread.evaluation.reading import METHODS, judge_method, read_labels
 from reread.evaluation.reading_paths import Event, replay, simulated_readers

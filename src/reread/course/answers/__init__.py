@@ -1,0 +1,1 @@
+"""Getting students' answers and readings into a course."""

@@ -1,0 +1,1 @@
+"""A course's reading beyond the book."""

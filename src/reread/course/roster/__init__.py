@@ -1,0 +1,1 @@
+"""Who a course's students are."""
