@@ -191,3 +191,11 @@ def test_questions_that_are_alike_are_not_told_apart_by_luck():
 def test_too_few_students_flag_nothing():
     (item,) = item_statistics([Answer("ann", "q", 0, response="x")])
     assert (item.share_right, item.discrimination, item.flag) == (0, None, "")
+
+
+def test_a_near_unanimous_wrong_choice_is_flagged_even_if_a_strong_student_hit_the_key():
+    others = [a for n in range(24) for a in did(f"s{n}", b="1110" if n % 2 else "1000")]
+    keyed = [Answer(f"s{n}", "a0", int(n == 1), response="C" if n == 1 else "B") for n in range(24)]
+    first = item_statistics(others + keyed, CURRICULUM)[0]
+    assert (first.exercise, first.flag) == ("a0", "miskeyed")
+    assert first.discrimination > 0.15

@@ -99,7 +99,9 @@ def _describe(own: list[Answer], scores: Floats, others: Floats, guess: float) -
         z = (discrimination or 0) * (size - 1) ** 0.5
         agreed = popular_share >= max(0.5, 2 * right)
         below_chance = right < guess - 1.28 * (guess * (1 - guess) / size) ** 0.5
-        if (agreed or below_chance) and z < 0.5 and (right > 0 or agreed):
+        # With nearly everyone on one wrong choice, who the few others are is mostly chance.
+        strong_do_better = z >= (2 if popular_share >= 0.8 else 0.5)
+        if (agreed or below_chance) and not strong_do_better and (right > 0 or agreed):
             flag = "miskeyed"
         elif right == 0:
             flag = "nobody-right"
