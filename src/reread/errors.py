@@ -15,3 +15,11 @@ class LimitError(InputError):
 
 class ModelError(RereadError):
     """A model that can't be fetched, converted or run."""
+
+
+def needs_extra(what: str, extra: str) -> str:
+    """Reread is not on PyPI, so the remedy must install from its own folder and not by name."""
+    return (
+        f"{what} needs the extra named {extra}. In Reread's folder, run "
+        f'uv tool install ".[{extra}]", or pip install ".[{extra}]" if you installed it with pip.'
+    )

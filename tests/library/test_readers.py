@@ -202,7 +202,7 @@ def test_a_zim_file_that_is_cut_or_lacks_its_extra(folder, zim, monkeypatch):
     zim.write_bytes(zim.read_bytes()[:300])
     assert "cut short" in add(folder, zim)[0].error
     monkeypatch.setitem(sys.modules, "libzim.reader", None)
-    assert "reread[zim]" in add(folder, zim)[0].error
+    assert ".[zim]" in add(folder, zim)[0].error
 
 
 def test_a_book_is_divided_by_its_contents(folder, sample_book):

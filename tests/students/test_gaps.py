@@ -196,6 +196,6 @@ def test_too_few_students_flag_nothing():
 def test_a_near_unanimous_wrong_choice_is_flagged_even_if_a_strong_student_hit_the_key():
     others = [a for n in range(24) for a in did(f"s{n}", b="1110" if n % 2 else "1000")]
     keyed = [Answer(f"s{n}", "a0", int(n == 1), response="C" if n == 1 else "B") for n in range(24)]
-    first = item_statistics(others + keyed, CURRICULUM)[0]
-    assert (first.exercise, first.flag) == ("a0", "miskeyed")
-    assert first.discrimination > 0.15
+    [item] = [i for i in item_statistics(others + keyed, CURRICULUM) if i.exercise == "a0"]
+    assert item.flag == "miskeyed"
+    assert item.discrimination > 0.15

@@ -29,6 +29,10 @@ BLANKS = Exercise("q", "____ is ____", (), ("water", "wet"), "cloze", parts=(ONE
     [
         (ONE, {"water": 1, " Water ": 1, "B": 1, "salt": 0, "3": 0, "": 0, "2": None, "ice": None}),
         (ONE, {("salt", "water"): 0, (): 0}),
+        (
+            Exercise("q", "?", (), ("5 m",), "numeric"),
+            {"5": 1, "5m": 1, "5 metres": 1, "5 km": 0, "5mm": 0},
+        ),
         (SOME, {("a, b", "c"): 1, "a, b | c": 1, "c": 0.5, ("a, b", "c", "d"): 0.5, "d": 0}),
         (WEIGHED, {"x": 0.7, ("x", "y"): 1, ("x", "z"): 0}),
         (WORD, {"bob's  A*B[1]?": 1, "Bob’s axb[1]?": 0, "Bob’s a*b1x": 0}),

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from reread.content import Resource
-from reread.errors import InputError
+from reread.errors import InputError, needs_extra
 from reread.grades.features import presence
 from reread.grades.training import LEAST_WORDS
 from reread.progress import Progress
@@ -80,7 +80,7 @@ def keywords(texts: list[str], language: str, progress: Progress) -> FeatureSet:
     try:
         from yake import KeywordExtractor
     except ImportError:
-        raise InputError("Keywords need YAKE. Install it: pip install 'reread[yake]'") from None
+        raise InputError(needs_extra("Finding keywords", "yake")) from None
     extractor, found = KeywordExtractor(lan=language, n=2, top=_KEYWORDS), []
     for done, text in enumerate(texts):
         progress("Finding keywords", done, len(texts))

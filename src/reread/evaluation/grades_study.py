@@ -13,7 +13,7 @@ import numpy as np
 
 from reread import net
 from reread.content import Resource
-from reread.errors import InputError
+from reread.errors import InputError, needs_extra
 from reread.evaluation import grades_features
 from reread.evaluation.grades import Row, by_grade, figures, mean_row, splits
 from reread.evaluation.grades_features import Bags, FeatureSet, prepared
@@ -105,7 +105,7 @@ def _features(plan: Plan) -> list[str]:
     if plan.features:
         return _chosen(plan.features, [*_FROM_TEXT, "entities"], "--features")
     if not (has_yake := find_spec("yake") is not None):
-        log.info("Leaving out keywords. For them: pip install 'reread[yake]'")
+        log.info(needs_extra("Keywords are left out. Finding them", "yake"))
     return ["tfidf", "embeddings"] + ["keywords"] * has_yake + ["entities"] * has_entities
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from reread.errors import InputError, RereadError
+from reread.errors import InputError, RereadError, needs_extra
 
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Like `map`."""
@@ -26,7 +26,7 @@ def spreading(scheduler: str | None) -> Iterator[Spread]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs an extra: pip install 'reread[cluster]'") from None
+        raise InputError(needs_extra("--scheduler", "cluster")) from None
     try:
         client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
-from reread.errors import InputError
+from reread.errors import InputError, needs_extra
 from reread.store.database import ENGINE, SCHEMA, Database, StoreError
 
 _REWRITE_WAIT = "1s"
@@ -34,9 +34,7 @@ class PostgreSQL(Database):
                 url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **ENGINE
             )
         except ImportError:
-            raise InputError(
-                "PostgreSQL needs its driver: pip install 'reread[postgres]'"
-            ) from None
+            raise InputError(needs_extra("PostgreSQL", "postgres")) from None
         event.listen(engine, "connect", self._set_up, insert=True)
         super().__init__(engine, url.set(query={}).render_as_string(hide_password=True))
 

@@ -69,7 +69,7 @@ def _migrate(database: Database, found: str | None) -> None:
             )
         raise InputError(
             f"{database.name} was saved by a newer release, Reread {made_by}, and this is Reread "
-            f"{version('reread')}. Upgrade to open it: pip install --upgrade reread"
+            f"{version('reread')}. Upgrade Reread to open it."
         )
     elif database.path:
         _back_up_file(database.path, found)

@@ -128,8 +128,17 @@ def _is_spelt(key: Key, response: str, case_sensitive: bool) -> bool:
     return fnmatchcase(plain(response), pattern) or fnmatchcase(plain(response), pattern + ".")
 
 
+def _other_scale(*texts: str) -> bool:
+    """Whether two quantities' units differ by a prefix, as km and m do."""
+    first, second = (
+        re.sub(r"^.*\d\s*(?=[^\W\d])|^.*", "", text.strip(), count=1) for text in texts
+    )
+    bases = [{unit, re.sub("^[kcmnµμMG](?=.)", "", unit)} for unit in (first, second)]
+    return first.lower() != second.lower() and bool(bases[0] & bases[1])
+
+
 def _is_close(key: Key, response: str) -> bool:
-    return any(
+    return not _other_scale(key.text, response) and any(
         abs(given - right) <= key.tolerance + 1e-12 * max(abs(right), key.tolerance)
         for right in _values(key.text)[:1]
         for given in _values(response)
@@ -137,7 +146,7 @@ def _is_close(key: Key, response: str) -> bool:
 
 
 def _values(text: str) -> list[float]:
-    """What a typed number may mean: "1,500" is two things. A unit after it is ignored."""
+    """What a typed number may mean: "1,500" is two things. A unit may follow."""
     text = "".join(text.translate(_TYPOGRAPHY).lower().split())
     found = _NUMBER.fullmatch(re.sub(r"[x×*·]10\^", "e", text))
     if not found:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
-from reread.content import Passage, Place, Skipped
+from reread.content import Place, Skipped
 from reread.formats.books.page import PAGE, Walker
 from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.files import Images
@@ -47,8 +46,9 @@ def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Docume
         elif heading and heading != last:
             items.append(Heading(1, last := heading, place))
         items += read(slide.body, place.page)
-        notes = read(slide.notes, place.page)
-        items += [replace(n, headings=("Notes",)) if isinstance(n, Passage) else n for n in notes]
+        if read(slide.notes, place.page):
+            why = "speaker notes may hold answers, and students are shown passages"
+            items.append(Skipped(f"the notes of slide {number}", why, place))
     return Document(
         [*items, *images.skipped()], source.path.stem, images, title or source.path.stem
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reread.content import Resource
-from reread.errors import InputError
+from reread.errors import InputError, needs_extra
 from reread.formats.resources.articles import Entry, Redirect
 from reread.formats.resources.page import read_html
 
@@ -24,9 +24,7 @@ class Zim:
         try:
             from libzim.reader import Archive
         except ImportError:
-            raise InputError(
-                f"{path} is a ZIM file, which needs an extra: pip install 'reread[zim]'"
-            ) from None
+            raise InputError(needs_extra(f"The ZIM file {path}", "zim")) from None
         self._path, self.share = path, 0.0
         try:
             self._archive = Archive(path)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from reread.errors import ModelError
+from reread.errors import ModelError, needs_extra
 from reread.text.encoders import Batch, Role
 
 _TEXTS_IN_A_BATCH = 64
@@ -18,10 +18,7 @@ class ReferenceEncoder:
         try:
             from sentence_transformers import SentenceTransformer
         except ImportError:
-            raise ModelError(
-                f"Running {model} on PyTorch needs Reread's extra named torch: "
-                'in its folder, run pip install ".[torch]".'
-            ) from None
+            raise ModelError(needs_extra(f"Running {model} on PyTorch", "torch")) from None
         options = {"model_kwargs": {"use_safetensors": True}}  # the other format is a pickle
         try:
             try:

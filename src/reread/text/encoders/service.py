@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from reread.errors import ModelError
+from reread.errors import ModelError, needs_extra
 from reread.folders import cache_folder
 from reread.text.encoders import Batch, Role, Vectors, unit
 
@@ -31,10 +31,7 @@ class ServiceEncoder:
         try:
             import openai
         except ImportError:
-            raise ModelError(
-                "An embeddings service needs Reread's extra named openai: "
-                'in its folder, run pip install ".[openai]".'
-            ) from None
+            raise ModelError(needs_extra("An embeddings service", "openai")) from None
         key, address = os.environ.get("OPENAI_API_KEY"), os.environ.get("OPENAI_BASE_URL")
         if not key and not address:
             raise ModelError("Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a service of your own.")
