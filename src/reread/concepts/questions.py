@@ -27,10 +27,17 @@ class Spotter:
         for words in map(str.split, self._keys):
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
         self._words: dict[str, list[str]] = {}
+        self._named: dict[str, frozenset[str]] = {}
 
     def spot(self, text: str) -> Iterator[str]:
         """The key of each mention, in order."""
         return chain.from_iterable(self.by_sentence(text))
+
+    def named(self, passage: str) -> frozenset[str]:
+        """The keys in a passage. They are kept, since many questions link to one."""
+        if passage not in self._named:
+            self._named[passage] = frozenset(self.spot(passage))
+        return self._named[passage]
 
     def by_sentence(self, text: str) -> list[list[str]]:
         found = tokens(text)
@@ -42,7 +49,9 @@ class Spotter:
         for start, word in enumerate(words):
             if word in SENTENCE_ENDS:
                 sentences.append([])
-            for size in range(self._longest.get(word, 0) if start >= free else 0, 0, -1):
+            if start < free or word not in self._longest:
+                continue
+            for size in range(self._longest[word], 0, -1):
                 if (key := " ".join(words[start : start + size])) in self._keys:
                     sentences[-1].append(key)
                     free = start + size
@@ -84,7 +93,7 @@ def _weigh(
     # A short word is often named in passing, or in its everyday sense.
     scores = {key: _ELSEWHERE * how * (1 if " " in key else 0.5) for key, how in named.items()}
     for link in links:
-        in_passage = set(spotter.spot(link.passage))
+        in_passage = spotter.named(link.passage)
         for key, weight in concepts.sections[link.section]:
             how = named.get(key, 0) + _IN_THE_PASSAGE * (key in in_passage) + _IN_THE_SECTION
             scores[key] = scores.get(key, 0) + how * (0.5 + weight) * link.confidence / total

@@ -30,6 +30,7 @@ _PLURALS = {
     ),
     "es": ((r"ces$", "z"), (r"(?<=...)(es|[es])$", "")),
 }
+_LONGEST_PLURAL = 4  # the letters that any of those rules can replace
 _ACCENTS = {"es": str.maketrans("áéíóú", "aeiou")}
 
 
@@ -47,6 +48,10 @@ def without_asides(name: str) -> str:
     return _ASIDE.sub("", name).strip(" .,:;") or name
 
 
+def _unmarked(word: str) -> str:
+    return _HYPHEN.sub(" ", _POSSESSIVE.sub("", word.lower()) or word)
+
+
 class Speller:
     """One language's way from words to keys."""
 
@@ -57,7 +62,7 @@ class Speller:
 
     def keys(self, words: Sequence[str]) -> list[str]:
         """The key of each word. That of a hyphenated word has a space in it."""
-        plain = [_HYPHEN.sub(" ", _POSSESSIVE.sub("", word.lower()) or word) for word in words]
+        plain = [word.lower() if word.isalpha() else _unmarked(word) for word in words]
         if not self._rules:
             return self.analyser.stems(plain)
         skip = self.analyser.function_words
@@ -68,8 +73,8 @@ class Speller:
 
     def _singular(self, word: str) -> str:
         word = word.translate(self._accents)
+        start = max(len(word) - _LONGEST_PLURAL, 0)
         for pattern, ending in self._rules:
-            folded, changed = pattern.subn(ending, word, count=1)
-            if changed:
-                return folded
+            if found := pattern.search(word, start):
+                return word[: found.start()] + ending + word[found.end() :]
         return word

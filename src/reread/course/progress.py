@@ -30,7 +30,8 @@ def gaps(
     paths = snapshot.derived(curriculum).paths
     wanted = None if topic is None else _topic_id(snapshot, topic)
     known = learners(store, snapshot, chosen(store, student, group), method)
-    rows = gap_rows(snapshot, known)
+    # One at a time, so that each student's state is freed as soon as it has been read.
+    rows = (row for one in list(known) for row in gap_rows(snapshot, {one: known.pop(one)}))
     return [row for row in rows if wanted is None or wanted in paths[row.topic]]
 
 

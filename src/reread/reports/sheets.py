@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from hashlib import blake2b
 from itertools import accumulate
 from math import ceil
@@ -24,6 +24,7 @@ _LINES_ON_A_PAGE = 52  # for the readings, in the print style of sheet.css, on A
 _LINES_OUTSIDE = 14
 _LETTERS_ON_A_LINE = 100
 _OPENING_WORDS = 7
+_MAYBE_WIDE = re.compile(r"[^\0-\u10ff]")
 
 
 class Pictures(Protocol):
@@ -75,7 +76,7 @@ class Sheet:
         """Each reading is printed, and then the questions for which there is room."""
         advice = [item for item in self.student.advice if not item.outside]
         stretches = [self._stretches(item) for item in advice]
-        room = self._room() - sum(_lines_for_outside(i) for i, shown in self.outside() if shown)
+        room = self._room - sum(_lines_for_outside(i) for i, shown in self.outside() if shown)
         found = []
         for item, own in zip(advice, stretches, strict=True):
             lines = _lines_for_question(item.question) if item.question else 0
@@ -90,11 +91,12 @@ class Sheet:
     def outside(self) -> list[tuple[Suggestion, bool]]:
         """The readings beyond the book, and whether each is printed. The book's come first."""
         items = [item for item in self.student.advice if item.outside]
-        ends, room = accumulate(map(_lines_for_outside, items)), self._room()
+        ends, room = accumulate(map(_lines_for_outside, items)), self._room
         return [
             (item, end <= min(room, _LINES_OUTSIDE)) for item, end in zip(items, ends, strict=True)
         ]
 
+    @cached_property
     def _room(self) -> float:
         own = (item for item in self.student.advice if not item.outside)
         return _LINES_ON_A_PAGE - sum(_lines_for_reading(i, self._stretches(i)) for i in own)
@@ -155,7 +157,7 @@ def _opening(text: str) -> str:
 
 
 def _lines(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in _MAYBE_WIDE.findall(text))
     return ceil((len(text) + wide) / _LETTERS_ON_A_LINE) + text.count("\n")
 
 

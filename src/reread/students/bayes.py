@@ -112,8 +112,8 @@ def expected_ease(skills: Skills, ease: float, offsets: Floats) -> Floats:
 
 
 class _Levels(NamedTuple):
-    """One student's overall level and its variance. Then for each skill: its prior, level, reach
-    down and reach up; and its chance of being a weak spot."""
+    """One student's overall level and its variance. Then for each topic, and last for an
+    unknown one: its prior, level, reach down and reach up; and its chance of being a weak spot."""
 
     overall: float
     doubt: float
@@ -125,10 +125,13 @@ class BayesState:
     def __init__(self, model: BayesModel, trace: Trace) -> None:
         self._model, self._trace = model, trace
         self._final = trace.final(model.items, model.weights)
+        self._masteries: dict[str, Mastery] = {}
 
     def topic(self, topic: str) -> Mastery:
-        weak_spot = self._levels.weak_spots[self._model.skills.topics.get(topic, -1)]
-        return _mastery(*self._topic(topic), weak_spot)
+        if topic not in self._masteries:
+            weak_spot = self._levels.weak_spots[self._model.skills.topics.get(topic, -1)]
+            self._masteries[topic] = _mastery(*self._topic(topic), weak_spot)
+        return self._masteries[topic]
 
     def concept(self, concept: str) -> Mastery:
         skills, weights = self._model.skills, self._model.weights
@@ -174,23 +177,25 @@ class BayesState:
         overall = self._levels.overall
         prior, level, down, up = self._levels.topics[skill]
         usual = self._model.class_levels[skill]
-        terms = {"class": usual, "overall": overall, "chapter": prior - overall}
-        return terms | {"topic": level - prior}, down, up
+        chapter, topic = prior - overall, level - prior
+        return {"class": usual, "overall": overall, "chapter": chapter, "topic": topic}, down, up
 
     @cached_property
     def _levels(self) -> _Levels:
         tree, final, weights = self._model.skills.tree, self._final, self._model.weights
         known = final._replace(topics=final.topics[tree.tested])
         overall, doubt, levels = topic_levels(tree, known, weights)
-        belief = topic_prior(levels.prior, levels.variance, weights.gap_rate) * final.topics
+        own = np.r_[: len(self._model.skills.topics), -1]  # concepts are most of the skills
+        prior, level = levels.prior[own], levels.level[own]
+        belief = topic_prior(prior, levels.variance[own], weights.gap_rate) * final.topics[own]
         belief /= belief.sum(axis=1, keepdims=True)
-        tested, weak_spots = tree.tested, np.zeros(len(belief))
+        tested, weak_spots = tree.tested.clip(max=len(own) - 1), np.zeros(len(own))
         weak_spots[tested], if_missed = self._model.weak_spots.judge(known.topics)
         moved = leaning(belief[tested], weak_spots[tested], if_missed)
-        levels.level[tested] += np.minimum((moved - belief[tested]) @ GRID, 0)
+        level[tested] += np.minimum((moved - belief[tested]) @ GRID, 0)
         belief[tested] = moved
         down, up = -grid_reach(belief, 0.05), grid_reach(belief, 0.95)
-        rows = np.column_stack([levels.prior, levels.level, down, up]).tolist()
+        rows = np.column_stack([prior, level, down, up]).tolist()
         return _Levels(float(overall[0]), float(doubt[0]), rows, weak_spots.tolist())
 
     @cached_property

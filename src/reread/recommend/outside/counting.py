@@ -37,19 +37,24 @@ class Corpus:
         found = (self._words.spellings[n] for n in self._words.spelling[first])
         return dict(zip(stems.tolist(), found, strict=True))
 
+    @cached_property
+    def _numbered(self) -> tuple[dict[str, int], Ints]:
+        """A number for each key, and that of each word in the texts."""
+        words, numbers = self._words, dict[str, int]()
+        keys = [numbers.setdefault(k, len(numbers)) for k in self._speller.keys(words.spellings)]
+        return numbers, np.array(keys, np.int64)[words.spelling]
+
     def mentions(self, names: Sequence[str]) -> sparse.csr_array:
         """A column for each name. "Kinetic energy" is not also "Energy", if both are names.
 
         "Cell (biology)" and "Cell (novel)" are mentioned equally often: this knows no senses.
         """
-        words, numbers = self._words, dict[str, int]()
-        keys = [numbers.setdefault(k, len(numbers)) for k in self._speller.keys(words.spellings)]
+        words, (numbers, stream) = self._words, self._numbered
         by_size: dict[int, dict[tuple[int, ...], list[int]]] = {}
         for column, name in enumerate(names):
             phrase = tuple(numbers.get(key, -1) for key in self._keys(name))
             if 0 < len(phrase) <= _LONGEST_NAME and -1 not in phrase:
                 by_size.setdefault(len(phrase), {}).setdefault(phrase, []).append(column)
-        stream = np.array(keys, np.int64)[words.spelling]
         free = np.ones(len(stream), bool)
         found = sparse.csr_array((words.size, len(names)), dtype=np.float32)
         for size, phrases in sorted(by_size.items(), reverse=True):
