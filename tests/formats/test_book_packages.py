@@ -325,3 +325,15 @@ def test_chapters_beside_the_whole_book_are_read_once(write):
     book = read_book(write("book/3.md", chapter("Animals")).parent)
     assert sorted(section.title for section in book.sections) == ["Animals", "Cells", "Plants"]
     assert [(s.what, s.why) for s in book.skipped] == [("1.md", "its text is in whole.md too")]
+
+
+def test_speaker_notes_are_never_shown_to_students(write):
+    slide = (
+        '<t:page><t:frame t:class="title"><t:p>Osmosis</t:p></t:frame>'
+        '<t:frame t:class="outline"><t:text-box><t:p>What crosses?</t:p></t:text-box></t:frame>'
+        "<t:notes><t:frame><t:text-box><t:p>Say: water</t:p></t:text-box></t:frame></t:notes>"
+        "</t:page>"
+    )
+    book = read_book(write("deck.odp", opendocument("presentation", slide)))
+    assert [passage.text for passage in book.passages] == ["What crosses?"]
+    assert [item.what for item in book.skipped] == ["the notes of slide 1"]
