@@ -20,7 +20,7 @@ from reread.text.words import Analyser
 SURE = 0.6
 """The confidence from which a first link is `linked`."""
 
-_CELLS_IN_A_BATCH = 400_000  # questions times passages: small enough to stay in the CPU's cache
+_CELLS_IN_A_BATCH = 100_000  # questions times passages: small enough to stay in the CPU's cache
 _THREADS, _BATCHES_AHEAD = 2, 8
 _WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
 
