@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -122,7 +123,9 @@ def test_a_long_book_gets_an_overview_and_maps_that_fit(tmp_path):
     assert [len(row) - 2 for row in maps] == [5, 36, 9]
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.mark.skipif(
+    not shutil.which("chromium") and os.environ.get("CI") != "true", reason="needs Chromium"
+)
 def test_each_sheet_prints_on_one_page(course, tmp_path):
     import pypdfium2
 

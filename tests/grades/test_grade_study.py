@@ -119,7 +119,6 @@ def test_services(server, monkeypatch, empty_cache, name, reply, form):
 
 
 def test_keywords():
-    pytest.importorskip("yake")
     _, names = keywords(["Heat conduction moves heat. Heat conduction is slow."], "en", silent).fit(
         [0]
     )
