@@ -17,7 +17,7 @@ from timing import REREAD, run
 
 from reread.content import Results
 from reread.course import Course
-from reread.course.curriculum import curriculum
+from reread.course.views.curriculum import curriculum
 from reread.evaluation.simulation import START, simulate_class
 
 STUDENTS, SECTIONS, QUESTIONS_A_SECTION, ROUNDS = 30, 40, 5, 500

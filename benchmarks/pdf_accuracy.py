@@ -15,7 +15,7 @@ from timing import REREAD
 from reread import read_book
 from reread.formats.books.pdf import read_document
 from reread.formats.books.stream import Heading
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 
 def sections_found(path: Path) -> None:

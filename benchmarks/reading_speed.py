@@ -19,8 +19,8 @@ from timing import REREAD, run
 
 from reread.content import Results, Student
 from reread.course import Course
-from reread.course.curriculum import curriculum
-from reread.course.outside import libraries
+from reread.course.advice import libraries
+from reread.course.views.curriculum import curriculum
 from reread.evaluation.simulation import simulate_class
 
 

@@ -16,8 +16,8 @@ from server_rig import HOST, PATIENCE, Platform, Server
 
 import reread
 from reread import Course, accounts, library
-from reread.course.curriculum import curriculum
 from reread.course.trials import enrolment, outcomes
+from reread.course.views.curriculum import curriculum
 from reread.evaluation.simulation import simulate_class
 
 QUIZ = 100  # the most questions that each student answers

@@ -15,8 +15,11 @@ import httpx2
 
 from reread import limits
 from reread.errors import InputError
+from reread.messages import Message
 
-REPLY = limits.Limit(100_000_000, "bytes", "Download it, and give the file instead.")
+REPLY = limits.Limit(
+    100_000_000, Message("bytes"), Message("Download it, and give the file instead.")
+)
 
 _BUSY = frozenset({408, 429, 500, 502, 503, 504})
 _LONGEST_WAIT = 300

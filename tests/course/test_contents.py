@@ -5,8 +5,8 @@ import pytest
 from reread import formats, sample
 from reread.content import Bank, Exercise, Key, Passage, Section, Topic
 from reread.course import Course
-from reread.course.curriculum import concept_map, curriculum, topic_readings
-from reread.course.material.editions import pair_questions
+from reread.course.content.editions import pair_questions
+from reread.course.views.curriculum import concept_map, curriculum, topic_readings
 from reread.errors import InputError
 
 

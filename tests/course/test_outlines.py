@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from reread.concepts import checked_topics
 from reread.content import Topic
-from reread.course.material.outlines import outline, read_outline, set_topics
+from reread.course.content.outlines import outline, read_outline, set_topics
 from reread.errors import InputError
 
 OLD = (Topic("1", "Life"), Topic("2", "Cells", "small", "1"), Topic("3", "P(A | B)", "", "1"))

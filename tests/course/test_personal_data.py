@@ -11,8 +11,9 @@ from sqlalchemy import func, select
 
 from reread import accounts, jobs, library
 from reread.content import Answer, Resource, Results, Student
-from reread.course.trials import enrolment, outcomes, rounds
-from reread.formats.survey import Reply
+from reread.course.advice import rounds
+from reread.course.trials import enrolment, outcomes
+from reread.formats.lists.survey import Reply
 from reread.store import jobs as stored_jobs
 from reread.store import lms, lms_scores, personal, schema
 from tests.lms.test_xapi import reading, statement, voiding

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reread import sample
 from reread.content import Answer, Exercise, Results
 from reread.course import Course
-from reread.course.answers.matching import UnconfirmedSlots
+from reread.course.importing.matching import UnconfirmedSlots
 from reread.errors import InputError
 
 MONDAY, FRIDAY = datetime(2026, 3, 2, 9, 15), datetime(2026, 3, 6, 10, 5)

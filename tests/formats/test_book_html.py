@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from reread.errors import InputError, LimitError
 from reread.formats import html_of, inspect, read_book
-from reread.formats.html import read_fragment
+from reread.formats.markup.html import read_fragment
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from lxml import etree
 
 from reread.errors import InputError, LimitError
 from reread.formats import read_book
-from reread.formats.mathml import convert
+from reread.formats.markup.mathml import convert
 
 
 def module(title, content="<para>Text.</para>", kind="", glossary=""):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from reread import grades
 from reread.errors import InputError
-from reread.formats.grade_names import parse_grades
+from reread.formats.tables.grade_names import parse_grades
 from reread.grades.training import folds, text_of
 
 YOUNG = (

@@ -15,14 +15,14 @@ from reread.store import teachers
 ROOT = Path(__file__).parents[2]
 
 
-def greet(bench, name):
+def greet(context, name):
     if not name:
         raise InputError("Give a name.")
-    return {"text": f"{name} in {bench.store.snapshot().name}", "process": os.getpid()}
+    return {"text": f"{name} in {context.store.snapshot().name}", "process": os.getpid()}
 
 
-def hang(bench):
-    bench.progress(str(os.getpid()), 1, 4)
+def hang(context):
+    context.progress(str(os.getpid()), 1, 4)
     time.sleep(120)
 
 

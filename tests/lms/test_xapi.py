@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from reread import accounts, formats
 from reread.content import Answer, Results, Student
 from reread.errors import InputError
+from reread.formats.io.source import Source
 from reread.formats.results import xapi
-from reread.formats.source import Source
 from reread.store import work
 
 ADL = "http://adlnet.gov/expapi/"

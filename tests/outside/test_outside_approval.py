@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from reread import library
-from reread.course.outside import libraries
+from reread.course.advice import libraries
 from reread.errors import InputError
 
 CELL = "Cell (biology)"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from reread import library, sample
 from reread.content import Resource
 from reread.course import Course
-from reread.course.advice import librarian
+from reread.course.advice.reading import librarian
 from reread.linking.vocabulary import Vocabulary
 from reread.messages import translator
 from reread.recommend import Occasion

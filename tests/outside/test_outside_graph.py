@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from reread.course.outside.graph import graph
+from reread.course.exports.graph import graph
 from reread.evaluation.reading import Right, judge
-from reread.formats.graphs import Edge, Graph, Node, graphml, neo4j_files
+from reread.formats.metadata.graphs import Edge, Graph, Node, graphml, neo4j_files
 
 
 def relations(found):

@@ -15,7 +15,7 @@ import reread
 from reread import accounts, grades, library, sample
 from reread.content import Answer, Resource, Results, Student
 from reread.course.trials import enrolment
-from reread.formats.saving import json_text
+from reread.formats.io.saving import json_text
 
 TABLES = (
     "sections passages questions links concepts topics corrections imports students results "

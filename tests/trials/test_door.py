@@ -7,9 +7,10 @@ from sqlalchemy import func, select
 from reread import library
 from reread.content import Answer, Resource, Results, Student
 from reread.course import Course
-from reread.course.trials import enrolment, outcomes, rounds
+from reread.course.advice import rounds
+from reread.course.trials import enrolment, outcomes
 from reread.errors import InputError
-from reread.formats.survey import Reply
+from reread.formats.lists.survey import Reply
 from reread.store import advice_log, people, schema, trials
 
 OCCASIONS = [{}, {"missed": "q01"}, {"section": "2.1"}]

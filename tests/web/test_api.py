@@ -4,7 +4,7 @@ import pytest
 
 from reread import library
 from reread.content import Resource
-from reread.course.answers import refitting
+from reread.course.derive import refitting
 from reread.store import codec, jobs, work
 from tests.web_fixtures import Served
 
@@ -221,11 +221,11 @@ def test_only_approved_outside_reading_is_given(api, served, tmp_path):
 
 
 def test_a_control_student_gets_neither_advice_nor_gaps(api, served):
-    from reread.course.trials import door, enrolment
+    from reread.course.trials import arms, enrolment
 
     api("POST", "/students", [{"id": n} for n in range(10)])
     enrolment.start(served.store, "trial")
-    arms = {arm: p.id for p, arm in door.arms_of(served.store, served.course.students()).items()}
+    arms = {arm: p.id for p, arm in arms.arms_of(served.store, served.course.students()).items()}
     for arm, given in (("control", False), ("personalised", True)):
         reply = api("POST", "/answers", {"student": arms[arm], "exercise": "q01", "score": 0})
         assert bool(reply["recommendations"]) is given

@@ -1,6 +1,6 @@
 from reread import library
 from reread.content import Bank, Resource
-from reread.course.outside import libraries
+from reread.course.advice import libraries
 from reread.store import advice_log
 from tests.web.test_reader import KINDS, history
 

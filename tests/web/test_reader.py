@@ -8,7 +8,7 @@ from PIL import Image
 
 from reread import Resource, library
 from reread.content import Answer, Bank, Book, Exercise, Key, Passage, Results, Section, Student
-from reread.formats.markup import sanitise
+from reread.formats.markup.tex import sanitise
 from reread.store import advice_log, work
 from tests.web_fixtures import Served
 

@@ -10,7 +10,7 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 
-from reread.cli import serving
+from reread.cli.commands import serving
 
 
 @pytest.fixture

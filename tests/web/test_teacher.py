@@ -10,8 +10,8 @@ import pytest
 
 from reread import accounts, jobs, library, sample
 from reread.content import Answer, Resource, Results, Student
-from reread.course.material import review
-from reread.course.outside import libraries
+from reread.course.advice import libraries
+from reread.course.content import review
 from reread.jobs import worker
 from reread.store import work
 

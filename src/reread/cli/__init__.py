@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from reread.cli import (
+from reread.cli.commands import (
     advice,
     concepts,
     courses,

@@ -9,7 +9,7 @@ from typing import Any
 from reread.cli.options import RowFormat
 from reread.cli.tables import table_text
 from reread.errors import InputError
-from reread.formats.saving import Record, csv_text, json_text, save
+from reread.formats.io.saving import Record, csv_text, json_text, save
 
 
 class Output:

@@ -7,7 +7,7 @@ from textwrap import wrap
 from rich.cells import cell_len, set_cell_size
 
 from reread.cli.terminal import printable
-from reread.formats.saving import Record
+from reread.formats.io.saving import Record
 
 _GAP = "  "
 _NARROWEST = 8

@@ -9,12 +9,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from reread.course import export, lifecycle
+from reread.course import lifecycle
+from reread.course.advice import libraries
 from reread.course.answers import recording
-from reread.course.answers import results as _results
-from reread.course.material import contents, corrections
+from reread.course.content import contents, corrections
+from reread.course.exports import export
+from reread.course.importing import results as _results
 from reread.course.outcome import Outcome
-from reread.course.outside import libraries
 from reread.course.roster import classroom
 from reread.progress import Progress, silent
 from reread.store import Database, Snapshot, Store, Target, imports, open_database, people
@@ -142,7 +143,7 @@ class Course:
 
     def gaps(self, *, student: str | None = None, **options: Any) -> "list[GapRow]":
         """Each student's standing on each topic. See `progress.gaps` for the options."""
-        from reread.course.progress import gaps
+        from reread.course.mastery.standing import gaps
 
         return gaps(self.store, student=student, **options)
 
@@ -155,12 +156,12 @@ class Course:
         **options: Any,
     ) -> "list[Suggestion]":
         """What to read for gaps, after a miss or before a section. See `advice.recommend`."""
-        from reread.course.advice import recommend
+        from reread.course.advice.reading import recommend
 
         return recommend(self.store, student=student, missed=missed, section=section, **options)
 
     def report(self, folder: str | PathLike[str], **options: Any) -> Path:
         """Write the class report and each student's sheet. See `report.report`."""
-        from reread.course.report import report
+        from reread.course.exports.report import report
 
         return report(self.store, Path(folder), **options)

@@ -7,11 +7,11 @@ from pathlib import Path
 from reread import formats, sample
 from reread.content import Bank, Results, Student
 from reread.course import Course
-from reread.course.curriculum import curriculum
-from reread.course.report import report
+from reread.course.exports.report import report
+from reread.course.views.curriculum import curriculum
 from reread.errors import InputError
 from reread.evaluation.simulation import START, simulate_class
-from reread.formats.saving import replacing
+from reread.formats.io.saving import replacing
 from reread.progress import Progress, silent
 from reread.reports.folder import check_folder
 

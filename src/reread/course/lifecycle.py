@@ -6,10 +6,10 @@ from pathlib import Path
 
 from reread.content import Bank, Book
 from reread.course.arguments import File
-from reread.course.derive import derive, fit, refit
-from reread.course.material import books, contents
+from reread.course.content import books, contents
+from reread.course.derive.rebuild import derive, fit, refit
 from reread.course.outcome import Outcome
-from reread.course.outside import shelf
+from reread.course.views import outside
 from reread.errors import InputError
 from reread.linking.methods import find_method
 from reread.progress import Progress, silent
@@ -71,7 +71,7 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
     with store.changing() as base:
         parts = {key: part for key, part in base.parts.items() if not part.removed}
         draft = Draft(Snapshot(base.name), parts)
-        kept = (*_SETTINGS, *shelf.SETTINGS)
+        kept = (*_SETTINGS, *outside.SETTINGS)
         draft.settings = {key: base.settings[key] for key in kept if key in base.settings}
         if base.last_key not in parts:  # a pinned reading may still name a removed part's key
             draft.settings[LAST_KEY] = base.last_key

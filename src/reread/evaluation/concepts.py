@@ -12,9 +12,9 @@ from reread.concepts.spelling import without_asides
 from reread.concepts.terms import MOST
 from reread.content import Book, Topic
 from reread.errors import InputError
-from reread.formats.columns import Columns
-from reread.formats.sheets import read_tables
-from reread.formats.source import Source
+from reread.formats.io.source import Source
+from reread.formats.tables.columns import Columns
+from reread.formats.tables.sheets import read_tables
 from reread.linking import Link
 from reread.text.words import Analyser
 

@@ -12,9 +12,9 @@ from reread import stats
 from reread.content import Book, Exercise
 from reread.errors import InputError
 from reread.formats import read_book, read_questions
-from reread.formats.glossary import read_glossary
-from reread.formats.ids import Ids
-from reread.formats.labels import Label, read_labels
+from reread.formats.io.ids import Ids
+from reread.formats.lists.glossary import read_glossary
+from reread.formats.lists.labels import Label, read_labels
 from reread.linking import Link, Linker
 
 

@@ -15,18 +15,18 @@ from reread.formats.banks.questions import pooled
 from reread.formats.books.outline import build_book
 from reread.formats.detect import detect
 from reread.formats.format import Format
-from reread.formats.markup import html_of
-from reread.formats.memory import collection_paused
+from reread.formats.io.memory import collection_paused
+from reread.formats.io.source import Source
+from reread.formats.markup.tex import html_of
 from reread.formats.records import book_from_records, questions_from_records
-from reread.formats.source import Source
 
 if TYPE_CHECKING:
+    from reread.formats.collection import Shelved, read_shelf
+    from reread.formats.lists.scores import read_scores
+    from reread.formats.lists.students import Roster, read_students
+    from reread.formats.lists.topics import read_topics
     from reread.formats.results.options import ResultOptions
     from reread.formats.results.reader import read_results
-    from reread.formats.scores import read_scores
-    from reread.formats.shelf import Shelved, read_shelf
-    from reread.formats.students import Roster, read_students
-    from reread.formats.topics import read_topics
 
 __all__ = [
     "Inspection",
@@ -49,12 +49,12 @@ __all__ = [
 
 _LAZY = {
     "ResultOptions": "results.options",
-    "Shelved": "shelf",
+    "Shelved": "collection",
     "read_results": "results.reader",
-    "read_scores": "scores",
-    "read_shelf": "shelf",
-    "read_students": "students",
-    "read_topics": "topics",
+    "read_scores": "lists.scores",
+    "read_shelf": "collection",
+    "read_students": "lists.students",
+    "read_topics": "lists.topics",
 }
 
 if not TYPE_CHECKING:
@@ -96,9 +96,9 @@ def inspect(
     path: str | PathLike[str], *, level: int | None = None, book: str | None = None
 ) -> Inspection:
     """Read whatever the file holds, and count what is in it."""
+    from reread.formats.lists.students import read_students
+    from reread.formats.lists.topics import read_topics
     from reread.formats.purpose import purpose_of
-    from reread.formats.students import read_students
-    from reread.formats.topics import read_topics
 
     source = Source(Path(path))
     purpose = purpose_of(source)

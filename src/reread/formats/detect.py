@@ -3,7 +3,7 @@
 from reread.errors import InputError
 from reread.formats import banks, books, results
 from reread.formats.format import Format, Holds
-from reread.formats.source import READABLE, Source
+from reread.formats.io.source import READABLE, Source
 
 FORMATS = (*results.FORMATS, *banks.FORMATS, *books.FORMATS)
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Literal, NamedTuple
 
-from reread.formats.source import Container, Source
+from reread.formats.io.source import Container, Source
 
 Holds = Literal["book", "questions", "results"]
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from reread.errors import InputError
-from reread.formats.columns import QUESTION_COLUMNS, Columns
 from reread.formats.detect import detect
 from reread.formats.format import Holds
-from reread.formats.people import PERSON_COLUMNS, names_someone
-from reread.formats.sheets import Sheet, has_header, read_sheets
-from reread.formats.source import Source
-from reread.formats.topics import TOPIC_COLUMNS
+from reread.formats.io.source import Source
+from reread.formats.lists.topics import TOPIC_COLUMNS
+from reread.formats.tables.columns import QUESTION_COLUMNS, Columns
+from reread.formats.tables.people import PERSON_COLUMNS, names_someone
+from reread.formats.tables.sheets import Sheet, has_header, read_sheets
 
 
 def purpose_of(source: Source) -> Holds | Literal["students", "topics"]:

@@ -9,9 +9,9 @@ from reread import limits
 from reread.content import Bank, Book, Chapter, Passage, Place, Section, Skipped
 from reread.errors import InputError
 from reread.formats.banks.questions import Entry, build_bank
-from reread.formats.columns import QUESTION_COLUMNS
-from reread.formats.ids import Ids
-from reread.formats.markup import tidy
+from reread.formats.io.ids import Ids
+from reread.formats.markup.tex import tidy
+from reread.formats.tables.columns import QUESTION_COLUMNS
 
 Record = Mapping[str, Any] | str
 

@@ -86,7 +86,7 @@ def book_text(book: Book) -> str:
 def _folder(path: Path, sections: bool, graded: bool) -> Iterator[Resource | Skipped]:
     from reread.formats.books import SUFFIXES
     from reread.formats.books.folder import reading_order
-    from reread.formats.files import Folder
+    from reread.formats.io.files import Folder
 
     names = Folder(path).names
     if any(name.endswith(".cnxml") for name in names):  # its modules are no documents alone

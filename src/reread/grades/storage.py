@@ -14,8 +14,8 @@ import numpy as np
 
 from reread import limits
 from reread.errors import InputError
-from reread.formats.saving import save
-from reread.formats.source import Source
+from reread.formats.io.saving import save
+from reread.formats.io.source import Source
 from reread.grades.features import Features
 from reread.grades.model import Curriculum, GradeModel
 from reread.grades.regions import Region

@@ -15,13 +15,14 @@ from reread.grades.features import Corpus, Features, Rows
 from reread.grades.model import Curriculum, GradeModel
 from reread.grades.regions import Region, own_region
 from reread.limits import Limit
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.text.encoders import Vectors, unit
 from reread.text.language import detect_language, language_code
 
 LEAST_LESSONS = 20
 LEAST_WORDS = 25
-LESSONS = Limit(15_000, "lessons in one region", "Train on a sample of them.")
+LESSONS = Limit(15_000, Message("lessons in one region"), Message("Train on a sample of them."))
 COVERAGE = 0.8
 
 _PENALTY = 0.7

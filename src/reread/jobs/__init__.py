@@ -24,7 +24,7 @@ from reread.store.jobs import Job, listed
 __all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep", "tended"]
 
 Work = Callable[..., Mapping[str, Any]]
-"""A module's function that takes a `jobs.worker.Bench`, and JSON values by name, and gives JSON."""
+"""A module's function that takes a `JobContext` and JSON values by name, and gives JSON."""
 
 KEPT_SECONDS = 3600
 _BEAT_SECONDS = 5

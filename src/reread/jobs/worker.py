@@ -22,7 +22,7 @@ _REPORT_SECONDS = 0.3
 
 
 @dataclass
-class Bench:
+class JobContext:
     """What a job has to work with."""
 
     database: Database
@@ -54,7 +54,7 @@ def run(order: dict[str, Any]) -> None:
     with closing(open_database(order["database"])) as database:
         [job] = jobs.listed(database, key=order["job"])
         try:
-            result = resolve_name(order["work"])(Bench(database, job), **order["arguments"])
+            result = resolve_name(order["work"])(JobContext(database, job), **order["arguments"])
         except RereadError as error:
             jobs.update(database, job.key, state="failed", problem=storable(str(error)))
         else:

@@ -15,11 +15,11 @@ from reread.content import Resource
 from reread.errors import InputError
 from reread.formats import read_book
 from reread.formats.detect import detect
+from reread.formats.io.source import Source
 from reread.formats.resources.articles import Entry, wikimedia_licence
 from reread.formats.resources.lines import read_lines
 from reread.formats.resources.packed import Packed
 from reread.formats.resources.sections import resources_of
-from reread.formats.source import Source
 
 Given = str | PathLike[str] | Iterable[Resource]
 """A file, a folder, a web address, or resources that are at hand."""

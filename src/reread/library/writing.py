@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from reread.content import Resource, Skipped
 from reread.errors import InputError
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
 from reread.formats.resources.articles import Category, Entry, Redirect
 from reread.library import database, words
 from reread.library.database import name_of

@@ -63,7 +63,7 @@ def _neighbours(s: Setting) -> Scorer:
 
 
 def _glossary(setting: Setting) -> Scorer:
-    from reread.formats.glossary import read_glossary
+    from reread.formats.lists.glossary import read_glossary
     from reread.text.encoders.word_vectors import WordVectorEncoder
 
     terms = read_glossary(Path(setting.value)) if setting.value else setting.book.glossary

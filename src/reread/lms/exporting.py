@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import quote
 
 from reread.content import Answer, Reading
-from reread.course.progress import chosen
+from reread.course.mastery.standing import chosen
+from reread.formats.io.saving import replacing
 from reread.formats.results.xapi_statement import HOME, OWN, content_id
-from reread.formats.saving import replacing
 from reread.store import Snapshot, Store, work
 from reread.store.people import Person
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 
 from reread.content import Answer, Place, Student
-from reread.course.answers import matching
-from reread.course.answers.results import add_results
-from reread.course.answers.sittings import as_rows
-from reread.course.answers.statements import Extras, sift
+from reread.course.importing import matching
+from reread.course.importing.results import add_results
+from reread.course.importing.sittings import as_rows
+from reread.course.importing.statements import Extras, sift
 from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import Match, match_students
 from reread.errors import InputError

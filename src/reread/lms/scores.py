@@ -11,9 +11,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from threading import Event
 
-from reread.course.reader.practice import Practice
+from reread.course.advice.practice import Practice
 from reread.errors import RereadError
-from reread.formats.saving import Record
+from reread.formats.io.saving import Record
 from reread.lms.calls import SCORE_SCOPE, Caller, LmsError, Unreachable, origin
 from reread.store import Database, Snapshot, Store, lms, lms_scores, people, work
 from reread.store.codec import now

@@ -10,7 +10,7 @@ from html import unescape
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
-from reread.formats.markup import MATHS, html_of
+from reread.formats.markup.tex import MATHS, html_of
 
 Pictures = Callable[[str], bytes | None]
 """A picture's bytes by the name that `html` gives it, such as `Book.images.get`."""

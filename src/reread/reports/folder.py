@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reread.errors import InputError
-from reread.formats.saving import csv_text, save
+from reread.formats.io.saving import csv_text, save
 from reread.reports.embedding import brief
 from reread.reports.overview import RETEACH_SHARE, Overview
 from reread.reports.pages import render

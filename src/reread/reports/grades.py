@@ -6,7 +6,7 @@ from pathlib import Path
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from reread.formats.saving import csv_text, save
+from reread.formats.io.saving import csv_text, save
 from reread.reports import plots
 from reread.reports.pages import render
 from reread.reports.study import Rows, distinct

@@ -14,8 +14,8 @@ from typing import NamedTuple, Protocol
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
-from reread.formats.file_names import is_device
-from reread.formats.markup import MATHS
+from reread.formats.io.file_names import is_device
+from reread.formats.markup.tex import MATHS
 from reread.recommend import Material, Suggestion
 from reread.reports.embedding import embedded
 from reread.reports.rows import StudentRows

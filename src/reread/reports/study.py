@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from reread.formats.saving import csv_text, save
+from reread.formats.io.saving import csv_text, save
 from reread.reports import plots
 from reread.reports.pages import render
 

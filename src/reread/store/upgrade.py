@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, select
 
 from reread.errors import InputError
-from reread.formats.saving import replacing
+from reread.formats.io.saving import replacing
 from reread.store import schema
 from reread.store.database import SCHEMA, Database
 

@@ -7,7 +7,7 @@ from fastapi.routing import iter_route_contexts
 
 from reread.store import Database
 from reread.web import api, assets, errors, lti, sign_in, teacher, trials, visits, xapi
-from reread.web.gate import Gate, is_public
+from reread.web.middleware import Gate, is_public
 from reread.web.reader import advice, book, questions
 from reread.web.site import Site
 

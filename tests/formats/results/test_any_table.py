@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from reread.errors import InputError, LimitError
 from reread.formats import results as formats
+from reread.formats.io.source import Source
+from reread.formats.lists.scores import read_scores
+from reread.formats.lists.students import read_students
+from reread.formats.lists.topics import read_topics
 from reread.formats.results.reader import read_results
-from reread.formats.scores import read_scores
-from reread.formats.source import Source
-from reread.formats.students import read_students
-from reread.formats.topics import read_topics
 
 quick = settings(derandomize=True, deadline=None, max_examples=80)
 

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from reread.formats.dates import DateError, Dates
-from reread.formats.values import number
+from reread.formats.tables.dates import DateError, Dates
+from reread.formats.tables.values import number
 
 MOMENT = datetime(2026, 3, 14, 13, 5)
 

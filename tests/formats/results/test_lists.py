@@ -3,9 +3,9 @@ import pytest
 from reread.content import Student, Topic
 from reread.errors import InputError
 from reread.formats import inspect
-from reread.formats.scores import read_scores
-from reread.formats.students import read_students
-from reread.formats.topics import read_topics
+from reread.formats.lists.scores import read_scores
+from reread.formats.lists.students import read_students
+from reread.formats.lists.topics import read_topics
 
 
 def test_students(write):

@@ -4,8 +4,8 @@ import pytest
 
 from reread.content import Answer, Reading
 from reread.errors import InputError
+from reread.formats.io.saving import csv_text
 from reread.formats.results.log import read_log
-from reread.formats.saving import csv_text
 
 CLEAN = {"Åsa": {"q1": 1, "q2": 0.5}, "Bo": {"q1": 0}}
 

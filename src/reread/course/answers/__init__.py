@@ -1,1 +1,1 @@
-"""Getting students' answers and readings into a course."""
+"""Record students' answers and readings as they happen."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from reread import jobs
 from reread.content import Student
 from reread.course.arguments import list_of
-from reread.course.derive import refit
+from reread.course.derive.rebuild import refit
 from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import Proposal, match_students, merge_note, proposals
 from reread.errors import InputError
@@ -29,7 +29,7 @@ def add_students(
     """Add a class list. Its e-mail addresses and aliases join what is known under them."""
     outcome = Outcome("students")
     if isinstance(students, str | PathLike):
-        from reread.formats.students import read_students
+        from reread.formats.lists.students import read_students
 
         roster = read_students(students)
         outcome = Outcome(Path(students).name, skipped=list(roster.skipped))

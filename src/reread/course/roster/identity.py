@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reread.content import Student
 from reread.course.outcome import some
 from reread.errors import InputError
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
 from reread.store.codec import storable
 from reread.store.people import Person, folded
 

@@ -1,1 +1,1 @@
-"""A trial in a course: draw the arms, obey them, send rounds, and take in and analyse results."""
+"""A trial in a course: enrolment, what each arm may be shown, and the outcomes."""

@@ -12,7 +12,7 @@ from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import match_students
 from reread.errors import InputError
 from reread.experiments import PAPER_ARMS, PERSONALISED, Reach
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 from reread.recommend.outside.offering import BASELINES
 from reread.store import Store, people, trials, work
 from reread.store.codec import now, storable
@@ -139,7 +139,7 @@ def checked_name(name: str, of: str) -> str:
 
 
 def scores_in(path: File, persons: Sequence[Person], outcome: Outcome) -> dict[Person, float]:
-    from reread.formats.scores import read_scores
+    from reread.formats.lists.scores import read_scores
 
     sheet = read_scores(path)
     outcome.skipped += sheet.skipped

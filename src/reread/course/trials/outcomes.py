@@ -20,8 +20,8 @@ from reread.course.trials.enrolment import (
 )
 from reread.errors import InputError
 from reread.experiments import CONTROL, Effect, Observation, Reach
-from reread.formats.ids import Ids
-from reread.formats.survey import RATINGS, Reply, read_survey
+from reread.formats.io.ids import Ids
+from reread.formats.lists.survey import RATINGS, Reply, read_survey
 from reread.store import Store, Target, advice_log, course_keys, open_database, people, trials, work
 from reread.store.codec import now, storable, to_json, to_micros
 from reread.store.people import Person, folded

@@ -1,11 +1,11 @@
 """Question banks. Each format's module has `read_bank(source) -> Bank`."""
 
 from reread.formats.banks import signs
-from reread.formats.columns import QUESTION_COLUMNS
 from reread.formats.format import Format
-from reread.formats.sheets import is_workbook
-from reread.formats.source import Source
-from reread.formats.table import is_table
+from reread.formats.io.source import Source
+from reread.formats.tables.columns import QUESTION_COLUMNS
+from reread.formats.tables.sheets import is_workbook
+from reread.formats.tables.table import is_table
 
 
 def _is_csv(source: Source) -> bool:

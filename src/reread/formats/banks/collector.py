@@ -7,8 +7,8 @@ from typing import Any
 from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
 from reread.formats.banks.rich import Pictures
-from reread.formats.ids import Ids
-from reread.formats.source import Source
+from reread.formats.io.ids import Ids
+from reread.formats.io.source import Source
 
 _LONGEST_ID = 64
 

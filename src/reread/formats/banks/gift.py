@@ -10,8 +10,8 @@ from reread.formats.banks.collector import Collector
 from reread.formats.banks.gift_syntax import Answer, Braces, Gift, Item, Span
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
-from reread.formats.markup import tidy
-from reread.formats.source import Source
+from reread.formats.io.source import Source
+from reread.formats.markup.tex import tidy
 
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ID_NUMBER = re.compile(r"^[ \t\ufeff]*//.*?\[id:((?:\\\]|[^\]\n]){1,100})\]", re.MULTILINE)

@@ -12,9 +12,9 @@ from reread.formats.banks.collector import Collector
 from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
-from reread.formats.markup import escape, tidy
-from reread.formats.source import Source
-from reread.formats.xml import Element, parse_xml
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, parse_xml
+from reread.formats.markup.tex import escape, tidy
 
 _NUMBERED = re.compile(rb"<!-- question: (\d+) +-->\s*<question\s|<question[\s>/]")
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from reread.formats.markup import MATHS, escape
+from reread.formats.markup.tex import MATHS, escape
 
 _LONGEST_PASSAGE = 3_000
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

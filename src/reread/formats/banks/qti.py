@@ -10,11 +10,11 @@ from reread.content import Bank, Exercise, Place
 from reread.formats.banks import kinds, qti1, qti2
 from reread.formats.banks.collector import Collector
 from reread.formats.banks.signs import qti_members
-from reread.formats.files import Files
-from reread.formats.manifest import manifest_name, read_manifest
-from reread.formats.markup import tidy
-from reread.formats.source import Source
-from reread.formats.xml import Element, name_of, parse_xml
+from reread.formats.io.files import Files
+from reread.formats.io.manifest import manifest_name, read_manifest
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, name_of, parse_xml
+from reread.formats.markup.tex import tidy
 
 
 def read_bank(source: Source) -> Bank:

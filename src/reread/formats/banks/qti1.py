@@ -9,8 +9,8 @@ from reread.content import Exercise, Key
 from reread.formats.banks import kinds
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Finder, Pictures, Rich
-from reread.formats.markup import escape, tidy
-from reread.formats.xml import Element, name_of
+from reread.formats.io.xml import Element, name_of
+from reread.formats.markup.tex import escape, tidy
 
 _RESPONSES = ("{*}response_lid", "{*}response_str", "{*}response_num", "{*}response_grp")
 _MATERIAL = ("{*}mattext", "{*}matemtext", "{*}mat_formattedtext", "{*}matimage", "{*}matbreak")

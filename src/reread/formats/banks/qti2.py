@@ -7,8 +7,8 @@ from typing import NamedTuple
 from reread.content import Exercise, Key
 from reread.formats.banks import kinds
 from reread.formats.banks.rich import Finder, Pictures, Rich
-from reread.formats.markup import escape
-from reread.formats.xml import Element, name_of
+from reread.formats.io.xml import Element, name_of
+from reread.formats.markup.tex import escape
 
 _INLINE = ("textEntryInteraction", "inlineChoiceInteraction", "gap")
 _NOT_ASKED = ("endAttemptInteraction", "mediaInteraction")

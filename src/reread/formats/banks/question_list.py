@@ -13,8 +13,8 @@ from reread.formats.banks.listed import Item, Line, split_items
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.banks.signs import NUMBER, OPTION, starts_as_list
 from reread.formats.books.exercise_text import are_choices
-from reread.formats.markup import escape
-from reread.formats.source import Source
+from reread.formats.io.source import Source
+from reread.formats.markup.tex import escape
 
 _RIGHT = re.compile(r"(?:\s\*|✓|✔|(?i:\((?:correct|rätt|richtig)\)))$")
 _BOLD = re.compile("<b>(.*?)</b>")
@@ -64,7 +64,7 @@ def _text_lines(source: Source) -> Iterator[Line]:
 
 def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
     """A line's number is its paragraph's. Numbers nested under a number are read as letters."""
-    from reread.formats.word import read_word
+    from reread.formats.office.word import read_word
 
     file, lines, outermost = read_word(source), list[Line](), 99
     for number, block in enumerate(file.blocks, 1):

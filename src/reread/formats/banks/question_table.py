@@ -7,10 +7,10 @@ from pathlib import Path
 from reread.content import Bank, Place, Skipped
 from reread.errors import InputError
 from reread.formats.banks.questions import Entry, build_bank, pooled
-from reread.formats.columns import QUESTION_COLUMNS, Columns
-from reread.formats.sheets import Sheet, read_tables
-from reread.formats.source import Source
-from reread.formats.table import Table
+from reread.formats.io.source import Source
+from reread.formats.tables.columns import QUESTION_COLUMNS, Columns
+from reread.formats.tables.sheets import Sheet, read_tables
+from reread.formats.tables.table import Table
 
 
 def read_with_columns(path: Path, named: Mapping[str, str]) -> Bank:

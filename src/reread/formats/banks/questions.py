@@ -11,8 +11,8 @@ from reread.content import Bank, Exercise, Place, Skipped
 from reread.errors import InputError
 from reread.formats.banks.choices import by_label, by_text, kind_of, without_labels
 from reread.formats.banks.rich import Pictures
-from reread.formats.ids import Ids
-from reread.formats.markup import MATHS, tidy
+from reread.formats.io.ids import Ids
+from reread.formats.markup.tex import MATHS, tidy
 
 
 class Entry(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from reread.content import Skipped
-from reread.formats.markup import escape, tidy
+from reread.formats.markup.tex import escape, tidy
 
 Finder = Callable[[str], bytes | None]
 """From a picture's address to its content, if the bank has it."""
@@ -52,7 +52,7 @@ class Pictures:
     def html(self, markup: str, find: Finder = nowhere) -> Rich:
         if words := _ONLY_WORDS.fullmatch(markup):  # as most are, and many times as fast
             return Rich(tidy(" ".join(words[1].split())))
-        from reread.formats.html import read_fragment
+        from reread.formats.markup.html import read_fragment
 
         markup = _STRAY.sub("&lt;", markup)
         text, html = read_fragment(markup, lambda address: self._add(address, find), "A question")
@@ -80,7 +80,7 @@ class Pictures:
         return [Skipped(f"the picture {next(iter(self._missing))[:80]}{more}", why)]
 
     def _add(self, address: str, find: Finder) -> str:
-        from reread.formats.files import IMAGE_SUFFIXES
+        from reread.formats.io.files import IMAGE_SUFFIXES
 
         path = unquote(address.partition("?")[0])
         try:

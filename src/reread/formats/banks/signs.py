@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 if TYPE_CHECKING:
-    from reread.formats.files import Files
+    from reread.formats.io.files import Files
 
 NUMBER = re.compile(
     r"\s*(?:(?i:question|exercise|fråga|uppgift|frage|aufgabe|q) ?"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from reread.formats.files import Files, is_hidden
 from reread.formats.format import Format
-from reread.formats.source import Container, Source
+from reread.formats.io.files import Files, is_hidden
+from reread.formats.io.source import Container, Source
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd", ".Rmd")
 WEB_SUFFIXES = (".html", ".htm", ".xhtml")

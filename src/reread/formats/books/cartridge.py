@@ -9,9 +9,9 @@ from reread.formats.banks import qti, signs
 from reread.formats.books import SUFFIXES
 from reread.formats.books.chapters import Chapters, Page
 from reread.formats.books.stream import Document, Item
-from reread.formats.files import Images
-from reread.formats.manifest import Resource, read_manifest
-from reread.formats.source import Source
+from reread.formats.io.files import Images
+from reread.formats.io.manifest import Resource, read_manifest
+from reread.formats.io.source import Source
 
 _KINDS = {
     "imsdt": "it is a discussion",

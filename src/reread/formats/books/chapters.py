@@ -13,7 +13,7 @@ from reread.content import Exercise, Passage, Place, Skipped
 from reread.errors import InputError, LimitError
 from reread.formats.books.stream import MINOR, Document, Heading, Item
 from reread.formats.detect import detect
-from reread.formats.files import Files, Images
+from reread.formats.io.files import Files, Images
 
 _log = logging.getLogger(__name__)
 

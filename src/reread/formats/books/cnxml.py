@@ -14,9 +14,9 @@ from reread.formats.books import cnxml_files
 from reread.formats.books.cnxml_module import ModuleReader
 from reread.formats.books.cnxml_text import Renderer, classes
 from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.files import Files, Folder, Images
-from reread.formats.source import Source
-from reread.formats.xml import Element, name_of, parse_xml, text_of
+from reread.formats.io.files import Files, Folder, Images
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, name_of, parse_xml, text_of
 
 _CHAPTER, _SECTION = 1, 2
 

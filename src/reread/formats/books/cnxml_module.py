@@ -6,8 +6,8 @@ from reread.content import Exercise, Passage, PassageKind, Place, Skipped, Term
 from reread.formats.books.cnxml_text import Renderer, classes, is_lettered
 from reread.formats.books.exercise_text import are_choices, with_solution
 from reread.formats.books.stream import MINOR, Heading, Item
-from reread.formats.markup import Rendered, finish, sanitise
-from reread.formats.xml import Element, name_of
+from reread.formats.io.xml import Element, name_of
+from reread.formats.markup.tex import Rendered, finish, sanitise
 
 _KINDS: dict[str, PassageKind] = {
     "list": "list",

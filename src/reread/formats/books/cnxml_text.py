@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 
-from reread.formats import mathml
-from reread.formats.files import Images
-from reread.formats.markup import BREAK, Rendered, escape, finish, script
-from reread.formats.xml import Element, name_of
+from reread.formats.io.files import Images
+from reread.formats.io.xml import Element, name_of
+from reread.formats.markup import mathml
+from reread.formats.markup.tex import BREAK, Rendered, escape, finish, script
 
 _INLINE = {"term": "dfn", "sub": "sub", "sup": "sup", "foreign": "i", "code": "code"}
 _EFFECTS = {"italics": "em", "underline": "u", "smallcaps": "span", "normal": "span"}

@@ -7,11 +7,11 @@ from itertools import groupby
 from reread.formats.books.page import MINOR_MARK, Walker
 from reread.formats.books.page_type import promote_headings
 from reread.formats.books.stream import Document
-from reread.formats.html import parse_html
-from reread.formats.markup import escape, text_of_html
-from reread.formats.source import Source
-from reread.formats.word import Block, read_word
-from reread.formats.word.numbering import BULLET
+from reread.formats.io.source import Source
+from reread.formats.markup.html import parse_html
+from reread.formats.markup.tex import escape, text_of_html
+from reread.formats.office.word import Block, read_word
+from reread.formats.office.word.numbering import BULLET
 
 # Publishers' names for styles, without spaces and signs: ChapterTitle, HeadA, B-Head, H2.
 _CHAPTER = re.compile(r"(chap(ter)?|appendix|kapitel)(title|head(ing)?|rubrik|titel)|ct")

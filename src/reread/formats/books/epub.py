@@ -12,10 +12,10 @@ from reread.formats.books.html import mark_pages, style_sheets
 from reread.formats.books.page import Walker
 from reread.formats.books.page_type import promote_headings
 from reread.formats.books.stream import MINOR, Document, Heading, Item
-from reread.formats.files import Files, Images
-from reread.formats.html import parse_html
-from reread.formats.source import Source
-from reread.formats.xml import Element, count_tags, parse_xml, text_of
+from reread.formats.io.files import Files, Images
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, count_tags, parse_xml, text_of
+from reread.formats.markup.html import parse_html
 
 _LISTED = "listed"
 """The role of a heading that comes from the table of contents, until it meets its own."""

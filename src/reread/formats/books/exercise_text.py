@@ -8,7 +8,7 @@ from reread.content import Exercise, Passage, Place, Skipped
 from reread.formats.banks.choices import by_label, by_text, kind_of
 from reread.formats.books.numbering import split_number
 from reread.formats.books.stream import MINOR, NOT_TEXT, Content, Node
-from reread.formats.markup import html_of
+from reread.formats.markup.tex import html_of
 
 NOT_SEARCHED = NOT_TEXT["answers"]
 

@@ -14,8 +14,8 @@ from reread.formats.books.chapters import Chapters, Page, at_depth, levels_in, s
 from reread.formats.books.numbering import split_number
 from reread.formats.books.site import drop_frame, site_order
 from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.files import IMAGE_SUFFIXES, Files, is_hidden
-from reread.formats.source import Source
+from reread.formats.io.files import IMAGE_SUFFIXES, Files, is_hidden
+from reread.formats.io.source import Source
 
 _NOT_THE_BOOK = re.compile(
     r"(licen[cs]e|copying|contributing|changelog|code_of_conduct)(\..*)?|"

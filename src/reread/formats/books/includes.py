@@ -4,7 +4,7 @@ import re
 
 from reread import limits
 from reread.content import Place, Skipped
-from reread.formats.files import Files
+from reread.formats.io.files import Files
 
 _INCLUDE = re.compile(
     r"(?<!\\)\{\{#(?:include|rustdoc_include|playground) +([^\s{}:]+):?([^\s{}]*)[^{}\n]*\}\}"

@@ -12,9 +12,9 @@ from reread.content import Passage, Place, Skipped
 from reread.formats.books.dialects import standard
 from reread.formats.books.includes import with_includes
 from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.files import Images
-from reread.formats.markup import MATHS, tidy
-from reread.formats.source import Source
+from reread.formats.io.files import Images
+from reread.formats.io.source import Source
+from reread.formats.markup.tex import MATHS, tidy
 
 STAND_IN = "\ufdd0"  # a code point that Unicode keeps out of all text
 

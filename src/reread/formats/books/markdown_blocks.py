@@ -13,8 +13,8 @@ from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.markdown import OWN_LINE, STAND_IN, Run, paragraphs
 from reread.formats.books.markdown_syntax import parser
 from reread.formats.books.stream import Heading, Item
-from reread.formats.files import Images
-from reread.formats.markup import escape, sanitise, text_of_html, tidy
+from reread.formats.io.files import Images
+from reread.formats.markup.tex import escape, sanitise, text_of_html, tidy
 
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
 _KINDS: dict[str, PassageKind] = {

@@ -15,7 +15,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 
 from reread import limits
-from reread.formats.markup import HTML_TAGS, MATHS, mathml
+from reread.formats.markup.tex import HTML_TAGS, MATHS, mathml
 
 _TAGS = "|".join([*HTML_TAGS, "script", "style", "iframe", "font", "center"])
 _TAG = re.compile(

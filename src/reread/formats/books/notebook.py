@@ -7,7 +7,7 @@ from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books.markdown import read_markdown
 from reread.formats.books.stream import Document
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 
 def read_document(source: Source, book: str | None) -> Document:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from reread.formats.books.stream import Node
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
 
 PART = re.compile(r"(part|unit|del|teil|einheit)\s+(\d+|[IVX]+|[A-Z]|one|two|three)\b", re.I)
 _END = r"(?:[.:)]?\s+(?:[-–—:|]\s+)?|[.:]?$)"

@@ -5,17 +5,17 @@ from collections import Counter
 
 from reread import limits
 from reread.errors import InputError
-from reread.formats import mathml
 from reread.formats.books.page import Walker
 from reread.formats.books.page_type import promote_headings
 from reread.formats.books.slides import Slide, read_deck
 from reread.formats.books.stream import Document
-from reread.formats.files import Files, Images
-from reread.formats.html import parse_html
-from reread.formats.markup import escape, list_label, text_of_html, whole
-from reread.formats.office import attribute
-from reread.formats.source import Source
-from reread.formats.xml import Element, name_of, parse_xml, text_of
+from reread.formats.io.files import Files, Images
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, name_of, parse_xml, text_of
+from reread.formats.markup import mathml
+from reread.formats.markup.html import parse_html
+from reread.formats.markup.tex import escape, list_label, text_of_html, whole
+from reread.formats.office.package import attribute
 
 _TAGS = {
     "list-item": "li",

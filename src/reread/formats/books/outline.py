@@ -12,7 +12,7 @@ from reread.errors import InputError
 from reread.formats.books.apparatus import set_apart
 from reread.formats.books.numbering import PART, assign_ids, read_numbers
 from reread.formats.books.stream import MINOR, Content, Document, Index, Node, build_tree
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
 
 _WORDS_IN_A_RUN = 300
 _NO_TEXT = "no text stands under this heading"

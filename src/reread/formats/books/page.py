@@ -8,9 +8,9 @@ from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.exercise_text import RUN_IN
 from reread.formats.books.page_roles import NAVIGATION, box_kind, is_link_list, role_of
 from reread.formats.books.stream import MINOR, Heading, Item, set_aside
-from reread.formats.html import BLOCKS, Picture, Renderer, is_silent, labelled
-from reread.formats.markup import Rendered
-from reread.formats.xml import Element
+from reread.formats.io.xml import Element
+from reread.formats.markup.html import BLOCKS, Picture, Renderer, is_silent, labelled
+from reread.formats.markup.tex import Rendered
 
 PAGE = "data-printed-page"
 """The attribute that tells on which printed page an element starts."""

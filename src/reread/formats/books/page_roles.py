@@ -3,7 +3,7 @@
 import re
 
 from reread.content import Skipped
-from reread.formats.xml import Element
+from reread.formats.io.xml import Element
 
 NAVIGATION = Skipped("menus, page footers and lists of links", "navigation teaches nothing itself")
 

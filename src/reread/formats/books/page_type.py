@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from reread.formats.books.page import HEADINGS, MINOR_MARK
 from reread.formats.books.stream import MINOR
 from reread.formats.books.typeface import CONTENTS, Line, heading_levels
-from reread.formats.html import BLOCKS
-from reread.formats.xml import Element
+from reread.formats.io.xml import Element
+from reread.formats.markup.html import BLOCKS
 
 _POINTS = {"pt": 1.0, "px": 0.75, "em": 12.0, "rem": 12.0, "%": 0.12}
 _NAMED_SIZES = {"large": 13.5, "x-large": 18.0, "xx-large": 24.0}

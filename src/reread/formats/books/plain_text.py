@@ -11,8 +11,8 @@ from reread.formats.books.markdown import OWN_LINE, paragraphs
 from reread.formats.books.numbering import split_number
 from reread.formats.books.stream import Document, Heading, Item, set_aside
 from reread.formats.books.typeface import CONTENTS, Line, heading_levels
-from reread.formats.markup import tidy
-from reread.formats.source import Source
+from reread.formats.io.source import Source
+from reread.formats.markup.tex import tidy
 
 _RULE = re.compile(r"\s*([-=~*^_#])\1{2,}\s*")
 _BULLET = re.compile(r"[-*•◦▪] +")

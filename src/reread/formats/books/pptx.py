@@ -7,11 +7,11 @@ from reread.content import Skipped
 from reread.errors import InputError
 from reread.formats.books.slides import Slide, read_deck
 from reread.formats.books.stream import Document
-from reread.formats.files import Files, Images
-from reread.formats.markup import escape, list_label, text_of_html
-from reread.formats.office import Link, attribute, equation, links_of, part_of
-from reread.formats.source import Source
-from reread.formats.xml import Element, name_of, parse_xml
+from reread.formats.io.files import Files, Images
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, name_of, parse_xml
+from reread.formats.markup.tex import escape, list_label, text_of_html
+from reread.formats.office.package import Link, attribute, equation, links_of, part_of
 
 _FURNITURE = ("sldNum", "ftr", "hdr", "dt", "sldImg")
 

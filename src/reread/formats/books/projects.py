@@ -12,8 +12,8 @@ from reread.errors import InputError
 from reread.formats.books import MARKDOWN_SUFFIXES, project_file
 from reread.formats.books.chapters import Chapters, Page
 from reread.formats.books.stream import Document
-from reread.formats.files import Files, is_hidden
-from reread.formats.source import Source
+from reread.formats.io.files import Files, is_hidden
+from reread.formats.io.source import Source
 
 _ENTRY = re.compile(r"([ \t]*)([-*+] +)?\[(.{1,300}?)\]\(<?([^()<>]*)>?\)\s*")
 _PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".ipynb", ".rst")

@@ -8,9 +8,9 @@ from reread.content import Passage, Skipped
 from reread.formats.books.chapters import Page
 from reread.formats.books.page_roles import NAVIGATION
 from reread.formats.books.stream import Document, Item
-from reread.formats.files import Files
-from reread.formats.html import parse_html
-from reread.formats.xml import Element
+from reread.formats.io.files import Files
+from reread.formats.io.xml import Element
+from reread.formats.markup.html import parse_html
 
 _MENU = re.compile(r"(index|toc|contents)\.x?html?")
 

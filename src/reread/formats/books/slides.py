@@ -7,9 +7,9 @@ from typing import NamedTuple
 from reread.content import Place, Skipped
 from reread.formats.books.page import PAGE, Walker
 from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.files import Images
-from reread.formats.html import BLOCKS, parse_html
-from reread.formats.source import Source
+from reread.formats.io.files import Images
+from reread.formats.io.source import Source
+from reread.formats.markup.html import BLOCKS, parse_html
 
 _CONTINUED = re.compile(r"(?i)[\s,(–-]+(cont(inued|'d|d)?|forts|fortsetzung|\d+ ?/ ?\d+)\.?\)?$")
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from reread.errors import InputError
+from reread.formats.io.xml import Element, name_of
 from reread.formats.resources.articles import Entry, Redirect
 from reread.formats.resources.packed import Packed
 from reread.formats.resources.wikitext import ARTICLES, CATEGORIES, Site, read_wikitext, title_of
-from reread.formats.xml import Element, name_of
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|]+)")

@@ -10,12 +10,15 @@ from typing import Any
 from reread import limits
 from reread.content import Place, Resource, Skipped
 from reread.errors import InputError
-from reread.formats.grade_names import parse_grades
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
+from reread.formats.io.source import Source
 from reread.formats.resources.packed import Packed
-from reread.formats.source import Source
+from reread.formats.tables.grade_names import parse_grades
+from reread.messages import Message
 
-LINE = limits.Limit(20_000_000, "bytes on one line", "Put each object on a line of its own.")
+LINE = limits.Limit(
+    20_000_000, Message("bytes on one line"), Message("Put each object on a line of its own.")
+)
 
 _SAVED_BY_HAND = 5_000_000
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")

@@ -8,7 +8,8 @@ from reread.content import Passage, Resource, Skipped
 from reread.formats.books.html import main_content
 from reread.formats.books.page import Walker
 from reread.formats.books.stream import Heading
-from reread.formats.html import parse_html
+from reread.formats.io.xml import Element, text_of
+from reread.formats.markup.html import parse_html
 from reread.formats.resources.articles import (
     DISAMBIGUATION,
     EMPTY,
@@ -17,7 +18,6 @@ from reread.formats.resources.articles import (
     joined,
     summary_of,
 )
-from reread.formats.xml import Element, text_of
 
 _FRAME = re.compile(
     r"(?i)(?:^| )(?:infobox\S*|hatnote|dablink|metadata|ambox|noprint|mw-references-wrap"

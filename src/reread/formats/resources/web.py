@@ -10,10 +10,10 @@ from reread import net
 from reread.content import Resource, Skipped
 from reread.errors import InputError
 from reread.formats import read_book
+from reread.formats.io.source import Source
 from reread.formats.resources.articles import heading
 from reread.formats.resources.page import read_html
 from reread.formats.resources.sections import resources_of
-from reread.formats.source import Source
 
 
 def read_address(url: str, client: net.Client) -> list[Resource]:

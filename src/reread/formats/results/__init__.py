@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 from reread.errors import InputError
 from reread.formats.format import Format
-from reread.formats.sheets import CONTAINERS, is_workbook, read_sheets
-from reread.formats.source import Source
+from reread.formats.io.source import Source
+from reread.formats.tables.sheets import CONTAINERS, is_workbook, read_sheets
 
 # In the order in which they are tried.
 LAYOUTS = {

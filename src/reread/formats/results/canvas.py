@@ -4,15 +4,15 @@ import html
 import re
 from typing import NamedTuple
 
-from reread.formats.columns import Columns, bare
 from reread.formats.results.collector import Collector, Tab, first_header
 from reread.formats.results.exports import submissions
 from reread.formats.results.headers import SITTING_COLUMNS
 from reread.formats.results.marks import awarded
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
-from reread.formats.values import narrow, number, says_no_mark
+from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
+from reread.formats.tables.values import narrow, number, says_no_mark
 
 _COLUMNS = Columns(
     {

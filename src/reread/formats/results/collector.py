@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from reread.content import Answer, Exercise, Place, Results, Student
 from reread.errors import InputError
-from reread.formats.dates import AmbiguousDateError, DateError, Dates
-from reread.formats.notes import Notes
-from reread.formats.people import Register, has_only_a_name
 from reread.formats.results.marks import Mark
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
-from reread.formats.values import number
+from reread.formats.tables.dates import AmbiguousDateError, DateError, Dates
+from reread.formats.tables.notes import Notes
+from reread.formats.tables.people import Register, has_only_a_name
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
+from reread.formats.tables.values import number
 
 NO_MARK = "no mark (absent, not asked or not yet graded), so not counted as wrong"
 NO_STUDENT = "names no student"

@@ -3,13 +3,13 @@
 from sys import intern
 
 from reread.content import Answer, AnswerKind, Student
-from reread.formats.columns import Columns, bare
-from reread.formats.dates import DateError, Dates
 from reread.formats.results.collector import NO_MARK, NO_STUDENT, Collector, Tab, first_header
 from reread.formats.results.long import Memo
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
+from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.dates import DateError, Dates
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
 
 _COLUMNS = Columns(
     {

@@ -1,7 +1,6 @@
 """What Canvas and Google Forms share: a row for each submission, with its student and time."""
 
 from reread.errors import InputError
-from reread.formats import people
 from reread.formats.results.collector import (
     NO_STUDENT,
     SUMMARY,
@@ -10,7 +9,8 @@ from reread.formats.results.collector import (
     Tab,
     attempt_of,
 )
-from reread.formats.table import Row
+from reread.formats.tables import people
+from reread.formats.tables.table import Row
 
 
 def submissions(

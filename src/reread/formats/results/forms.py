@@ -8,14 +8,14 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
 from reread.formats.results.collector import Collector, Sitting, Tab, first_header
 from reread.formats.results.exports import submissions
 from reread.formats.results.headers import SITTING_COLUMNS
 from reread.formats.results.marks import MarkError, Marks
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
 
 _SCORE = "(?:score|points|poäng|punkte|punktzahl)"
 _SCORE_HEADER = re.compile(rf"(.+?) ?\[{_SCORE}\]|{_SCORE} [-–] (.+)", re.IGNORECASE)

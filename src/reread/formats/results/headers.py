@@ -2,8 +2,8 @@
 
 import re
 
-from reread.formats.columns import Columns, bare
-from reread.formats.people import PERSON_COLUMNS
+from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.people import PERSON_COLUMNS
 
 _QUESTION = "(questions?|exercises?|items?|problem|task|fråga|fråge|uppgifts?|fragen?|aufgaben?|q)"
 MAXIMUM = (

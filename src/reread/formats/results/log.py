@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 
 from reread.content import Answer, Reading, Skipped
-from reread.formats.memory import collection_paused
+from reread.formats.io.memory import collection_paused
+from reread.formats.io.source import Source
 from reread.formats.results import long
 from reread.formats.results.collector import Collector
 from reread.formats.results.options import DEFAULTS, ResultOptions
 from reread.formats.results.reader import layout_of, read_results
-from reread.formats.sheets import read_sheets
-from reread.formats.source import Source
+from reread.formats.tables.sheets import read_sheets
 
 
 @dataclass(frozen=True, slots=True)

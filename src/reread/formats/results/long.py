@@ -9,9 +9,6 @@ from operator import itemgetter
 from typing import Any, TypeVar, get_args
 
 from reread.content import Answer, AnswerKind, Reading, Student
-from reread.formats import people
-from reread.formats.columns import bare
-from reread.formats.dates import DateError, Dates
 from reread.formats.results.collector import (
     NO_MARK,
     NO_STUDENT,
@@ -24,9 +21,12 @@ from reread.formats.results.collector import (
 from reread.formats.results.headers import LONG_COLUMNS, is_wording
 from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
-from reread.formats.values import as_id, number
+from reread.formats.tables import people
+from reread.formats.tables.columns import bare
+from reread.formats.tables.dates import DateError, Dates
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
+from reread.formats.tables.values import as_id, number
 
 _MARKS = ("score", "correct", "points")
 _READS = {"read", "reading", "view", "viewed"}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from reread.formats.values import NUMBER, POINTS, narrow, number, points_of, says_no_mark
+from reread.formats.tables.values import NUMBER, POINTS, narrow, number, points_of, says_no_mark
 
 _RIGHT = "✓ ✔ ☑ ✅ √ + true yes y right correct ok pass r rätt ja j sant richtig wahr korrekt"
 _WRONG = "✗ ✘ ✕ ✖ × ❌ ☒ false no n wrong incorrect fail w fel nej falskt falsch nein inkorrekt"

@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 
 from reread.content import Exercise
 from reread.errors import InputError
-from reread.formats import people
-from reread.formats.columns import Columns
 from reread.formats.results.collector import (
     NO_STUDENT,
     SUMMARY,
@@ -24,9 +22,11 @@ from reread.formats.results.collector import (
 from reread.formats.results.marks import Mark, awarded
 from reread.formats.results.moodle_questions import compare, questions_of
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
-from reread.formats.values import NUMBER, number
+from reread.formats.tables import people
+from reread.formats.tables.columns import Columns
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
+from reread.formats.tables.values import NUMBER, number
 
 _COLUMNS = Columns(
     {

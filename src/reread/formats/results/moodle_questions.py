@@ -4,7 +4,7 @@ import re
 from os.path import commonprefix
 
 from reread.content import Exercise
-from reread.formats.ids import Ids
+from reread.formats.io.ids import Ids
 from reread.formats.results.marks import same_answer
 
 

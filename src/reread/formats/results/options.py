@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from reread.errors import InputError
-from reread.formats.columns import Columns, bare
-from reread.formats.dates import DateOrder
+from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.dates import DateOrder
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,13 @@ from typing import Protocol, cast
 
 from reread.content import Results
 from reread.errors import InputError
-from reread.formats.columns import bare
-from reread.formats.memory import collection_paused
+from reread.formats.io.memory import collection_paused
+from reread.formats.io.source import Source
 from reread.formats.results import LAYOUTS, is_xapi, xapi
 from reread.formats.results.collector import Collector, Tab
 from reread.formats.results.options import DEFAULTS, ResultOptions
-from reread.formats.sheets import Sheet, read_sheets
-from reread.formats.source import Source
+from reread.formats.tables.columns import bare
+from reread.formats.tables.sheets import Sheet, read_sheets
 
 
 class Layout(Protocol):

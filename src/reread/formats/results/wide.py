@@ -5,13 +5,13 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from reread.formats import people
 from reread.formats.results import headers
 from reread.formats.results.collector import Collector, Sitting, Tab, attempt_of
 from reread.formats.results.marks import Mark, MarkError, Marks, same_answer, split_maximum
 from reread.formats.results.wide_grid import find
 from reread.formats.results.wide_rows import Body, sort_rows
-from reread.formats.values import number, points_of, says_no_mark
+from reread.formats.tables import people
+from reread.formats.tables.values import number, points_of, says_no_mark
 
 __all__ = ["find", "read"]
 

@@ -3,14 +3,14 @@
 import re
 from itertools import zip_longest
 
-from reread.formats import people
-from reread.formats.columns import QUESTION_COLUMNS, bare
 from reread.formats.results import headers
 from reread.formats.results.collector import Tab
 from reread.formats.results.marks import Marks, split_maximum
 from reread.formats.results.options import ResultOptions
-from reread.formats.sheets import Sheet
-from reread.formats.table import Row
+from reread.formats.tables import people
+from reread.formats.tables.columns import QUESTION_COLUMNS, bare
+from reread.formats.tables.sheets import Sheet
+from reread.formats.tables.table import Row
 
 
 class TurnedTab(Tab):

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 
 from reread.content import Student
-from reread.formats import people
-from reread.formats.columns import bare
 from reread.formats.results.collector import NO_STUDENT, SUMMARY, Collector, Tab
 from reread.formats.results.headers import is_question_word
 from reread.formats.results.marks import split_maximum
 from reread.formats.results.wide_grid import is_maximum_label
-from reread.formats.table import Row
-from reread.formats.values import number, points_of
+from reread.formats.tables import people
+from reread.formats.tables.columns import bare
+from reread.formats.tables.table import Row
+from reread.formats.tables.values import number, points_of
 
 _KEY = re.compile(
     "(answer)?key|(correct|right)answers?|answers?|facit|rättsvar|lösung(en)?|richtigeantwort"

@@ -12,7 +12,7 @@ from uuid import UUID
 from reread import limits
 from reread.content import Answer, Exercise, Place, Reading, Results, Skipped, Student
 from reread.errors import InputError
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 if TYPE_CHECKING:
     from reread.formats.results.xapi_statement import Statement

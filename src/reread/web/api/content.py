@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from reread import formats
-from reread.course.curriculum import curriculum
-from reread.course.derive import kept_linker
-from reread.course.material import contents, corrections
+from reread.course.content import contents, corrections
+from reread.course.derive.rebuild import kept_linker
+from reread.course.views.curriculum import curriculum
 from reread.errors import InputError
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Many

@@ -6,11 +6,12 @@ from typing import Annotated, TypeVar
 
 from fastapi import HTTPException, Query, Response
 
-from reread.course import advice, progress
+from reread.course.advice import libraries
+from reread.course.advice import reading as advice
 from reread.course.answers import recording
 from reread.course.answers.recording import KeyReusedError, Spell, Try
-from reread.course.outside import libraries
-from reread.course.trials.door import personalised
+from reread.course.mastery import standing as progress
+from reread.course.trials.arms import personalised
 from reread.errors import InputError
 from reread.recommend import MOST
 from reread.store import advice_log

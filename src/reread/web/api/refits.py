@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 
-from reread.course.answers import refitting
+from reread.course.derive import refitting
 from reread.errors import RereadError
 from reread.store import work
 from reread.web.site import Site

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import Query
 
 from reread.content import Student
-from reread.course import export
+from reread.course.exports import export
 from reread.course.roster import classroom
 from reread.store import people
 from reread.web.api import bodies, replies

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Response
 from scipy.special import expit
 
-from reread.course.outside import libraries
-from reread.course.progress import gap_rows
+from reread.course.advice import libraries
+from reread.course.mastery.standing import gap_rows
 from reread.errors import InputError
 from reread.recommend import Occasion
 from reread.reports.rows import GapRow

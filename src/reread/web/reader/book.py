@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Query, Response
 
+from reread.course.advice import progress
+from reread.course.advice.search import search
 from reread.course.answers.recording import record_reading
-from reread.course.reader import mirror
-from reread.course.reader.search import search
 from reread.course.trials.outcomes import open_survey
 from reread.recommend import Occasion
 from reread.reports.embedding import for_screens
@@ -24,10 +24,12 @@ _LONGEST_REPORT = 600  # seconds; reader.js reports at least twice as often
 def contents(visit: Reading) -> Response:
     desk, own, others = Desk(visit), None, None
     if learner := desk.learner:
-        own = mirror.done(desk.course, learner.answers, learner.readings)
-        others = mirror.done_by_class(visit.store, desk.course, visit.student)
+        own = progress.done(desk.course, learner.answers, learner.readings)
+        others = progress.done_by_class(visit.store, desk.course, visit.student)
     survey = visit.person and open_survey(visit.store, visit.person)
-    return desk.page("contents", own=own, others=others, least=mirror.LEAST_STUDENTS, survey=survey)
+    return desk.page(
+        "contents", own=own, others=others, least=progress.LEAST_STUDENTS, survey=survey
+    )
 
 
 @router.get("/sections/{section:path}")

@@ -8,10 +8,10 @@ from fastapi import HTTPException, Response
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
-from reread.course.advice import advise
-from reread.course.progress import learners
-from reread.course.reader.practice import Practice
-from reread.course.trials.door import personalised
+from reread.course.advice.practice import Practice
+from reread.course.advice.reading import advise
+from reread.course.mastery.standing import learners
+from reread.course.trials.arms import personalised
 from reread.recommend import Learner, Occasion, Suggestion
 from reread.reports.embedding import brief, linked
 from reread.store.parts import Part, PartKind

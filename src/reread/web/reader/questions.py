@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 from starlette.datastructures import FormData
 
-from reread.course.reader import practice
+from reread.course.advice import practice
 from reread.recommend import Occasion
 from reread.web.reader import fields
 from reread.web.reader.desk import Desk

@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, Response
 
 from reread import accounts
-from reread.course import export
-from reread.course.background import chores
-from reread.course.report import overview
+from reread.course import tasks
+from reread.course.exports import export
+from reread.course.exports.report import overview
 from reread.limits import Limit
+from reread.messages import Message
 from reread.reports.folder import TABLES, Heading, tables
 from reread.reports.overview import Overview
 from reread.reports.pages import render
@@ -24,7 +25,7 @@ from reread.web.visits import Teaching, Visit
 
 router = APIRouter(prefix="/teach/{course}")
 
-_AT_ONCE = Limit(MOST_AT_ONCE, "students", "Download the whole report instead.")
+_AT_ONCE = Limit(MOST_AT_ONCE, Message("students"), Message("Download the whole report instead."))
 _SHEET_POLICY = (
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
 )
@@ -94,12 +95,12 @@ def bank(visit: Teaching, name: str, passage: bool = False) -> Response:
 
 @router.post("/export")
 def export_everything(visit: Teaching) -> Response:
-    return waiting.run(visit, "export", chores.export_everything)
+    return waiting.run(visit, "export", tasks.export_everything)
 
 
 @router.post("/report")
 def whole_report(visit: Teaching, group: Text = "") -> Response:
-    return waiting.run(visit, "export", chores.whole_report, group=group or None)
+    return waiting.run(visit, "export", tasks.whole_report, group=group or None)
 
 
 def _few(visit: Visit, group: str) -> list[Person]:

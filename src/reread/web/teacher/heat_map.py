@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
-from reread.course.material import review
-from reread.course.progress import topic_labels
-from reread.course.report import overview
+from reread.course.content import review
+from reread.course.exports.report import overview
+from reread.course.mastery.standing import topic_labels
 from reread.reports.embedding import brief
 from reread.reports.folder import rules
 from reread.store import lms_scores

@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from reread import jobs, limits
-from reread.course.background import chores, uploads
+from reread.course import tasks
+from reread.course.importing import uploads
 from reread.errors import InputError
 from reread.store import imports
 from reread.web.teacher import waiting
@@ -48,7 +49,7 @@ def add_files(visit: Teaching, files: list[UploadFile]) -> Response:
 
 @router.post("/{course}/undo")
 def undo(visit: Teaching, number: Annotated[int, Form()]) -> Response:
-    return waiting.run(visit, "undo", chores.undo, number=number)
+    return waiting.run(visit, "undo", tasks.undo, number=number)
 
 
 @router.post("/jobs/{key}")

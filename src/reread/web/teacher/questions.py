@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from reread.course.curriculum import curriculum
-from reread.course.material import corrections, review
+from reread.course.content import corrections, review
+from reread.course.views.curriculum import curriculum
 from reread.reports.embedding import brief, embedded
 from reread.reports.feedback import Places
 from reread.reports.review import Candidate, question_row

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from reread.course.background import chores
-from reread.course.outside import libraries
+from reread.course import tasks
+from reread.course.advice import libraries
 from reread.web.teacher import waiting
 from reread.web.teacher.shared import (
     Text,
@@ -47,7 +47,7 @@ def attach(visit: Teaching, folder: Text = "") -> Response:
     """With no folder, the course has no library."""
     require_every_course(visit)
     if folder.strip():
-        return waiting.run(visit, "library", chores.attach_library, folder=folder.strip(' "'))
+        return waiting.run(visit, "library", tasks.attach_library, folder=folder.strip(' "'))
     libraries.detach(visit.store)
     return saved(visit, "readings")
 

@@ -4,11 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from reread.course import lifecycle
-from reread.course.background import chores
-from reread.course.material import outlines
-from reread.course.outside import libraries
-from reread.course.outside.shelf import GRADE
+from reread.course import lifecycle, tasks
+from reread.course.advice import libraries
+from reread.course.content import outlines
+from reread.course.views.outside import GRADE
 from reread.text.language import language_code
 from reread.web.teacher import waiting
 from reread.web.teacher.shared import Text, opens_every_course, saved, show
@@ -38,9 +37,7 @@ def set_grade(visit: Teaching, grade: Text = "", region: Text = "") -> Response:
 
 @router.post("/settings/links")
 def relink(visit: Teaching, spoken: Text, method: Text = "") -> Response:
-    return waiting.run(
-        visit, "relink", chores.relink, language=language_code(spoken), method=method
-    )
+    return waiting.run(visit, "relink", tasks.relink, language=language_code(spoken), method=method)
 
 
 @router.get("/topics")
@@ -52,4 +49,4 @@ def topics(visit: Teaching) -> Response:
 @router.post("/topics")
 def set_topics(visit: Teaching, outline: Text = "") -> Response:
     outlines.read_outline(outline, ())  # a slip shows at once, while Back still has the text
-    return waiting.run(visit, "topics", chores.set_topics, outline=outline)
+    return waiting.run(visit, "topics", tasks.set_topics, outline=outline)

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Form, HTTPException, Response
 
-from reread.course.report import in_a_register
+from reread.course.exports.report import in_a_register
 from reread.store import people
 from reread.store.people import Person
 from reread.web.visits import Visit

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from reread import accounts
-from reread.course import export
-from reread.course.background import chores
+from reread.course import tasks
+from reread.course.exports import export
 from reread.course.roster import classroom
 from reread.errors import InputError
-from reread.formats.saving import json_text
+from reread.formats.io.saving import json_text
 from reread.store import secrets
 from reread.store.people import Person
 from reread.web.teacher import waiting
@@ -64,12 +64,12 @@ def revoke(visit: Teaching, student: Text) -> Response:
 @router.post("/student/merge")
 def merge(visit: Teaching, student: Text, other: Text) -> Response:
     pair = [person_by_id(visit, name).id for name in (student, other)]
-    return waiting.run(visit, "students", chores.merge, students=pair)
+    return waiting.run(visit, "students", tasks.merge, students=pair)
 
 
 @router.post("/student/split")
 def split(visit: Teaching, member: Text) -> Response:
-    return waiting.run(visit, "students", chores.split, student=member)
+    return waiting.run(visit, "students", tasks.split, student=member)
 
 
 @router.post("/student/erase")
@@ -77,4 +77,4 @@ def erase(visit: Teaching, student: Text, sure: Annotated[bool, Form()] = False)
     _, person = visit.words, person_by_id(visit, student)
     if not sure:
         raise InputError(_("Tick the box to say that you are sure."))
-    return waiting.run(visit, "students", chores.erase, student=person.id)
+    return waiting.run(visit, "students", tasks.erase, student=person.id)

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Response
 
 from reread.course.trials import outcomes
-from reread.formats.survey import Reply
+from reread.formats.lists.survey import Reply
 from reread.store import trials
 from reread.web.visits import Studying, Visit
 

@@ -8,12 +8,13 @@ from fastapi.responses import HTMLResponse
 from starlette.datastructures import FormData
 
 from reread.course import Outcome
-from reread.course.report import overview
-from reread.course.trials import enrolment, outcomes, rounds
+from reread.course.advice import rounds
+from reread.course.exports.report import overview
+from reread.course.trials import enrolment, outcomes
 from reread.errors import InputError
 from reread.experiments import PAPER_ARMS, wording
-from reread.formats.source import Source
-from reread.formats.values import points_of, says_no_mark
+from reread.formats.io.source import Source
+from reread.formats.tables.values import points_of, says_no_mark
 from reread.reports.pages import render
 from reread.reports.sheets import Sheet
 from reread.store import people, trials

@@ -12,7 +12,7 @@ from pathlib import Path
 from reread.errors import InputError
 from reread.formats.banks.notes import Note
 from reread.formats.detect import detect
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 __all__ = ["Annotated", "Note", "annotate", "check_writable"]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from reread.errors import InputError
 from reread.formats.banks.notes import Note, without_notes
-from reread.formats.markup import escape
-from reread.formats.source import Source
-from reread.formats.xml import Element, parse_xml
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, parse_xml
+from reread.formats.markup.tex import escape
 
 # White space before a tag's ">" means nothing to any parser. This run of it signs the elements
 # that were made for a note, and the empty ones that were opened for it.

@@ -9,7 +9,7 @@ from reread.formats.banks.gift_syntax import Braces, Gift, Item, Span
 from reread.formats.banks.moodle_text import EMBEDDED
 from reread.formats.banks.notes import NOTE, Note
 from reread.formats.banks.writing.edits import Edit, edited
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 # A mark with a space in front was added with the note, unless a right answer's feedback needs it.
 _EARLIER = re.compile(rf"(?P<mark> #(?:###)?)?(?:{NOTE})+(?=(?P<needed>\s*#(?!###))?)")

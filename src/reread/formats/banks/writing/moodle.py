@@ -7,8 +7,8 @@ from reread.formats.banks import kinds
 from reread.formats.banks.moodle import credit_of, is_catch_all, scan, text_element
 from reread.formats.banks.notes import Note
 from reread.formats.banks.writing.edits import XmlFile, as_text, made
-from reread.formats.source import Source
-from reread.formats.xml import Element
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element
 
 _COMBINED = {
     *("multichoice", "calculatedmulti", "matching", "match", "randomsamatch", "gapselect"),

@@ -8,8 +8,8 @@ from reread.formats.banks.notes import Note
 from reread.formats.banks.qti import Reader
 from reread.formats.banks.writing import qti1, qti2
 from reread.formats.banks.writing.edits import XmlFile
-from reread.formats.source import Source
-from reread.formats.xml import name_of
+from reread.formats.io.source import Source
+from reread.formats.io.xml import name_of
 
 
 def write(source: Source, notes: Mapping[str, Note]) -> tuple[bytes, list[str]]:

@@ -5,7 +5,7 @@ import re
 from reread.formats.banks.notes import Note
 from reread.formats.banks.qti1 import is_html, score_of
 from reread.formats.banks.writing.edits import XmlFile, as_text, in_namespace_of, made
-from reread.formats.xml import Element, name_of
+from reread.formats.io.xml import Element, name_of
 
 _WRONG = re.compile("(?i)(general_?)?(incorrect|wrong)([ _]?(fb|answer|feedback))?|.*_IC")
 

@@ -5,8 +5,8 @@ import re
 from reread.formats.banks.notes import Note
 from reread.formats.banks.qti2 import Declaration, declarations, interactions
 from reread.formats.banks.writing.edits import XmlFile, in_namespace_of, made
-from reread.formats.markup import escape
-from reread.formats.xml import Element, name_of
+from reread.formats.io.xml import Element, name_of
+from reread.formats.markup.tex import escape
 
 _WRONG = re.compile("(?i)(general_?)?(incorrect|wrong)(_?(fb|answer|feedback))?|.*_IC")
 _OUTCOME = "REREAD_RIGHT"

@@ -24,8 +24,8 @@ from reread.formats.books.pdf.paragraphs import blocks_of
 from reread.formats.books.pdf.passages import items_of, place_of
 from reread.formats.books.pdf.spreads import single_pages
 from reread.formats.books.stream import Document
-from reread.formats.markup import tidy
-from reread.formats.source import Source
+from reread.formats.io.source import Source
+from reread.formats.markup.tex import tidy
 
 _OCR = (
     "Run text recognition (OCR) on it first, for example with OCRmyPDF or Acrobat's "

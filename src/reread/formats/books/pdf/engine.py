@@ -14,7 +14,7 @@ from pypdfium2 import raw
 
 from reread import limits
 from reread.errors import InputError
-from reread.formats.source import Source
+from reread.formats.io.source import Source
 
 LOCK = threading.RLock()
 """PDFium may be entered by one thread at a time, even for different files."""

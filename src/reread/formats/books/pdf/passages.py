@@ -8,7 +8,7 @@ from reread.formats.books.pdf.headings import LABELLED, run_in
 from reread.formats.books.pdf.hyphens import Hyphens
 from reread.formats.books.pdf.layout import BREAK, Block, Body, Page, Region
 from reread.formats.books.stream import MINOR, Heading, Item
-from reread.formats.markup import escape, tidy
+from reread.formats.markup.tex import escape, tidy
 
 
 def place_of(page: Page, file: str) -> Place:

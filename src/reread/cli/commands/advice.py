@@ -1,0 +1,115 @@
+"""`reread gaps`, `recommend` and `report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from reread.cli import options
+from reread.cli.course_options import CourseName, Group, Target, opened
+from reread.cli.terminal import say
+
+commands = typer.Typer()
+
+Student = Annotated[
+    str | None, Option(metavar="ID", help="One student, by id, e-mail address or name.")
+]
+Method = Annotated[
+    str, Option(metavar="NAME", help="Judge gaps by default, published, cfa, pfa or bkt.")
+]
+Wording = Annotated[
+    str | None,
+    Option("--language", metavar="CODE", help="Write in en, sv or de. Default: as the book."),
+]
+Folder = Annotated[
+    Path, Option("--output", "-o", metavar="FOLDER", help="An earlier report there is replaced.")
+]
+
+
+@commands.command()
+def gaps(
+    target: Target,
+    student: Student = None,
+    topic: Annotated[
+        str | None, Option(metavar="ID", help="One topic, with those under it.")
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Trace each figure to the answers behind it.")
+    ] = False,
+    method: Method = "default",
+    group: Group = None,
+    name: CourseName = None,
+    form: options.Format = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Show who is stuck on what."""
+    from reread.cli.output import Output
+    from reread.cli.views import gaps as gap_views
+
+    out = Output(form, output, [Path(target)])
+    with opened(target, name) as course:
+        rows = course.gaps(student=student, group=group, topic=topic, method=method)
+        if explain:
+            gap_views.show_evidence(out, rows, course.content.exercises)
+        else:
+            gap_views.show_gaps(out, rows)
+    say(gap_views.summary(rows))
+
+
+@commands.command()
+def recommend(
+    target: Target,
+    student: Student = None,
+    missed: Annotated[
+        str | None, Option(metavar="EXERCISE", help="What explains this question.")
+    ] = None,
+    section: Annotated[
+        str | None, Option(metavar="NUMBER", help="What to read on starting this section.")
+    ] = None,
+    top: Annotated[int, Option(min=1, metavar="N", help="The most readings for a student.")] = 5,
+    passages: Annotated[
+        bool, Option("--passages", help="Add each reading's text and its question to try.")
+    ] = False,
+    method: Annotated[
+        str, Option(metavar="NAME", help="As for gaps; for outside reading also content or tfidf.")
+    ] = "default",
+    language: Wording = None,
+    group: Group = None,
+    name: CourseName = None,
+    form: options.Format = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Say what to reread, and why. By default: for every student's gaps."""
+    from reread.cli.output import Output
+    from reread.cli.views import advice as advice_views
+    from reread.store import trials
+
+    out = Output(form, output, [Path(target)])
+    with opened(target, name) as course:
+        items = course.recommend(
+            student=student, missed=missed, section=section, group=group, top=top, method=method,
+            language=language,
+        )  # fmt: skip
+        names = {person.id: person.label for person in course.students()}
+        trial = trials.running(course.store) if student or not (missed or section) else None
+    advice_views.show_advice(out, items, names, passages)
+    if trial:
+        say(f"The trial {trial.name!r} is running: each student gets their arm's advice, if any.")
+    elif not items:
+        say(advice_views.why_nothing(missed, section))
+
+
+@commands.command()
+def report(
+    target: Target,
+    output: Folder,
+    method: Method = "default",
+    language: Wording = None,
+    group: Group = None,
+    name: CourseName = None,
+) -> None:
+    """Write the class report, and a reading sheet for each student."""
+    with opened(target, name) as course:
+        page = course.report(output, group=group, method=method, language=language)
+    say(f"Open {page}. The students' sheets are in {page.with_name('sheets')}.")

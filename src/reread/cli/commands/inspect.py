@@ -1,0 +1,129 @@
+"""`reread inspect`: what was read from a file, and what was skipped."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from reread.cli import options
+from reread.cli.terminal import counted
+from reread.errors import InputError
+
+if TYPE_CHECKING:
+    from reread.cli.output import Output
+    from reread.content import Place
+    from reread.formats import Inspection
+    from reread.formats.io.saving import Record
+
+
+def inspect(
+    file: Annotated[Path, Argument(help="A book, questions, results, students or topics.")],
+    shelf: Annotated[
+        bool,
+        Option("--shelf", help="FILE is a folder of books: read each, and list any that fail."),
+    ] = False,
+    level: options.Level = None,
+    book: options.BookName = None,
+    form: options.Format = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Show what was read from a file, and what was skipped."""
+    from reread import formats
+    from reread.cli.output import Output
+    from reread.cli.tables import table_text
+    from reread.formats.io.saving import json_text
+
+    out = Output(form, output, [file])
+    if shelf:
+        _inspect_shelf(out, file, level)
+        return
+    found = formats.inspect(file, level=level, book=book)
+    contents = _contents(found)
+    columns = list(contents[0]) if contents else []
+    skipped: list[Record] = [
+        {"what": item.what, "why": item.why, "where": _where(item.place)} for item in found.skipped
+    ]
+    if out.format == "json":
+        summary = {"format": found.format, **found.counts}
+        out.write(json_text(summary | {"skipped": skipped, "contents": contents}))
+        return
+
+    def table(width: int) -> str:
+        counts = ", ".join(f"{name} {count:,}" for name, count in found.counts.items())
+        left_out = table_text(["what", "why", "where"], skipped, width)
+        parts = [
+            table_text(columns, contents, width),
+            f"Skipped:\n{left_out}" if skipped else "Nothing was skipped.\n",
+            f"{found.format}: {counts}\n",
+        ]
+        return "\n".join(parts)
+
+    out.rows(columns, contents, table)
+
+
+def _inspect_shelf(out: "Output", folder: Path, level: int | None) -> None:
+    from reread import formats
+
+    columns = [
+        "book",
+        "title",
+        "chapters",
+        "sections",
+        "passages",
+        "questions",
+        "skipped",
+        "problem",
+    ]
+    rows: list[Record] = []
+    for name, book, problem in formats.read_shelf(folder, level=level):
+        row: dict[str, str | int] = {"book": name, "problem": problem}
+        if book:
+            row |= {"title": book.title, "skipped": len(book.skipped), **formats.counts_of(book)}
+        rows.append({column: row.get(column, "") for column in columns})
+    out.rows(columns, rows)
+    failed = sum(bool(row["problem"]) for row in rows)
+    if failed:
+        raise InputError(
+            f"{failed} of {counted(len(rows), 'book')} failed: see the column 'problem'."
+        )
+
+
+def _contents(found: "Inspection") -> list["Record"]:
+    from reread.content import Book, Results
+    from reread.formats.lists.students import Roster
+
+    if isinstance(found.content, Roster):
+        students = found.content.students
+        return [{"id": s.id, "name": s.name, "class": s.group, "email": s.email} for s in students]
+    if isinstance(found.content, tuple):
+        return [{"id": t.id, "title": t.title, "parent": t.parent} for t in found.content]
+    if isinstance(found.content, Results):
+        scores: dict[str, list[float]] = {}
+        for answer in found.content.answers:
+            scores.setdefault(answer.exercise, []).append(answer.score)
+        texts = {exercise.id: exercise.text for exercise in found.content.exercises}
+        return [
+            {
+                "exercise": name,
+                "question": texts.get(name, ""),
+                "answers": len(marks),
+                "mean": round(sum(marks) / len(marks), 2),
+            }
+            for name, marks in scores.items()
+        ]
+    if isinstance(found.content, Book):
+        paged = any(section.place.page for section in found.content.sections)
+        return [
+            {"section": section.id, "title": section.title, "passages": len(section.passages)}
+            | ({"page": section.place.page} if paged else {})
+            for section in found.content.sections
+        ]
+    return [
+        {"id": e.id, "kind": e.kind, "question": e.text, "answer": " | ".join(e.answers)}
+        for e in found.content
+    ]
+
+
+def _where(place: "Place") -> str:
+    parts = [place.file, place.line and f"line {place.line}", place.page and f"page {place.page}"]
+    return ", ".join(str(part) for part in parts if part)

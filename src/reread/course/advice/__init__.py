@@ -1,0 +1,1 @@
+"""What a student is shown: readings, practice, search and approved outside reading."""

@@ -1,0 +1,229 @@
+"""Attach a library to a course, and decide what of it students may see."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reread.content import Resource
+from reread.course.advice.reading import librarian
+from reread.course.outcome import Outcome, some
+from reread.course.views import outside as stored
+from reread.course.views.outside import DECISIONS, FITS, FOLDER, GRADE, ORIGIN, open_library
+from reread.errors import InputError
+from reread.progress import Progress, silent
+from reread.recommend.excerpts import minutes_for
+from reread.recommend.outside.offering import Librarian
+from reread.recommend.outside.values import Article
+from reread.recommend.values import Outside
+from reread.store import Snapshot, Store
+from reread.store.draft import Draft, save_derived
+from reread.text.language import NAMES
+
+
+class Source(NamedTuple):
+    name: str
+    licence: str
+    items: int
+    approved: bool
+
+
+class Attached(NamedTuple):
+    """`problem` says if the folder is missing or has changed. `grade` is as the teacher gave it.
+
+    `age` is the students', from that grade or else as predicted from the book.
+    """
+
+    folder: str
+    problem: str
+    sources: list[Source]
+    grade: str
+    age: float | None
+
+
+def attach(
+    store: Store,
+    folder: str | PathLike[str],
+    *,
+    preview: bool = False,
+    progress: Progress = silent,
+) -> Outcome:
+    """Match a library to the course, in place of any other. Do it again when the library grows."""
+    from reread.library import Library
+
+    path = Path(folder).resolve()
+    if path.is_file():
+        raise InputError(
+            f"{folder} is a file, and a library is a folder. Make one from it with "
+            f"`reread library add FOLDER {folder}`, then add FOLDER to the course."
+        )
+    with Library.open(path) as library, store.changing() as base:
+        if not base.sections:
+            raise InputError("The course has no book yet. Add one before its library.")
+        draft = Draft(base, settings={FOLDER: str(path)})
+        found = stored.derive_shelf(draft, library, progress)
+        moved = base.settings.get(FOLDER) != str(path)
+        outcome = Outcome(path.name, changes=bool(draft.results) or moved)
+        outcome.counts["candidate readings"] = len(found.articles)
+        outcome.counts["sections served"] = sum(map(bool, found.fits.values()))
+        if moved and (old := base.settings.get(FOLDER)):
+            outcome.notes.append(f"A course has one library: this takes the place of {old}.")
+        if not found.articles:
+            outcome.counts["readings"] = sum(s.items for s in library.sources())
+            outcome.notes.append(f"Nothing in it fits the book. {_remedy(library.language, base)}")
+        elif waiting := _unapproved(draft.snapshot(), found.articles.values()):
+            outcome.notes.append(
+                "Students get only what you approve. See `reread outside list COURSE`, or approve "
+                f"a whole source with `reread outside approve COURSE --source NAME`: {waiting}."
+            )
+        if not preview:
+            save_derived(store, draft)
+    return outcome
+
+
+def _remedy(language: str, snapshot: Snapshot) -> str:
+    if language == snapshot.language or not {language, snapshot.language} <= NAMES.keys():
+        return "Add sources on the book's subject, in its language."
+    return (
+        f"The library is in {NAMES[language].title()} and the book in "
+        f"{NAMES[snapshot.language].title()}. Make a library in the book's language."
+    )
+
+
+def _unapproved(snapshot: Snapshot, articles: Iterable[Article]) -> str:
+    decided = stored.decisions(snapshot)
+    return some(sorted({a.source for a in articles if decided.status(a) == "new"}))
+
+
+def detach(store: Store) -> None:
+    """Offer no more outside reading. Decisions are kept in case the library comes back."""
+    with store.changing() as base:
+        draft = Draft(base, settings={FOLDER: None})
+        for name in (FITS, ORIGIN):
+            draft.keep(name, 0, "", None)
+        save_derived(store, draft)
+
+
+def attached(store: Store) -> Attached | None:
+    snapshot = store.snapshot()
+    if not (folder := snapshot.settings.get(FOLDER)):
+        return None
+    origin, problem = snapshot.computed(ORIGIN), ""
+    try:
+        with open_library(snapshot) as library:
+            if library.revision != origin["revision"]:
+                problem = stored.changed(folder)
+    except InputError as error:
+        problem = str(error)
+    approved = snapshot.derived(stored.decisions).sources
+    sources = [Source(name, terms, n, name in approved) for name, terms, n in origin["sources"]]
+    grade = (snapshot.settings.get(GRADE) or {}).get("name", "")
+    return Attached(folder, problem, sources, grade, snapshot.derived(stored.shelf).age)
+
+
+def require_librarian(snapshot: Snapshot) -> Librarian:
+    if found := snapshot.derived(librarian):
+        return found
+    raise InputError(stored.NO_LIBRARY)
+
+
+def candidates(store: Store, section: str | None = None) -> list[Outside]:
+    """For the teacher: all that could be offered for one section or for each, blocked or not."""
+    snapshot = store.snapshot()
+    found = snapshot.derived(librarian)
+    names = list(snapshot.sections) if section is None else [snapshot.section_id(str(section))]
+    return [item for name in names for item in found.candidates(name)] if found else []
+
+
+def decide(
+    store: Store,
+    action: Literal["approve", "block", "clear"],
+    ids: Iterable[str] = (),
+    *,
+    source: str | None = None,
+) -> None:
+    """Decide on items, by id or title, or on a whole `source`. An item's own verdict wins.
+
+    Blocking a source withdraws every approval in it, and clearing one only that of the whole.
+    """
+    if action not in ("approve", "block", "clear"):
+        raise InputError(f"An outside reading can be approved, blocked or cleared, not {action!r}.")
+    with store.changing() as base:
+        require_librarian(base)
+        names = [_article(base, name).id for name in ([ids] if isinstance(ids, str) else ids)]
+        now = stored.stored_decisions(base)
+        if source is not None and source not in now["origins"]:
+            known = some(list(now["origins"]), 30)
+            raise InputError(f"The library has no source {source!r}. It has {known}.")
+        if source is not None:
+            now["sources"] = sorted({*now["sources"]} - {source}) + [source] * (action == "approve")
+        if source is not None and action == "block":
+            now = stored.without_approvals(now, {source})
+        for name in names:
+            now["items"].pop(name, None)
+            if action != "clear":
+                now["items"][name] = "approved" if action == "approve" else "blocked"
+        if action != "approve":
+            now["pins"] = [(key, row) for key, row in now["pins"] if row[0] not in names]
+        save_derived(store, Draft(base, settings={DECISIONS: now}))
+
+
+def pin(store: Store, section: str, id: str, pinned: bool = True) -> None:
+    """Put any item of the library first among a section's outside readings, and approve it."""
+    with store.changing() as base:
+        require_librarian(base)
+        key, article = base.live("section")[base.section_id(str(section))].key, _article(base, id)
+        now = stored.stored_decisions(base)
+        others = [(own, row) for own, row in now["pins"] if (own, row[0]) != (key, article.id)]
+        if not pinned and len(others) == len(now["pins"]):
+            raise InputError(f"{article.title!r} is not pinned to section {section}.")
+        now["pins"] = [*others, (key, article)] if pinned else others
+        now["items"] |= {article.id: "approved"} if pinned else {}
+        save_derived(store, Draft(base, settings={DECISIONS: now}))
+
+
+def set_grade(store: Store, grade: str | int | None, region: str | None = None) -> None:
+    """The course's grade, as `region` numbers it. With None, it is predicted from the book."""
+    from reread.formats.tables.grade_names import parse_grades
+    from reread.grades import find_region
+
+    value = None
+    if grade is not None and (grades := parse_grades(grade, "The course's grade")):
+        place = find_region(region)
+        age = sum(map(place.age, grades)) / len(grades)
+        value = {"name": f"{grade} ({place.code})", "age": age}
+    with store.changing() as base:
+        save_derived(store, Draft(base, settings={GRADE: value}))
+
+
+def read(store: Store, id: str, *, teacher: bool = False) -> Resource:
+    """An item with its whole text. Only a teacher can read one that isn't approved."""
+    snapshot = store.snapshot()
+    try:
+        with open_library(snapshot) as library:
+            item = library.get(id) or (library.find(id) if teacher else None)
+    except InputError:
+        if teacher:
+            raise
+        raise InputError("This reading can't be opened just now. Tell your teacher.") from None
+    if item and (teacher or snapshot.derived(stored.decisions).status(item) == "approved"):
+        return item
+    raise InputError(f"The course has no outside reading {id!r}.")
+
+
+def _article(snapshot: Snapshot, name: str) -> Article:
+    """By id or title: among the candidates and pins, else anywhere in the library."""
+    pins = snapshot.derived(stored.decisions).pins.values()
+    known = {a.id: a for own in pins for a in own} | {**snapshot.derived(stored.shelf).articles}
+    if name in known:
+        return known[name]
+    titled = [a for a in known.values() if a.title.casefold() == name.strip().casefold()]
+    if len(titled) > 1:
+        ids = some([article.id for article in titled])
+        raise InputError(f"Several readings are called {name!r}. Name one of: {ids}.")
+    if titled:
+        return titled[0]
+    with open_library(snapshot) as library:
+        if item := library.get(name) or library.find(name):
+            return Article.of(item, minutes_for(item.text))
+    raise InputError(f"The library has no item {name!r}. `reread outside list COURSE` shows ids.")

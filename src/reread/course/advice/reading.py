@@ -1,0 +1,145 @@
+"""The one door for advice. Every command, sheet, page and API call comes through `advise`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from reread.course.mastery.standing import chosen, learners
+from reread.course.trials.arms import by_arm
+from reread.course.views.curriculum import concept_map, curriculum, topic_readings
+from reread.course.views.outside import librarian_for
+from reread.errors import InputError
+from reread.messages import LANGUAGES, Message, Translator, language_of, translator
+from reread.recommend import MOST, Choice, Learner, Material, Occasion, Suggestion, suggest
+from reread.recommend.outside.offering import BASELINES, Librarian
+from reread.store import Snapshot, Store, advice_log
+from reread.store.people import Person
+
+Audience = Mapping[Person, Learner] | None
+"""Those whom advice is for. None is anyone."""
+
+
+def recommend(
+    store: Store,
+    *,
+    student: str | None = None,
+    missed: str | None = None,
+    section: str | None = None,
+    group: str | None = None,
+    top: int = MOST,
+    method: str = "default",
+    language: str | None = None,
+    approved_only: bool = False,
+) -> list[Suggestion]:
+    """What to read for a student's gaps, after a `missed` question, or on starting a `section`.
+
+    With no student, gaps are everyone's, and advice on a question or section is for anyone.
+    That is the teacher's view, with unapproved outside reading too, unless `approved_only`.
+    """
+    snapshot = store.snapshot()
+    if missed is not None and section is not None:
+        raise InputError("Give a missed question or a section to start, not both.")
+    if top < 1:
+        raise InputError(f"Ask for at least one reading, not {top}.")
+    occasion = Occasion()
+    if missed is not None:
+        occasion = Occasion("missed", snapshot.exercise_id(str(missed)))
+    elif section is not None:
+        occasion = Occasion("section", snapshot.section_id(str(section)))
+    anyone = student is None and group is None and occasion.kind != "gaps"
+    persons = [] if anyone else chosen(store, student, group)
+    known = learners(store, snapshot, persons, "default" if method in BASELINES else method)
+    audience = None if anyone else known
+    words, teacher = words_for(snapshot, language), anyone and not approved_only
+    lists = advise(store, snapshot, audience, occasion, words, top, method=method, teacher=teacher)
+    return [item for items in lists.values() for item in items]
+
+
+def advise(
+    store: Store,
+    snapshot: Snapshot,
+    audience: Audience,
+    occasion: Occasion,
+    words: Translator,
+    most: int = MOST,
+    *,
+    method: str = "default",
+    teacher: bool = False,
+) -> dict[Person | None, list[Suggestion]]:
+    """Each one's list, as the teacher's choices and any trial have it. It is logged first."""
+    course = snapshot.derived(material)
+    readers = [(None, None)] if audience is None else list(audience.items())
+
+    def usual(
+        learner: Learner | None, occasion: Occasion, most: int, method: str
+    ) -> list[Suggestion]:
+        own = suggest(course, learner, occasion, words, most)
+        if outside := snapshot.derived(librarian):
+            return own + outside.suggest(
+                learner, occasion, words, after=own, most=most, method=method, teacher=teacher
+            )
+        return own
+
+    in_trial = {}
+    if audience or not teacher:
+        in_trial = by_arm(store, snapshot, audience, usual, occasion, most, words)
+    lists = {
+        person: in_trial[person] if person in in_trial else usual(learner, occasion, most, method)
+        for person, learner in readers
+    }
+    shown = [advice_log.Shown(p, *occasion, list(map(_logged, own))) for p, own in lists.items()]
+    keys = advice_log.log(store, shown)
+    return {
+        person: [replace(item, key=key) for item in items]
+        for (person, items), key in zip(lists.items(), keys, strict=True)
+    }
+
+
+def words_for(snapshot: Snapshot, language: str | None) -> Translator:
+    """The language asked for, else the book's."""
+    if language and language_of(language) not in LANGUAGES:
+        raise InputError(
+            Message(
+                "Reread can't write in {language!r}. Choose one of: {known}.",
+                language=language,
+                known=", ".join(LANGUAGES),
+            )
+        )
+    return translator(language or snapshot.language)
+
+
+def librarian(snapshot: Snapshot) -> Librarian | None:
+    return librarian_for(snapshot, snapshot.derived(material))
+
+
+def material(snapshot: Snapshot) -> Material:
+    choices = [
+        Choice(c.action, c.subject, c.target, c.passage)
+        if c.target in snapshot.sections
+        else Choice(c.action, c.subject, url=c.target, title=c.title)
+        for c in snapshot.corrections
+        if c.kind == "reading"
+    ]
+    return Material(
+        snapshot.sections,
+        snapshot.exercises,
+        snapshot.links,
+        snapshot.derived(curriculum),
+        snapshot.derived(concept_map),
+        snapshot.released,
+        choices,
+        snapshot.derived(topic_readings),
+        snapshot.book_titles,
+    )
+
+
+def _logged(item: Suggestion) -> dict[str, object]:
+    return {
+        "source": item.source,
+        "section": item.section,
+        "title": item.title,
+        "url": item.url,
+        "passages": [passage.id for passage in item.passages],
+        "question": item.question.id if item.question else "",
+        "reasons": item.reasons,
+        "score": round(item.score, 3),
+    } | ({"item": item.outside.id} if item.outside else {})

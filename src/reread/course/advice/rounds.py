@@ -1,0 +1,68 @@
+"""Rounds of advice before named tests. A round is made once, and then stays as it was sent."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from reread.course.advice.reading import advise, words_for
+from reread.course.mastery.standing import learners
+from reread.course.trials.enrolment import checked_name, members, require
+from reread.errors import InputError
+from reread.recommend import Occasion, Suggestion, Term
+from reread.recommend.values import Outside
+from reread.store import Snapshot, Store, people, trials
+from reread.store.people import Person, folded
+
+_PLAIN = ("rank", "source", "section", "title", "minutes", "page", "url", "label", "book")
+
+
+def send(store: Store, name: str, test: str, *, language: str | None = None) -> bool:
+    """Freeze each student's advice as the round before `test`. False if it was sent before."""
+    test = checked_name(test, "test")
+    with store.changing() as snapshot:
+        if _round(store, require(store, name), test):
+            return False
+        trial = require(store, name, running=True)
+        known = learners(store, snapshot, list(members(store, trial)))
+        if not known:
+            raise InputError(f"The trial {trial.name!r} has no students left. Add some first.")
+        lists = advise(store, snapshot, known, Occasion(), words_for(snapshot, language))
+        trials.freeze(store, trial, test, {p: list(map(_frozen, lists[p])) for p in known})
+    return True
+
+
+def sent(store: Store, name: str, test: str) -> dict[Person, list[Suggestion]]:
+    """A round's lists. Passages that have left the book since are missing from them."""
+    trial, snapshot = require(store, name), store.snapshot()
+    if (found := _round(store, trial, test)) is None:
+        raise InputError(f"The trial {trial.name!r} has no round before {test!r}. Send it first.")
+    return {
+        person: [_thawed(item, person, snapshot) for item in items]
+        for person, items in trials.sent(store, trial, found, people.everyone(store)).items()
+    }
+
+
+def _round(store: Store, trial: trials.Trial, test: str) -> str | None:
+    return next(
+        (r.test for r in trials.rounds(store, trial) if folded(r.test) == folded(test)), None
+    )
+
+
+def _frozen(item: Suggestion) -> dict[str, object]:
+    return {name: getattr(item, name) for name in (*_PLAIN, "reasons", "terms", "outside")} | {
+        "passages": [passage.id for passage in item.passages],
+        "question": item.question.id if item.question else "",
+    }
+
+
+def _thawed(item: Mapping[str, Any], person: Person, snapshot: Snapshot) -> Suggestion:
+    section = snapshot.sections.get(item["section"])
+    outside = Outside(*item["outside"]) if item["outside"] else None
+    return Suggestion(
+        person.id,
+        **{name: item[name] for name in _PLAIN},
+        reasons=tuple(item["reasons"]),
+        terms=tuple(Term(*term)._replace(about=tuple(term[2])) for term in item["terms"]),
+        passages=tuple(p for p in section.passages if p.id in item["passages"]) if section else (),
+        outside=outside and outside._replace(concepts=tuple(outside.concepts)),
+        question=snapshot.exercises.get(item["question"]),
+    )

@@ -1,0 +1,1 @@
+"""Links, concepts and fitted parameters, computed from what is stored."""

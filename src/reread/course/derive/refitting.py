@@ -1,0 +1,44 @@
+"""Fit the student model again when enough answers have been recorded one at a time."""
+
+from typing import Any
+
+from reread import jobs
+from reread.course.derive.rebuild import refit
+from reread.jobs.worker import JobContext
+from reread.store import Store, codec, teachers, work
+
+KIND = "refit"
+
+LEAST_NEW = 30
+GROWTH = 0.2
+_HOUR = 3_600_000_000
+
+
+def start_if_due(store: Store) -> bool:
+    """Whether a fit is due. It runs as a job, so the server's own process is left to students."""
+    if not _is_due(store):
+        return False
+    earlier = jobs.listed(store.database, course=store.course, kind=KIND)
+    if all(job.state != "running" for job in earlier):
+        for job in earlier:
+            jobs.discard(store.database, job)
+        for teacher in teachers.of_course(store.database, store.course)[:1]:
+            job = jobs.new(store.database, teacher, store.course, KIND)
+            jobs.start(store.database, job, refit_if_due)
+    return True
+
+
+def refit_if_due(context: JobContext) -> dict[str, Any]:
+    store = context.store
+    with store.changing():
+        if _is_due(store):  # another server may have come first
+            refit(store)
+    jobs.discard(context.database, context.job)
+    return {}
+
+
+def _is_due(store: Store) -> bool:
+    """Often while a course is young and each answer tells much, and hourly after that."""
+    last, count, time = store.snapshot().settings.get("fitted", (0, 0, 0))
+    new = work.recorded_after(store.database, last, store.course).get(store.course, 0)
+    return new >= LEAST_NEW and (new >= GROWTH * count or codec.now() - time > _HOUR)

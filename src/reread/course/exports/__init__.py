@@ -1,0 +1,1 @@
+"""A course as tables, reports and files."""

@@ -1,0 +1,92 @@
+"""The class report and the reading sheets."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from reread.course.advice.reading import advise, material, words_for
+from reread.course.mastery.standing import gap_rows, learners
+from reread.course.trials.arms import blinded
+from reread.recommend import Occasion, Suggestion
+from reread.reports.folder import Heading, check_folder, write_report
+from reread.reports.overview import Overview
+from reread.reports.rows import StudentRows
+from reread.store import Store, people
+from reread.students import ItemStatistics, item_statistics
+
+
+def report(
+    store: Store,
+    folder: str | PathLike[str],
+    *,
+    group: str | None = None,
+    method: str = "default",
+    language: str | None = None,
+    sent: Mapping[people.Person, Sequence[Suggestion]] | None = None,
+) -> Path:
+    """Write them into the folder, in place of any earlier report. Gives the page to open."""
+    check_folder(Path(folder))
+    found = overview(store, people.everyone(store, group), group, method, language, sent=sent)
+    return write_report(Path(folder), *found, cache(store.image))
+
+
+def overview(
+    store: Store,
+    persons: Sequence[people.Person],
+    group: str | None = None,
+    method: str = "default",
+    language: str | None = None,
+    *,
+    advised: bool = True,
+    sent: Mapping[people.Person, Sequence[Suggestion]] | None = None,
+) -> tuple[Heading, Overview]:
+    """What a report on these students shows. Advice is logged as shown, so it can be left out.
+
+    With `sent`, the sheets hold that round of a trial and nothing newer.
+    """
+    snapshot = store.snapshot()
+    words, course = words_for(snapshot, language), snapshot.derived(material)
+    persons = sorted(persons, key=in_a_register)
+    known = learners(store, snapshot, persons, method)
+    advice = {}
+    if advised and not sent:
+        advice = advise(store, snapshot, known, Occasion(), words, method=method)
+    blind = blinded(store, persons)
+    namesakes = Counter(person.label for person in persons)
+    students = [
+        StudentRows(
+            person.id,
+            person.label if namesakes[person.label] == 1 else f"{person.label} ({person.id})",
+            gap_rows(snapshot, {person: learner}),
+            sent.get(person, ()) if sent else advice.get(person, ()),
+            blind=bool(sent) or person in blind,
+        )
+        for person, learner in known.items()
+    ]
+    answers = [answer for learner in known.values() for answer in learner.answers]
+    items = _rounded(item_statistics(answers, course.curriculum))
+    simulated = bool(snapshot.settings.get("simulated"))
+    heading = Heading(snapshot.name, group or "", date.today(), words.language, method, simulated)
+    set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
+    return heading, Overview(course, students, items, set_aside)
+
+
+def in_a_register(person: people.Person) -> list[str]:
+    """By name, with s2 before s10."""
+    return [
+        part.zfill(12) if part.isdigit() else part
+        for part in re.split(r"(\d+)", people.folded(person.label))
+    ]
+
+
+def _rounded(items: Sequence[ItemStatistics]) -> list[ItemStatistics]:
+    return [
+        ItemStatistics._make(
+            round(value, 3) if isinstance(value, float) else value for value in item
+        )
+        for item in items
+    ]

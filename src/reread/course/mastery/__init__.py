@@ -1,0 +1,1 @@
+"""Each student's mastery of each topic."""

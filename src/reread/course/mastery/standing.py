@@ -1,0 +1,139 @@
+"""Each student's standing on each topic, and the answers behind it."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from reread import students
+from reread.course.derive.rebuild import fit
+from reread.course.views.curriculum import MODEL_VERSION, curriculum
+from reread.errors import InputError
+from reread.recommend import Learner
+from reread.reports.rows import GapRow
+from reread.store import Snapshot, Store, people, work
+from reread.store.codec import from_micros
+from reread.store.draft import Draft
+
+log = logging.getLogger(__name__)
+
+
+def gaps(
+    store: Store,
+    *,
+    student: str | None = None,
+    group: str | None = None,
+    topic: str | None = None,
+    method: str = "default",
+) -> list[GapRow]:
+    """Every topic, or one with those under it, for one student, one class or everyone."""
+    snapshot = store.snapshot()
+    paths = snapshot.derived(curriculum).paths
+    wanted = None if topic is None else _topic_id(snapshot, topic)
+    known = learners(store, snapshot, chosen(store, student, group), method)
+    # One at a time, so that each student's state is freed as soon as it has been read.
+    rows = (row for one in list(known) for row in gap_rows(snapshot, {one: known.pop(one)}))
+    return [row for row in rows if wanted is None or wanted in paths[row.topic]]
+
+
+def chosen(store: Store, student: str | None, group: str | None) -> list[people.Person]:
+    if student is None:
+        return people.everyone(store, group)
+    person = people.require(store, str(student))
+    if group is not None and person not in people.everyone(store, group):
+        raise InputError(f"{person.label} is not in the class {group!r}. Leave out --class.")
+    return [person]
+
+
+def learners(
+    store: Store, snapshot: Snapshot, persons: Sequence[people.Person], method: str = "default"
+) -> dict[people.Person, Learner]:
+    """What is known of each student at this moment."""
+    model = model_for(store, snapshot, method)
+    found = {}
+    for person, rows, read in work.rows_of(store, persons):
+        _, answers, readings = work.history_from(person, rows, read, snapshot.ids)
+        # These only date the readings. An undated answer is as old as its import.
+        misses = (row for row in work.standing(rows if readings else ()) if row.score < 1)
+        missed_at = {snapshot.ids.get(row.exercise, ""): from_micros(row.moment) for row in misses}
+        found[person] = Learner(
+            person.id, answers, readings, model, method == "published", missed_at
+        )
+    return found
+
+
+def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list[GapRow]:
+    labels, paths = snapshot.derived(topic_labels), snapshot.derived(curriculum).paths
+    return [
+        GapRow(
+            person.id, s.topic, s.title, round(s.mastery, 3), round(s.low, 3), round(s.high, 3),
+            s.answers, s.status, person.label, labels[s.topic], "".join(paths[s.topic][1:2]),
+            s.evidence, s.terms if s.evidence else {},
+        )
+        for person, learner in known.items()
+        for s in learner.judged()
+    ]  # fmt: skip
+
+
+def topic_labels(snapshot: Snapshot) -> dict[str, str]:
+    """Titles, with the numbers that the book prints and no others."""
+    tree = snapshot.derived(curriculum)
+    labels = {topic.id: topic.title for topic in tree.topics}
+    if snapshot.topics:
+        return labels
+    for name, section in snapshot.sections.items():
+        labels[name] = section.label
+        if chapter := section.chapter:
+            labels[tree.paths[name][1]] = f"{chapter.number} {chapter.title}".strip()
+    return labels
+
+
+def model_for(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:
+    """Only the default is stored. Another is fitted when asked for, on all the course's work."""
+    if method == "default":
+        return snapshot.derived(_StoredModel(store))
+    if method == "published":  # it needs no fit, and sets no question aside
+        return students.load(None, snapshot.derived(curriculum))
+    if method not in students.METHODS:
+        names = ", ".join([*students.METHODS, "published"])
+        raise InputError(f"There is no method {method!r}. Choose one of: {names}.")
+    histories = work.histories(store)
+    answers = [answer for history in histories for answer in history.answers]
+    readings = [reading for history in histories for reading in history.readings]
+    return students.fit(answers, readings, snapshot.derived(curriculum), method)
+
+
+@dataclass(frozen=True)
+class _StoredModel:
+    """Parameters mean something only to the version that fitted them, so another's aren't used."""
+
+    store: Store
+
+    def __call__(self, snapshot: Snapshot) -> students.StudentModel:
+        draft, stored = Draft(snapshot), snapshot.results.get(("student-model", 0))
+        if stored and stored.method != MODEL_VERSION:
+            log.warning(
+                "Another release fitted the student model of %s. It is fitted again each time, so "
+                "mastery may differ from before. Store the new fit with `reread relink`.",
+                snapshot.name,
+            )
+            fit(self.store, draft)
+        parameters = draft.snapshot().computed("student-model")
+        return students.load(parameters, snapshot.derived(curriculum))
+
+
+def _topic_id(snapshot: Snapshot, name: str) -> str:
+    labels = snapshot.derived(topic_labels)
+    if name in labels:
+        return name
+    wanted = name.strip().casefold()
+    found = [
+        topic.id
+        for topic in snapshot.derived(curriculum).topics
+        if wanted in (topic.title.casefold(), labels[topic.id].casefold())
+    ]
+    if len(found) != 1:
+        remedy = (
+            f"one of {', '.join(found)}" if found else "a topic from `reread gaps --format csv`"
+        )
+        raise InputError(f"{name!r} doesn't name one topic of the course. Give {remedy}.")
+    return found[0]

@@ -1,1 +1,0 @@
-"""A course's reading beyond the book."""

@@ -1,1 +1,0 @@
-"""What a student does in the reader."""

@@ -1,0 +1,68 @@
+"""The slow use cases as background jobs. Each gives its `notes`, or the `file` that it made."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from reread.course import lifecycle
+from reread.course.advice import libraries
+from reread.course.content import outlines
+from reread.course.exports import export
+from reread.course.exports.report import report
+from reread.course.roster import classroom
+from reread.jobs.worker import JobContext
+from reread.store import people
+
+Result = dict[str, Any]
+
+
+def undo(context: JobContext, number: int) -> Result:
+    lifecycle.undo_import(context.store, number, progress=context.progress)
+    return {}
+
+
+def relink(context: JobContext, language: str, method: str) -> Result:
+    lifecycle.relink(
+        context.store, language=language or None, method=method or None, progress=context.progress
+    )
+    return {}
+
+
+def set_topics(context: JobContext, outline: str) -> Result:
+    return {"notes": outlines.set_topics(context.store, outline, context.progress).notes}
+
+
+def attach_library(context: JobContext, folder: str) -> Result:
+    libraries.attach(context.store, folder, progress=context.progress)
+    return {}
+
+
+def merge(context: JobContext, students: Sequence[str]) -> Result:
+    classroom.merge_students(context.store, students)
+    return {}
+
+
+def split(context: JobContext, student: str) -> Result:
+    classroom.split_student(context.store, student)
+    return {}
+
+
+def erase(context: JobContext, student: str) -> Result:
+    store = context.store
+    return {"notes": classroom.erase_person(store, people.require(store, student)).notes}
+
+
+def export_everything(context: JobContext) -> Result:
+    export.export_folder(context.store, context.folder / "export")
+    return _zipped(context.folder / "export")
+
+
+def whole_report(context: JobContext, group: str | None) -> Result:
+    return _zipped(report(context.store, context.folder / "report", group=group).parent)
+
+
+def _zipped(folder: Path) -> Result:
+    shutil.make_archive(str(folder), "zip", folder)
+    shutil.rmtree(folder)
+    return {"file": f"{folder.name}.zip"}

@@ -1,0 +1,1 @@
+"""Read-only pictures of a course's stored content."""

@@ -1,0 +1,175 @@
+"""A course's outside reading as it is stored. Call each reader by `snapshot.derived`.
+
+The settings hold what the teacher entered: `library`, `outside-decisions` and `grade`. The fits
+are computed, and name sections by key, so that they outlast a renumbering.
+"""
+
+import logging
+from collections.abc import Set
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reread.concepts import Weighted
+from reread.course.views.curriculum import concept_map
+from reread.errors import InputError
+from reread.progress import Progress
+from reread.recommend import Material
+from reread.recommend.outside.offering import Librarian
+from reread.recommend.outside.values import VERSION, Article, Decisions, Fit, Shelf
+from reread.store import Snapshot
+from reread.store.draft import Draft
+
+if TYPE_CHECKING:
+    from reread.library import Library
+    from reread.recommend.outside.published import ConceptIndex, UnitFinder
+
+FOLDER, DECISIONS, GRADE = SETTINGS = "library", "outside-decisions", "grade"
+FITS, ORIGIN = "outside-fits", "outside-origin"
+NO_LIBRARY = "The course has no library. Add one with: reread add COURSE library PATH"
+
+log = logging.getLogger(__name__)
+
+
+def shelf(snapshot: Snapshot) -> Shelf:
+    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or Shelf({}, {}, None)
+    grade = snapshot.settings.get(GRADE)
+    return Shelf(found.articles, found.fits, grade["age"] if grade else found.age)
+
+
+def _method() -> str:
+    return f"outside {VERSION} of Reread {version('reread')}"
+
+
+def _parsed(snapshot: Snapshot, stored: dict[str, Any]) -> Shelf:
+    fits = {
+        snapshot.ids[key]: [
+            Fit(name, value, tuple(Weighted(*pair) for pair in teaches), *rest)
+            for name, value, teaches, *rest in own
+        ]
+        for key, own in stored["fits"]
+        if key in snapshot.ids
+    }
+    articles = {row[0]: Article(*row) for row in stored["articles"]}
+    return Shelf(articles, fits, stored["age"])
+
+
+def decisions(snapshot: Snapshot) -> Decisions:
+    stored = stored_decisions(snapshot)
+    pins: dict[str, list[Article]] = {}
+    for key, row in stored["pins"]:
+        if key in snapshot.ids:
+            pins.setdefault(snapshot.ids[key], []).append(Article(*row))
+    return Decisions(frozenset(stored["sources"]), stored["items"], pins)
+
+
+def stored_decisions(snapshot: Snapshot) -> dict[str, Any]:
+    """A copy to change. `origins` says where each source that was decided on came from."""
+    stored = snapshot.settings.get(DECISIONS) or {}
+    return {
+        "sources": list(stored.get("sources", ())),
+        "items": dict(stored.get("items", {})),
+        "pins": list(stored.get("pins", ())),
+        "origins": dict(stored.get("origins", {})),
+    }
+
+
+def without_approvals(stored: dict[str, Any], sources: Set[str]) -> dict[str, Any]:
+    """Blocks stay."""
+    own = tuple(f"{name}/" for name in sources)
+    return stored | {
+        "sources": [name for name in stored["sources"] if name not in sources],
+        "items": {
+            k: v for k, v in stored["items"].items() if v == "blocked" or not k.startswith(own)
+        },
+        "pins": [(key, row) for key, row in stored["pins"] if Article(*row).source not in sources],
+    }
+
+
+def librarian_for(snapshot: Snapshot, material: Material) -> Librarian | None:
+    """None where the course has no library."""
+    if not (folder := snapshot.settings.get(FOLDER)):
+        return None
+    if not Path(folder).is_dir():
+        log.warning("%s Until then, outside readings have only summary and link.", _missing(folder))
+
+    @cache
+    def index() -> "ConceptIndex":
+        from reread.recommend.outside.published import ConceptIndex
+
+        return ConceptIndex(open_library(snapshot), material)
+
+    @cache
+    def units() -> "UnitFinder":
+        from reread.recommend.outside.published import UnitFinder
+
+        return UnitFinder(open_library(snapshot), material)
+
+    return Librarian(material, snapshot.derived(shelf), snapshot.derived(decisions), index, units)
+
+
+def open_library(snapshot: Snapshot) -> "Library":
+    """Refuses one in which another source has taken the name of one that may be approved."""
+    from reread.library import Library
+
+    if not (folder := snapshot.settings.get(FOLDER)):
+        raise InputError(NO_LIBRARY)
+    if not Path(folder).is_dir():
+        raise InputError(_missing(folder))
+    library, known = Library.open(folder), stored_decisions(snapshot)["origins"]
+    if any(known.get(source.name, source.origin) != source.origin for source in library.sources()):
+        library.close()
+        raise InputError(changed(folder))
+    return library
+
+
+def changed(folder: str) -> str:
+    return f"The library has changed. Match it again with: reread add COURSE library {folder}"
+
+
+def _missing(folder: str) -> str:
+    return (
+        f"The course's library is no longer at {folder}. Give its new place with "
+        "`reread add COURSE library PATH`."
+    )
+
+
+def derive_shelf(draft: Draft, library: "Library", progress: Progress) -> Shelf:
+    """Match the library to the books as the draft leaves them."""
+    from reread.recommend.outside.matching import graded, match
+    from reread.recommend.outside.signals import Signals
+    from reread.text.encoders.names import load_encoder
+
+    now, revision = draft.snapshot(), library.revision
+    model = None if now.settings.get("method") == "lexical" else now.settings.get("model", "")
+    if "+" in (model or ""):  # an ensemble's two models are for linking only
+        model = ""
+    encoder = None if model is None else load_encoder(model, now.language)
+    signals = Signals(now.book, concept_map(now), library, encoder, progress)
+    found = match(signals)
+    if encoder and found.articles and now.language == "en":
+        found = graded(found, now.book, signals.articles, progress)
+    keys = now.live("section")
+    method = _method()
+    fits = [(keys[name].key, own) for name, own in found.fits.items()]
+    articles = list(found.articles.values())
+    draft.keep(FITS, 0, method, {"articles": articles, "fits": fits, "age": found.age})
+    sources = library.sources()
+    listed = [(source.name, source.licence, source.items) for source in sources]
+    draft.keep(ORIGIN, 0, method, {"revision": revision, "sources": listed})
+    # An approval doesn't pass to another source that merely has the same name.
+    old, origins = stored_decisions(now), {source.name: source.origin for source in sources}
+    gone = {name for name, origin in old["origins"].items() if origins.get(name) != origin}
+    draft.settings[DECISIONS] = without_approvals(old, gone) | {"origins": origins}
+    return found
+
+
+def rematch(draft: Draft, progress: Progress) -> None:
+    """After the books changed. Without its folder, the course keeps the fits that it has."""
+    if draft.snapshot().settings.get(FOLDER):
+        try:
+            with open_library(draft.snapshot()) as library:
+                derive_shelf(draft, library, progress)
+        except InputError as error:
+            log.warning("Outside reading was left as it was. %s", error)

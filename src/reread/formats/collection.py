@@ -1,0 +1,48 @@
+"""A shelf: a folder in which each file and each folder is a book of its own."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from reread import formats, limits
+from reread.content import Book
+from reread.errors import InputError
+from reread.formats.books.cnxml import books_in
+from reread.formats.books.folder import reading_order
+from reread.formats.io.files import Folder, is_hidden
+
+
+class Shelved(NamedTuple):
+    """`name` is unique on the shelf. Where `book` is None, `problem` says why."""
+
+    name: str
+    book: Book | None
+    problem: str = ""
+
+
+def read_shelf(path: str | PathLike[str], *, level: int | None = None) -> Iterator[Shelved]:
+    """Read one book at a time, going on past any that fail.
+
+    An OpenStax repository gives each of its books, whether it is the shelf or lies on it.
+    """
+    shelf = Path(path)
+    if not shelf.is_dir():
+        raise InputError(f"{shelf} is no folder. A shelf is a folder of books.")
+    entries = [e for e in shelf.iterdir() if not is_hidden(e.name + "/" * e.is_dir())]
+    limits.FILES.check(len(entries), shelf)
+    if not entries:
+        raise InputError(f"{shelf} is empty. A shelf is a folder of books.")
+    if (shelf / "collections").is_dir() and books_in(Folder(shelf)):
+        entries = [shelf]
+    for entry in sorted(entries, key=lambda entry: reading_order(entry.name)):
+        try:
+            slugs = books_in(Folder(entry)) if entry.is_dir() else []
+        except OSError:
+            slugs = []
+        for slug in slugs if len(slugs) > 1 else [""]:
+            name = f"{entry.name}/{slug}".strip("/")
+            try:
+                yield Shelved(name, formats.read_book(entry, level=level, book=slug or None))
+            except (InputError, OSError) as error:
+                yield Shelved(name, None, str(error))

@@ -1,0 +1,1 @@
+"""Files, folders and archives: reading them within limits, and saving them whole."""

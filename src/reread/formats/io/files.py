@@ -1,0 +1,176 @@
+"""The files of a folder or an archive, and the pictures among them. No name leads outside."""
+
+import base64
+import os
+import posixpath
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cached_property, partial
+from hashlib import blake2b
+from pathlib import Path
+from urllib.parse import unquote
+
+from reread import limits
+from reread.content import Skipped
+from reread.errors import InputError
+from reread.formats.io.source import Source
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
+_DATA_ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg)[^,]*;base64,")
+
+
+class Files(ABC):
+    """Files by their names, which have forward slashes. `path` names them all in messages."""
+
+    path: Path
+    names: list[str]
+
+    @abstractmethod
+    def __contains__(self, name: object) -> bool: ...
+
+    @abstractmethod
+    def read(self, name: str) -> bytes: ...
+
+    @abstractmethod
+    def size(self, name: str) -> int: ...
+
+    @cached_property
+    def top(self) -> str:
+        """The one folder that holds everything, with its slash, as when a folder is zipped."""
+        tops = {"".join(name.partition("/")[:2]) for name in self._entries() if name[0] != "."}
+        return tops.pop() if len(tops) == 1 and "/" in min(tops) else ""
+
+    def _entries(self) -> list[str]:
+        return self.names
+
+    def glob(self, pattern: str) -> list[str]:
+        """The names that match, where * stands for anything but a slash."""
+        folder, wanted = posixpath.split(pattern)
+        return sorted(
+            name
+            for name in self._names_in(folder)
+            if wanted.count("*") < 4 and fnmatchcase(posixpath.basename(name), wanted)
+        )
+
+    def _names_in(self, folder: str) -> list[str]:
+        return [name for name in self.names if posixpath.dirname(name) == folder]
+
+    def source(self, name: str) -> Source:
+        found = Source(self.path / name, self.read(name))
+        found.home = (self, name)
+        return found
+
+    def find(self, base: str, reference: str) -> str:
+        """The file that a link in the file `base` names, or "" if it is not among these."""
+        for path in (unquote(re.split("[#?]", reference)[0]), reference):
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(base), path))
+            if path and name in self:
+                return name
+        return ""
+
+
+class Folder(Files):
+    """`names` leaves out hidden files and folders, and those that tools generate."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def names(self) -> list[str]:  # type: ignore[override]
+        found: list[str] = []
+        seen = 0
+        for folder, folders, names in os.walk(self.path):
+            folders[:] = [name for name in folders if not is_hidden(f"{name}/")]
+            seen += len(names) + 1
+            limits.FILES.check(seen, self.path)
+            within = Path(folder).relative_to(self.path)
+            found += [(within / name).as_posix() for name in names if not is_hidden(name)]
+        return sorted(found)
+
+    def _entries(self) -> list[str]:
+        return [entry.name + "/" * entry.is_dir() for entry in self.path.iterdir()]
+
+    def _names_in(self, folder: str) -> list[str]:
+        within = self.path / folder
+        entries = within.iterdir() if os.path.isdir(within) else ()  # noqa: PTH112 (is_dir can raise)
+        return [name for e in entries if (name := posixpath.join(folder, e.name)) in self]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and _inside(self.path, self.path / name) is not None
+
+    def read(self, name: str) -> bytes:
+        if name not in self:
+            raise lacking(self.path, name)
+        return Source(self.path / name).data
+
+    def size(self, name: str) -> int:
+        return (self.path / name).stat().st_size if name in self else 0
+
+
+def _inside(root: Path, path: Path) -> Path | None:
+    """The real path of a file, unless `..` or a symbolic link takes it out of the folder `root`."""
+    try:
+        real = path.resolve()
+        return real if real.is_relative_to(root.resolve()) and real.is_file() else None
+    except (OSError, RuntimeError, ValueError):
+        return None
+
+
+def lacking(path: Path, name: str) -> InputError:
+    return InputError(f"{path} lacks its part {name}. Export it again.")
+
+
+def is_hidden(name: str) -> bool:
+    return bool(re.search(r"(^|/)(\.|~\$|_[^/]*/|node_modules/)", name))
+
+
+class Images(Mapping[str, bytes]):
+    """The pictures of a book or a bank by their names, read only when asked for."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._readers: dict[str, Callable[[], bytes]] = {}
+        self._missing: dict[str, None] = {}
+
+    def add(self, base: str, reference: str) -> str:
+        """The name to use for a picture that the file `base` shows, or "" if it is not there."""
+        if embedded := _DATA_ADDRESS.match(reference):
+            try:
+                data = base64.b64decode(unquote(reference[embedded.end() :]) + "==")
+            except ValueError:
+                pass
+            else:
+                name = f"{blake2b(data, digest_size=8).hexdigest()}.{embedded[1]}"
+                self._readers[name] = lambda: data
+                return name
+        name = self._files.find(base, reference)
+        if not name.lower().endswith(IMAGE_SUFFIXES):
+            self._missing[reference] = None
+            return ""
+        self._readers[name] = partial(self._files.read, name)
+        return name
+
+    def include(self, name: str, read: Callable[[], bytes]) -> None:
+        self._readers[name] = read
+
+    def skipped(self) -> list[Skipped]:
+        """One note for all the pictures that could not be added."""
+        if not self._missing:
+            return []
+        more = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
+        why = "not found in the book's own folder in a format that browsers show; captions are kept"
+        return [Skipped(f"the picture {next(iter(self._missing))[:80]}{more}", why)]
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._readers[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._readers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)

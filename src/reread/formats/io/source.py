@@ -1,0 +1,99 @@
+"""A user's file or folder: its bytes, its text, and the files that a book may reach from it."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from reread import limits
+from reread.errors import InputError
+
+if TYPE_CHECKING:
+    from reread.formats.io.archive import Archive
+    from reread.formats.io.files import Files
+
+Container = Literal["folder", "pdf", "zip", "office", "text"]
+
+READABLE = (
+    "Give a book as PDF, EPUB, DOCX, HTML, Markdown, text or slides; questions as Moodle XML, "
+    "GIFT, Aiken, QTI, a table or a numbered list; and results as CSV, XLSX or ODS."
+)
+
+_MARKS: dict[bytes, Container] = {
+    b"%PDF-": "pdf",
+    b"PK\x03\x04": "zip",
+    b"\xd0\xcf\x11\xe0": "office",
+}
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
+    *("gb18030", "big5", "cp932", "cp949"),
+)
+
+
+class Source:
+    """A path whose content is read once, however many formats look at it."""
+
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """With `data`, `path` only names the content in messages."""
+        self.path = path
+        self.is_folder = data is None and os.path.isdir(path)  # noqa: PTH112 (is_dir can raise)
+        if data is not None:
+            self.data = data
+
+    @cached_property
+    def container(self) -> Container:
+        if self.is_folder:
+            return "folder"
+        return next((kind for mark, kind in _MARKS.items() if self.data.startswith(mark)), "text")
+
+    @cached_property
+    def archive(self) -> "Archive":
+        from reread.formats.io.archive import Archive
+
+        return Archive(self.path, self.data)
+
+    def member(self, name: str) -> "Source":
+        """One file of a zip archive."""
+        return self.archive.source(name)
+
+    @cached_property
+    def files(self) -> "Files":
+        """What a folder or a zip archive holds."""
+        from reread.formats.io.files import Folder
+
+        return Folder(self.path) if self.is_folder else self.archive
+
+    @cached_property
+    def home(self) -> "tuple[Files, str]":
+        """The files that this one's links may reach, and its own name among them."""
+        from reread.formats.io.files import Folder
+
+        return Folder(self.path.parent), self.path.name
+
+    @cached_property
+    def data(self) -> bytes:
+        try:
+            limits.BYTES.check(self.path.stat().st_size, self.path)
+            with self.path.open("rb") as file:
+                data = file.read(limits.BYTES.most + 1)  # a pipe has no size to ask for
+        except FileNotFoundError:
+            raise InputError(f"{self.path} doesn't exist. Check the name and folder.") from None
+        except OSError as error:
+            raise InputError(
+                f"{self.path} can't be read ({error.strerror}). Check its name and permissions, "
+                "and close any program that has it open."
+            ) from None
+        limits.BYTES.check(len(data), self.path)
+        return data
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded content, with every line ending as a line feed."""
+        from chardet import detect
+
+        found = detect(self.data, include_encodings=_ENCODINGS, max_bytes=len(self.data) + 1)
+        text = self.data.decode(found["encoding"] or "ascii", errors="replace")
+        if not found["encoding"] or "\0" in text:
+            raise InputError(f"{self.path} holds binary data, not text. {READABLE}")
+        return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

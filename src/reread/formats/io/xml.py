@@ -1,0 +1,56 @@
+"""Parse XML that anyone may have written: no entities, no DTD, no outside files."""
+
+from lxml import etree
+
+from reread import limits
+from reread.errors import InputError
+from reread.formats.io.source import Source
+
+Element = etree._Element
+
+_TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.NESTING.most + 1) + ")")
+
+
+def parse_xml(source: Source) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=True,  # an embedded picture may be one text of over 10 MB
+    )
+    limits.TAGS.check(count_tags(source.data), source.path)
+    try:
+        root = etree.fromstring(source.data, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(
+            f"{source.path}, line {error.lineno}: the XML can't be read ({error.msg}). "
+            "Download or export the file again."
+        ) from None
+    if (entity := next(root.iter(etree.Entity), None)) is not None:
+        raise InputError(
+            f"{source.path}, line {entity.sourceline}: Reread loads no XML entities. "
+            f"Write out the text that {entity.text} stands for."
+        )
+    check_depth(root, source.path)
+    return root
+
+
+def count_tags(data: bytes) -> int:
+    """A tree takes far more memory than its text, so this is asked before one is built."""
+    return data.count(b"<") - data.count(b"</")
+
+
+def check_depth(root: Element, where: object) -> None:
+    if _TOO_DEEP(root):
+        limits.NESTING.check(limits.NESTING.most + 1, where)
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else " ".join("".join(element.itertext()).split())

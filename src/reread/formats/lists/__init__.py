@@ -1,0 +1,1 @@
+"""Readers of small tables: class lists, topics, glossaries, labels, scores and surveys."""

@@ -1,0 +1,72 @@
+"""An exam's scores: one number for each student."""
+
+import re
+from dataclasses import dataclass
+from os import PathLike
+
+from reread.content import Skipped, Student
+from reread.errors import InputError
+from reread.formats.io.source import Source
+from reread.formats.lists.students import Listed, listed
+from reread.formats.tables.columns import Columns
+from reread.formats.tables.notes import Notes
+from reread.formats.tables.people import PERSON_COLUMNS, Register
+from reread.formats.tables.values import points_of, says_no_mark
+
+_COLUMNS = Columns(
+    {
+        **PERSON_COLUMNS.patterns,
+        "score": (
+            r"(exam|test|final|total|prov|gesamt)?(score|points|marks?|poäng|punkte|punktzahl)\d*",
+            r"(total|totalt|sum|summa|summe|result|resultat|ergebnis|exam|percent|grade)\d*",
+        ),
+    },
+    required="score",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """`points` is by the ids of `students`, and lacks those who have no score."""
+
+    points: dict[str, float]
+    students: tuple[Student, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+
+def read_scores(path: str | PathLike[str] | Source) -> Scores:
+    notes, register = Notes(), Register()
+    rows = listed(path, _COLUMNS, notes)
+    _check_commas(rows)
+    points: dict[str, float] = {}
+    for sheet, row, places, student in rows:
+        known_as, text = register.enrol(student), row.at(places["score"])
+        where = f"{sheet.where}, line {row.line}"
+        found = points_of(text)
+        if found is None and says_no_mark(text):
+            notes.row(sheet, row.line, "has no score")
+        elif found is None:
+            raise InputError(f"{where}: {text[:40]!r} is no score. Write a number, or nothing.")
+        elif known_as in points and points[known_as] == found[0]:
+            notes.row(sheet, row.line, "repeats a student's score")
+        elif points.setdefault(known_as, found[0]) != found[0]:
+            raise InputError(
+                f"{where}: {student.id!r} has a second score. Keep one, or if these are two "
+                "students, give each an id."
+            )
+    if not points:
+        raise InputError(f"{rows[0].sheet.where} holds no scores. Write a number for each student.")
+    students, renamed = register.finish()
+    by_id = {renamed.get(name, name): score for name, score in points.items()}
+    return Scores(by_id, students, notes.skipped())
+
+
+def _check_commas(rows: list[Listed]) -> None:
+    """1,250 may be a thousand or just over one, unless another cell shows a decimal comma."""
+    commas = [(each, text) for each in rows if "," in (text := each.row.at(each.places["score"]))]
+    if commas and all(re.fullmatch(r"[1-9]\d{0,2},\d{3}", text) for _, text in commas):
+        (sheet, row, *_), text = commas[0]
+        raise InputError(
+            f"{sheet.where}, line {row.line}: the comma in {text!r} could mark decimals or "
+            "thousands. Write the scores with a decimal point and no commas."
+        )

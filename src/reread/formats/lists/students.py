@@ -1,0 +1,94 @@
+"""A class list: a row for each student, and perhaps a tab for each class."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from reread.content import Skipped, Student
+from reread.errors import InputError
+from reread.formats.io.source import Source
+from reread.formats.tables import people
+from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.notes import Notes
+from reread.formats.tables.sheets import Sheet, read_sheets
+from reread.formats.tables.table import Row
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    students: tuple[Student, ...]
+    skipped: tuple[Skipped, ...] = ()
+
+
+class Listed(NamedTuple):
+    """A student's row, and the position of each named column."""
+
+    sheet: Sheet
+    row: Row
+    places: dict[str, int]
+    student: Student
+
+
+def read_students(path: str | PathLike[str] | Source) -> Roster:
+    """Two rows with one name and nothing else to tell them by are two students."""
+    notes, register = Notes(), people.Register()
+    seen: Counter[tuple[str, str]] = Counter()
+    names: dict[tuple[str, str], str] = {}
+    for sheet, row, _, student in listed(path, people.PERSON_COLUMNS, notes):
+        key = people.identity(student), student.group
+        if people.has_only_a_name(student) and student.name in ("", student.id):
+            register.enrol(student, namesake=seen[key])
+        elif bare(names.setdefault(key, student.name)) != bare(student.name):
+            raise InputError(
+                f"{sheet.where}, line {row.line}: {student.id!r} is both {names[key]} and "
+                f"{student.name}. Give each student an id of their own."
+            )
+        elif seen[key]:
+            notes.row(sheet, row.line, "lists a student again")
+        else:
+            register.enrol(student)
+        seen[key] += 1
+    return Roster(register.finish()[0], notes.skipped())
+
+
+def listed(path: str | PathLike[str] | Source, columns: Columns, notes: Notes) -> list[Listed]:
+    """The students' rows of every tab that names students and has the required column."""
+    source = path if isinstance(path, Source) else Source(Path(path))
+    sheets = read_sheets(source)
+    tabs = {sheet: rows for sheet in sheets if (rows := list(_rows(sheet, columns, notes)))}
+    if not tabs:
+        wanted = f" and one named {columns.required!r}" if columns.required else ""
+        raise InputError(
+            f"{source.path} lists no students: {sheets[0].first_row}. It needs a header with a "
+            f"column named 'student', 'id' or 'name'{wanted}, and a row for each student."
+        )
+    classes = people.tabs_are_classes({s: [each.student for each in tabs[s]] for s in tabs})
+    return [
+        each._replace(student=replace(each.student, group=each.student.group or sheet.name))
+        if classes
+        else each
+        for sheet, rows in tabs.items()
+        for each in rows
+    ]
+
+
+def _rows(sheet: Sheet, columns: Columns, notes: Notes) -> Iterator[Listed]:
+    headers = [
+        (row, places)
+        for row in sheet.top
+        if people.names_someone(places := columns.places(row.cells))
+        and (not columns.required or columns.required in places)
+    ]
+    if not headers:
+        notes.tab(sheet, "has no header that names students")
+        return
+    header, places = max(headers, key=lambda found: len(found[1]))
+    for row in sheet.below(header):
+        student = people.person(row, places)
+        if not student.id or people.is_summary(student) or people.is_remark(row, student):
+            notes.row(sheet, row.line, "names no student")
+        else:
+            yield Listed(sheet, row, places, student)

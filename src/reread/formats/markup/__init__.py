@@ -1,0 +1,1 @@
+"""HTML, MathML and TeX, and the conversions between them."""

@@ -1,0 +1,69 @@
+"""The ways in which web pages write maths, all as TeX."""
+
+import re
+from html import unescape
+from urllib.parse import unquote
+
+from reread.formats.io.xml import Element
+from reread.formats.markup import mathml
+from reread.formats.markup.tex import Rendered, escape
+from reread.formats.markup.tex import mathml as mathml_of
+
+_EQUATION_IMAGES = re.compile(r"\b(equation_image|texrender|latex|math|ql-img-[\w-]+)\b")
+_EQUATION_ADDRESS = re.compile(r"/equation_images/([^?]+)|codecogs\.com/[^?]*\?(.+)")
+_DELIMITED = re.compile(
+    r"\\\((?P<inline>(?:(?!\\\().){1,999}?)\\\)"
+    r"|(?:\\\[|\$\$)(?P<display>(?:(?!(?<!\\)\\\[).){1,2999}?)(?:\\\]|\$\$)",
+    re.DOTALL,
+)
+_FORMULA = re.compile("<tex( block)?>([^<]*)</tex>")
+
+
+def formula(tex: str, display: bool) -> Rendered:
+    """Converting TeX is slow, so it waits in a `tex` element until HTML is known to be needed."""
+    tex, sign = " ".join(tex.split()), "$$" if display else "$"
+    html = f"<tex{' block' if display else ''}>{escape(tex)}</tex>"
+    return (f"{sign}{tex}{sign}", html) if tex else ("", "")
+
+
+def with_mathml(html: str) -> str:
+    return _FORMULA.sub(lambda found: mathml_of(unescape(found[2]), bool(found[1])), html)
+
+
+def in_text(text: str) -> Rendered:
+    """Text that may hold TeX between MathJax's delimiters."""
+    parts, end = [], 0
+    for match in _DELIMITED.finditer(text):
+        before = text[end : match.start()]
+        tex = match["inline"] or match["display"]
+        parts += [(before, escape(before)), formula(tex, bool(match["display"]))]
+        end = match.end()
+    parts.append((text[end:], escape(text[end:])))
+    return "".join(text for text, _ in parts), "".join(html for _, html in parts)
+
+
+def in_mathml(element: Element) -> Rendered:
+    display = element.get("display") == "block"
+    if not len(element):
+        return formula(element.get("alttext") or element.text or "", display)
+    tex = element.get("alttext", "") if "\\" in element.get("alttext", "") else ""
+    for part in element.iter():
+        name = str(part.tag).rpartition(":")[2]
+        part.tag = name if re.fullmatch("[a-z][a-z-]*", name) else "mrow"
+        if name == "annotation" and "tex" in part.get("encoding", "").lower():
+            tex = " ".join((part.text or "").split())
+    made, html = mathml.convert(element)
+    return formula(tex or made, display)[0], html
+
+
+def in_image(element: Element) -> Rendered | None:
+    """The formula that a picture shows, if its tag or its address carries the TeX."""
+    source, alt = element.get("src", ""), element.get("alt", "")
+    tex = element.get("data-equation-content", "")
+    if not tex and (_EQUATION_IMAGES.search(element.get("class", "")) or "/tex/" in source):
+        tex = alt.removeprefix("LaTeX:")
+    if not tex and (address := _EQUATION_ADDRESS.search(source)):
+        tex = unquote(unquote(address[1])) if address[1] else unquote(address[2])
+    if tex := re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", tex.strip()):
+        return formula(tex, "display" in element.get("class", ""))
+    return None

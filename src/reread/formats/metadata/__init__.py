@@ -1,0 +1,1 @@
+"""Writers for other systems: grade metadata and property graphs."""

@@ -1,0 +1,1 @@
+"""The parts of Word and PowerPoint files that several readers share."""

@@ -1,0 +1,228 @@
+"""Walk a Word file's body, as it reads with all tracked changes accepted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from reread.content import Place, Skipped
+from reread.errors import InputError
+from reread.formats.io.files import Images
+from reread.formats.io.source import Source
+from reread.formats.io.xml import Element, name_of
+from reread.formats.markup.tex import escape, whole
+from reread.formats.office.package import attribute, equation, links_of, part_of, title_of
+from reread.formats.office.word.numbering import Numbering
+from reread.formats.office.word.styles import Settings, Styles, is_on, settings_of
+
+_WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag", "fldSimple", "dir"}
+_WRAPPERS |= {"bdo", "AlternateContent", "Choice"}
+_SIGNS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "cr": "<br>"}
+_SYMBOL_FONT = dict(
+    zip(
+        "abcdefghiklmnopqrstuwxyzDFGLPQSW£³®±´¹»°",
+        "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩ≤≥→±×≠≈°",
+        strict=True,
+    )
+)
+_UNREAD = {
+    "OLEObject": "old-style equations or embedded objects",
+    "chart": "charts",
+    "relIds": "SmartArt diagrams",
+    "altChunk": "embedded documents",
+}
+
+
+class Block(NamedTuple):
+    """A paragraph or, with the style "table", a table. `html` is still to be sanitised.
+
+    `label` is the automatic number or bullet, which `html` lacks; `depth` is its level from 0.
+    `outline` is the heading level, or 0. `bold`, `code` and `size` hold for all of its text.
+    """
+
+    html: str
+    label: str = ""
+    depth: int = 0
+    style: str = ""
+    outline: int = 0
+    bold: bool = False
+    size: float = 0
+    code: bool = False
+
+
+class WordFile(NamedTuple):
+    blocks: list[Block]
+    images: Images
+    title: str
+    language: str
+    skipped: list[Skipped]
+
+    def picture(self, source: str) -> str:
+        return source if source in self.images else ""
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    """What one paragraph has gathered. `after` holds its footnotes and text boxes."""
+
+    settings: Settings
+    runs: list[tuple[tuple[str, ...], str]] = field(default_factory=list)
+    looks: list[Settings] = field(default_factory=list)
+    after: list[Element] = field(default_factory=list)
+
+
+def is_word(source: Source) -> bool:
+    return source.container == "zip" and any(
+        re.fullmatch(r"word/document\d*\.xml", name) for name in source.archive.names
+    )
+
+
+def read_word(source: Source) -> WordFile:
+    files = source.archive
+    name, document = part_of(files, links_of(files, ""), "officeDocument")
+    if document is None or (body := document.find("{*}body")) is None:
+        raise InputError(f"{source.path} has no text part. Open it in Word and save it again.")
+    reader = _Reader(source, name)
+    blocks = list(reader.blocks(body))
+    unread = Counter(_UNREAD[name_of(e)] for e in body.iter(*(f"{{*}}{tag}" for tag in _UNREAD)))
+    why = "they hold no text that Reread can read; a PDF of the file keeps them"
+    place = Place(source.path.name)
+    skipped = [Skipped(f"{what}: {count}", why, place) for what, count in unread.items()]
+    return WordFile(blocks, reader.images, title_of(files), "", skipped + reader.images.skipped())
+
+
+class _Reader:
+    def __init__(self, source: Source, name: str) -> None:
+        files = source.archive
+        self.images = Images(files)
+        self._links = links_of(files, name)
+        self._styles = Styles(part_of(files, self._links, "styles")[1])
+        self._numbering = Numbering(part_of(files, self._links, "numbering")[1])
+        self._notes: dict[tuple[str, str], Element] = {}
+        for kind in ("footnote", "endnote"):
+            notes = part_of(files, self._links, f"{kind}s")[1]
+            for note in () if notes is None else notes:
+                self._notes[f"{kind}Reference", attribute(note, "id")] = note
+
+    def blocks(self, parent: Element, inside: int = 0) -> Iterator[Block]:
+        for element in parent:
+            name = name_of(element)
+            if name == "p":
+                yield from self._paragraph(element, inside)
+            elif name == "tbl":
+                yield from self._table(element, inside)
+            elif "contents" in attribute(element.find("{*}sdtPr//{*}docPartGallery")).lower():
+                yield Block("Contents", style="toc 1")
+            elif name in _WRAPPERS:
+                yield from self.blocks(element, inside)
+
+    def _table(self, table: Element, inside: int) -> Iterator[Block]:
+        """A table of one column is a box around paragraphs."""
+        rows = [list(_children(row, "tc")) for row in _children(table, "tr")]
+        if all(len(row) < 2 for row in rows):
+            yield from (b for row in rows for cell in row for b in self.blocks(cell, inside))
+            return
+        html = "".join(f"<tr>{''.join(self._cell(c, inside) for c in row)}</tr>" for row in rows)
+        yield Block(f"<table>{html}</table>", style="table")
+
+    def _cell(self, cell: Element, inside: int) -> str:
+        span = whole(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
+        lines = (f"{escape(block.label)} {block.html}" for block in self.blocks(cell, inside))
+        return (f'<td colspan="{span}">' if span > 1 else "<td>") + "<br>".join(lines) + "</td>"
+
+    def _paragraph(self, element: Element, inside: int) -> Iterator[Block]:
+        own = settings_of(element.find("{*}pPr"))
+        names, settings = self._styles.paragraph(own)
+        paragraph = _Paragraph(settings)
+        self._inline(element, paragraph, ())
+        label, depth = self._numbering.label(settings, own.get("pStyle", ""))
+        html = "".join(
+            "".join(f"<{tag}>" for tag in tags)
+            + "".join(text for _, text in runs)
+            + "".join(f"</{tag.split()[0]}>" for tag in reversed(tags))
+            for tags, runs in groupby(paragraph.runs, key=lambda run: run[0])
+        )
+        looks = paragraph.looks or [settings]
+        code = all(is_on(look, "code") for look in looks)
+        if label or code or html.strip():
+            named = next((m for name in names if (m := re.fullmatch(r"heading ?(\d)", name))), None)
+            outline = whole(settings.get("outlineLvl"), int(named[1]) - 1 if named else 9) + 1
+            bold = all(is_on(look, "b") for look in looks)
+            size = min(whole(look.get("sz"), 20) for look in looks) / 2
+            yield Block(html, label, depth, names[0], outline * (outline < 10), bold, size, code)
+        for note in paragraph.after if inside < 3 else ():
+            yield from self.blocks(note, inside + 1)
+
+    def _inline(self, parent: Element, paragraph: _Paragraph, tags: tuple[str, ...]) -> None:
+        for element in parent:
+            name = name_of(element)
+            if name == "r":
+                self._run(element, paragraph, tags)
+            elif name in ("oMath", "oMathPara"):
+                paragraph.runs.append(((), equation(element, name == "oMathPara")))
+            elif name == "hyperlink":
+                link = self._links.get(attribute(element, "id"))
+                address = (f'a href="{escape(link.target)}"',) if link else ()
+                self._inline(element, paragraph, tags + address)
+            elif name in _WRAPPERS:
+                self._inline(element, paragraph, tags)
+
+    def _run(self, run: Element, paragraph: _Paragraph, tags: tuple[str, ...]) -> None:
+        own: Settings = {}
+        html = ""
+        for element in run:
+            name = name_of(element)
+            if name == "t":
+                html += escape(element.text or "")
+            elif name == "rPr":
+                own = settings_of(element)
+                if "rStyle" in own:
+                    own = self._styles.named(own["rStyle"]).settings | own
+            else:
+                html += self._special(element, name, paragraph)
+        if not html or is_on(own, "vanish"):
+            return
+        if not html.isspace():
+            paragraph.looks.append(paragraph.settings | own)
+        if own:
+            marks = (("b", "b"), ("i", "i"), ("u", "u"), ("highlight", "mark"), ("code", "code"))
+            tags += tuple(tag for setting, tag in marks if is_on(own, setting))
+            if own.get("vertAlign") in ("superscript", "subscript"):
+                tags += (own["vertAlign"][:3],)
+        paragraph.runs.append((tags, html))
+
+    def _special(self, element: Element, name: str, paragraph: _Paragraph) -> str:
+        if name == "br":
+            return " " if attribute(element, "type") in ("page", "column") else "<br>"
+        if name == "sym" and re.fullmatch("[0-9A-Fa-f]{4}", code := attribute(element, "char")):
+            return _SYMBOL_FONT.get(chr(int(code[2:], 16)), "□")
+        if name in ("footnoteReference", "endnoteReference"):
+            if (note := self._notes.pop((name, attribute(element, "id")), None)) is not None:
+                paragraph.after.append(note)
+        elif name in ("drawing", "pict", "object", "AlternateContent"):
+            return self._drawing(
+                element[0] if name[0] == "A" and len(element) else element, paragraph
+            )
+        return _SIGNS.get(name, "")
+
+    def _drawing(self, element: Element, paragraph: _Paragraph) -> str:
+        if boxes := element.findall(".//{*}txbxContent"):
+            inner = {box for outer in boxes for box in outer.iterfind(".//{*}txbxContent")}
+            paragraph.after += [box for box in boxes if box not in inner]
+            return ""
+        about = element.find(".//{*}docPr")
+        alt = escape("" if about is None else about.get("descr", ""))
+        pictures = element.iter("{*}blip", "{*}imagedata")
+        links = (self._links.get(attribute(p, "embed") or attribute(p, "id")) for p in pictures)
+        names = (self.images.add("", link.target) for link in links if link)
+        return "".join(f'<img src="{escape(name)}" alt="{alt}">' for name in names)
+
+
+def _children(parent: Element, wanted: str) -> Iterator[Element]:
+    for element in parent:
+        if name_of(element) == wanted:
+            yield element
+        elif name_of(element) in _WRAPPERS:
+            yield from _children(element, wanted)

@@ -1,0 +1,1 @@
+"""Rows, columns and cell values from CSV files and workbooks."""

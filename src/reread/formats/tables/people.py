@@ -1,0 +1,165 @@
+"""Who a row is about: the columns that name a student, and a register of distinct students."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from reread.content import Student
+from reread.formats.io.ids import Ids
+from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.table import Row
+from reread.formats.tables.values import as_id
+
+if TYPE_CHECKING:
+    from reread.formats.tables.sheets import Sheet
+
+_WHO = (
+    "(students?|pupils?|learner|user|participant|candidate|child|elev|elever|elevens|studenter"
+    "|deltagare|användare?|schüler(in|innen)?|sus|teilnehmer(in)?|studierender?|lernender?)"
+)
+_NAME = "(names?|namn)"
+
+PERSON_COLUMNS = Columns(
+    {
+        "id": (
+            f"(anon)?{_WHO}(id|number|nr|no|nummer|code|kod)|matrikel(nummer|nr)",
+            "id",
+            "id(number|nummer)|sis(user)?id|sid|orgdefinedid|roll(no|number)",
+        ),
+        "login": ("username|(sis)?login(id)?|användarnamn|benutzername|anmeldename",),
+        "student": (_WHO,),
+        "name": (
+            f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",
+            "(whatis|enter)?your(full)?name|dittnamn|vadheterdu|deinname|wieheisstdu",
+        ),
+        "first": (f"{_WHO}?(first|given|fore)name|first|förnamn|vorname|rufname|prénom",),
+        "last": (f"{_WHO}?(last|family|sur)name|last|efternamn|nachname|familienname",),
+        "email": (f"{_WHO}?(e?mail|epost|mejl)(address|adresse?)?|adresse(e?mail|decourriel)",),
+        "class": (
+            "class(name|room)?|klass|klasse|homeroom",
+            "groups?|grupp(er)?|gruppen?|lerngruppe|period|form|cohort",
+        ),
+        "aliases": ("alias(es)?",),
+    }
+)
+_NAMING = {"id", "login", "student", "name", "first", "last", "email"}
+
+_SUMMARY = re.compile(
+    "(overall|group|class|klass|klassens|klassen|grupp|gruppen|gesamt|totalt?|grand|question)?"
+    "(average|avg|mean|median|totals?|sum|medel|medelvärde|medeltal|medelpoäng|genomsnitt|snitt"
+    "|summa|totalt|durchschnitt|mittelwert|schnitt|summe|gesamt|ø|moyenne|moyennegénérale)"
+    "(score|points|poäng|correct|förgrupp(en)?|per(question|uppgift)|förklassen|derklasse)?"
+    "|average.+|.+average|.*(medelvärde|durchschnitt).*|st(andar)?d?dev(iation)?|standardavvikelse|standardabweichung|highest|lowest|minimum"
+    "|(number|no)of(students|pupils|answers|responses|correct.*)"
+    "|(percent|number|share)(correct|right)?|correct|count|facility|difficulty|anzahl"
+    "|(antal|andel)(rätt|fel|elever|svar)?|lösningsfrekvens|lösungsquote|erfolgsquote|procent|prozent"
+)
+_CLASS_NAME = re.compile(
+    r"(class|klass|klasse|period|group|grupp|gruppe|year|åk)\b\.? ?\w{1,6}|\d\d? ?[a-zåäö]", re.I
+)
+_QUIZ_NAME = re.compile(r"\b(quiz|test|exam|prov|prüfung|klausur|week|vecka|woche|ch|kap)", re.I)
+
+
+def names_someone(places: Mapping[str, int]) -> bool:
+    return not _NAMING.isdisjoint(places)
+
+
+def person(row: Row, places: Mapping[str, int]) -> Student:
+    """The student of a row, known by their id, or else their e-mail, login or name."""
+    cell = {column: as_id(row.at(places.get(column))) for column in PERSON_COLUMNS.patterns}
+    first, last, name = cell["first"], cell["last"], cell["name"]
+    if ("first" in places) != ("last" in places) and name:  # German lists pair Name with Vorname
+        first, last = first or name * (last not in name), last or name * (first not in name)
+        name = " ".join(filter(None, (first, last))) if first and last else name
+    name = name or " ".join(filter(None, (first, last)))
+    if cell["id"] and not name:
+        name, cell["student"] = cell["student"], ""
+    email = cell["email"] or (cell["login"] if "@" in cell["login"] else "")
+    known_as = cell["id"] or cell["student"] or email or cell["login"] or name
+    others = (cell["student"], cell["login"], *map(str.strip, re.split("[|;]", cell["aliases"])))
+    aliases = dict.fromkeys(other for other in others if other not in ("", known_as, email))
+    return Student(known_as, name, cell["class"], email, tuple(aliases))
+
+
+def is_summary(student: Student) -> bool:
+    """Whether a row's name is Average, Total or the like."""
+    label = re.sub(r" \(.*|\b\d+[a-z]?$", "", student.name or student.id, flags=re.I)
+    if student.name and student.id != student.name and not _SUMMARY.fullmatch(bare(student.id)):
+        return False
+    return label.strip() in ("%", "Σ", "⌀", "∅") or bool(_SUMMARY.fullmatch(bare(label)))
+
+
+def is_class_name(text: str) -> bool:
+    return bool(_CLASS_NAME.fullmatch(text.strip()))
+
+
+def is_remark(row: Row, student: Student) -> bool:
+    """Whether a row is only a line of text under the table."""
+    alone = sum(bool(cell.strip()) for cell in row.cells) == 1
+    return alone and (len(student.id.split()) > 5 or bool(re.search(r"^[*#`]|[:=]", student.id)))
+
+
+def has_only_a_name(student: Student) -> bool:
+    return student.id == student.name or not re.search(r"[\d@_]", student.id)
+
+
+def identity(student: Student) -> str:
+    """Letter case is no difference, except in codes such as aB3 that mix it on purpose."""
+    text = student.id
+    typed = text.islower() or text.isupper() or text.istitle() or " " in text or "@" in text
+    return text.casefold() if typed else text
+
+
+def tabs_are_classes(tabs: Mapping["Sheet", Iterable[Student]]) -> bool:
+    """Tabs are classes if they list different students, and quizzes if they list the same."""
+    if all(is_class_name(sheet.name) for sheet in tabs):
+        return True
+    if len(tabs) == 1 or all(_QUIZ_NAME.search(sheet.name) for sheet in tabs):
+        return False
+    listed = [{bare(each.name) or identity(each) for each in tab} for tab in tabs.values()]
+    seen = Counter(name for names in listed for name in names)
+    return all(2 * sum(seen[name] > 1 for name in names) <= len(names) for names in listed)
+
+
+class Register:
+    """The students of one file. One name in two classes is two students."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str, str], list[Student]] = {}
+        self._wanted: dict[str, str] = {}
+        self._by_id: dict[str, Student] = {}
+        self._ids = Ids()
+
+    def enrol(self, student: Student, namesake: int = 0) -> str:
+        """The student's id until `finish`. `namesake` counts earlier ones in the same class."""
+        group = student.group.casefold()
+        key = (identity(student), group if has_only_a_name(student) else "", str(namesake))
+        known = self._known.setdefault(key, [])
+        for other in known:  # each class may number its own students from 1
+            same_name = not (student.name and other.name) or bare(other.name) == bare(student.name)
+            if same_name or other.group.casefold() == group:
+                return other.id
+        enrolled = replace(student, id=self._ids.claim(student.id))
+        known.append(enrolled)
+        self._by_id[enrolled.id], self._wanted[enrolled.id] = enrolled, student.id
+        return enrolled.id
+
+    def finish(self) -> tuple[tuple[Student, ...], dict[str, str]]:
+        """Everyone, and the ids that changed: namesakes get their class or a number added."""
+        wanted = {old: identity(Student(text)) for old, text in self._wanted.items()}
+        sharing = Counter(wanted.values())
+        classes = Counter((wanted[old], student.group) for old, student in self._by_id.items())
+        ids = Ids(self._wanted[old] for old in wanted if sharing[wanted[old]] == 1)
+        students, renamed = [], {}
+        for old, student in self._by_id.items():
+            new, name = self._wanted[old], student.name
+            if sharing[wanted[old]] > 1:
+                name = name or new
+                across = classes[wanted[old], student.group] < sharing[wanted[old]]
+                new = ids.claim(f"{new} ({student.group})" if across and student.group else new)
+            if new != old:
+                renamed[old] = new
+            students.append(replace(student, id=new, name=name))
+        return tuple(students), renamed
