@@ -5,7 +5,19 @@ sanitised, has maths as MathML, and is empty where it would add nothing to `text
 """
 
 from reread.content.books import Book, Chapter, Passage, PassageKind, Section, Term
-from reread.content.classroom import Answer, AnswerKind, Reading, Results, Student, Topic
+from reread.content.classroom import (
+    Answer,
+    AnswerKind,
+    Column,
+    Missing,
+    MissingReason,
+    Preview,
+    Reading,
+    Results,
+    Role,
+    Student,
+    Topic,
+)
 from reread.content.places import Place, Skipped
 from reread.content.questions import Bank, Exercise, ExerciseKind, Key
 from reread.content.resources import Part, Resource
@@ -16,16 +28,21 @@ __all__ = [
     "Bank",
     "Book",
     "Chapter",
+    "Column",
     "Exercise",
     "ExerciseKind",
     "Key",
+    "Missing",
+    "MissingReason",
     "Part",
     "Passage",
     "PassageKind",
     "Place",
+    "Preview",
     "Reading",
     "Resource",
     "Results",
+    "Role",
     "Section",
     "Skipped",
     "Student",

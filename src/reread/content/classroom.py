@@ -9,6 +9,33 @@ from reread.content.places import Skipped
 from reread.content.questions import Exercise
 
 AnswerKind = Literal["marked", "self-marked", "after-key"]
+MissingReason = Literal["blank", "absent", "not-shown", "pending"]
+Role = Literal[
+    "student",
+    "name",
+    "first-name",
+    "last-name",
+    "email",
+    "login",
+    "aliases",
+    "class",
+    "date",
+    "time",
+    "quiz",
+    "attempt",
+    "status",
+    "question",
+    "question-text",
+    "response",
+    "key",
+    "mark",
+    "maximum",
+    "total",
+    "concepts",
+    "detail",
+    "ignore",
+]
+"""What a column of results holds. `detail` is any other column that its layout's reader uses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +79,37 @@ class Reading(NamedTuple):
     passage: str = ""
 
 
+class Missing(NamedTuple):
+    """A place for an answer that holds none. The answer's score is NaN.
+
+    `blank` is a question left empty by a student who answered others in that sitting. `absent`
+    is a cell that says so, or any cell of a sitting with no answer at all. `not-shown` is a
+    question that the student was not asked, and `pending` one that waits for its mark.
+    """
+
+    answer: Answer
+    reason: MissingReason
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A column's header and role. `name` stands for it in `ResultOptions.roles`."""
+
+    name: str
+    header: str
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """How one tab was read: its layout, its columns and its first rows. A CSV file has no `tab`."""
+
+    tab: str
+    layout: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Results:
     """The answers of one file, each student's oldest first, with all who are named in it.
@@ -60,6 +118,8 @@ class Results:
     use. With `slots`, those ids are only positions in a quiz, and name no question for certain.
     `unmarked` are responses for which the file has neither a mark nor a key. Their score is NaN.
     `doubted` are the questions and typed responses that were only compared with one right answer.
+    `missing` are the places that hold no answer. `warnings` name rows that were read but look
+    wrong, such as those whose marks don't add up to their total.
     """
 
     name: str
@@ -70,6 +130,9 @@ class Results:
     skipped: tuple[Skipped, ...] = ()
     unmarked: Sequence[Answer] = field(default=(), repr=False)
     doubted: frozenset[tuple[str, str]] = field(default=frozenset(), repr=False)
+    missing: Sequence[Missing] = field(default=(), repr=False)
+    previews: tuple[Preview, ...] = field(default=(), repr=False)
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """What a user can say about a results file that the file leaves open."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from reread.errors import InputError
 from reread.formats.tables.columns import Columns, bare
@@ -18,6 +19,7 @@ class ResultOptions:
     time: str = ""
     dates: DateOrder = ""
     most_points: float | None = None
+    roles: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if self.dates not in ("", "dmy", "mdy"):
