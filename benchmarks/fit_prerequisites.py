@@ -14,10 +14,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from reread.concepts import Prerequisites
-from reread.concepts.network import Network, logistic, matrix
+from reread.concepts.network import Network, matrix
 from reread.concepts.prerequisites import LIKELY, compare
 from reread.evaluation.concepts import Score, in_book, read_pairs
 from reread.formats import read_book
+from reread.stats import sigmoid
 
 FOLDS, DEALS = 6, 10
 
@@ -44,7 +45,7 @@ def held_out(columns, labels, names, seed):
     for both in combinations_with_replacement(range(FOLDS), 2):
         test, train = (folds == both).all(axis=1), ~np.isin(folds, both).any(axis=1)
         model = fit(rows(columns, train), labels[train])
-        said[test] = logistic(model.log_odds(rows(columns, test))) >= LIKELY
+        said[test] = sigmoid(model.log_odds(rows(columns, test))) >= LIKELY
     return Score((said & labels).sum(), said.sum(), labels.sum())
 
 

@@ -1,10 +1,11 @@
-"""Metrics and their uncertainty."""
+"""The logistic function, metrics and their uncertainty."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 _Z = 1.959964
 
@@ -16,6 +17,27 @@ class Estimate:
     value: float
     low: float
     high: float
+
+
+@overload
+def sigmoid(logits: float) -> float: ...
+@overload
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]: ...
+def sigmoid(logits: Any) -> Any:
+    """Turn logits (log-odds) into probabilities: 1 / (1 + exp(-x)).
+
+    It is written with tanh, which cannot overflow and spares the import of SciPy.
+    """
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+@overload
+def logit(probabilities: float) -> float: ...
+@overload
+def logit(probabilities: NDArray[Any]) -> NDArray[Any]: ...
+def logit(probabilities: Any) -> Any:
+    """Turn probabilities into log-odds. This is the inverse of `sigmoid`."""
+    return np.log(probabilities) - np.log1p(-probabilities)
 
 
 def share(hits: ArrayLike) -> Estimate:

@@ -55,7 +55,3 @@ def matrix(columns: Mapping[str, Floats]) -> NDArray[Any]:
     for row in values:
         np.copysign(np.log1p(np.abs(row)), row, out=row)
     return values.T
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)

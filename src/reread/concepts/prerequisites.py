@@ -9,10 +9,11 @@ import numpy as np
 
 from reread.concepts.contexts import Surroundings
 from reread.concepts.cues import Cues
-from reread.concepts.network import Columns, Network, logistic
+from reread.concepts.network import Columns, Network
 from reread.concepts.stream import Floats, Stream
 from reread.concepts.usage import Usage, Usages
 from reread.content import Book
+from reread.stats import sigmoid
 
 LIKELY = 0.35
 """The probability from which a pair counts as a prerequisite. F1 is best at half its own value."""
@@ -38,7 +39,7 @@ class Prerequisites:
     def chances(self, pairs: Iterable[tuple[Usage, Usage]]) -> Floats:
         """For each pair, the probability that the first builds on the second."""
         columns = compare(pairs)
-        return logistic(self._model.log_odds(columns)) if columns else np.zeros(0)
+        return sigmoid(self._model.log_odds(columns)) if columns else np.zeros(0)
 
     @cached_property
     def _model(self) -> Network:

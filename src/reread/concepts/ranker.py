@@ -9,10 +9,11 @@ import numpy as np
 from reread.concepts.contexts import Surroundings, contexts
 from reread.concepts.cues import Cues
 from reread.concepts.features import describe, plausible
-from reread.concepts.network import Columns, Network, logistic
+from reread.concepts.network import Columns, Network
 from reread.concepts.phrases import Phrases
 from reread.concepts.rivalry import ranks, rivalry
 from reread.concepts.stream import Floats, Ints, Stream
+from reread.stats import sigmoid
 
 _SHORTLIST = 70  # for each section
 _TERMS_PER_TOKEN = 0.0019  # in the glossaries that the ranker is fitted on
@@ -67,5 +68,5 @@ class Ranker:
             _TERMS_PER_TOKEN * len(stream.word), _TERMS_PER_SECTION * len(stream.book.sections)
         )
         shifts = np.linspace(-3, 3, 61)
-        shift = np.interp(usual, [logistic(log_odds + s).sum() for s in shifts], shifts)
-        return rows, logistic(log_odds + _PULL * shift)
+        shift = np.interp(usual, [sigmoid(log_odds + s).sum() for s in shifts], shifts)
+        return rows, sigmoid(log_odds + _PULL * shift)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from reread.concepts.network import Columns, logistic
+from reread.concepts.network import Columns
 from reread.concepts.phrases import Phrases
 from reread.concepts.stream import Floats, Ints, totals
+from reread.stats import sigmoid
 
 _NONE = -10.0  # the log-odds of a rival that isn't there
 
@@ -17,7 +18,7 @@ def rivalry(phrases: Phrases, rows: Ints, score: Floats) -> Columns:
     start, size = phrases.start[first], phrases.size[first]
     in_prose = phrases.start[phrases.first_in_prose[rows]]
     columns: Columns = {"score": score, "rank": ranks(section, score) * 1.0}
-    columns["section_total"] = totals(section, logistic(score))[section]
+    columns["section_total"] = totals(section, sigmoid(score))[section]
     for name, group in {
         "section": section,
         "phrase": phrase,

@@ -17,6 +17,7 @@ from reread.experiments import (
 )
 from reread.experiments.analysis import ALPHA, EVERYONE
 from reread.experiments.power import CORRELATION, USUAL_SPREAD
+from reread.stats import sigmoid
 
 _QUESTIONS = 20
 _KNACK = 0.35  # the part of an exam's spread that follows a student, and that no quiz shows
@@ -46,7 +47,7 @@ def simulate_trial(scenario: Scenario, seed: int) -> list[Observation]:
     observations = []
     for course in range(scenario.courses):
         own = np.array(sorted(s for s, c in taken if c == course), dtype=int)
-        quiz = random.binomial(_QUESTIONS, 1 / (1 + np.exp(-0.6 - ability[own]))) / _QUESTIONS
+        quiz = random.binomial(_QUESTIONS, sigmoid(0.6 + ability[own])) / _QUESTIONS
         luck = (4 - random.gamma(4, size=len(own))) / 2 * (1 - weight**2 - _KNACK**2) ** 0.5
         exam = random.normal(65, 8) + USUAL_SPREAD * (
             weight * ability[own] + _KNACK * knack[own] + luck

@@ -13,6 +13,7 @@ import numpy as np
 
 from reread.linking.evidence import Evidence, standardise
 from reread.linking.postings import Floats, Ints
+from reread.stats import sigmoid
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 ALWAYS = "always"
@@ -95,5 +96,4 @@ def first_inputs(evidence: Evidence, ranked_scores: Floats) -> dict[str, Floats]
 
 def _probability(weights: Mapping[str, float], inputs: Mapping[str, Floats]) -> Floats:
     log_odds = sum(weight * inputs[name] for name, weight in weights.items())
-    probability: Floats = 0.5 + 0.5 * np.tanh(np.asarray(log_odds) / 2)
-    return probability
+    return sigmoid(np.asarray(log_odds))

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp, tanh
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
 
 from reread.content import Answer, Reading
+from reread.stats import sigmoid
 from reread.students.beliefs import GRID, Items, chance, gaussian_step, grid_reach, topic_prior
 from reread.students.companions import Companions
 from reread.students.curriculum import Curriculum
@@ -231,5 +232,5 @@ class BayesState:
 
 def _mastery(terms: dict[str, float], down: float, up: float, weak_spot: float = 0) -> Mastery:
     level = sum(terms.values())
-    value, low, high = (0.5 + 0.5 * tanh(x / 2) for x in (level, level - down, level + up))
+    value, low, high = (sigmoid(x) for x in (level, level - down, level + up))
     return Mastery(value, low, high, terms, weak_spot)

@@ -11,7 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from reread.students.model import Floats, Numbers, sigmoid
+from reread.stats import sigmoid
+from reread.students.model import Floats, Numbers
 
 GRID = np.arange(-5.5, 5, 0.5, dtype=np.float32)
 SLIP = 0.005
@@ -39,7 +40,8 @@ class Items:
 
 
 def chance(log_odds: Floats, guess: Floats) -> Floats:
-    return guess + (1 - guess - SLIP) * sigmoid(log_odds)
+    solved: Floats = sigmoid(log_odds)
+    return guess + (1 - guess - SLIP) * solved
 
 
 def surprise(log_odds: Floats, guess: Floats, score: Floats) -> tuple[Floats, Floats]:

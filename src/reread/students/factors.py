@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from reread.content import Answer, Reading
+from reread.stats import sigmoid
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
-from reread.students.model import Floats, Numbers, Parameters, sigmoid
+from reread.students.model import Floats, Numbers, Parameters
 from reread.students.plain_state import PlainState
 from reread.students.skills import Skills, restored, stored
 

@@ -68,9 +68,5 @@ def counts(answer: Answer) -> bool:
     return answer.kind == "marked" or (answer.kind == "self-marked" and answer.score < 0.5)
 
 
-def sigmoid(x: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
-
-
 def total(terms: Mapping[str, Floats]) -> Floats:
     return reduce(np.add, terms.values())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.stats import sigmoid
 from reread.students.beliefs import Items, gaussian_step, grid_step, topic_prior
 from reread.students.model import Floats, Numbers, total
 from reread.students.skills import Asked
@@ -41,7 +42,7 @@ class Weights(NamedTuple):
 
     @property
     def gap_rate(self) -> float:
-        return 1 / (1 + exp(-self.gap_odds))
+        return sigmoid(self.gap_odds)
 
 
 LASTING = ("overall", "chapter", "topic", "concept", "gap_odds")

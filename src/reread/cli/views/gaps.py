@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
-from math import tanh
 from textwrap import wrap
 
 from rich.cells import set_cell_size
@@ -13,6 +12,7 @@ from reread.cli.tables import clipped, one_line
 from reread.cli.terminal import counted
 from reread.content import Answer, Exercise
 from reread.reports.rows import GAP_COLUMNS, GapRow
+from reread.stats import sigmoid
 
 _EVIDENCE = ("exercise", "score", "time", "quiz", "response")
 _STEPS = {
@@ -113,7 +113,7 @@ def _traces(rows: Sequence[GapRow], exercises: Mapping[str, Exercise], width: in
         ):
             if value:
                 step = f"{_STEPS.get(name, name):30} {value:+z6.2f}"
-                lines.append(f"    {step}  gives {round(0.5 + 0.5 * tanh(total / 2), 3):4.0%}")
+                lines.append(f"    {step}  gives {round(sigmoid(total), 3):4.0%}")
         if (row.student, row.topic) in narrowest:
             lines += [_answer(answer, exercises, width) for answer in row.evidence]
         else:

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from reread.linking.postings import Floats
 from reread.recommend.outside.signals import Signals
+from reread.stats import sigmoid
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 
@@ -63,5 +64,5 @@ def relevance(signals: Signals, weights: Weights) -> Floats:
     related = log_odds(signals.columns | {"company": company(signals, named)}, weights.related)
     score = related + _NAMED_WEIGHT * np.logaddexp(0, named - _NAMED_FROM)
     return np.where(
-        (closeness(signals) >= 1) & (score >= _LEAST), expit((score - _MIDDLE) / _SPREAD), 0
+        (closeness(signals) >= 1) & (score >= _LEAST), sigmoid((score - _MIDDLE) / _SPREAD), 0
     )

@@ -4,13 +4,13 @@ from itertools import accumulate
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Response
-from scipy.special import expit
 
 from reread.course.advice import libraries
 from reread.course.mastery.standing import gap_rows
 from reread.errors import InputError
 from reread.recommend import Occasion
 from reread.reports.rows import GapRow
+from reread.stats import sigmoid
 from reread.store import advice_log
 from reread.web.reader.desk import Desk
 from reread.web.visits import Reading, Studying
@@ -52,4 +52,4 @@ def outside_page(visit: Reading, id: str, part: str = "") -> Response:
 
 def _steps(row: GapRow) -> dict[str, float]:
     """The mastery that each term of the model leaves."""
-    return dict(zip(row.terms, map(expit, accumulate(row.terms.values())), strict=True))
+    return dict(zip(row.terms, map(sigmoid, accumulate(row.terms.values())), strict=True))
