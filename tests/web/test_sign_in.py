@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from reread import accounts, web
 from reread.store import secrets
-from reread.web.visits import Teacher
+from reread.web.guards import Teacher
 from tests.web_fixtures import Served
 
 
@@ -135,7 +135,7 @@ def test_the_app_does_not_start_with_a_route_that_skips_the_course_check(served,
     router = APIRouter()
 
     @router.get("/courses/{course}/forgotten")
-    def forgotten(visit: Teacher, course: int): ...
+    def forgotten(ctx: Teacher, course: int): ...
 
     monkeypatch.setattr(web, "ROUTERS", [router])
     with pytest.raises(RuntimeError, match="forgotten"):

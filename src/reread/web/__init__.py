@@ -6,8 +6,8 @@ from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
 from reread.store import Database
-from reread.web import api, assets, errors, lti, sign_in, teacher, trials, visits, xapi
-from reread.web.middleware import Gate, is_public
+from reread.web import api, assets, errors, guards, lti, sign_in, teacher, trials, xapi
+from reread.web.middleware import SecurityMiddleware, is_public
 from reread.web.reader import advice, book, questions
 from reread.web.site import Site
 
@@ -42,7 +42,7 @@ def create_app(database: Database, url: str = "") -> FastAPI:
         app.include_router(router)
     _require_guards(app)
     errors.install(app)
-    app.add_middleware(Gate, site=app.state.site)
+    app.add_middleware(SecurityMiddleware, site=app.state.site)
     return app
 
 
@@ -50,6 +50,6 @@ def _require_guards(app: FastAPI) -> None:
     """Deny by default: the app doesn't start with a route that leaves open whom it is for."""
     for route in iter_route_contexts(app.routes):
         path = route.path or ""
-        guards = visits.COURSE_GUARDS if "{course}" in path else visits.GUARDS
-        if not is_public(path) and not any(d.call in guards for d in route.dependant.dependencies):
-            raise RuntimeError(f"{path} must take a guard from reread.web.visits.")
+        allowed = guards.COURSE_GUARDS if "{course}" in path else guards.GUARDS
+        if not is_public(path) and not any(d.call in allowed for d in route.dependant.dependencies):
+            raise RuntimeError(f"{path} must take a guard from reread.web.guards.")

@@ -7,7 +7,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from reread.reports.pages import TEMPLATES
 from reread.store import course_keys
-from reread.web.visits import FOLDER, Anyone
+from reread.web.context import FOLDER
+from reread.web.guards import Anyone
 
 router = APIRouter()
 
@@ -15,9 +16,9 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 @router.get("/health", tags=["server"])
-def health(visit: Anyone) -> dict[str, str]:
+def health(ctx: Anyone) -> dict[str, str]:
     """Answers 200 while the database can be reached, and 503 otherwise."""
-    course_keys(visit.database)
+    course_keys(ctx.database)
     return {"status": "ok"}
 
 

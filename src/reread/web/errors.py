@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from reread.errors import InputError, LimitError, RereadError
 from reread.messages import later
-from reread.web.visits import Visit, is_api
+from reread.web.context import RequestContext, is_api
 from reread.web.wording import without_commands
 
 _SAID = {
@@ -30,19 +30,19 @@ def install(app: FastAPI) -> None:
 
 
 def respond(request: Request, error: Exception) -> Response:
-    visit: Visit = request.state.visit
-    status, _ = _status(error), visit.words
+    ctx: RequestContext = request.state.ctx
+    status, _ = _status(error), ctx.translator
     message = _(_SAID.get(status, _SAID[404]))
     if status == 503:
         logging.getLogger("reread").warning("%s", error)
-    if isinstance(error, InputError) or (status == 503 and visit.is_teacher):
+    if isinstance(error, InputError) or (status == 503 and ctx.is_teacher):
         message = str(error)
     if is_api(request):
         return _as_json(error, status, without_commands(message) or message)
-    if status == 401 and request.method == "GET" and not visit.root:
+    if status == 401 and request.method == "GET" and not ctx.root:
         path = request.scope["path"]
-        return visit.redirect("/sign-in" + ("" if path == "/" else f"?{urlencode({'next': path})}"))
-    return visit.page("error.html", status, message=without_commands(message) or message)
+        return ctx.redirect("/sign-in" + ("" if path == "/" else f"?{urlencode({'next': path})}"))
+    return ctx.page("error.html", status, message=without_commands(message) or message)
 
 
 def _status(error: Exception) -> int:

@@ -16,8 +16,8 @@ from reread.errors import RereadError
 from reread.messages import LANGUAGES
 from reread.store.secrets import Kind
 from reread.web import errors
+from reread.web.context import RequestContext, cookie_name, is_api
 from reread.web.site import Site
-from reread.web.visits import Visit, cookie_name, is_api
 
 PUBLIC = ("/sign-in", "/health", "/openapi.json", "/static/", "/lti/")
 """Paths for anyone. One that ends in a slash stands for all below it."""
@@ -41,8 +41,8 @@ def is_public(path: str) -> bool:
     return any(path.startswith(own) if own.endswith("/") else path == own for own in PUBLIC)
 
 
-class Gate:
-    """Leaves a `Visit` in the request's state. A route may set any of these headers itself."""
+class SecurityMiddleware:
+    """Checks a request, gives it its `RequestContext`, and adds the security headers."""
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self.app = app
@@ -56,22 +56,22 @@ class Gate:
             text = "Reread doesn't know this address. Start it with --url and the address."
             return await PlainTextResponse(text, 400)(scope, receive, send)
         kind, text = _credentials(request)
-        visit = Visit(request, self.site, root=f"/-/{text}" if kind == "frame" else "")
+        ctx = RequestContext(request, self.site, root=f"/-/{text}" if kind == "frame" else "")
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
-                _add_headers(MutableHeaders(scope=message), visit)
+                _add_headers(MutableHeaders(scope=message), ctx)
             await send(message)
 
-        request.state.visit = visit
+        request.state.ctx = ctx
         try:
             if text and not scope["path"].startswith("/static/"):
                 identify = accounts.identify
-                visit.account = await run_in_threadpool(identify, self.site.database, text, kind)
-                visit.secret = text if visit.account else ""
-            if visit.account is None and not is_public(scope["path"]):
+                ctx.account = await run_in_threadpool(identify, self.site.database, text, kind)
+                ctx.secret = text if ctx.account else ""
+            if ctx.account is None and not is_public(scope["path"]):
                 raise HTTPException(401)
-            most = limits.BYTES.most if visit.is_teacher else MOST_FROM_OTHERS
+            most = limits.BYTES.most if ctx.is_teacher else MOST_FROM_OTHERS
             if int(request.headers.get("content-length", 0)) > most:
                 raise HTTPException(413)
         except (HTTPException, RereadError) as error:
@@ -93,10 +93,10 @@ def _credentials(request: Request) -> tuple[Kind, str]:
     return "session", request.cookies.get(cookie_name(request), "")
 
 
-def _add_headers(headers: MutableHeaders, visit: Visit) -> None:
-    parent = visit.account.secret.label if visit.account and visit.root else ""
+def _add_headers(headers: MutableHeaders, ctx: RequestContext) -> None:
+    parent = ctx.account.secret.label if ctx.account and ctx.root else ""
     headers.setdefault("content-security-policy", _POLICY + (parent or "'none'"))
     for name, value in _HEADERS.items():
         headers.setdefault(name, value)
-    if (language := visit.request.query_params.get("language")) in LANGUAGES:
+    if (language := ctx.request.query_params.get("language")) in LANGUAGES:
         headers.append("set-cookie", f"language={language}; Max-Age=31536000; Path=/; SameSite=Lax")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, HTTPException, Query, Response
 from reread.errors import InputError
 from reread.lms import exporting, receiving
 from reread.store import Store, people
-from reread.web.visits import Teaching
+from reread.web.guards import CourseTeacher
 
 router = APIRouter(prefix="/api/courses/{course}/xapi", tags=["xAPI"])
 
@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 
 @router.get("/about")
-def about(visit: Teaching, response: Response) -> Json:
+def about(ctx: CourseTeacher, response: Response) -> Json:
     """The version of xAPI."""
     response.headers.update(_VERSION)
     return {"version": list(_VERSION.values())}
@@ -26,34 +26,36 @@ def about(visit: Teaching, response: Response) -> Json:
 
 @router.post("/statements")
 def post_statements(
-    visit: Teaching, response: Response, sent: Annotated[Json | list[Json], Body()]
+    ctx: CourseTeacher, response: Response, sent: Annotated[Json | list[Json], Body()]
 ) -> list[str]:
     """Take answers, readings and voidings, each once. Gives the statements' ids."""
     response.headers.update(_VERSION)
-    return _receive(visit.store, sent if isinstance(sent, list) else [sent])
+    return _receive(ctx.store, sent if isinstance(sent, list) else [sent])
 
 
 @router.put("/statements", status_code=204)
 def put_statement(
-    visit: Teaching, own: Annotated[str, Query(alias="statementId")], sent: Annotated[Json, Body()]
+    ctx: CourseTeacher,
+    own: Annotated[str, Query(alias="statementId")],
+    sent: Annotated[Json, Body()],
 ) -> Response:
     """Take one statement under this id."""
     if str(sent.get("id", own)).lower() != own.lower():
         raise HTTPException(400, "The statement's id differs from statementId.", _VERSION)
-    _receive(visit.store, [sent | {"id": own}])
+    _receive(ctx.store, [sent | {"id": own}])
     return Response(None, 204, _VERSION)
 
 
 @router.get("/statements")
-def get_statements(visit: Teaching, response: Response, after: int = 0) -> Json:
+def get_statements(ctx: CourseTeacher, response: Response, after: int = 0) -> Json:
     """All answers and readings, some students at a time. `more` is the next page's address."""
-    if set(visit.request.query_params) - {"after"}:
+    if set(ctx.request.query_params) - {"after"}:
         raise HTTPException(400, "Statements can't be filtered. Fetch them all.", _VERSION)
     response.headers.update(_VERSION)
-    rest = [person for person in people.everyone(visit.store) if person.key > after]
+    rest = [person for person in people.everyone(ctx.store) if person.key > after]
     page = rest[:_STUDENTS_ON_A_PAGE]
-    more = f"{visit.request.url.path}?after={page[-1].key}" if len(rest) > len(page) else ""
-    return {"statements": list(exporting.statements(visit.store, page)), "more": more}
+    more = f"{ctx.request.url.path}?after={page[-1].key}" if len(rest) > len(page) else ""
+    return {"statements": list(exporting.statements(ctx.store, page)), "more": more}
 
 
 def _receive(store: Store, sent: list[Json]) -> list[str]:

@@ -19,7 +19,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
         413: "The request is past a limit.",
         415: "The body isn't sent as application/json.",
         422: "Something in the request is missing or wrong. Nothing was changed.",
-        503: "The database can't be used just now. Send the same request again.",
+        503: "The database can't be used just snapshot. Send the same request again.",
     }.items()
 }
 

@@ -11,14 +11,14 @@ from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Many
 from reread.web.api.replies import Changes, Page
 from reread.web.api.routing import Ids, Window, new_router, require
-from reread.web.visits import Teaching
+from reread.web.guards import CourseTeacher
 
 router = new_router("content")
 
 
 @router.get("/sections")
-def list_sections(visit: Teaching, window: Window) -> Page[replies.Section]:
-    found, total = window.of(visit.store.snapshot().sections, "section")
+def list_sections(ctx: CourseTeacher, window: Window) -> Page[replies.Section]:
+    found, total = window.of(ctx.store.snapshot().sections, "section")
     items = [
         replies.Section(
             id=s.id, title=s.title, number=s.number, chapter=s.chapter.title if s.chapter else "",
@@ -31,30 +31,30 @@ def list_sections(visit: Teaching, window: Window) -> Page[replies.Section]:
 
 @router.post("/sections")
 def put_sections(
-    visit: Teaching, sections: Many[bodies.NewSection], book: Id | None = None
+    ctx: CourseTeacher, sections: Many[bodies.NewSection], book: Id | None = None
 ) -> Changes:
     """Add or replace sections by id. New ones go last. Every question is then linked afresh.
 
     Name the `book` only in a course that has several.
     """
-    return Changes.of(contents.put_sections(visit.store, _records(sections), book=book))
+    return Changes.of(contents.put_sections(ctx.store, _records(sections), book=book))
 
 
 @router.delete("/sections")
-def remove_sections(visit: Teaching, ids: Ids) -> Changes:
-    require(visit.store.snapshot().live("section"), ids, "section")
-    return Changes.of(contents.remove(visit.store, "sections", ids))
+def remove_sections(ctx: CourseTeacher, ids: Ids) -> Changes:
+    require(ctx.store.snapshot().live("section"), ids, "section")
+    return Changes.of(contents.remove(ctx.store, "sections", ids))
 
 
 @router.get("/questions")
-def list_questions(visit: Teaching, window: Window) -> Page[replies.Question]:
+def list_questions(ctx: CourseTeacher, window: Window) -> Page[replies.Question]:
     """With their right answers, so this is not for students."""
-    now = visit.store.snapshot()
-    found, total = window.of(now.exercises, "question")
+    snapshot = ctx.store.snapshot()
+    found, total = window.of(snapshot.exercises, "question")
     items = [
         replies.Question(
             id=e.id, question=e.text, choices=list(e.choices), answer=list(e.answers),
-            solution=e.solution, released=e.id in now.released,
+            solution=e.solution, released=e.id in snapshot.released,
         )
         for e in found
     ]  # fmt: skip
@@ -62,30 +62,30 @@ def list_questions(visit: Teaching, window: Window) -> Page[replies.Question]:
 
 
 @router.post("/questions")
-def put_questions(visit: Teaching, questions: Many[bodies.NewQuestion]) -> Changes:
+def put_questions(ctx: CourseTeacher, questions: Many[bodies.NewQuestion]) -> Changes:
     """Add or replace questions by id, and link them. A replaced one keeps its answers."""
-    return Changes.of(contents.put_questions(visit.store, _records(questions)))
+    return Changes.of(contents.put_questions(ctx.store, _records(questions)))
 
 
 @router.delete("/questions")
-def remove_questions(visit: Teaching, ids: Ids) -> Changes:
+def remove_questions(ctx: CourseTeacher, ids: Ids) -> Changes:
     """Students' answers stay stored, and count again if the question comes back."""
-    require(visit.store.snapshot().live("exercise"), ids, "question")
-    return Changes.of(contents.remove(visit.store, "questions", ids))
+    require(ctx.store.snapshot().live("exercise"), ids, "question")
+    return Changes.of(contents.remove(ctx.store, "questions", ids))
 
 
 @router.post("/releases")
-def release_questions(visit: Teaching, given: bodies.Release) -> Changes:
+def release_questions(ctx: CourseTeacher, given: bodies.Release) -> Changes:
     """Let advice offer these questions to students who haven't met them, or stop that."""
-    count = corrections.release(visit.store, given.ids, released=given.released)
+    count = corrections.release(ctx.store, given.ids, released=given.released)
     state = "released" if given.released else "withheld"
     return Changes(counts={f"{state} questions": count}, notes=[])
 
 
 @router.get("/topics")
-def list_topics(visit: Teaching, window: Window) -> Page[replies.Topic]:
+def list_topics(ctx: CourseTeacher, window: Window) -> Page[replies.Topic]:
     """The course's own tree. While it has none, its chapters and sections."""
-    tree = visit.store.snapshot().derived(curriculum).topics
+    tree = ctx.store.snapshot().derived(curriculum).topics
     found, total = window.of({topic.id: topic for topic in tree}, "topic")
     items = [
         replies.Topic(id=t.id, title=t.title, description=t.description, parent=t.parent or None)
@@ -95,27 +95,27 @@ def list_topics(visit: Teaching, window: Window) -> Page[replies.Topic]:
 
 
 @router.post("/topics")
-def put_topics(visit: Teaching, topics: Many[bodies.NewTopic]) -> Changes:
+def put_topics(ctx: CourseTeacher, topics: Many[bodies.NewTopic]) -> Changes:
     """Add or replace topics by id. Gaps are then reported by these."""
-    return Changes.of(contents.put_topics(visit.store, _records(topics)))
+    return Changes.of(contents.put_topics(ctx.store, _records(topics)))
 
 
 @router.delete("/topics")
-def remove_topics(visit: Teaching, ids: Ids) -> Changes:
-    require(visit.store.snapshot().live("topic"), ids, "topic of its own")
-    return Changes.of(contents.remove(visit.store, "topics", ids))
+def remove_topics(ctx: CourseTeacher, ids: Ids) -> Changes:
+    require(ctx.store.snapshot().live("topic"), ids, "topic of its own")
+    return Changes.of(contents.remove(ctx.store, "topics", ids))
 
 
 @router.get("/links")
-def list_links(visit: Teaching, window: Window) -> Page[replies.Link]:
+def list_links(ctx: CourseTeacher, window: Window) -> Page[replies.Link]:
     """Each question's ranked sections. `id`, `offset`, `limit` and `total` count questions."""
-    found, total = window.of(visit.store.snapshot().links, "question")
+    found, total = window.of(ctx.store.snapshot().links, "question")
     items = [replies.Link.model_validate(link) for links in found for link in links]
     return Page(items=items, total=total)
 
 
 @router.post("/links")
-def link_questions(visit: Teaching, given: bodies.ToLink) -> list[replies.Link]:
+def link_questions(ctx: CourseTeacher, given: bodies.ToLink) -> list[replies.Link]:
     """Link questions to the course's sections, and store nothing.
 
     A question with no id goes by its place in the list, from 1.
@@ -124,14 +124,14 @@ def link_questions(visit: Teaching, given: bodies.ToLink) -> list[replies.Link]:
     bank = formats.questions_from_records(records)
     if len(bank) < len(records):
         raise InputError("A question has no text. Give each its `question`.")
-    links = kept_linker(visit.store.snapshot()).link(bank, top=given.top)
+    links = kept_linker(ctx.store.snapshot()).link(bank, top=given.top)
     return [replies.Link.model_validate(link) for link in links]
 
 
 @router.post("/corrections", status_code=204)
-def correct(visit: Teaching, given: bodies.NewCorrection) -> None:
+def correct(ctx: CourseTeacher, given: bodies.NewCorrection) -> None:
     """Overrule what was computed. A correction outlasts changes to the content."""
-    corrections.correct(visit.store, **given.model_dump())
+    corrections.correct(ctx.store, **given.model_dump())
 
 
 def _records(given: Sequence[bodies.Body]) -> list[dict[str, object]]:

@@ -6,44 +6,44 @@ from reread.course import Course
 from reread.store import Store, course_keys
 from reread.web.api import bodies, replies
 from reread.web.api.routing import new_router
-from reread.web.visits import Teacher, Teaching
+from reread.web.guards import CourseTeacher, Teacher
 
 router = new_router("courses", "/courses")
 
 
 @router.get("")
-def list_courses(visit: Teacher) -> list[replies.Course]:
+def list_courses(ctx: Teacher) -> list[replies.Course]:
     """Those that the token opens."""
-    assert visit.account
-    return [replies.Course(id=key, name=name) for key, name in visit.account.courses.items()]
+    assert ctx.account
+    return [replies.Course(id=key, name=name) for key, name in ctx.account.courses.items()]
 
 
 @router.post("", status_code=201)
-def create_course(visit: Teacher, given: bodies.NewCourse) -> replies.CourseDetail:
+def create_course(ctx: Teacher, given: bodies.NewCourse) -> replies.CourseDetail:
     """An empty course, for the token's teacher. Each course on a server has its own name."""
-    assert visit.account
-    if visit.account.secret.course is not None:
+    assert ctx.account
+    if ctx.account.secret.course is not None:
         raise HTTPException(403, "This token opens one course. Use a token for all of yours.")
-    if given.name in course_keys(visit.database):
+    if given.name in course_keys(ctx.database):
         raise HTTPException(409, f"There is a course named {given.name!r}. Choose another name.")
-    store = Course.create(visit.database, **given.model_dump()).store
-    visit.adopt(store)
+    store = Course.create(ctx.database, **given.model_dump()).store
+    ctx.adopt(store)
     return _detail(store)
 
 
 @router.get("/{course}")
-def get_course(visit: Teaching) -> replies.CourseDetail:
-    return _detail(visit.store)
+def get_course(ctx: CourseTeacher) -> replies.CourseDetail:
+    return _detail(ctx.store)
 
 
 def _detail(store: Store) -> replies.CourseDetail:
-    now = store.snapshot()
+    snapshot = store.snapshot()
     return replies.CourseDetail(
         id=store.course,
-        name=now.name,
-        language=now.language,
-        revision=now.revision,
-        sections=len(now.live("section")),
-        questions=len(now.live("exercise")),
-        topics=len(now.live("topic")),
+        name=snapshot.name,
+        language=snapshot.language,
+        revision=snapshot.revision,
+        sections=len(snapshot.live("section")),
+        questions=len(snapshot.live("exercise")),
+        topics=len(snapshot.live("topic")),
     )

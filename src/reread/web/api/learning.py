@@ -19,7 +19,8 @@ from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Language, Many, Top
 from reread.web.api.replies import Recommendation
 from reread.web.api.routing import new_router, student_in
-from reread.web.visits import Teaching, Visit
+from reread.web.context import RequestContext
+from reread.web.guards import CourseTeacher
 
 Work = TypeVar("Work", bodies.LiveAnswer, bodies.NewReading)
 
@@ -34,44 +35,46 @@ _KEYED = {
 
 
 @router.post("/answers", response_model=replies.AdvisedAnswer, openapi_extra=_KEYED)
-def record_answer(visit: Teaching, given: bodies.LiveAnswer) -> Response:
+def record_answer(ctx: CourseTeacher, given: bodies.LiveAnswer) -> Response:
     """Store an answer, and give the advice that follows. It is on disk before the reply."""
     with _conflicts():
-        [done] = recording.record_answers(visit.store, [_try(_keyed(given, visit))])
+        [done] = recording.record_answers(ctx.store, [_try(_keyed(given, ctx))])
     missed, items = given.exercise if given.advice == "missed" else None, []
     if given.advice == "gaps" or (missed and done.score < 1):
         items = advice.recommend(
-            visit.store, student=given.student, missed=missed, language=given.language
+            ctx.store, student=given.student, missed=missed, language=given.language
         )
     reply = replies.AdvisedAnswer(**done._asdict(), recommendations=Recommendation.each(items))
     return Response(reply.model_dump_json(), media_type="application/json")  # saves a thread's turn
 
 
 @router.post("/answers/batch")
-def record_answers(visit: Teaching, answers: Many[bodies.NewAnswer]) -> list[replies.AnswerReceipt]:
+def record_answers(
+    ctx: CourseTeacher, answers: Many[bodies.NewAnswer]
+) -> list[replies.AnswerReceipt]:
     """Store all of them or none. The reply has their order."""
     with _conflicts():
-        done = recording.record_answers(visit.store, [_try(given) for given in answers])
+        done = recording.record_answers(ctx.store, [_try(given) for given in answers])
     return [replies.AnswerReceipt.model_validate(one) for one in done]
 
 
 @router.post("/readings", openapi_extra=_KEYED)
-def record_reading(visit: Teaching, given: bodies.NewReading) -> replies.Receipt:
+def record_reading(ctx: CourseTeacher, given: bodies.NewReading) -> replies.Receipt:
     """Store time that a student really spent on a section, or on one passage of it."""
-    return record_readings(visit, [_keyed(given, visit)])[0]
+    return record_readings(ctx, [_keyed(given, ctx)])[0]
 
 
 @router.post("/readings/batch")
-def record_readings(visit: Teaching, readings: Many[bodies.NewReading]) -> list[replies.Receipt]:
+def record_readings(ctx: CourseTeacher, readings: Many[bodies.NewReading]) -> list[replies.Receipt]:
     """Store all of them or none. The reply has their order."""
     with _conflicts():
-        done = recording.record_readings(visit.store, [Spell(**dict(one)) for one in readings])
+        done = recording.record_readings(ctx.store, [Spell(**dict(one)) for one in readings])
     return [replies.Receipt(new=new) for new in done]
 
 
 @router.get("/recommendations")
 def recommend(
-    visit: Teaching,
+    ctx: CourseTeacher,
     student: Id | None = None,
     missed: Annotated[Id | None, Query(description="The question that was missed.")] = None,
     section: Annotated[Id | None, Query(description="The section that is being started.")] = None,
@@ -83,45 +86,45 @@ def recommend(
     Each list is logged as shown, and follows the student's arm during a trial.
     """
     if student:
-        student = student_in(visit.store, student).id
+        student = student_in(ctx.store, student).id
     elif not (missed or section):
         raise InputError("Give a student, a missed question or a section.")
     items = advice.recommend(
-        visit.store, student=student, missed=missed, section=section, top=top, language=language,
+        ctx.store, student=student, missed=missed, section=section, top=top, language=language,
         approved_only=True,
     )  # fmt: skip
     return Recommendation.each(items)
 
 
 @router.get("/gaps")
-def list_gaps(visit: Teaching, student: Id, topic: Id | None = None) -> list[replies.Gap]:
+def list_gaps(ctx: CourseTeacher, student: Id, topic: Id | None = None) -> list[replies.Gap]:
     """A student's standing on every topic, or on one and those under it.
 
     It is empty while they are in a trial's arm that gets no personal advice.
     """
-    person = student_in(visit.store, student)
-    rows = progress.gaps(visit.store, student=person.id, topic=topic)
-    shown = rows if personalised(visit.store, person) else []
+    person = student_in(ctx.store, student)
+    rows = progress.gaps(ctx.store, student=person.id, topic=topic)
+    shown = rows if personalised(ctx.store, person) else []
     return [replies.Gap.model_validate(row) for row in shown]
 
 
 @router.post("/feedback", status_code=204)
-def give_feedback(visit: Teaching, given: bodies.Feedback) -> None:
+def give_feedback(ctx: CourseTeacher, given: bodies.Feedback) -> None:
     """Say whether a list of advice helped."""
-    person = student_in(visit.store, given.student)
-    advice_log.feedback(visit.store, person, given.advice, given.helpful)
+    person = student_in(ctx.store, given.student)
+    advice_log.feedback(ctx.store, person, given.advice, given.helpful)
 
 
 @router.get("/outside")
 def read_outside(
-    visit: Teaching, name: Annotated[bodies.Line, Query(alias="id")]
+    ctx: CourseTeacher, name: Annotated[bodies.Line, Query(alias="id")]
 ) -> replies.OutsideText:
     """The whole text of an approved outside reading."""
-    return replies.OutsideText.model_validate(libraries.read(visit.store, name))
+    return replies.OutsideText.model_validate(libraries.read(ctx.store, name))
 
 
-def _keyed(given: Work, visit: Visit) -> Work:
-    given.key = given.key or visit.request.headers.get(_KEY)
+def _keyed(given: Work, ctx: RequestContext) -> Work:
+    given.key = given.key or ctx.request.headers.get(_KEY)
     return given
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from reread.store import Store, people
 from reread.web.api.bodies import Id
-from reread.web.visits import teacher, teaching
+from reread.web.guards import course_teacher, teacher
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ Ids = Annotated[list[Id], Query(alias="id", min_length=1, max_length=100)]
 
 
 class _Checks(HTTPBearer):
-    """Puts the token in the description, though the gate checks it, and catches two slips."""
+    """Puts the token in the description, though the middleware checks it, and catches two slips."""
 
     async def __call__(self, request: HTTPConnection) -> None:
         kind = request.headers.get("content-type", "")
@@ -52,7 +52,7 @@ def new_router(tag: str, prefix: str = "/courses/{course}") -> APIRouter:
         prefix=prefix,
         tags=[tag],
         dependencies=[
-            Depends(teaching if "{course}" in prefix else teacher),
+            Depends(course_teacher if "{course}" in prefix else teacher),
             Security(_Checks(scheme_name="token")),
         ],
         generate_unique_id_function=lambda route: route.name,

@@ -12,7 +12,7 @@ from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Many
 from reread.web.api.replies import Changes, Page
 from reread.web.api.routing import Window, new_router, student_in
-from reread.web.visits import Teaching
+from reread.web.guards import CourseTeacher
 
 router = new_router("students")
 
@@ -20,28 +20,28 @@ StudentId = Annotated[Id, Query(alias="id")]
 
 
 @router.get("/students")
-def list_students(visit: Teaching, window: Window) -> Page[replies.Student]:
-    known = {name: student_in(visit.store, name) for name in window.id}
-    found, total = window.of(known or {p.id: p for p in people.everyone(visit.store)}, "student")
+def list_students(ctx: CourseTeacher, window: Window) -> Page[replies.Student]:
+    known = {name: student_in(ctx.store, name) for name in window.id}
+    found, total = window.of(known or {p.id: p for p in people.everyone(ctx.store)}, "student")
     return Page(items=[replies.Student.model_validate(person) for person in found], total=total)
 
 
 @router.post("/students")
-def put_students(visit: Teaching, students: Many[bodies.NewStudent]) -> Changes:
+def put_students(ctx: CourseTeacher, students: Many[bodies.NewStudent]) -> Changes:
     """Add or replace students by id. They keep their work."""
     given = [Student(**student.model_dump()) for student in students]
-    return Changes.of(classroom.put_students(visit.store, given))
+    return Changes.of(classroom.put_students(ctx.store, given))
 
 
 @router.get("/students/record")
-def export_student(visit: Teaching, name: StudentId) -> dict[str, list[dict[str, Any]]]:
+def export_student(ctx: CourseTeacher, name: StudentId) -> dict[str, list[dict[str, Any]]]:
     """All that is stored about one student, as the tables that `reread export` writes."""
-    record = export.student_record(visit.store, student_in(visit.store, name).id)
+    record = export.student_record(ctx.store, student_in(ctx.store, name).id)
     return {table: [dict(row) for row in rows] for table, rows in record.items()}
 
 
 @router.delete("/students")
-def erase_student(visit: Teaching, name: StudentId) -> Changes:
+def erase_student(ctx: CourseTeacher, name: StudentId) -> Changes:
     """Delete a student with all their work, for good."""
-    person = student_in(visit.store, name)
-    return Changes.of(classroom.erase_person(visit.store, person))
+    person = student_in(ctx.store, name)
+    return Changes.of(classroom.erase_person(ctx.store, person))

@@ -13,17 +13,18 @@ from reread.lms.calls import LmsError, origin, own_key
 from reread.lms.claims import Launch
 from reread.store import lms
 from reread.store.lms import Platform
-from reread.web.visits import Anyone, Visit
+from reread.web.context import RequestContext
+from reread.web.guards import Anyone
 
 router = APIRouter(prefix="/lti")
 
 Field = Annotated[str, Form()]
 
 
-async def _from_any_site(request: Request) -> Visit:
+async def _from_any_site(request: Request) -> RequestContext:
     """Unlike `Anyone`, this takes forms that another site posts."""
-    visit: Visit = request.state.visit
-    return visit
+    ctx: RequestContext = request.state.ctx
+    return ctx
 
 
 async def _parameters(request: Request) -> dict[str, str]:
@@ -31,14 +32,14 @@ async def _parameters(request: Request) -> dict[str, str]:
     return {name: value for name, value in given.items() if isinstance(value, str)}
 
 
-FromLms = Annotated[Visit, Depends(_from_any_site)]
+FromLms = Annotated[RequestContext, Depends(_from_any_site)]
 
 
 def _page(
-    visit: Visit, name: str, status: int = 200, parents: str = "*", /, **values: Any
+    ctx: RequestContext, name: str, status: int = 200, parents: str = "*", /, **values: Any
 ) -> Response:
     """Until a launch is checked, a page shows nothing of anyone, and any site may frame it."""
-    response = visit.page(f"lti_{name}.html", status, **values)
+    response = ctx.page(f"lti_{name}.html", status, **values)
     response.headers["content-security-policy"] = (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
         f"base-uri 'none'; frame-ancestors {parents}"
@@ -46,46 +47,46 @@ def _page(
     return response
 
 
-def _said(visit: Visit, error: InputError) -> str:
+def _said(ctx: RequestContext, error: InputError) -> str:
     """What a student may meet is translated. What is meant for an administrator is not."""
-    return visit.words(str(error).replace("{", "{{").replace("}", "}}"))
+    return ctx.translator(str(error).replace("{", "{{").replace("}", "}}"))
 
 
 def _shown_in_the_frame(route: Callable[..., Response]) -> Callable[..., Response]:
     """The usual error page may not be framed, so the LMS would show nothing at all."""
 
     @wraps(route)
-    def guarded(visit: Visit, **values: Any) -> Response:
+    def guarded(ctx: RequestContext, **values: Any) -> Response:
         try:
-            return route(visit, **values)
+            return route(ctx, **values)
         except InputError as error:
-            return _page(visit, "problem", 400, problem=_said(visit, error))
+            return _page(ctx, "problem", 400, problem=_said(ctx, error))
 
     return guarded
 
 
 @router.get("/keys")
-def keys(visit: FromLms) -> dict[str, Any]:
-    return {"keys": [own_key(visit.database).as_dict(private=False)]}
+def keys(ctx: FromLms) -> dict[str, Any]:
+    return {"keys": [own_key(ctx.database).as_dict(private=False)]}
 
 
 @router.get("/register/{ticket}")
 @_shown_in_the_frame
 def register(
-    visit: FromLms, ticket: str, openid_configuration: str = "", registration_token: str = ""
+    ctx: FromLms, ticket: str, openid_configuration: str = "", registration_token: str = ""
 ) -> Response:
     registration.register(
-        visit.database, ticket, openid_configuration, registration_token, visit.origin
+        ctx.database, ticket, openid_configuration, registration_token, ctx.origin
     )
-    return _page(visit, "registered")
+    return _page(ctx, "registered")
 
 
 @router.api_route("/login", methods=["GET", "POST"])
 @_shown_in_the_frame
-def begin(visit: FromLms, asked: Annotated[dict[str, str], Depends(_parameters)]) -> Response:
-    begun = login.begin(visit.database, asked, visit.origin)
+def begin(ctx: FromLms, asked: Annotated[dict[str, str], Depends(_parameters)]) -> Response:
+    begun = login.begin(ctx.database, asked, ctx.origin)
     return _page(
-        visit, "login", login=begun, asked=asked, lms=origin(begun.platform.login_url),
+        ctx, "login", login=begun, asked=asked, lms=origin(begun.platform.login_url),
         storage=asked.get("lti_storage_target", ""),
     )  # fmt: skip
 
@@ -93,67 +94,71 @@ def begin(visit: FromLms, asked: Annotated[dict[str, str], Depends(_parameters)]
 @router.post("/launch")
 @_shown_in_the_frame
 def launch(
-    visit: FromLms,
+    ctx: FromLms,
     state: Field = "",
     id_token: Field = "",
     error: Field = "",
     error_description: Field = "",
 ) -> Response:
     """The page fetches the login's proof from where the browser kept it, and posts it on."""
-    begun = lms.peek(visit.database, "login", state)
-    platform = login.platform_of(visit.database, begun)
+    begun = lms.peek(ctx.database, "login", state)
+    platform = login.platform_of(ctx.database, begun)
     if error:
         raise LmsError(f"The LMS refused the login: {error_description or error}")
     return _page(
-        visit, "launch", state=state, token=id_token, lms=origin(platform.login_url),
+        ctx, "launch", state=state, token=id_token, lms=origin(platform.login_url),
         storage=begun["storage"],
     )  # fmt: skip
 
 
 @router.post("/enter")
 @_shown_in_the_frame
-def enter(visit: Anyone, state: Field = "", proof: Field = "", id_token: Field = "") -> Response:
-    return _open(visit, *login.finish(visit.database, state, proof, id_token))
+def enter(ctx: Anyone, state: Field = "", proof: Field = "", id_token: Field = "") -> Response:
+    return _open(ctx, *login.finish(ctx.database, state, proof, id_token))
 
 
 @router.post("/connect")
 @_shown_in_the_frame
-def connect(visit: Anyone, ticket: Field = "", code: Field = "") -> Response:
-    platform, held = launches.resume(visit.database, ticket)
-    connected = launches.connect(visit.database, platform, held, code)
-    return _open(visit, platform, held, wrong_code=not connected)
+def connect(ctx: Anyone, ticket: Field = "", code: Field = "") -> Response:
+    platform, held = launches.resume(ctx.database, ticket)
+    connected = launches.connect(ctx.database, platform, held, code)
+    return _open(ctx, platform, held, wrong_code=not connected)
 
 
 @router.post("/choose")
 @_shown_in_the_frame
-def choose(visit: Anyone, ticket: Field = "", section: Field = "", graded: Field = "") -> Response:
-    platform, held = launches.resume(visit.database, ticket)
-    context = launches.find_context(visit.database, platform, held)
+def choose(ctx: Anyone, ticket: Field = "", section: Field = "", graded: Field = "") -> Response:
+    platform, held = launches.resume(ctx.database, ticket)
+    context = launches.find_context(ctx.database, platform, held)
     if context is None or held.linking is None:
-        return _open(visit, platform, held)
-    store = visit.site.store(context.course)
+        return _open(ctx, platform, held)
+    store = ctx.site.store(context.course)
     try:
-        token = launches.deep_link(store, platform, held, section, bool(graded), visit.origin)
+        token = launches.deep_link(store, platform, held, section, bool(graded), ctx.origin)
     except InputError as error:
-        return _open(visit, platform, held, problem=_said(visit, error))
+        return _open(ctx, platform, held, problem=_said(ctx, error))
     url = held.linking.deep_link_return_url
-    return _page(visit, "chosen", 200, held.parents(platform), url=url, token=token)
+    return _page(ctx, "chosen", 200, held.parents(platform), url=url, token=token)
 
 
 def _open(
-    visit: Visit, platform: Platform, held: Launch, wrong_code: bool = False, problem: str = ""
+    ctx: RequestContext,
+    platform: Platform,
+    held: Launch,
+    wrong_code: bool = False,
+    problem: str = "",
 ) -> Response:
-    context = launches.find_context(visit.database, platform, held)
+    context = launches.find_context(ctx.database, platform, held)
     if context and not held.is_choosing:
-        entry = launches.enter(visit.site.store(context.course), platform, context, held)
+        entry = launches.enter(ctx.site.store(context.course), platform, context, held)
         section = entry.section and f"/sections/{quote(entry.section)}"
-        return visit.redirect(f"/-/{entry.session}/courses/{context.course}{section}")
-    ticket, parents = launches.hold(visit.database, platform, held), held.parents(platform)
+        return ctx.redirect(f"/-/{entry.session}/courses/{context.course}{section}")
+    ticket, parents = launches.hold(ctx.database, platform, held), held.parents(platform)
     if context is None:
-        return _page(visit, "connect", 200, parents, ticket=ticket, launch=held, wrong=wrong_code)
-    snapshot = visit.site.store(context.course).snapshot()
+        return _page(ctx, "connect", 200, parents, ticket=ticket, launch=held, wrong=wrong_code)
+    snapshot = ctx.site.store(context.course).snapshot()
     sections = [(s, len(scores.questions(snapshot, s.id))) for s in snapshot.sections.values()]
     return _page(
-        visit, "choose", 200, parents, ticket=ticket, launch=held, name=snapshot.name,
+        ctx, "choose", 200, parents, ticket=ticket, launch=held, name=snapshot.name,
         sections=sections, problem=problem,
     )  # fmt: skip

@@ -7,20 +7,21 @@ from fastapi import APIRouter, Form, HTTPException, Response
 from reread.lms import launches, registration, roster, scores
 from reread.store import lms, lms_scores
 from reread.store.lms import Context, Platform
-from reread.web.visits import Teaching, Visit
+from reread.web.context import RequestContext
+from reread.web.guards import CourseTeacher
 
 router = APIRouter(prefix="/teach/{course}/lms")
 
 Field = Annotated[str, Form()]
 
 
-def _page(visit: Visit, **news: Any) -> Response:
-    rows = scores.report(visit.store)
-    contexts = lms.find_contexts(visit.database, course=visit.course)
-    return visit.page(
+def _page(ctx: RequestContext, **news: Any) -> Response:
+    rows = scores.report(ctx.store)
+    contexts = lms.find_contexts(ctx.database, course=ctx.course)
+    return ctx.page(
         "lti_settings.html",
-        here=_here(visit),
-        platforms={platform.key: platform for platform in lms.find_platforms(visit.database)},
+        here=_here(ctx),
+        platforms={platform.key: platform for platform in lms.find_platforms(ctx.database)},
         contexts=contexts,
         scores=rows,
         failed=[row for row in rows if row["status"] == "failed"],
@@ -28,29 +29,29 @@ def _page(visit: Visit, **news: Any) -> Response:
     )
 
 
-def _here(visit: Visit) -> str:
-    return f"{visit.root}/teach/{visit.course}/lms"
+def _here(ctx: RequestContext) -> str:
+    return f"{ctx.root}/teach/{ctx.course}/lms"
 
 
 @router.get("")
-def page(visit: Teaching) -> Response:
-    return _page(visit)
+def page(ctx: CourseTeacher) -> Response:
+    return _page(ctx)
 
 
 @router.post("/invitations")
-def invite(visit: Teaching) -> Response:
-    return _page(visit, address=registration.invite(visit.database, _direct(visit), visit.origin))
+def invite(ctx: CourseTeacher) -> Response:
+    return _page(ctx, address=registration.invite(ctx.database, _direct(ctx), ctx.origin))
 
 
 @router.post("/codes")
-def new_code(visit: Teaching) -> Response:
-    _direct(visit)
-    return _page(visit, code=launches.new_code(visit.store))
+def new_code(ctx: CourseTeacher) -> Response:
+    _direct(ctx)
+    return _page(ctx, code=launches.new_code(ctx.store))
 
 
 @router.post("/platforms")
 def add_platform(
-    visit: Teaching,
+    ctx: CourseTeacher,
     issuer: Field,
     client_id: Field,
     login_url: Field,
@@ -59,58 +60,58 @@ def add_platform(
     deployments: Field = "",
 ) -> Response:
     typed = (issuer, client_id, login_url, token_url, keys_url, deployments)
-    registration.add(visit.database, registration.typed_in(_direct(visit), *typed))
-    return visit.redirect(_here(visit))
+    registration.add(ctx.database, registration.typed_in(_direct(ctx), *typed))
+    return ctx.redirect(_here(ctx))
 
 
 @router.post("/platforms/{key}")
 def change_platform(
-    visit: Teaching, key: int, deployments: Field = "", sites: Field = ""
+    ctx: CourseTeacher, key: int, deployments: Field = "", sites: Field = ""
 ) -> Response:
-    registration.change(visit.database, _platform(visit, key), deployments, sites)
-    return visit.redirect(_here(visit))
+    registration.change(ctx.database, _platform(ctx, key), deployments, sites)
+    return ctx.redirect(_here(ctx))
 
 
 @router.post("/platforms/{key}/remove")
-def remove_platform(visit: Teaching, key: int) -> Response:
-    registration.remove(visit.database, _platform(visit, key))
-    return visit.redirect(_here(visit))
+def remove_platform(ctx: CourseTeacher, key: int) -> Response:
+    registration.remove(ctx.database, _platform(ctx, key))
+    return ctx.redirect(_here(ctx))
 
 
 @router.post("/contexts/{key}/roster")
-def fetch_roster(visit: Teaching, key: int) -> Response:
-    return _page(visit, roster=roster.fetch(visit.store, _context(visit, key)))
+def fetch_roster(ctx: CourseTeacher, key: int) -> Response:
+    return _page(ctx, roster=roster.fetch(ctx.store, _context(ctx, key)))
 
 
 @router.post("/contexts/{key}/remove")
-def disconnect(visit: Teaching, key: int) -> Response:
-    _direct(visit)
-    lms.disconnect(visit.database, _context(visit, key))
-    return visit.redirect(_here(visit))
+def disconnect(ctx: CourseTeacher, key: int) -> Response:
+    _direct(ctx)
+    lms.disconnect(ctx.database, _context(ctx, key))
+    return ctx.redirect(_here(ctx))
 
 
 @router.post("/scores")
-def send_again(visit: Teaching) -> Response:
-    lms_scores.hurry(visit.store)
-    return _page(visit, hurried=True)
+def send_again(ctx: CourseTeacher) -> Response:
+    lms_scores.hurry(ctx.store)
+    return _page(ctx, hurried=True)
 
 
-def _direct(visit: Visit) -> int:
+def _direct(ctx: RequestContext) -> int:
     """A teacher who came by an LMS can't let in another, and so outlast their own."""
-    if visit.root:
+    if ctx.root:
         raise HTTPException(403)
-    return visit.teacher
+    return ctx.teacher
 
 
-def _platform(visit: Visit, key: int) -> Platform:
-    for platform in lms.find_platforms(visit.database, teacher=_direct(visit)):
+def _platform(ctx: RequestContext, key: int) -> Platform:
+    for platform in lms.find_platforms(ctx.database, teacher=_direct(ctx)):
         if platform.key == key:
             return platform
     raise HTTPException(404)
 
 
-def _context(visit: Visit, key: int) -> Context:
-    for context in lms.find_contexts(visit.database, course=visit.course):
+def _context(ctx: RequestContext, key: int) -> Context:
+    for context in lms.find_contexts(ctx.database, course=ctx.course):
         if context.key == key:
             return context
     raise HTTPException(404)

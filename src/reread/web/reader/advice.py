@@ -12,42 +12,42 @@ from reread.recommend import Occasion
 from reread.reports.rows import GapRow
 from reread.stats import sigmoid
 from reread.store import advice_log
-from reread.web.reader.desk import Desk
-from reread.web.visits import Reading, Studying
+from reread.web.guards import CourseMember, CourseStudent
+from reread.web.reader.view import ReaderView
 
 router = APIRouter(prefix="/courses/{course}", include_in_schema=False)
 
 
 @router.get("/reread")
-def reread_page(visit: Studying) -> Response:
-    desk = Desk(visit)
-    assert desk.learner
-    rows = gap_rows(desk.course, {visit.student: desk.learner} if desk.tells_gaps else {})
+def reread_page(ctx: CourseStudent) -> Response:
+    view = ReaderView(ctx)
+    assert view.learner
+    rows = gap_rows(view.course, {ctx.student: view.learner} if view.tells_gaps else {})
     parents = {row.parent for row in rows if row.status == "gap"}
     gaps = [(row, _steps(row)) for row in rows if row.status == "gap" and row.topic not in parents]
-    return desk.page("reread", gaps=gaps, advice=desk.advice(Occasion()))
+    return view.page("reread", gaps=gaps, advice=view.advice(Occasion()))
 
 
 @router.post("/advice/{key}")
-def feedback(visit: Studying, key: int, helpful: Annotated[bool, Form()]) -> Response:
+def feedback(ctx: CourseStudent, key: int, helpful: Annotated[bool, Form()]) -> Response:
     if not 0 < key < 2**63:
         raise HTTPException(404)
     try:
-        advice_log.feedback(visit.store, visit.student, key, helpful)
+        advice_log.feedback(ctx.store, ctx.student, key, helpful)
     except InputError:
         raise HTTPException(404) from None
-    return visit.redirect(f"{visit.base}/reread")
+    return ctx.redirect(f"{ctx.base}/reread")
 
 
 @router.get("/outside")
-def outside_page(visit: Reading, id: str, part: str = "") -> Response:
+def outside_page(ctx: CourseMember, id: str, part: str = "") -> Response:
     """`part` is the heading that the advice names: an article can run to dozens of screens."""
     try:
-        resource = libraries.read(visit.store, id, teacher=visit.is_teacher)
+        resource = libraries.read(ctx.store, id, teacher=ctx.is_teacher)
     except InputError:
         raise HTTPException(404) from None
     start = next((n for n, each in enumerate(resource.parts) if each.heading == part), None)
-    return Desk(visit).page("outside", resource=resource, start=start)
+    return ReaderView(ctx).page("outside", resource=resource, start=start)
 
 
 def _steps(row: GapRow) -> dict[str, float]:

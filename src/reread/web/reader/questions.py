@@ -7,9 +7,9 @@ from starlette.datastructures import FormData
 
 from reread.course.advice import practice
 from reread.recommend import Occasion
+from reread.web.guards import CourseMember
 from reread.web.reader import fields
-from reread.web.reader.desk import Desk
-from reread.web.visits import Reading
+from reread.web.reader.view import ReaderView
 
 router = APIRouter(prefix="/courses/{course}", include_in_schema=False)
 
@@ -19,30 +19,30 @@ async def _form(request: Request) -> FormData:
 
 
 @router.get("/questions/{question}")
-def question_page(visit: Reading, question: int) -> Response:
-    desk = Desk(visit)
-    exercise = desk.course.exercises[desk.part(question, "exercise").id]
-    return desk.page("question", exercise=exercise, marked=None, problem="")
+def question_page(ctx: CourseMember, question: int) -> Response:
+    view = ReaderView(ctx)
+    exercise = view.course.exercises[view.part(question, "exercise").id]
+    return view.page("question", exercise=exercise, marked=None, problem="")
 
 
 @router.post("/questions/{question}")
 def answer(
-    visit: Reading,
+    ctx: CourseMember,
     question: int,
     form: Annotated[FormData, Depends(_form)],
     tries: Annotated[int, Form()] = 0,
     own_score: Annotated[float | None, Form(ge=0, le=1)] = None,
 ) -> Response:
-    desk, _ = Desk(visit), visit.words
-    exercise = desk.course.exercises[desk.part(question, "exercise").id]
+    view, _ = ReaderView(ctx), ctx.translator
+    exercise = view.course.exercises[view.part(question, "exercise").id]
     sent = [list(map(str, form.getlist(f"part{n}"))) for n in range(len(fields.parts(exercise)))]
     response = fields.response(exercise, sent, _)
     if practice.is_blank(response):
         problem = _("Give an answer first.")
-        return desk.page("question", 422, exercise=exercise, marked=None, problem=problem)
+        return view.page("question", 422, exercise=exercise, marked=None, problem=problem)
     marked = practice.answer(
-        visit.store, desk.practice, exercise, response, tries_before=tries, own_score=own_score
+        ctx.store, view.practice, exercise, response, tries_before=tries, own_score=own_score
     )
-    desk, missed = Desk(visit), marked.score is not None and marked.score < 1
-    advice = desk.advice(Occasion("missed", exercise.id)) if missed else []
-    return desk.page("question", exercise=exercise, marked=marked, sent=sent, advice=advice)
+    view, missed = ReaderView(ctx), marked.score is not None and marked.score < 1
+    advice = view.advice(Occasion("missed", exercise.id)) if missed else []
+    return view.page("question", exercise=exercise, marked=marked, sent=sent, advice=advice)

@@ -18,10 +18,19 @@ from reread.reports.overview import Overview
 from reread.reports.pages import render
 from reread.reports.sheets import Sheet
 from reread.store.people import Person
+from reread.web.context import RequestContext
+from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
-from reread.web.teacher.shared import MOST_AT_ONCE, Text, download, found, person_by_id, roll, show
+from reread.web.teacher.shared import (
+    MOST_AT_ONCE,
+    Text,
+    class_list,
+    download,
+    or_404,
+    person_by_id,
+    render_page,
+)
 from reread.web.teacher.students import without_a_code
-from reread.web.visits import Teaching, Visit
 
 router = APIRouter(prefix="/teach/{course}")
 
@@ -32,79 +41,89 @@ _SHEET_POLICY = (
 
 
 @router.get("/handouts")
-def handouts(visit: Teaching, group: str = "") -> Response:
-    now, listed = visit.store.snapshot(), roll(visit, group)
-    files = {name: now.origins[part.key].file for name, part in now.live("bank").items()}
-    return show(
-        visit, "handouts", roll=listed, tables=TABLES, is_local=_is_local(visit.origin),
+def handouts(ctx: CourseTeacher, group: str = "") -> Response:
+    snapshot, listed = ctx.store.snapshot(), class_list(ctx, group)
+    files = {name: snapshot.origins[part.key].file for name, part in snapshot.live("bank").items()}
+    return render_page(
+        ctx,
+        "handouts",
+        class_list=listed,
+        tables=TABLES,
+        is_local=_is_local(ctx.origin),
         few=len(listed.persons) <= MOST_AT_ONCE,
-        uncoded=without_a_code(visit, listed.persons),
+        uncoded=without_a_code(ctx, listed.persons),
         banks=[name for name, file in files.items() if _takes_notes(file)],
-    )  # fmt: skip
+    )
 
 
 @router.get("/sheets")
-def sheets(visit: Teaching, group: str = "", student: str = "") -> Response:
+def sheets(ctx: CourseTeacher, group: str = "", student: str = "") -> Response:
     """The report's own page, in the book's language."""
-    persons = [person_by_id(visit, student)] if student else _few(visit, group)
-    return printed(visit, *overview(visit.store, persons, group), together=not student)
+    persons = [person_by_id(ctx, student)] if student else _few(ctx, group)
+    return printed(ctx, *overview(ctx.store, persons, group), together=not student)
 
 
-def printed(visit: Visit, heading: Heading, view: Overview, together: bool) -> Response:
-    pictures = cache(visit.store.image)
+def printed(ctx: RequestContext, heading: Heading, view: Overview, together: bool) -> Response:
+    pictures = cache(ctx.store.image)
     own = [Sheet(rows, view.material, pictures) for rows in view.students]
     page = render(
-        "sheets.html", heading.language, heading=heading, sheets=own, together=together,
+        "sheets.html",
+        heading.language,
+        heading=heading,
+        sheets=own,
+        together=together,
         served=True,
-    )  # fmt: skip
+    )
     return Response(
         page, headers={"content-security-policy": _SHEET_POLICY}, media_type="text/html"
     )
 
 
 @router.post("/cards")
-def cards(visit: Teaching, student: Text = "", group: Text = "", everyone: Text = "") -> Response:
+def cards(
+    ctx: CourseTeacher, student: Text = "", group: Text = "", everyone: Text = ""
+) -> Response:
     """Codes are stored as hashes, so each printing makes new ones."""
     import segno
 
-    persons = [person_by_id(visit, student)] if student else roll(visit, group).persons
-    persons = persons if student or everyone else without_a_code(visit, persons)
-    codes = accounts.new_codes(visit.store, persons)
+    persons = [person_by_id(ctx, student)] if student else class_list(ctx, group).persons
+    persons = persons if student or everyone else without_a_code(ctx, persons)
+    codes = accounts.new_codes(ctx.store, persons)
     made = [
-        (person, code, segno.make_qr(f"{visit.origin}/sign-in#{code}").svg_data_uri(light="#fff"))
+        (person, code, segno.make_qr(f"{ctx.origin}/sign-in#{code}").svg_data_uri(light="#fff"))
         for person, code in codes.items()
     ]
-    return show(visit, "cards", cards=made, is_local=_is_local(visit.origin))
+    return render_page(ctx, "cards", cards=made, is_local=_is_local(ctx.origin))
 
 
 @router.get("/table")
-def table(visit: Teaching, name: str, group: str = "") -> Response:
-    found(name if name in TABLES else None)
-    persons = _few(visit, group)
-    _, view = overview(visit.store, persons, group, advised=name == "class-reading.csv")
+def table(ctx: CourseTeacher, name: str, group: str = "") -> Response:
+    or_404(name if name in TABLES else None)
+    persons = _few(ctx, group)
+    _, view = overview(ctx.store, persons, group, advised=name == "class-reading.csv")
     return download(dict(zip(TABLES, tables(view), strict=True))[name], name)
 
 
 @router.get("/bank")
-def bank(visit: Teaching, name: str, passage: bool = False) -> Response:
-    now = visit.store.snapshot()
-    file = PurePath(now.origins[found(now.live("bank").get(name)).key].file)
-    annotated = export.annotated_bank(visit.store, name, with_passage=passage)
+def bank(ctx: CourseTeacher, name: str, passage: bool = False) -> Response:
+    snapshot = ctx.store.snapshot()
+    file = PurePath(snapshot.origins[or_404(snapshot.live("bank").get(name)).key].file)
+    annotated = export.annotated_bank(ctx.store, name, with_passage=passage)
     return download(annotated.data, f"{file.stem}-reread{file.suffix}")
 
 
 @router.post("/export")
-def export_everything(visit: Teaching) -> Response:
-    return waiting.run(visit, "export", tasks.export_everything)
+def export_everything(ctx: CourseTeacher) -> Response:
+    return waiting.run(ctx, "export", tasks.export_everything)
 
 
 @router.post("/report")
-def whole_report(visit: Teaching, group: Text = "") -> Response:
-    return waiting.run(visit, "export", tasks.whole_report, group=group or None)
+def whole_report(ctx: CourseTeacher, group: Text = "") -> Response:
+    return waiting.run(ctx, "export", tasks.whole_report, group=group or None)
 
 
-def _few(visit: Visit, group: str) -> list[Person]:
-    persons = roll(visit, group).persons
+def _few(ctx: RequestContext, group: str) -> list[Person]:
+    persons = class_list(ctx, group).persons
     _AT_ONCE.check(len(persons), group or "The course")
     return persons
 

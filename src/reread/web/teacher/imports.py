@@ -10,9 +10,10 @@ from reread.course import tasks
 from reread.course.importing import uploads
 from reread.errors import InputError
 from reread.store import imports
+from reread.web.context import RequestContext
+from reread.web.guards import CourseTeacher, Teacher
 from reread.web.teacher import waiting
-from reread.web.teacher.shared import found, opens_every_course, require_every_course, show
-from reread.web.visits import Teacher, Teaching, Visit
+from reread.web.teacher.shared import opens_every_course, or_404, render_page, require_every_course
 from reread.web.wording import counted
 
 router = APIRouter(prefix="/teach")
@@ -24,63 +25,63 @@ async def _fields(request: Request) -> dict[str, str]:
 
 
 @router.get("")
-def courses(visit: Teacher) -> Response:
-    return show(
-        visit, "courses", may_start=opens_every_course(visit), jobs=waiting.unfinished(visit)
+def courses(ctx: Teacher) -> Response:
+    return render_page(
+        ctx, "courses", may_start=opens_every_course(ctx), jobs=waiting.unfinished(ctx)
     )
 
 
 @router.post("")
-def start_course(visit: Teacher, files: list[UploadFile]) -> Response:
-    require_every_course(visit)
-    return _receive(visit, files)
+def start_course(ctx: Teacher, files: list[UploadFile]) -> Response:
+    require_every_course(ctx)
+    return _receive(ctx, files)
 
 
 @router.get("/{course}/imports")
-def history(visit: Teaching) -> Response:
-    entries = imports.listed(visit.store)[::-1]
-    return show(visit, "imports", entries=entries, counted=counted, jobs=waiting.unfinished(visit))
+def history(ctx: CourseTeacher) -> Response:
+    entries = imports.listed(ctx.store)[::-1]
+    return render_page(
+        ctx, "imports", entries=entries, counted=counted, jobs=waiting.unfinished(ctx)
+    )
 
 
 @router.post("/{course}/imports")
-def add_files(visit: Teaching, files: list[UploadFile]) -> Response:
-    return _receive(visit, files)
+def add_files(ctx: CourseTeacher, files: list[UploadFile]) -> Response:
+    return _receive(ctx, files)
 
 
 @router.post("/{course}/undo")
-def undo(visit: Teaching, number: Annotated[int, Form()]) -> Response:
-    return waiting.run(visit, "undo", tasks.undo, number=number)
+def undo(ctx: CourseTeacher, number: Annotated[int, Form()]) -> Response:
+    return waiting.run(ctx, "undo", tasks.undo, number=number)
 
 
 @router.post("/jobs/{key}")
-def answer(visit: Teacher, key: int, form: Annotated[dict[str, str], Depends(_fields)]) -> Response:
+def answer(ctx: Teacher, key: int, form: Annotated[dict[str, str], Depends(_fields)]) -> Response:
     """A preview's fields are named for their file's number, as `0.quiz` is."""
-    job = waiting.own_job(visit, key)
+    job = waiting.own_job(ctx, key)
 
     def under(prefix: str) -> dict[str, str]:
         return {name.removeprefix(prefix): v for name, v in form.items() if name.startswith(prefix)}
 
-    said = [under(f"{number}.") for number in range(len(found(job.result.get("uploads"))))]
+    said = [under(f"{number}.") for number in range(len(or_404(job.result.get("uploads"))))]
     if not job.result["stored"]:
         keep = "keep" in form
-        jobs.restart(
-            visit.database, job, uploads.take, said=said, course=under("course."), keep=keep
-        )
-    return waiting.watch(visit, job)
+        jobs.restart(ctx.database, job, uploads.take, said=said, course=under("course."), keep=keep)
+    return waiting.watch(ctx, job)
 
 
-def _receive(visit: Visit, files: list[UploadFile]) -> Response:
-    _ = visit.words
+def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:
+    _ = ctx.translator
     if not (files := [file for file in files if file.filename]):
         raise InputError(_("Choose at least one file."))
     limits.UPLOADS.check(len(files), "This upload")
-    job = jobs.new(visit.database, visit.teacher, visit.course, "import")
+    job = jobs.new(ctx.database, ctx.teacher, ctx.course, "import")
     try:
         for number, file in enumerate(files):
             with uploads.place(job.folder, number, file.filename or "").open("wb") as copy:
                 shutil.copyfileobj(file.file, copy)
     except OSError as error:
-        jobs.discard(visit.database, job)
+        jobs.discard(ctx.database, job)
         raise InputError(_("The files couldn’t be saved: {cause}", cause=error.strerror)) from None
-    jobs.start(visit.database, job, uploads.take, said=[{} for file in files], course={})
-    return waiting.watch(visit, job)
+    jobs.start(ctx.database, job, uploads.take, said=[{} for file in files], course={})
+    return waiting.watch(ctx, job)

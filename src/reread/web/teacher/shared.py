@@ -9,7 +9,7 @@ from fastapi import Form, HTTPException, Response
 from reread.course.exports.report import in_a_register
 from reread.store import people
 from reread.store.people import Person
-from reread.web.visits import Visit
+from reread.web.context import RequestContext
 
 T = TypeVar("T")
 
@@ -21,37 +21,37 @@ MOST_AT_ONCE = 120
 _ON_A_PAGE = 50
 
 
-def address(visit: Visit, page: str = "", /, **query: object) -> str:
+def address(ctx: RequestContext, page: str = "", /, **query: object) -> str:
     """One of the course's pages. Empty values are left out."""
     asked = urlencode({name: value for name, value in query.items() if value})
-    return f"{visit.root}/teach/{visit.course}{page and '/' + page}{asked and '?' + asked}"
+    return f"{ctx.root}/teach/{ctx.course}{page and '/' + page}{asked and '?' + asked}"
 
 
-def saved(visit: Visit, page: str, /, **query: object) -> Response:
-    return visit.redirect(address(visit, page, saved=1, **query))
+def saved(ctx: RequestContext, page: str, /, **query: object) -> Response:
+    return ctx.redirect(address(ctx, page, saved=1, **query))
 
 
-def opens_every_course(visit: Visit) -> bool:
+def opens_every_course(ctx: RequestContext) -> bool:
     """A teacher who came from an LMS has one course, and no say over the server."""
-    return visit.account is not None and visit.account.secret.course is None
+    return ctx.account is not None and ctx.account.secret.course is None
 
 
-def require_every_course(visit: Visit) -> None:
-    if not opens_every_course(visit):
+def require_every_course(ctx: RequestContext) -> None:
+    if not opens_every_course(ctx):
         raise HTTPException(403)
 
 
-def found(item: T | None) -> T:
+def or_404(item: T | None) -> T:
     if item is None:
         raise HTTPException(404)
     return item
 
 
-def person_by_id(visit: Visit, student: str) -> Person:
-    return found(people.find(visit.store, student))
+def person_by_id(ctx: RequestContext, student: str) -> Person:
+    return or_404(people.find(ctx.store, student))
 
 
-class Roll(NamedTuple):
+class ClassList(NamedTuple):
     """The students of one class or of all, and the classes that there are."""
 
     persons: list[Person]
@@ -59,24 +59,24 @@ class Roll(NamedTuple):
     groups: list[str]
 
 
-def roll(visit: Visit, group: str) -> Roll:
-    everyone = people.everyone(visit.store)
+def class_list(ctx: RequestContext, group: str) -> ClassList:
+    everyone = people.everyone(ctx.store)
     groups = sorted({name for person in everyone for name in person.groups})
     persons = [person for person in everyone if not group or group in person.groups]
-    return Roll(sorted(persons, key=in_a_register), group, groups)
+    return ClassList(sorted(persons, key=in_a_register), group, groups)
 
 
-class Slice(NamedTuple, Generic[T]):
+class Pagination(NamedTuple, Generic[T]):
     items: Sequence[T]
     number: int
     last: int
     total: int
 
 
-def sliced(items: Sequence[T], number: int, size: int = _ON_A_PAGE) -> Slice[T]:
+def paginate(items: Sequence[T], number: int, size: int = _ON_A_PAGE) -> Pagination[T]:
     last = max(1, -(-len(items) // size))
     number = min(max(number, 1), last)
-    return Slice(items[(number - 1) * size : number * size], number, last, len(items))
+    return Pagination(items[(number - 1) * size : number * size], number, last, len(items))
 
 
 def download(content: str | bytes, name: str) -> Response:
@@ -84,10 +84,10 @@ def download(content: str | bytes, name: str) -> Response:
     return Response(content, headers=headers, media_type="application/octet-stream")
 
 
-def show(visit: Visit, template: str, /, **values: Any) -> Response:
-    """A page whose template has `to`, which is `address` for this visit."""
+def render_page(ctx: RequestContext, template: str, /, **values: Any) -> Response:
+    """A page whose template has `to`, which is `address` for this request."""
 
     def to(page: str = "", /, **query: object) -> str:
-        return address(visit, page, **query)
+        return address(ctx, page, **query)
 
-    return visit.page(f"teach_{template}.html", to=to, **values)
+    return ctx.page(f"teach_{template}.html", to=to, **values)

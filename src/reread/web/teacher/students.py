@@ -12,69 +12,81 @@ from reread.errors import InputError
 from reread.formats.io.saving import json_text
 from reread.store import secrets
 from reread.store.people import Person
+from reread.web.context import RequestContext
+from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
-from reread.web.teacher.shared import Text, download, person_by_id, roll, saved, show, sliced
-from reread.web.visits import Teaching, Visit
+from reread.web.teacher.shared import (
+    Text,
+    class_list,
+    download,
+    paginate,
+    person_by_id,
+    render_page,
+    saved,
+)
 
 router = APIRouter(prefix="/teach/{course}")
 
 
-def without_a_code(visit: Visit, persons: list[Person]) -> list[Person]:
-    held = {s.student for s in secrets.listed(visit.database, kind="code", course=visit.course)}
+def without_a_code(ctx: RequestContext, persons: list[Person]) -> list[Person]:
+    held = {s.student for s in secrets.listed(ctx.database, kind="code", course=ctx.course)}
     return [person for person in persons if held.isdisjoint(person.keys)]
 
 
 @router.get("/students")
-def students(visit: Teaching, group: str = "", page: int = 1) -> Response:
-    listed = roll(visit, group)
-    return show(
-        visit, "students", roll=listed, proposals=classroom.proposed_merges(visit.store)[:50],
-        rows=sliced(listed.persons, page),
-        uncoded=without_a_code(visit, listed.persons),
-    )  # fmt: skip
+def students(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
+    listed = class_list(ctx, group)
+    return render_page(
+        ctx,
+        "students",
+        class_list=listed,
+        proposals=classroom.proposed_merges(ctx.store)[:50],
+        rows=paginate(listed.persons, page),
+        uncoded=without_a_code(ctx, listed.persons),
+    )
 
 
 @router.get("/student")
-def student_page(visit: Teaching, student: str) -> Response:
-    person = person_by_id(visit, student)
-    others = [other for other in roll(visit, "").persons if other != person]
-    has_code = not without_a_code(visit, [person])
-    return show(visit, "student", person=person, others=others, has_code=has_code)
+def student_page(ctx: CourseTeacher, student: str) -> Response:
+    person = person_by_id(ctx, student)
+    others = [other for other in class_list(ctx, "").persons if other != person]
+    has_code = not without_a_code(ctx, [person])
+    return render_page(ctx, "student", person=person, others=others, has_code=has_code)
 
 
 @router.get("/student/record")
-def record(visit: Teaching, student: str) -> Response:
-    person = person_by_id(visit, student)
-    return download(json_text(export.student_record(visit.store, person.id)), f"{person.id}.json")
+def record(ctx: CourseTeacher, student: str) -> Response:
+    person = person_by_id(ctx, student)
+    return download(json_text(export.student_record(ctx.store, person.id)), f"{person.id}.json")
 
 
 @router.post("/student/classes")
-def move(visit: Teaching, student: Text, groups: Text = "") -> Response:
+def move(ctx: CourseTeacher, student: Text, groups: Text = "") -> Response:
     names = [name.strip() for name in groups.split(",") if name.strip()]
-    classroom.move_student(visit.store, person_by_id(visit, student).id, names)
-    return saved(visit, "student", student=student)
+    classroom.move_student(ctx.store, person_by_id(ctx, student).id, names)
+    return saved(ctx, "student", student=student)
 
 
 @router.post("/student/revoke")
-def revoke(visit: Teaching, student: Text) -> Response:
-    accounts.revoke_student(visit.store, person_by_id(visit, student))
-    return saved(visit, "student", student=student)
+def revoke(ctx: CourseTeacher, student: Text) -> Response:
+    accounts.revoke_student(ctx.store, person_by_id(ctx, student))
+    return saved(ctx, "student", student=student)
 
 
 @router.post("/student/merge")
-def merge(visit: Teaching, student: Text, other: Text) -> Response:
-    pair = [person_by_id(visit, name).id for name in (student, other)]
-    return waiting.run(visit, "students", tasks.merge, students=pair)
+def merge(ctx: CourseTeacher, student: Text, other: Text) -> Response:
+    pair = [person_by_id(ctx, name).id for name in (student, other)]
+    return waiting.run(ctx, "students", tasks.merge, students=pair)
 
 
 @router.post("/student/split")
-def split(visit: Teaching, member: Text) -> Response:
-    return waiting.run(visit, "students", tasks.split, student=member)
+def split(ctx: CourseTeacher, member: Text) -> Response:
+    return waiting.run(ctx, "students", tasks.split, student=member)
 
 
 @router.post("/student/erase")
-def erase(visit: Teaching, student: Text, sure: Annotated[bool, Form()] = False) -> Response:
-    _, person = visit.words, person_by_id(visit, student)
+def erase(ctx: CourseTeacher, student: Text, sure: Annotated[bool, Form()] = False) -> Response:
+    _, person = ctx.translator, person_by_id(ctx, student)
     if not sure:
         raise InputError(_("Tick the box to say that you are sure."))
-    return waiting.run(visit, "students", tasks.erase, student=person.id)
+    return waiting.run(ctx, "students", tasks.erase, student=person.id)

@@ -7,8 +7,9 @@ from fastapi.responses import FileResponse
 
 from reread import jobs
 from reread.messages import later
-from reread.web.teacher.shared import address, found, opens_every_course, show
-from reread.web.visits import Teacher, Visit
+from reread.web.context import RequestContext
+from reread.web.guards import Teacher
+from reread.web.teacher.shared import address, opens_every_course, or_404, render_page
 from reread.web.wording import counted, without_commands
 
 router = APIRouter(prefix="/teach/jobs")
@@ -33,81 +34,81 @@ _TASKS = (
 )
 
 
-def run(visit: Visit, kind: str, work: jobs.Work, /, **arguments: object) -> Response:
+def run(ctx: RequestContext, kind: str, work: jobs.Work, /, **arguments: object) -> Response:
     """Start a job, and send the teacher to its page."""
-    job = jobs.new(visit.database, visit.teacher, visit.course, kind)
-    jobs.start(visit.database, job, work, **arguments)
-    return watch(visit, job)
+    job = jobs.new(ctx.database, ctx.teacher, ctx.course, kind)
+    jobs.start(ctx.database, job, work, **arguments)
+    return watch(ctx, job)
 
 
-def watch(visit: Visit, job: jobs.Job) -> Response:
-    return visit.redirect(f"{visit.root}/teach/jobs/{job.key}")
+def watch(ctx: RequestContext, job: jobs.Job) -> Response:
+    return ctx.redirect(f"{ctx.root}/teach/jobs/{job.key}")
 
 
-def own_jobs(visit: Visit) -> list[jobs.Job]:
-    courses = visit.account.courses if visit.account else {}
+def own_jobs(ctx: RequestContext) -> list[jobs.Job]:
+    courses = ctx.account.courses if ctx.account else {}
     return [
         job
-        for job in jobs.listed(visit.database, teacher=visit.teacher)
+        for job in jobs.listed(ctx.database, teacher=ctx.teacher)
         if job.kind in KINDS
-        if job.course in courses or (job.course is None and opens_every_course(visit))
+        if job.course in courses or (job.course is None and opens_every_course(ctx))
     ]
 
 
-def own_job(visit: Visit, key: int) -> jobs.Job:
-    """Its course becomes the visit's."""
-    job = found(next((job for job in own_jobs(visit) if job.key == key), None))
-    visit.course = job.course
+def own_job(ctx: RequestContext, key: int) -> jobs.Job:
+    """Its course becomes the request's."""
+    job = or_404(next((job for job in own_jobs(ctx) if job.key == key), None))
+    ctx.course = job.course
     return job
 
 
-def unfinished(visit: Visit) -> list[tuple[jobs.Job, str]]:
+def unfinished(ctx: RequestContext) -> list[tuple[jobs.Job, str]]:
     """With their titles: the jobs at work for this course, and the previews that wait."""
     return [
-        (job, visit.words(KINDS[job.kind][0]))
-        for job in own_jobs(visit)
-        if job.course == visit.course
+        (job, ctx.translator(KINDS[job.kind][0]))
+        for job in own_jobs(ctx)
+        if job.course == ctx.course
         if job.state != "done" or not job.result.get("stored", True)
     ]
 
 
 @router.get("/{key}")
-def job_page(visit: Teacher, key: int) -> Response:
-    job = own_job(visit, key)
-    title, result = visit.words(KINDS[job.kind][0]), job.result
+def job_page(ctx: Teacher, key: int) -> Response:
+    job = own_job(ctx, key)
+    title, result = ctx.translator(KINDS[job.kind][0]), job.result
     words = {"counted": counted, "plain": without_commands}
     if job.state == "done" and job.kind == "import":
-        return show(visit, "stored" if result["stored"] else "preview", job=job, **result, **words)
+        return render_page(
+            ctx, "stored" if result["stored"] else "preview", job=job, **result, **words
+        )
     if job.state == "done" and not any(result.values()):
-        jobs.discard(visit.database, job)
-        return visit.redirect(address(visit, KINDS[job.kind][1], saved=1))
-    return show(visit, "job", job=job, title=title, task=_task(visit, job), **words)
+        jobs.discard(ctx.database, job)
+        return ctx.redirect(address(ctx, KINDS[job.kind][1], saved=1))
+    return render_page(ctx, "job", job=job, title=title, task=_task(ctx, job), **words)
 
 
 @router.get("/{key}/progress")
-def progress(visit: Teacher, key: int) -> dict[str, object]:
-    job = own_job(visit, key)
-    return {"state": job.state, "task": _task(visit, job), "share": job.share}
+def progress(ctx: Teacher, key: int) -> dict[str, object]:
+    job = own_job(ctx, key)
+    return {"state": job.state, "task": _task(ctx, job), "share": job.share}
 
 
 @router.get("/{key}/file")
-def file(visit: Teacher, key: int) -> Response:
-    job = own_job(visit, key)
-    path = Path(job.folder) / Path(found(job.result.get("file"))).name
-    return FileResponse(found(path if path.is_file() else None), filename=path.name)
+def file(ctx: Teacher, key: int) -> Response:
+    job = own_job(ctx, key)
+    path = Path(job.folder) / Path(or_404(job.result.get("file"))).name
+    return FileResponse(or_404(path if path.is_file() else None), filename=path.name)
 
 
 @router.post("/{key}/discard")
-def discard(visit: Teacher, key: int) -> Response:
-    job = own_job(visit, key)
+def discard(ctx: Teacher, key: int) -> Response:
+    job = own_job(ctx, key)
     if job.state == "running":
-        return watch(visit, job)
-    jobs.discard(visit.database, job)
-    return visit.redirect(
-        address(visit, KINDS[job.kind][1]) if job.course else f"{visit.root}/teach"
-    )
+        return watch(ctx, job)
+    jobs.discard(ctx.database, job)
+    return ctx.redirect(address(ctx, KINDS[job.kind][1]) if job.course else f"{ctx.root}/teach")
 
 
-def _task(visit: Visit, job: jobs.Job) -> str:
-    _ = visit.words
+def _task(ctx: RequestContext, job: jobs.Job) -> str:
+    _ = ctx.translator
     return _(job.task) if job.task in _TASKS else _("Working")

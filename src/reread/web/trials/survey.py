@@ -7,31 +7,32 @@ from fastapi import APIRouter, Form, HTTPException, Response
 from reread.course.trials import outcomes
 from reread.formats.lists.survey import Reply
 from reread.store import trials
-from reread.web.visits import Studying, Visit
+from reread.web.context import RequestContext
+from reread.web.guards import CourseStudent
 
 router = APIRouter(prefix="/courses/{course}/survey")
 
 
 @router.get("")
-def survey_page(visit: Studying) -> Response:
-    member = trials.members(visit.store, _trial(visit), [visit.student])[visit.student]
+def survey_page(ctx: CourseStudent) -> Response:
+    member = trials.members(ctx.store, _trial(ctx), [ctx.student])[ctx.student]
     reply = outcomes.reply_of(member)
-    return visit.page("trial_survey.html", reply=reply, longest=outcomes.LONGEST_COMMENT)
+    return ctx.page("trial_survey.html", reply=reply, longest=outcomes.LONGEST_COMMENT)
 
 
 @router.post("")
 def answer_survey(
-    visit: Studying,
+    ctx: CourseStudent,
     useful: Annotated[int, Form()],
     read: Annotated[int, Form()],
     comment: Annotated[str, Form()] = "",
 ) -> Response:
     reply = Reply(useful, read, comment.replace("\r\n", "\n").strip())
-    outcomes.add_survey(visit.store, _trial(visit).name, {visit.student: reply})
-    return visit.redirect(f"{visit.base}/survey")
+    outcomes.add_survey(ctx.store, _trial(ctx).name, {ctx.student: reply})
+    return ctx.redirect(f"{ctx.base}/survey")
 
 
-def _trial(visit: Visit) -> trials.Trial:
-    if (trial := outcomes.open_survey(visit.store, visit.student)) is None:
+def _trial(ctx: RequestContext) -> trials.Trial:
+    if (trial := outcomes.open_survey(ctx.store, ctx.student)) is None:
         raise HTTPException(404)
     return trial

@@ -19,8 +19,9 @@ from reread.reports.pages import render
 from reread.reports.sheets import Sheet
 from reread.store import people, trials
 from reread.store.codec import from_micros
+from reread.web.context import RequestContext
+from reread.web.guards import CourseTeacher
 from reread.web.trials.plot import Axis
-from reread.web.visits import Teaching, Visit
 
 router = APIRouter(prefix="/teach/{course}/trials")
 
@@ -34,52 +35,52 @@ async def _whole_form(request: Request) -> FormData:
 
 
 @router.get("")
-def trials_page(visit: Teaching, group: str = "") -> Response:
+def trials_page(ctx: CourseTeacher, group: str = "") -> Response:
     """The running trial, or else the earlier ones and a form to start the next."""
-    if trial := trials.running(visit.store):
-        return visit.redirect(_address(visit, trial))
-    persons = people.everyone(visit.store)
+    if trial := trials.running(ctx.store):
+        return ctx.redirect(_address(ctx, trial))
+    persons = people.everyone(ctx.store)
     try:
-        reach, _ = enrolment.start(visit.store, "preview", group=group or None, preview=True)
+        reach, _ = enrolment.start(ctx.store, "preview", group=group or None, preview=True)
     except InputError:  # too few students, or no such class
         reach = None
-    return visit.page(
-        "trial_start.html", trials=trials.listed(visit.store), reach=reach, group=group,
+    return ctx.page(
+        "trial_start.html", trials=trials.listed(ctx.store), reach=reach, group=group,
         groups=sorted({name for person in persons for name in person.groups}), wording=wording,
-        persons=people.everyone(visit.store, group or None), arms=enrolment.ARMS, paper=PAPER_ARMS,
+        persons=people.everyone(ctx.store, group or None), arms=enrolment.ARMS, paper=PAPER_ARMS,
     )  # fmt: skip
 
 
 @router.post("")
 def start_trial(
-    visit: Teaching,
+    ctx: CourseTeacher,
     name: Text,
     arm: Annotated[list[str], Form(default_factory=list)],
     leave_out: Annotated[list[str], Form(default_factory=list)],
     group: Text = "",
 ) -> Response:
-    enrolment.start(visit.store, name, arms=arm, group=group or None, leave_out=leave_out)
-    return visit.redirect(_address(visit, enrolment.require(visit.store, name)))
+    enrolment.start(ctx.store, name, arms=arm, group=group or None, leave_out=leave_out)
+    return ctx.redirect(_address(ctx, enrolment.require(ctx.store, name)))
 
 
 @router.get("/{key}")
-def trial_page(visit: Teaching, key: int, pooled: bool = False) -> Response:
-    return _page(visit, _trial(visit, key), pooled=pooled)
+def trial_page(ctx: CourseTeacher, key: int, pooled: bool = False) -> Response:
+    return _page(ctx, _trial(ctx, key), pooled=pooled)
 
 
 @router.post("/{key}/rounds")
-def send_round(visit: Teaching, key: int, test: Text) -> Response:
-    trial = _trial(visit, key)
-    rounds.send(visit.store, trial.name, test)
-    return visit.redirect(_address(visit, trial) + "#rounds")
+def send_round(ctx: CourseTeacher, key: int, test: Text) -> Response:
+    trial = _trial(ctx, key)
+    rounds.send(ctx.store, trial.name, test)
+    return ctx.redirect(_address(ctx, trial) + "#rounds")
 
 
 @router.get("/{key}/round")
-def round_page(visit: Teaching, key: int, test: str) -> Response:
-    trial = _trial(visit, key)
-    lists = rounds.sent(visit.store, trial.name, test)
-    heading, found = overview(visit.store, list(lists), sent=lists)
-    sheets = [Sheet(student, found.material, visit.store.image) for student in found.students]
+def round_page(ctx: CourseTeacher, key: int, test: str) -> Response:
+    trial = _trial(ctx, key)
+    lists = rounds.sent(ctx.store, trial.name, test)
+    heading, found = overview(ctx.store, list(lists), sent=lists)
+    sheets = [Sheet(student, found.material, ctx.store.image) for student in found.students]
     page = render(
         "sheets.html", heading.language, heading=heading, sheets=sheets, together=True, served=True
     )
@@ -87,45 +88,45 @@ def round_page(visit: Teaching, key: int, test: str) -> Response:
 
 
 @router.post("/{key}/end")
-def end_trial(visit: Teaching, key: int) -> Response:
-    trial = _trial(visit, key)
-    enrolment.end(visit.store, trial.name)
-    return visit.redirect(_address(visit, trial))
+def end_trial(ctx: CourseTeacher, key: int) -> Response:
+    trial = _trial(ctx, key)
+    enrolment.end(ctx.store, trial.name)
+    return ctx.redirect(_address(ctx, trial))
 
 
 @router.post("/{key}/leave-out")
-def leave_out(visit: Teaching, key: int, student: Text, out: bool = True) -> Response:
-    trial = _trial(visit, key)
-    enrolment.leave_out(visit.store, trial.name, [student], out=out)
-    return visit.redirect(_address(visit, trial) + "#students")
+def leave_out(ctx: CourseTeacher, key: int, student: Text, out: bool = True) -> Response:
+    trial = _trial(ctx, key)
+    enrolment.leave_out(ctx.store, trial.name, [student], out=out)
+    return ctx.redirect(_address(ctx, trial) + "#students")
 
 
 @router.post("/{key}/scores")
 def type_scores(
-    visit: Teaching, key: int, form: Annotated[FormData, Depends(_whole_form)]
+    ctx: CourseTeacher, key: int, form: Annotated[FormData, Depends(_whole_form)]
 ) -> Response:
-    trial, _ = _trial(visit, key), visit.words
+    trial, _ = _trial(ctx, key), ctx.translator
     scores: dict[people.Person, float | None] = {}
-    fields = {person: f"score{person.key}" for person in people.everyone(visit.store)}
+    fields = {person: f"score{person.key}" for person in people.everyone(ctx.store)}
     typed = {person: str(form[name]) for person, name in fields.items() if name in form}
     for person, text in typed.items():
         if (points := points_of(text)) is None and not says_no_mark(text):
             problem = _("Nothing was saved: {name}’s score is not a number.", name=person.label)
-            return _page(visit, trial, status=422, problem=problem, typed=typed)
+            return _page(ctx, trial, status=422, problem=problem, typed=typed)
         scores[person] = points[0] if points else None
-    outcomes.add_scores(visit.store, trial.name, scores)
-    return visit.redirect(_address(visit, trial))
+    outcomes.add_scores(ctx.store, trial.name, scores)
+    return ctx.redirect(_address(ctx, trial))
 
 
 @router.post("/{key}/sheet")
-def upload_sheet(visit: Teaching, key: int, file: UploadFile, what: Text = "scores") -> Response:
-    trial, source = _trial(visit, key), Source(Path(file.filename or "sheet"), file.file.read())
+def upload_sheet(ctx: CourseTeacher, key: int, file: UploadFile, what: Text = "scores") -> Response:
+    trial, source = _trial(ctx, key), Source(Path(file.filename or "sheet"), file.file.read())
     add = outcomes.add_survey if what == "survey" else outcomes.add_scores
-    return _page(visit, trial, outcome=add(visit.store, trial.name, source))
+    return _page(ctx, trial, outcome=add(ctx.store, trial.name, source))
 
 
 def _page(
-    visit: Visit,
+    ctx: RequestContext,
     trial: trials.Trial,
     *,
     pooled: bool = False,
@@ -135,17 +136,17 @@ def _page(
     outcome: Outcome | None = None,
 ) -> Response:
     """Only the teacher's own courses can be pooled."""
-    assert visit.account
-    store, drawn = visit.store, enrolment.members(visit.store, trial)
+    assert ctx.account
+    store, drawn = ctx.store, enrolment.members(ctx.store, trial)
     alike = [
         other
-        for other in map(visit.site.store, visit.account.courses)
+        for other in map(ctx.site.store, ctx.account.courses)
         if (same := enrolment.find(other, trial.name)) and same.design.arms == trial.design.arms
     ]
     findings = outcomes.pool(alike if pooled else [store], trial.name)
     inside = [member for member in drawn.values() if not member.left_out]
-    return visit.page(
-        "trial.html", status, trial=trial, here=_address(visit, trial), drawn=drawn,
+    return ctx.page(
+        "trial.html", status, trial=trial, here=_address(ctx, trial), drawn=drawn,
         findings=findings, axis=Axis.around(findings.effects), wording=wording, pooled=pooled,
         courses=len(alike), rounds=trials.rounds(store, trial), day=from_micros,
         reach=findings.reach if findings.effects else enrolment.reach_of(inside, trial.design.arms),
@@ -154,12 +155,12 @@ def _page(
     )  # fmt: skip
 
 
-def _trial(visit: Visit, key: int) -> trials.Trial:
-    for trial in trials.listed(visit.store):
+def _trial(ctx: RequestContext, key: int) -> trials.Trial:
+    for trial in trials.listed(ctx.store):
         if trial.key == key:
             return trial
     raise HTTPException(404)
 
 
-def _address(visit: Visit, trial: trials.Trial) -> str:
-    return f"{visit.root}/teach/{visit.course}/trials/{trial.key}"
+def _address(ctx: RequestContext, trial: trials.Trial) -> str:
+    return f"{ctx.root}/teach/{ctx.course}/trials/{trial.key}"

@@ -1,15 +1,12 @@
-"""One request's sender, language and pages, and the guards that say whom a route is for.
-
-A route takes one of `Teacher`, `Teaching`, `Studying`, `Reading`, `SignedIn` or `Anyone`.
-"""
+"""The context of one request: its sender, course and language, and how it renders a page."""
 
 import hmac
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reread.accounts import Account
@@ -25,7 +22,7 @@ _TEMPLATES = sorted(FOLDER.glob("**/templates"))
 
 
 @dataclass
-class Visit:
+class RequestContext:
     """`root` starts every address on a page: in a frame, it carries the session."""
 
     request: Request
@@ -73,7 +70,7 @@ class Visit:
         return self.site.url or f"{self.request.scope['scheme']}://{self.request.headers['host']}"
 
     @cached_property
-    def words(self) -> Translator:
+    def translator(self) -> Translator:
         """The language that they chose, else the first of their browser's that Reread speaks."""
         request = self.request
         accepted = request.headers.get("accept-language", "").lower().split(",")
@@ -92,9 +89,9 @@ class Visit:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
         """From any folder named `templates` in this package, or from the reports'."""
-        found = environment(self.words, *_TEMPLATES).get_template(template)
+        found = environment(self.translator, *_TEMPLATES).get_template(template)
         return HTMLResponse(
-            found.render(visit=self, root=self.root, base=self.base, **values), status
+            found.render(ctx=self, root=self.root, base=self.base, **values), status
         )
 
     def redirect(self, address: str) -> RedirectResponse:
@@ -108,68 +105,3 @@ def is_api(request: Request) -> bool:
 def cookie_name(request: Request) -> str:
     """Browsers share cookies between ports, and two courses may be served side by side."""
     return f"reread{request.url.port or ''}"
-
-
-async def anyone(request: Request) -> Visit:
-    visit: Visit = request.state.visit
-    if _is_form(request):
-        own = f"{request.scope['scheme']}://{request.headers['host']}"
-        if request.headers.get("origin", own) not in (own, visit.site.url):
-            raise HTTPException(403)
-    return visit
-
-
-async def signed_in(request: Request) -> Visit:
-    visit = await anyone(request)
-    if visit.account is None:
-        raise HTTPException(401)
-    if _is_form(request):
-        sent = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
-        if not hmac.compare_digest(str(sent).encode(errors="replace"), visit.csrf.encode()):
-            raise HTTPException(403)
-    return visit
-
-
-async def teacher(request: Request) -> Visit:
-    return _only(await signed_in(request), teacher=True)
-
-
-async def reading(request: Request, course: int) -> Visit:
-    """Nobody learns whether a course that isn't theirs exists."""
-    visit = await signed_in(request)
-    if visit.account is None or course not in visit.account.courses:
-        raise HTTPException(404)
-    visit.course = course
-    return visit
-
-
-async def teaching(request: Request, course: int) -> Visit:
-    return _only(await reading(request, course), teacher=True)
-
-
-async def studying(request: Request, course: int) -> Visit:
-    return _only(await reading(request, course), teacher=False)
-
-
-def _only(visit: Visit, *, teacher: bool) -> Visit:
-    if visit.is_teacher != teacher:
-        raise HTTPException(403)
-    return visit
-
-
-def _is_form(request: Request) -> bool:
-    return request.method not in ("GET", "HEAD") and not is_api(request)
-
-
-COURSE_GUARDS = (reading, teaching, studying)
-GUARDS = (signed_in, teacher)
-
-Anyone = Annotated[Visit, Depends(anyone)]
-SignedIn = Annotated[Visit, Depends(signed_in)]
-Teacher = Annotated[Visit, Depends(teacher)]
-Teaching = Annotated[Visit, Depends(teaching)]
-"""A teacher of the `{course}` in the path."""
-Studying = Annotated[Visit, Depends(studying)]
-"""A student of the `{course}` in the path."""
-Reading = Annotated[Visit, Depends(reading)]
-"""Either of those two."""
