@@ -1,4 +1,4 @@
-"""Fit the weights of outside reading, and measure them on a book that they weren't fitted on.
+"""Match the weights of outside reading, and measure them on a book that they weren't fitted on.
 
     python benchmarks/reading_fit.py DATA WORK [--save] [--lists N]
 
@@ -97,8 +97,10 @@ def fit(books, signals, labels):
 
 
 def top_five(signals, weights):
-    shelf = match(signals, weights)
-    return {s: [shelf.articles[f.article].title for f in own[:5]] for s, own in shelf.fits.items()}
+    matches = match(signals, weights)
+    return {
+        s: [matches.articles[f.article].title for f in own[:5]] for s, own in matches.fits.items()
+    }
 
 
 def main():

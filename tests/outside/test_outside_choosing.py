@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from reread import library, sample
 from reread.content import Resource
 from reread.course import Course
-from reread.course.advice.reading import librarian
+from reread.course.advice.reading import outside_recommender
 from reread.linking.vocabulary import Vocabulary
 from reread.messages import translator
 from reread.recommend import Occasion
@@ -67,12 +67,12 @@ def test_gaps_call_for_outside_reading(stocked, titles, source):
 
 
 def test_an_item_far_above_the_grade_is_flagged_and_yields(stocked):
-    found = stocked.content.derived(librarian)
+    found = stocked.content.derived(outside_recommender)
     occasion, words = Occasion("section", "1.3"), translator("en")
     first, second, *_ = found.suggest(None, occasion, words, teacher=True)
     ages = {first.outside.id: 18, second.outside.id: 12}
-    aged = {name: a._replace(age=ages.get(name)) for name, a in found.shelf.articles.items()}
-    found = replace(found, shelf=replace(found.shelf, articles=aged, age=12))
+    aged = {name: a._replace(age=ages.get(name)) for name, a in found.matches.articles.items()}
+    found = replace(found, matches=replace(found.matches, articles=aged, age=12))
     easy, hard, *_ = found.suggest(None, occasion, words, teacher=True)
     assert (easy.title, hard.title) == (second.title, first.title)
     assert (easy.outside.hard, hard.outside.hard) == (False, True)
@@ -81,9 +81,9 @@ def test_an_item_far_above_the_grade_is_flagged_and_yields(stocked):
 
 def test_a_given_grade_replaces_the_predicted_one(stocked):
     stocked.set_grade("Year 7", "England")
-    assert stocked.content.derived(librarian).shelf.age == 11
+    assert stocked.content.derived(outside_recommender).matches.age == 11
     stocked.set_grade(None)
-    assert stocked.content.derived(librarian).shelf.age is None
+    assert stocked.content.derived(outside_recommender).matches.age is None
 
 
 def test_the_default_model_matches_and_grades(tmp_path, folder):
@@ -92,7 +92,7 @@ def test_the_default_model_matches_and_grades(tmp_path, folder):
         assert course.outside_candidates("2.2")[0].title == "Photosynthesis"
         offered = {item.title for item in course.outside_candidates()}
         assert not {"Cell (prison)", "Opera"} & offered
-        assert 10 < course.content.derived(librarian).shelf.age < 19
+        assert 10 < course.content.derived(outside_recommender).matches.age < 19
 
 
 def test_a_second_textbook_is_cited_by_its_own_numbers(file_course, tmp_path, articles):
@@ -114,7 +114,7 @@ def test_a_library_on_something_else_offers_nothing(file_course, tmp_path, text)
 
 def test_the_published_score_is_bm25_times_what_is_unmastered(stocked, folder, source):
     stocked.decide_outside("approve", source=source)
-    concepts = stocked.content.derived(librarian).material.concepts
+    concepts = stocked.content.derived(outside_recommender).material.concepts
 
     def best(sections):
         totals = {}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +10,7 @@ from reread.errors import InputError
 from reread.evaluation.concepts import labelled_rows
 from reread.messages import translator
 from reread.recommend import MOST, Occasion
-from reread.recommend.outside.offering import Librarian
-
-METHODS = ("default", "published", "content", "tfidf")
+from reread.recommend.outside.offering import OutsideRecommender
 
 _COLUMNS: dict[str, tuple[str, ...]] = {name: (name,) for name in ("section", "title", "kind")}
 
@@ -54,17 +53,21 @@ def judge(lists: Mapping[str, Sequence[str]], labels: Mapping[str, Right]) -> Ju
     )
 
 
-def judge_method(librarian: Librarian, labels: Mapping[str, Right], method: str) -> Judged:
+def judge_method(
+    recommender: OutsideRecommender, labels: Mapping[str, Right], method: str
+) -> Judged:
     """The lists that a teacher sees, with no student named."""
-    if unknown := sorted(labels.keys() - librarian.material.sections.keys()):
+    if unknown := sorted(labels.keys() - recommender.material.sections.keys()):
         raise InputError(
             f"The labels name the section {unknown[0]!r}, which the course lacks. "
             "`reread export COURSE sections` lists its own."
         )
 
+    recommender = replace(recommender, method=method)
+
     def titles(section: str) -> list[str]:
-        occasion, words = Occasion("section", section), translator("en")
-        items = librarian.suggest(None, occasion, words, method=method, teacher=True)
+        occasion, translate = Occasion("section", section), translator("en")
+        items = recommender.suggest(None, occasion, translate, teacher=True)
         return [item.title for item in items]
 
     return judge({section: titles(section) for section in labels}, labels)

@@ -17,7 +17,7 @@ from reread.evaluation.simulation import START, simulate_class
 from reread.messages import translator
 from reread.progress import Progress, silent
 from reread.recommend import MOST, Learner, Material, Occasion
-from reread.recommend.outside.offering import Librarian
+from reread.recommend.outside.offering import OutsideRecommender
 from reread.recommend.outside.values import Decisions
 
 Event = Answer | Reading
@@ -58,12 +58,12 @@ def simulated_readers(material: Material, seed: int = 0) -> list[Event]:
 
 
 def replay(
-    librarian: Librarian, events: Sequence[Event], progress: Progress = silent
+    recommender: OutsideRecommender, events: Sequence[Event], progress: Progress = silent
 ) -> dict[str, Measures]:
     """`events` are in order for each reader. Mastery is from CFA, as in the paper."""
-    material, index = librarian.material, librarian.index()
-    librarian = replace(
-        librarian, decisions=Decisions(frozenset(s.name for s in index.library.sources()))
+    material, index = recommender.material, recommender.index()
+    recommender = replace(
+        recommender, decisions=Decisions(frozenset(s.name for s in index.library.sources()))
     )
     model = students.fit(*_split(events), material.curriculum, "cfa")
     paths = defaultdict(list)
@@ -74,7 +74,7 @@ def replay(
         for place, occasion, section, back in _occasions(material, path):
             learner = Learner(reader, *_split(path[:place]), model)
             useful = index.useful(learner, occasion, section)
-            default = librarian.suggest(learner, occasion, translator("en"))
+            default = recommender.suggest(learner, occasion, translator("en"))
             lists = {
                 "default": [item.outside.id for item in default if item.outside],
                 "published": _top(index.ranked(useful)),

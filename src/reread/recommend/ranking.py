@@ -1,7 +1,7 @@
 """From needs to a short list with no repeats."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from math import ceil
 
@@ -13,43 +13,79 @@ from reread.recommend.context import Learner, Material
 from reread.recommend.excerpts import excerpt, seconds
 from reread.recommend.occasions import needs
 from reread.recommend.reasons import reason
-from reread.recommend.values import Need, Occasion, Suggestion, Term
-
-MOST = 5
+from reread.recommend.values import MOST, Need, Occasion, Suggestion, Term
 
 _SKIM = 0.25  # of the expected time: less is only a glance
 _LEFT_ONCE_READ = 0.001
 
 
-def suggest(
-    material: Material,
-    learner: Learner | None,
-    occasion: Occasion,
-    words: Translator,
-    most: int = MOST,
-) -> list[Suggestion]:
-    """The best reading first. With no learner, it is what anyone would need on this occasion."""
-    wanted = _merged(overruled(needs(material, learner, occasion), material.choices))
-    if learner and learner.readings:
-        wanted = [_less_what_is_read(material, learner, need) for need in wanted]
-    found: list[Suggestion] = []
-    for rank, need in enumerate(sorted(wanted, key=lambda need: -need.score)[:most], 1):
-        reasons = tuple(dict.fromkeys(reason(t, material.sections, words) for t in need.terms))
-        who = learner.id if learner else ""
+@dataclass(frozen=True)
+class BookRecommender:
+    """Recommends passages of the course's own book to reread."""
+
+    material: Material
+
+    def suggest(
+        self,
+        learner: Learner | None,
+        occasion: Occasion,
+        translate: Translator,
+        *,
+        most: int = MOST,
+    ) -> list[Suggestion]:
+        """Rank the learner's needs, after the teacher's choices and less what has been read."""
+        material = self.material
+        wanted = _merged(overruled(needs(material, learner, occasion), material.choices))
+        if learner and learner.readings:
+            wanted = [_less_what_is_read(material, learner, need) for need in wanted]
+        best = sorted(wanted, key=lambda need: -need.score)[:most]
+        return [
+            self._suggestion(learner, occasion, need, rank, translate)
+            for rank, need in enumerate(best, 1)
+        ]
+
+    def _suggestion(
+        self,
+        learner: Learner | None,
+        occasion: Occasion,
+        need: Need,
+        rank: int,
+        translate: Translator,
+    ) -> Suggestion:
+        material = self.material
+        student = learner.id if learner else ""
+        worded = (reason(term, material.sections, translate) for term in need.terms)
+        reasons = tuple(dict.fromkeys(worded))
         if need.url:
-            title = need.title or need.url
-            item = Suggestion(who, rank, "library", "", title, None, reasons, "", need.url, title)
-        else:
-            section = material.sections[need.section]
-            passages = excerpt(section, need.anchors)
-            item = Suggestion(
-                who, rank, "book", section.id, section.title, max(1, ceil(seconds(passages) / 60)),
-                reasons, passages[0].place.page, "", section.label,
-                material.books.get(section.id, ""), passages,
-                _question(material, learner, need, passages, occasion),
-            )  # fmt: skip
-        found.append(replace(item, terms=need.terms))
-    return found
+            return Suggestion(
+                student=student,
+                rank=rank,
+                source="library",
+                section="",
+                title=need.title or need.url,
+                minutes=None,
+                reasons=reasons,
+                url=need.url,
+                label=need.title or need.url,
+                terms=need.terms,
+            )
+        section = material.sections[need.section]
+        passages = excerpt(section, need.anchors)
+        return Suggestion(
+            student=student,
+            rank=rank,
+            source="book",
+            section=section.id,
+            title=section.title,
+            minutes=max(1, ceil(seconds(passages) / 60)),
+            reasons=reasons,
+            page=passages[0].place.page,
+            label=section.label,
+            book=material.books.get(section.id, ""),
+            passages=passages,
+            question=_question(material, learner, need, passages, occasion),
+            terms=need.terms,
+        )
 
 
 def _merged(wanted: Iterable[Need]) -> list[Need]:

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 from reread.content import Exercise, Passage
 
+MOST = 5
+"""The length of a reading list, unless a caller asks for another."""
+
 TermKind = Literal[
     "missed", "lost-marks", "introduces", "foundation", "explains", "may-explain", "defines",
     "starting", "lacking", "reminder", "teacher", "reread", "listed",

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reread.content import Resource
-from reread.course.advice.reading import librarian
+from reread.course.advice.reading import outside_recommender
 from reread.course.outcome import Outcome, some
 from reread.course.views import outside as stored
 from reread.course.views.outside import DECISIONS, FITS, FOLDER, GRADE, ORIGIN, open_library
 from reread.errors import InputError
 from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for
-from reread.recommend.outside.offering import Librarian
+from reread.recommend.outside.offering import OutsideRecommender
 from reread.recommend.outside.values import Article
 from reread.recommend.values import Outside
 from reread.store import Snapshot, Store
@@ -61,7 +61,7 @@ def attach(
         if not base.sections:
             raise InputError("The course has no book yet. Add one before its library.")
         draft = Draft(base, settings={FOLDER: str(path)})
-        found = stored.derive_shelf(draft, library, progress)
+        found = stored.derive_matches(draft, library, progress)
         moved = base.settings.get(FOLDER) != str(path)
         outcome = Outcome(path.name, changes=bool(draft.results) or moved)
         outcome.counts["candidate readings"] = len(found.articles)
@@ -118,11 +118,11 @@ def attached(store: Store) -> Attached | None:
     approved = snapshot.derived(stored.decisions).sources
     sources = [Source(name, terms, n, name in approved) for name, terms, n in origin["sources"]]
     grade = (snapshot.settings.get(GRADE) or {}).get("name", "")
-    return Attached(folder, problem, sources, grade, snapshot.derived(stored.shelf).age)
+    return Attached(folder, problem, sources, grade, snapshot.derived(stored.matches).age)
 
 
-def require_librarian(snapshot: Snapshot) -> Librarian:
-    if found := snapshot.derived(librarian):
+def require_recommender(snapshot: Snapshot) -> OutsideRecommender:
+    if found := snapshot.derived(outside_recommender):
         return found
     raise InputError(stored.NO_LIBRARY)
 
@@ -130,7 +130,7 @@ def require_librarian(snapshot: Snapshot) -> Librarian:
 def candidates(store: Store, section: str | None = None) -> list[Outside]:
     """For the teacher: all that could be offered for one section or for each, blocked or not."""
     snapshot = store.snapshot()
-    found = snapshot.derived(librarian)
+    found = snapshot.derived(outside_recommender)
     names = list(snapshot.sections) if section is None else [snapshot.section_id(str(section))]
     return [item for name in names for item in found.candidates(name)] if found else []
 
@@ -149,7 +149,7 @@ def decide(
     if action not in ("approve", "block", "clear"):
         raise InputError(f"An outside reading can be approved, blocked or cleared, not {action!r}.")
     with store.changing() as base:
-        require_librarian(base)
+        require_recommender(base)
         names = [_article(base, name).id for name in ([ids] if isinstance(ids, str) else ids)]
         now = stored.stored_decisions(base)
         if source is not None and source not in now["origins"]:
@@ -171,7 +171,7 @@ def decide(
 def pin(store: Store, section: str, id: str, pinned: bool = True) -> None:
     """Put any item of the library first among a section's outside readings, and approve it."""
     with store.changing() as base:
-        require_librarian(base)
+        require_recommender(base)
         key, article = base.live("section")[base.section_id(str(section))].key, _article(base, id)
         now = stored.stored_decisions(base)
         others = [(own, row) for own, row in now["pins"] if (own, row[0]) != (key, article.id)]
@@ -214,7 +214,7 @@ def read(store: Store, id: str, *, teacher: bool = False) -> Resource:
 def _article(snapshot: Snapshot, name: str) -> Article:
     """By id or title: among the candidates and pins, else anywhere in the library."""
     pins = snapshot.derived(stored.decisions).pins.values()
-    known = {a.id: a for own in pins for a in own} | {**snapshot.derived(stored.shelf).articles}
+    known = {a.id: a for own in pins for a in own} | {**snapshot.derived(stored.matches).articles}
     if name in known:
         return known[name]
     titled = [a for a in known.values() if a.title.casefold() == name.strip().casefold()]

@@ -6,11 +6,20 @@ from dataclasses import replace
 from reread.course.mastery.standing import chosen, learners
 from reread.course.trials.arms import by_arm
 from reread.course.views.curriculum import concept_map, curriculum, topic_readings
-from reread.course.views.outside import librarian_for
+from reread.course.views.outside import recommender_for
 from reread.errors import InputError
 from reread.messages import LANGUAGES, Message, Translator, language_of, translator
-from reread.recommend import MOST, Choice, Learner, Material, Occasion, Suggestion, suggest
-from reread.recommend.outside.offering import BASELINES, Librarian
+from reread.recommend import (
+    MOST,
+    BookRecommender,
+    Choice,
+    Learner,
+    Material,
+    Occasion,
+    Recommender,
+    Suggestion,
+)
+from reread.recommend.outside.offering import BASELINES, OutsideRecommender
 from reread.store import Snapshot, Store, advice_log
 from reread.store.people import Person
 
@@ -66,16 +75,16 @@ def advise(
     teacher: bool = False,
 ) -> dict[Person | None, list[Suggestion]]:
     """Each one's list, as the teacher's choices and any trial have it. It is logged first."""
-    course = snapshot.derived(material)
+    in_book: Recommender = BookRecommender(snapshot.derived(material))
     readers = [(None, None)] if audience is None else list(audience.items())
 
     def usual(
         learner: Learner | None, occasion: Occasion, most: int, method: str
     ) -> list[Suggestion]:
-        own = suggest(course, learner, occasion, words, most)
-        if outside := snapshot.derived(librarian):
-            return own + outside.suggest(
-                learner, occasion, words, after=own, most=most, method=method, teacher=teacher
+        own = in_book.suggest(learner, occasion, words, most=most)
+        if outside := snapshot.derived(outside_recommender):
+            return own + replace(outside, method=method).suggest(
+                learner, occasion, words, after=own, most=most, teacher=teacher
             )
         return own
 
@@ -107,8 +116,8 @@ def words_for(snapshot: Snapshot, language: str | None) -> Translator:
     return translator(language or snapshot.language)
 
 
-def librarian(snapshot: Snapshot) -> Librarian | None:
-    return librarian_for(snapshot, snapshot.derived(material))
+def outside_recommender(snapshot: Snapshot) -> OutsideRecommender | None:
+    return recommender_for(snapshot, snapshot.derived(material))
 
 
 def material(snapshot: Snapshot) -> Material:

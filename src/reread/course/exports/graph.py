@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from reread.content import Resource
-from reread.course.advice.reading import librarian, material
+from reread.course.advice.reading import material, outside_recommender
 from reread.course.mastery.standing import learners
 from reread.errors import InputError
 from reread.formats.io.saving import save
@@ -14,7 +14,7 @@ from reread.formats.metadata.graphs import Edge, Graph, Node, graphml, neo4j_fil
 from reread.library import Library
 from reread.messages import translator
 from reread.recommend import Learner, Material, Occasion
-from reread.recommend.outside.offering import Librarian
+from reread.recommend.outside.offering import OutsideRecommender
 from reread.recommend.outside.values import Article
 from reread.store import Store, people
 from reread.students import concept_evidence
@@ -31,7 +31,7 @@ def graph(store: Store, *, students: bool = False, group: str | None = None) -> 
     snapshot = store.snapshot()
     course = snapshot.derived(material)
     parts = [*_book(course)]
-    if outside := snapshot.derived(librarian):
+    if outside := snapshot.derived(outside_recommender):
         parts += _library(outside)
     if students:
         parts += _students(course, learners(store, snapshot, people.everyone(store, group)))
@@ -89,10 +89,10 @@ def _book(course: Material) -> Iterator[Part]:
             yield Edge(node, "INCLUDES", f"concept/{key}", {"weight": float(weight)})
 
 
-def _library(outside: Librarian) -> Iterator[Part]:
+def _library(outside: OutsideRecommender) -> Iterator[Part]:
     course, words = outside.material, translator("en")
     pinned = [article for own in outside.decisions.pins.values() for article in own]
-    yield from (_article(outside, a) for a in (*pinned, *outside.shelf.articles.values()))
+    yield from (_article(outside, a) for a in (*pinned, *outside.matches.articles.values()))
     for name in course.sections:
         for item in outside.candidates(name):
             yield _related(f"section/{name}", item.id, item.relevance)
@@ -109,7 +109,7 @@ def _library(outside: Librarian) -> Iterator[Part]:
     for row, column, score in zip(*scores.coords, scores.data, strict=True):
         yield _related(f"concept/{keys[row]}", ids[column], score)
     categories: set[str] = set()
-    wanted = dict.fromkeys([*ids, *outside.shelf.articles, *(article.id for article in pinned)])
+    wanted = dict.fromkeys([*ids, *outside.matches.articles, *(article.id for article in pinned)])
     for resource in filter(None, map(index.library.get, wanted)):
         yield _article(outside, resource)
         categories.update(resource.categories)
@@ -118,7 +118,7 @@ def _library(outside: Librarian) -> Iterator[Part]:
     yield from _categories(index.library, categories)
 
 
-def _article(outside: Librarian, item: Article | Resource) -> Node:
+def _article(outside: OutsideRecommender, item: Article | Resource) -> Node:
     about = {"id": item.id, "name": item.title, "approval": outside.decisions.status(item)}
     about |= {name: getattr(item, name) for name in ("summary", "url", "source", "licence")}
     return Node(f"article/{item.id}", "Article", about)

@@ -7,12 +7,13 @@ from pathlib import Path
 from statistics import fmean
 
 from reread.content import Answer
-from reread.course.advice.libraries import require_librarian
+from reread.course.advice.libraries import require_recommender
 from reread.errors import InputError
-from reread.evaluation.reading import METHODS, judge_method, read_labels
+from reread.evaluation.reading import judge_method, read_labels
 from reread.evaluation.reading_paths import Event, replay, simulated_readers
 from reread.formats.results.log import read_log
 from reread.progress import Progress, silent
+from reread.recommend.outside.offering import METHODS
 from reread.recommend.outside.values import Decisions
 from reread.store import Snapshot, Store, work
 
@@ -23,10 +24,10 @@ _log = logging.getLogger(__name__)
 
 def against_labels(store: Store, labels: Path) -> list[Row]:
     right = read_labels(labels)
-    librarian = replace(require_librarian(store.snapshot()), decisions=Decisions())
+    recommender = replace(require_recommender(store.snapshot()), decisions=Decisions())
     rows: list[Row] = []
     for method in METHODS:
-        named, relevant = judge_method(librarian, right, method)
+        named, relevant = judge_method(recommender, right, method)
         rows.append({
             "method": method, "named": _mean(named), "named_sections": len(named),
             "relevant": _mean(relevant), "relevant_sections": len(relevant),
@@ -44,7 +45,7 @@ def along_paths(
 ) -> list[Row]:
     """For the readers of a `log`, those `recorded` in the course, or else simulated ones."""
     snapshot = store.snapshot()
-    librarian = require_librarian(snapshot)
+    recommender = require_recommender(snapshot)
     if log:
         events = _logged(snapshot, log)
     elif recorded:
@@ -53,10 +54,10 @@ def along_paths(
         events += [answer for history in histories for answer in history.answers]
         events.sort(key=lambda event: event.time or datetime.min)
     else:
-        events = simulated_readers(librarian.material, seed)
+        events = simulated_readers(recommender.material, seed)
     if not any(isinstance(event, Answer) for event in events):
         raise InputError("There are no answers to replay. Add questions and results to the course.")
-    found = replay(librarian, events, progress)
+    found = replay(recommender, events, progress)
     base = found["content"]
     return [
         {

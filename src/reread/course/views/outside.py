@@ -16,8 +16,8 @@ from reread.course.views.curriculum import concept_map
 from reread.errors import InputError
 from reread.progress import Progress
 from reread.recommend import Material
-from reread.recommend.outside.offering import Librarian
-from reread.recommend.outside.values import VERSION, Article, Decisions, Fit, Shelf
+from reread.recommend.outside.offering import OutsideRecommender
+from reread.recommend.outside.values import VERSION, Article, Decisions, LibraryMatches, Match
 from reread.store import Snapshot
 from reread.store.draft import Draft
 
@@ -32,27 +32,29 @@ NO_LIBRARY = "The course has no library. Add one with: reread add COURSE library
 log = logging.getLogger(__name__)
 
 
-def shelf(snapshot: Snapshot) -> Shelf:
-    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or Shelf({}, {}, None)
+def matches(snapshot: Snapshot) -> LibraryMatches:
+    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or LibraryMatches(
+        {}, {}, None
+    )
     grade = snapshot.settings.get(GRADE)
-    return Shelf(found.articles, found.fits, grade["age"] if grade else found.age)
+    return LibraryMatches(found.articles, found.fits, grade["age"] if grade else found.age)
 
 
 def _method() -> str:
     return f"outside {VERSION} of Reread {version('reread')}"
 
 
-def _parsed(snapshot: Snapshot, stored: dict[str, Any]) -> Shelf:
+def _parsed(snapshot: Snapshot, stored: dict[str, Any]) -> LibraryMatches:
     fits = {
         snapshot.ids[key]: [
-            Fit(name, value, tuple(Weighted(*pair) for pair in teaches), *rest)
+            Match(name, value, tuple(Weighted(*pair) for pair in teaches), *rest)
             for name, value, teaches, *rest in own
         ]
         for key, own in stored["fits"]
         if key in snapshot.ids
     }
     articles = {row[0]: Article(*row) for row in stored["articles"]}
-    return Shelf(articles, fits, stored["age"])
+    return LibraryMatches(articles, fits, stored["age"])
 
 
 def decisions(snapshot: Snapshot) -> Decisions:
@@ -87,7 +89,7 @@ def without_approvals(stored: dict[str, Any], sources: Set[str]) -> dict[str, An
     }
 
 
-def librarian_for(snapshot: Snapshot, material: Material) -> Librarian | None:
+def recommender_for(snapshot: Snapshot, material: Material) -> OutsideRecommender | None:
     """None where the course has no library."""
     if not (folder := snapshot.settings.get(FOLDER)):
         return None
@@ -106,7 +108,9 @@ def librarian_for(snapshot: Snapshot, material: Material) -> Librarian | None:
 
         return UnitFinder(open_library(snapshot), material)
 
-    return Librarian(material, snapshot.derived(shelf), snapshot.derived(decisions), index, units)
+    return OutsideRecommender(
+        material, snapshot.derived(matches), snapshot.derived(decisions), index, units
+    )
 
 
 def open_library(snapshot: Snapshot) -> "Library":
@@ -135,7 +139,7 @@ def _missing(folder: str) -> str:
     )
 
 
-def derive_shelf(draft: Draft, library: "Library", progress: Progress) -> Shelf:
+def derive_matches(draft: Draft, library: "Library", progress: Progress) -> LibraryMatches:
     """Match the library to the books as the draft leaves them."""
     from reread.recommend.outside.matching import graded, match
     from reread.recommend.outside.signals import Signals
@@ -170,6 +174,6 @@ def rematch(draft: Draft, progress: Progress) -> None:
     if draft.snapshot().settings.get(FOLDER):
         try:
             with open_library(draft.snapshot()) as library:
-                derive_shelf(draft, library, progress)
+                derive_matches(draft, library, progress)
         except InputError as error:
             log.warning("Outside reading was left as it was. %s", error)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from reread.recommend.context import Learner, Material
-from reread.recommend.outside.values import Article, Fit, Pick, Shelf
+from reread.recommend.outside.values import Article, LibraryMatches, Match, Pick
 from reread.recommend.values import Need, Occasion, Term
 from reread.students import is_miss
 
@@ -20,7 +20,7 @@ _REPEAT = 0.3  # what each further article for the same gap loses
 
 
 def picks(
-    shelf: Shelf,
+    matches: LibraryMatches,
     material: Material,
     learner: Learner | None,
     occasion: Occasion,
@@ -31,13 +31,13 @@ def picks(
     for need in wanted:
         asked = _asked(material, learner, occasion, need.section)
         own = []
-        for fit in shelf.fits.get(need.section, ()):
-            article = shelf.articles[fit.article]
+        for fit in matches.fits.get(need.section, ()):
+            article = matches.articles[fit.article]
             if (why := _why(material, need, fit, asked)) is not None:
                 terms = (
                     *why,
                     *describing(material, need.section, fit, why),
-                    *level(article, shelf.age),
+                    *level(article, matches.age),
                 )
                 own.append(Pick(article, fit, need.section, terms))
         found.append(sorted(own, key=lambda pick: -pick.score))
@@ -58,12 +58,14 @@ def interleaved(lists: Sequence[Sequence[Pick]], occasion: Occasion) -> Iterator
     yield from (pick for _, pick in sorted(rest, key=lambda pair: -pair[0]))
 
 
-def taught(material: Material, fit: Fit) -> tuple[str, ...]:
+def taught(material: Material, fit: Match) -> tuple[str, ...]:
     known = material.concepts.concepts
     return tuple(known[key].name for key, _ in fit.teaches if key in known)[:3]
 
 
-def describing(material: Material, section: str, fit: Fit, why: Sequence[Term] = ()) -> tuple[Term]:
+def describing(
+    material: Material, section: str, fit: Match, why: Sequence[Term] = ()
+) -> tuple[Term]:
     """The section is named where nothing else says `why` the article is needed."""
     ideas = taught(material, fit)
     return (Term("teaches", fit.relevance, ideas, section="" if why and ideas else section),)
@@ -78,7 +80,7 @@ def level(article: Article, age: float | None) -> tuple[Term, ...]:
 
 
 def _why(
-    material: Material, need: Need, fit: Fit, asked: Mapping[str, float]
+    material: Material, need: Need, fit: Match, asked: Mapping[str, float]
 ) -> tuple[Term, ...] | None:
     """The terms that are about this student and occasion, or None if the article won't serve."""
     known, first = material.concepts.concepts, need.terms[0]

@@ -14,7 +14,7 @@ from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.scoring import Weights, relevance
 from reread.recommend.outside.signals import Signals
-from reread.recommend.outside.values import Article, Fit, Shelf
+from reread.recommend.outside.values import Article, LibraryMatches, Match
 
 KEPT = 12
 """For each section: enough to leave five after blocks, and to choose among for a question."""
@@ -30,9 +30,9 @@ _OPENING, _OWN_OPENING = 1.2, 2.0  # its head start, and where the title is a ke
 _WORDS_TO_GRADE = 300
 
 
-def match(signals: Signals, weights: Weights | None = None) -> Shelf:
+def match(signals: Signals, weights: Weights | None = None) -> LibraryMatches:
     if not signals.articles:
-        return Shelf()
+        return LibraryMatches()
     scores = relevance(signals, weights or Weights.shipped(signals))
     describer = _Describer(signals)
     fits = {
@@ -41,23 +41,23 @@ def match(signals: Signals, weights: Weights | None = None) -> Shelf:
     }
     used = {fit.article for own in fits.values() for fit in own}
     articles = {a.id: Article.of(a, minutes_for(a.text)) for a in signals.articles if a.id in used}
-    return Shelf(articles, fits)
+    return LibraryMatches(articles, fits)
 
 
 def graded(
-    shelf: Shelf, book: Book, items: Sequence[Resource], progress: Progress = silent
-) -> Shelf:
+    matches: LibraryMatches, book: Book, items: Sequence[Resource], progress: Progress = silent
+) -> LibraryMatches:
     """With the age that the book and each article suit, where the grade model can tell."""
-    kept = [item for item in items if item.id in shelf.articles]
+    kept = [item for item in items if item.id in matches.articles]
     texts = [f"{item.title}\n{_start(item)}" for item in kept]
     estimates = grades.load_model().estimate(
         texts, progress=lambda _, done, total: progress("Judging reading levels", done, total)
     )
     articles = {
-        item.id: shelf.articles[item.id]._replace(age=found.age and round(found.age, 1))
+        item.id: matches.articles[item.id]._replace(age=found.age and round(found.age, 1))
         for item, found in zip(kept, estimates, strict=True)
     }
-    return replace(shelf, articles=articles, age=grades.book_age(book).age)
+    return replace(matches, articles=articles, age=grades.book_age(book).age)
 
 
 def _start(item: Resource) -> str:
@@ -92,7 +92,7 @@ class _Describer:
         particular = (1 - np.count_nonzero(used, axis=0) / (len(used) + 1)) ** 3  # unlike "time"
         self._wanted = signals.key_concepts + _IN_PASSING * particular * used / (used + 3)
 
-    def fits(self, row: int, chosen: dict[int, float]) -> list[Fit]:
+    def fits(self, row: int, chosen: dict[int, float]) -> list[Match]:
         words = self._signals.section_words[[row]].toarray()[0]
         found = []
         for (number, value), covered in zip(
@@ -105,7 +105,7 @@ class _Describer:
             teaches = tuple(Weighted(self._keys[n], round(float(covered[n]), 2)) for n in order)
             part = self._part(row, number, words)
             article = self._signals.articles[number].id
-            found.append(Fit(article, value, teaches, part.heading, minutes_for(part.text)))
+            found.append(Match(article, value, teaches, part.heading, minutes_for(part.text)))
         return found
 
     def _part(self, row: int, number: int, words: Floats) -> Part:

@@ -9,10 +9,9 @@ from reread.messages import Translator
 from reread.recommend.context import Learner, Material
 from reread.recommend.occasions import needs
 from reread.recommend.outside import choosing
-from reread.recommend.outside.values import Decisions, Fit, Pick, Shelf
-from reread.recommend.ranking import MOST
+from reread.recommend.outside.values import Decisions, LibraryMatches, Match, Pick
 from reread.recommend.reasons import reason
-from reread.recommend.values import Need, Occasion, Outside, Suggestion, Term
+from reread.recommend.values import MOST, Need, Occasion, Outside, Suggestion, Term
 
 if TYPE_CHECKING:
     from reread.recommend.outside.published import ConceptIndex, UnitFinder
@@ -20,30 +19,32 @@ if TYPE_CHECKING:
 BASELINES = ("content", "tfidf")
 """With `published`, the methods other than the default. Other names only concern mastery."""
 
+METHODS = ("default", "published", *BASELINES)
+
 _PINNED = Term("teacher", 10.0)
 _LOOKED_THROUGH = 500  # of a published method's ranking, for approved items
 _ABOUT_GAPS = ("missed", "lost-marks")
 
 
 @dataclass(frozen=True)
-class Librarian:
+class OutsideRecommender:
     """A course's outside reading. `index` and `units` are asked for only by published methods."""
 
     material: Material
-    shelf: Shelf
+    matches: LibraryMatches
     decisions: Decisions
     index: Callable[[], "ConceptIndex"]
     units: Callable[[], "UnitFinder"]
+    method: str = "default"
 
     def suggest(
         self,
         learner: Learner | None,
         occasion: Occasion,
-        words: Translator,
+        translate: Translator,
         *,
         after: Sequence[Suggestion] = (),
         most: int = MOST,
-        method: str = "default",
         teacher: bool = False,
     ) -> list[Suggestion]:
         """What follows the book's own list, `after`. Only a `teacher` sees unapproved items."""
@@ -60,25 +61,27 @@ class Librarian:
 
         wanted.sort(key=lambda need: -need.score)
         pins = (pick for need in wanted for pick in self.pinned(need.section))
-        rest = self._picks(learner, occasion, wanted, method, allowed)
+        rest = self._picks(learner, occasion, wanted, allowed)
         room = min(most, MOST) - sum(item.source == "library" for item in after)
         chosen = islice(_once(chain(filter(allowed, pins), rest)), max(room, 0))
         who = learner.id if learner else ""
-        return [self._worded(p, who, rank, words) for rank, p in enumerate(chosen, len(after) + 1)]
+        return [
+            self._worded(p, who, rank, translate) for rank, p in enumerate(chosen, len(after) + 1)
+        ]
 
     def candidates(self, section: str) -> list[Outside]:
         """All that could be offered for a section, for the teacher to decide on."""
         start = Need(section, (Term("starting", 1),))
-        [own] = choosing.picks(self.shelf, self.material, None, Occasion("section"), [start])
+        [own] = choosing.picks(self.matches, self.material, None, Occasion("section"), [start])
         return list(map(self._outside, _once(chain(self.pinned(section), own))))
 
     def pinned(self, section: str) -> Iterator[Pick]:
         for article in self.decisions.pins.get(section, ()):
-            article = self.shelf.articles.get(article.id, article)
-            fits = (fit for fit in self.shelf.fits.get(section, ()) if fit.article == article.id)
-            fit = next(fits, Fit(article.id, 0.0, (), "", article.minutes))
+            article = self.matches.articles.get(article.id, article)
+            fits = (fit for fit in self.matches.fits.get(section, ()) if fit.article == article.id)
+            fit = next(fits, Match(article.id, 0.0, (), "", article.minutes))
             about = choosing.describing(self.material, section, fit)
-            terms = (_PINNED, *about, *choosing.level(article, self.shelf.age))
+            terms = (_PINNED, *about, *choosing.level(article, self.matches.age))
             yield Pick(article, fit, section, terms)
 
     def _picks(
@@ -86,11 +89,11 @@ class Librarian:
         learner: Learner | None,
         occasion: Occasion,
         wanted: Sequence[Need],
-        method: str,
         allowed: Callable[[Pick], bool],
     ) -> Iterator[Pick]:
+        method = self.method
         if method not in ("published", *BASELINES):
-            lists = choosing.picks(self.shelf, self.material, learner, occasion, wanted)
+            lists = choosing.picks(self.matches, self.material, learner, occasion, wanted)
             yield from choosing.interleaved([list(filter(allowed, p)) for p in lists], occasion)
             return
         if occasion.kind != "gaps":
@@ -121,10 +124,10 @@ class Librarian:
             _PINNED in pick.terms,
         )  # fmt: skip
 
-    def _worded(self, pick: Pick, student: str, rank: int, words: Translator) -> Suggestion:
+    def _worded(self, pick: Pick, student: str, rank: int, translate: Translator) -> Suggestion:
         article = pick.article
         reasons = tuple(
-            filter(None, (reason(t, self.material.sections, words) for t in pick.terms))
+            filter(None, (reason(t, self.material.sections, translate) for t in pick.terms))
         )
         return Suggestion(
             student, rank, "library", "", article.title, pick.fit.minutes, reasons, article.page,

@@ -19,7 +19,7 @@ from reread.library import Library
 from reread.recommend.context import Learner, Material
 from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.choosing import describing
-from reread.recommend.outside.values import Article, Fit, Pick
+from reread.recommend.outside.values import Article, Match, Pick
 from reread.recommend.values import Need, Occasion
 
 ARTICLES_FOR_A_CONCEPT = 100
@@ -134,5 +134,5 @@ def _pick(
     material: Material, section: str, item: Resource, value: float, teaches: tuple[Weighted, ...]
 ) -> Pick:
     article = Article.of(item, minutes_for(item.text))
-    fit = Fit(item.id, round(value, 3), teaches, "", article.minutes)
+    fit = Match(item.id, round(value, 3), teaches, "", article.minutes)
     return Pick(article, fit, section, describing(material, section, fit))

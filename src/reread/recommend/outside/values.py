@@ -37,7 +37,7 @@ class Article(NamedTuple):
         )  # fmt: skip
 
 
-class Fit(NamedTuple):
+class Match(NamedTuple):
     """An article for one section. `teaches` says how fully it covers the section's concepts.
 
     `part` is the heading to read under, or empty for the opening, which takes `minutes`.
@@ -51,11 +51,11 @@ class Fit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class LibraryMatches:
     """Each section's fits, best first. `age` is the one that the book seems written for."""
 
     articles: Mapping[str, Article] = field(default_factory=dict)
-    fits: Mapping[str, Sequence[Fit]] = field(default_factory=dict)
+    fits: Mapping[str, Sequence[Match]] = field(default_factory=dict)
     age: float | None = None
 
 
@@ -63,7 +63,7 @@ class Pick(NamedTuple):
     """The case for one article on one occasion."""
 
     article: Article
-    fit: Fit
+    fit: Match
     section: str
     terms: tuple[Term, ...]
 
