@@ -9,6 +9,7 @@ import pytest
 
 from reread import jobs
 from reread.errors import InputError
+from reread.messages import Message, Translator
 from reread.store import jobs as stored
 from reread.store import teachers
 
@@ -19,6 +20,14 @@ def greet(context, name):
     if not name:
         raise InputError("Give a name.")
     return {"text": f"{name} in {context.store.snapshot().name}", "process": os.getpid()}
+
+
+def wordy(context, fail):
+    context.progress(Message("Linking"), 1, 2)
+    note = Message("Sign in first.").with_hint("Give --class.", "class")
+    if fail:
+        raise InputError(note)
+    return {"notes": [note, "{plain}"]}
 
 
 def hang(context):
@@ -62,6 +71,18 @@ def test_work_is_done_in_another_process_and_a_failed_job_starts_again_once(cour
     done = ended(database)
     assert done.result["text"] == f"Åsa in {course.content.name}"
     assert done.result["process"] != os.getpid()
+
+
+def test_a_task_a_problem_and_notes_come_back_as_messages(file_course):
+    database, job = new_job(file_course)
+    jobs.start(database, job, wordy, fail=True)
+    failed, swedish = ended(database), Translator("sv")
+    assert swedish.say(failed.task) == swedish("Linking") != "Linking"
+    assert swedish.say(failed.problem) == "Logga in först."
+    assert [hint.options for hint in failed.problem.hints()] == [["class"]]
+    jobs.restart(database, failed, wordy, fail=False)
+    notes = ended(database).result["notes"]
+    assert [*map(swedish.say, notes)] == ["Logga in först.", "{plain}"]
 
 
 def test_progress_shows_and_a_killed_worker_is_noticed(file_course):

@@ -21,13 +21,16 @@ from reread.store import Database
 from reread.store import jobs as stored
 from reread.store.jobs import Job, listed
 
-__all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep", "tended"]
+__all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep", "sweeping"]
 
 Work = Callable[..., Mapping[str, Any]]
-"""A module's function that takes a `JobContext` and JSON values by name, and gives JSON."""
+"""A module's function that takes a `JobContext` and JSON values by name.
+
+It returns JSON values and `Message`s, which become the job's `result`.
+"""
 
 KEPT_SECONDS = 3600
-_BEAT_SECONDS = 5
+_HEARTBEAT_SECONDS = 5
 _SWEEP_SECONDS = 60
 
 _own_folders: set[str] = set()
@@ -42,7 +45,7 @@ def new(database: Database, teacher: int, course: int | None, kind: str) -> Job:
 
 
 def start(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
-    """Returns at once. The arguments are never stored."""
+    """Run `work` in a new process, and return at once. The arguments are never stored."""
     order = {
         "database": str(database.path or database.engine.url.render_as_string(False)),
         "server": os.getpid(),
@@ -50,7 +53,8 @@ def start(database: Database, job: Job, work: Work, /, **arguments: object) -> N
         "work": f"{work.__module__}:{work.__name__}",
         "arguments": arguments,
     }
-    _launch(database, job, json.dumps(order))
+    supervised = database, job, json.dumps(order)
+    threading.Thread(target=_supervise, args=supervised, daemon=True).start()
 
 
 def restart(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
@@ -60,6 +64,7 @@ def restart(database: Database, job: Job, work: Work, /, **arguments: object) ->
 
 
 def discard(database: Database, job: Job) -> None:
+    """Delete a job and its files."""
     shutil.rmtree(job.folder, ignore_errors=True)
     stored.delete(database, job.key)
     _own_folders.discard(job.folder)
@@ -73,8 +78,8 @@ def sweep(database: Database) -> None:
 
 
 @contextmanager
-def tended(database: Database) -> Iterator[None]:
-    """For as long as a server runs. When it stops, the files that it took in go."""
+def sweeping(database: Database) -> Iterator[None]:
+    """Sweep old jobs while a server runs, and delete its jobs' files when it stops."""
     stopping = threading.Event()
 
     def keep_sweeping() -> None:
@@ -97,12 +102,8 @@ def tended(database: Database) -> Iterator[None]:
                 discard(database, job)
 
 
-def _launch(database: Database, job: Job, order: str) -> None:
-    threading.Thread(target=_watch, args=(database, job, order), daemon=True).start()
-
-
-def _watch(database: Database, job: Job, order: str) -> None:
-    """Vouch for the worker while it lives."""
+def _supervise(database: Database, job: Job, order: str) -> None:
+    """Run the worker process, and store a heartbeat for as long as it lives."""
     command = [sys.executable, "-P", "-m", "reread.jobs.worker"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as worker:
         assert worker.stdin
@@ -110,7 +111,7 @@ def _watch(database: Database, job: Job, order: str) -> None:
             worker.stdin.write(order)
         while worker.returncode is None:
             try:
-                worker.wait(_BEAT_SECONDS)
+                worker.wait(_HEARTBEAT_SECONDS)
             except subprocess.TimeoutExpired:
                 with suppress(RereadError):  # a busy database must not end the work
                     stored.update(database, job.key)

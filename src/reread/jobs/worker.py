@@ -15,15 +15,17 @@ from typing import Any
 import psutil
 
 from reread.errors import RereadError
+from reread.messages import to_plain
 from reread.store import Database, Store, jobs, open_database, teachers
-from reread.store.codec import storable, to_json
+from reread.store.codec import to_json
+from reread.store.messages import to_column
 
 _REPORT_SECONDS = 0.3
 
 
 @dataclass
 class JobContext:
-    """What a job has to work with."""
+    """The database, course and folder of a job, and the way to report its progress."""
 
     database: Database
     job: jobs.Job
@@ -39,30 +41,34 @@ class JobContext:
         return Store(self.database, self.job.course)
 
     def adopt(self, store: Store) -> None:
-        """A new course belongs to the job's teacher, and the job to that course."""
+        """Give a new course to the job's teacher, and tie the job to that course."""
         teachers.assign(self.database, self.job.teacher, store.course)
         jobs.update(self.database, self.job.key, course=store.course)
         self.job = self.job._replace(course=store.course)
 
     def progress(self, task: str, done: int, total: int) -> None:
+        """Store the task and the share that is done, at most a few times a second."""
         if task != self.job.task or time.monotonic() - self._reported > _REPORT_SECONDS:
             self.job, self._reported = self.job._replace(task=task), time.monotonic()
-            jobs.update(self.database, self.job.key, task=storable(task), share=done / (total or 1))
+            jobs.update(
+                self.database, self.job.key, task=to_column(task), share=done / (total or 1)
+            )
 
 
 def run(order: dict[str, Any]) -> None:
+    """Call the job's function, and store its result or the error that it raised."""
     with closing(open_database(order["database"])) as database:
         [job] = jobs.listed(database, key=order["job"])
         try:
             result = resolve_name(order["work"])(JobContext(database, job), **order["arguments"])
         except RereadError as error:
-            jobs.update(database, job.key, state="failed", problem=storable(str(error)))
+            jobs.update(database, job.key, state="failed", problem=to_column(error.message))
         else:
-            jobs.update(database, job.key, state="done", result=to_json(result))
+            jobs.update(database, job.key, state="done", result=to_json(to_plain(result)))
 
 
-def _end_with(server: psutil.Process) -> None:
-    """Nobody would show our result. An import that is cut short leaves nothing behind."""
+def _exit_with(server: psutil.Process) -> None:
+    """Exit when the server has. An import that is cut short leaves nothing behind."""
     with suppress(psutil.Error):
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
@@ -72,7 +78,7 @@ def _end_with(server: psutil.Process) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
     given = json.load(sys.stdin)
-    threading.Thread(target=_end_with, args=[psutil.Process(given["server"])], daemon=True).start()
+    threading.Thread(target=_exit_with, args=[psutil.Process(given["server"])], daemon=True).start()
     with suppress(psutil.AccessDenied):  # students come first
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     run(given)

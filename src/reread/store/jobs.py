@@ -8,8 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import select
 
+from reread.messages import from_plain
 from reread.store.codec import now
 from reread.store.database import Database
+from reread.store.messages import from_column
 from reread.store.schema import jobs
 
 State = Literal["running", "done", "failed", "stopped"]
@@ -20,7 +22,11 @@ SILENCE_SECONDS = 90
 
 
 class Job(NamedTuple):
-    """`share` of the current `task` is done. `folder` holds its files, and goes with it."""
+    """A background job, which has done `share` of its current `task`.
+
+    `task`, `problem` and the texts in `result` may be `Message`s. `folder` holds the job's files,
+    and is deleted with it.
+    """
 
     key: int
     teacher: int
@@ -60,7 +66,13 @@ def _read(job: Job, result: str) -> Job:
     folder = Path(tempfile.gettempdir(), "reread-job-" + re.sub(r"\W", "", job.folder))
     is_dead = job.state == "running" and job.silent_seconds > SILENCE_SECONDS
     state = "stopped" if is_dead else job.state
-    return job._replace(folder=str(folder), state=state, result=json.loads(result))
+    return job._replace(
+        folder=str(folder),
+        state=state,
+        task=from_column(job.task),
+        problem=from_column(job.problem),
+        result=from_plain(json.loads(result)),
+    )
 
 
 def update(database: Database, key: int, /, **values: object) -> None:

@@ -20,12 +20,12 @@ from reread.web.teacher import (
 
 
 @asynccontextmanager
-async def _tidy(app: FastAPI) -> AsyncIterator[None]:
-    with jobs.tended(app.state.site.database):
+async def _sweep_jobs(app: FastAPI) -> AsyncIterator[None]:
+    with jobs.sweeping(app.state.site.database):
         yield
 
 
-router = APIRouter(include_in_schema=False, lifespan=_tidy)
+router = APIRouter(include_in_schema=False, lifespan=_sweep_jobs)
 # Addresses such as /teach/tokens must come before /teach/{course}.
 for _pages in (
     tokens,
