@@ -4,7 +4,7 @@ Every `text` is plain text with maths as TeX between dollar signs. Every `html` 
 sanitised, has maths as MathML, and is empty where it would add nothing to `text`.
 """
 
-from reread.content.books import Book, Chapter, Passage, PassageKind, Section, Term
+from reread.content.books import Book, Chapter, Passage, PassageKind, PassageRole, Section, Term
 from reread.content.classroom import (
     Answer,
     AnswerKind,
@@ -37,6 +37,7 @@ __all__ = [
     "Part",
     "Passage",
     "PassageKind",
+    "PassageRole",
     "Place",
     "Preview",
     "Reading",

@@ -8,6 +8,7 @@ from reread.content.places import Place, Skipped
 from reread.content.questions import Exercise
 
 PassageKind = Literal["text", "list", "math", "table", "figure", "code"]
+PassageRole = Literal["", "objectives", "summary", "problem", "solution"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,10 @@ class Passage:
 
     `headings` are those below the section that it stands under, outermost first. `terms` are
     the words that it sets in bold or marks as terms.
+
+    `kind` is its form, and `role` its purpose where that is not plain exposition: learning
+    objectives, a summary, or the problem or solution of a worked example. The passages of one
+    worked example follow each other, and each has the id of the first as its `example`.
     """
 
     id: str
@@ -25,6 +30,8 @@ class Passage:
     terms: tuple[str, ...] = ()
     html: str = ""
     place: Place = Place()
+    role: PassageRole = ""
+    example: str = ""
 
 
 @dataclass(frozen=True, slots=True)

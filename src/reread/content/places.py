@@ -15,7 +15,10 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """Something that a reader left out, and why."""
+    """Something that a reader left out, and why.
+
+    `why` is a `Message`, and so is `what` unless it quotes the source.
+    """
 
     what: str
     why: str

@@ -34,6 +34,10 @@ class Exercise:
     of a cloze question, each shown as `____` in `text`, or the rows of a matching question; each
     is marked as a question of its own, and weighed by its `points`. `choices_html` is empty or
     has an item for each choice. `aliases` are other ids that an LMS knows the question by.
+
+    `instruction` is what a book prints above the exercise's group; `text` starts with it.
+    `solution` is the explanation for every student, and `feedback` what the bank says after
+    particular answers, with the right answer's first.
     """
 
     id: str
@@ -53,6 +57,8 @@ class Exercise:
     parts: tuple["Exercise", ...] = ()
     points: float = 1.0
     case_sensitive: bool = False
+    instruction: str = ""
+    feedback: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,8 +17,10 @@ from reread.formats.detect import detect
 from reread.formats.format import Format
 from reread.formats.io.memory import collection_paused
 from reread.formats.io.source import Source
+from reread.formats.io.wording import CONTENT_NAMES
 from reread.formats.markup.tex import html_of
 from reread.formats.records import book_from_records, questions_from_records
+from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.collection import Shelved, read_shelf
@@ -136,8 +138,13 @@ def counts_of(book: Book) -> dict[str, int]:
 def _book(source: Source, found: Format, level: int | None, book: str | None) -> Book:
     if found.holds != "book":
         raise InputError(
-            f"{source.path} holds {found.holds} ({found.name}), not a book. Are the files "
-            "swapped? Give the book first, then the questions."
+            Message(
+                "{file} holds {content} ({format}), not a book. Are the files swapped? Give the "
+                "book first, then the questions.",
+                file=source.path,
+                content=CONTENT_NAMES[found.holds],
+                format=found.name,
+            )
         )
     with collection_paused():
         return build_book(found.reader().read_document(source, book), source.path, level)
@@ -145,11 +152,15 @@ def _book(source: Source, found: Format, level: int | None, book: str | None) ->
 
 def _bank(source: Source, found: Format) -> Bank:
     if found.holds != "questions":
-        holds = "a book" if found.holds == "book" else found.holds
         raise InputError(
-            f"{source.path} looks like {holds} ({found.name}), not questions. If the files are "
-            "swapped, give the book first. Give questions as Moodle XML, GIFT, Aiken, QTI, a "
-            "numbered list, or a table with a header row that has a column named 'question'."
+            Message(
+                "{file} looks like {content} ({format}), not questions. If the files are swapped, "
+                "give the book first. Give questions as Moodle XML, GIFT, Aiken, QTI, a numbered "
+                "list, or a table with a header row that has a column named 'question'.",
+                file=source.path,
+                content=CONTENT_NAMES[found.holds],
+                format=found.name,
+            )
         )
     bank: Bank = found.reader().read_bank(source)
     return bank

@@ -11,6 +11,7 @@ from reread.errors import InputError
 from reread.formats.books.cnxml import books_in
 from reread.formats.books.folder import reading_order
 from reread.formats.io.files import Folder, is_hidden
+from reread.messages import Message
 
 
 class Shelved(NamedTuple):
@@ -28,11 +29,11 @@ def read_shelf(path: str | PathLike[str], *, level: int | None = None) -> Iterat
     """
     shelf = Path(path)
     if not shelf.is_dir():
-        raise InputError(f"{shelf} is no folder. A shelf is a folder of books.")
+        raise InputError(Message("{folder} is no folder. Give a folder of books.", folder=shelf))
     entries = [e for e in shelf.iterdir() if not is_hidden(e.name + "/" * e.is_dir())]
     limits.FILES.check(len(entries), shelf)
     if not entries:
-        raise InputError(f"{shelf} is empty. A shelf is a folder of books.")
+        raise InputError(Message("{folder} is empty. Give a folder of books.", folder=shelf))
     if (shelf / "collections").is_dir() and books_in(Folder(shelf)):
         entries = [shelf]
     for entry in sorted(entries, key=lambda entry: reading_order(entry.name)):
@@ -44,5 +45,7 @@ def read_shelf(path: str | PathLike[str], *, level: int | None = None) -> Iterat
             name = f"{entry.name}/{slug}".strip("/")
             try:
                 yield Shelved(name, formats.read_book(entry, level=level, book=slug or None))
-            except (InputError, OSError) as error:
+            except InputError as error:
+                yield Shelved(name, None, error.message)
+            except OSError as error:
                 yield Shelved(name, None, str(error))

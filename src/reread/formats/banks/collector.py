@@ -9,8 +9,18 @@ from reread.content import Bank, Exercise, Place, Skipped
 from reread.formats.banks.rich import Pictures
 from reread.formats.io.ids import Ids
 from reread.formats.io.source import Source
+from reread.messages import Message
 
 _LONGEST_ID = 64
+
+NO_QUESTION_TEXT = Message("it has no question text")
+
+
+def unmatched_answer(answer: str, place: Place) -> Skipped:
+    """Report a key that names none of its question's choices."""
+    what = Message("the answer {answer!r}", answer=answer[:60])
+    why = Message("it matches none of the choices; the question itself is kept")
+    return Skipped(what, why, place)
 
 
 class Collector:
@@ -20,7 +30,7 @@ class Collector:
         self.source = source
         self.pictures = Pictures()
         self._found: list[tuple[Exercise, list[str], dict[str, Any]]] = []
-        self._skipped: list[Skipped] = []
+        self.skipped: list[Skipped] = []
 
     def add(self, exercise: Exercise, names: list[str], place: Place, **fields: Any) -> int | None:
         """Keep a question, with more `fields`, and return its position in the bank.
@@ -31,7 +41,7 @@ class Collector:
         title = fields.get("title", "")
         if not exercise.text:
             if not (title and (exercise.choices or exercise.answers)):
-                self.skip(title or "a question", "it has no question text", place)
+                self.skip(title or Message("a question"), NO_QUESTION_TEXT, place)
                 return None
             fields["text"] = title
         limits.QUESTIONS.check(len(self._found) + 1, self.source.path)
@@ -41,8 +51,11 @@ class Collector:
     def also_named(self, position: int, names: list[str]) -> None:
         self._found[position][1].extend(names)
 
-    def skip(self, what: str, why: str, place: Place) -> None:
-        self._skipped.append(Skipped(" ".join(what[:200].split())[:60], why, place))
+    def skip(self, what: str, why: Message, place: Place) -> None:
+        """Report something as left out. A quotation from the file is cut to one short line."""
+        if not isinstance(what, Message):
+            what = " ".join(what[:200].split())[:60]
+        self.skipped.append(Skipped(what, why, place))
 
     def bank(self) -> Bank:
         uses = Counter(name for _, names, _ in self._found for name in set(names))
@@ -58,5 +71,5 @@ class Collector:
             ]
             key = own[0] if own else ids.for_content("q", exercise.text, *exercise.choices)
             exercises.append(replace(exercise, id=key, aliases=tuple(own[1:]), **fields))
-        skipped = (*self._skipped, *self.pictures.skipped())
+        skipped = (*self.skipped, *self.pictures.skipped())
         return Bank(self.source.path.stem, tuple(exercises), skipped, self.pictures.files)

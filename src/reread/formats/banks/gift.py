@@ -12,6 +12,7 @@ from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
 from reread.formats.markup.tex import tidy
+from reread.messages import Message
 
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ID_NUMBER = re.compile(r"^[ \t\ufeff]*//.*?\[id:((?:\\\]|[^\]\n]){1,100})\]", re.MULTILINE)
@@ -34,7 +35,7 @@ def scan(source: Source, gift: Gift) -> tuple[Bank, list[Item]]:
             continue
         title = tidy(unescape(gift[item.name]))
         if not item.braces and re.search("[{}]", gift.mask[slice(*item.text)]):
-            why = "its answers don't stand between { and }. Add the missing brace"
+            why = Message("its answers don't stand between {{ and }}. Add the missing brace")
             found.skip(title or gift[item.text], why, place)
             continue
         exercise, solution = _question(gift, item, found.pictures)

@@ -15,6 +15,7 @@ from reread.formats.io.manifest import manifest_name, read_manifest
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of, parse_xml
 from reread.formats.markup.tex import tidy
+from reread.messages import Message
 
 
 def read_bank(source: Source) -> Bank:
@@ -104,13 +105,20 @@ class Reader:
         quiz = next(root.iter("{*}assessment", "{*}objectbank"), root)
         title = quiz.get("title") or file
         if copies:
-            what = f"{copies} repeated question{'s' * (copies > 1)} of {title}"
-            self.found.skip(what, "each is read once, from another file of the package", place)
+            what = Message.plural(
+                "{n} repeated question of {quiz}",
+                "{n} repeated questions of {quiz}",
+                copies,
+                quiz=title,
+            )
+            why = Message("each is read once, from another file of the package")
+            self.found.skip(what, why, place)
         if not items:
-            self.found.skip(title, "it holds no questions", place)
+            self.found.skip(title, Message("it holds no questions"), place)
         if next(root.iter("{*}sourcebank_ref", "{*}bankentry_item"), None) is not None:
-            why = "those are read only if the export has that bank too"
-            self.found.skip(f"the questions that {title} draws from a bank", why, place)
+            what = Message("the questions that {quiz} draws from a bank", quiz=title)
+            why = Message("those are read only if the export has that bank too")
+            self.found.skip(what, why, place)
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:

@@ -8,13 +8,14 @@ from reread.content import Bank, Exercise, Key, Place
 from reread.errors import InputError
 from reread.formats.banks import kinds, moodle_text
 from reread.formats.banks.choices import by_label, by_text, kind_of
-from reread.formats.banks.collector import Collector
+from reread.formats.banks.collector import Collector, unmatched_answer
 from reread.formats.banks.listed import Item, Line, split_items
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.banks.signs import NUMBER, OPTION, starts_as_list
 from reread.formats.books.exercise_text import are_choices
 from reread.formats.io.source import Source
 from reread.formats.markup.tex import escape
+from reread.messages import Message
 
 _RIGHT = re.compile(r"(?:\s\*|✓|✔|(?i:\((?:correct|rätt|richtig)\)))$")
 _BOLD = re.compile("<b>(.*?)</b>")
@@ -35,21 +36,21 @@ def read_bank(source: Source) -> Bank:
             continue
         exercise, has_key = _question(item, found.pictures)
         if not (item.label or item.type or exercise.choices or item.is_closed):
-            found.skip(exercise.text, "it has no number, choices or answer", place)
+            why = Message("it has no number, choices or answer")
+            found.skip(exercise.text, why, place)
             prose += len(exercise.text)
             continue
         lengths.append(len(exercise.text))
         is_sure |= bool(item.type or item.is_closed or exercise.choices or "?" in exercise.text)
         if not has_key:
-            why = "it matches none of the choices; the question itself is kept"
-            found.skip(f"the answer {item.answer!r}", why, place)
+            found.skipped.append(unmatched_answer(item.answer or "", place))
         solution = "\n".join(item.solution)
         found.add(exercise, [item.label], place, category=item.category, solution=solution)
     is_wordy = prose > _PREAMBLE and prose + sum(lengths) > _QUESTION * len(lengths)
     if not lengths or (is_wordy and not is_sure):
         raise _no_list(source)
     for line in unplaced:
-        why = "it is in the answer key, but names no question"
+        why = Message("it is in the answer key, but names no question")
         found.skip(line.text, why, Place(source.path.name, line.number))
     return found.bank()
 
@@ -90,8 +91,11 @@ def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
 
 def _no_list(source: Source) -> InputError:
     return InputError(
-        f"{source.path} looks like a book, not questions. If the files are swapped, give the "
-        "book first. Otherwise number the questions 1, 2, 3 and their choices a, b, c."
+        Message(
+            "{file} looks like a book, not questions. If the files are swapped, give the book "
+            "first. Otherwise number the questions 1, 2, 3 and their choices a, b, c.",
+            file=source.path,
+        )
     )
 
 

@@ -11,6 +11,7 @@ from reread.formats.io.source import Source
 from reread.formats.tables.columns import QUESTION_COLUMNS, Columns
 from reread.formats.tables.sheets import Sheet, read_tables
 from reread.formats.tables.table import Table
+from reread.messages import Message
 
 
 def read_with_columns(path: Path, named: Mapping[str, str]) -> Bank:
@@ -28,11 +29,23 @@ def read_bank(source: Source, named: Mapping[str, str] | None = None) -> Bank:
     for column, header in (named or {}).items():
         wanted = {column, "choice"} if column == "choices" else {column}
         if not any(wanted & table.columns.keys() for _, table in tabs):
-            raise InputError(f"{source.path} has no column named {header!r}. Check the spelling.")
+            raise InputError(
+                Message(
+                    "{file} has no column named {header!r}. Check the spelling.",
+                    file=source.path,
+                    header=header,
+                )
+            )
     if not any(banks):
-        raise InputError(f"{source.path} has a header but no questions. Add a row for each.")
+        raise InputError(
+            Message("{file} has a header but no questions. Add a row for each.", file=source.path)
+        )
     skipped = [
-        Skipped(f"the tab {sheet.name!r}", "it has no column of questions", Place(sheet.file))
+        Skipped(
+            Message("the tab {name!r}", name=sheet.name),
+            Message("it has no column of questions"),
+            Place(sheet.file),
+        )
         for sheet, table in tables
         if not table
     ]
@@ -67,8 +80,12 @@ class _Named(Columns):
 def _entries(sheet: Sheet, table: Table, is_category: bool) -> Iterator[Entry]:
     if len(table.columns["question"]) > 1:
         raise InputError(
-            f"{sheet.where}, line {table.header.line}: more than one column holds the question. "
-            "Rename or remove all but one."
+            Message(
+                "{file}, line {line}: more than one column holds the question. Rename or remove "
+                "all but one.",
+                file=sheet.where,
+                line=table.header.line,
+            )
         )
     default = {"category": [sheet.name]} if is_category else {}
     for line, cells in table.rows:

@@ -10,9 +10,11 @@ from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
 from reread.errors import InputError
 from reread.formats.banks.choices import by_label, by_text, kind_of, without_labels
+from reread.formats.banks.collector import NO_QUESTION_TEXT, unmatched_answer
 from reread.formats.banks.rich import Pictures
 from reread.formats.io.ids import Ids
 from reread.formats.markup.tex import MATHS, tidy
+from reread.messages import Message
 
 
 class Entry(NamedTuple):
@@ -33,7 +35,7 @@ def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) ->
     limits.QUESTIONS.check(len(entries), where)
     asked = [entry for entry in entries if entry.get("question")]
     skipped = [
-        Skipped(f"{unit} {entry.place.line}", "it has no question text", entry.place)
+        Skipped(_position(unit, entry.place.line), NO_QUESTION_TEXT, entry.place)
         for entry in entries
         if not entry.get("question")
     ]
@@ -47,8 +49,7 @@ def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) ->
         if len(listed := entry.cells("answer")) > 1 and {*listed} <= {*slots} - {""}:
             answers = tuple(listed)  # joined, a bar in a choice would part it in two
         if key and not answers:
-            why = "it matches none of the choices; the question itself is kept"
-            skipped.append(Skipped(f"the answer {key!r}", why, entry.place))
+            skipped.append(unmatched_answer(key, entry.place))
         text, html = pictures.guessed(entry.get("question"))
         shown = {slot: pictures.guessed(slot) for slot in slots if slot}
         choices = tuple(shown[slot].text for slot in slots if slot)
@@ -72,6 +73,12 @@ def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) ->
     return Bank(name, tuple(exercises), (*skipped, *pictures.skipped()), pictures.files)
 
 
+def _position(unit: str, number: int) -> Message:
+    if unit == "line":
+        return Message("line {number}", number=number)
+    return Message("record {number}", number=number)
+
+
 def _given_ids(entries: Sequence[Entry], where: object, unit: str) -> list[str]:
     lines: dict[str, list[int]] = {}
     for entry in entries:
@@ -79,11 +86,21 @@ def _given_ids(entries: Sequence[Entry], where: object, unit: str) -> list[str]:
             lines.setdefault(given, []).append(entry.place.line)
     if repeated := [(given, found) for given, found in lines.items() if len(found) > 1]:
         given, found = repeated[0]
-        more = f" ({len(repeated) - 1} more are repeated too)" if len(repeated) > 1 else ""
-        raise InputError(
-            f"{where}: duplicate id {given!r}, in {unit}s {found[0]} and {found[1]}{more}. "
-            "Give each question its own id, or leave the ids out."
-        )
+        sentences = [
+            Message(
+                "{file}: duplicate id {id!r}, in {first} and {second}.",
+                file=where,
+                id=given,
+                first=_position(unit, found[0]),
+                second=_position(unit, found[1]),
+            )
+        ]
+        if others := len(repeated) - 1:
+            sentences.append(
+                Message.plural("{n} more is repeated too.", "{n} more are repeated too.", others)
+            )
+        sentences.append(Message("Give each question its own id, or leave the ids out."))
+        raise InputError(Message.joined(sentences))
     return list(lines)
 
 

@@ -9,7 +9,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from reread.content import Skipped
+from reread.formats.io.wording import (
+    pictures_named,
+)
 from reread.formats.markup.tex import escape, tidy
+from reread.messages import Message
 
 Finder = Callable[[str], bytes | None]
 """From a picture's address to its content, if the bank has it."""
@@ -23,6 +27,7 @@ _ONLY_WORDS = re.compile(
 _INLINE = re.compile(r"\\\(((?:[^\\]|\\[^()])++)\\\)")
 _DISPLAY = re.compile(r"\\\[((?:[^\\]|\\[^][])++)\\\]")
 _EMBEDDED = re.compile(r"data:image/(\w+)[^,]*;base64,")
+_A_QUESTION = Message("A question")
 
 
 class Rich(NamedTuple):
@@ -55,7 +60,7 @@ class Pictures:
         from reread.formats.markup.html import read_fragment
 
         markup = _STRAY.sub("&lt;", markup)
-        text, html = read_fragment(markup, lambda address: self._add(address, find), "A question")
+        text, html = read_fragment(markup, lambda address: self._add(address, find), _A_QUESTION)
         return Rich(text or "[picture]", html) if text or "<img" in html else Rich("")
 
     def typed(self, text: str, find: Finder = nowhere) -> Rich:
@@ -75,9 +80,8 @@ class Pictures:
     def skipped(self) -> list[Skipped]:
         if not self._missing:
             return []
-        more = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
-        why = "not in the file, and other sites are never asked; the questions are kept"
-        return [Skipped(f"the picture {next(iter(self._missing))[:80]}{more}", why)]
+        why = Message("not in the file, and other sites are never asked; the questions are kept")
+        return [Skipped(pictures_named(self._missing), why)]
 
     def _add(self, address: str, find: Finder) -> str:
         from reread.formats.io.files import IMAGE_SUFFIXES

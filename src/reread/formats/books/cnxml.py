@@ -17,6 +17,7 @@ from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.io.files import Files, Folder, Images
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of, parse_xml, text_of
+from reread.messages import Message
 
 _CHAPTER, _SECTION = 1, 2
 
@@ -63,8 +64,12 @@ def _choose(files: Files, book: str | None) -> tuple[Files, str]:
     if book and len(exact or partial) == 1:
         return files, (exact or partial)[0]
     listing = "; ".join(f"{slug} ({title})" for slug, title in names.values())
-    problem = f"has no single book named {book!r}" if book else f"holds {len(paths)} books"
-    raise InputError(f"{folder} {problem}. Choose one with --book: {listing}.")
+    if book:
+        problem = Message("{folder} has no single book named {book!r}.", folder=folder, book=book)
+    else:
+        problem = Message("{folder} holds {count} books.", folder=folder, count=len(paths))
+    advice = f"Choose one with --book: {listing}."
+    raise InputError(problem.with_hint(advice, "book", choices=books_in(files)))
 
 
 def _title(element: Element) -> str:

@@ -13,6 +13,7 @@ from reread.formats.books.apparatus import set_apart
 from reread.formats.books.numbering import PART, assign_ids, read_numbers
 from reread.formats.books.stream import MINOR, Content, Document, Index, Node, build_tree
 from reread.formats.io.ids import Ids
+from reread.messages import Message
 
 _WORDS_IN_A_RUN = 300
 _NO_TEXT = "no text stands under this heading"
@@ -101,8 +102,10 @@ def _levels(root: Node, marked: int | None, chosen: int | None, where: object) -
             by_level.setdefault(node.level, []).append(node)
     levels = sorted(by_level)
     if chosen is not None and chosen not in levels:
-        remedy = f"Choose from {', '.join(map(str, levels))}" if levels else "Leave --level out"
-        raise InputError(f"{where} has no headings at level {chosen}. {remedy}.")
+        problem = Message("{file} has no headings at level {level}.", file=where, level=chosen)
+        choices = [str(level) for level in levels]
+        advice = f"Choose from {', '.join(choices)}." if levels else "Leave --level out."
+        raise InputError(problem.with_hint(advice, "level", choices=choices))
     depth = marked or _section_level(by_level)
     above = [level for level in levels if level < depth]
     stray = {n for n in above if len(by_level[n]) == 1 and not by_level[n][0].children}

@@ -9,6 +9,11 @@ from pathlib import Path
 from reread import limits
 from reread.errors import InputError
 from reread.formats.io.files import Files, lacking
+from reread.formats.io.wording import (
+    DOWNLOAD_AGAIN,
+    locked,
+)
+from reread.messages import Message
 
 
 class Archive(Files):
@@ -27,7 +32,11 @@ class Archive(Files):
         for name in self._members:
             if re.search(r"^/|^[a-zA-Z]:|(^|/)\.\.(/|$)", name):
                 raise InputError(
-                    f"{path} holds {name!r}, which points outside the archive. Export it again."
+                    Message(
+                        "{file} holds {name!r}, which points outside the archive. Export it again.",
+                        file=path,
+                        name=name,
+                    )
                 )
         self.names = [name for name in self._members if not name.startswith("__MACOSX/")]
 
@@ -40,7 +49,7 @@ class Archive(Files):
         member = self._members[name]
         limits.BYTES.check(member.file_size, self.path / name)
         if member.flag_bits & 1:
-            raise InputError(f"{self.path} is locked with a password. Save it without one.")
+            raise InputError(locked(self.path))
         try:
             with self._zip.open(member) as file:
                 return file.read(member.file_size + 1)  # never more than it declared
@@ -51,4 +60,5 @@ class Archive(Files):
         return self._members[name].file_size
 
     def _damaged(self) -> InputError:
-        return InputError(f"{self.path} is cut short or damaged. Download or export it again.")
+        problem = Message("{file} is cut short or damaged.", file=self.path)
+        return InputError(Message.joined([problem, DOWNLOAD_AGAIN]))

@@ -16,6 +16,10 @@ from reread import limits
 from reread.content import Skipped
 from reread.errors import InputError
 from reread.formats.io.source import Source
+from reread.formats.io.wording import (
+    pictures_named,
+)
+from reread.messages import Message
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 _DATA_ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg)[^,]*;base64,")
@@ -119,7 +123,9 @@ def _inside(root: Path, path: Path) -> Path | None:
 
 
 def lacking(path: Path, name: str) -> InputError:
-    return InputError(f"{path} lacks its part {name}. Export it again.")
+    return InputError(
+        Message("{file} lacks its part {name}. Export it again.", file=path, name=name)
+    )
 
 
 def is_hidden(name: str) -> bool:
@@ -159,9 +165,10 @@ class Images(Mapping[str, bytes]):
         """One note for all the pictures that could not be added."""
         if not self._missing:
             return []
-        more = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
-        why = "not found in the book's own folder in a format that browsers show; captions are kept"
-        return [Skipped(f"the picture {next(iter(self._missing))[:80]}{more}", why)]
+        why = Message(
+            "not found in the book's own folder in a format that browsers show; captions are kept"
+        )
+        return [Skipped(pictures_named(self._missing), why)]
 
     def __getitem__(self, name: str) -> bytes:
         return self._readers[name]()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from reread.errors import InputError
 from reread.formats.io.files import Files
 from reread.formats.io.xml import Element, parse_xml, text_of
+from reread.messages import Message
 
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
@@ -45,7 +46,9 @@ def manifest_name(files: Files) -> str:
 
 def read_manifest(files: Files) -> Manifest:
     if not (name := manifest_name(files)):
-        raise InputError(f"{files.path} has no imsmanifest.xml. Export it again.")
+        raise InputError(
+            Message("{file} has no imsmanifest.xml. Export it again.", file=files.path)
+        )
     root = parse_xml(files.source(name))
     resources = [_resource(element, files, name) for element in root.iter("{*}resource")]
     outline: list[Entry] = []

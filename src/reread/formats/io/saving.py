@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from reread.errors import InputError
+from reread.messages import Message
 
 Record = Mapping[str, object]
 
@@ -53,8 +54,12 @@ def replacing(path: Path) -> Iterator[Path]:
                 draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(
-            f"{path} couldn't be written ({error.strerror}). Check that its folder exists, that "
-            "the disk has room, and that no other program has it open."
+            Message(
+                "{file} couldn't be written ({reason}). Check that its folder exists, that the "
+                "disk has room, and that no other program has it open.",
+                file=path,
+                reason=error.strerror,
+            )
         ) from None
 
 

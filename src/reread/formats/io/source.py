@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, Literal
 
 from reread import limits
 from reread.errors import InputError
+from reread.formats.io.wording import (
+    READABLE,
+)
+from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.io.archive import Archive
     from reread.formats.io.files import Files
 
 Container = Literal["folder", "pdf", "zip", "office", "text"]
-
-READABLE = (
-    "Give a book as PDF, EPUB, DOCX, HTML, Markdown, text or slides; questions as Moodle XML, "
-    "GIFT, Aiken, QTI, a table or a numbered list; and results as CSV, XLSX or ODS."
-)
 
 _MARKS: dict[bytes, Container] = {
     b"%PDF-": "pdf",
@@ -78,11 +77,17 @@ class Source:
             with self.path.open("rb") as file:
                 data = file.read(limits.BYTES.most + 1)  # a pipe has no size to ask for
         except FileNotFoundError:
-            raise InputError(f"{self.path} doesn't exist. Check the name and folder.") from None
+            raise InputError(
+                Message("{file} doesn't exist. Check the name and folder.", file=self.path)
+            ) from None
         except OSError as error:
             raise InputError(
-                f"{self.path} can't be read ({error.strerror}). Check its name and permissions, "
-                "and close any program that has it open."
+                Message(
+                    "{file} can't be read ({reason}). Check its name and permissions, and close "
+                    "any program that has it open.",
+                    file=self.path,
+                    reason=error.strerror,
+                )
             ) from None
         limits.BYTES.check(len(data), self.path)
         return data
@@ -95,5 +100,6 @@ class Source:
         found = detect(self.data, include_encodings=_ENCODINGS, max_bytes=len(self.data) + 1)
         text = self.data.decode(found["encoding"] or "ascii", errors="replace")
         if not found["encoding"] or "\0" in text:
-            raise InputError(f"{self.path} holds binary data, not text. {READABLE}")
+            problem = Message("{file} holds binary data, not text.", file=self.path)
+            raise InputError(Message.joined([problem, READABLE]))
         return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

@@ -5,6 +5,7 @@ from lxml import etree
 from reread import limits
 from reread.errors import InputError
 from reread.formats.io.source import Source
+from reread.messages import Message
 
 Element = etree._Element
 
@@ -25,13 +26,23 @@ def parse_xml(source: Source) -> Element:
         root = etree.fromstring(source.data, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(
-            f"{source.path}, line {error.lineno}: the XML can't be read ({error.msg}). "
-            "Download or export the file again."
+            Message(
+                "{file}, line {line}: the XML can't be read ({reason}). Download or export the "
+                "file again.",
+                file=source.path,
+                line=error.lineno,
+                reason=error.msg,
+            )
         ) from None
     if (entity := next(root.iter(etree.Entity), None)) is not None:
         raise InputError(
-            f"{source.path}, line {entity.sourceline}: Reread loads no XML entities. "
-            f"Write out the text that {entity.text} stands for."
+            Message(
+                "{file}, line {line}: Reread loads no XML entities. Write out the text that "
+                "{entity} stands for.",
+                file=source.path,
+                line=entity.sourceline,
+                entity=entity.text,
+            )
         )
     check_depth(root, source.path)
     return root

@@ -23,6 +23,7 @@ from reread.formats.markup.tex import (
     script,
     whole,
 )
+from reread.messages import Message
 
 Picture = Callable[[str], str]
 """From a picture's `src` to its name among the book's or bank's images, or "" if it is absent."""
@@ -129,7 +130,7 @@ def read_fragment(html: str, picture: Picture | None = None, where: object = "")
     renderer = Renderer(picture or (lambda _: ""))
     if "<" not in html and "&" not in html:
         return renderer.fragment(renderer.sequence(_CONTROLS.sub("", html), ()))
-    root = parse_html(f"<body>{html}", where or "The HTML")
+    root = parse_html(f"<body>{html}", where or Message("The HTML"))
     return renderer.fragment(renderer.inner(root[0] if len(root) == 1 else root))
 
 
@@ -144,7 +145,13 @@ def parse_html(text: str, where: object) -> Element:
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{where} can't be read as HTML ({error.msg}). Save it again.") from None
+        raise InputError(
+            Message(
+                "{file} can't be read as HTML ({reason}). Save it again.",
+                file=where,
+                reason=error.msg,
+            )
+        ) from None
     if root is None:
         return etree.Element("html")
     check_depth(root, where)

@@ -13,6 +13,7 @@ from reread.errors import InputError
 from reread.formats.banks.notes import Note
 from reread.formats.detect import detect
 from reread.formats.io.source import Source
+from reread.messages import Message
 
 __all__ = ["Annotated", "Note", "annotate", "check_writable"]
 
@@ -44,9 +45,17 @@ def check_writable(source: Source) -> str:
     found = detect(source, "questions").name
     if found not in _MODULES:
         raise InputError(
-            f"{source.path} ({found}) has no place for feedback. Export the questions from your "
-            "LMS as Moodle XML, GIFT or QTI, and annotate that file."
+            Message(
+                "{file} ({format}) has no place for feedback. Export the questions from your LMS "
+                "as Moodle XML, GIFT or QTI, and annotate that file.",
+                file=source.path,
+                format=found,
+            )
         )
     if source.is_folder:
-        raise InputError(f"{source.path} is a folder. Annotate the zip file that it came from.")
+        raise InputError(
+            Message(
+                "{file} is a folder. Annotate the zip file that it came from.", file=source.path
+            )
+        )
     return found

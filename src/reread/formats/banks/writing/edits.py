@@ -10,6 +10,7 @@ from reread.formats.banks.notes import Note, without_notes
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, parse_xml
 from reread.formats.markup.tex import escape
+from reread.messages import Message
 
 # White space before a tag's ">" means nothing to any parser. This run of it signs the elements
 # that were made for a note, and the empty ones that were opened for it.
@@ -61,7 +62,13 @@ class XmlFile:
         try:
             text = source.data.decode(self._encoding)
         except (LookupError, UnicodeError):
-            raise InputError(f"{source.path} is in {declared}. Save it as UTF-8.") from None
+            raise InputError(
+                Message(
+                    "{file} is in {encoding}. Save it as UTF-8.",
+                    file=source.path,
+                    encoding=declared,
+                )
+            ) from None
         self._text = without_notes(text)
         if _SIGN in self._text:
             self._text = _MADE.sub(lambda m: m[0] * bool(_FEEDBACK_TEXT.search(m[0])), self._text)

@@ -16,6 +16,7 @@ from reread.formats.markup.tex import escape, whole
 from reread.formats.office.package import attribute, equation, links_of, part_of, title_of
 from reread.formats.office.word.numbering import Numbering
 from reread.formats.office.word.styles import Settings, Styles, is_on, settings_of
+from reread.messages import Message
 
 _WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag", "fldSimple", "dir"}
 _WRAPPERS |= {"bdo", "AlternateContent", "Choice"}
@@ -28,10 +29,10 @@ _SYMBOL_FONT = dict(
     )
 )
 _UNREAD = {
-    "OLEObject": "old-style equations or embedded objects",
-    "chart": "charts",
-    "relIds": "SmartArt diagrams",
-    "altChunk": "embedded documents",
+    "OLEObject": Message("old-style equations or embedded objects"),
+    "chart": Message("charts"),
+    "relIds": Message("SmartArt diagrams"),
+    "altChunk": Message("embedded documents"),
 }
 
 
@@ -83,13 +84,18 @@ def read_word(source: Source) -> WordFile:
     files = source.archive
     name, document = part_of(files, links_of(files, ""), "officeDocument")
     if document is None or (body := document.find("{*}body")) is None:
-        raise InputError(f"{source.path} has no text part. Open it in Word and save it again.")
+        raise InputError(
+            Message("{file} has no text part. Open it in Word and save it again.", file=source.path)
+        )
     reader = _Reader(source, name)
     blocks = list(reader.blocks(body))
     unread = Counter(_UNREAD[name_of(e)] for e in body.iter(*(f"{{*}}{tag}" for tag in _UNREAD)))
-    why = "they hold no text that Reread can read; a PDF of the file keeps them"
+    why = Message("they hold no text that Reread can read; a PDF of the file keeps them")
     place = Place(source.path.name)
-    skipped = [Skipped(f"{what}: {count}", why, place) for what, count in unread.items()]
+    skipped = [
+        Skipped(Message.joined([what, str(count)], ": "), why, place)
+        for what, count in unread.items()
+    ]
     return WordFile(blocks, reader.images, title_of(files), "", skipped + reader.images.skipped())
 
 
