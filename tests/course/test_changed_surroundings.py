@@ -12,7 +12,7 @@ from reread import library, sample
 from reread.content import Answer, Resource, Results
 from reread.course import Course
 from reread.lms.receiving import receive
-from reread.store.draft import Draft, save_derived
+from reread.store.draft import Draft, save_derived, save_settings
 from tests.lms.test_xapi import done, reading, statement
 
 
@@ -60,8 +60,8 @@ def test_a_course_advises_without_its_library_and_model(taught, tmp_path):
     taught.pin_outside("1.1", "Cell")
     before = [item.title for item in taught.recommend(student="s0")]
     shutil.rmtree(tmp_path / "library")
-    gone = {"method": "default", "model": str(tmp_path / "model")}
-    save_derived(taught.store, Draft(taught.content, settings=gone))
+    gone = replace(taught.content.settings, method="default", model=str(tmp_path / "model"))
+    save_settings(taught.store, taught.content, gone)
     with Course.open(taught.store.database.path) as course:
         assert [item.title for item in course.recommend(student="s0")] == before
         course.add_results(Results("retake", [Answer("s9", "q01", 0)]))

@@ -184,7 +184,9 @@ def test_a_copy_has_the_corrections_and_nothing_of_the_class(course, target):
         now = copy.content
         assert now.links == course.content.links and now.links["q01"][0].section == "2.1"
         assert copy.students() == [] and now.computed("student-model") is None
-        assert "q02" in course.content.released - now.released and "secret" not in now.settings
+        assert (
+            "q02" in course.content.released - now.released and "secret" not in now.settings.custom
+        )
     with pytest.raises(InputError, match=r"--course: .*Next year"):
         Course.open(target)
 

@@ -290,7 +290,7 @@ def test_topics_and_settings(desk):
     desk.post("/settings/compare", compare="on")
     assert 'value="8"' in desk.post("/settings/grade", grade="8", region="SE").text
     desk.post("/settings/links", spoken="Swedish", method="lexical")
-    assert desk.course.content.settings["compare"] and desk.course.content.language == "sv"
+    assert desk.course.content.settings.compare and desk.course.content.language == "sv"
 
 
 def test_readings_are_approved_blocked_and_pinned(desk, tmp_path):

@@ -43,7 +43,7 @@ def demo(
             course.change_settings(simulated=True, compare=True)
             _simulate(course, miskeyed)
     with Course.open(path) as course:
-        if not course.content.settings.get("simulated"):
+        if not course.content.settings.simulated:
             raise InputError(f"{path} is not the demo's course. Give -o another folder.")
         return report(course.store, folder, language=language)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from reread.content import Bank, Book
@@ -9,7 +10,6 @@ from reread.course.arguments import File
 from reread.course.content import books, contents
 from reread.course.derive.rebuild import derive, fit, refit
 from reread.course.outcome import Outcome
-from reread.course.views import outside
 from reread.errors import InputError
 from reread.linking.methods import find_method
 from reread.progress import Progress, silent
@@ -25,12 +25,12 @@ from reread.store import (
     undo,
     work,
 )
-from reread.store.codec import storable
-from reread.store.draft import Draft, save_derived
-from reread.store.store import LAST_KEY
+from reread.store.codec import storable, to_json
+from reread.store.draft import Draft, save_derived, save_settings
+from reread.store.settings import Settings
 from reread.text.language import language_code
 
-_SETTINGS = ("method", "model", "language")
+_LINKING_SETTINGS = ("method", "model", "language")
 
 
 def plan(
@@ -46,7 +46,7 @@ def plan(
     """Work out a new course and store nothing. `draft.snapshot()` previews it."""
     book = None if book is None else contents.as_book(book)
     draft = Draft(Snapshot(name or (book.title if book else "Course")))
-    draft.settings = _settings(method, model, language)
+    draft.settings = _with_linking(draft.settings, method, model, language)
     outcome = Outcome(draft.base.name, skipped=list(book.skipped if book else ()), changes=True)
     for bank in banks:
         contents.draft_bank(draft, bank, outcome)
@@ -71,10 +71,16 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
     with store.changing() as base:
         parts = {key: part for key, part in base.parts.items() if not part.removed}
         draft = Draft(Snapshot(base.name), parts)
-        kept = (*_SETTINGS, *outside.SETTINGS)
-        draft.settings = {key: base.settings[key] for key in kept if key in base.settings}
+        draft.settings = Settings(
+            method=base.settings.method,
+            model=base.settings.model,
+            language=base.settings.language,
+            library=base.settings.library,
+            approvals=base.settings.approvals,
+            grade=base.settings.grade,
+        )
         if base.last_key not in parts:  # a pinned reading may still name a removed part's key
-            draft.settings[LAST_KEY] = base.last_key
+            draft.settings = replace(draft.settings, last_key=base.last_key)
         draft.results = {
             (kind, subject): result
             for (kind, subject), result in base.results.items()
@@ -106,13 +112,14 @@ def relink(
 ) -> Outcome:
     """Compute links, concepts and the student model afresh. Corrections stay."""
     with store.changing() as base:
-        draft = Draft(base, settings=_settings(method, model, language))
+        draft = Draft(base)
+        draft.settings = _with_linking(base.settings, method, model, language)
         derive(draft, None, progress)
         outcome = Outcome(base.name)
         for name, links in draft.snapshot().links.items():
             same = [link.section for link in links[:1]] == [k.section for k in base.links[name][:1]]
             outcome.counts["known links" if same else "changed links"] += 1
-        outcome.changes = bool(draft.results or draft.settings)
+        outcome.changes = draft.changes_derived
         if not preview:
             fit(store, draft)
             save_derived(store, draft)
@@ -120,11 +127,12 @@ def relink(
 
 
 def change_settings(store: Store, /, **settings: object) -> None:
-    """Store JSON values that every process then finds in `Snapshot.settings`."""
-    if linked := [name for name in _SETTINGS if name in settings]:
+    """Change `Settings` such as `compare`. JSON values under other names go in its `custom`."""
+    if linked := [name for name in _LINKING_SETTINGS if name in settings]:
         raise InputError(f"The links depend on the {linked[0]}. Change it with relink.")
     with store.changing() as base:
-        save_derived(store, Draft(base, settings=settings))
+        rows = {name: to_json(value) for name, value in settings.items()}
+        save_settings(store, base, base.settings.with_rows(rows))
 
 
 def refit_model(store: Store) -> None:
@@ -173,13 +181,20 @@ def undo_import(
     return entry
 
 
-def _settings(method: str | None, model: File | None, language: str | None) -> dict[str, str]:
+def _with_linking(
+    settings: Settings, method: str | None, model: File | None, language: str | None
+) -> Settings:
+    """Return the settings with each linking option that is given."""
     if method is not None:
         find_method(method)
     if model is not None and Path(model).is_dir():
         model = Path(model).resolve()
-    given = method, model and str(model), language and language_code(language)
-    return {name: str(value) for name, value in zip(_SETTINGS, given, strict=True) if value}
+    return replace(
+        settings,
+        method=method or settings.method,
+        model=str(model) if model else settings.model,
+        language=(language and language_code(language)) or settings.language,
+    )
 
 
 def check_free(target: Target | Database, name: str | None) -> None:

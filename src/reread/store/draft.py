@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from sqlalchemy import Connection, bindparam
 
 from reread.store import schema
 from reread.store.codec import to_json
 from reread.store.parts import Computed, Part
+from reread.store.settings import Settings
 from reread.store.snapshot import Snapshot
 from reread.store.store import Store
 
@@ -21,19 +21,27 @@ class Draft:
     parts: dict[int, Part] = field(default_factory=dict)
     files: dict[tuple[int, str], bytes] = field(default_factory=dict)
     results: dict[tuple[str, int], Computed] = field(default_factory=dict)
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: Settings = field(init=False)
     _keys_used: int = 0
+
+    def __post_init__(self) -> None:
+        self.settings = self.base.settings
+
+    @property
+    def changes_derived(self) -> bool:
+        """Whether any computed result or setting differs from the base."""
+        return bool(self.results) or self.settings != self.base.settings
 
     def snapshot(self) -> Snapshot:
         """The course as this draft would leave it."""
         base = self.base
-        if not (self.parts or self.results or self.settings):
+        if not (self.parts or self.changes_derived):
             return base
         return replace(
             base,
             parts={**base.parts, **self.parts},
             results={**base.results, **self.results},
-            settings={**base.settings, **self.settings},
+            settings=self.settings,
         )
 
     def new_key(self) -> int:
@@ -67,7 +75,8 @@ def write_derived(store: Store, connection: Connection, draft: Draft) -> None:
         {"name": name, "subject": subject, **result._asdict()}
         for (name, subject), result in draft.results.items()
     ]
-    settings = [{"name": name, "value": to_json(value)} for name, value in draft.settings.items()]
+    changed = draft.settings.changed_rows(draft.base.settings)
+    settings = [{"name": name, "value": value} for name, value in changed.items()]
     for table, given in ((schema.computed, results), (schema.settings, settings)):
         if rows := [row | {"course": store.course} for row in given]:
             same = [column == bindparam(column.name) for column in table.primary_key]
@@ -75,7 +84,14 @@ def write_derived(store: Store, connection: Connection, draft: Draft) -> None:
             connection.execute(table.insert(), rows)
 
 
+def save_settings(store: Store, base: Snapshot, settings: Settings) -> None:
+    """Store the settings that differ from those of `base`. Call it inside `Store.changing`."""
+    draft = Draft(base)
+    draft.settings = settings
+    save_derived(store, draft)
+
+
 def save_derived(store: Store, draft: Draft) -> None:
-    if draft.results or draft.settings:
+    if draft.changes_derived:
         with store.revising() as connection:
             write_derived(store, connection, draft)

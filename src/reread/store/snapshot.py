@@ -14,6 +14,7 @@ from reread.errors import InputError
 from reread.linking import Link
 from reread.store.codec import from_json
 from reread.store.parts import Computed, Correction, Origin, Part, PartKind, StoredCorrection
+from reread.store.settings import Settings
 
 T = TypeVar("T")
 
@@ -26,7 +27,7 @@ class Snapshot:
 
     name: str
     revision: int = 0
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
     parts: Mapping[int, Part] = field(default_factory=dict, repr=False)
     results: Mapping[tuple[str, int], Computed] = field(default_factory=dict, repr=False)
     stored_corrections: Sequence[StoredCorrection] = field(default=(), repr=False)
@@ -65,7 +66,7 @@ class Snapshot:
 
     @property
     def language(self) -> str:
-        return str(self.settings.get("language", ""))
+        return self.settings.language
 
     def live(self, kind: PartKind) -> Mapping[str, Part]:
         """The parts of one kind by id, in their order, without the removed ones."""

@@ -13,11 +13,9 @@ from reread.store import schema
 from reread.store.database import Database, Target
 from reread.store.parts import Computed, Part, StoredCorrection
 from reread.store.schema import courses, files, imports
+from reread.store.settings import Settings
 from reread.store.snapshot import Snapshot
 from reread.store.upgrade import make_current
-
-LAST_KEY = "last-key"
-"""A copy's setting: the highest key of a part that it left behind."""
 
 _REVISION = select(courses.c.revision).where(courses.c.key == bindparam("course"))
 
@@ -159,7 +157,7 @@ class Store:
         versions = rows(schema.parts, Part._fields, schema.parts.c.batch)
         results = rows(schema.computed, ("name", "subject", *Computed._fields))
         corrections = rows(schema.corrections, StoredCorrection._fields, schema.corrections.c.time)
-        settings = {key: json.loads(v) for key, v in rows(schema.settings, ("name", "value"))}
+        settings = Settings().with_rows(dict(rows(schema.settings, ("name", "value"))))
         return Snapshot(
             name,
             revision,
@@ -168,5 +166,5 @@ class Store:
             {(r.name, r.subject): Computed(r.method, r.payload) for r in results},
             tuple(StoredCorrection(*row) for row in corrections),
             frozenset(row.exercise for row in rows(schema.releases, ("exercise",))),
-            max(connection.scalar(last_key) or 0, settings.get(LAST_KEY, 0)),
+            max(connection.scalar(last_key) or 0, settings.last_key),
         )

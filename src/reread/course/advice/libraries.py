@@ -1,6 +1,7 @@
 """Attach a library to a course, and decide what of it students may see."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -9,7 +10,7 @@ from reread.content import Resource
 from reread.course.advice.reading import outside_recommender
 from reread.course.outcome import Outcome, some
 from reread.course.views import outside as stored
-from reread.course.views.outside import DECISIONS, FITS, FOLDER, GRADE, ORIGIN, open_library
+from reread.course.views.outside import FITS, ORIGIN, open_library
 from reread.errors import InputError
 from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for
@@ -17,8 +18,11 @@ from reread.recommend.outside.offering import OutsideRecommender
 from reread.recommend.outside.values import Article
 from reread.recommend.values import Outside
 from reread.store import Snapshot, Store
-from reread.store.draft import Draft, save_derived
+from reread.store.draft import Draft, save_derived, save_settings
+from reread.store.settings import Approvals, Grade, Pin
 from reread.text.language import NAMES
+
+Decision = Literal["approve", "block", "clear"]
 
 
 class Source(NamedTuple):
@@ -60,13 +64,14 @@ def attach(
     with Library.open(path) as library, store.changing() as base:
         if not base.sections:
             raise InputError("The course has no book yet. Add one before its library.")
-        draft = Draft(base, settings={FOLDER: str(path)})
+        draft = Draft(base)
+        draft.settings = replace(base.settings, library=str(path))
         found = stored.derive_matches(draft, library, progress)
-        moved = base.settings.get(FOLDER) != str(path)
+        moved = base.settings.library != str(path)
         outcome = Outcome(path.name, changes=bool(draft.results) or moved)
         outcome.counts["candidate readings"] = len(found.articles)
         outcome.counts["sections served"] = sum(map(bool, found.fits.values()))
-        if moved and (old := base.settings.get(FOLDER)):
+        if moved and (old := base.settings.library):
             outcome.notes.append(f"A course has one library: this takes the place of {old}.")
         if not found.articles:
             outcome.counts["readings"] = sum(s.items for s in library.sources())
@@ -98,7 +103,8 @@ def _unapproved(snapshot: Snapshot, articles: Iterable[Article]) -> str:
 def detach(store: Store) -> None:
     """Offer no more outside reading. Decisions are kept in case the library comes back."""
     with store.changing() as base:
-        draft = Draft(base, settings={FOLDER: None})
+        draft = Draft(base)
+        draft.settings = replace(base.settings, library=None)
         for name in (FITS, ORIGIN):
             draft.keep(name, 0, "", None)
         save_derived(store, draft)
@@ -106,7 +112,7 @@ def detach(store: Store) -> None:
 
 def attached(store: Store) -> Attached | None:
     snapshot = store.snapshot()
-    if not (folder := snapshot.settings.get(FOLDER)):
+    if not (folder := snapshot.settings.library):
         return None
     origin, problem = snapshot.computed(ORIGIN), ""
     try:
@@ -117,7 +123,7 @@ def attached(store: Store) -> Attached | None:
         problem = str(error)
     approved = snapshot.derived(stored.decisions).sources
     sources = [Source(name, terms, n, name in approved) for name, terms, n in origin["sources"]]
-    grade = (snapshot.settings.get(GRADE) or {}).get("name", "")
+    grade = snapshot.settings.grade.name if snapshot.settings.grade else ""
     return Attached(folder, problem, sources, grade, snapshot.derived(stored.matches).age)
 
 
@@ -137,7 +143,7 @@ def candidates(store: Store, section: str | None = None) -> list[Outside]:
 
 def decide(
     store: Store,
-    action: Literal["approve", "block", "clear"],
+    action: Decision,
     ids: Iterable[str] = (),
     *,
     source: str | None = None,
@@ -151,21 +157,34 @@ def decide(
     with store.changing() as base:
         require_recommender(base)
         names = [_article(base, name).id for name in ([ids] if isinstance(ids, str) else ids)]
-        now = stored.stored_decisions(base)
-        if source is not None and source not in now["origins"]:
-            known = some(list(now["origins"]), 30)
-            raise InputError(f"The library has no source {source!r}. It has {known}.")
+        approvals = base.settings.approvals
         if source is not None:
-            now["sources"] = sorted({*now["sources"]} - {source}) + [source] * (action == "approve")
-        if source is not None and action == "block":
-            now = stored.without_approvals(now, {source})
-        for name in names:
-            now["items"].pop(name, None)
-            if action != "clear":
-                now["items"][name] = "approved" if action == "approve" else "blocked"
-        if action != "approve":
-            now["pins"] = [(key, row) for key, row in now["pins"] if row[0] not in names]
-        save_derived(store, Draft(base, settings={DECISIONS: now}))
+            approvals = _with_source(approvals, action, source)
+        approvals = _with_items(approvals, action, names)
+        save_settings(store, base, replace(base.settings, approvals=approvals))
+
+
+def _with_source(approvals: Approvals, action: Decision, source: str) -> Approvals:
+    if source not in approvals.origins:
+        known = some(list(approvals.origins), 30)
+        raise InputError(f"The library has no source {source!r}. It has {known}.")
+    if action == "block":
+        return approvals.withdrawn_from({source})
+    sources = sorted(set(approvals.sources) - {source})
+    if action == "approve":
+        sources.append(source)
+    return replace(approvals, sources=tuple(sources))
+
+
+def _with_items(approvals: Approvals, action: Decision, names: list[str]) -> Approvals:
+    items, pins = dict(approvals.items), approvals.pins
+    for name in names:
+        items.pop(name, None)
+        if action != "clear":
+            items[name] = "approved" if action == "approve" else "blocked"
+    if action != "approve":
+        pins = tuple(own for own in pins if own.article.id not in names)
+    return replace(approvals, items=items, pins=pins)
 
 
 def pin(store: Store, section: str, id: str, pinned: bool = True) -> None:
@@ -173,13 +192,15 @@ def pin(store: Store, section: str, id: str, pinned: bool = True) -> None:
     with store.changing() as base:
         require_recommender(base)
         key, article = base.live("section")[base.section_id(str(section))].key, _article(base, id)
-        now = stored.stored_decisions(base)
-        others = [(own, row) for own, row in now["pins"] if (own, row[0]) != (key, article.id)]
-        if not pinned and len(others) == len(now["pins"]):
+        approvals = base.settings.approvals
+        pins = [own for own in approvals.pins if (own.section, own.article.id) != (key, article.id)]
+        if pinned:
+            pins.append(Pin(key, article))
+            approvals = _with_items(approvals, "approve", [article.id])
+        elif len(pins) == len(approvals.pins):
             raise InputError(f"{article.title!r} is not pinned to section {section}.")
-        now["pins"] = [*others, (key, article)] if pinned else others
-        now["items"] |= {article.id: "approved"} if pinned else {}
-        save_derived(store, Draft(base, settings={DECISIONS: now}))
+        approvals = replace(approvals, pins=tuple(pins))
+        save_settings(store, base, replace(base.settings, approvals=approvals))
 
 
 def set_grade(store: Store, grade: str | int | None, region: str | None = None) -> None:
@@ -191,9 +212,9 @@ def set_grade(store: Store, grade: str | int | None, region: str | None = None) 
     if grade is not None and (grades := parse_grades(grade, "The course's grade")):
         place = find_region(region)
         age = sum(map(place.age, grades)) / len(grades)
-        value = {"name": f"{grade} ({place.code})", "age": age}
+        value = Grade(f"{grade} ({place.code})", age)
     with store.changing() as base:
-        save_derived(store, Draft(base, settings={GRADE: value}))
+        save_settings(store, base, replace(base.settings, grade=value))
 
 
 def read(store: Store, id: str, *, teacher: bool = False) -> Resource:

@@ -44,7 +44,7 @@ def done(snapshot: Snapshot, answers: Sequence[Answer], readings: Sequence[Readi
 
 def done_by_class(store: Store, snapshot: Snapshot, person: Person) -> Done | None:
     """Averages in steps of a tenth. None unless the teacher has turned the comparison on."""
-    if not snapshot.settings.get("compare"):
+    if not snapshot.settings.compare:
         return None
     kept, group = snapshot.derived(_kept), person.groups[:1]
     if group not in kept or kept[group][0] < monotonic():

@@ -1,6 +1,7 @@
 """Compute what follows from a course's content and answers, into a draft."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
 from itertools import groupby
@@ -17,6 +18,7 @@ from reread.store import Snapshot, Store, codec, people, work
 from reread.store.draft import Draft, save_derived
 from reread.store.links import stored_links
 from reread.store.parts import PartKind
+from reread.store.settings import LastFit
 from reread.text.language import detect_language
 
 ANSWERS_TO_FIT = 1_000_000
@@ -30,7 +32,8 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         return
     before = before if before and before.sections else None
     if not now.language:
-        draft.settings["language"] = detect_language([p.text for p in now.book.passages])
+        language = detect_language([p.text for p in now.book.passages])
+        draft.settings = replace(draft.settings, language=language)
         now = draft.snapshot()
     new_text = before is None or before.book != now.book
     new_topics = before is None or before.live("topic") != now.live("topic")
@@ -71,8 +74,8 @@ _linker: Callable[..., Linker] = lru_cache(maxsize=4)(Linker)
 
 def _options(snapshot: Snapshot) -> dict[str, Any]:
     return {
-        "method": snapshot.settings.get("method", "default"),
-        "model": snapshot.settings.get("model"),
+        "method": snapshot.settings.method,
+        "model": snapshot.settings.model,
         "language": snapshot.language,
     }
 
@@ -91,7 +94,7 @@ def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:
 def _keep_links(
     draft: Draft, now: Snapshot, name: str, of: PartKind, to: PartKind, links: Iterable[Link]
 ) -> None:
-    chosen = [now.settings.get("method", "default"), now.settings.get("model")]
+    chosen = [now.settings.method, now.settings.model]
     method = " ".join([*filter(None, chosen), "of Reread", version("reread")])
     for subject, own in groupby(links, lambda link: link.exercise):
         draft.keep(name, now.live(of)[subject].key, method, stored_links(now.live(to), list(own)))
@@ -117,7 +120,7 @@ def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
         rest = [person for person in people.everyone(store) if person.key not in seen]
         Random(0).shuffle(rest)
         take(work.history_from(*found, now.ids) for found in work.rows_of(store, rest))
-    draft.settings["fitted"] = last, len(answers), codec.now()  # for `refitting`
+    draft.settings = replace(draft.settings, fitted=LastFit(last, len(answers), codec.now()))
     if answers or now.computed("student-model"):
         fitted = students.fit(answers, readings, curriculum(now)).parameters() if answers else None
         draft.keep("student-model", 0, MODEL_VERSION, fitted)

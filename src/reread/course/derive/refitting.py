@@ -39,6 +39,8 @@ def refit_if_due(context: JobContext) -> dict[str, Any]:
 
 def _is_due(store: Store) -> bool:
     """Often while a course is young and each answer tells much, and hourly after that."""
-    last, count, time = store.snapshot().settings.get("fitted", (0, 0, 0))
-    new = work.recorded_after(store.database, last, store.course).get(store.course, 0)
-    return new >= LEAST_NEW and (new >= GROWTH * count or codec.now() - time > _HOUR)
+    fitted = store.snapshot().settings.fitted
+    new = work.recorded_after(store.database, fitted.last_answer, store.course).get(store.course, 0)
+    return new >= LEAST_NEW and (
+        new >= GROWTH * fitted.answers or codec.now() - fitted.time > _HOUR
+    )

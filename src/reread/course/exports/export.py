@@ -1,5 +1,6 @@
 """A course as plain tables and files, which Reread's own readers take back."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -15,6 +16,7 @@ from reread.formats.io.file_names import portable
 from reread.formats.io.ids import Ids
 from reread.formats.io.saving import Record, csv_text, json_text, replacing, save
 from reread.store import Snapshot, Store, imports
+from reread.store.settings import Settings
 
 if TYPE_CHECKING:
     from reread.formats.banks.writing import Annotated
@@ -171,7 +173,9 @@ def _export_sources(store: Store, folder: Path) -> None:
             folded = str(path).casefold()  # A.png and a.png are one file on many systems
             number_after = taken.claim(folded).removeprefix(folded)
             _write(path.with_stem(path.stem + number_after), store.file(name, owner) or b"")
-    save(folder / "course.json", json_text({"name": now.name, "settings": dict(now.settings)}))
+    rows = now.settings.changed_rows(Settings())
+    settings = {name: json.loads(text) for name, text in rows.items()}
+    save(folder / "course.json", json_text({"name": now.name, "settings": settings}))
 
 
 def _write(path: Path, content: str | bytes) -> None:

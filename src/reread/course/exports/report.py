@@ -69,7 +69,7 @@ def overview(
     ]
     answers = [answer for learner in known.values() for answer in learner.answers]
     items = _rounded(item_statistics(answers, course.curriculum))
-    simulated = bool(snapshot.settings.get("simulated"))
+    simulated = snapshot.settings.simulated
     heading = Heading(snapshot.name, group or "", date.today(), words.language, method, simulated)
     set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
     return heading, Overview(course, students, items, set_aside)

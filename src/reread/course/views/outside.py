@@ -1,11 +1,11 @@
 """A course's outside reading as it is stored. Call each reader by `snapshot.derived`.
 
-The settings hold what the teacher entered: `library`, `outside-decisions` and `grade`. The fits
+The settings hold what the teacher entered: `library`, `approvals` and `grade`. The fits
 are computed, and name sections by key, so that they outlast a renumbering.
 """
 
 import logging
-from collections.abc import Set
+from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from reread.library import Library
     from reread.recommend.outside.published import ConceptIndex, UnitFinder
 
-FOLDER, DECISIONS, GRADE = SETTINGS = "library", "outside-decisions", "grade"
 FITS, ORIGIN = "outside-fits", "outside-origin"
 NO_LIBRARY = "The course has no library. Add one with: reread add COURSE library PATH"
 
@@ -33,11 +32,9 @@ log = logging.getLogger(__name__)
 
 
 def matches(snapshot: Snapshot) -> LibraryMatches:
-    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or LibraryMatches(
-        {}, {}, None
-    )
-    grade = snapshot.settings.get(GRADE)
-    return LibraryMatches(found.articles, found.fits, grade["age"] if grade else found.age)
+    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or LibraryMatches()
+    grade = snapshot.settings.grade
+    return LibraryMatches(found.articles, found.fits, grade.age if grade else found.age)
 
 
 def _method() -> str:
@@ -58,40 +55,18 @@ def _parsed(snapshot: Snapshot, stored: dict[str, Any]) -> LibraryMatches:
 
 
 def decisions(snapshot: Snapshot) -> Decisions:
-    stored = stored_decisions(snapshot)
+    """Return the teacher's approvals, with the pins under the ids of sections that remain."""
+    approvals = snapshot.settings.approvals
     pins: dict[str, list[Article]] = {}
-    for key, row in stored["pins"]:
+    for key, article in approvals.pins:
         if key in snapshot.ids:
-            pins.setdefault(snapshot.ids[key], []).append(Article(*row))
-    return Decisions(frozenset(stored["sources"]), stored["items"], pins)
-
-
-def stored_decisions(snapshot: Snapshot) -> dict[str, Any]:
-    """A copy to change. `origins` says where each source that was decided on came from."""
-    stored = snapshot.settings.get(DECISIONS) or {}
-    return {
-        "sources": list(stored.get("sources", ())),
-        "items": dict(stored.get("items", {})),
-        "pins": list(stored.get("pins", ())),
-        "origins": dict(stored.get("origins", {})),
-    }
-
-
-def without_approvals(stored: dict[str, Any], sources: Set[str]) -> dict[str, Any]:
-    """Blocks stay."""
-    own = tuple(f"{name}/" for name in sources)
-    return stored | {
-        "sources": [name for name in stored["sources"] if name not in sources],
-        "items": {
-            k: v for k, v in stored["items"].items() if v == "blocked" or not k.startswith(own)
-        },
-        "pins": [(key, row) for key, row in stored["pins"] if Article(*row).source not in sources],
-    }
+            pins.setdefault(snapshot.ids[key], []).append(article)
+    return Decisions(frozenset(approvals.sources), approvals.items, pins)
 
 
 def recommender_for(snapshot: Snapshot, material: Material) -> OutsideRecommender | None:
     """None where the course has no library."""
-    if not (folder := snapshot.settings.get(FOLDER)):
+    if not (folder := snapshot.settings.library):
         return None
     if not Path(folder).is_dir():
         log.warning("%s Until then, outside readings have only summary and link.", _missing(folder))
@@ -117,11 +92,11 @@ def open_library(snapshot: Snapshot) -> "Library":
     """Refuses one in which another source has taken the name of one that may be approved."""
     from reread.library import Library
 
-    if not (folder := snapshot.settings.get(FOLDER)):
+    if not (folder := snapshot.settings.library):
         raise InputError(NO_LIBRARY)
     if not Path(folder).is_dir():
         raise InputError(_missing(folder))
-    library, known = Library.open(folder), stored_decisions(snapshot)["origins"]
+    library, known = Library.open(folder), snapshot.settings.approvals.origins
     if any(known.get(source.name, source.origin) != source.origin for source in library.sources()):
         library.close()
         raise InputError(changed(folder))
@@ -146,7 +121,7 @@ def derive_matches(draft: Draft, library: "Library", progress: Progress) -> Libr
     from reread.text.encoders.names import load_encoder
 
     now, revision = draft.snapshot(), library.revision
-    model = None if now.settings.get("method") == "lexical" else now.settings.get("model", "")
+    model = None if now.settings.method == "lexical" else now.settings.model or ""
     if "+" in (model or ""):  # an ensemble's two models are for linking only
         model = ""
     encoder = None if model is None else load_encoder(model, now.language)
@@ -163,15 +138,16 @@ def derive_matches(draft: Draft, library: "Library", progress: Progress) -> Libr
     listed = [(source.name, source.licence, source.items) for source in sources]
     draft.keep(ORIGIN, 0, method, {"revision": revision, "sources": listed})
     # An approval doesn't pass to another source that merely has the same name.
-    old, origins = stored_decisions(now), {source.name: source.origin for source in sources}
-    gone = {name for name, origin in old["origins"].items() if origins.get(name) != origin}
-    draft.settings[DECISIONS] = without_approvals(old, gone) | {"origins": origins}
+    old, origins = draft.settings.approvals, {source.name: source.origin for source in sources}
+    gone = {name for name, origin in old.origins.items() if origins.get(name) != origin}
+    approvals = replace(old.withdrawn_from(gone), origins=origins)
+    draft.settings = replace(draft.settings, approvals=approvals)
     return found
 
 
 def rematch(draft: Draft, progress: Progress) -> None:
     """After the books changed. Without its folder, the course keeps the fits that it has."""
-    if draft.snapshot().settings.get(FOLDER):
+    if draft.settings.library:
         try:
             with open_library(draft.snapshot()) as library:
                 derive_matches(draft, library, progress)

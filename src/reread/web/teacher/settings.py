@@ -7,7 +7,6 @@ from fastapi import APIRouter, Form, Response
 from reread.course import lifecycle, tasks
 from reread.course.advice import libraries
 from reread.course.content import outlines
-from reread.course.views.outside import GRADE
 from reread.text.language import language_code
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
@@ -19,7 +18,7 @@ router = APIRouter(prefix="/teach/{course}")
 @router.get("/settings")
 def settings(ctx: CourseTeacher) -> Response:
     held = ctx.store.snapshot().settings
-    grade = (held.get(GRADE) or {}).get("name", "")
+    grade = held.grade.name if held.grade else ""
     return render_page(
         ctx, "settings", settings=held, grade=grade, has_tokens=opens_every_course(ctx)
     )
