@@ -53,7 +53,7 @@ def test_questions_keep_the_callers_ids_and_choices():
         ),
         (questions_from_records, {"question": "x"}, "must be a list"),
         (questions_from_records, ["x", {"body": "x"}], "record 2 has no 'question'"),
-        (questions_from_records, [{"id": 1, "question": "x"}] * 2, "in records 1 and 2"),
+        (questions_from_records, [{"id": 1, "question": "x"}] * 2, "in record 1 and record 2"),
     ],
 )
 def test_bad_records_are_named(build, records, message):
