@@ -11,6 +11,7 @@ from reread.course.derive.rebuild import refit
 from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import Proposal, match_students, merge_note, proposals
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store import Store, people, personal
 from reread.store.codec import storable
 from reread.store.draft import Draft
@@ -61,12 +62,12 @@ def put_students(store: Store, students: Sequence[Student]) -> Outcome:
     """Add or change students by ids that the caller vouches for, so nobody is matched by name."""
     outcome = Outcome("students")
     if len({student.id for student in students}) < len(students):
-        raise InputError("Two of these students have the same id. Give each their own.")
+        raise InputError(Message("Two of these students have the same id. Give each their own."))
     with store.changing():
         known = [people.find(store, student.id) for student in students]
         with store.database.writing() as connection:
             for student, person in zip(students, known, strict=True):
-                said = _news(student, person or Person(0, ""))
+                said = _changed_facts(student, person or Person(0, ""))
                 state = "new" if person is None else "changed" if said else "known"
                 outcome.counts[f"{state} students"] += 1
                 if state != "known":
@@ -77,7 +78,7 @@ def put_students(store: Store, students: Sequence[Student]) -> Outcome:
     return outcome
 
 
-def _news(student: Student, person: Person) -> list[tuple[FactKind, str]]:
+def _changed_facts(student: Student, person: Person) -> list[tuple[FactKind, str]]:
     said: list[tuple[FactKind, str]] = []
     if student.name != person.name:
         said.append(("name", student.name))
@@ -90,6 +91,7 @@ def _news(student: Student, person: Person) -> list[tuple[FactKind, str]]:
 
 
 def proposed_merges(store: Store) -> list[Proposal]:
+    """List the pairs of students who may be one person."""
     return proposals(people.everyone(store))
 
 
@@ -99,7 +101,7 @@ def merge_students(store: Store, *groups: Sequence[str]) -> list[Person]:
         found = [[people.require(store, name) for name in group] for group in groups]
         listed = [person.key for group in found for person in group]
         if len(set(listed)) < len(listed) or any(len(group) < 2 for group in found):
-            raise InputError("Name two or more students who aren't one already.")
+            raise InputError(Message("Name two or more students who aren't one already."))
         with store.database.writing() as connection:
             for keep, *others in found:
                 people.merge(connection, keep.key, [other.key for other in others])
@@ -113,11 +115,20 @@ def split_student(store: Store, name: str) -> Person:
         if not people.split(store, name):
             person = people.require(store, name)
             merged = [member for member in person.members if member != person.id]
+            if merged:
+                raise InputError(
+                    Message(
+                        "Name an id that was merged into {student!r}: {ids}.",
+                        student=person.id,
+                        ids=some(merged),
+                    )
+                )
             raise InputError(
-                f"Name an id that was merged into {person.id!r}: {some(merged)}."
-                if merged
-                else f"{name!r} was never merged. If two children's results came under this one "
-                "name, undo those imports, and add each class's file with --class."
+                Message(
+                    "{name!r} was never merged. If two children's results came under this one "
+                    "name, undo those imports, and add each class's file with its class.",
+                    name=name,
+                ).with_hint("Give it with --class.")
             )
         refit(store)
     return people.require(store, name)
@@ -153,16 +164,23 @@ def erase_student(store: Store, name: str, *, group: str | None = None) -> Outco
             called = exact
         if len(called) > 1:
             raise InputError(
-                f"{name!r} could be {some([person.id for person in called])}. Give the id, and "
-                "the student's class with --class."
+                Message(
+                    "{name!r} could be {ids}. Give the id, and the student's class.",
+                    name=name,
+                    ids=some([person.id for person in called]),
+                ).with_hint("Give the class with --class.", "class")
             )
         if not called and not hidden:
-            raise InputError(f"There is no student {name!r}. See `reread students list COURSE`.")
+            raise InputError(
+                Message("There is no student {name!r}.", name=name).with_hint(
+                    "See `reread students list COURSE`."
+                )
+            )
         return _erase(store, name, called, hidden)
 
 
 def erase_person(store: Store, person: Person) -> Outcome:
-    """As `erase_student`, for a caller who has found exactly whom they mean."""
+    """Erase a student whom the caller has already identified, as `erase_student` does."""
     with store.changing():
         sweep(store)
         return _erase(store, person.id, [people.require(store, person.id)], [])
@@ -179,14 +197,23 @@ def _erase(store: Store, name: str, called: Sequence[Person], hidden: list[Perso
     unwiped = personal.scrub(store)
     outcome = Outcome(name, changes=True)
     outcome.counts["erased students"] = 1
-    outcome.notes.append("Exports and reports made earlier still name them: make those again.")
+    outcome.notes.append(
+        Message("Exports and reports made earlier still name them: make those again.")
+    )
     if unwiped:
         outcome.notes.append(
-            "The rows are deleted, but large or busy tables hold their bytes until the space is "
-            f"used again. To wipe them at a quiet time, run: VACUUM FULL {', '.join(unwiped)}"
+            Message(
+                "The rows are deleted, but large or busy tables hold their bytes until the "
+                "space is used again. To wipe them at a quiet time, run: {statement}",
+                statement=f"VACUUM FULL {', '.join(unwiped)}",
+            )
         )
     if copies := backups(store.database):
-        outcome.notes.append(f"Backups from upgrades still hold them. Delete {', '.join(copies)}.")
+        outcome.notes.append(
+            Message(
+                "Backups from upgrades still hold them. Delete {files}.", files=", ".join(copies)
+            )
+        )
     return outcome
 
 

@@ -11,6 +11,7 @@ from reread.content import Student
 from reread.course.outcome import some
 from reread.errors import InputError
 from reread.formats.io.ids import Ids
+from reread.messages import Message
 from reread.store.codec import storable
 from reread.store.people import Person, folded
 
@@ -48,7 +49,10 @@ class Proposal(NamedTuple):
 def match_students(
     known: Sequence[Person], given: Sequence[Student], group: str = "", *, roster: bool = False
 ) -> list[Match]:
-    """By id, e-mail address or a declared alias. A roster's ids become the students' own."""
+    """Match students by id, e-mail address or a declared alias.
+
+    The ids in a `roster` become the students' own.
+    """
     called: dict[str, list[Person]] = {}
     for one in known:
         for name in {folded(name) for name in (one.id, one.email, *one.aliases) if name}:
@@ -56,7 +60,7 @@ def match_students(
     ids = Ids(name for person in known for name in person.members)
     in_file = {student.id for student in given}
     claims = Counter(n for s in given for n in {*map(folded, (s.id, s.email, *s.aliases))})
-    strangers = _strangers(called, given, group, roster)
+    namesakes = _namesakes(called, given, group, roster)
     matches = []
     for student in given:
         own_group = storable(group or student.group)
@@ -66,7 +70,7 @@ def match_students(
                 person
                 for person in called.get(folded(name), ())
                 if not _is_another(person, student, group, name)
-                and (name != student.id or (person, student) not in strangers)
+                and (name != student.id or (person, student) not in namesakes)
                 and (student.id in (person.id, *person.aliases) or person.id not in in_file)
             ]
 
@@ -90,10 +94,13 @@ def match_students(
     return matches
 
 
-def _strangers(
+def _namesakes(
     called: Mapping[str, list[Person]], given: Sequence[Student], group: str, roster: bool
 ) -> set[tuple[Person, Student]]:
-    """Namesakes for whom one side states no class. Their classmates tell if they are one child."""
+    """Find pairs who share a name but are two children, where one side states no class.
+
+    The share of classmates that the file and the course have in common decides.
+    """
     classes: dict[str, list[Student]] = {}
     for student in given:
         classes.setdefault(group or student.group, []).append(student)
@@ -116,9 +123,11 @@ def _strangers(
             found.update(doubtful)
         elif not stated and 5 * shared <= smaller:
             raise InputError(
-                f"The course already has {some([student.id for _, student in doubtful])}, but "
-                "nearly all others in this file are new, so it may be another class with the same "
-                "name in it. Say which class the file is for with --class NAME."
+                Message(
+                    "The course already has {ids}, but nearly all others in this file are new, "
+                    "so it may be another class with the same name in it.",
+                    ids=some([student.id for _, student in doubtful]),
+                ).with_hint("Say which class the file is for with --class NAME.", "class")
             )
     return found
 
@@ -143,8 +152,12 @@ def _best(found: list[Person], student: Student, group: str) -> Person | None:
     found = [p for p in found if student.id in (p.id, *p.aliases)] or found
     if len(found) > 1:
         raise InputError(
-            f"{student.id!r} could be {some([person.id for person in found])}. Say which class "
-            "the file is for with --class, or give each student's id in the file."
+            Message(
+                "{name!r} could be {ids}. Say which class the file is for, or give each "
+                "student's id in the file.",
+                name=student.id,
+                ids=some([person.id for person in found]),
+            ).with_hint("Give the class with --class.", "class")
         )
     return found[0] if found else None
 
@@ -158,7 +171,7 @@ def _name_words(name: str) -> frozenset[str]:
 
 
 def proposals(known: Iterable[Person]) -> list[Proposal]:
-    """Pairs with the same name, in any order of its words, or with it in an e-mail address."""
+    """Find pairs who share a name, in any order of its words or in an e-mail address."""
     sharing: dict[object, list[Person]] = {}
     for person in known:
         written = [person.name, person.id, person.email, *person.aliases]
@@ -181,14 +194,16 @@ def proposals(known: Iterable[Person]) -> list[Proposal]:
             continue
         apart = keep.groups and other.groups and not set(keep.groups) & set(other.groups)
         two_ids = not (_is_a_name(other.id) or "@" in other.id) or other.id.startswith(keep.id)
-        why = "alike, but in different classes" if apart else "alike in name or address"
+        why = Message("alike in name or address")
+        if apart:
+            why = Message("alike, but in different classes")
         sure = not apart and not two_ids and times[keep] == times[other] == 1
         found.append(Proposal(keep, other, why, sure))
     return found
 
 
 def merge_note(known: Sequence[Person], matches: Iterable[Match]) -> list[str]:
-    """What to tell a teacher whose file has newcomers who may be students of the course."""
+    """Return a note if the file's newcomers may already be students of the course."""
     matches = list(matches)
     merged = {person for match in matches for person in match.merges}
     new = {
@@ -202,4 +217,5 @@ def merge_note(known: Sequence[Person], matches: Iterable[Match]) -> list[str]:
     names = sorted({person.id for pair in pairs if len(pair) == 1 for person in pair})
     if not names:
         return []
-    return [f"{some(names)} may be in the course already. See `reread students matches COURSE`."]
+    note = Message("{names} may be in the course already.", names=some(names))
+    return [note.with_hint("See `reread students matches COURSE`.")]
