@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from reread.errors import InputError
 from reread.formats import html_of, read_book
-from reread.formats.books import markdown
+from reread.formats.books.markdown import plain
 
 seeded = settings(
     derandomize=True,
@@ -141,7 +141,7 @@ documents = st.lists(
 @given(documents)
 def test_the_shortcut_reads_what_the_parser_reads(book, text):
     quick = book(text)
-    with mock.patch.object(markdown, "_read_plain", return_value=None):
+    with mock.patch.object(plain, "_read_plain", return_value=None):
         assert book(text) == quick
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from reread import limits
 from reread.content import Bank, Book, Chapter, Passage, Place, Section, Skipped
 from reread.errors import InputError
-from reread.formats.banks.questions import Entry, build_bank
+from reread.formats.banks.questions import QuestionRow, build_bank
 from reread.formats.io.ids import Ids
 from reread.formats.markup.tex import tidy
 from reread.formats.tables.columns import QUESTION_COLUMNS
@@ -80,7 +80,7 @@ def questions_from_records(records: Iterable[Record]) -> Bank:
                 values.setdefault(
                     "choice" if listed and column == "choices" else column, []
                 ).extend(_string(item, name, column) for item in (cell if listed else [cell]))
-        entries.append(Entry(values, Place(line=position)))
+        entries.append(QuestionRow(values, Place(line=position)))
     return build_bank(entries, "questions", where, "record")
 
 

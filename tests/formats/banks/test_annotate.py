@@ -142,5 +142,5 @@ def test_gift_keeps_windows_line_ends(samples):
 
 
 def test_a_format_without_feedback_is_refused():
-    with pytest.raises(InputError, match=r"q\.csv \(CSV\) has no place for feedback"):
+    with pytest.raises(InputError, match=r"q\.csv has no place for feedback"):
         annotate(b"id,question\n1,Why?\n", {}, name="q.csv")

@@ -1,6 +1,6 @@
 """Question banks. Each format's module has `read_bank(source) -> Bank`."""
 
-from reread.formats.banks import signs
+from reread.formats.banks import sniffing
 from reread.formats.format import Format
 from reread.formats.io.source import Source
 from reread.formats.tables.columns import QUESTION_COLUMNS
@@ -15,22 +15,22 @@ def _is_csv(source: Source) -> bool:
 _LIST, _TABLE = "banks.question_list", "banks.question_table"
 
 FORMATS = (
-    Format("Moodle XML", "questions", "banks.moodle", ("text",), signs.is_moodle),
-    Format("QTI", "questions", "banks.qti", ("text",), signs.is_qti_file),
+    Format("Moodle XML", "questions", "banks.moodle", ("text",), sniffing.is_moodle),
+    Format("QTI", "questions", "banks.qti", ("text",), sniffing.is_qti_file),
     Format("Spreadsheet", "questions", _TABLE, ("zip", "office"), is_workbook),
-    Format("QTI", "questions", "banks.qti", ("zip", "folder"), signs.is_qti_package),
-    Format("GIFT", "questions", "banks.gift", ("text",), signs.is_gift),
-    Format("Aiken", "questions", _LIST, ("text",), signs.is_aiken),
-    Format("Numbered list", "questions", _LIST, ("text", "zip"), signs.is_question_sheet),
+    Format("QTI", "questions", "banks.qti", ("zip", "folder"), sniffing.is_qti_package),
+    Format("GIFT", "questions", "banks.gift", ("text",), sniffing.is_gift),
+    Format("Aiken", "questions", _LIST, ("text",), sniffing.is_aiken),
+    Format("Numbered list", "questions", _LIST, ("text", "zip"), sniffing.is_question_sheet),
     Format("CSV", "questions", _TABLE, ("text",), _is_csv),
-    Format("QTI", "questions", "banks.qti", ("zip", "folder"), signs.has_qti, on_request=True),
-    Format("GIFT", "questions", "banks.gift", ("text",), signs.has_gift, on_request=True),
+    Format("QTI", "questions", "banks.qti", ("zip", "folder"), sniffing.has_qti, on_request=True),
+    Format("GIFT", "questions", "banks.gift", ("text",), sniffing.has_gift, on_request=True),
     Format(
         "Numbered list",
         "questions",
         _LIST,
         ("text", "zip"),
-        signs.is_numbered_list,
+        sniffing.is_numbered_list,
         on_request=True,
     ),
 )

@@ -9,6 +9,19 @@ _LABELLED = re.compile(r"\(?([a-zA-Z])[.):]\s+(.+)", re.DOTALL)
 _SEPARATOR = re.compile(r" ?(?:[|,;&\n]|\b(?:and|och|und)\b)\s*")
 _TRUE = {"true", "sant", "wahr", "richtig"}
 _FALSE = {"false", "falskt", "falsch"}
+TASK = (
+    r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
+    r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
+    r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|"
+    r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere)n?)\b"
+)
+"""The verbs with which a task starts."""
+
+
+def are_choices(options: list[str]) -> bool:
+    """Lettered lines may also be the parts of one problem, each a task of its own."""
+    tasks = sum(option.endswith("?") or bool(re.match(TASK, option)) for option in options)
+    return len(options) > 1 and 2 * tasks < len(options)
 
 
 def without_labels(choices: Sequence[str]) -> list[str]:

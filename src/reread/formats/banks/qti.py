@@ -9,7 +9,7 @@ from reread import limits
 from reread.content import Bank, Exercise, Place
 from reread.formats.banks import kinds, qti1, qti2
 from reread.formats.banks.collector import Collector
-from reread.formats.banks.signs import qti_members
+from reread.formats.banks.sniffing import qti_members
 from reread.formats.io.files import Files
 from reread.formats.io.manifest import manifest_name, read_manifest
 from reread.formats.io.source import Source
@@ -37,7 +37,9 @@ class Reader:
         """The QTI files by name, in the order in which they must be read."""
         size = 0
         for name in self._names():
-            member = self.source if self.source.container == "text" else self._files.source(name)
+            member = (
+                self.source if self.source.container == "text" else Source.of(self._files, name)
+            )
             limits.BYTES.check(size := size + len(member.data), self.source.path)
             yield name, member
 
@@ -77,8 +79,10 @@ class Reader:
             names = [own, fields.get("assessment_question_identifierref", "")]
             group = next(element.iterancestors("{*}assessment", "{*}objectbank"), root)
             exercise = item.exercise()
-            signs = _signs(exercise, names, group.get("ident", ""))
-            known = (self._seen[sign] for sign in signs if sign in self._seen)
+            fingerprints = _fingerprints(exercise, names, group.get("ident", ""))
+            known = (
+                self._seen[fingerprint] for fingerprint in fingerprints if fingerprint in self._seen
+            )
             position = next((at for at, origin in known if origin != file), None)
             if position is not None:
                 self.found.also_named(position, names)
@@ -95,8 +99,8 @@ class Reader:
                 )
             if position is not None:
                 items.append((element, position))
-                for sign in signs:
-                    self._seen.setdefault(sign, (position, file))
+                for fingerprint in fingerprints:
+                    self._seen.setdefault(fingerprint, (position, file))
         self._report(file, root, len(elements), copies)
         return items
 
@@ -135,7 +139,7 @@ class Reader:
         return self._files.find(base, path) or next(endings, "")
 
 
-def _signs(exercise: Exercise, names: list[str], quiz: str) -> list[tuple[object, ...]]:
+def _fingerprints(exercise: Exercise, names: list[str], quiz: str) -> list[tuple[object, ...]]:
     """A copy says the same as the question, and shares an id with it or with its quiz."""
     content = exercise.text, exercise.html, exercise.choices, exercise.answers
     return [(name, *content) for name in (*names, quiz) if name]

@@ -7,12 +7,11 @@ from itertools import accumulate
 from reread.content import Bank, Exercise, Key, Place
 from reread.errors import InputError
 from reread.formats.banks import kinds, moodle_text
-from reread.formats.banks.choices import by_label, by_text, kind_of
+from reread.formats.banks.choices import are_choices, by_label, by_text, kind_of
 from reread.formats.banks.collector import Collector, unmatched_answer
-from reread.formats.banks.listed import Item, Line, split_items
+from reread.formats.banks.list_syntax import Item, Line, split_items
 from reread.formats.banks.rich import Pictures, Rich
-from reread.formats.banks.signs import NUMBER, OPTION, starts_as_list
-from reread.formats.books.exercise_text import are_choices
+from reread.formats.banks.sniffing import NUMBER, OPTION, starts_as_list
 from reread.formats.io.source import Source
 from reread.formats.markup.tex import escape
 from reread.messages import Message

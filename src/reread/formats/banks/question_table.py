@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reread.content import Bank, Place, Skipped
 from reread.errors import InputError
-from reread.formats.banks.questions import Entry, build_bank, pooled
+from reread.formats.banks.questions import QuestionRow, build_bank, pooled
 from reread.formats.io.source import Source
 from reread.formats.tables.columns import QUESTION_COLUMNS, Columns
 from reread.formats.tables.sheets import Sheet, read_tables
@@ -77,7 +77,7 @@ class _Named(Columns):
         return None if usual and usual[0] in self._taken else usual
 
 
-def _entries(sheet: Sheet, table: Table, is_category: bool) -> Iterator[Entry]:
+def _entries(sheet: Sheet, table: Table, is_category: bool) -> Iterator[QuestionRow]:
     if len(table.columns["question"]) > 1:
         raise InputError(
             Message(
@@ -93,4 +93,4 @@ def _entries(sheet: Sheet, table: Table, is_category: bool) -> Iterator[Entry]:
             column: [cells[i] if i < len(cells) else "" for i in positions]
             for column, positions in table.columns.items()
         }
-        yield Entry(default | values, Place(sheet.file, line))
+        yield QuestionRow(default | values, Place(sheet.file, line))

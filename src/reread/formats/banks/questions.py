@@ -17,7 +17,7 @@ from reread.formats.markup.tex import MATHS, tidy
 from reread.messages import Message
 
 
-class Entry(NamedTuple):
+class QuestionRow(NamedTuple):
     """One question's cells under each column of `QUESTION_COLUMNS`."""
 
     values: dict[str, list[str]]
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
         return " | ".join(filter(None, self.cells(column))) if column in self.values else ""
 
 
-def build_bank(entries: Sequence[Entry], name: str, where: object, unit: str) -> Bank:
+def build_bank(entries: Sequence[QuestionRow], name: str, where: object, unit: str) -> Bank:
     """`where` and `unit` ("line" or "record") say how messages name a place."""
     limits.QUESTIONS.check(len(entries), where)
     asked = [entry for entry in entries if entry.get("question")]
@@ -79,7 +79,7 @@ def _position(unit: str, number: int) -> Message:
     return Message("record {number}", number=number)
 
 
-def _given_ids(entries: Sequence[Entry], where: object, unit: str) -> list[str]:
+def _given_ids(entries: Sequence[QuestionRow], where: object, unit: str) -> list[str]:
     lines: dict[str, list[int]] = {}
     for entry in entries:
         if given := entry.get("id"):
@@ -104,7 +104,7 @@ def _given_ids(entries: Sequence[Entry], where: object, unit: str) -> list[str]:
     return list(lines)
 
 
-def _choices(entry: Entry) -> list[str]:
+def _choices(entry: QuestionRow) -> list[str]:
     """The choices in order. An empty column keeps its place, since the key counts it."""
     if any(slots := entry.cells("choice")):
         return without_labels(slots[: max(i for i, slot in enumerate(slots) if slot) + 1])

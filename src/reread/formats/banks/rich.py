@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from reread.content import Skipped
+from reread.formats.io.images import IMAGE_SUFFIXES
 from reread.formats.io.wording import (
     pictures_named,
 )
@@ -84,8 +85,6 @@ class Pictures:
         return [Skipped(pictures_named(self._missing), why)]
 
     def _add(self, address: str, find: Finder) -> str:
-        from reread.formats.io.files import IMAGE_SUFFIXES
-
         path = unquote(address.partition("?")[0])
         try:
             if embedded := _EMBEDDED.match(address):

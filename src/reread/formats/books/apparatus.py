@@ -14,10 +14,19 @@ from reread.formats.books.exercise_text import (
     ExerciseCollector,
     with_run_in_exercises,
 )
-from reread.formats.books.stream import MINOR, NOT_TEXT, Content, Index, Node
+from reread.formats.books.stream import (
+    MINOR,
+    NOT_TEXT,
+    PART_NAMES,
+    Content,
+    Index,
+    Node,
+)
+from reread.messages import Message
 
-_ENTRY = re.compile(r"(?:- |\d+[.)] )?(\S+?(?: \S+?){,5}?)(?:: | [-–—=|] |—)(.+)")
+_DEFINITION = re.compile(r"(?:- |\d+[.)] )?(\S+?(?: \S+?){,5}?)(?:: | [-–—=|] |—)(.+)")
 _CITATION = re.compile(r"https?:|www\.|ISBN|^\[\d+\]|^(- |\d+\. )?\S+, [A-ZÅÄÖÜ].{,200}\b\d{4}\b")
+_NO_DEFINITION = Message("it is no glossary entry")
 
 
 def _asks(line: str, longest: int = 300) -> bool:
@@ -76,7 +85,7 @@ _ROLES: tuple[tuple[str, str, Callable[[str], bool] | None], ...] = (
     (
         "glossary",
         "key (terms|words)|vocabulary|(viktiga )?begrepp|nyckelord|(fach|schlüssel)begriffe",
-        lambda line: bool(_ENTRY.fullmatch(line)) or _short(line),
+        lambda line: bool(_DEFINITION.fullmatch(line)) or _short(line),
     ),
     ("contents", "table of contents|innehållsförteckning|inhaltsverzeichnis", None),
     ("contents", "contents|innehåll|inhalt", _short),
@@ -117,7 +126,7 @@ def set_apart(root: Node) -> None:
                 visit((*path, node))
             elif role == "exercises":
                 kept.append(exercises := collector.add_exercises(node, path))
-                if node.number and node.title:  # or the gap in the numbers would be a riddle
+                if node.number and node.title:  # explains the gap in the sections' numbers
                     kept.append(Node(MINOR, "", node.place, content=_note(node, role)))
             else:
                 if role == "answers":
@@ -131,7 +140,7 @@ def set_apart(root: Node) -> None:
 
 
 def _note(node: Node, role: str) -> list[Content]:
-    note: list[Content] = [Skipped(node.label or role, NOT_TEXT[role], node.place)]
+    note: list[Content] = [Skipped(node.label or PART_NAMES[role], NOT_TEXT[role], node.place)]
     if role != "index":
         return note
     lines = (line for passage in node.passages() for line in passage.text.split("\n"))
@@ -176,7 +185,7 @@ def _terms(glossary: Node) -> list[Content]:
     for node in glossary.walk():
         found += [item for item in node.content if not isinstance(item, Passage)]
         passages = [item for item in node.content if isinstance(item, Passage)]
-        if node is not glossary and len(passages) == 1 and not _ENTRY.match(passages[0].text):
+        if node is not glossary and len(passages) == 1 and not _DEFINITION.match(passages[0].text):
             found.append(Term(node.title, passages[0].text))
             continue
         for passage in passages:
@@ -185,10 +194,10 @@ def _terms(glossary: Node) -> list[Content]:
                 bold = max((t for t in passage.terms if line.startswith(t)), key=len, default="")
                 if bold:
                     found.append(Term(bold, line[len(bold) :].lstrip(" :.-–—|")))
-                elif entry := _ENTRY.fullmatch(line):
+                elif entry := _DEFINITION.fullmatch(line):
                     found.append(Term(entry[1], entry[2]))
                 elif _short(line) and not line.endswith(":"):
                     found += [Term(name.strip()) for name in line.split(",") if name.strip()]
                 else:
-                    found.append(Skipped(line[:60], "it is no glossary entry", passage.place))
+                    found.append(Skipped(line[:60], _NO_DEFINITION, passage.place))
     return found

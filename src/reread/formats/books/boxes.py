@@ -7,10 +7,14 @@ from dataclasses import replace
 from reread.content import Passage, Skipped
 from reread.formats.books.exercise_text import NOT_SEARCHED, exercise_from, with_solution
 from reread.formats.books.stream import Heading, Item
+from reread.messages import Message
 
 _EXERCISE = re.compile(r"\b(exercise|challenge|exr)\b")
 _SOLUTION = re.compile(r"\b(solution|answer|sol)\b")
-_NOT_SEARCHED = {"answer-key": NOT_SEARCHED, "instructor": "it is a note for the instructor"}
+_NOT_SEARCHED = {
+    "answer-key": NOT_SEARCHED,
+    "instructor": Message("it is a note for the instructor"),
+}
 
 
 def close_box(kind: str, items: list[Item], outer: str) -> list[Item]:

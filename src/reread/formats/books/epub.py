@@ -12,10 +12,12 @@ from reread.formats.books.html import mark_pages, style_sheets
 from reread.formats.books.page import Walker
 from reread.formats.books.page_type import promote_headings
 from reread.formats.books.stream import MINOR, Document, Heading, Item
-from reread.formats.io.files import Files, Images
+from reread.formats.io.files import Files
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, count_tags, parse_xml, text_of
 from reread.formats.markup.html import parse_html
+from reread.messages import Message
 
 _LISTED = "listed"
 """The role of a heading that comes from the table of contents, until it meets its own."""
@@ -38,7 +40,7 @@ def read_document(source: Source, book: str | None) -> Document:
     _refuse_drm(files, names)
     limits.BYTES.check(sum(map(files.size, names)), source.path)
     limits.TAGS.check(sum(count_tags(files.read(file)) for file in names), source.path)
-    roots = {file: parse_html(files.source(file).text, files.path / file) for file in names}
+    roots = {file: parse_html(Source.of(files, file).text, files.path / file) for file in names}
     for reference in package.iterfind("{*}guide/{*}reference"):
         link, kind = reference.get("href", ""), reference.get("type", "")
         root = roots.get(files.find(name, link))
@@ -50,7 +52,7 @@ def read_document(source: Source, book: str | None) -> Document:
     images = Images(files)
     items = _levels(list(_walk(roots, contents, pages, images)))
     items += [
-        Skipped(link, "the EPUB lists it but lacks it")
+        Skipped(link, Message("the EPUB lists it but lacks it"))
         for link in links
         if not files.find(name, link)
     ]
@@ -59,20 +61,23 @@ def read_document(source: Source, book: str | None) -> Document:
 
 
 def _package(files: Files) -> tuple[str, Element]:
-    container = parse_xml(files.source(f"{files.top}META-INF/container.xml"))
+    container = parse_xml(Source.of(files, f"{files.top}META-INF/container.xml"))
     root = container.find(".//{*}rootfile")
     name = files.top + ("" if root is None else root.get("full-path", ""))
-    return name, parse_xml(files.source(name))
+    return name, parse_xml(Source.of(files, name))
 
 
 def _refuse_drm(files: Files, spine: list[str]) -> None:
     """Many open books scramble their fonts, so only the text counts."""
     if (name := f"{files.top}META-INF/encryption.xml") in files:
-        references = parse_xml(files.source(name)).iter("{*}CipherReference")
+        references = parse_xml(Source.of(files, name)).iter("{*}CipherReference")
         if {files.find(files.top, found.get("URI", "")) for found in references} & set(spine):
             raise InputError(
-                f"{files.path} is locked with DRM, so only the seller's app can read it. "
-                "Ask the publisher for a copy without DRM, or use the book's PDF."
+                Message(
+                    "{file} is locked with DRM, so only the seller's app can read it. Ask the "
+                    "publisher for a copy without DRM, or use the book's PDF.",
+                    file=files.path,
+                )
             )
 
 
@@ -93,7 +98,7 @@ def _navigation(files: Files, base: str, package: Element) -> tuple[list[_Link],
         )
         if not (is_nav or is_ncx) or not (name := files.find(base, item.get("href", ""))):
             continue
-        root = parse_html(files.source(name).text, files.path / name)
+        root = parse_html(Source.of(files, name).text, files.path / name)
         for nav in root.iter("nav"):
             for a in nav.iter("a"):
                 depth = sum(li.find("a") is not None for li in a.iterancestors("li"))

@@ -5,9 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reread.content import Exercise, Passage, Place, Skipped
-from reread.formats.banks.choices import by_label, by_text, kind_of
+from reread.formats.banks.choices import TASK, are_choices, by_label, by_text, kind_of
 from reread.formats.books.numbering import split_number
-from reread.formats.books.stream import MINOR, NOT_TEXT, Content, Node
+from reread.formats.books.stream import (
+    INTRODUCES_EXERCISES,
+    MINOR,
+    NOT_TEXT,
+    Content,
+    Node,
+)
 from reread.formats.markup.tex import html_of
 
 NOT_SEARCHED = NOT_TEXT["answers"]
@@ -19,22 +25,10 @@ NUMBERED = re.compile(
 )
 RUN_IN = re.compile(rf"(?i:exercise|uppgift|övning|aufgabe|übung)\s{_LABEL}(?::|\.(?!\d))\s+(?=\S)")
 """How an exercise starts that stands in the running text."""
-_TASK = (
-    r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
-    r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
-    r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|"
-    r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere)n?)\b"
-)
-PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){_TASK}|^\d.{{,500}} \(?[aA][.)] .{{,200}} \(?[bB][.)] ")
+PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){TASK}|^\d.{{,500}} \(?[aA][.)] .{{,200}} \(?[bB][.)] ")
 _OPTION = re.compile(r"(?:\s*(?:- )?\(?[a-hA-H][.)]|\s*-|\s+\d+[.)]) +(?:\[([ xX])\] +)?(.+)")
 _ANSWER_WORD = r"(?i:(?:correct )?answers?|solutions?|svar|facit|lösning|antwort|lösung)"
 _ANSWER = re.compile(rf"\s*(?:- )?{_ANSWER_WORD}(?::\s*|$)(.*)")
-
-
-def are_choices(options: list[str]) -> bool:
-    """Lettered lines may also be the parts of one problem, each a task of its own."""
-    tasks = sum(option.endswith("?") or bool(re.match(_TASK, option)) for option in options)
-    return len(options) > 1 and 2 * tasks < len(options)
 
 
 def with_solution(exercise: Exercise, solution: str) -> Exercise:
@@ -172,7 +166,7 @@ class ExerciseCollector:
         for item in items:
             exercise = item.exercise(group.title, section)
             if not exercise.text or (not item.label and items[-1].label):
-                found.append(Skipped(exercise.text[:60], "it introduces exercises", item.place))
+                found.append(Skipped(exercise.text[:60], INTRODUCES_EXERCISES, item.place))
                 continue
             if item.label and not exercise.solution:
                 slot = _Slot(found, len(found), (*path, group))

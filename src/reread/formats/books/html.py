@@ -7,7 +7,8 @@ from reread.formats.books.page import HEADINGS, PAGE, Walker
 from reread.formats.books.page_roles import NAVIGATION
 from reread.formats.books.page_type import promote_headings
 from reread.formats.books.stream import Document, Item
-from reread.formats.io.files import Files, Images
+from reread.formats.io.files import Files
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, text_of
 from reread.formats.markup.html import BLOCKS, parse_html

@@ -8,6 +8,7 @@ from reread.errors import InputError
 from reread.formats.books.markdown import read_markdown
 from reread.formats.books.stream import Document
 from reread.formats.io.source import Source
+from reread.messages import Message
 
 
 def read_document(source: Source, book: str | None) -> Document:
@@ -17,13 +18,17 @@ def read_document(source: Source, book: str | None) -> Document:
         outputs = any(cell.get("outputs") for cell in cells)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(
-            f"{source.path} is cut short, or is no notebook of format 4. "
-            "Open it in Jupyter and save it again."
+            Message(
+                "{file} is cut short, or is no notebook of format 4. Open it in Jupyter and save "
+                "it again.",
+                file=source.path,
+            )
         ) from None
     document = read_markdown(text.encode(errors="replace").decode().replace("\0", ""), source)
     if outputs:
-        place = Place(source.home[1])
-        document.items.append(Skipped("the cells' output", "it is no teaching text", place))
+        what = Message("the cells' output")
+        why = Message("it is no teaching text")
+        document.items.append(Skipped(what, why, Place(source.home[1])))
     return document
 
 

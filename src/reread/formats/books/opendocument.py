@@ -9,8 +9,10 @@ from reread.formats.books.page import Walker
 from reread.formats.books.page_type import promote_headings
 from reread.formats.books.slides import Slide, read_deck
 from reread.formats.books.stream import Document
-from reread.formats.io.files import Files, Images
+from reread.formats.io.files import Files
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
+from reread.formats.io.wording import locked
 from reread.formats.io.xml import Element, name_of, parse_xml, text_of
 from reread.formats.markup import mathml
 from reread.formats.markup.html import parse_html
@@ -39,9 +41,9 @@ def read_document(source: Source, book: str | None) -> Document:
     if "META-INF/manifest.xml" in files and b"encryption-data" in files.read(
         "META-INF/manifest.xml"
     ):
-        raise InputError(f"{source.path} is locked with a password. Save it without one.")
-    content = parse_xml(files.source("content.xml"))
-    styles = [parse_xml(files.source("styles.xml"))] if "styles.xml" in files else []
+        raise InputError(locked(source.path))
+    content = parse_xml(Source.of(files, "content.xml"))
+    styles = [parse_xml(Source.of(files, "styles.xml"))] if "styles.xml" in files else []
     converter, images = _Converter(files, [*styles, content]), Images(files)
     if pages := content.findall("{*}body/{*}presentation/{*}page"):
         return read_deck(map(converter.slide, pages), source, images)
@@ -145,7 +147,7 @@ class _Converter:
         name = self._files.find(
             "", attribute(frame.find("{*}object"), "href").rstrip("/") + "/content.xml"
         )
-        if name and name_of(math := parse_xml(self._files.source(name))) == "math":
+        if name and name_of(math := parse_xml(Source.of(self._files, name))) == "math":
             return mathml.convert(math)[1]
         if (table := frame.find("{*}table")) is not None:
             return self.html(table)

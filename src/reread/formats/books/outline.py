@@ -16,7 +16,7 @@ from reread.formats.io.ids import Ids
 from reread.messages import Message
 
 _WORDS_IN_A_RUN = 300
-_NO_TEXT = "no text stands under this heading"
+_NO_TEXT = Message("no text stands under this heading")
 
 
 def build_book(document: Document, where: object, level: int | None = None) -> Book:
@@ -35,11 +35,18 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
     top, depth = _levels(root, document.section_level, level, where)
     builder = _Builder(assign_ids(root, depth, top), top, depth, where)
     builder.visit(root, None)
+    if builder.exercises and not builder.sections:
+        raise InputError(
+            Message(
+                "{file} holds questions but no text to link them to. Give the book first.",
+                file=where,
+            )
+        )
     if not builder.sections:
         raise InputError(
-            f"{where} holds questions but no text to link them to. Give the book first."
-            if builder.exercises
-            else f"{where} has no text to link questions to. Check that it is the book."
+            Message(
+                "{file} has no text to link questions to. Check that it is the book.", file=where
+            )
         )
     return Book(
         root.title,
@@ -130,15 +137,15 @@ def _cut_into_runs(root: Node) -> None:
     """Give a book with no headings sections of about a page, named by their first words."""
     content = [item for node in root.walk() for item in node.content]
     root.content, root.children = [], []
-    words = _WORDS_IN_A_RUN
+    word_count = _WORDS_IN_A_RUN
     for item in content:
         if isinstance(item, Passage):
             found = item.text.split()
-            if words >= _WORDS_IN_A_RUN:
+            if word_count >= _WORDS_IN_A_RUN:
                 title = " ".join(found[:7])[:60] + "…"
                 root.children.append(Node(1, title, item.place))
-                words = 0
-            words += len(found)
+                word_count = 0
+            word_count += len(found)
         (root.children[-1] if root.children else root).content.append(item)
     if not root.children:
         root.children.append(Node(1, "", root.place))
@@ -200,9 +207,10 @@ class _Builder:
                 text, place = item.text, item.place
                 if len(text) > limits.PASSAGE_LENGTH.most:
                     file = "" if str(self._where).endswith(place.file) else f", {place.file}"
-                    limits.PASSAGE_LENGTH.check(
-                        len(text), f"{self._where}{file}, line {place.line},"
+                    where = Message(
+                        "{file}, line {line},", file=f"{self._where}{file}", line=place.line
                     )
+                    limits.PASSAGE_LENGTH.check(len(text), where)
                 name = self._ids.for_content("p", text)
                 under = headings + item.headings
                 passages.append(Passage(name, text, item.kind, under, item.terms, item.html, place))

@@ -7,10 +7,17 @@ from reread.content import Passage, PassageKind, Place, Skipped
 from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.exercise_text import RUN_IN
 from reread.formats.books.page_roles import NAVIGATION, box_kind, is_link_list, role_of
-from reread.formats.books.stream import MINOR, Heading, Item, set_aside
+from reread.formats.books.stream import (
+    MINOR,
+    Heading,
+    Item,
+    set_aside,
+    uncaptioned_picture,
+)
 from reread.formats.io.xml import Element
 from reread.formats.markup.html import BLOCKS, Picture, Renderer, is_silent, labelled
 from reread.formats.markup.tex import Rendered
+from reread.messages import Message
 
 PAGE = "data-printed-page"
 """The attribute that tells on which printed page an element starts."""
@@ -28,7 +35,9 @@ _KINDS: dict[str, PassageKind] = {
     "figure": "figure",
     "pre": "code",
 }
-_MEDIA = Skipped("videos, sound, drawings and embedded pages", "they hold no text to search")
+_MEDIA = Skipped(
+    Message("videos, sound, drawings and embedded pages"), Message("they hold no text to search")
+)
 _NOTE_MARK = re.compile(r"\b(noteref|footnote-ref(erence)?)\b")
 _LONGEST_LIST = 1500
 _LONGEST_PASSAGE = 20_000
@@ -156,7 +165,7 @@ class Walker:
                 "", text, kind, (), key_terms(map(self._renderer.text, bold)), html, place
             )
         elif "<img" in html:
-            yield Skipped("a picture", "it has no caption or alt text", place)
+            yield uncaptioned_picture(place)
 
 
 def _bring_notes_up(root: Element) -> None:

@@ -4,8 +4,11 @@ import re
 
 from reread.content import Skipped
 from reread.formats.io.xml import Element
+from reread.messages import Message
 
-NAVIGATION = Skipped("menus, page footers and lists of links", "navigation teaches nothing itself")
+NAVIGATION = Skipped(
+    Message("menus, page footers and lists of links"), Message("navigation teaches nothing itself")
+)
 
 _ROLES = {
     **dict.fromkeys(("toc", "toc-brief", "loi", "lot", "loa", "lov"), "contents"),

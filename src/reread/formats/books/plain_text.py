@@ -7,12 +7,19 @@ from itertools import groupby
 
 from reread import limits
 from reread.content import Passage, Place, Skipped
-from reread.formats.books.markdown import OWN_LINE, paragraphs
 from reread.formats.books.numbering import split_number
-from reread.formats.books.stream import Document, Heading, Item, set_aside
+from reread.formats.books.stream import (
+    NOT_PART_OF_BOOK,
+    Document,
+    Heading,
+    Item,
+    set_aside,
+)
 from reread.formats.books.typeface import CONTENTS, Line, heading_levels
+from reread.formats.books.wrapping import OWN_LINE, paragraphs
 from reread.formats.io.source import Source
 from reread.formats.markup.tex import tidy
+from reread.messages import Message
 
 _RULE = re.compile(r"\s*([-=~*^_#])\1{2,}\s*")
 _BULLET = re.compile(r"[-*•◦▪] +")
@@ -25,7 +32,7 @@ def read_document(source: Source, book: str | None) -> Document:
     items: list[Item] = []
     if len(marks := list(_GUTENBERG.finditer(text))) == 2:
         text = "\n" * text.count("\n", 0, marks[0].end()) + text[marks[0].end() : marks[1].start()]
-        items.append(Skipped("Project Gutenberg's licence", "it is about the book, not part of it"))
+        items.append(Skipped(Message("Project Gutenberg's licence"), NOT_PART_OF_BOOK))
     limits.PASSAGES.check(text.count("\n") // 10, source.path)
     found = list(_paragraphs(text.split("\n")))
     lines = _with_titles([line for _, line in found])

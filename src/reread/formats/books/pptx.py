@@ -7,11 +7,13 @@ from reread.content import Skipped
 from reread.errors import InputError
 from reread.formats.books.slides import Slide, read_deck
 from reread.formats.books.stream import Document
-from reread.formats.io.files import Files, Images
+from reread.formats.io.files import Files
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of, parse_xml
 from reread.formats.markup.tex import escape, list_label, text_of_html
 from reread.formats.office.package import Link, attribute, equation, links_of, part_of
+from reread.messages import Message
 
 _FURNITURE = ("sldNum", "ftr", "hdr", "dt", "sldImg")
 
@@ -20,18 +22,23 @@ def read_document(source: Source, book: str | None) -> Document:
     files = source.archive
     name, deck = part_of(files, links_of(files, ""), "officeDocument")
     if deck is None:
-        raise InputError(f"{source.path} has no slides. Open it in PowerPoint and save it again.")
+        raise InputError(
+            Message(
+                "{file} has no slides. Open it in PowerPoint and save it again.", file=source.path
+            )
+        )
     links = links_of(files, name)
     listed = (links.get(attribute(slide, "id")) for slide in deck.iterfind("{*}sldIdLst/*"))
     names = dict.fromkeys(link.target for link in listed if link)
     document = read_deck((_slide(files, name) for name in names), source, Images(files))
     if charts := sum(name.startswith("ppt/charts/chart") for name in files.names):
-        document.items.append(Skipped(f"charts: {charts}", "they hold no running text"))
+        what = Message.joined([Message("charts"), str(charts)], ": ")
+        document.items.append(Skipped(what, Message("they hold no running text")))
     return document
 
 
 def _slide(files: Files, name: str) -> Slide:
-    root, links = parse_xml(files.source(name)), links_of(files, name)
+    root, links = parse_xml(Source.of(files, name)), links_of(files, name)
     shapes = list(_shapes(root, links, files))
     notes = part_of(files, links, "notesSlide")[1]
     titles = [html for kind, html in shapes if kind in ("title", "ctrTitle")]
@@ -70,7 +77,7 @@ def _shapes(parent: Element, links: dict[str, Link], files: Files) -> Iterator[t
         elif name == "relIds":  # SmartArt keeps its words in a part of its own
             data = links.get(attribute(shape, "dm"))
             if data and data.target in files:
-                yield "", _text(parse_xml(files.source(data.target)))
+                yield "", _text(parse_xml(Source.of(files, data.target)))
         elif name != "Fallback":
             yield from _shapes(shape, links, files)
 

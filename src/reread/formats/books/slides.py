@@ -7,9 +7,10 @@ from typing import NamedTuple
 from reread.content import Place, Skipped
 from reread.formats.books.page import PAGE, Walker
 from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.io.files import Images
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.markup.html import BLOCKS, parse_html
+from reread.messages import Message
 
 _CONTINUED = re.compile(r"(?i)[\s,(–-]+(cont(inued|'d|d)?|forts|fortsetzung|\d+ ?/ ?\d+)\.?\)?$")
 
@@ -38,7 +39,8 @@ def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Docume
     for number, slide in enumerate(slides, 1):
         place = Place(source.path.name, page=str(number))
         if slide.hidden:
-            items.append(Skipped(slide.title or f"slide {number}", "the slide is hidden", place))
+            what = slide.title or Message("slide {number}", number=number)
+            items.append(Skipped(what, Message("the slide is hidden"), place))
             continue
         heading = _CONTINUED.sub("", " ".join(slide.title.split())[:300])
         if number == 1 and slide.is_cover:
@@ -47,8 +49,9 @@ def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Docume
             items.append(Heading(1, last := heading, place))
         items += read(slide.body, place.page)
         if read(slide.notes, place.page):
-            why = "speaker notes may hold answers, and students are shown passages"
-            items.append(Skipped(f"the notes of slide {number}", why, place))
+            what = Message("the notes of slide {number}", number=number)
+            why = Message("speaker notes may hold answers, and students are shown passages")
+            items.append(Skipped(what, why, place))
     return Document(
         [*items, *images.skipped()], source.path.stem, images, title or source.path.stem
     )

@@ -5,20 +5,38 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reread.content import Exercise, Passage, Place, Skipped, Term
+from reread.messages import Message
 
 MINOR = 99
 """The level of a heading that never makes a section, such as the title of a box."""
 
 
 NOT_TEXT = {
-    "about": "it is about the book, not its subject",
-    "answers": "an answer key is not searched as book text",
-    "contents": "a table of contents teaches nothing itself",
-    "exercises": "its questions are kept apart, and are not searched",
-    "index": "an index teaches nothing itself",
-    "references": "a list of references teaches nothing itself",
+    "about": Message("it is about the book, not its subject"),
+    "answers": Message("an answer key is not searched as book text"),
+    "contents": Message("a table of contents teaches nothing itself"),
+    "exercises": Message("its questions are kept apart, and are not searched"),
+    "index": Message("an index teaches nothing itself"),
+    "references": Message("a list of references teaches nothing itself"),
 }
 """Why a part with each role is skipped."""
+
+PART_NAMES = {
+    "about": Message("the front or back matter"),
+    "answers": Message("the answer key"),
+    "contents": Message("the table of contents"),
+    "exercises": Message("the exercises"),
+    "index": Message("the index"),
+    "references": Message("the references"),
+}
+"""What a part with each role is called, where it has no title."""
+
+INTRODUCES_EXERCISES = Message("it introduces exercises")
+NOT_PART_OF_BOOK = Message("it is about the book, not part of it")
+
+
+def uncaptioned_picture(place: Place) -> Skipped:
+    return Skipped(Message("a picture"), Message("it has no caption or alt text"), place)
 
 
 class Heading(NamedTuple):
@@ -55,8 +73,9 @@ def set_aside(role: str, items: list[Item], place: Place) -> list[Item]:
         heading = Heading(MINOR, "", place, "", role, tuple(items))
     if role not in ("about", "contents", "references"):
         return [heading]
-    words = (item.text[:60] for item in items if isinstance(item, Passage))
-    what = heading.title or ("the table of contents" if role == "contents" else next(words, role))
+    openings = (item.text[:60] for item in items if isinstance(item, Passage))
+    name = PART_NAMES[role]
+    what = heading.title or (name if role == "contents" else next(openings, name))
     return [Skipped(what, NOT_TEXT[role], place)]
 
 

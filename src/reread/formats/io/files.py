@@ -1,28 +1,17 @@
-"""The files of a folder or an archive, and the pictures among them. No name leads outside."""
+"""The files of a folder or an archive. No name leads outside."""
 
-import base64
 import os
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from functools import cached_property, partial
-from hashlib import blake2b
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
 from reread import limits
-from reread.content import Skipped
 from reread.errors import InputError
-from reread.formats.io.source import Source
-from reread.formats.io.wording import (
-    pictures_named,
-)
 from reread.messages import Message
-
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
-_DATA_ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg)[^,]*;base64,")
 
 
 class Files(ABC):
@@ -60,11 +49,6 @@ class Files(ABC):
 
     def _names_in(self, folder: str) -> list[str]:
         return [name for name in self.names if posixpath.dirname(name) == folder]
-
-    def source(self, name: str) -> Source:
-        found = Source(self.path / name, self.read(name))
-        found.home = (self, name)
-        return found
 
     def find(self, base: str, reference: str) -> str:
         """The file that a link in the file `base` names, or "" if it is not among these."""
@@ -107,10 +91,33 @@ class Folder(Files):
     def read(self, name: str) -> bytes:
         if name not in self:
             raise lacking(self.path, name)
-        return Source(self.path / name).data
+        return read_bytes(self.path / name)
 
     def size(self, name: str) -> int:
         return (self.path / name).stat().st_size if name in self else 0
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read a whole file or pipe, within the size limit."""
+    try:
+        limits.BYTES.check(path.stat().st_size, path)
+        with path.open("rb") as file:
+            data = file.read(limits.BYTES.most + 1)  # a pipe has no size to ask for
+    except FileNotFoundError:
+        raise InputError(
+            Message("{file} doesn't exist. Check the name and folder.", file=path)
+        ) from None
+    except OSError as error:
+        raise InputError(
+            Message(
+                "{file} can't be read ({reason}). Check its name and permissions, and close "
+                "any program that has it open.",
+                file=path,
+                reason=error.strerror,
+            )
+        ) from None
+    limits.BYTES.check(len(data), path)
+    return data
 
 
 def _inside(root: Path, path: Path) -> Path | None:
@@ -130,54 +137,3 @@ def lacking(path: Path, name: str) -> InputError:
 
 def is_hidden(name: str) -> bool:
     return bool(re.search(r"(^|/)(\.|~\$|_[^/]*/|node_modules/)", name))
-
-
-class Images(Mapping[str, bytes]):
-    """The pictures of a book or a bank by their names, read only when asked for."""
-
-    def __init__(self, files: Files) -> None:
-        self._files = files
-        self._readers: dict[str, Callable[[], bytes]] = {}
-        self._missing: dict[str, None] = {}
-
-    def add(self, base: str, reference: str) -> str:
-        """The name to use for a picture that the file `base` shows, or "" if it is not there."""
-        if embedded := _DATA_ADDRESS.match(reference):
-            try:
-                data = base64.b64decode(unquote(reference[embedded.end() :]) + "==")
-            except ValueError:
-                pass
-            else:
-                name = f"{blake2b(data, digest_size=8).hexdigest()}.{embedded[1]}"
-                self._readers[name] = lambda: data
-                return name
-        name = self._files.find(base, reference)
-        if not name.lower().endswith(IMAGE_SUFFIXES):
-            self._missing[reference] = None
-            return ""
-        self._readers[name] = partial(self._files.read, name)
-        return name
-
-    def include(self, name: str, read: Callable[[], bytes]) -> None:
-        self._readers[name] = read
-
-    def skipped(self) -> list[Skipped]:
-        """One note for all the pictures that could not be added."""
-        if not self._missing:
-            return []
-        why = Message(
-            "not found in the book's own folder in a format that browsers show; captions are kept"
-        )
-        return [Skipped(pictures_named(self._missing), why)]
-
-    def __getitem__(self, name: str) -> bytes:
-        return self._readers[name]()
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._readers
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._readers)
-
-    def __len__(self) -> int:
-        return len(self._readers)

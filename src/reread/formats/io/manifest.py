@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from reread.errors import InputError
 from reread.formats.io.files import Files
+from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, parse_xml, text_of
 from reread.messages import Message
 
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
-class Resource(NamedTuple):
+class ManifestResource(NamedTuple):
     """`href` is its main file. That and `files` are names in the package, and exist there."""
 
     id: str
@@ -20,7 +21,7 @@ class Resource(NamedTuple):
     dependencies: tuple[str, ...]
 
 
-class Entry(NamedTuple):
+class OutlineItem(NamedTuple):
     """A line of the outline, from `depth` 1. `resource` is an id, or empty for a heading."""
 
     depth: int
@@ -34,8 +35,8 @@ class Manifest(NamedTuple):
     name: str
     title: str
     language: str
-    resources: dict[str, Resource]
-    outline: list[Entry]
+    resources: dict[str, ManifestResource]
+    outline: list[OutlineItem]
 
 
 def manifest_name(files: Files) -> str:
@@ -49,9 +50,9 @@ def read_manifest(files: Files) -> Manifest:
         raise InputError(
             Message("{file} has no imsmanifest.xml. Export it again.", file=files.path)
         )
-    root = parse_xml(files.source(name))
+    root = parse_xml(Source.of(files, name))
     resources = [_resource(element, files, name) for element in root.iter("{*}resource")]
-    outline: list[Entry] = []
+    outline: list[OutlineItem] = []
     organisation = root.find("{*}organizations/{*}organization")
     if organisation is not None:
         _add_entries(organisation, 1, outline)
@@ -65,12 +66,12 @@ def read_manifest(files: Files) -> Manifest:
     )
 
 
-def _resource(element: Element, files: Files, manifest: str) -> Resource:
+def _resource(element: Element, files: Files, manifest: str) -> ManifestResource:
     base = "".join(e.get(_BASE, "") for e in reversed([element, *element.iterancestors()]))
     links = (e.get("href", "") for e in (element, *element.iterfind("{*}file")))
     found = (files.find(manifest, base + link.replace("\\", "/")) for link in links if link)
     names = tuple(dict.fromkeys(filter(None, found)))
-    return Resource(
+    return ManifestResource(
         element.get("identifier", ""),
         element.get("type", ""),
         names[0] if names else "",
@@ -79,9 +80,9 @@ def _resource(element: Element, files: Files, manifest: str) -> Resource:
     )
 
 
-def _add_entries(parent: Element, depth: int, outline: list[Entry]) -> None:
+def _add_entries(parent: Element, depth: int, outline: list[OutlineItem]) -> None:
     for item in parent.iterfind("{*}item"):
         title, resource = text_of(item.find("{*}title")), item.get("identifierref", "")
         if title or resource:  # a cartridge's root item has neither
-            outline.append(Entry(depth, title, resource))
+            outline.append(OutlineItem(depth, title, resource))
         _add_entries(item, depth + bool(title or resource), outline)

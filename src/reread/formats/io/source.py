@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from reread import limits
 from reread.errors import InputError
+from reread.formats.io.files import Files, Folder, read_bytes
 from reread.formats.io.wording import (
     READABLE,
 )
@@ -14,8 +14,6 @@ from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.io.archive import Archive
-    from reread.formats.io.files import Files
-
 Container = Literal["folder", "pdf", "zip", "office", "text"]
 
 _MARKS: dict[bytes, Container] = {
@@ -40,6 +38,13 @@ class Source:
         if data is not None:
             self.data = data
 
+    @classmethod
+    def of(cls, files: Files, name: str) -> "Source":
+        """One file of a folder or an archive, whose links may reach the others."""
+        source = cls(files.path / name, files.read(name))
+        source.home = (files, name)
+        return source
+
     @cached_property
     def container(self) -> Container:
         if self.is_folder:
@@ -54,43 +59,21 @@ class Source:
 
     def member(self, name: str) -> "Source":
         """One file of a zip archive."""
-        return self.archive.source(name)
+        return Source.of(self.archive, name)
 
     @cached_property
-    def files(self) -> "Files":
+    def files(self) -> Files:
         """What a folder or a zip archive holds."""
-        from reread.formats.io.files import Folder
-
         return Folder(self.path) if self.is_folder else self.archive
 
     @cached_property
-    def home(self) -> "tuple[Files, str]":
+    def home(self) -> tuple[Files, str]:
         """The files that this one's links may reach, and its own name among them."""
-        from reread.formats.io.files import Folder
-
         return Folder(self.path.parent), self.path.name
 
     @cached_property
     def data(self) -> bytes:
-        try:
-            limits.BYTES.check(self.path.stat().st_size, self.path)
-            with self.path.open("rb") as file:
-                data = file.read(limits.BYTES.most + 1)  # a pipe has no size to ask for
-        except FileNotFoundError:
-            raise InputError(
-                Message("{file} doesn't exist. Check the name and folder.", file=self.path)
-            ) from None
-        except OSError as error:
-            raise InputError(
-                Message(
-                    "{file} can't be read ({reason}). Check its name and permissions, and close "
-                    "any program that has it open.",
-                    file=self.path,
-                    reason=error.strerror,
-                )
-            ) from None
-        limits.BYTES.check(len(data), self.path)
-        return data
+        return read_bytes(self.path)
 
     @cached_property
     def text(self) -> str:

@@ -4,6 +4,7 @@ import posixpath
 from typing import NamedTuple
 
 from reread.formats.io.files import Files
+from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of, parse_xml, text_of
 from reread.formats.markup.mathml import ACCENTS, ESCAPES
 from reread.formats.markup.tex import escape
@@ -21,7 +22,7 @@ def links_of(files: Files, part: str) -> dict[str, Link]:
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
     links = {}
-    for link in parse_xml(files.source(listing)) if listing in files else ():
+    for link in parse_xml(Source.of(files, listing)) if listing in files else ():
         target = link.get("Target", "")
         if link.get("TargetMode") != "External":
             target = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
@@ -32,7 +33,7 @@ def links_of(files: Files, part: str) -> dict[str, Link]:
 def part_of(files: Files, links: dict[str, Link], kind: str) -> tuple[str, Element | None]:
     """The name and content of the first linked part of a kind."""
     name = next((link.target for link in links.values() if link.kind == kind), "")
-    return name, parse_xml(files.source(name)) if name in files else None
+    return name, parse_xml(Source.of(files, name)) if name in files else None
 
 
 def title_of(files: Files) -> str:

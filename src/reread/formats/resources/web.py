@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 from reread import net
 from reread.content import Resource, Skipped
 from reread.errors import InputError
-from reread.formats import read_book
 from reread.formats.io.source import Source
+from reread.formats.reading import read_book
 from reread.formats.resources.articles import heading
 from reread.formats.resources.page import read_html
 from reread.formats.resources.sections import resources_of

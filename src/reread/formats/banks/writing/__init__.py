@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 
 from reread.errors import InputError
+from reread.formats.banks import FORMATS
 from reread.formats.banks.notes import Note
-from reread.formats.detect import detect
 from reread.formats.io.source import Source
 from reread.messages import Message
 
@@ -42,14 +42,13 @@ def annotate(data: bytes, notes: Mapping[str, Note | str], *, name: str = "The b
 
 def check_writable(source: Source) -> str:
     """The name of the bank's format, if notes can be written into it."""
-    found = detect(source, "questions").name
+    found = next((known.name for known in FORMATS if known.fits(source)), "")
     if found not in _MODULES:
         raise InputError(
             Message(
-                "{file} ({format}) has no place for feedback. Export the questions from your LMS "
-                "as Moodle XML, GIFT or QTI, and annotate that file.",
+                "{file} has no place for feedback. Export the questions from your LMS as Moodle "
+                "XML, GIFT or QTI, and annotate that file.",
                 file=source.path,
-                format=found,
             )
         )
     if source.is_folder:

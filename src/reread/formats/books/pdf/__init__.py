@@ -1,7 +1,7 @@
 """Books and slide decks in PDF.
 
 A PDF holds only marks on pages, so the structure is worked out in steps, a module for each:
-lines, the pages' furniture, listings, figures, columns, paragraphs, headings, and the flow of text.
+lines, running heads, front matter, figures, columns, paragraphs, headings, and the flow of text.
 """
 
 import re
@@ -11,31 +11,52 @@ import pypdfium2 as pdfium
 
 from reread.content import Place, Skipped
 from reread.errors import InputError
-from reread.formats.books.pdf import bookmarks, headings, listings, slides
+from reread.formats.books.pdf import bookmarks, front_matter, headings, slides
 from reread.formats.books.pdf.columns import columns_of
 from reread.formats.books.pdf.crops import Crops
-from reread.formats.books.pdf.engine import AGAIN, LOCK, open_pdf
+from reread.formats.books.pdf.engine import LOCK, open_pdf
 from reread.formats.books.pdf.extract import read_page
 from reread.formats.books.pdf.figures import mark_figures
 from reread.formats.books.pdf.flow import joined
 from reread.formats.books.pdf.furniture import remove_furniture
-from reread.formats.books.pdf.layout import BREAK, Block, Page, body_of, plain, text_of
+from reread.formats.books.pdf.layout import BREAK, Block, PageLayout, body_of, plain, text_of
 from reread.formats.books.pdf.paragraphs import blocks_of
 from reread.formats.books.pdf.passages import items_of, place_of
 from reread.formats.books.pdf.spreads import single_pages
 from reread.formats.books.stream import Document
 from reread.formats.io.source import Source
+from reread.formats.io.wording import CONTENT_NAMES as CONTENT_NAMES
+from reread.formats.io.wording import DOWNLOAD_AGAIN
+from reread.formats.io.wording import READABLE as READABLE
+from reread.formats.io.wording import first_and_more as first_and_more
+from reread.formats.io.wording import locked as locked
+from reread.formats.io.wording import pictures_named as pictures_named
 from reread.formats.markup.tex import tidy
+from reread.messages import Message
 
-_OCR = (
-    "Run text recognition (OCR) on it first, for example with OCRmyPDF or Acrobat's "
-    "Scan & OCR, or ask the publisher for a PDF or EPUB with text."
+_OCR = Message(
+    "Run text recognition (OCR) on it first, for example with OCRmyPDF or Acrobat's Scan & OCR, "
+    "or ask the publisher for a PDF or EPUB with text."
 )
+_NOT_TEACHING = Message("there is nothing to learn there")
+_PICTURE_PAGES = (
+    Message("pictures with no text"),
+    Message("text in a picture is not read; OCR can add it"),
+)
+_BLANK_PAGES = (
+    Message("blank pages"),
+    Message("if they should hold text, the file is damaged. {remedy}", remedy=DOWNLOAD_AGAIN),
+)
+_DAMAGED_PAGES = (
+    Message("damaged pages"),
+    Message("they can't be read. {remedy}", remedy=DOWNLOAD_AGAIN),
+)
+_SIDEWAYS_TEXT = Message("slanted or sideways text"), Message("it is no running text")
 
 
 class _File(NamedTuple):
-    pages: list[Page]
-    damaged: list[Page]
+    pages: list[PageLayout]
+    damaged: list[PageLayout]
     bookmarks: list[bookmarks.Bookmark]
     title: str
 
@@ -50,8 +71,8 @@ def read_document(source: Source, book: str | None) -> Document:
     title = _title(file)
     heads = remove_furniture(pages, body)
     deck = pages is file.pages and slides.is_deck(pages, body)
-    listed = {} if deck else listings.remove_listings(pages, body)
-    for page in listed.get(listings.TITLE, ()):
+    listed = {} if deck else front_matter.remove_front_and_back_matter(pages, body)
+    for page in listed.get(front_matter.TITLE, ()):
         page.lines, page.drawings = [], []
     mark_figures([page for page in pages if page.lines], body)
     by_page = [
@@ -62,26 +83,31 @@ def read_document(source: Source, book: str | None) -> Document:
         blocks = slides.slides_of(by_page)
     else:
         blocks = headings.find_headings([block for page in by_page for block in page], body)
-        blocks, listed[listings.PREVIEWS] = listings.remove_previews(blocks)
+        blocks, listed[front_matter.PREVIEWS] = front_matter.remove_previews(blocks)
         blocks = joined(_with_levels(blocks, file.bookmarks), body)
     crops = Crops(source.data, body.size)
     items = items_of(blocks, body, crops, name)
-    notes = [
-        *((what, held, "there is nothing to learn there") for what, held in listed.items()),
-        ("pictures with no text", pictured, "text in a picture is not read; OCR can add it"),
-        ("blank pages", blank, f"if they should hold text, the file is damaged. {AGAIN}"),
-        ("damaged pages", file.damaged, f"they can't be read. {AGAIN}"),
-        ("slanted or sideways text", [p for p in pages if p.sideways], "it is no running text"),
+    left_out = [
+        *((what, _NOT_TEACHING, held) for what, held in listed.items()),
+        (*_PICTURE_PAGES, pictured),
+        (*_BLANK_PAGES, blank),
+        (*_DAMAGED_PAGES, file.damaged),
+        (*_SIDEWAYS_TEXT, [page for page in pages if page.sideways]),
     ]
     items += [
-        Skipped(f"{what} ({_span(held)})", why, place_of(held[0], name))
-        for what, held, why in notes
+        Skipped(_on_pages(what, held), why, place_of(held[0], name))
+        for what, why, held in left_out
         if held
     ]
     if heads:
         example = max(heads[:9], key=len)[:60]
-        what = f"{len(heads)} running heads and page numbers, such as “{example}”"
-        items.append(Skipped(what, "they repeat from page to page", Place(name)))
+        what = Message(
+            "{count} running heads and page numbers, such as “{example}”",
+            count=len(heads),
+            example=example,
+        )
+        why = Message("they repeat from page to page")
+        items.append(Skipped(what, why, Place(name)))
     return Document(items, source.path.stem, crops, title)
 
 
@@ -95,7 +121,7 @@ def _read(source: Source) -> _File:
                     pages.append(read_page(document, index))
                     pages[-1].label = document.get_page_label(index).strip()
                 except pdfium.PdfiumError:
-                    damaged.append(Page(index, index, 0, 0, [], []))
+                    damaged.append(PageLayout(index, index, 0, 0, [], []))
                 except UnicodeDecodeError:  # the printed number will do for a broken label
                     continue
             try:
@@ -107,7 +133,7 @@ def _read(source: Source) -> _File:
             document.close()
 
 
-def _is_picture(page: Page) -> bool:
+def _is_picture(page: PageLayout) -> bool:
     area = sum(d.box.width * d.box.height for d in page.drawings if d.photo or d.parts > 1)
     return area > page.width * page.height / 4
 
@@ -115,7 +141,8 @@ def _is_picture(page: Page) -> bool:
 def _check_text(file: _File, source: Source) -> None:
     """Refuse a file whose pages are pictures, or whose fonts hide which letters they draw."""
     if len(file.damaged) >= len(file.pages):
-        raise InputError(f"{source.path} is a damaged PDF: its pages can't be read. {AGAIN}")
+        problem = Message("{file} is a damaged PDF: its pages can't be read.", file=source.path)
+        raise InputError(Message.joined([problem, DOWNLOAD_AGAIN]))
     texts = [text_of(page.lines) for page in file.pages]
     stamps = {re.sub(r"\d", "", text) for text in texts}  # a scanner's mark, on every page
     scans = sum(
@@ -123,15 +150,23 @@ def _check_text(file: _File, source: Source) -> None:
         for page, text in zip(file.pages, texts, strict=True)
     )
     if scans > 0.8 * len(texts) or (not any(texts) and any(p.drawings for p in file.pages)):
-        raise InputError(f"{source.path} is a scan: its pages are pictures, with no text. {_OCR}")
+        problem = Message(
+            "{file} is a scan: its pages are pictures, with no text.", file=source.path
+        )
+        raise InputError(Message.joined([problem, _OCR]))
     if not any(texts):
-        raise InputError(f"{source.path} has no text on its pages. Check that it is the book.")
+        raise InputError(
+            Message("{file} has no text on its pages. Check that it is the book.", file=source.path)
+        )
     sample = "".join("".join(text[:400] for text in texts[:: len(texts) // 50 + 1]).split())
     if (
         len(sample) > 200
         and sum(c.isalnum() or c == "." or c > "\u036f" for c in sample) < len(sample) / 2
     ):
-        raise InputError(f"{source.path} has fonts that don't say which letters they draw. {_OCR}")
+        problem = Message(
+            "{file} has fonts that don't say which letters they draw.", file=source.path
+        )
+        raise InputError(Message.joined([problem, _OCR]))
 
 
 def _with_levels(blocks: list[Block], marks: list[bookmarks.Bookmark]) -> list[Block]:
@@ -157,9 +192,9 @@ def _title(file: _File) -> str:
     return tidy(title.replace(BREAK, "-")) if 2 < len(plain(title)) < 100 else ""
 
 
-def _span(pages: list[Page]) -> str:
-    """Pages by their printed numbers, as in "pages iv–vi, 12"."""
-    runs: list[list[Page]] = []
+def _on_pages(what: Message, pages: list[PageLayout]) -> Message:
+    """Add the pages' printed numbers to a name, as in "the index (pages iv–vi, 12)"."""
+    runs: list[list[PageLayout]] = []
     for page in pages:
         if runs and runs[-1][-1].index == page.index - 1:
             runs[-1].append(page)
@@ -167,4 +202,6 @@ def _span(pages: list[Page]) -> str:
             runs.append([page])
     ends = [dict.fromkeys(p.label or str(p.sheet + 1) for p in (run[0], run[-1])) for run in runs]
     listed = ", ".join("–".join(pair) for pair in ends[:8]) + ", …" * (len(runs) > 8)
-    return f"page{'s' * (len(pages) > 1)} {listed}"
+    return Message.plural(
+        "{what} (page {pages})", "{what} (pages {pages})", len(pages), what=what, pages=listed
+    )

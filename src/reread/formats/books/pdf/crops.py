@@ -12,6 +12,7 @@ from PIL import Image
 from reread.errors import InputError
 from reread.formats.books.pdf.engine import LOCK
 from reread.formats.books.pdf.layout import Box, Region
+from reread.messages import Message
 
 _TYPE_PIXELS = 20
 _MOST_PIXELS = 1100
@@ -88,7 +89,9 @@ class Crops(Mapping[str, bytes]):
                 crop = (box.left, height - box.bottom, width - box.right, box.top)
                 bitmap = page.render(scale, crop=crop, draw_annots=False, rev_byteorder=True)
             except (pdfium.PdfiumError, ValueError):
-                raise InputError(f"Page {index + 1} of the PDF can't be drawn.") from None
+                raise InputError(
+                    Message("Page {number} of the PDF can't be drawn.", number=index + 1)
+                ) from None
             picture = bitmap.to_pil().convert("RGB")
             bitmap.close()
         return _encode(picture, name.endswith("jpg"))

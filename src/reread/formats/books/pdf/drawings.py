@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from pypdfium2 import raw
 
-from reread.formats.books.pdf.answers import ask, upright
+from reread.formats.books.pdf.batch_calls import ask, upright
 from reread.formats.books.pdf.engine import unchecked
-from reread.formats.books.pdf.layout import Box, Drawing, Page
+from reread.formats.books.pdf.layout import Box, Drawing, PageLayout
 
 
 def drawings_of(
-    holder: Any, page: Page, bounds: tuple[float, ...], matrix: raw.FS_MATRIX | None = None
+    holder: Any, page: PageLayout, bounds: tuple[float, ...], matrix: raw.FS_MATRIX | None = None
 ) -> list[Drawing]:
     """What a page draws, or with a `matrix`, what a form does that wraps a whole page."""
     prefix = "FPDFFormObj" if matrix else "FPDFPage"

@@ -15,11 +15,14 @@ from pypdfium2 import raw
 from reread import limits
 from reread.errors import InputError
 from reread.formats.io.source import Source
+from reread.formats.io.wording import (
+    DOWNLOAD_AGAIN,
+)
+from reread.messages import Message
 
 LOCK = threading.RLock()
 """PDFium may be entered by one thread at a time, even for different files."""
 
-AGAIN = "Download or export it again."
 _STEP = 1024
 
 
@@ -27,22 +30,30 @@ def open_pdf(source: Source) -> pdfium.PdfDocument:
     """The caller holds `LOCK`, and closes the document."""
     if b"%%EOF" not in source.data.rstrip(b"\0")[-16_384:]:
         # PDFium would read what is there, and the book would lack its last chapters unnoticed.
-        raise InputError(f"{source.path} is cut short: the end of the PDF is missing. {AGAIN}")
+        problem = Message("{file} is cut short: the end of the PDF is missing.", file=source.path)
+        raise InputError(Message.joined([problem, DOWNLOAD_AGAIN]))
     _check_streams(source)
     try:
         document = pdfium.PdfDocument(source.data)
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise InputError(
-                f"{source.path} is locked with a password. Open it with the password, save or "
-                "print it as a PDF without one, and give that copy."
+                Message(
+                    "{file} is locked with a password. Open it with the password, save or print "
+                    "it as a PDF without one, and give that copy.",
+                    file=source.path,
+                )
             ) from None
         if error.err_code == raw.FPDF_ERR_SECURITY:
             raise InputError(
-                f"{source.path} is locked by copy protection (DRM). "
-                "Ask the publisher for a PDF or EPUB without it."
+                Message(
+                    "{file} is locked by copy protection (DRM). Ask the publisher for a PDF or "
+                    "EPUB without it.",
+                    file=source.path,
+                )
             ) from None
-        raise InputError(f"{source.path} is a damaged PDF, and can't be opened. {AGAIN}") from None
+        problem = Message("{file} is a damaged PDF, and can't be opened.", file=source.path)
+        raise InputError(Message.joined([problem, DOWNLOAD_AGAIN])) from None
     if len(document) > limits.PAGES.most:
         pages = len(document)
         document.close()
@@ -53,12 +64,13 @@ def open_pdf(source: Source) -> pdfium.PdfDocument:
 def _check_streams(source: Source) -> None:
     """PDFium unpacks a stream whole, so one that grows a hundredfold is measured first."""
     data = source.data
+    where = Message("A part of {file}, when unpacked,", file=source.path)
     for match in re.finditer(rb"stream\r?\n(?=x)", data):
         unpacker, size = zlib.decompressobj(), 0
         with suppress(zlib.error):
             for start in range(match.end(), len(data), _STEP):
                 size += len(unpacker.decompress(data[start : start + _STEP]))
-                limits.BYTES.check(size, f"A part of {source.path}, when unpacked,")
+                limits.BYTES.check(size, where)
                 if unpacker.eof or size < 100 * (start + _STEP - match.end()):
                     break
 

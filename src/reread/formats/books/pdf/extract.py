@@ -15,11 +15,11 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from reread.formats.books.pdf.answers import Floats, ask, upright
+from reread.formats.books.pdf.batch_calls import Floats, ask, upright
 from reread.formats.books.pdf.direction import Letter, in_reading_order
 from reread.formats.books.pdf.drawings import drawings_of
 from reread.formats.books.pdf.engine import unchecked
-from reread.formats.books.pdf.layout import BREAK, Font, Page
+from reread.formats.books.pdf.layout import BREAK, Font, PageLayout
 from reread.formats.books.pdf.lines import GAP, Run, lines_of
 
 _BOLD = re.compile(
@@ -44,12 +44,12 @@ _CLASSES[ord("0") : ord("9") + 1] = _DIGIT
 _CLASSES[[ord(sign) for sign in "([“‘„«"]] = 3
 
 
-def read_page(document: pdfium.PdfDocument, index: int) -> Page:
+def read_page(document: pdfium.PdfDocument, index: int) -> PageLayout:
     """The caller holds the engine's lock."""
     sheet = document[index]
     try:
         text = sheet.get_textpage()
-        page = Page(index, index, 0, 0, [], [])
+        page = PageLayout(index, index, 0, 0, [], [])
         bounds = sheet.get_bbox()
         page.lines = lines_of(_runs(text.raw, page, bounds))
         page.width, page.height = bounds[2] - bounds[0], bounds[3] - bounds[1]
@@ -95,7 +95,7 @@ def _in_order(
     )
 
 
-def _runs(text: Any, page: Page, bounds: tuple[float, ...]) -> list[Run]:
+def _runs(text: Any, page: PageLayout, bounds: tuple[float, ...]) -> list[Run]:
     """Also notes on the page which way its text runs."""
     codes, positions = _in_order(text, _characters(text), bounds)
     classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])

@@ -10,7 +10,7 @@ from reread.formats.books.pdf.layout import (
     Drawing,
     Font,
     Line,
-    Page,
+    PageLayout,
     around,
     rows_of,
     text_of,
@@ -20,7 +20,7 @@ from reread.formats.books.pdf.paragraphs import CAPTION, ITEM
 _TOUCH = 5.0
 
 
-def mark_figures(pages: list[Page], body: Body) -> None:
+def mark_figures(pages: list[PageLayout], body: Body) -> None:
     """Put one line in the place of each figure and its labels."""
     uses = Counter(spot for page in pages for spot in set(map(_spot, page.drawings)))
     for page in pages:
@@ -50,7 +50,7 @@ def _inside(box: Box, lines: list[Line]) -> list[Line]:
     ]
 
 
-def _is_backdrop(drawing: Drawing, page: Page) -> bool:
+def _is_backdrop(drawing: Drawing, page: PageLayout) -> bool:
     box = drawing.box
     if box.width * box.height < 0.55 * page.width * page.height:
         return False
@@ -58,7 +58,7 @@ def _is_backdrop(drawing: Drawing, page: Page) -> bool:
     return plain or len(_inside(box, page.lines)) > 0.9 * len(page.lines) > 0
 
 
-def _outside_lines(page: Page, body: Body) -> list[Drawing]:
+def _outside_lines(page: PageLayout, body: Body) -> list[Drawing]:
     """Deal with the small marks among the words: bullets, and formulas drawn as shapes."""
     rest = []
     by_height: dict[int, list[Line]] = {}
@@ -106,7 +106,7 @@ def _merged(drawings: list[Drawing]) -> Drawing:
     )
 
 
-def _mark(page: Page, drawings: list[Drawing], body: Body) -> None:
+def _mark(page: PageLayout, drawings: list[Drawing], body: Body) -> None:
     figures: list[Drawing] = []
     for cluster in _clusters(drawings + _between_rules(page, drawings)):
         width, height = cluster.box.width / body.size, cluster.box.height / body.size
@@ -131,7 +131,7 @@ def _mark(page: Page, drawings: list[Drawing], body: Body) -> None:
         page.lines = [*(line for line in page.lines if line not in gone), line]
 
 
-def _between_rules(page: Page, drawings: list[Drawing]) -> list[Drawing]:
+def _between_rules(page: PageLayout, drawings: list[Drawing]) -> list[Drawing]:
     """The tables that have rules across them only."""
     rules: dict[tuple[int, int], list[Box]] = {}
     for box, _, _ in drawings:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.books.pdf.layout import Body, Line, Page, plain, rows_of, text_of
+from reread.formats.books.pdf.layout import Body, Line, PageLayout, plain, rows_of, text_of
 
 _ROMAN = [
     tens + ones
@@ -25,7 +25,7 @@ _NEAR = 4
 class _Edge(NamedTuple):
     """One of the outermost rows of a page. `slot` is its distance from that edge."""
 
-    page: Page
+    page: PageLayout
     row: list[Line]
     text: str
     slot: int
@@ -47,7 +47,7 @@ class _Count(NamedTuple):
         return self.prefix + (_ROMAN[number] if self.roman else str(number))
 
 
-def remove_furniture(pages: list[Page], body: Body) -> list[str]:
+def remove_furniture(pages: list[PageLayout], body: Body) -> list[str]:
     """Take out what repeats at the pages' edges, label the pages, and return what was taken."""
     edges = [edge for page in pages for edge in _edges(page, body)]
     folios = _folios(edges, len(pages), body.size)
@@ -87,7 +87,7 @@ def remove_furniture(pages: list[Page], body: Body) -> list[str]:
     return taken
 
 
-def _edges(page: Page, body: Body) -> list[_Edge]:
+def _edges(page: PageLayout, body: Body) -> list[_Edge]:
     rows = rows_of(page.lines)
     found = []
     for inwards, origin in ((rows, 0.0), (rows[::-1], page.height)):
@@ -145,7 +145,7 @@ def _folios(edges: list[_Edge], pages: int, size: float) -> dict[int, tuple[_Cou
     }
 
 
-def _label(pages: list[Page], counts: dict[int, _Count]) -> None:
+def _label(pages: list[PageLayout], counts: dict[int, _Count]) -> None:
     """Trust the file's own labels unless the print contradicts them."""
     agreed = sum(
         p.label.lower() == counts[p.index].label(p.index).lower()

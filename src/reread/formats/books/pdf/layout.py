@@ -99,7 +99,7 @@ def _letters(text: str) -> int:
 
 
 @dataclass(slots=True, eq=False)
-class Page:
+class PageLayout:
     """`sheet` is its place in the file, and `index` in the book. `label` is its printed number.
 
     `turns` are the quarter turns that set its text upright.
@@ -119,7 +119,7 @@ class Page:
 class Region(NamedTuple):
     """A part of a page that can be shown as a picture."""
 
-    page: Page
+    page: PageLayout
     box: Box
     photo: bool = False
 
@@ -143,7 +143,7 @@ class Block:
     pictures: list[Region] = field(default_factory=list)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> PageLayout:
         return self.regions[0].page
 
     @property
@@ -173,7 +173,7 @@ class Body(NamedTuple):
     leading: float
 
 
-def body_of(pages: list[Page]) -> Body:
+def body_of(pages: list[PageLayout]) -> Body:
     styles: Counter[tuple[float, Font]] = Counter()
     steps: Counter[tuple[float, float]] = Counter()
     for page in pages:

@@ -8,7 +8,7 @@ from reread.formats.books.pdf.layout import (
     Block,
     Body,
     Line,
-    Page,
+    PageLayout,
     Region,
     around,
     ends_sentence,
@@ -27,7 +27,7 @@ _FUNCTIONS = {"sin", "cos", "tan", "log", "lim", "exp", "mod", "gcd", "det", "ma
 _NO_SPACES = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
 
-def blocks_of(page: Page, lines: list[Line], body: Body) -> list[Block]:
+def blocks_of(page: PageLayout, lines: list[Line], body: Body) -> list[Block]:
     if not lines:
         return []
     text = [line for line in lines if len(line.text) > 30 and not line.figure] or lines
@@ -143,7 +143,7 @@ def _opens_bold(line: Line) -> bool:
     return bool(line.bold) and line.text.startswith(line.bold[0]) and not line.all_bold
 
 
-def _block(page: Page, lines: list[Line], kind: PassageKind) -> Block:
+def _block(page: PageLayout, lines: list[Line], kind: PassageKind) -> Block:
     if kind in ("code", "table"):
         text = "\n".join([line.text for line in lines])
         text = text.replace("\t", " | " if kind == "table" else " ").replace(BREAK + "\n", "-\n")

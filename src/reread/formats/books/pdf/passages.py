@@ -6,12 +6,12 @@ from reread.content import Passage, Place
 from reread.formats.books.pdf.crops import Crops
 from reread.formats.books.pdf.headings import LABELLED, run_in
 from reread.formats.books.pdf.hyphens import Hyphens
-from reread.formats.books.pdf.layout import BREAK, Block, Body, Page, Region
+from reread.formats.books.pdf.layout import BREAK, Block, Body, PageLayout, Region
 from reread.formats.books.stream import MINOR, Heading, Item
 from reread.formats.markup.tex import escape, tidy
 
 
-def place_of(page: Page, file: str) -> Place:
+def place_of(page: PageLayout, file: str) -> Place:
     """The anchor is what opens a PDF at that page, after a # in its address."""
     return Place(file, anchor=f"page={page.sheet + 1}", page=page.label)
 

@@ -3,12 +3,12 @@
 import re
 from statistics import median
 
-from reread.formats.books.pdf.layout import Block, Body, Box, Page, Region
+from reread.formats.books.pdf.layout import Block, Body, Box, PageLayout, Region
 
 _CONTINUED = re.compile(r"(?i)\s*(\((\d+(/\d+)?|cont\w*['’.]?d?|forts\w*\.?)\)|[,–-] cont\w*\.?)$")
 
 
-def is_deck(pages: list[Page], body: Body) -> bool:
+def is_deck(pages: list[PageLayout], body: Body) -> bool:
     """Wide pages with few words in large type."""
     wide = [page for page in pages if page.width > 1.2 * page.height]
     if len(wide) < 0.8 * len(pages):
@@ -44,7 +44,7 @@ def slides_of(pages: list[list[Block]]) -> list[Block]:
     return found
 
 
-def _title(blocks: list[Block], page: Page) -> Block | None:
+def _title(blocks: list[Block], page: PageLayout) -> Block | None:
     named = [b for b in blocks if len(b.text) < 150 and re.search(r"[^\W\d]{2}", b.text)]
     named = [
         block for block in named if not block.lines[0].figure and not block.text.startswith("- ")

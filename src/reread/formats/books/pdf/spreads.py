@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from reread.formats.books.pdf.layout import Page
+from reread.formats.books.pdf.layout import PageLayout
 
 
-def single_pages(sheets: list[Page]) -> list[Page]:
+def single_pages(sheets: list[PageLayout]) -> list[PageLayout]:
     """A spread is known by its two page numbers, so two columns on a wide page are left alone."""
     if sum(map(_has_two_numbers, sheets)) < max(2, 0.4 * len(sheets)):
         return sheets
-    pages: list[Page] = []
+    pages: list[PageLayout] = []
     for sheet in sheets:
         middle = sheet.width / 2
         for left in (True, False) if sheet.width > sheet.height else (None,):
@@ -20,7 +20,7 @@ def single_pages(sheets: list[Page]) -> list[Page]:
     return pages
 
 
-def _has_two_numbers(sheet: Page) -> bool:
+def _has_two_numbers(sheet: PageLayout) -> bool:
     if sheet.width < sheet.height:
         return False
     numbers: tuple[set[int], set[int]] = (set(), set())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reread.content import Place, Skipped
 from reread.errors import InputError
-from reread.formats.io.files import Images
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of
 from reread.formats.markup.tex import escape, whole

@@ -11,10 +11,11 @@ from reread import limits
 from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import cnxml_files
-from reread.formats.books.cnxml_module import ModuleReader
-from reread.formats.books.cnxml_text import Renderer, classes
+from reread.formats.books.cnxml.module import ModuleReader
+from reread.formats.books.cnxml.render import Renderer, classes
 from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.io.files import Files, Folder, Images
+from reread.formats.io.files import Files, Folder
+from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of, parse_xml, text_of
 from reread.messages import Message
@@ -24,9 +25,13 @@ _CHAPTER, _SECTION = 1, 2
 
 def read_document(source: Source, book: str | None) -> Document:
     files, name = _home(source) if source.container == "text" else _choose(source.files, book)
-    top = parse_xml(source if source.container == "text" else files.source(name))
+    top = parse_xml(source if source.container == "text" else Source.of(files, name))
     if name_of(top) not in ("collection", "document"):
-        raise InputError(f"{source.path} is no CNXML collection or module. Name the book's folder.")
+        raise InputError(
+            Message(
+                "{file} is no CNXML collection or module. Name the book's folder.", file=source.path
+            )
+        )
     language = text_of(top.find("{*}metadata/{*}language"))
     reader = _Repository(files, language)
     if name_of(top) == "collection":
@@ -57,7 +62,7 @@ def _choose(files: Files, book: str | None) -> tuple[Files, str]:
     paths, folder = cnxml_files(files), files.path
     if len(paths) == 1:
         return files, paths[0]
-    names = {path: (_slug(path), _title(parse_xml(files.source(path)))) for path in paths}
+    names = {path: (_slug(path), _title(parse_xml(Source.of(files, path)))) for path in paths}
     wanted = (book or "").casefold()
     exact = [path for path, known in names.items() if wanted in map(str.casefold, known)]
     partial = [path for path, known in names.items() if wanted in " ".join(known).casefold()]
@@ -94,7 +99,7 @@ class _Repository:
                 continue
             document, path = self._load(entry.get("document", ""))
             if "preface" in classes(document):
-                why = "a preface is about the book, not its subject"
+                why = Message("a preface is about the book, not its subject")
                 yield Skipped(_title(document), why, Place(path, 1))
             elif "appendix" in classes(document) or (groups and i > groups[-1]):
                 yield from self.module(document, path, _CHAPTER, chr(ord("A") + appendices % 26))
@@ -135,10 +140,14 @@ class _Repository:
     def _load(self, module: str) -> tuple[Element, str]:
         if not (path := self._path(module)):
             raise InputError(
-                f"{self._root} has no modules/{module}/index.cnxml of its own, which the "
-                "collection names. Download the whole repository again."
+                Message(
+                    "{folder} has no modules/{module}/index.cnxml of its own, which the "
+                    "collection names. Download the whole repository again.",
+                    folder=self._root,
+                    module=module,
+                )
             )
-        source = self._files.source(path)
+        source = Source.of(self._files, path)
         self._bytes += len(source.data)
         limits.BYTES.check(self._bytes, self._root)
         document = parse_xml(source)
@@ -149,5 +158,5 @@ class _Repository:
         """The title of a module that a link names, or "" if it is in another book."""
         if module not in self._titles:
             path = self._path(module)
-            self._titles[module] = _title(parse_xml(self._files.source(path))) if path else ""
+            self._titles[module] = _title(parse_xml(Source.of(self._files, path))) if path else ""
         return self._titles[module]

@@ -5,6 +5,8 @@ import re
 from reread import limits
 from reread.content import Place, Skipped
 from reread.formats.io.files import Files
+from reread.formats.io.source import Source
+from reread.messages import Message
 
 _INCLUDE = re.compile(
     r"(?<!\\)\{\{#(?:include|rustdoc_include|playground) +([^\s{}:]+):?([^\s{}]*)[^{}\n]*\}\}"
@@ -24,12 +26,13 @@ def with_includes(text: str, files: Files, name: str) -> tuple[str, list[Skipped
             reference = match[1] or match[3] or match[4]
             found = files.find(base, reference)
             if not found or found in path or len(path) > _DEEPEST or re.search(r"(^|/)\.", found):
-                why = "it is not in the book's own folder, is hidden, or includes itself"
-                skipped.append(Skipped(f"the included file {reference[:80]}", why, Place(base)))
+                what = Message("the included file {name}", name=reference[:80])
+                why = Message("it is not in the book's own folder, is hidden, or includes itself")
+                skipped.append(Skipped(what, why, Place(base)))
                 return ""
             length, count = length + files.size(found), count + 1
             limits.INCLUDED.check(length + 1000 * count, files.path / name)
-            whole = files.source(found).text if files.size(found) else ""
+            whole = Source.of(files, found).text if files.size(found) else ""
             return expand(_part(whole, match[2] or ""), found, (*path, found))
 
         return _INCLUDE.sub(include, text)

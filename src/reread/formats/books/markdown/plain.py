@@ -1,4 +1,4 @@
-"""Books in Markdown.
+"""Read plain Markdown without the parser, which is many times slower.
 
 Most of a textbook is plain paragraphs and headings, which need no parser. Each run of those is
 read here and replaced by a one-line stand-in; markdown-it sees only what is left, if anything is.
@@ -8,17 +8,13 @@ import re
 from typing import NamedTuple
 
 from reread import limits
-from reread.content import Passage, Place, Skipped
-from reread.formats.books.dialects import standard
-from reread.formats.books.includes import with_includes
-from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.io.files import Images
-from reread.formats.io.source import Source
+from reread.content import Passage, Place
+from reread.formats.books.stream import Heading, Item
+from reread.formats.books.wrapping import OWN_LINE, paragraphs
 from reread.formats.markup.tex import MATHS, tidy
 
 STAND_IN = "\ufdd0"  # a code point that Unicode keeps out of all text
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'-]+ ?:)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _HEADING = re.compile(r"(#{1,6}) +([^#{\n]+)")
 _BLOCK_START = re.compile(r"[-\s#>+*_=~`|<:!$\\]|\d{1,9}[.)](?:\s|$)|\[[^\]]*\]:")
 _INLINE = {
@@ -31,8 +27,6 @@ _INLINE = {
     "\\": re.compile(r"\\"),
     "]": re.compile(r"\][(\[]|\[\^"),
 }
-OWN_LINE = re.compile(r"\(?[a-hA-H][.)] |\d{1,3}[.)] |(?:Answer|Solution|Svar|Antwort|Lösung):")
-"""How a line starts that stays a line of its own in a paragraph: a choice, an item or an answer."""
 
 
 class Run(NamedTuple):
@@ -42,39 +36,7 @@ class Run(NamedTuple):
     items: list[Item]
 
 
-def read_document(source: Source, book: str | None) -> Document:
-    return read_markdown(source.text, source)
-
-
-def read_markdown(text: str, source: Source) -> Document:
-    """`source` is the file that the text comes from."""
-    files, name = source.home
-    images, fields = Images(files), {}
-    notes: list[Skipped] = []
-    if front := _FRONT_MATTER.match(text):
-        pairs = re.findall(r"^(\w+): *([\"']?)(.*?)\2 *$", front[1], re.MULTILINE)
-        fields = {key.lower(): tidy(value) for key, _, value in pairs}
-        text = "\n" * front[0].count("\n") + text[front.end() :]
-    if "{" in text:
-        text, notes = with_includes(text, files, name)
-        text = standard(text)
-    items = _items(text.replace(STAND_IN, ""), source, images) + notes + images.skipped()
-    language = fields.get("lang") or fields.get("language", "")
-    return Document(items, source.path.stem, images, fields.get("title", ""), language)
-
-
-def _items(text: str, source: Source, images: Images) -> list[Item]:
-    name = source.home[1]
-    limits.PASSAGES.check(text.count("\n\n"), source.path)
-    rest, lines, runs = _take_plain_runs(text, name)
-    if len(rest) == len(runs):
-        return [item for run in runs for item in run.items]
-    from reread.formats.books.markdown_blocks import parse
-
-    return parse("\n\n".join(rest) + "\n", lines, runs, source.path, name, images)
-
-
-def _take_plain_runs(text: str, name: str) -> tuple[list[str], list[int], list[Run]]:
+def take_plain_runs(text: str, name: str) -> tuple[list[str], list[int], list[Run]]:
     """The blocks left for the parser, the source line of each of their lines, and the runs."""
     rest: list[str] = []
     lines: list[int] = []
@@ -127,22 +89,3 @@ def _read_plain(block: str, place: Place) -> list[Item] | None:
         )
         for offset, part in paragraphs(lines)
     ]
-
-
-def paragraphs(lines: list[str]) -> list[tuple[int, list[str]]]:
-    """The offset and lines of each paragraph, for text that has no empty lines between them.
-
-    A sentence's end closes a paragraph on a line too long to be wrapped, or after a page of text.
-    """
-    found: list[tuple[int, list[str]]] = []
-    start = length = 0
-    for end, line in enumerate(lines, 1):
-        length += len(line)
-        if end == len(lines) or (
-            (len(line) > 200 or length > 2000)
-            and line.rstrip().endswith((".", "!", "?", "。"))
-            and not OWN_LINE.match(lines[end])
-        ):
-            found.append((start, lines[start:end]))
-            start, length = end, 0
-    return found

@@ -13,12 +13,18 @@ from reread.content import Exercise, Passage, Place, Skipped
 from reread.errors import InputError, LimitError
 from reread.formats.books.stream import MINOR, Document, Heading, Item
 from reread.formats.detect import detect
-from reread.formats.io.files import Files, Images
+from reread.formats.io.files import Files
+from reread.formats.io.images import Images
+from reread.formats.io.source import Source
+from reread.formats.io.wording import (
+    CONTENT_NAMES,
+)
+from reread.messages import Message
 
 _log = logging.getLogger(__name__)
 
 
-class Page(NamedTuple):
+class TocEntry(NamedTuple):
     """A line of a book's own table of contents. One with no `file` is only a heading."""
 
     file: str
@@ -38,11 +44,13 @@ class Chapters:
     def read(self, name: str) -> Document:
         """A file's content, or a note of why there is none. One bad file doesn't stop a book."""
         if name not in self.files:
-            return _skipped(name, "it is missing, or links to a file outside the book's folder")
+            return _skipped(
+                name, Message("it is missing, or links to a file outside the book's folder")
+            )
         if not self.files.size(name):
-            return _skipped(name, "it is empty")
+            return _skipped(name, Message("it is empty"))
         try:
-            source = self.files.source(name)
+            source = Source.of(self.files, name)
             self._bytes += len(source.data) * (source.container == "text")
             limits.BYTES.check(self._bytes, self.files.path)
             if source.container == "zip":
@@ -50,18 +58,23 @@ class Chapters:
                 limits.UNPACKED.check(self._unpacked, self.files.path)
             found = detect(source, "book")
             if found.holds != "book":
-                return _skipped(name, f"it holds {found.holds} ({found.name}), not book text")
-            if found.module in ("books.folder", "books.cartridge", "books.projects"):
-                return _skipped(name, "it is an archive of its own")
+                why = Message(
+                    "it holds {content} ({format}), not book text",
+                    content=CONTENT_NAMES[found.holds],
+                    format=found.name,
+                )
+                return _skipped(name, why)
+            if found.module.startswith("folders."):
+                return _skipped(name, Message("it is an archive of its own"))
             document = found.reader().read_document(source, None)
         except LimitError:
             raise
         except InputError as error:
             _log.warning("Left out of the book: %s", error)
-            return _skipped(name, str(error).removeprefix(f"{self.files.path / name} "))
+            return _skipped(name, error.message.relative_to(self.files.path))
         texts = tuple(item.text for item in document.items if isinstance(item, Passage))
         if len(texts) > 2 and (first := self._seen.setdefault(hash(texts), name)) != name:
-            return _skipped(name, f"it repeats {first}")
+            return _skipped(name, Message("it repeats {file}", file=first))
         self._language = self._language or document.language
         return self._adopt(document, name, own_names=source.container != "text")
 
@@ -74,12 +87,12 @@ class Chapters:
             return document
         return document._replace(items=[_moved(item, name, prefix) for item in document.items])
 
-    def follow(self, pages: list[Page]) -> list[Item]:
+    def follow(self, pages: list[TocEntry]) -> list[Item]:
         """Read the pages of a table of contents, each at its depth."""
         limits.FILES.check(len(pages), self.files.path)
         items: list[Item] = []
         done = {""}
-        for page, following in zip(pages, [*pages[1:], Page("")], strict=False):
+        for page, following in zip(pages, [*pages[1:], TocEntry("")], strict=False):
             if page.file not in done:
                 done.add(page.file)
                 items += at_depth(self.read(page.file), page, following.depth > page.depth)
@@ -93,7 +106,7 @@ class Chapters:
         return Document(items, name, self.images, title, language or self._language)
 
 
-def _skipped(name: str, why: str) -> Document:
+def _skipped(name: str, why: Message) -> Document:
     return Document([Skipped(name, why, Place(name))], name, {})
 
 
@@ -121,7 +134,7 @@ def levels_in(items: list[Item]) -> list[int]:
     return [i.level for i in items if isinstance(i, Heading) and i.level != MINOR and not i.role]
 
 
-def at_depth(document: Document, page: Page, has_children: bool = False) -> list[Item]:
+def at_depth(document: Document, page: TocEntry, has_children: bool = False) -> list[Item]:
     """A file under one heading of its own, so that its text never joins the file before it.
 
     Where other pages stand below this one, its own subheadings only group its passages.

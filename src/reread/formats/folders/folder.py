@@ -10,12 +10,22 @@ from reread import limits
 from reread.content import Passage, Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import SUFFIXES, WEB_SUFFIXES
-from reread.formats.books.chapters import Chapters, Page, at_depth, levels_in, shifted
 from reread.formats.books.numbering import split_number
-from reread.formats.books.site import drop_frame, site_order
-from reread.formats.books.stream import Document, Heading, Item
-from reread.formats.io.files import IMAGE_SUFFIXES, Files, is_hidden
+from reread.formats.books.stream import (
+    NOT_PART_OF_BOOK,
+    Document,
+    Heading,
+    Item,
+)
+from reread.formats.folders.chapters import Chapters, TocEntry, at_depth, levels_in, shifted
+from reread.formats.folders.site import drop_frame, site_order
+from reread.formats.io.files import Files, is_hidden
+from reread.formats.io.images import IMAGE_SUFFIXES
 from reread.formats.io.source import Source
+from reread.formats.io.wording import (
+    first_and_more,
+)
+from reread.messages import Message
 
 _NOT_THE_BOOK = re.compile(
     r"(licen[cs]e|copying|contributing|changelog|code_of_conduct)(\..*)?|"
@@ -29,8 +39,11 @@ def read_document(source: Source, book: str | None) -> Document:
     names, notes = _chapter_files(files)
     if not names:
         raise InputError(
-            f"{source.path} holds no files that Reread reads as a book, such as PDF, EPUB, DOCX, "
-            "HTML or Markdown. Name the book's own folder."
+            Message(
+                "{folder} holds no files that Reread reads as a book, such as PDF, EPUB, DOCX, "
+                "HTML or Markdown. Name the book's own folder.",
+                folder=source.path,
+            )
         )
     chapters = Chapters(files)
     pages = site_order(files, names)
@@ -67,18 +80,19 @@ def _chapter_files(files: Files) -> tuple[list[str], list[Item]]:
         if suffix.lower() not in ranks:
             others += [name] if suffix.lower() not in _ASSETS else []
         elif _NOT_THE_BOOK.fullmatch(posixpath.basename(name).lower()):
-            notes.append(Skipped(name, "it is about the book, not part of it", Place(name)))
+            notes.append(Skipped(name, NOT_PART_OF_BOOK, Place(name)))
         elif chosen.setdefault(stem, name) != name:
-            notes.append(Skipped(name, f"{chosen[stem]} is read in its place", Place(name)))
+            why = Message("{file} is read in its place", file=chosen[stem])
+            notes.append(Skipped(name, why, Place(name)))
     if others:
-        more = f" and {len(others) - 1} more" if len(others) > 1 else ""
-        notes.append(Skipped(others[0] + more, "no book format has that ending"))
+        why = Message("no book format has that ending")
+        notes.append(Skipped(first_and_more(others), why))
     return sorted(chosen.values(), key=reading_order), notes
 
 
 def _without_copies(
-    pages: list[Page], documents: list[Document], notes: list[Item]
-) -> tuple[list[Page], list[Document]]:
+    pages: list[TocEntry], documents: list[Document], notes: list[Item]
+) -> tuple[list[TocEntry], list[Document]]:
     """A publisher's download may hold the whole book in one file, and each chapter again."""
     openings = [
         {
@@ -92,13 +106,14 @@ def _without_copies(
     kept = []
     for own, page, document in zip(openings, pages, documents, strict=True):
         if 5 <= len(own) <= len(whole) / 2 and len(own & whole) >= 0.7 * len(own):
-            notes.append(Skipped(page.file, f"its text is in {name.file} too", Place(page.file)))
+            why = Message("its text is in {file} too", file=name.file)
+            notes.append(Skipped(page.file, why, Place(page.file)))
         else:
             kept.append((page, document))
     return [page for page, _ in kept], [document for _, document in kept]
 
 
-def _placed(document: Document, page: Page) -> list[Item]:
+def _placed(document: Document, page: TocEntry) -> list[Item]:
     """A file with several chapters keeps them, and Markdown that opens with ## continues one."""
     levels = levels_in(document.items)
     first = next((item for item in document.items if not isinstance(item, Skipped)), None)

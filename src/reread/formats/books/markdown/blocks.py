@@ -8,12 +8,17 @@ from typing import Any
 from markdown_it.token import Token
 
 from reread import limits
-from reread.content import Passage, PassageKind, Place, Skipped
+from reread.content import Passage, PassageKind, Place
 from reread.formats.books.boxes import close_box, key_terms
-from reread.formats.books.markdown import OWN_LINE, STAND_IN, Run, paragraphs
-from reread.formats.books.markdown_syntax import parser
-from reread.formats.books.stream import Heading, Item
-from reread.formats.io.files import Images
+from reread.formats.books.markdown.plain import STAND_IN, Run
+from reread.formats.books.markdown.syntax import parser
+from reread.formats.books.stream import (
+    Heading,
+    Item,
+    uncaptioned_picture,
+)
+from reread.formats.books.wrapping import OWN_LINE, paragraphs
+from reread.formats.io.images import Images
 from reread.formats.markup.tex import escape, sanitise, text_of_html, tidy
 
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
@@ -127,7 +132,7 @@ class _Reader:
             html = re.sub(r"(?i)(<img\b[^<>]*?\s)src=([\"'])(.*?)\2", self._picture, html)
             html = sanitise(html).strip()
             if not text and "<img" in html:
-                self.skipped.append(Skipped("a picture", "it has no caption or alt text", place))
+                self.skipped.append(uncaptioned_picture(place))
         return [Passage("", text, kind, (), _terms(inlines), html, place)] if text else []
 
     def _picture(self, match: re.Match[str]) -> str:

@@ -10,12 +10,13 @@ from reread import limits
 from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import MARKDOWN_SUFFIXES, project_file
-from reread.formats.books.chapters import Chapters, Page
 from reread.formats.books.stream import Document
+from reread.formats.folders.chapters import Chapters, TocEntry
 from reread.formats.io.files import Files, is_hidden
 from reread.formats.io.source import Source
+from reread.messages import Message
 
-_ENTRY = re.compile(r"([ \t]*)([-*+] +)?\[(.{1,300}?)\]\(<?([^()<>]*)>?\)\s*")
+_SUMMARY_LINK = re.compile(r"([ \t]*)([-*+] +)?\[(.{1,300}?)\]\(<?([^()<>]*)>?\)\s*")
 _PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".ipynb", ".rst")
 
 
@@ -28,7 +29,7 @@ def read_document(source: Source, book: str | None) -> Document:
     items = chapters.follow(pages)
     listed = {page.file for page in pages}
     others = [n for n in files.names if n.endswith(_PAGE_SUFFIXES) and not is_hidden(n)]
-    why = "the book's table of contents doesn't list it"
+    why = Message("the book's table of contents doesn't list it")
     items += [Skipped(n, why, Place(n)) for n in others if n not in listed and "SUMMARY" not in n]
     return chapters.document(items, title, language)
 
@@ -37,24 +38,24 @@ def _beside(base: str, name: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(base), name))
 
 
-def _mdbook(files: Files, name: str) -> tuple[list[Page], str, str]:
+def _mdbook(files: Files, name: str) -> tuple[list[TocEntry], str, str]:
     """mdBook numbers the pages in SUMMARY.md's lists, and prints those numbers."""
     try:
-        settings = tomllib.loads(files.source(name).text) if name.endswith(".toml") else {}
+        settings = tomllib.loads(Source.of(files, name).text) if name.endswith(".toml") else {}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{files.path / name} can't be read ({error}). Correct it.") from None
+        raise _unreadable(files.path / name, error) from None
     about = _mapping(settings.get("book"))
     unnumbered = _mapping(_mapping(settings.get("output")).get("html")).get("no-section-label")
     summary = (
         _beside(name, f"{about.get('src', 'src')}/SUMMARY.md") if name.endswith(".toml") else name
     )
-    pages: list[Page] = []
+    pages: list[TocEntry] = []
     counts: list[tuple[int, int]] = []  # the indent and the count at each depth
-    text = re.sub(r"<!--(?:(?!<!--).)*?-->", "", files.source(summary).text, flags=re.S)
-    for entry in filter(None, map(_ENTRY.fullmatch, text.split("\n"))):
+    text = re.sub(r"<!--(?:(?!<!--).)*?-->", "", Source.of(files, summary).text, flags=re.S)
+    for entry in filter(None, map(_SUMMARY_LINK.fullmatch, text.split("\n"))):
         file = entry[4] and (files.find(summary, entry[4]) or entry[4])
         if not entry[2]:
-            pages.append(Page(file, 1, entry[3]))
+            pages.append(TocEntry(file, 1, entry[3]))
             continue
         indent, count = len(entry[1].expandtabs(4)), 0
         while counts and counts[-1][0] >= indent:
@@ -62,11 +63,11 @@ def _mdbook(files: Files, name: str) -> tuple[list[Page], str, str]:
         counts.append((indent, count + 1))
         limits.NESTING.check(len(counts), files.path / summary)
         number = "" if unnumbered else ".".join(str(count) for _, count in counts)
-        pages.append(Page(file, len(counts), entry[3].replace("`", ""), number))
+        pages.append(TocEntry(file, len(counts), entry[3].replace("`", ""), number))
     return pages, str(about.get("title", "")), str(about.get("language", ""))
 
 
-def _from_yaml(files: Files, name: str) -> tuple[list[Page], str, str]:
+def _from_yaml(files: Files, name: str) -> tuple[list[TocEntry], str, str]:
     whole = _yaml(files, name)
     about = _mapping(whole)
     if name.endswith("_toc.yml"):
@@ -86,7 +87,7 @@ def _from_yaml(files: Files, name: str) -> tuple[list[Page], str, str]:
     return pages, str(about.get("title", "")), str(about.get("lang") or about.get("language", ""))
 
 
-def _pages(files: Files, base: str, entry: object, depth: int) -> Iterator[Page]:
+def _pages(files: Files, base: str, entry: object, depth: int) -> Iterator[TocEntry]:
     """Parts and captions only group chapters, so they add no depth."""
     if isinstance(entry, list):
         yield from (page for inner in entry for page in _pages(files, base, inner, depth))
@@ -94,10 +95,10 @@ def _pages(files: Files, base: str, entry: object, depth: int) -> Iterator[Page]
     fields = {"file": entry} if isinstance(entry, str) else _mapping(entry)
     if file := fields.get("file"):
         found = (files.find(base, f"{file}{suffix}") for suffix in ("", *_PAGE_SUFFIXES))
-        yield Page(next(filter(None, found), str(file)), depth, str(fields.get("title", "")))
+        yield TocEntry(next(filter(None, found), str(file)), depth, str(fields.get("title", "")))
     elif pattern := fields.get("glob") or fields.get("pattern"):
         names = files.glob(_beside(base, str(pattern)))
-        yield from (Page(name, depth) for name in names if name.endswith(_PAGE_SUFFIXES))
+        yield from (TocEntry(name, depth) for name in names if name.endswith(_PAGE_SUFFIXES))
     for key in (
         "parts",
         "subtrees",
@@ -134,7 +135,13 @@ def _yaml(files: Files, name: str) -> Any:
 
     limits.SETTINGS.check(files.size(name), files.path / name)
     try:
-        return yaml.load(files.source(name).text, Loader)
+        return yaml.load(Source.of(files, name).text, Loader)
     except yaml.YAMLError as error:
-        problem = " ".join(str(error).split())[:200]
-        raise InputError(f"{files.path / name} can't be read ({problem}). Correct it.") from None
+        raise _unreadable(files.path / name, error) from None
+
+
+def _unreadable(file: object, error: Exception) -> InputError:
+    reason = " ".join(str(error).split())[:200]
+    return InputError(
+        Message("{file} can't be read ({reason}). Correct it.", file=file, reason=reason)
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.banks.signs import ANSWER, NUMBER, OPTION
+from reread.formats.banks.sniffing import ANSWER, NUMBER, OPTION
 
 _TYPE = re.compile(
     "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order|matching"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from reread.formats.io.files import Images
+from reread.formats.io.images import Images
 from reread.formats.io.xml import Element, name_of
 from reread.formats.markup import mathml
 from reread.formats.markup.tex import BREAK, Rendered, escape, finish, script

@@ -4,10 +4,15 @@ import re
 from itertools import pairwise
 
 from reread.formats.books.numbering import split_number
-from reread.formats.books.pdf.layout import Block, Body, Line, Page, plain, rows_of, text_of
+from reread.formats.books.pdf.layout import Block, Body, Line, PageLayout, plain, rows_of, text_of
+from reread.formats.books.stream import (
+    PART_NAMES,
+)
+from reread.messages import Message
 
-CONTENTS, INDEX, TITLE = "the table of contents", "the index", "the title pages"
-PREVIEWS = "lists of the headings to come"
+CONTENTS, INDEX = PART_NAMES["contents"], PART_NAMES["index"]
+TITLE = Message("the title pages")
+PREVIEWS = Message("lists of the headings to come")
 
 _ENTRY = re.compile(r"(?:\t|[.·…_] ?[.·…_]\s*)(\d{1,4}|[ivxl]{1,6})(?:\t|$)")
 _LOOSE_ENTRY = re.compile(r"^(?:\w+ )?\d+(?:\.\d+)*\.?\s.*[^\W\d][?)]? (\d{1,4})$")
@@ -16,9 +21,11 @@ _INDEXED = re.compile(r"[^\W\d][)”’.]?,? +\d{1,4}[a-z]{0,2}(?:[,–-] ?\d{1,
 _IMPRINT = re.compile(r"©|\bISBN\b|(?i:all rights reserved|copyright .{,6}\d{4})")
 
 
-def remove_listings(pages: list[Page], body: Body) -> dict[str, list[Page]]:
-    """Take them off the pages, and say which pages held each."""
-    found: dict[str, list[Page]] = {TITLE: [], CONTENTS: [], INDEX: []}
+def remove_front_and_back_matter(
+    pages: list[PageLayout], body: Body
+) -> dict[Message, list[PageLayout]]:
+    """Remove title pages, contents and indexes, and return the pages that held each."""
+    found: dict[Message, list[PageLayout]] = {TITLE: [], CONTENTS: [], INDEX: []}
     for page in pages:
         goes_on = {
             what for what, held in found.items() if held and held[-1].index == page.index - 1
@@ -35,7 +42,7 @@ def remove_listings(pages: list[Page], body: Body) -> dict[str, list[Page]]:
     return {what: held for what, held in found.items() if held}
 
 
-def _contents(page: Page, body: Body, last: int, goes_on: bool) -> list[Line]:
+def _contents(page: PageLayout, body: Body, last: int, goes_on: bool) -> list[Line]:
     """Rows of titles, each followed by a page number that is no lower than the one before."""
     if sum(line.text[-1] in "0123456789ivx" for line in page.lines) < (1 if goes_on else 3):
         return []
@@ -71,12 +78,12 @@ def _is_numbered(entry: str) -> bool:
     return bool(number and not split_number(title)[0] and _WORD.search(title))
 
 
-def remove_previews(blocks: list[Block]) -> tuple[list[Block], list[Page]]:
+def remove_previews(blocks: list[Block]) -> tuple[list[Block], list[PageLayout]]:
     """Take out lists of later headings that have no page numbers, and say where they stood."""
     last_seen = {plain(block.text): i for i, block in enumerate(blocks) if block.level}
     kept: list[Block] = []
     run: list[Block] = []
-    pages: dict[Page, None] = {}
+    pages: dict[PageLayout, None] = {}
 
     def lists(i: int, text: str) -> bool:
         return len(text) < 150 and last_seen.get(plain(text), 0) > i
@@ -102,7 +109,7 @@ def remove_previews(blocks: list[Block]) -> tuple[list[Block], list[Page]]:
     return kept, list(pages)
 
 
-def _index(page: Page, goes_on: bool) -> list[Line]:
+def _index(page: PageLayout, goes_on: bool) -> list[Line]:
     """Short entries in alphabetical order, each with its page numbers."""
     entries = [
         line
@@ -121,12 +128,14 @@ def _index(page: Page, goes_on: bool) -> list[Line]:
     return page.lines if sum(len(line.text) for line in above) < 120 else lines
 
 
-def _title_pages(pages: list[Page], contents: list[Page], body: Body) -> list[Page]:
+def _title_pages(
+    pages: list[PageLayout], contents: list[PageLayout], body: Body
+) -> list[PageLayout]:
     """The nearly empty pages that open a book, and its imprint."""
-    found: list[Page] = []
+    found: list[PageLayout] = []
     for page in pages[:8] if len(pages) > 4 else ():
         text = text_of(page.lines)
-        words = len(text.split())
+        word_count = len(text.split())
         before_contents = bool(contents) and page.index < contents[0].index
         opens_chapter = any(
             split_number(line.text)[0] and (len(line.text) > 6 or line.size > 1.5 * body.size)
@@ -134,8 +143,8 @@ def _title_pages(pages: list[Page], contents: list[Page], body: Body) -> list[Pa
         )
         if opens_chapter and not before_contents:
             break
-        sparse = words < 60 and (before_contents or not re.search(r"[a-z]{2}\.( |$)", text))
-        if not (sparse or (page.index and words < 600 and _IMPRINT.search(text) and found)):
+        sparse = word_count < 60 and (before_contents or not re.search(r"[a-z]{2}\.( |$)", text))
+        if not (sparse or (page.index and word_count < 600 and _IMPRINT.search(text) and found)):
             break
         if page.lines:
             found.append(page)

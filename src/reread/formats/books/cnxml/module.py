@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 
 from reread.content import Exercise, Passage, PassageKind, Place, Skipped, Term
-from reread.formats.books.cnxml_text import Renderer, classes, is_lettered
-from reread.formats.books.exercise_text import are_choices, with_solution
-from reread.formats.books.stream import MINOR, Heading, Item
+from reread.formats.banks.choices import are_choices
+from reread.formats.books.cnxml.render import Renderer, classes, is_lettered
+from reread.formats.books.exercise_text import with_solution
+from reread.formats.books.stream import (
+    INTRODUCES_EXERCISES,
+    MINOR,
+    NOT_TEXT,
+    Heading,
+    Item,
+)
 from reread.formats.io.xml import Element, name_of
 from reread.formats.markup.tex import Rendered, finish, sanitise
+from reread.messages import Message
 
 _KINDS: dict[str, PassageKind] = {
     "list": "list",
@@ -20,13 +28,16 @@ _KINDS: dict[str, PassageKind] = {
 _CONTAINERS = {"para", "quote", "div", "problem", "solution", "commentary", "statement", "proof"}
 _BOXES = {"note", "example", "rule"}
 _BLOCKS = {*_KINDS, *_CONTAINERS, *_BOXES, "section", "exercise", "definition", "title"}
+_OUTSIDE_READING = Message("it points to reading outside the book")
+_AUTHORS = Message("it lists the authors")
 _NOT_TEXT = {
-    "references": "a list of references teaches nothing itself",
-    "suggested-reading": "it points to reading outside the book",
-    "further-research": "it points to reading outside the book",
-    "contrib-auth": "it lists the authors",
-    "sr-contrib-auth": "it lists the authors",
+    "references": NOT_TEXT["references"],
+    "suggested-reading": _OUTSIDE_READING,
+    "further-research": _OUTSIDE_READING,
+    "contrib-auth": _AUTHORS,
+    "sr-contrib-auth": _AUTHORS,
 }
+_AN_EXERCISE = Message("an exercise")
 
 
 class ModuleReader:
@@ -90,7 +101,7 @@ class ModuleReader:
         elif _holds_only_exercises(section):
             for item in self._flow(section, MINOR, boxes):
                 if isinstance(item, Passage):
-                    yield Skipped(item.text[:60], "it introduces exercises", item.place)
+                    yield Skipped(item.text[:60], INTRODUCES_EXERCISES, item.place)
                 else:
                     yield item
         elif level == MINOR or not title or "learning-objectives" in classes(section):
@@ -121,7 +132,8 @@ class ModuleReader:
         if problem is None or any(
             "ost/api/ex" in a.get("url", "") for a in problem.iter("{*}link")
         ):
-            return Skipped("an exercise", "its text is on OpenStax's site, not in the files", place)
+            why = Message("its text is on OpenStax's site, not in the files")
+            return Skipped(_AN_EXERCISE, why, place)
         choices: list[str] = []
         lists = [found for found in problem.iter("{*}list") if is_lettered(found)]
         if len(lists) == 1:
@@ -132,7 +144,7 @@ class ModuleReader:
         text, html = self._renderer.inner(problem)
         text = finish(text)
         if not text:
-            return Skipped("an exercise", "it has no text", place)
+            return Skipped(_AN_EXERCISE, Message("it has no text"), place)
         group = next(element.iterancestors("{*}section"), None)
         exercise = Exercise(
             f"{self._module}-{place.anchor}" if place.anchor else "",

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reread.content import Passage, Skipped
-from reread.formats.books.chapters import Page
 from reread.formats.books.page_roles import NAVIGATION
 from reread.formats.books.stream import Document, Item
+from reread.formats.folders.chapters import TocEntry
 from reread.formats.io.files import Files
 from reread.formats.io.xml import Element
 from reread.formats.markup.html import parse_html
@@ -15,7 +15,7 @@ from reread.formats.markup.html import parse_html
 _MENU = re.compile(r"(index|toc|contents)\.x?html?")
 
 
-def site_order(files: Files, names: list[str]) -> list[Page]:
+def site_order(files: Files, names: list[str]) -> list[TocEntry]:
     """The order of the site's menu, else of its links to "next", else of `names`."""
     known = dict.fromkeys(names)
     menus = [name for name in names if _MENU.fullmatch(name[len(files.top) :]) and name in files]
@@ -23,7 +23,7 @@ def site_order(files: Files, names: list[str]) -> list[Page]:
     if menus and 10 * len(pages) < 9 * len(names):
         pages = max(pages, _chain(files, menus[0], known), key=len)
     pages = pages if 2 * len(pages) > len(names) else {}
-    return [*pages.values(), *(Page(name) for name in names if name not in pages)]
+    return [*pages.values(), *(TocEntry(name) for name in names if name not in pages)]
 
 
 def _links(files: Files, page: str) -> Iterator[tuple[str, Element]]:
@@ -33,18 +33,18 @@ def _links(files: Files, page: str) -> Iterator[tuple[str, Element]]:
         yield files.find(page, address + "index.html" * address.endswith("/")), link
 
 
-def _menu(files: Files, menu: str, known: dict[str, None]) -> dict[str, Page]:
-    pages = {menu: Page(menu)}
+def _menu(files: Files, menu: str, known: dict[str, None]) -> dict[str, TocEntry]:
+    pages = {menu: TocEntry(menu)}
     for name, link in _links(files, menu):
         if name in known and not (link.get("rel") or link.get("accesskey")):
-            pages.setdefault(name, Page(name, max(len(list(link.iterancestors("li"))), 1)))
+            pages.setdefault(name, TocEntry(name, max(len(list(link.iterancestors("li"))), 1)))
     return pages
 
 
-def _chain(files: Files, name: str, known: dict[str, None]) -> dict[str, Page]:
-    pages: dict[str, Page] = {}
+def _chain(files: Files, name: str, known: dict[str, None]) -> dict[str, TocEntry]:
+    pages: dict[str, TocEntry] = {}
     while name in known and name not in pages:
-        pages[name] = Page(name)
+        pages[name] = TocEntry(name)
         onward = (
             to
             for to, a in _links(files, name)

@@ -1,0 +1,118 @@
+"""Read a book or a bank in whatever format it has, and count what a file holds."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reread.content import Bank, Book, Results, Skipped, Topic
+from reread.errors import InputError
+from reread.formats.books.outline import build_book
+from reread.formats.detect import detect
+from reread.formats.format import Format
+from reread.formats.io.memory import collection_paused
+from reread.formats.io.source import Source
+from reread.formats.io.wording import CONTENT_NAMES
+from reread.messages import Message
+
+if TYPE_CHECKING:
+    from reread.formats.lists.students import Roster
+
+
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    """What was read from a file. `counts` has only the counts that apply to it."""
+
+    format: str
+    counts: dict[str, int]
+    skipped: tuple[Skipped, ...]
+    content: "Book | Bank | Results | Roster | tuple[Topic, ...]"
+
+
+def read_book(
+    path: str | PathLike[str], *, level: int | None = None, book: str | None = None
+) -> Book:
+    """Read a book from a file or a folder.
+
+    `level` is the heading level that makes a section. `book` chooses where there are several.
+    """
+    source = Source(Path(path))
+    return _book(source, detect(source, "book"), level, book)
+
+
+def read_questions(path: str | PathLike[str]) -> Bank:
+    """Read a question bank from a file."""
+    source = Source(Path(path))
+    return _bank(source, detect(source, "questions"))
+
+
+def inspect(
+    path: str | PathLike[str], *, level: int | None = None, book: str | None = None
+) -> Inspection:
+    """Read whatever the file holds, and count what is in it."""
+    from reread.formats.lists.students import read_students
+    from reread.formats.lists.topics import read_topics
+    from reread.formats.purpose import purpose_of
+
+    source = Source(Path(path))
+    purpose = purpose_of(source)
+    if purpose == "students":
+        roster = read_students(source)
+        return Inspection("Class list", {"students": len(roster.students)}, roster.skipped, roster)
+    if purpose == "topics":
+        topics = read_topics(source)
+        return Inspection("Topics", {"topics": len(topics)}, (), topics)
+    found = detect(source, purpose)
+    if found.holds == "questions":
+        bank = _bank(source, found)
+        return Inspection(found.name, {"questions": len(bank)}, bank.skipped, bank)
+    if found.holds == "results":
+        marks: Results = found.reader().read_results(source)
+        asked = {answer.exercise for answer in (*marks.answers, *marks.unmarked)}
+        counts = {"students": len(marks.students), "questions": len(asked)}
+        counts["answers"] = len(marks.answers)
+        counts |= {"unmarked": len(marks.unmarked)} if marks.unmarked else {}
+        return Inspection(found.name, counts, marks.skipped, marks)
+    read = _book(source, found, level, book)
+    return Inspection(found.name, counts_of(read), read.skipped, read)
+
+
+def counts_of(book: Book) -> dict[str, int]:
+    return {
+        "chapters": len(book.chapters),
+        "sections": len(book.sections),
+        "passages": len(book.passages),
+        "questions": len(book.exercises),
+        "terms": len(book.glossary),
+    }
+
+
+def _book(source: Source, found: Format, level: int | None, book: str | None) -> Book:
+    if found.holds != "book":
+        raise InputError(
+            Message(
+                "{file} holds {content} ({format}), not a book. Are the files swapped? Give the "
+                "book first, then the questions.",
+                file=source.path,
+                content=CONTENT_NAMES[found.holds],
+                format=found.name,
+            )
+        )
+    with collection_paused():
+        return build_book(found.reader().read_document(source, book), source.path, level)
+
+
+def _bank(source: Source, found: Format) -> Bank:
+    if found.holds != "questions":
+        raise InputError(
+            Message(
+                "{file} looks like {content} ({format}), not questions. If the files are swapped, "
+                "give the book first. Give questions as Moodle XML, GIFT, Aiken, QTI, a numbered "
+                "list, or a table with a header row that has a column named 'question'.",
+                file=source.path,
+                content=CONTENT_NAMES[found.holds],
+                format=found.name,
+            )
+        )
+    bank: Bank = found.reader().read_bank(source)
+    return bank
