@@ -7,6 +7,7 @@ from datetime import timedelta
 from secrets import choice, token_urlsafe
 
 from reread.errors import InputError, RereadError
+from reread.messages import Message
 from reread.store import Database, Store, people, secrets, teachers
 from reread.store.codec import digest, micros, now, storable
 from reread.store.people import Person
@@ -130,7 +131,9 @@ def sign_in_by_link(database: Database, link: str) -> str:
     """Use up a link, and give a session for it."""
     account = identify(database, link, "link")
     if account is None or not revoke(database, key=account.secret.key):
-        raise SignInError("This link has been used, or is too old.")
+        raise SignInError(
+            Message("This link has been used, or is too old. `reread sign-in` gives a new one.")
+        )
     return issue(database, "session", teacher=account.teacher)
 
 
@@ -150,8 +153,10 @@ def sign_in_by_code(database: Database, code: str, address: str) -> str:
             return issue(database, "session", student=secret.student, course=secret.course)
         secrets.note_guess(database, buckets, since)
         if not suspect:
-            raise SignInError("No student has this code.")
-    raise GuessingError("Too many wrong codes.")
+            raise SignInError(
+                Message("That code doesn't work. Check it, or ask your teacher for a new one.")
+            )
+    raise GuessingError(Message("Too many wrong codes. Check yours, or wait ten minutes."))
 
 
 def _plain(code: str) -> str:

@@ -13,6 +13,7 @@ from joserfc.jwk import RSAKey
 from pydantic import AfterValidator, BaseModel, BeforeValidator, StringConstraints, ValidationError
 
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store import Database, lms
 from reread.store.codec import storable
 from reread.store.lms import Platform
@@ -53,7 +54,14 @@ def parsed(model: type[M], data: object, what: str) -> M:
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(step).rpartition("/")[2] for step in first["loc"])
-        raise LmsError(f"{what} is not as LTI 1.3 says ({place}: {first['msg']}).") from None
+        raise LmsError(
+            Message(
+                "{what} is not as LTI 1.3 says ({place}: {fault}).",
+                what=what,
+                place=place,
+                fault=first["msg"],
+            )
+        ) from None
 
 
 def origin(url: str) -> str:
@@ -63,7 +71,11 @@ def origin(url: str) -> str:
         found = f"{parts.scheme}://{parts.netloc.decode()}"
         if _FIT.fullmatch(found) and not parts.userinfo:
             return found
-    raise LmsError(f"{url[:200]!r} is no https address. Give one such as https://lms.example/.")
+    raise LmsError(
+        Message(
+            "{url!r} is no https address. Give one such as https://lms.example/.", url=url[:200]
+        )
+    )
 
 
 def own_key(database: Database) -> RSAKey:
@@ -110,13 +122,18 @@ class Caller:
                 for chunk in reply.iter_bytes():
                     data += chunk
                     if len(data) > _MOST_BYTES or time.monotonic() > deadline:
-                        raise LmsError(f"The reply from {site} is too long or too slow.")
+                        raise LmsError(
+                            Message("The reply from {site} is too long or too slow.", site=site)
+                        )
         except (httpx2.HTTPError, UnicodeError) as error:
-            raise Unreachable(f"{site} can't be reached ({type(error).__name__}).") from None
+            raise Unreachable(
+                Message("{site} can't be reached ({cause}).", site=site, cause=type(error).__name__)
+            ) from None
         if not reply.is_success:
             is_page = "html" in reply.headers.get("content-type", "")
             said = "" if is_page else storable(data[:200].decode(errors="replace"))
-            raise LmsError(f"{site} answered HTTP {reply.status_code}. {said}".strip())
+            problem = Message("{site} answered HTTP {status}.", site=site, status=reply.status_code)
+            raise LmsError(Message.joined([problem, said.strip()]) if said.strip() else problem)
         following = reply.links.get("next", {}).get("url")
         return data, str(reply.url.join(following)) if following else ""
 
@@ -136,7 +153,7 @@ class Caller:
                 "scope": scope,
             }
             reply, _ = self.call("POST", platform.token_url, data=form)
-            grant = parsed(_Grant, reply, "The LMS's access token")
+            grant = parsed(_Grant, reply, Message("The LMS's access token"))
             token = grant.access_token
             self._tokens[platform.key, scope] = token, time.time() + grant.expires_in / 2
         return {"Authorization": f"Bearer {token}"}

@@ -10,7 +10,7 @@ from reread.lms.calls import LmsError, origin, signed
 from reread.lms.claims import CORE, LINKING, Launch, role
 from reread.lms.login import platform_of
 from reread.lms.scores import MOST, questions
-from reread.messages import later
+from reread.messages import Message
 from reread.store import Database, Store, lms, lms_scores, teachers
 from reread.store.lms import Context, Platform
 from reread.store.lms_scores import Link
@@ -27,12 +27,12 @@ def find_context(database: Database, platform: Platform, launch: Launch) -> Cont
     """None where a teacher has yet to connect this course of the LMS's."""
     who = role(launch.roles)
     if not who or (launch.is_choosing and who != "teacher"):
-        raise LmsError(later("Your role in this course of the LMS doesn't open this page."))
+        raise LmsError(Message("Your role in this course of the LMS doesn't open this page."))
     same = {"platform": platform.key, "deployment": launch.deployment, "id": launch.context.id}
     found = lms.find_contexts(database, **same)
     if not found:
         if who == "student":
-            raise LmsError(later("Your teacher hasn't connected this course to Reread yet."))
+            raise LmsError(Message("Your teacher hasn't connected this course to Reread yet."))
         return None
     context = found[0]._replace(
         title=launch.context.title or found[0].title,
@@ -112,10 +112,12 @@ def deep_link(
     snapshot = store.snapshot()
     origin(launch.linking.deep_link_return_url)
     if "ltiResourceLink" not in launch.linking.accept_types:
-        raise LmsError("This part of the LMS takes no link to a tool. Add an activity instead.")
+        raise LmsError(
+            Message("This part of the LMS takes no link to a tool. Add an activity instead.")
+        )
     section = section and snapshot.section_id(section)
     if graded and not questions(snapshot, section):
-        raise LmsError(later("A graded link needs a section that has practice questions."))
+        raise LmsError(Message("A graded link needs a section that has practice questions."))
     title = snapshot.sections[section].label if section else snapshot.name
     item: dict[str, object] = {
         "type": "ltiResourceLink",

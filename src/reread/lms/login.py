@@ -18,7 +18,7 @@ from joserfc.jws import JWSRegistry
 
 from reread.lms.calls import Caller, LmsError, parsed
 from reread.lms.claims import Launch
-from reread.messages import later
+from reread.messages import Message
 from reread.store import Database, lms
 from reread.store.codec import storable
 from reread.store.lms import Platform
@@ -40,8 +40,11 @@ def begin(database: Database, asked: Mapping[str, str], own: str) -> Login:
     found = lms.find_platforms(database, **same)
     if len(found) != 1 or "login_hint" not in asked:
         raise LmsError(
-            f"Reread doesn't know this LMS ({', '.join(same.values())[:300]}). A teacher can add "
-            "it on their course's LMS page."
+            Message(
+                "Reread doesn't know this LMS ({names}). A teacher can add it on their course's "
+                "LMS page.",
+                names=", ".join(same.values())[:300],
+            )
         )
     [platform], nonce, proof = found, token_urlsafe(24), token_urlsafe(24)
     kept = {"nonce": nonce, "proof": proof, "storage": asked.get("lti_storage_target", "")[:100]}
@@ -64,7 +67,7 @@ def platform_of(database: Database, ticket: Any) -> Platform:
     found = lms.find_platforms(database, key=ticket["platform"]) if ticket else []
     if not found:
         raise LmsError(
-            later("This launch has been used, or is too old. Open the link in the LMS again.")
+            Message("This launch has been used, or is too old. Open the link in the LMS again.")
         )
     return found[0]
 
@@ -75,16 +78,21 @@ def finish(database: Database, state: str, proof: str, token: str) -> tuple[Plat
     platform = platform_of(database, login)
     if not compare_digest(storable(proof).encode(), login["proof"].encode()):
         raise LmsError(
-            later("This launch began in another browser. Open the link in the LMS again.")
+            Message("This launch began in another browser. Open the link in the LMS again.")
         )
-    launch = parsed(Launch, _verified(database, platform, token, login["nonce"]), "The launch")
+    launch = parsed(
+        Launch, _verified(database, platform, token, login["nonce"]), Message("The launch")
+    )
     if platform.deployments and launch.deployment not in platform.deployments.split():
         raise LmsError(
-            f"Reread doesn't know the deployment {launch.deployment}. The teacher who added this "
-            "LMS can add it on their course's LMS page."
+            Message(
+                "Reread doesn't know the deployment {deployment}. The teacher who added this LMS "
+                "can add it on their course's LMS page.",
+                deployment=launch.deployment,
+            )
         )
     if (launch.linking if launch.is_choosing else launch.link) is None:
-        raise LmsError("The launch names no link, and asks for none.")
+        raise LmsError(Message("The launch names no link, and asks for none."))
     return platform, launch
 
 
@@ -97,7 +105,9 @@ def _verified(database: Database, platform: Platform, token: str, nonce: str) ->
             token, KeySet.import_key_set(json.loads(keys)), registry=registry
         ).claims
     except (JoseError, ValueError, LookupError, TypeError, AttributeError):
-        raise LmsError(f"The launch is not signed by a key at {platform.keys_url}.") from None
+        raise LmsError(
+            Message("The launch is not signed by a key at {url}.", url=platform.keys_url)
+        ) from None
     audience = claims.get("aud")
     try:
         jwt.JWTClaimsRegistry(
@@ -113,7 +123,11 @@ def _verified(database: Database, platform: Platform, token: str, nonce: str) ->
             iat={"essential": True},
         ).validate(claims)
     except ExpiredTokenError:
-        raise LmsError("The launch has expired. Try again, and check both clocks.") from None
+        raise LmsError(
+            Message("The launch has expired. Try again, and check both clocks.")
+        ) from None
     except ClaimError as error:
-        raise LmsError(f"The launch is not meant for this login ({error.description}).") from None
+        raise LmsError(
+            Message("The launch is not meant for this login ({cause}).", cause=error.description)
+        ) from None
     return dict(claims)

@@ -15,6 +15,7 @@ from reread.lms.calls import (
     origin,
     parsed,
 )
+from reread.messages import Message
 from reread.store import Database, lms
 from reread.store.codec import storable
 from reread.store.lms import Platform
@@ -45,9 +46,11 @@ def add(database: Database, platform: Platform) -> None:
     for url in (platform.issuer, platform.login_url, platform.token_url, platform.keys_url):
         origin(url)
     if not 0 < len(platform.client_id) <= 255 or len(platform.issuer) > 255:
-        raise LmsError("Give the issuer and the client ID as the LMS shows them.")
+        raise LmsError(Message("Give the issuer and the client ID as the LMS shows them."))
     if not lms.add_platform(database, platform._replace(deployments=_ids(platform.deployments))):
-        raise LmsError("This LMS is here already, with the same client ID. Connect a course to it.")
+        raise LmsError(
+            Message("This LMS is here already, with the same client ID. Connect a course to it.")
+        )
 
 
 def typed_in(teacher: int, *fields: str) -> Platform:
@@ -58,7 +61,9 @@ def typed_in(teacher: int, *fields: str) -> Platform:
 
 def remove(database: Database, platform: Platform) -> None:
     if lms.find_contexts(database, platform=platform.key):
-        raise LmsError("Courses are connected to this LMS. Their teachers must disconnect them.")
+        raise LmsError(
+            Message("Courses are connected to this LMS. Their teachers must disconnect them.")
+        )
     lms.delete_platform(database, platform.key)
 
 
@@ -79,21 +84,31 @@ def invite(database: Database, teacher: int, own: str) -> str:
 
 def register(database: Database, ticket: str, url: str, token: str, own: str) -> None:
     """Use up an invitation: read the LMS's configuration at `url`, and describe Reread to it."""
-    gone = LmsError("This address has been used, or is too old. Ask the teacher for a new one.")
+    gone = LmsError(
+        Message("This address has been used, or is too old. Ask the teacher for a new one.")
+    )
     if lms.peek(database, "registration", ticket) is None:
         raise gone
     if not url:
-        raise LmsError("Don't open this address yourself. Paste it into the LMS's settings.")
+        raise LmsError(
+            Message("Don't open this address yourself. Paste it into the LMS's settings.")
+        )
     headers = {"Accept": "application/json"}
     headers |= {"Authorization": f"Bearer {token}"} if token else {}
     with Caller(database) as caller:
         found = parsed(_Configuration, caller.call("GET", url, headers=headers)[0], url)
         if not _speaks_for(url, found.issuer):
-            raise LmsError(f"{origin(url)} claims to be {found.issuer}. Add this LMS by hand.")
+            raise LmsError(
+                Message(
+                    "{site} claims to be {issuer}. Add this LMS by hand.",
+                    site=origin(url),
+                    issuer=found.issuer,
+                )
+            )
         if (invitation := lms.redeem(database, "registration", ticket)) is None:
             raise gone
         reply, _ = caller.call("POST", found.registration_endpoint, headers=headers, json=tool(own))
-    client = parsed(_Registered, reply, "The LMS's reply")
+    client = parsed(_Registered, reply, Message("The LMS's reply"))
     # Canvas names a bare host here, and takes its token address as the audience.
     audience = found.authorization_server if "://" in found.authorization_server else ""
     platform = Platform(

@@ -10,14 +10,15 @@ from reread.course.outcome import Outcome
 from reread.course.roster.identity import Match, match_students, merge_note
 from reread.lms.calls import ROSTER_SCOPE, Caller, LmsError, origin, parsed
 from reread.lms.claims import Member, role
+from reread.messages import Message
 from reread.store import Store, lms, people
 from reread.store.lms import Context, Platform
 
-_PAGE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
+_MEDIA_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 _MOST_PAGES = 1000
 
 
-class _Page(BaseModel):
+class _Memberships(BaseModel):
     members: list[Member]
 
 
@@ -35,19 +36,25 @@ def fetch(store: Store, context: Context) -> Outcome:
     [platform] = lms.find_platforms(store.database, key=context.platform)
     if not context.roster_url:
         raise LmsError(
-            "The LMS offers no class list. Turn on its Names and Role Provisioning service for "
-            "Reread, and open a link to Reread there once more."
+            Message(
+                "The LMS offers no class list. Turn on its Names and Role Provisioning service "
+                "for Reread, and open a link to Reread there once more."
+            )
         )
     members: dict[str, Member] = {}
     url, seen = context.roster_url, set[str]()
     with Caller(store.database) as caller:
         while url:
             if url in seen or len(seen) > _MOST_PAGES or origin(url) != origin(context.roster_url):
-                raise LmsError("The pages of the class list never end, or lead to another site.")
+                raise LmsError(
+                    Message("The pages of the class list never end, or lead to another site.")
+                )
             seen.add(url)
-            headers = caller.authorised(platform, ROSTER_SCOPE) | {"Accept": _PAGE}
+            headers = caller.authorised(platform, ROSTER_SCOPE) | {"Accept": _MEDIA_TYPE}
             page, url = caller.call("GET", url, headers=headers)
-            members |= {m.user_id: m for m in parsed(_Page, page, "The class list").members}
+            members |= {
+                m.user_id: m for m in parsed(_Memberships, page, Message("The class list")).members
+            }
     active = [m for m in members.values() if m.status in ("", "Active")]
     return _join(store, platform, context, [m for m in active if role(m.roles) == "student"])
 

@@ -15,9 +15,11 @@ from reread.course.advice.practice import Practice
 from reread.errors import RereadError
 from reread.formats.io.saving import Record
 from reread.lms.calls import SCORE_SCOPE, Caller, LmsError, Unreachable, origin
+from reread.messages import Message
 from reread.store import Database, Snapshot, Store, lms, lms_scores, people, work
 from reread.store.codec import now
 from reread.store.lms_scores import Queued
+from reread.store.messages import from_column, to_column
 from reread.students.marking import can_mark
 
 MOST = 100
@@ -42,7 +44,7 @@ def score(store: Store, student: str, section: int) -> float | None:
     """
     snapshot = store.snapshot()
     if not (asked := questions(snapshot, snapshot.ids.get(section, ""))):
-        raise LmsError("The link's section is gone, or has no practice questions.")
+        raise LmsError(Message("The link's section is gone, or has no practice questions."))
     person, best = people.find(store, student), dict[str, float]()
     for answer in work.history(store, person).answers if person else ():
         if answer.kind == "marked" and answer.exercise in asked:
@@ -74,9 +76,9 @@ def send_due(
                 wait = min(max(_SOONEST, (now() - held.active) // 10), _LATEST)
             except LmsError as error:
                 if isinstance(error, Unreachable):
-                    down[held.platform] = str(error)
+                    down[held.platform] = error.message
                 wait = min(_SOONEST << min(held.failures, 10), _LATEST_RETRY)
-                held = held._replace(failures=held.failures + 1, problem=str(error))
+                held = held._replace(failures=held.failures + 1, problem=to_column(error.message))
                 counts["failed scores"] += 1
             lms_scores.release(database, held, now() + wait)
     return counts
@@ -86,8 +88,10 @@ def _send(database: Database, caller: Caller, held: Queued) -> None:
     """The time is taken now, so the LMS can tell that a delayed score is the older one."""
     if not held.column_url:
         raise LmsError(
-            "The LMS gave this link no column in its gradebook. Let the activity accept grades, "
-            "then open it once."
+            Message(
+                "The LMS gave this link no column in its gradebook. Let the activity accept "
+                "grades, then open it once."
+            )
         )
     body: dict[str, object] = {
         "userId": held.user_id,
@@ -122,6 +126,7 @@ def report(store: Store) -> list[Record]:
     for row in sorted(lms_scores.listed(store), key=lambda row: not row.failures):
         status = "failed" if row.failures else "no answers" if row.score is None else "sent"
         person = persons.get(row.student) or people.Person(0, row.student)
-        values = person.id, person.label, row.title, row.score, status, row.failures, row.problem
+        problem = from_column(row.problem)
+        values = person.id, person.label, row.title, row.score, status, row.failures, problem
         rows.append(dict(zip(COLUMNS, values, strict=True)))
     return rows

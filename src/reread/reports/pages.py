@@ -16,7 +16,7 @@ def render(template: str, language: str | None = None, /, **values: object) -> s
 
 
 @cache
-def environment(words: Translator, *folders: Path) -> Environment:
+def environment(translate: Translator, *folders: Path) -> Environment:
     """Templates, from `folders` first, in which `_` translates."""
     found = Environment(
         loader=FileSystemLoader([*folders, TEMPLATES]),
@@ -26,5 +26,5 @@ def environment(words: Translator, *folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.globals["_"] = words
+    found.globals["_"] = translate
     return found

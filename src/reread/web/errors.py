@@ -9,18 +9,17 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from reread.errors import InputError, LimitError, RereadError
-from reread.messages import later
+from reread.messages import Message, Translator
 from reread.web.context import RequestContext, is_api
-from reread.web.wording import without_commands
 
-_SAID = {
-    401: later("Sign in first."),
-    403: later("You can't do this here. Go back, load the page again, and try once more."),
-    404: later("There is nothing at this address."),
-    413: later("That is more than Reread takes at once. Send less at a time."),
-    422: later("Something in the form is missing or wrong. Go back and check it."),
-    500: later("Something went wrong in Reread. The server's window says what."),
-    503: later("Reread can't do this just now. Try again in a moment."),
+_BY_STATUS = {
+    401: Message("Sign in first."),
+    403: Message("You can't do this here. Go back, load the page again, and try once more."),
+    404: Message("There is nothing at this address."),
+    413: Message("That is more than Reread takes at once. Send less at a time."),
+    422: Message("Something in the form is missing or wrong. Go back and check it."),
+    500: Message("Something went wrong in Reread. The server's window says what."),
+    503: Message("Reread can't do this just now. Try again in a moment."),
 }
 
 
@@ -30,19 +29,20 @@ def install(app: FastAPI) -> None:
 
 
 def respond(request: Request, error: Exception) -> Response:
+    """Answer with a page in the reader's language, or with English JSON under /api/."""
     ctx: RequestContext = request.state.ctx
-    status, _ = _status(error), ctx.translator
-    message = _(_SAID.get(status, _SAID[404]))
+    status = _status(error)
     if status == 503:
         logging.getLogger("reread").warning("%s", error)
-    if isinstance(error, InputError) or (status == 503 and ctx.is_teacher):
-        message = str(error)
+    message = _BY_STATUS.get(status, _BY_STATUS[404])
+    if isinstance(error, InputError) or (isinstance(error, RereadError) and ctx.is_teacher):
+        message = error.message
     if is_api(request):
-        return _as_json(error, status, without_commands(message) or message)
+        return _as_json(error, status, Translator("en")(message))
     if status == 401 and request.method == "GET" and not ctx.root:
         path = request.scope["path"]
         return ctx.redirect("/sign-in" + ("" if path == "/" else f"?{urlencode({'next': path})}"))
-    return ctx.page("error.html", status, message=without_commands(message) or message)
+    return ctx.page("error.html", status, message=ctx.translator(message))
 
 
 def _status(error: Exception) -> int:

@@ -36,16 +36,11 @@ def sign_in(ctx: Anyone, code: Field = "", link: Field = "", next: Field = "") -
         else:
             address = request.client.host if request.client else ""
             session = accounts.sign_in_by_code(ctx.database, code, address)
-    except accounts.GuessingError:
-        problem = _("Too many wrong codes. Check yours, or wait ten minutes.")
-        return ctx.page("sign_in.html", 429, link="", next=next, problem=problem)
-    except accounts.SignInError:
+    except (accounts.SignInError, accounts.GuessingError) as error:
         if link and ctx.is_teacher:
             return ctx.redirect("/")
-        problem = _("That code doesn't work. Check it, or ask your teacher for a new one.")
-        if link:
-            problem = _("This link has been used, or is too old. `reread sign-in` gives a new one.")
-        return ctx.page("sign_in.html", 401, link="", next=next, problem=problem)
+        status = 429 if isinstance(error, accounts.GuessingError) else 401
+        return ctx.page("sign_in.html", status, link="", next=next, problem=_(error.message))
     if ctx.account:
         accounts.revoke(ctx.database, key=ctx.account.secret.key)
     response = ctx.redirect(next if re.fullmatch(r"/\w[\w./ -]*", next) else "/")

@@ -6,9 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from reread.course import Outcome
 from reread.linking import Status
+from reread.messages import Translator
 from reread.recommend import Suggestion
 from reread.students.gaps import Status as GapStatus
-from reread.web.wording import without_commands
 
 T = TypeVar("T")
 
@@ -36,8 +36,10 @@ class Changes(Reply):
 
     @classmethod
     def of(cls, outcome: Outcome) -> Self:
-        skipped = [f"Left out {one.what}: {one.why}." for one in outcome.skipped]
-        notes = filter(None, map(without_commands, outcome.notes))
+        """Word an outcome in English, without its advice for the command line."""
+        say = Translator("en").say
+        skipped = [f"Left out {say(one.what)}: {say(one.why)}." for one in outcome.skipped]
+        notes = filter(None, map(say, outcome.notes))
         return cls(counts=outcome.counts, notes=[*skipped, *notes])
 
 

@@ -11,6 +11,7 @@ from reread.errors import InputError
 from reread.lms import launches, login, registration, scores
 from reread.lms.calls import LmsError, origin, own_key
 from reread.lms.claims import Launch
+from reread.messages import Message
 from reread.store import lms
 from reread.store.lms import Platform
 from reread.web.context import RequestContext
@@ -47,11 +48,6 @@ def _page(
     return response
 
 
-def _said(ctx: RequestContext, error: InputError) -> str:
-    """What a student may meet is translated. What is meant for an administrator is not."""
-    return ctx.translator(str(error).replace("{", "{{").replace("}", "}}"))
-
-
 def _shown_in_the_frame(route: Callable[..., Response]) -> Callable[..., Response]:
     """The usual error page may not be framed, so the LMS would show nothing at all."""
 
@@ -60,7 +56,7 @@ def _shown_in_the_frame(route: Callable[..., Response]) -> Callable[..., Respons
         try:
             return route(ctx, **values)
         except InputError as error:
-            return _page(ctx, "problem", 400, problem=_said(ctx, error))
+            return _page(ctx, "problem", 400, problem=ctx.translator(error.message))
 
     return guarded
 
@@ -104,7 +100,9 @@ def launch(
     begun = lms.peek(ctx.database, "login", state)
     platform = login.platform_of(ctx.database, begun)
     if error:
-        raise LmsError(f"The LMS refused the login: {error_description or error}")
+        raise LmsError(
+            Message("The LMS refused the login: {cause}", cause=error_description or error)
+        )
     return _page(
         ctx, "launch", state=state, token=id_token, lms=origin(platform.login_url),
         storage=begun["storage"],
@@ -136,7 +134,7 @@ def choose(ctx: Anyone, ticket: Field = "", section: Field = "", graded: Field =
     try:
         token = launches.deep_link(store, platform, held, section, bool(graded), ctx.origin)
     except InputError as error:
-        return _open(ctx, platform, held, problem=_said(ctx, error))
+        return _open(ctx, platform, held, problem=ctx.translator(error.message))
     url = held.linking.deep_link_return_url
     return _page(ctx, "chosen", 200, held.parents(platform), url=url, token=token)
 

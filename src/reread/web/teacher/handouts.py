@@ -124,7 +124,7 @@ def whole_report(ctx: CourseTeacher, group: Text = "") -> Response:
 
 def _few(ctx: RequestContext, group: str) -> list[Person]:
     persons = class_list(ctx, group).persons
-    _AT_ONCE.check(len(persons), group or "The course")
+    _AT_ONCE.check(len(persons), group or Message("The course"))
     return persons
 
 

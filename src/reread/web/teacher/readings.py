@@ -17,7 +17,6 @@ from reread.web.teacher.shared import (
     require_every_course,
     saved,
 )
-from reread.web.wording import without_commands
 
 router = APIRouter(prefix="/teach/{course}/readings")
 
@@ -38,7 +37,6 @@ def readings(ctx: CourseTeacher, page: int = 1, section: str = "") -> Response:
         shown=shown,
         candidates={own.id: libraries.candidates(store, own.id) for own in shown.items},
         may_attach=opens_every_course(ctx),
-        plain=without_commands,
     )
 
 

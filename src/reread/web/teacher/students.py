@@ -10,6 +10,7 @@ from reread.course.exports import export
 from reread.course.roster import classroom
 from reread.errors import InputError
 from reread.formats.io.saving import json_text
+from reread.messages import Message
 from reread.store import secrets
 from reread.store.people import Person
 from reread.web.context import RequestContext
@@ -86,7 +87,7 @@ def split(ctx: CourseTeacher, member: Text) -> Response:
 
 @router.post("/student/erase")
 def erase(ctx: CourseTeacher, student: Text, sure: Annotated[bool, Form()] = False) -> Response:
-    _, person = ctx.translator, person_by_id(ctx, student)
+    person = person_by_id(ctx, student)
     if not sure:
-        raise InputError(_("Tick the box to say that you are sure."))
+        raise InputError(Message("Tick the box to say that you are sure."))
     return waiting.run(ctx, "students", tasks.erase, student=person.id)
