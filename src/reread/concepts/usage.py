@@ -6,6 +6,7 @@ import numpy as np
 
 from reread.concepts.contexts import Surroundings
 from reread.concepts.stream import Floats, Ints, Zone
+from reread.text.tfidf import bm25_idf, tfidf
 
 _MOST_PARTS = 500  # beyond this, neighbouring sections are taken together
 _MOST_WORDS = 5_000
@@ -104,8 +105,8 @@ class Usages:
         row[common] = np.arange(len(common))
         cells = np.bincount(row[words] * self._size + parts, None, (len(common) + 1) * self._size)
         counts = cells.reshape(-1, self._size)[:-1]
-        vectors = (
-            np.log1p(counts) * np.log((self._size + 1) / ((counts > 0).sum(axis=1) + 0.5))[:, None]
-        )
-        vectors /= np.linalg.norm(vectors, axis=0) + 1e-9
+        idf = bm25_idf((counts > 0).sum(axis=1), self._size)
+        term, part = counts.nonzero()
+        vectors = np.zeros(counts.shape)
+        vectors[term, part] = tfidf(np.log1p(counts[term, part]), idf[term], part)
         return np.asarray(vectors.T @ vectors)

@@ -20,6 +20,7 @@ from reread.text.encoders import Vectors, unit
 from reread.text.encoders.cache import encode
 from reread.text.encoders.models import default_model
 from reread.text.encoders.transformer import TransformerEncoder
+from reread.text.tfidf import classic_idf, tfidf
 from reread.text.words import Analyser
 
 _WORDS_IN_A_PIECE = 400
@@ -122,7 +123,7 @@ class Features:
         return cls(
             phrases,
             terms,
-            1 + np.log(len(corpus.lengths) / np.array([counts[t] for t in terms], np.float32)),
+            classic_idf([counts[term] for term in terms], len(corpus.lengths), smooth=False),
             (shares @ corpus.vectors).mean(axis=0),
             hardness.mean(axis=0),
             _HARDNESS_WEIGHT / np.maximum(hardness.std(axis=0), 0.02 * hardness.mean(axis=0)),
@@ -139,9 +140,8 @@ class Features:
         meaning_shares = corpus.owners @ _divided(corpus.uses, lengths)
         shares = corpus.owners @ corpus.uses
         terms = presence(corpus.terms(self.phrases), self.terms)
-        terms.data = self.rarity[terms.indices]
         weight = _PHRASE_WEIGHT if self.phrases else _STEM_WEIGHT
-        terms = _divided(terms, np.sqrt(terms.power(2).sum(axis=1)) / weight)
+        terms.data = weight * tfidf(1, self.rarity[terms.indices], terms.tocoo().row)
         return Rows(
             meaning_shares @ meaning,
             shares @ hardness,

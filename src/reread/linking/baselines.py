@@ -8,17 +8,18 @@ from reread.linking.evidence import Evidence, Layout, Query
 from reread.linking.postings import Counts, Floats, Postings
 from reread.linking.vocabulary import Vocabulary
 from reread.progress import Progress
+from reread.text.tfidf import classic_idf, sublinear_tf, tfidf
 from reread.text.words import Analyser
 
 
 class BaselineScorer:
-    """Whole sections by BM25, or with `tfidf` by the cosine of their TF-IDF vectors."""
+    """Whole sections by BM25, or with `cosine` by the cosine of their TF-IDF vectors."""
 
-    def __init__(self, layout: Layout, analyser: Analyser, tfidf: bool = False) -> None:
+    def __init__(self, layout: Layout, analyser: Analyser, cosine: bool = False) -> None:
         self._vocabulary = Vocabulary(analyser)
         body = self._vocabulary.read([passage.text for passage in layout.passages], learn=True)
         sections = Counts.of(body.content, layout.section_of[body.text], len(layout.sections))
-        weigh = _tfidf if tfidf else Counts.bm25
+        weigh = _tfidf if cosine else Counts.bm25
         self._sections, self._passages = weigh(sections), weigh(body.count(body.content))
 
     def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
@@ -32,7 +33,5 @@ class BaselineScorer:
 
 def _tfidf(counts: Counts) -> Postings:
     """The question's side of the product is folded in. Its length changes no ranking."""
-    rarity = (np.log((1 + counts.size) / (1 + counts.holders())) + 1).astype(np.float32)
-    weight = (1 + np.log(counts.count)) * rarity
-    length = np.sqrt(np.bincount(counts.text, weight**2, counts.size), dtype=np.float32)
-    return counts.weighted(weight / length[counts.text] * rarity)
+    idf = classic_idf(counts.document_frequency(), counts.size)
+    return counts.weighted(tfidf(sublinear_tf(counts.count), idf, counts.text) * idf)

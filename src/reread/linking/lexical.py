@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from reread.linking.evidence import Evidence, Layout, Query, standardise
-from reread.linking.postings import Counts, Floats, Ints, Postings, idf
+from reread.linking.postings import Counts, Floats, Ints, Postings
 from reread.linking.topic_model import TopicModel
 from reread.linking.vocabulary import Vocabulary, Words
 from reread.progress import Progress
+from reread.text.tfidf import bm25_idf
 from reread.text.words import Analyser
 
 _QUANTITY = re.compile(r"\d+(?:[.,]\d+)?")
@@ -37,19 +38,19 @@ class LexicalScorer:
         in_sections = Counts.of(stems, section, size)
         in_chapters = Counts.of(stems, layout.chapter_of[section], int(layout.chapter_of.max()) + 1)
         in_passages = body.count(body.content)
-        holders = np.bincount(in_passages.term, minlength=len(vocabulary))
-        self._rarity = rarity = idf(holders, body.size)
+        document_frequency = np.bincount(in_passages.term, minlength=len(vocabulary))
+        self._idf = idf = bm25_idf(document_frequency, body.size)
         self._model = TopicModel(in_sections, in_chapters, layout.chapter_of, len(vocabulary))
         # The share of a new paragraph's words that the book can be expected to lack.
-        unique = in_passages.count[holders[in_passages.term] == 1]
+        unique = in_passages.count[document_frequency[in_passages.term] == 1]
         self._novelty = float((unique.sum() + 1) / (in_passages.count.sum() + 1))
 
         named = stems[len(body.stem) :]  # what the book names in a heading is what it teaches
         self._concepts, self._chapter_concepts = (
-            counts.where(np.isin(counts.term, named)).bm25(k1=5, rarity=rarity)
+            counts.where(np.isin(counts.term, named)).bm25(k1=5, idf=idf)
             for counts in (in_sections, in_chapters)
         )
-        self._titles = _share_matched(titles.count(titles.content), rarity)
+        self._titles = _share_matched(titles.count(titles.content), idf)
         self._sections = in_sections.bm25(k1=3)
         self._length = np.log1p(in_sections.lengths)
         self._pairs, self._content_pairs = (
@@ -57,12 +58,14 @@ class LexicalScorer:
             for keys, passages in (body.pairs(), body.pairs(content_only=True))
         )
 
-        self._passages = in_passages.bm25(rarity=rarity)
+        self._passages = in_passages.bm25(idf=idf)
         self._passage_pairs = body.count(*body.pairs()).bm25()
-        self._windows = _with_neighbours(body, layout).bm25(rarity=rarity)
+        self._windows = _with_neighbours(body, layout).bm25(idf=idf)
         grams = body.count(*body.grams())
-        self._grams = grams.where(grams.holders() <= max(_COMMON * body.size, 100)).bm25(b=0.6)
-        self._sentences, first_sentence = _sentences(body, rarity)
+        self._grams = grams.where(grams.document_frequency() <= max(_COMMON * body.size, 100)).bm25(
+            b=0.6
+        )
+        self._sentences, first_sentence = _sentences(body, idf)
         self._first_sentence = first_sentence[layout.starts[:-1]]
 
     def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
@@ -106,7 +109,7 @@ class LexicalScorer:
         unknown = per_question(words.text[words.is_content & is_word & (words.stem < 0)])
         size = per_question(asked.text) + unknown + 1
         rarest = np.log(2 * len(self._layout.passages) + 2, dtype=np.float32)
-        at_stake = per_question(asked.text, self._rarity[asked.term]) + rarest * (unknown + 0.5)
+        at_stake = per_question(asked.text, self._idf[asked.term]) + rarest * (unknown + 0.5)
         best = {name: sections[name].max(axis=1).clip(0) for name in _TELLING}
         return {f"best_{name}": np.log1p(score) for name, score in best.items()} | {
             "unknown": unknown / size,
@@ -121,8 +124,8 @@ class LexicalScorer:
         }
 
 
-def _share_matched(titles: Counts, rarity: Floats) -> Postings:
-    weight = rarity[titles.term]
+def _share_matched(titles: Counts, idf: Floats) -> Postings:
+    weight = idf[titles.term]
     whole = np.bincount(titles.text, weight, titles.size).astype(np.float32)
     return titles.weighted(weight / (whole[titles.text] + 1))
 
@@ -138,14 +141,14 @@ def _with_neighbours(body: Words, layout: Layout) -> Counts:
     )
 
 
-def _sentences(body: Words, rarity: Floats) -> tuple[Postings, Ints]:
+def _sentences(body: Words, idf: Floats) -> tuple[Postings, Ints]:
     """BM25 over sentences, and each passage's first. A passage with no words gets an empty one."""
     sentence = body.sentence + body.text + 1
     ends = np.zeros(body.size, np.int64)
     ends[body.text] = body.sentence + 1
     before = np.maximum.accumulate(np.append(0, ends))
     counts = Counts.of(body.content, sentence, int(before[-1]) + body.size)
-    return counts.bm25(b=0.4, rarity=rarity), before[:-1] + np.arange(body.size)
+    return counts.bm25(b=0.4, idf=idf), before[:-1] + np.arange(body.size)
 
 
 def _traits(queries: Sequence[Query], words: Words) -> dict[str, Floats]:

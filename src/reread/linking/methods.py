@@ -102,7 +102,7 @@ METHODS = {
     "neighbours": Method(_neighbours, 1, "neighbours"),
     "lexical": Method(lambda s: LexicalScorer(s.layout, s.analyser), 0, "lexical"),
     "bm25": Method(lambda s: BaselineScorer(s.layout, s.analyser), 0),
-    "tfidf": Method(lambda s: BaselineScorer(s.layout, s.analyser, tfidf=True), 0),
+    "tfidf": Method(lambda s: BaselineScorer(s.layout, s.analyser, cosine=True), 0),
     "published": Method(lambda s: s.cosines(cosine.plain(s.encoder())), 1, "published"),
     "mean": Method(lambda s: s.cosines(cosine.plain(s.encoder()), mean=True), 1),
     "glossary": Method(_glossary, 1),

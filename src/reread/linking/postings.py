@@ -10,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reread.text.tfidf import bm25_idf
+
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 """Single precision in practice, which NumPy's type hints lose track of in arithmetic."""
@@ -47,14 +49,14 @@ class Counts:
     def lengths(self) -> Floats:
         return np.bincount(self.text, self.count, self.size).astype(np.float32)
 
-    def holders(self) -> Ints:
+    def document_frequency(self) -> Ints:
         """For each entry, how many texts hold its term."""
         runs = np.diff(self.starts)
         return np.repeat(runs, runs)
 
-    def bm25(self, k1: float = 1.2, b: float = 0.75, rarity: Floats | None = None) -> "Postings":
-        """Okapi BM25. `rarity`, by term, stands in for the inverse document frequency."""
-        weight = idf(self.holders(), self.size) if rarity is None else rarity[self.term]
+    def bm25(self, k1: float = 1.2, b: float = 0.75, idf: Floats | None = None) -> "Postings":
+        """Okapi BM25. `idf`, by term, replaces the IDF that these texts give."""
+        weight = bm25_idf(self.document_frequency(), self.size) if idf is None else idf[self.term]
         damping = k1 * (1 - b + b * self.lengths / max(float(self.lengths.mean()), 1e-9))
         return self.weighted(weight * self.count * (k1 + 1) / (self.count + damping[self.text]))
 
@@ -66,10 +68,6 @@ class Counts:
         kept = Counts(self.size, self.term[keep], self.text[keep], self.count[keep])
         kept.__dict__["lengths"] = self.lengths
         return kept
-
-
-def idf(holders: Ints, size: int) -> Floats:
-    return np.log1p((size - holders + 0.5) / (holders + 0.5)).astype(np.float32)
 
 
 @dataclass(frozen=True)

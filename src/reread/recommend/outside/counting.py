@@ -8,8 +8,9 @@ from scipy import sparse
 
 from reread.concepts import Speller
 from reread.concepts.spelling import without_asides
-from reread.linking.postings import Floats, Ints, idf
+from reread.linking.postings import Floats, Ints
 from reread.linking.vocabulary import Vocabulary
+from reread.text.tfidf import bm25_idf, tfidf
 
 _LONGEST_NAME = 6  # words
 _HASH = 1_000_003
@@ -79,16 +80,16 @@ def grouping(owners: Sequence[int] | Ints, size: int) -> sparse.csr_array:
     return _counts(np.asarray(owners, np.int64), np.arange(len(owners)), (size, len(owners)))
 
 
-def rarity(counts: sparse.csr_array) -> Floats:
-    """Each column's inverse document frequency."""
-    return idf(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
+def column_idf(counts: sparse.csr_array) -> Floats:
+    """Return each column's inverse document frequency."""
+    return bm25_idf(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
 
 
-def tfidf(counts: sparse.csr_array, rarities: Floats) -> sparse.csr_array:
-    """Rows of unit length, with counts damped."""
-    weights = counts.log1p().multiply(rarities).tocsr()
-    lengths = np.sqrt(weights.multiply(weights).sum(axis=1))
-    return weights.multiply(1 / np.maximum(lengths, 1e-9)[:, None]).tocsr()
+def tfidf_rows(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
+    """Return the rows as TF-IDF vectors of unit length."""
+    entries = counts.tocoo()
+    weights = tfidf(np.log1p(entries.data), idf[entries.col], entries.row)
+    return sparse.csr_array((weights, entries.coords), shape=counts.shape)
 
 
 def _find(stream: Ints, phrases: Ints) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from reread.concepts import ConceptMap, Speller
 from reread.content import Book, Resource, Section
 from reread.library import Library
 from reread.progress import Progress
-from reread.recommend.outside.counting import Corpus, rarity
+from reread.recommend.outside.counting import Corpus, column_idf
 from reread.text.language import other_language
 
 _WORDS_ASKED, _CONCEPTS_ASKED = 20, 8
@@ -31,7 +31,8 @@ def candidates(
     for column in np.unique(mentions.indices):
         named[speller.key(names[column][0])].append(names[column][1])
     stems = text.stems()
-    words, mentions = stems.sqrt().multiply(rarity(stems)), mentions.multiply(rarity(mentions))
+    words = stems.sqrt().multiply(column_idf(stems))
+    mentions = mentions.multiply(column_idf(mentions))
     found: list[str] = []
     for row, (section, telling, mentioned) in enumerate(
         zip(book.sections, _ranked(words), _ranked(mentions), strict=True)

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import takewhile
-from math import hypot, log
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +20,7 @@ from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.choosing import describing
 from reread.recommend.outside.values import Article, Match, Pick
 from reread.recommend.values import Need, Occasion
+from reread.text.tfidf import classic_idf, sublinear_tf, tfidf
 
 ARTICLES_FOR_A_CONCEPT = 100
 
@@ -93,8 +93,8 @@ class UnitFinder:
 
     def __init__(self, library: Library, material: Material) -> None:
         self._library, self._material = library, material
-        size = len(library)
-        self._rarity = cache(lambda stem: log((1 + size) / (1 + library.frequency(stem))) + 1)
+        self._size = len(library)
+        self._document_frequency = cache(library.frequency)
         self._best = cache(self._search)
 
     def picks(self, need: Need) -> list[Pick]:
@@ -125,9 +125,9 @@ class UnitFinder:
 
     def _vector(self, text: str) -> dict[str, float]:
         counts = Counter(self._library.stems(text))
-        weights = {stem: (1 + log(n)) * self._rarity(stem) for stem, n in counts.items()}
-        length = hypot(*weights.values())
-        return {stem: weight / length for stem, weight in weights.items()}
+        idf = classic_idf([self._document_frequency(stem) for stem in counts], self._size)
+        weights = tfidf(sublinear_tf(list(counts.values())), idf)
+        return dict(zip(counts, weights.tolist(), strict=True))
 
 
 def _pick(

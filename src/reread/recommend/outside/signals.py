@@ -13,7 +13,7 @@ from reread.linking.hybrid import GistEncoder
 from reread.linking.postings import Floats
 from reread.linking.vocabulary import Vocabulary
 from reread.progress import Progress, silent
-from reread.recommend.outside.counting import Corpus, grouping, rarity, tfidf
+from reread.recommend.outside.counting import Corpus, column_idf, grouping, tfidf_rows
 from reread.recommend.outside.pool import candidates, headings
 from reread.text.encoders import Encoder, unit
 from reread.text.encoders.cache import encode
@@ -52,9 +52,9 @@ class Signals:
         self._parts = Corpus(["\n".join([*p.headings, p.text]) for p in self.parts], vocabulary)
         in_parts, in_sections = self._parts.stems(), self.text.stems()
         in_articles = self._by_article @ in_parts
-        rare = rarity(sparse.vstack([in_articles, in_sections], format="csr"))
+        idf = column_idf(sparse.vstack([in_articles, in_sections], format="csr"))
         self.section_words, self.article_words, self.part_words = (
-            tfidf(counts, rare) for counts in (in_sections, in_articles, in_parts)
+            tfidf_rows(counts, idf) for counts in (in_sections, in_articles, in_parts)
         )
 
     def in_articles(self, names: list[str]) -> sparse.csr_array:
