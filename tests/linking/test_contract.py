@@ -34,14 +34,14 @@ def ask(linker, *texts, **options):
 
 
 def test_finds_the_sections_of_the_sample(method, linker, sample_questions):
-    first = linker.link(sample_questions, top=1)
+    first = linker.link(sample_questions, top=1, hints=False)
     right = [link.section == q.section for link, q in zip(first, sample_questions, strict=True)]
     assert sum(right) >= (20 if method in ("glossary", "project") else 45)  # chance gives 5
 
 
 def test_rows_are_ranked_probabilities_with_a_passage_of_their_section(linker, sample_questions):
     passages = {s.id: {p.id: p.text for p in s.passages} for s in linker.book.sections}
-    links = linker.link(sample_questions, top=99)
+    links = linker.link(sample_questions, top=99, hints=False)
     for number, question in enumerate(sample_questions):
         rows = links[number * 12 : number * 12 + 12]
         assert [(row.exercise, row.rank) for row in rows] == [
@@ -55,21 +55,22 @@ def test_rows_are_ranked_probabilities_with_a_passage_of_their_section(linker, s
         assert len({row.status for row in rows}) == 1
 
 
-def test_other_questions_their_order_and_the_cache_change_nothing(
+def test_alone_other_questions_their_order_and_the_cache_change_nothing(
     linker, sample_questions, monkeypatch, tmp_path
 ):
-    together = {(link.exercise, link.rank): link for link in linker.link(sample_questions)}
+    links = linker.link(sample_questions, alone=True, hints=False)
+    together = {(link.exercise, link.rank): link for link in links}
     monkeypatch.setenv("REREAD_CACHE", str(tmp_path))
     for question in random.Random(0).sample(sample_questions.exercises, 6):
-        for link in linker.link([question]):
+        for link in linker.link([question], hints=False):
             expected = together[link.exercise, link.rank]
             assert link.confidence == pytest.approx(expected.confidence, abs=TOLERANCE)
             assert replace(link, confidence=0) == replace(expected, confidence=0)
 
 
-def test_a_questions_own_section_is_never_read(linker, sample_questions):
+def test_a_questions_own_section_is_not_read_without_hints(linker, sample_questions):
     mislabelled = [replace(question, section="1.1") for question in sample_questions]
-    assert linker.link(mislabelled) == linker.link(sample_questions)
+    assert linker.link(mislabelled, hints=False) == linker.link(sample_questions, hints=False)
 
 
 def test_no_questions_give_no_links(linker):

@@ -60,7 +60,8 @@ def test_another_subject_is_not_in_the_book(sample_book, sample_questions):
     )
     linker = reread.Linker(sample_book)
     assert {link.status for link in linker.link(strangers)} == {"not-in-book"}
-    assert sum(link.status == "not-in-book" for link in linker.link(sample_questions, top=1)) <= 1
+    own = linker.link(sample_questions, top=1, hints=False)
+    assert sum(link.status == "not-in-book" for link in own) <= 1
 
 
 def test_the_paragraph_is_the_one_that_explains(sample_book):
@@ -88,7 +89,11 @@ def test_a_placed_exercise_votes_for_others_but_not_for_itself(sample_book, samp
     def confidence(question, section):
         exercises = (*sample_questions.exercises, replace(placed, section=section))
         links = reread.link(
-            replace(sample_book, exercises=exercises), [question], top=12, method="neighbours"
+            replace(sample_book, exercises=exercises),
+            [question],
+            top=12,
+            method="neighbours",
+            hints=False,
         )
         return next(link.confidence for link in links if link.section == "1.3")
 
@@ -135,10 +140,10 @@ def test_postings_agree_with_the_bm25_formula(texts, asked):
         return Counts.of(*pairs.reshape(-1, 2).T, len(rows))
 
     def term_score(term, text):
-        holders, count = sum(term in other for other in texts), text.count(term)
+        frequency, count = sum(term in other for other in texts), text.count(term)
         length = len(text) * len(texts) / max(sum(map(len, texts)), 1)
-        rarity = math.log(1 + (len(texts) - holders + 0.5) / (holders + 0.5))
-        return rarity * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length))
+        idf = math.log(1 + (len(texts) - frequency + 0.5) / (frequency + 0.5))
+        return idf * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length))
 
     expected = [sum(term_score(term, text) for term in asked) for text in texts]
     assert counts(texts).bm25().score(counts([asked]))[0] == pytest.approx(expected, abs=1e-4)

@@ -83,7 +83,8 @@ class TopicMatcher:
 
     def readings(self, linker: Linker, *, top: int = 3) -> list[Link]:
         """Each topic's sections in the linker's book, as links whose `exercise` is its id."""
-        return linker.link([Exercise(topic.id, _text(topic)) for topic in self.topics], top=top)
+        asked = [Exercise(topic.id, _text(topic)) for topic in self.topics]
+        return linker.link(asked, top=top, alone=True)
 
     def votes(self, exercises: Sequence[Exercise], through: Linker | None) -> tuple[Columns, Flags]:
         """Signals with a row for each question, and which questions seem to have no topic."""
@@ -94,7 +95,7 @@ class TopicMatcher:
         for name, linker in self._linkers.items():
             shape = (len(exercises), len(self.topics))
             ranks, confidences = np.full(shape, 2.0 * _DEPTH), np.zeros(shape)
-            for link in linker.link(spoken, top=_DEPTH):
+            for link in linker.link(spoken, top=_DEPTH, alone=True, hints=False):
                 cell = rows[link.exercise], self._columns[link.section]
                 ranks[cell], confidences[cell] = link.rank, link.confidence
                 outside[cell[0]] |= name == "ranked" and link.status == "not-in-book"
@@ -120,7 +121,7 @@ class TopicMatcher:
                 _STRAY if link.status == "not-in-book" else 1
             ) / link.rank
         shared = np.zeros((len(exercises), len(self.topics)))
-        for link in linker.link(exercises, top=_DEPTH // 4):
+        for link in linker.link(exercises, top=_DEPTH // 4, alone=True, hints=False):
             shared[rows[link.exercise]] += link.confidence * readings.get(link.section, 0)
         return shared
 

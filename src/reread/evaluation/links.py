@@ -122,8 +122,8 @@ class Accuracy:
 
 
 def judge(labelled: LabelledBook, linker: Linker) -> list[Outcome]:
-    """Link the questions, which a linker does without reading their sections."""
-    ranked = linker.ranked(labelled.exercises, top=3)
+    """Link the questions, with their sections, categories and titles hidden."""
+    ranked = linker.ranked(labelled.exercises, top=3, hints=False)
     rows = zip(labelled.exercises, right_sections(labelled, linker), ranked, strict=True)
     return [
         Outcome(exercise, labelled.labels[exercise.id], int(rank_of(right, order)), tuple(links))

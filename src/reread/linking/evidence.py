@@ -1,10 +1,11 @@
 """What a method knows about a batch of questions, before it is weighed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reread.content import Exercise, Passage, Section
 from reread.linking.postings import Floats, Ints
@@ -25,6 +26,10 @@ class Query:
     def of(cls, exercise: Exercise) -> Self:
         text = " ".join([exercise.text, *(exercise.choices or exercise.answers)])
         return cls(text[:_LONGEST_QUERY], exercise.text[:_LONGEST_QUERY], bool(exercise.choices))
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.isalpha, self.text))
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,28 @@ class Evidence:
     """How well the book as a whole matches, which tells whether it teaches this at all."""
     traits: dict[str, Floats] = field(default_factory=dict)
     """What kind of question it is, which tells which signals to trust."""
+    is_blank: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    """Whether the question has nothing to match by."""
+
+    def summary(self) -> "Evidence":
+        """Return only the signals that have one value for each question."""
+        no_passages = np.empty((len(self.passages), 0), np.float32)
+        return replace(self, passages=no_passages, sections={})
+
+    @classmethod
+    def joined(cls, batches: Sequence["Evidence"]) -> Self:
+        """Return the rows of several batches, one after another."""
+
+        def stacked(parts: list[dict[str, Floats]]) -> dict[str, Floats]:
+            return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+        return cls(
+            passages=np.concatenate([batch.passages for batch in batches]),
+            sections=stacked([batch.sections for batch in batches]),
+            match=stacked([batch.match for batch in batches]),
+            traits=stacked([batch.traits for batch in batches]),
+            is_blank=np.concatenate([batch.is_blank for batch in batches]),
+        )
 
 
 class Scorer(Protocol):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from reread.linking.evidence import Evidence, Layout, Query, standardise
+from reread.linking.language_model import DirichletLanguageModel
 from reread.linking.postings import Counts, Floats, Ints, Postings
-from reread.linking.topic_model import TopicModel
 from reread.linking.vocabulary import Vocabulary, Words
 from reread.progress import Progress
 from reread.text.tfidf import bm25_idf
@@ -40,7 +40,9 @@ class LexicalScorer:
         in_passages = body.count(body.content)
         document_frequency = np.bincount(in_passages.term, minlength=len(vocabulary))
         self._idf = idf = bm25_idf(document_frequency, body.size)
-        self._model = TopicModel(in_sections, in_chapters, layout.chapter_of, len(vocabulary))
+        self._model = DirichletLanguageModel(
+            in_sections, in_chapters, layout.chapter_of, len(vocabulary)
+        )
         # The share of a new paragraph's words that the book can be expected to lack.
         unique = in_passages.count[document_frequency[in_passages.term] == 1]
         self._novelty = float((unique.sum() + 1) / (in_passages.count.sum() + 1))

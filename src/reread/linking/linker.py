@@ -1,28 +1,51 @@
 """Rank a book's sections for each question."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import chain
+from typing import TypedDict, Unpack
 
 import numpy as np
 
-from reread.content import Book, Exercise, Passage
+from reread.content import Bank, Book, Exercise
 from reread.errors import InputError
 from reread.linking.evidence import Evidence, Layout, Query
-from reread.linking.links import Link, Status
+from reread.linking.hints import HintReader, Hints
+from reread.linking.links import Link
 from reread.linking.methods import Models, Setting, find_method
-from reread.linking.postings import Ints
-from reread.linking.weights import Weights, ranking
+from reread.linking.passages import PassageChooser
+from reread.linking.postings import Floats, Ints
+from reread.linking.quizzes import group_rows
+from reread.linking.ranking import SURE as SURE
+from reread.linking.ranking import Ranking, rank_sections
+from reread.linking.weights import Weights
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.text.language import detect_language, language_code
 from reread.text.words import Analyser
 
-SURE = 0.6
-"""The confidence from which a first link is `linked`."""
-
 _CELLS_IN_A_BATCH = 100_000  # questions times passages: small enough to stay in the CPU's cache
+_CELLS_KEPT = 40_000_000
 _THREADS, _BATCHES_AHEAD = 2, 8
-_WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
+
+
+class Context(TypedDict, total=False):
+    """What the teacher knows besides the questions' text, as keyword arguments of `link`."""
+
+    quizzes: Mapping[str, str] | None
+    """The name of each question's quiz, by the question's id."""
+    alone: bool
+    """Link each question without regard to the others."""
+    chapters: str | Mapping[str, str] | None
+    """The parts to link to, such as "4-5" or "4.1-4.3": for all questions, or by quiz."""
+    taught: str | None
+    """The last chapter or section that has been taught. No link points past it."""
+    corrections: Mapping[str, str] | None
+    """The id of the right section or passage, by the question's id."""
+    hints: bool
+    """False ignores a question's `section`, and what its category, title or quiz names."""
 
 
 class Linker:
@@ -47,7 +70,9 @@ class Linker:
         self.book = book
         self.layout = layout = Layout.of(book.sections)
         if not layout.passages:
-            raise InputError(f"The book {book.title!r} has no text to link questions to.")
+            raise InputError(
+                Message("The book {title!r} has no text to link questions to.", title=book.title)
+            )
         texts = [passage.text for passage in layout.passages]
         self.language = language_code(language) if language else detect_language(texts)
         chosen, value = find_method(method)
@@ -55,39 +80,62 @@ class Linker:
         self._scorer = chosen.build(Setting(book, layout, analyser, model, value, progress))
         self._weights = weights or Weights.of(chosen.weights)
         self._progress = progress
-        self._appeal = np.array([_appeal(passage) for passage in layout.passages], np.float32)
+        self._chooser = PassageChooser(layout, analyser)
 
-    def link(self, questions: Iterable[Exercise] | None = None, *, top: int = 3) -> list[Link]:
-        """The `top` sections for each question, in the questions' order and then by rank.
+    def link(
+        self,
+        questions: Iterable[Exercise] | None = None,
+        *,
+        top: int = 3,
+        **context: Unpack[Context],
+    ) -> list[Link]:
+        """Return the `top` sections for each question, in the questions' order and then by rank.
 
-        Without questions, this links the book's own exercises.
+        The questions are taken for one quiz, or one for each category; see `Context` for other
+        ways. Without questions, this links the book's own exercises.
         """
-        return [link for links, _ in self.ranked(questions, top) for link in links]
+        return [link for links, _ in self.ranked(questions, top, **context) for link in links]
 
     def ranked(
-        self, questions: Iterable[Exercise] | None, top: int
+        self, questions: Iterable[Exercise] | None, top: int, **context: Unpack[Context]
     ) -> Iterator[tuple[list[Link], Ints]]:
-        """For each question, its links and all of `layout.sections` by position, best first."""
+        """Yield each question's links, and all of `layout.sections` by position, best first."""
         exercises = self._checked(questions)
         if top < 1:
-            raise InputError(f"top must be at least 1, not {top}.")
-        done = 0
-        for batch, evidence in self.evidence(exercises):
-            yield from self._links(batch, evidence, top)
-            done += len(batch)
-            self._progress("Linking", done, len(exercises))
+            raise InputError(Message("top must be at least 1, not {top}.", top=top))
+        if unknown := sorted(context.keys() - Context.__annotations__.keys()):
+            raise TypeError(f"link() got an unexpected keyword argument {unknown[0]!r}")
+        if not exercises:
+            return
+        quiz_of = context.get("quizzes") or {}
+        name = questions.name if isinstance(questions, Bank) else ""
+        quizzes = [quiz_of.get(exercise.id, name) for exercise in exercises]
+        hints = self._bounds(quizzes, context)
+        scores, summary, passage_scores = self._score(exercises)
+        if context.get("hints", True) and questions is None:
+            self._hints.read_placement(hints, exercises)
+        elif context.get("hints", True):
+            self._hints.read_labels(hints, exercises, quizzes, self._weights.softmax(scores))
+        if corrections := context.get("corrections"):
+            self._hints.read_corrections(hints, exercises, corrections)
+        groups = [] if context.get("alone") else group_rows(exercises, quizzes)
+        ranking = rank_sections(self._weights, self.layout, scores, summary, hints, groups)
+        for rows, batch_scores in passage_scores:
+            yield from self._links(exercises, rows, ranking, hints, batch_scores, top)
 
     def evidence(
         self, exercises: Sequence[Exercise]
     ) -> Iterator[tuple[Sequence[Exercise], Evidence]]:
-        """The method's signals before they are weighed, a batch of questions at a time."""
+        """Yield the method's signals before they are weighed, a batch of questions at a time."""
         queries = [Query.of(exercise) for exercise in exercises]
         prepared = self._scorer.prepare(queries, self._progress)
         size = min(max(_CELLS_IN_A_BATCH // len(self.layout.passages), 16), 256)
         batches = [slice(start, start + size) for start in range(0, len(queries), size)]
 
         def gather(rows: slice) -> tuple[Sequence[Exercise], Evidence]:
-            return exercises[rows], self._scorer.evidence(queries[rows], prepared[rows])
+            evidence = self._scorer.evidence(queries[rows], prepared[rows])
+            evidence.is_blank = np.array([query.is_blank for query in queries[rows]])
+            return exercises[rows], evidence
 
         with ThreadPoolExecutor(_THREADS) as pool:
             for first in range(0, len(batches), _BATCHES_AHEAD):
@@ -96,7 +144,10 @@ class Linker:
     def _checked(self, questions: Iterable[Exercise] | None) -> list[Exercise]:
         if questions is None and not self.book.exercises:
             raise InputError(
-                f"The book {self.book.title!r} has no exercises of its own. Give questions too."
+                Message(
+                    "The book {title!r} has no exercises of its own. Give questions too.",
+                    title=self.book.title,
+                )
             )
         exercises = list(self.book.exercises if questions is None else questions)
         if not all(isinstance(exercise, Exercise) for exercise in exercises):
@@ -105,34 +156,94 @@ class Linker:
             )
         for name, count in Counter(exercise.id for exercise in exercises).most_common(1):
             if count > 1:
-                raise InputError(f"{count} questions have the id {name!r}. Give each its own.")
+                raise InputError(
+                    Message(
+                        "{count} questions have the id {name!r}. Give each its own.",
+                        count=count,
+                        name=name,
+                    )
+                )
         return exercises
 
+    @cached_property
+    def _hints(self) -> HintReader:
+        return HintReader(self.layout)
+
+    def _bounds(self, quizzes: Sequence[str], context: Context) -> Hints:
+        """Return hints that keep each quiz to its chapters, and all to what has been taught."""
+        hints = Hints.none(len(quizzes), len(self.layout.sections))
+        chapters = context.get("chapters") or {}
+        if isinstance(chapters, str):
+            chapters = dict.fromkeys(quizzes, chapters)
+        for quiz, written in chapters.items():
+            rows = [row for row, own in enumerate(quizzes) if own == quiz]
+            hints.bound(rows, self._hints.contents.parts(written))
+        if taught := context.get("taught"):
+            reached = self._hints.contents.up_to(taught)
+            hints.bound(range(len(quizzes)), reached)
+            hints.allowed[~hints.allowed.any(axis=1)] = reached
+        return hints
+
+    def _score(
+        self, exercises: Sequence[Exercise]
+    ) -> tuple[Floats, Evidence, Iterator[tuple[range, Floats]]]:
+        """Return the sections' scores, each question's summary, and passage scores by batch.
+
+        Passages are chosen after all questions are scored. Their scores are kept until then, or
+        computed again for the questions past what memory allows.
+        """
+        scores, summaries, kept = [], [], []
+        done = 0
+        for batch, evidence in self.evidence(exercises):
+            scores.append(self._weights.scores(evidence))
+            summaries.append(evidence.summary())
+            done += len(batch)
+            if done * len(self.layout.passages) <= _CELLS_KEPT:
+                kept.append(evidence.passages.astype(np.float16))
+            self._progress("Linking", done, len(exercises))
+
+        def passage_scores() -> Iterator[tuple[range, Floats]]:
+            rest = exercises[sum(map(len, kept)) :]
+            again = (e.passages.astype(np.float16) for _, e in self.evidence(rest)) if rest else ()
+            start = 0
+            for batch_scores in chain(kept, again):
+                yield range(start, start + len(batch_scores)), batch_scores.astype(np.float32)
+                start += len(batch_scores)
+
+        return np.concatenate(scores), Evidence.joined(summaries), passage_scores()
+
     def _links(
-        self, exercises: Sequence[Exercise], evidence: Evidence, top: int
+        self,
+        exercises: Sequence[Exercise],
+        rows: range,
+        ranking: Ranking,
+        hints: Hints,
+        passage_scores: Floats,
+        top: int,
     ) -> Iterator[tuple[list[Link], Ints]]:
-        layout = self.layout
-        order, scores = ranking(self._weights.scores(evidence))
-        taught = self._weights.taught(evidence)
-        confidences = self._weights.confidence(evidence, scores)[:, :top] * taught[:, None]
-        passages = (evidence.passages + self._appeal).round(4)
-        starts = layout.starts.tolist()
-        for row, exercise in enumerate(exercises):
-            has_words = any(map(str.isalpha, Query.of(exercise).text))
-            confidence = (confidences[row] * has_words).tolist()
-            status = _status(round(confidence[0], 3), taught[row]) if has_words else "unsure"
+        """Choose a passage in each ranked section for one batch, and make its links."""
+        sections = [ranking.offered(row, top) for row in rows]
+        chosen = self._chooser.choose([exercises[row] for row in rows], sections, passage_scores)
+        for row, positions, passages in zip(rows, sections, chosen, strict=True):
+            passages[0] = hints.passages.get(row, passages[0])
+            status = ranking.status(row)
             links = []
-            for rank, index in enumerate(order[row, :top].tolist()):
-                section = layout.sections[index]
-                passage = section.passages[
-                    passages[row, starts[index] : starts[index + 1]].argmax()
-                ]
-                links.append(Link(
-                    exercise.id, rank + 1, self.book.title, section.id, section.title,
-                    round(confidence[rank], 3), status,
-                    passage.id, passage.text, passage.place.page,
-                ))  # fmt: skip
-            yield links, order[row]
+            for rank, (position, passage) in enumerate(zip(positions, passages, strict=True)):
+                section = self.layout.sections[position]
+                link = Link(
+                    exercise=exercises[row].id,
+                    rank=rank + 1,
+                    book=self.book.title,
+                    section=section.id,
+                    title=section.title,
+                    confidence=round(float(ranking.confidence[row, rank]), 3),
+                    status=status,
+                    passage_id=passage.id,
+                    passage=passage.text,
+                    page=passage.place.page,
+                )
+                links.append(link)
+            yield links, ranking.order[row]
 
 
 def link(
@@ -143,18 +254,8 @@ def link(
     method: str = "default",
     model: Models = None,
     language: str | None = None,
+    **context: Unpack[Context],
 ) -> list[Link]:
-    """Link questions to a book in one call. See `Linker` for the options."""
-    return Linker(book, method=method, model=model, language=language).link(questions, top=top)
-
-
-def _status(confidence: float, taught: float) -> Status:
-    if taught < 0.5:
-        return "not-in-book"
-    return "linked" if confidence >= SURE else "unsure"
-
-
-def _appeal(passage: Passage) -> float:
-    """Of passages that match about as well, a student is better served by a whole paragraph."""
-    shortness = max(0.0, 1 - len(passage.text) / _WORTH_READING)
-    return -4 * shortness - (passage.kind in ("figure", "math", "table"))
+    """Link questions to a book in one call. See `Linker` and `Context` for the options."""
+    linker = Linker(book, method=method, model=model, language=language)
+    return linker.link(questions, top=top, **context)

@@ -46,6 +46,12 @@ class Weights:
             total += comparable(signal) * np.reshape(weight, (-1, 1))
         return total
 
+    def softmax(self, scores: Floats) -> Floats:
+        """Return each section's probability from the scores alone."""
+        odds = np.exp(self.sharpness * (scores - scores.max(axis=1, keepdims=True)))
+        probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
+        return probabilities
+
     def taught(self, evidence: Evidence) -> Floats:
         """For each question, the probability that the book teaches it."""
         if not self.in_book:  # a baseline, which can't tell

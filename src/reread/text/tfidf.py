@@ -10,7 +10,8 @@ Weights = NDArray[np.floating[Any]]
 
 def bm25_idf(document_frequency: ArrayLike, documents: int) -> Weights:
     """Return the IDF of BM25 (Robertson and Zaragoza, 2009), in Lucene's never negative form."""
-    return np.log((documents + 1) / (np.asarray(document_frequency) + 0.5)).astype(np.float32)
+    idf: Weights = np.log((documents + 1) / (np.asarray(document_frequency) + 0.5))
+    return idf.astype(np.float32)
 
 
 def classic_idf(document_frequency: ArrayLike, documents: int, *, smooth: bool = True) -> Weights:

@@ -27,6 +27,16 @@ def link(
         list[Path] | None, Argument(help="Question banks. Default: the book's own exercises.")
     ] = None,
     top: Annotated[int, Option(min=1, metavar="N", help="Sections for each question.")] = 3,
+    chapters: Annotated[
+        str | None,
+        Option(metavar="PARTS", help="Link only to these chapters or sections: 4-5, or 2,4.1-4.3."),
+    ] = None,
+    taught: Annotated[
+        str | None, Option(metavar="PART", help="Link to nothing past this chapter or section.")
+    ] = None,
+    alone: Annotated[
+        bool, Option("--alone", help="Link each question without regard to the rest of its quiz.")
+    ] = False,
     coverage: Annotated[
         bool, Option("--coverage", help="List the sections with no or few questions instead.")
     ] = False,
@@ -87,6 +97,7 @@ def link(
     from reread.cli.commands.link_files import LinkFiles
     from reread.cli.output import Output
     from reread.cli.views import links as link_views
+    from reread.formats.io.ids import Ids
     from reread.sample import BOOK, QUESTIONS
 
     if sample == bool(book_path):
@@ -102,6 +113,9 @@ def link(
     headers = {"question": question_column, "id": id_column}
     banks = _banks(questions, headers | {"choices": choices_column, "answer": answer_column})
     given = formats.pooled(banks)
+    names = Ids()
+    files_of = [name for bank in banks for name in [names.claim(bank.name)] * len(bank)]
+    quizzes = {exercise.id: name for exercise, name in zip(given, files_of, strict=True)}
     if not given and (banks or (textbook and not textbook.exercises)):
         raise InputError(
             f"There are no questions in {', '.join(map(str, questions or [book_path]))}. "
@@ -113,7 +127,15 @@ def link(
             linker = linking.Linker(
                 textbook, method=method, model=model, language=language, progress=progress
             )
-            return linker.link(given or None, top=top), linker.language
+            links = linker.link(
+                given or None,
+                top=top,
+                quizzes=quizzes,
+                alone=alone,
+                chapters=chapters,
+                taught=taught,
+            )
+            return links, linker.language
 
     if textbook is None:
         link_shelf(out, formats.read_shelf(book_path, level=level), lambda b: linked(b)[0], given)

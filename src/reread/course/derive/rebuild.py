@@ -49,7 +49,7 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
     if to_link or to_read:
         fresh = new_text or progress is not silent
         linker = Linker(now.book, **options) if fresh else kept_linker(now)
-        links = linker.link([now.exercises[name] for name in to_link]) if to_link else []
+        links = linker.link([now.exercises[name] for name in to_link], alone=True, hints=False)
         _keep_links(draft, now, "link", "exercise", "section", links)
         matcher = concepts.TopicMatcher(now.topics, **options) if now.topics else None
         if matcher and (to_match := list(now.exercises) if to_read else edited):

@@ -76,7 +76,10 @@ QUESTION_COLUMNS = Columns(
             "answer|svar|antwort",
             "correct|key|rätt|richtig|lösung",
         ),
-        "solution": ("solution|explanation|lösning|förklaring|lösungsweg|erklärung",),
+        "solution": (
+            "solution|explanation|lösning|förklaring|lösungsweg|erklärung",
+            "(general)?feedback|rationale|återkoppling|rückmeldung",
+        ),
         "category": ("category|topic|kategori|kategorie|thema",),
         "section": ("section|avsnitt|abschnitt",),
     },

@@ -1,4 +1,4 @@
-"""A language model of each section, smoothed through its chapter."""
+"""Query likelihood with Dirichlet smoothing (Zhai and Lafferty, 2001), on two levels."""
 
 import numpy as np
 
@@ -7,8 +7,8 @@ from reread.linking.postings import Counts, Floats, Ints
 _SECTION_PRIOR, _CHAPTER_PRIOR = 1500, 2000  # words' worth of trust in the level above
 
 
-class TopicModel:
-    """How much likelier a question's words are in a section than in the whole book.
+class DirichletLanguageModel:
+    """Scores how much likelier a question's words are in a section than in the whole book.
 
     A section's word frequencies lean on its chapter's, and those on the book's, so a word that
     only a neighbouring section uses still counts for something.

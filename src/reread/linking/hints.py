@@ -1,0 +1,153 @@
+"""What the teacher already knows about where questions belong, as a prior over sections."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from reread.content import Exercise, Passage
+from reread.errors import InputError
+from reread.linking.contents import Contents, Mask
+from reread.linking.evidence import Layout
+from reread.linking.postings import Floats
+from reread.messages import Message
+
+_CERTAIN = 60.0  # log-odds that no evidence from a question's text overcomes
+_STRONG, _WEAK = 4.0, 1.5
+_FEWEST_TO_DOUBT = 5
+_LEAST_AGREEMENT = 0.2
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Hints:
+    """A row for each question, and in the matrices a column for each section."""
+
+    log_prior: Floats
+    allowed: Mask
+    """The sections that may be offered at all."""
+    placed: Mask
+    """Whether someone has said where in the book the question belongs."""
+    settled: Mask
+    """Whether they named one section."""
+    passages: dict[int, Passage]
+    """The passages that the teacher chose, by row."""
+
+    @classmethod
+    def none(cls, questions: int, sections: int) -> "Hints":
+        shape = (questions, sections)
+        placed, settled = np.zeros((2, questions), bool)
+        return cls(np.zeros(shape, np.float32), np.ones(shape, bool), placed, settled, {})
+
+    def narrow(self, row: int, sections: Mask) -> None:
+        """Keep a question to some sections, in place of any earlier hint."""
+        self.log_prior[row] = -_CERTAIN * ~sections
+        self.placed[row] = True
+        self.settled[row] = sections.sum() == 1
+
+    def bound(self, rows: Sequence[int], sections: Mask) -> None:
+        """Offer only some sections. A question that belongs elsewhere loses confidence."""
+        self.allowed[list(rows)] &= sections
+        self.log_prior[list(rows)] -= np.float32(_STRONG) * ~sections
+
+
+class HintReader:
+    """Reads hints against one book's table of contents."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self.contents = Contents(layout)
+        self._positions = {section.id: n for n, section in enumerate(layout.sections)}
+
+    def read_labels(
+        self, hints: Hints, exercises: Sequence[Exercise], quizzes: Sequence[str], alone: Floats
+    ) -> None:
+        """Apply each question's `section`, or else what its title, category or quiz names.
+
+        `alone` is the probability of each section from the question's text alone.
+        """
+        in_column, by_title = cache(self.contents.in_column), cache(self.contents.by_title)
+        for row, exercise in enumerate(exercises):
+            if (titled := by_title(exercise.category)) is not None:
+                hints.log_prior[row] -= np.float32(_STRONG) * ~titled
+        for named in self._named(exercises, quizzes):
+            if self._agree(named, alone):
+                for row, sections in named.items():
+                    hints.narrow(row, sections)
+        for row, exercise in enumerate(exercises):
+            if exercise.section and (stated := in_column(exercise.section)) is not None:
+                hints.narrow(row, stated)
+
+    def read_placement(self, hints: Hints, exercises: Sequence[Exercise]) -> None:
+        """Favour the chapter and section where the book prints each of its own exercises.
+
+        A chapter's last section is not favoured, since exercises for all of it are printed there.
+        """
+        chapter_of = self._layout.chapter_of
+        for row, exercise in enumerate(exercises):
+            if (position := self._positions.get(exercise.section)) is not None:
+                chapter = chapter_of == chapter_of[position]
+                hints.log_prior[row] -= np.float32(_STRONG) * ~chapter
+                hints.log_prior[row, position] += _WEAK * chapter[position + 1 :].any()
+                hints.placed[row] = True
+
+    def read_corrections(
+        self, hints: Hints, exercises: Sequence[Exercise], corrections: Mapping[str, str]
+    ) -> None:
+        """Settle each corrected question on a section, or on a passage and its section."""
+        layout = self._layout
+        passages = {passage.id: position for position, passage in enumerate(layout.passages)}
+        for row, exercise in enumerate(exercises):
+            if (target := corrections.get(exercise.id)) is None:
+                continue
+            if target in self._positions:
+                section = self._positions[target]
+            elif target in passages:
+                section = int(layout.section_of[passages[target]])
+                hints.passages[row] = layout.passages[passages[target]]
+            else:
+                raise InputError(
+                    Message(
+                        "Question {question} is corrected to {target!r}, which is no section or "
+                        "passage of the book.",
+                        question=exercise.id,
+                        target=target,
+                    )
+                )
+            hints.narrow(row, np.arange(len(layout.sections)) == section)
+            hints.allowed[row, section] = True
+
+    def _named(
+        self, exercises: Sequence[Exercise], quizzes: Sequence[str]
+    ) -> Iterator[dict[int, Mask]]:
+        """Yield for each quiz the narrowest part that is named for each of its questions."""
+        in_name = cache(self.contents.in_name)
+        in_title = cache(partial(self.contents.in_name, bare_numbers=False))
+        by_quiz: dict[str, dict[int, Mask]] = defaultdict(dict)
+        for row, (exercise, quiz) in enumerate(zip(exercises, quizzes, strict=True)):
+            named = [in_title(exercise.title), in_name(exercise.category), in_title(quiz)]
+            if masks := [mask for mask in named if mask is not None]:
+                by_quiz[quiz][row] = min(masks, key=np.count_nonzero)
+        yield from by_quiz.values()
+
+    def _agree(self, named: dict[int, Mask], alone: Floats) -> bool:
+        """Tell whether the numbers are this book's. A bank may be written for another edition."""
+        chapter_of = self._layout.chapter_of
+        agreement = [
+            alone[row, np.isin(chapter_of, chapter_of[sections])].sum()
+            for row, sections in named.items()
+        ]
+        if len(named) < _FEWEST_TO_DOUBT or np.mean(agreement) >= _LEAST_AGREEMENT:
+            return True
+        log.warning(
+            Message(
+                "The chapters named for {n} questions don't fit their text, so they are linked "
+                "by their text alone. The numbers may be those of another book or edition.",
+                n=len(named),
+            )
+        )
+        return False
