@@ -16,7 +16,7 @@ from grades_subjects import gates, subject_samples
 
 import reread
 from reread import grades
-from reread.evaluation.grades import age_errors, splits, transfer
+from reread.evaluation.grades.validation import age_errors, splits, transfer
 from reread.formats.resources.sections import resources_of
 from reread.grades.features import Corpus
 from reread.grades.regions import DEFAULT, find_region

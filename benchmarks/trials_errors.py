@@ -3,12 +3,12 @@
 import sys
 
 from reread.evaluation.trials import Scenario, error_rates
-from reread.experiments import reach
+from reread.experiments import minimum_detectable_effect
 
 
 def main(trials: int) -> None:
     def least(students: int) -> dict[str, float]:
-        points = reach(students, 3).points
+        points = minimum_detectable_effect(students, 3).points
         return {"personalised": points, "standard": points / 2}
 
     whole = {"courses": 1, "drop_out": 0, "late": 0}

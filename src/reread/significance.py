@@ -6,7 +6,7 @@ _FEWEST_FOR_CHI_SQUARED = 25
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
-    """The two-sided p-value, from how many cases only one of two methods got right."""
+    """Give the two-sided p-value of McNemar's test, from the two discordant counts."""
     from scipy.special import bdtr, chdtrc
 
     total = only_first + only_second

@@ -8,13 +8,13 @@ import pytest
 from reread import library, net
 from reread.content import Resource
 from reread.errors import InputError
-from reread.evaluation import grades_formulations
-from reread.evaluation.grades import by_grade, figures
-from reread.evaluation.grades_features import keywords, prepared
-from reread.evaluation.grades_formulations import FORMULATIONS, LEARNERS, TREES
-from reread.evaluation.grades_study import Plan, run_study
-from reread.grades.entities import LibraryLinker, under
-from reread.grades.services import ServiceLinker
+from reread.evaluation.grades import formulations
+from reread.evaluation.grades.entities import LibraryLinker, under
+from reread.evaluation.grades.features import keywords, prepared
+from reread.evaluation.grades.formulations import FORMULATIONS, LEARNERS, TREES
+from reread.evaluation.grades.services import ServiceLinker
+from reread.evaluation.grades.study import Plan, run_study
+from reread.evaluation.grades.validation import by_grade, figures
 from reread.progress import silent
 
 ARTICLES = {
@@ -29,7 +29,7 @@ ARTICLES = {
 
 @pytest.fixture(autouse=True)
 def _few_trees(monkeypatch):
-    quick = grades_formulations._boosted(2).set_params(n_estimators=4, learning_rate=1)
+    quick = formulations._boosted(2).set_params(n_estimators=4, learning_rate=1)
     forest = LEARNERS["random forest"][0]().set_params(n_estimators=5)
     monkeypatch.setitem(LEARNERS, TREES, [lambda: type(quick)(**quick.get_params())])
     monkeypatch.setitem(LEARNERS, "random forest", [lambda: type(forest)(**forest.get_params())])

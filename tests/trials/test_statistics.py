@@ -9,8 +9,16 @@ from scipy.linalg import fractional_matrix_power
 from scipy.stats import ttest_ind
 
 from reread.evaluation.trials import Scenario, error_rates, simulate_trial
-from reread.experiments import LEVELS, PAPER_ARMS, Observation, analyse, assign, reach, thirds
-from reread.experiments.regression import Fit
+from reread.experiments import (
+    LEVELS,
+    PAPER_ARMS,
+    Observation,
+    analyse,
+    assign,
+    minimum_detectable_effect,
+    tertiles,
+)
+from reread.experiments.regression import RobustRegression
 
 results = st.lists(st.none() | st.sampled_from([n / 8 for n in range(9)]), max_size=40)
 
@@ -22,7 +30,7 @@ def spread(arms):
 
 @given(results, results, st.integers())
 def test_arms_are_even_overall_and_in_each_level_in_any_order(first, late, seed):
-    earlier, cuts = {f"s{n}": result for n, result in enumerate(first)}, thirds(first)
+    earlier, cuts = {f"s{n}": result for n, result in enumerate(first)}, tertiles(first)
     places = assign(earlier, PAPER_ARMS, seed, cuts)
     assert places == assign(dict(reversed(earlier.items())), PAPER_ARMS, seed, cuts)
     assert spread(place.arm for place in places.values()) <= 1
@@ -34,7 +42,7 @@ def test_arms_are_even_overall_and_in_each_level_in_any_order(first, late, seed)
 
 def test_each_student_has_an_equal_chance_of_each_arm():
     earlier = {f"s{n}": n / 10 for n in range(10)}
-    cuts = thirds(earlier.values())
+    cuts = tertiles(earlier.values())
     draws = [assign(earlier, PAPER_ARMS, seed, cuts) for seed in range(450)]
     counts = Counter((student, place.arm) for draw in draws for student, place in draw.items())
     assert len(counts) == 30 and all(115 < count < 185 for count in counts.values())
@@ -52,11 +60,11 @@ def test_the_fit_agrees_with_the_formulas_written_out():
         for own in (clusters == cluster for cluster in set(clusters))
     ])  # fmt: skip
     roots = np.linalg.eigvalsh(g @ g.T)
-    fit = Fit(x, y, clusters)
+    fit = RobustRegression(x, y, clusters)
     effect, variance = fit.estimate(c[None])
     assert effect.item() == pytest.approx(c @ bread @ x.T @ y)
     assert variance.item() == pytest.approx(((g @ y) ** 2).sum())
-    assert fit.freedom(c) == pytest.approx(roots.sum() ** 2 / (roots**2).sum())
+    assert fit.degrees_of_freedom(c) == pytest.approx(roots.sum() ** 2 / (roots**2).sum())
 
 
 def plain(scores):
@@ -136,15 +144,21 @@ def test_simulated_trials_keep_their_promises():
     """In few trials, so the bounds are wide. benchmarks/trials_errors.py runs 1,000."""
     null = error_rates(Scenario(90, 90, 1), trials=200)
     assert 0.01 <= null["any found for everyone"] <= 0.09 and 0.91 <= null["covered"] <= 0.99
-    least = reach(90, 3).points
+    least = minimum_detectable_effect(90, 3).points
     gains = {"personalised": least, "standard": least / 2}
     rates = error_rates(Scenario(90, 90, 1, gains, drop_out=0, late=0), trials=200)
     assert rates["found by a t-test"] < rates["found"] and 0.7 < rates["found"] < 0.9
 
 
 def test_the_smallest_effect_is_the_textbooks_for_two_arms():
-    assert reach(128, 2, with_earlier=0).smallest == pytest.approx(0.5, abs=0.005)
-    assert reach(128, 2).smallest == pytest.approx(0.4, abs=0.005)
-    needed = reach(25, 3).needed
-    assert reach(needed, 3).smallest <= 0.2 < reach(needed - 1, 3).smallest
-    assert isinf(reach(6, 3).smallest)
+    assert minimum_detectable_effect(128, 2, with_earlier=0).smallest == pytest.approx(
+        0.5, abs=0.005
+    )
+    assert minimum_detectable_effect(128, 2).smallest == pytest.approx(0.4, abs=0.005)
+    needed = minimum_detectable_effect(25, 3).needed
+    assert (
+        minimum_detectable_effect(needed, 3).smallest
+        <= 0.2
+        < minimum_detectable_effect(needed - 1, 3).smallest
+    )
+    assert isinf(minimum_detectable_effect(6, 3).smallest)

@@ -13,10 +13,10 @@ from reread.experiments import (
     Observation,
     analyse,
     assign,
-    thirds,
+    tertiles,
 )
 from reread.experiments.analysis import ALPHA, EVERYONE
-from reread.experiments.power import CORRELATION, USUAL_SPREAD
+from reread.experiments.power import ASSUMED_DEVIATION, CORRELATION
 from reread.stats import sigmoid
 
 _QUESTIONS = 20
@@ -49,14 +49,14 @@ def simulate_trial(scenario: Scenario, seed: int) -> list[Observation]:
         own = np.array(sorted(s for s, c in taken if c == course), dtype=int)
         quiz = random.binomial(_QUESTIONS, sigmoid(0.6 + ability[own])) / _QUESTIONS
         luck = (4 - random.gamma(4, size=len(own))) / 2 * (1 - weight**2 - _KNACK**2) ** 0.5
-        exam = random.normal(65, 8) + USUAL_SPREAD * (
+        exam = random.normal(65, 8) + ASSUMED_DEVIATION * (
             weight * ability[own] + _KNACK * knack[own] + luck
         )
         late = random.random(len(own)) < scenario.late
         sat = random.random(len(own)) > scenario.drop_out * 2 / (1 + np.exp(ability[own]))
         names = [f"s{student}" for student in own]
         earlier = {name: float(quiz[n]) for n, name in enumerate(names) if not late[n]}
-        draw, cuts = int(random.integers(2**31)), thirds(earlier.values())
+        draw, cuts = int(random.integers(2**31)), tertiles(earlier.values())
         places = assign(earlier, PAPER_ARMS, draw, cuts)
         for name in [name for name in names if name not in earlier]:
             places |= assign({name: None}, PAPER_ARMS, draw, cuts, places.values())

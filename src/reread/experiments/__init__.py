@@ -9,9 +9,9 @@ from reread.experiments.assignment import (
     STANDARD,
     Place,
     assign,
-    thirds,
+    tertiles,
 )
-from reread.experiments.power import Reach, reach
+from reread.experiments.power import DetectableEffect, minimum_detectable_effect
 
 __all__ = [
     "CONTROL",
@@ -19,13 +19,13 @@ __all__ = [
     "PAPER_ARMS",
     "PERSONALISED",
     "STANDARD",
+    "DetectableEffect",
     "Effect",
     "Observation",
     "Place",
-    "Reach",
     "analyse",
     "assign",
     "comparisons",
-    "reach",
-    "thirds",
+    "minimum_detectable_effect",
+    "tertiles",
 ]

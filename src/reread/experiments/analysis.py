@@ -1,4 +1,4 @@
-"""Effects on an exam by intention to treat, adjusted for the course and for earlier results."""
+"""Estimate effects on an exam by intention to treat, with ANCOVA on course and earlier results."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reread.experiments.assignment import CONTROL, LEVELS
-from reread.experiments.regression import Fit, Floats
+from reread.experiments.regression import Floats, RobustRegression
 from reread.significance import holm
 
 ALPHA = 0.05
@@ -71,38 +71,44 @@ def analyse(observations: Sequence[Observation], arms: Sequence[str]) -> list[Ef
     courses: dict[str, list[Observation]] = defaultdict(list)
     for observation in observations:
         courses[observation.course].append(observation)
-    spreads = {name: _spread([o.score for o in own]) for name, own in courses.items()}
-    varied = [spreads[o.course] for o in observations if spreads[o.course]]
+    deviations = {
+        name: _standard_deviation([o.score for o in own]) for name, own in courses.items()
+    }
+    varied = [deviations[o.course] for o in observations if deviations[o.course]]
     usual = float(np.mean(varied)) if varied else 0
-    pooled = [o for name, own in courses.items() for o in _rescaled(own, usual, spreads[name])]
+    pooled = [
+        o for name, own in courses.items() for o in _standardised(own, usual, deviations[name])
+    ]
     main, differ = _effects(EVERYONE, pooled, arms, usual)
     segments = [(level, [o for o in pooled if o.level == level], usual) for level in LEVELS]
     if len(courses) > 1:
-        segments += [(COURSE + name, own, spreads[name]) for name, own in courses.items()]
+        segments += [(COURSE + name, own, deviations[name]) for name, own in courses.items()]
     others = [e for name, own, unit in segments for e in _effects(name, own, arms, unit)[0]]
     corrected = [*(max(e.p, differ) for e in main), *holm([e.p for e in others])]
     return [e._replace(p=p) for e, p in zip([*main, *others], corrected, strict=True)]
 
 
-def _spread(values: Sequence[float]) -> float:
+def _standard_deviation(values: Sequence[float]) -> float:
     return float(np.std(values, ddof=1)) if len(set(values)) > 1 else 0
 
 
-def _rescaled(course: Sequence[Observation], usual: float, spread: float) -> Iterator[Observation]:
-    """Stretch each course's results to one spread, so that an exam out of 20 counts in full."""
+def _standardised(
+    course: Sequence[Observation], usual: float, deviation: float
+) -> Iterator[Observation]:
+    """Put a course's scores on the common scale, so that an exam out of 20 counts in full."""
     earlier = [o.earlier for o in course if o.earlier is not None]
-    mean, unit = float(np.mean(earlier or [0])), _spread(earlier) or 1
+    mean, unit = float(np.mean(earlier or [0])), _standard_deviation(earlier) or 1
     for o in course:
         yield o._replace(
-            score=o.score * (usual / spread if spread else 1),
+            score=o.score * (usual / deviation if deviation else 1),
             earlier=None if o.earlier is None else (o.earlier - mean) / unit,
         )
 
 
 def _effects(
-    segment: str, observations: Sequence[Observation], arms: Sequence[str], spread: float
+    segment: str, observations: Sequence[Observation], arms: Sequence[str], deviation: float
 ) -> tuple[list[Effect], float]:
-    """The uncorrected effects, and the p-value of there being any."""
+    """Give the uncorrected effects, and the omnibus p-value for any difference between arms."""
     from scipy.special import stdtr, stdtrit
 
     sizes = Counter(arm for arm, _ in {(o.arm, o.student) for o in observations})
@@ -111,7 +117,9 @@ def _effects(
     if len(present) < 2:
         return [], 1
     design, scores = _design(observations, present), np.array([o.score for o in observations])
-    fit = Fit(design, scores, np.unique([o.student for o in observations], return_inverse=True)[1])
+    regression = RobustRegression(
+        design, scores, np.unique([o.student for o in observations], return_inverse=True)[1]
+    )
     # Marks are rounded, so even scores that agree exactly leave this much doubt about each.
     rounding = min(np.diff(np.unique(scores)).tolist(), default=1) ** 2 / 12
     found, pairs = [], []
@@ -122,23 +130,26 @@ def _effects(
         contrast = np.zeros(design.shape[1])
         contrast[[present.index(a) for a in side]] = 1 / len(side)
         contrast[present.index(against)] = -1
-        if not fit.can_estimate(contrast) or (freedom := fit.freedom(contrast)) < 0.99:
+        if (
+            not regression.can_estimate(contrast)
+            or (df := regression.degrees_of_freedom(contrast)) < 0.99
+        ):
             continue
-        effect, variance = (value.item() for value in fit.estimate(contrast[None]))
+        effect, variance = (value.item() for value in regression.estimate(contrast[None]))
         some, others = sum(sizes[a] for a in side), sizes[against]
         error = sqrt(max(variance, rounding * (1 / some + 1 / others)))
-        margin = error * float(stdtrit(freedom, 1 - ALPHA / 2))
-        luckiest_draw = 2 / comb(some + others, others)
-        p = max(2 * float(stdtr(freedom, -abs(effect) / error)), luckiest_draw)
+        margin = error * float(stdtrit(df, 1 - ALPHA / 2))
+        permutation_floor = 2 / comb(some + others, others)
+        p = max(2 * float(stdtr(df, -abs(effect) / error)), permutation_floor)
         students = len({o.student for o in observations if o.arm in (*side, against)})
-        figures = effect, effect - margin, effect + margin, p, p, effect / (spread or 1)
+        figures = effect, effect - margin, effect + margin, p, p, effect / (deviation or 1)
         found.append(Effect(segment, arm, against, *figures, students))
         pairs += [contrast] if arm != ANY_ADVICE else []
-    return found, _any_difference(fit, np.array(pairs[:2])) if len(pairs) > 1 else 0
+    return found, _omnibus_p(regression, np.array(pairs[:2])) if len(pairs) > 1 else 0
 
 
 def _design(observations: Sequence[Observation], arms: Sequence[str]) -> Floats:
-    """A column for each arm and each course; then earlier results, and whether there are any."""
+    """Build the design matrix: arms, courses, earlier results, and an indicator for having none."""
     arm, course = (np.array([[getattr(o, n)] for o in observations]) for n in ("arm", "course"))
     groups = np.hstack([arm == np.array(arms), course == np.unique(course)]).astype(float)
     earlier = np.array([[o.earlier or 0, o.earlier is None] for o in observations])
@@ -146,11 +157,11 @@ def _design(observations: Sequence[Observation], arms: Sequence[str]) -> Floats:
     return np.hstack([groups, earlier]) if room else groups
 
 
-def _any_difference(fit: Fit, contrasts: Floats) -> float:
+def _omnibus_p(regression: RobustRegression, contrasts: Floats) -> float:
     """Wald's test of two contrasts together, as Hotelling's T² since the covariance is noisy."""
     from scipy.special import fdtrc
 
-    effects, covariance = fit.estimate(contrasts)
-    freedom = max(min(map(fit.freedom, contrasts)), 2)
+    effects, covariance = regression.estimate(contrasts)
+    df = max(min(map(regression.degrees_of_freedom, contrasts)), 2)
     wald = float(effects @ np.linalg.pinv(covariance + 1e-12 * np.eye(2)) @ effects)
-    return float(fdtrc(2, freedom - 1, max(wald, 0) * (freedom - 1) / (2 * freedom)))
+    return float(fdtrc(2, df - 1, max(wald, 0) * (df - 1) / (2 * df)))

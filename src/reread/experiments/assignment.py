@@ -1,4 +1,4 @@
-"""Draw students into arms, in random blocks of students with similar earlier results."""
+"""Assign students to arms by block randomisation, stratified by their earlier results."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +17,7 @@ class Place(NamedTuple):
     level: str
 
 
-def thirds(earlier: Iterable[float | None]) -> tuple[float, ...]:
+def tertiles(earlier: Iterable[float | None]) -> tuple[float, ...]:
     """The results that part the three levels. There are none if nothing tells students apart."""
     known = [result for result in earlier if result is not None]
     return tuple(quantiles(known, n=3, method="inclusive")) if len(set(known)) > 1 else ()
@@ -53,7 +53,7 @@ def assign(
 
 
 def _level(result: float | None, cuts: Sequence[float]) -> str:
-    """Equal results share a level."""
+    """Give a result's tertile. Equal results share one."""
     if result is None or not cuts:
         return ""
     low, high = cuts

@@ -1,4 +1,4 @@
-"""The smallest effect that a trial of some size could show."""
+"""Power analysis: the minimum detectable effect of a trial, and the sample size that it needs."""
 
 from bisect import bisect_left
 from math import inf, sqrt
@@ -11,11 +11,11 @@ CORRELATION = 0.6
 """Assumed, between earlier results and the exam."""
 MODEST = 0.2
 """In standard deviations: an effect that would be worth having, and isn't too much to hope for."""
-USUAL_SPREAD = 15
+ASSUMED_DEVIATION = 15
 """An assumed standard deviation of an exam out of 100, to put effects into points."""
 
 
-class Reach(NamedTuple):
+class DetectableEffect(NamedTuple):
     """`smallest` is a difference between two arms in standard deviations, or infinite.
 
     `needed` is how many students it would take to show a `MODEST` effect.
@@ -27,13 +27,16 @@ class Reach(NamedTuple):
 
     @property
     def points(self) -> float:
-        return self.smallest * USUAL_SPREAD
+        return self.smallest * ASSUMED_DEVIATION
 
 
-def reach(students: int, arms: int, with_earlier: float = 1) -> Reach:
-    """What `analyse` finds four times in five, with the third arm where it helps least.
+def minimum_detectable_effect(
+    students: int, arms: int, with_earlier: float = 1
+) -> DetectableEffect:
+    """Find the effect that `analyse` detects with 80% power, from the noncentral F distribution.
 
-    `with_earlier` is the share of the students who have earlier results.
+    A third arm is assumed to lie where it helps least. `with_earlier` is the share of the students
+    who have earlier results.
     """
     from scipy.special import fdtri, ncfdtrinc
 
@@ -42,9 +45,9 @@ def reach(students: int, arms: int, with_earlier: float = 1) -> Reach:
     def smallest(total: int) -> float:
         if total <= FEWEST_IN_AN_ARM * arms:
             return inf
-        freedom = arms - 1, max(2 * total / arms - arms, 1)  # as the robust test has them
-        shift = ncfdtrinc(*freedom, 1 - POWER, fdtri(*freedom, 1 - ALPHA))
-        return sqrt(shift * unexplained * 2 * arms / total)
+        df = arms - 1, max(2 * total / arms - arms, 1)  # as the robust test has them
+        noncentrality = ncfdtrinc(*df, 1 - POWER, fdtri(*df, 1 - ALPHA))
+        return sqrt(noncentrality * unexplained * 2 * arms / total)
 
     needed = bisect_left(range(100_000), True, key=lambda total: smallest(total) <= MODEST)
-    return Reach(students, smallest(students), needed)
+    return DetectableEffect(students, smallest(students), needed)

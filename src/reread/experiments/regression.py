@@ -13,8 +13,11 @@ Floats = NDArray[np.float64]
 _NOTHING = 1e-9
 
 
-class Fit:
-    """Columns may be redundant. `clusters` numbers the students from 0."""
+class RobustRegression:
+    """Ordinary least squares (OLS), fitted by SVD so that columns may be redundant.
+
+    `clusters` numbers the students from 0.
+    """
 
     def __init__(self, design: Floats, outcome: Floats, clusters: NDArray[np.intp]) -> None:
         left, scales, right = np.linalg.svd(design, full_matrices=False)
@@ -29,7 +32,7 @@ class Fit:
             self._inflated[rows] = (vectors * _inverse_root(values)) @ vectors.T @ own
 
     def can_estimate(self, contrast: Floats) -> bool:
-        """Not if the data leave it open, or if it rests on a row that is fitted exactly."""
+        """Tell whether the data determine a contrast, without a row that is fitted exactly."""
         if not np.allclose(self._span.T @ (self._span @ contrast), contrast):
             return False
         exact = 1 - (self._basis**2).sum(1) < _NOTHING
@@ -41,7 +44,8 @@ class Fit:
         influence = self._by_student(self._inflated @ directions * self._residuals[:, None])
         return self._outcome @ self._basis @ directions, influence.T @ influence
 
-    def freedom(self, contrast: Floats) -> float:
+    def degrees_of_freedom(self, contrast: Floats) -> float:
+        """Give Satterthwaite's degrees of freedom for a contrast (Bell and McCaffrey, 2002)."""
         weights = (self._inflated @ self._direction(contrast))[:, None]
         own, shared = self._by_student(weights**2)[:, 0], self._by_student(self._basis * weights)
         lost = (shared**2).sum(1)

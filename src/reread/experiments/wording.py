@@ -5,7 +5,7 @@ from math import isinf
 
 from reread.experiments.analysis import ANY_ADVICE, COURSE, EVERYONE, Effect, comparisons
 from reread.experiments.assignment import CONTROL, PERSONALISED, STANDARD
-from reread.experiments.power import MODEST, USUAL_SPREAD, Reach
+from reread.experiments.power import ASSUMED_DEVIATION, MODEST, DetectableEffect
 from reread.messages import Translator, later
 
 _NAMES = {
@@ -23,13 +23,13 @@ _UNEVEN_DROP_OUT, _HEAVY_DROP_OUT = 0.1, 0.2
 
 
 def label(name: str, _: Translator) -> str:
-    """Of an arm or a segment."""
+    """Give the name of an arm or a segment as people are shown it."""
     if name.startswith(COURSE):
         return name.removeprefix(COURSE)
     return _(_NAMES[name]) if name in _NAMES else _("Advice by the method {name}", name=name)
 
 
-def reach_text(reach: Reach, _: Translator) -> list[str]:
+def reach_text(reach: DetectableEffect, _: Translator) -> list[str]:
     if isinf(reach.smallest):
         lines = [_("There are too few students for the trial to show any effect.")]
     else:
@@ -39,7 +39,7 @@ def reach_text(reach: Reach, _: Translator) -> list[str]:
                 "{size} standard deviations: about {points} points on an exam out of 100 with a "
                 "standard deviation of {spread}.",
                 students=reach.students, size=_.decimal(reach.smallest),
-                points=_.decimal(reach.points, 0), spread=USUAL_SPREAD,
+                points=_.decimal(reach.points, 0), spread=ASSUMED_DEVIATION,
             )
         ]  # fmt: skip
     if reach.smallest > _UNLIKELY:
@@ -49,7 +49,7 @@ def reach_text(reach: Reach, _: Translator) -> list[str]:
             _(
                 "To show a gain of {points} points would take about {needed} students. Several "
                 "courses can be pooled.",
-                points=_.decimal(MODEST * USUAL_SPREAD, 0), needed=round(reach.needed, -1),
+                points=_.decimal(MODEST * ASSUMED_DEVIATION, 0), needed=round(reach.needed, -1),
             )
         )  # fmt: skip
     return lines
@@ -67,7 +67,7 @@ def conclusions(
 
 
 def cautions(no_score: Sequence[float], _: Translator) -> list[str]:
-    """From each arm's share of students who have no score."""
+    """Warn of attrition, given each arm's share of students who have no score."""
     least, most = min(no_score), max(no_score)
     if most - least <= _UNEVEN_DROP_OUT and most <= _HEAVY_DROP_OUT:
         return []

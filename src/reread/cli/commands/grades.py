@@ -147,7 +147,7 @@ def evaluate(
     from reread.cli.terminal import ProgressBar, say
     from reread.cli.views.grades import figures_table
     from reread.errors import InputError
-    from reread.evaluation.grades import cross_validate, transfer
+    from reread.evaluation.grades.validation import cross_validate, transfer
 
     for_study = study or features or method or library or service or confidence or root
     if for_study and test:
@@ -157,7 +157,7 @@ def evaluate(
     trainer = partial(grades.train, language=language)
     with ProgressBar() as progress:
         if for_study:
-            from reread.evaluation.grades_study import Plan, run_study
+            from reread.evaluation.grades.study import Plan, run_study
             from reread.reports.grades import write_grades_study
 
             if study:

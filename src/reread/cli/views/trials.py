@@ -9,7 +9,7 @@ from reread.cli.tables import table_text
 from reread.cli.terminal import say
 from reread.course.trials.outcomes import ArmRow, Findings
 from reread.errors import InputError
-from reread.experiments import Effect, Reach, wording
+from reread.experiments import DetectableEffect, Effect, wording
 from reread.formats.io.saving import Record
 from reread.messages import Translator
 
@@ -17,7 +17,7 @@ _ENGLISH = Translator()
 _SHOWN = ("segment", "arm", "against", "effect", "low", "high", "p", "verdict")
 
 
-def reach_text(reach: Reach) -> str:
+def reach_text(reach: DetectableEffect) -> str:
     return " ".join(wording.reach_text(reach, _ENGLISH))
 
 

@@ -11,7 +11,7 @@ from reread.content import Student
 from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import match_students
 from reread.errors import InputError
-from reread.experiments import PAPER_ARMS, PERSONALISED, Reach
+from reread.experiments import PAPER_ARMS, PERSONALISED, DetectableEffect
 from reread.formats.io.source import Source
 from reread.recommend.outside.offering import BASELINES
 from reread.store import Store, people, trials, work
@@ -39,7 +39,7 @@ def start(
     earlier: File | None = None,
     leave_out: Iterable[str] = (),
     preview: bool = False,
-) -> tuple[Reach, Outcome]:
+) -> tuple[DetectableEffect, Outcome]:
     """Draw the students of the course, or of one class. A preview only says what it could show.
 
     Earlier results are their answers so far, or the scores in the sheet `earlier`.
@@ -60,7 +60,7 @@ def start(
         results = _from_answers(store, persons, 1)
         if earlier is not None:
             results = dict.fromkeys(persons) | scores_in(earlier, persons, outcome)
-        cuts = experiments.thirds(results[person] for person in inside)
+        cuts = experiments.tertiles(results[person] for person in inside)
         seed = secrets.randbelow(10**6) if seed is None else seed
         design = Design(arms, seed, cuts, storable(group or ""), earlier is not None)
         drawn = _draw(design, {person: results[person] for person in inside})
@@ -74,9 +74,11 @@ def start(
     return reach_of(drawn, arms), outcome
 
 
-def reach_of(members: Sequence[Member], arms: Sequence[str]) -> Reach:
+def reach_of(members: Sequence[Member], arms: Sequence[str]) -> DetectableEffect:
     known = sum(bool(member.level) for member in members)
-    return experiments.reach(len(members), len(arms), known / max(len(members), 1))
+    return experiments.minimum_detectable_effect(
+        len(members), len(arms), known / max(len(members), 1)
+    )
 
 
 def end(store: Store, name: str) -> None:

@@ -19,7 +19,7 @@ from reread.course.trials.enrolment import (
     scores_in,
 )
 from reread.errors import InputError
-from reread.experiments import CONTROL, Effect, Observation, Reach
+from reread.experiments import CONTROL, DetectableEffect, Effect, Observation
 from reread.formats.io.ids import Ids
 from reread.formats.lists.survey import RATINGS, Reply, read_survey
 from reread.store import Store, Target, advice_log, course_keys, open_database, people, trials, work
@@ -56,7 +56,7 @@ class Findings(NamedTuple):
 
     effects: list[Effect]
     arms: list[ArmRow]
-    reach: Reach
+    reach: DetectableEffect
     outcome: Outcome
 
     @property

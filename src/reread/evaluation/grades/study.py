@@ -14,22 +14,22 @@ import numpy as np
 from reread import net
 from reread.content import Resource
 from reread.errors import InputError, needs_extra
-from reread.evaluation import grades_features
-from reread.evaluation.grades import Row, by_grade, figures, mean_row, splits
-from reread.evaluation.grades_features import Bags, FeatureSet, prepared
-from reread.evaluation.grades_formulations import FORMULATIONS, LEARNERS, TREES
-from reread.grades.entities import Entities, EntityLinker, LibraryLinker, under
+from reread.evaluation.grades import features as feature_sets
+from reread.evaluation.grades.entities import Entities, EntityLinker, LibraryLinker, under
+from reread.evaluation.grades.features import Bags, FeatureSet, prepared
+from reread.evaluation.grades.formulations import FORMULATIONS, LEARNERS, TREES
+from reread.evaluation.grades.services import ServiceLinker
+from reread.evaluation.grades.validation import Row, by_grade, figures, mean_row, splits
 from reread.grades.features import presence
 from reread.grades.regions import STAGES, own_region
-from reread.grades.services import ServiceLinker
 from reread.grades.training import LEAST_WORDS, by_region, folds, language_of, text_of
 from reread.library import Library
 from reread.progress import Progress, silent
 
 _FROM_TEXT = {
-    "tfidf": grades_features.tfidf,
-    "embeddings": grades_features.embeddings,
-    "keywords": grades_features.keywords,
+    "tfidf": feature_sets.tfidf,
+    "embeddings": feature_sets.embeddings,
+    "keywords": feature_sets.keywords,
 }
 _SHARES_DROPPED = (0, 0.25, 0.5, 0.75, 0.9)
 _SEED, _TOP = 1, 10
@@ -92,7 +92,9 @@ def run_study(
             for rank, (term, _) in enumerate(outcome.importance.most_common(_TOP), 1):
                 named = {"features": name, "rank": rank, "feature": term}
                 tables["top"].append(named)
-                tables["spread"] += [named | row for row in _spread(lessons, sets[name], term)]
+                tables["spread"] += [
+                    named | row for row in _share_by_grade(lessons, sets[name], term)
+                ]
     return tables
 
 
@@ -172,7 +174,7 @@ def _sweep(
             yield {"entities": name, "threshold": round(least, 4)} | outcome.row()
 
 
-def _spread(lessons: Sequence[Resource], features: FeatureSet, term: str) -> Iterator[Row]:
+def _share_by_grade(lessons: Sequence[Resource], features: FeatureSet, term: str) -> Iterator[Row]:
     """The share of each grade's lessons that have a term."""
     has = [term in each for each in features.terms] if isinstance(features, Bags) else []
     for grade in sorted({grade for lesson in lessons for grade in lesson.grades}):

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 
 from reread import net
 from reread.errors import InputError
+from reread.evaluation.grades.entities import Entities
 from reread.folders import cache_folder
 from reread.formats.io.saving import save
-from reread.grades.entities import Entities
 
 _LONGEST_TEXT = 10_000
 

@@ -9,7 +9,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.svm import SVC
 
-from reread.evaluation.grades import Grades
+from reread.evaluation.grades.validation import Grades
 from reread.text.encoders import Vectors
 
 TREES = "boosted trees"

@@ -1,0 +1,1 @@
+"""Validation of grade models, and the published study with its entity linkers and services."""
