@@ -10,8 +10,6 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 
-from reread.cli.commands import serving
-
 
 @pytest.fixture
 def started(cli, monkeypatch):
@@ -24,8 +22,8 @@ def started(cli, monkeypatch):
             visit(client)
 
         monkeypatch.setattr(uvicorn.Server, "run", serve)
-        monkeypatch.setattr(serving.signal, "signal", lambda *_: None)
-        monkeypatch.setattr(serving.gc, "freeze", lambda: None)
+        monkeypatch.setattr("signal.signal", lambda *_: None)
+        monkeypatch.setattr("gc.freeze", lambda: None)
         return cli(*arguments, "--port", "0")
 
     return run
@@ -55,7 +53,7 @@ def test_a_server_signs_in_logs_no_link_and_stops_cleanly(file_course, tmp_path)
 def test_with_no_course_it_opens_the_teachers_own_folder(started, tmp_path, monkeypatch):
     monkeypatch.setenv("REREAD_DATA", str(tmp_path / "data"))
     opened = SimpleQueue()
-    monkeypatch.setattr(serving.webbrowser, "open", opened.put)
+    monkeypatch.setattr("webbrowser.open", opened.put)
 
     def visit(client):
         form = {"link": secret(opened.get(timeout=5))}

@@ -19,7 +19,7 @@ from reread.cli.commands import (
     library,
     link,
     lms,
-    reading,
+    outside,
     serve,
     students,
 )
@@ -40,14 +40,14 @@ def _group(about: str) -> typer.Typer:
 app = _group("Link each question to the textbook passage that teaches it.")
 app.command()(link.link)
 app.command()(inspect.inspect)
-for module in (concepts, courses, advice, reading, serve, lms):
+for module in (concepts, courses, advice, outside, serve, lms):
     app.add_typer(module.commands)
 for name, module in {"library": library, "grade": grades, "experiment": experiments}.items():
     app.add_typer(module.commands, name=name, no_args_is_help=True)
 
 evaluate = _group("Measure how well Reread does on labelled data.")
 evaluate.command()(evaluate_links.links)
-for module in (students, concepts, reading, grades):
+for module in (students, concepts, outside, grades):
     evaluate.add_typer(module.studies)
 app.add_typer(evaluate, name="evaluate")
 

@@ -1,167 +1,23 @@
 """A course: its books, questions and students, and the advice that follows from them.
 
-Each use case is a function in a module of its own that takes a `Store` first.
+Each use case is a function that takes a `Store` first, and `Course` offers them as methods. The
+subpackages are layers, whose order is in docs/architecture.md.
 """
 
-from collections.abc import Callable
-from functools import wraps
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
-
-from reread.course import lifecycle
-from reread.course.advice import libraries
-from reread.course.answers import recording
-from reread.course.content import contents, corrections
-from reread.course.exports import export
-from reread.course.importing import results as _results
-from reread.course.outcome import Outcome
-from reread.course.roster import classroom
-from reread.progress import Progress, silent
-from reread.store import Database, Snapshot, Store, Target, imports, open_database, people
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from reread.content import Bank, Book
-    from reread.recommend import Suggestion
-    from reread.reports.rows import GapRow
+    from reread.course.facade import Course
+    from reread.course.outcome import Outcome
 
 __all__ = ["Course", "Outcome"]
 
-P = ParamSpec("P")
-T = TypeVar("T")
+_MODULES = {"Course": "facade", "Outcome": "outcome"}
 
 
-def _method(use_case: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate["Course", P], T]:
-    """The use case as a method, with its own signature and docstring."""
-
-    @wraps(use_case)
-    def method(self: "Course", /, *arguments: P.args, **options: P.kwargs) -> T:
-        return use_case(self.store, *arguments, **options)
-
-    return method
-
-
-class Course:
-    """Threads may share one. Close it, or use it in a `with` block, to leave a single file."""
-
-    def __init__(self, store: Store, *, owns_database: bool = False) -> None:
-        self.store = store
-        self._owns_database = owns_database
-
-    @classmethod
-    def create(
-        cls,
-        target: Target | Database,
-        book: "Book | str | PathLike[str] | None" = None,
-        *questions: "Bank | str | PathLike[str]",
-        name: str | None = None,
-        method: str | None = None,
-        model: str | PathLike[str] | None = None,
-        language: str | None = None,
-        progress: Progress = silent,
-    ) -> Self:
-        """Make a course in a file or at a PostgreSQL URL. The options are those of `Linker`."""
-        lifecycle.check_free(target, name)
-        draft, outcome = lifecycle.plan(
-            book, questions, name=name, method=method, model=model, language=language,
-            progress=progress,
-        )  # fmt: skip
-        store = lifecycle.create(target, draft, outcome, name)
-        return cls(store, owns_database=not isinstance(target, Database))
-
-    @classmethod
-    def open(cls, target: Target | Database, course: str | None = None) -> Self:
-        """Open a course. `course` names it where the database holds several."""
-        if isinstance(target, Database):
-            return cls(Store.find(target, course))
-        database = open_database(target)
-        try:
-            return cls(Store.find(database, course), owns_database=True)
-        except BaseException:
-            database.close()
-            raise
-
-    def close(self) -> None:
-        if self._owns_database:
-            self.store.database.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def copy(self, target: Target | Database, name: str | None = None) -> Self:
-        """A course with the same content and corrections, and no students."""
-        store = lifecycle.copy(self.store, target, name)
-        return type(self)(store, owns_database=not isinstance(target, Database))
-
-    @property
-    def content(self) -> Snapshot:
-        """The books, questions, links, topics and corrections as they are now."""
-        return self.store.snapshot()
-
-    add_book = _method(contents.add_book)
-    add_questions = _method(contents.add_questions)
-    add_topics = _method(contents.add_topics)
-    add_results = _method(_results.add_results)
-    add_students = _method(classroom.add_students)
-    put_sections = _method(contents.put_sections)
-    put_questions = _method(contents.put_questions)
-    put_topics = _method(contents.put_topics)
-    remove = _method(contents.remove)
-    imports = _method(imports.listed)
-    undo = _method(lifecycle.undo_import)
-    relink = _method(lifecycle.relink)
-    change_settings = _method(lifecycle.change_settings)
-    refit = _method(lifecycle.refit_model)
-    correct = _method(corrections.correct)
-    release = _method(corrections.release)
-
-    add_library = _method(libraries.attach)
-    remove_library = _method(libraries.detach)
-    outside_candidates = _method(libraries.candidates)
-    decide_outside = _method(libraries.decide)
-    pin_outside = _method(libraries.pin)
-    read_outside = _method(libraries.read)
-    set_grade = _method(libraries.set_grade)
-
-    students = _method(people.everyone)
-    proposed_merges = _method(classroom.proposed_merges)
-    merge_students = _method(classroom.merge_students)
-    split_student = _method(classroom.split_student)
-    move_student = _method(classroom.move_student)
-    erase_student = _method(classroom.erase_student)
-
-    record_answer = _method(recording.record_answer)
-    record_reading = _method(recording.record_reading)
-
-    table = _method(export.table)
-    student_record = _method(export.student_record)
-    export_folder = _method(export.export_folder)
-    annotated_bank = _method(export.annotated_bank)
-
-    def gaps(self, *, student: str | None = None, **options: Any) -> "list[GapRow]":
-        """Each student's standing on each topic. See `progress.gaps` for the options."""
-        from reread.course.mastery.standing import gaps
-
-        return gaps(self.store, student=student, **options)
-
-    def recommend(
-        self,
-        *,
-        student: str | None = None,
-        missed: str | None = None,
-        section: str | None = None,
-        **options: Any,
-    ) -> "list[Suggestion]":
-        """What to read for gaps, after a miss or before a section. See `advice.recommend`."""
-        from reread.course.advice.reading import recommend
-
-        return recommend(self.store, student=student, missed=missed, section=section, **options)
-
-    def report(self, folder: str | PathLike[str], **options: Any) -> Path:
-        """Write the class report and each student's sheet. See `report.report`."""
-        from reread.course.exports.report import report
-
-        return report(self.store, Path(folder), **options)
+def __getattr__(name: str) -> object:
+    """Import each name on first use, so that importing one layer doesn't load those above it."""
+    if name in _MODULES:
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from reread import formats, sample
 from reread.content import Bank, Results, Student
-from reread.course import Course
 from reread.course.exports.report import report
+from reread.course.facade import Course
 from reread.course.views.curriculum import curriculum
 from reread.errors import InputError
 from reread.evaluation.simulation import START, simulate_class

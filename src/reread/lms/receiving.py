@@ -62,7 +62,7 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
             for row in sorted_out[name][0]
         ]
         fields = work.Row._fields[1:]
-        work.record(store, schema.answers, [dict(zip(fields, r[1:], strict=True)) for r in new])
+        work.record(store, "answer", [dict(zip(fields, r[1:], strict=True)) for r in new])
         keep_past_undo(
             store, schema.answers, (k for _, known in sorted_out.values() for k in known)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,14 +38,6 @@ class Database:
     def __init__(self, engine: Engine, name: str) -> None:
         self.engine = engine
         self.name = name
-
-    @staticmethod
-    def at(target: Target) -> "Database":
-        from reread.store.postgresql import PostgreSQL
-        from reread.store.sqlite import SQLite
-
-        written = fspath(target)
-        return PostgreSQL(written) if "://" in written else SQLite(Path(written))
 
     def close(self) -> None:
         self.engine.dispose()

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
@@ -11,9 +11,18 @@ from typing import Any, TypeVar, cast
 
 from reread.content import Book, Exercise, Passage, Section, Topic
 from reread.errors import InputError
-from reread.linking import Link
+from reread.linking import Link, Status
 from reread.store.codec import from_json
-from reread.store.parts import Computed, Correction, Origin, Part, PartKind, StoredCorrection
+from reread.store.links import Ranked, corrected
+from reread.store.parts import (
+    Computed,
+    Correction,
+    CorrectionKind,
+    Origin,
+    Part,
+    PartKind,
+    StoredCorrection,
+)
 from reread.store.settings import Settings
 
 T = TypeVar("T")
@@ -170,9 +179,53 @@ class Snapshot:
     @cached_property
     def links(self) -> dict[str, tuple[Link, ...]]:
         """Each question's ranked sections, as the teacher has corrected them."""
-        from reread.store.links import corrected_links
+        return {
+            name: self.as_links(name, ranked, status)
+            for name, ranked, status in self.rankings("link")
+        }
 
-        return corrected_links(self)
+    def rankings(self, kind: CorrectionKind) -> Iterator[tuple[str, Ranked, Status]]:
+        """Yield each question's corrected sections (for `link`) or topics (for `topic`)."""
+        corrections: dict[str, list[Correction]] = {}
+        for correction in self.corrections:
+            if correction.kind == kind:
+                corrections.setdefault(correction.subject, []).append(correction)
+        for name, part in self.live("exercise").items():
+            ranked, status = self.stored_ranking(kind, part.key) or ({}, "unsure")
+            yield name, *corrected(ranked, status, corrections.get(name, ()))
+
+    def stored_ranking(self, name: str, subject: int) -> tuple[Ranked, Status] | None:
+        """Read a computed ranking, leaving out the sections or topics that have been removed."""
+        if (stored := self.results.get((name, subject))) is None:
+            return None
+        held = json.loads(stored.payload)
+        ranked = {
+            self.ids[key]: (confidence, passage)
+            for key, confidence, passage in held["ranked"]
+            if key in self.ids
+        }
+        return ranked, held["status"]
+
+    def as_links(self, name: str, ranked: Ranked, status: Status) -> tuple[Link, ...]:
+        """Turn the ranked sections of the question or topic `name` into links."""
+        links = []
+        for rank, (section_id, (confidence, passage_id)) in enumerate(ranked.items(), 1):
+            section = self.sections[section_id]
+            passage = next((p for p in section.passages if p.id == passage_id), section.passages[0])
+            link = Link(
+                name,
+                rank,
+                self.book_titles[section_id],
+                section_id,
+                section.title,
+                confidence,
+                status,
+                passage.id,
+                passage.text,
+                passage.place.page,
+            )
+            links.append(link)
+        return tuple(links)
 
     @cached_property
     def exercise_aliases(self) -> dict[str, list[Part]]:

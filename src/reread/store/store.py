@@ -4,6 +4,8 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import fspath
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Table, bindparam, func, or_, select
@@ -15,6 +17,7 @@ from reread.store.parts import Computed, Part, StoredCorrection
 from reread.store.schema import courses, files, imports
 from reread.store.settings import Settings
 from reread.store.snapshot import Snapshot
+from reread.store.sqlite import SQLite
 from reread.store.upgrade import make_current
 
 _REVISION = select(courses.c.revision).where(courses.c.key == bindparam("course"))
@@ -28,7 +31,8 @@ def published(table: FromClause) -> ColumnElement[bool]:
 
 
 def open_database(target: Target, *, create: bool = False) -> Database:
-    database = Database.at(target)
+    """Open a SQLite file or a PostgreSQL URL, and bring its schema up to date."""
+    database = _connect(target)
     try:
         if path := database.path:
             if path.is_dir() or not (path.parent.is_dir() if create else path.exists()):
@@ -44,6 +48,15 @@ def open_database(target: Target, *, create: bool = False) -> Database:
         database.close()
         raise
     return database
+
+
+def _connect(target: Target) -> Database:
+    written = fspath(target)
+    if "://" not in written:
+        return SQLite(Path(written))
+    from reread.store.postgresql import PostgreSQL  # its SQL dialect is slow to import
+
+    return PostgreSQL(written)
 
 
 def course_keys(database: Database) -> dict[str, int]:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Select, Table, bindparam, func, select
+from sqlalchemy import Select, bindparam, func, select
 
 from reread.content import Answer, AnswerKind, Reading
 from reread.store.codec import from_micros
@@ -72,6 +72,8 @@ _EVERY_READING = select(
 _VOIDED = select(voided.c.source_id).where(
     voided.c.course == bindparam("course"), published(voided)
 )
+Kind = Literal["answer", "reading"]
+
 _RECORDED = {
     table: select(table).where(
         table.c.student == bindparam("student"),
@@ -160,7 +162,7 @@ def _concepts(stored: str) -> tuple[str, ...]:
 
 def record(
     store: Store,
-    table: Table,
+    kind: Kind,
     rows: Sequence[Mapping[str, object]],
     check: Callable[[int, Any], None] = lambda place, earlier: None,
 ) -> list[Any]:
@@ -169,6 +171,8 @@ def record(
     For one whose `source_id` was recorded before, it gives the earlier row. `check` gets that
     row with its place in `rows`, and may refuse them all by raising.
     """
+
+    table = answers if kind == "answer" else readings
 
     def one(direct: Direct, place: int, row: Mapping[str, object]) -> Any:
         if direct.add(table, row):

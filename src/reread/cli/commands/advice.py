@@ -83,16 +83,21 @@ def recommend(
     """Say what to reread, and why. By default: for every student's gaps."""
     from reread.cli.output import Output
     from reread.cli.views import advice as advice_views
-    from reread.store import trials
+    from reread.course.trials.arms import running_trial
 
     out = Output(form, output, [Path(target)])
     with opened(target, name) as course:
         items = course.recommend(
-            student=student, missed=missed, section=section, group=group, top=top, method=method,
+            student=student,
+            missed=missed,
+            section=section,
+            group=group,
+            top=top,
+            method=method,
             language=language,
-        )  # fmt: skip
+        )
         names = {person.id: person.label for person in course.students()}
-        trial = trials.running(course.store) if student or not (missed or section) else None
+        trial = running_trial(course.store) if student or not (missed or section) else None
     advice_views.show_advice(out, items, names, passages)
     if trial:
         say(f"The trial {trial.name!r} is running: each student gets their arm's advice, if any.")

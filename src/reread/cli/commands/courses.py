@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.commands import course_add, course_corrections, course_export, course_students
+from reread.cli.commands import corrections, course_add, export, roster
 from reread.cli.course_options import CourseName, LinkMethod, Preview, Target, opened, tell
 from reread.cli.terminal import ProgressBar, counted, say
 
@@ -50,7 +50,7 @@ def init(
 
 
 commands.command()(course_add.add)
-commands.command()(course_export.export)
+commands.command()(export.export)
 
 
 @commands.command()
@@ -140,6 +140,6 @@ def copy(
         say(f"Copied {found.content.name} to {copied.store.database.name}, without students.")
 
 
-commands.command()(course_corrections.release)
-commands.add_typer(course_corrections.commands, name="correct")
-commands.add_typer(course_students.commands, name="students")
+commands.command()(corrections.release)
+commands.add_typer(corrections.commands, name="correct")
+commands.add_typer(roster.commands, name="students")

@@ -17,15 +17,11 @@ commands.add_typer(_group, name="lms")
 @_group.command()
 def roster(target: Target, course: CourseName = None) -> None:
     """Add the students of each connected course in an LMS."""
-    from reread.lms.roster import fetch
-    from reread.store import lms
+    from reread.lms.on_demand import fetch_rosters
 
     with opened(target, course) as found:
-        contexts = lms.find_contexts(found.store.database, course=found.store.course)
-        if not contexts:
-            raise InputError("No LMS is connected. Run `reread serve`, and open the LMS page.")
-        for context in contexts:
-            tell(fetch(found.store, context))
+        for outcome in fetch_rosters(found.store):
+            tell(outcome)
 
 
 @_group.command()
@@ -48,13 +44,10 @@ def scores(
 def send(target: Target, course: CourseName = None) -> None:
     """Send the scores that the LMS lacks. A running server does so by itself."""
     from reread.course.outcome import summary
-    from reread.lms.scores import send_due
-    from reread.store import lms_scores
+    from reread.lms.on_demand import send_scores
 
     with opened(target, course) as found:
-        store = found.store
-        lms_scores.hurry(store)
-        counts = send_due(store.database, lambda _: store, store.course)
+        counts = send_scores(found.store)
     if counts["failed scores"]:
         raise InputError(f"{summary(counts)}. `reread lms scores COURSE` says why.")
     say(f"{summary(counts) or 'Nothing to send'}.")

@@ -46,11 +46,12 @@ def serve(
     name: CourseName = None,
 ) -> None:
     """Serve the students' reader, the teacher's pages and the HTTP API."""
-    from reread.cli.commands import serving
+    from reread.cli import server
+    from reread.course.hosting import open_host
 
-    with serving.opened(target, teacher, name) as (database, key):
+    with open_host(target, teacher, name) as served:
         opening = target is None if browser is None else browser
-        serving.run(database, key, host, port, url, browser=opening)
+        server.run(served, host, port, url, browser=opening)
 
 
 @commands.command("sign-in")
@@ -66,13 +67,12 @@ def sign_in(
     name: CourseName = None,
 ) -> None:
     """Print a new one-time link that signs a teacher in to a running server."""
-    from reread import accounts
-    from reread.cli.commands import serving
+    from reread.course.hosting import open_host
 
-    with serving.opened(target, teacher, name) as (database, key):
+    with open_host(target, teacher, name) as served:
         if revoke:
-            accounts.revoke(database, teacher=key, kind="session")
-        print(serving.link(database, key, url))
+            served.sign_out_everywhere()
+        print(served.sign_in_link(url))
 
 
 @commands.command()
@@ -83,13 +83,10 @@ def token(
     name: CourseName = None,
 ) -> None:
     """Print a new API token for all of a teacher's courses, or with --course for that one."""
-    from reread import accounts
-    from reread.cli.commands import serving
-    from reread.store import Store
+    from reread.course.hosting import open_host
 
-    with serving.opened(target, teacher, name) as (database, key):
-        only = None if name is None else Store.find(database, name).course
-        print(accounts.issue(database, "token", teacher=key, course=only, label=label))
+    with open_host(target, teacher, name) as served:
+        print(served.new_token(label))
 
 
 @commands.command()
@@ -123,9 +120,10 @@ def demo(
         f"  reread recommend {course}"
     )
     if served:
-        from reread.cli.commands import serving
+        from reread.cli import server
+        from reread.course.hosting import open_host
 
-        with serving.opened(str(course), _TEACHER, None) as (database, key):
-            serving.run(database, key, host, port, "", browser=browser, with_student=True)
+        with open_host(str(course), _TEACHER, None) as opened:
+            server.run(opened, host, port, "", browser=browser, with_student=True)
     elif browser:
         webbrowser.open(page.resolve().as_uri())

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from reread.content import Resource
 from reread.course.advice.reading import outside_recommender
+from reread.course.derive.outside import derive_matches
 from reread.course.outcome import Outcome, some
 from reread.course.views import outside as stored
 from reread.course.views.outside import FITS, ORIGIN, open_library
@@ -66,7 +67,7 @@ def attach(
             raise InputError("The course has no book yet. Add one before its library.")
         draft = Draft(base)
         draft.settings = replace(base.settings, library=str(path))
-        found = stored.derive_matches(draft, library, progress)
+        found = derive_matches(draft, library, progress)
         moved = base.settings.library != str(path)
         outcome = Outcome(path.name, changes=bool(draft.results) or moved)
         outcome.counts["candidate readings"] = len(found.articles)

@@ -1,4 +1,4 @@
-"""The one door for advice. Every command, sheet, page and API call comes through `advise`."""
+"""Recommend reading. Every command, sheet, page and API call gets its advice from `advise`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -58,8 +58,10 @@ def recommend(
     persons = [] if anyone else chosen(store, student, group)
     known = learners(store, snapshot, persons, "default" if method in BASELINES else method)
     audience = None if anyone else known
-    words, teacher = words_for(snapshot, language), anyone and not approved_only
-    lists = advise(store, snapshot, audience, occasion, words, top, method=method, teacher=teacher)
+    translate, teacher = translator_for(snapshot, language), anyone and not approved_only
+    lists = advise(
+        store, snapshot, audience, occasion, translate, top, method=method, teacher=teacher
+    )
     return [item for items in lists.values() for item in items]
 
 
@@ -68,7 +70,7 @@ def advise(
     snapshot: Snapshot,
     audience: Audience,
     occasion: Occasion,
-    words: Translator,
+    translate: Translator,
     most: int = MOST,
     *,
     method: str = "default",
@@ -81,16 +83,16 @@ def advise(
     def usual(
         learner: Learner | None, occasion: Occasion, most: int, method: str
     ) -> list[Suggestion]:
-        own = in_book.suggest(learner, occasion, words, most=most)
+        own = in_book.suggest(learner, occasion, translate, most=most)
         if outside := snapshot.derived(outside_recommender):
             return own + replace(outside, method=method).suggest(
-                learner, occasion, words, after=own, most=most, teacher=teacher
+                learner, occasion, translate, after=own, most=most, teacher=teacher
             )
         return own
 
     in_trial = {}
     if audience or not teacher:
-        in_trial = by_arm(store, snapshot, audience, usual, occasion, most, words)
+        in_trial = by_arm(store, snapshot, audience, usual, occasion, most, translate)
     lists = {
         person: in_trial[person] if person in in_trial else usual(learner, occasion, most, method)
         for person, learner in readers
@@ -103,7 +105,7 @@ def advise(
     }
 
 
-def words_for(snapshot: Snapshot, language: str | None) -> Translator:
+def translator_for(snapshot: Snapshot, language: str | None) -> Translator:
     """The language asked for, else the book's."""
     if language and language_of(language) not in LANGUAGES:
         raise InputError(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reread.course.advice.reading import advise, words_for
+from reread.course.advice.reading import advise, translator_for
 from reread.course.mastery.standing import learners
 from reread.course.trials.enrolment import checked_name, members, require
 from reread.errors import InputError
@@ -25,7 +25,7 @@ def send(store: Store, name: str, test: str, *, language: str | None = None) -> 
         known = learners(store, snapshot, list(members(store, trial)))
         if not known:
             raise InputError(f"The trial {trial.name!r} has no students left. Add some first.")
-        lists = advise(store, snapshot, known, Occasion(), words_for(snapshot, language))
+        lists = advise(store, snapshot, known, Occasion(), translator_for(snapshot, language))
         trials.freeze(store, trial, test, {p: list(map(_frozen, lists[p])) for p in known})
     return True
 

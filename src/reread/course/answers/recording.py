@@ -7,11 +7,9 @@ from numbers import Real
 from typing import Any, NamedTuple, TypeVar, get_args
 from uuid import uuid4
 
-from sqlalchemy import Table
-
 from reread.content import AnswerKind
 from reread.errors import InputError
-from reread.store import Snapshot, Store, people, schema, work
+from reread.store import Snapshot, Store, people, work
 from reread.store.codec import now, storable, to_micros
 from reread.students.marking import Response, mark, why_unmarkable, written
 
@@ -36,7 +34,7 @@ class Try(NamedTuple):
     key: str | None = None
 
 
-class Spell(NamedTuple):
+class ReadingEvent(NamedTuple):
     """Time spent on a section, or on one passage of it."""
 
     student: str
@@ -54,7 +52,7 @@ class Recorded(NamedTuple):
     score: float
 
 
-Given = TypeVar("Given", Try, Spell)
+Given = TypeVar("Given", Try, ReadingEvent)
 
 
 def record_answer(
@@ -90,23 +88,23 @@ def record_reading(
     key: str | None = None,
 ) -> bool:
     """Store time spent on a section, or on one passage of it. `key` is as for an answer."""
-    return record_readings(store, [Spell(student, section, seconds, time, passage, key)])[0]
+    return record_readings(store, [ReadingEvent(student, section, seconds, time, passage, key)])[0]
 
 
 def record_answers(store: Store, tries: Sequence[Try]) -> list[Recorded]:
     """Store all of them or none, with one wait for the disk."""
-    pairs = _record(store, schema.answers, tries, _answer_row)
+    pairs = _record(store, "answer", tries, _answer_row)
     return [Recorded(not old, old.score if old else row["score"]) for row, old in pairs]
 
 
-def record_readings(store: Store, spells: Sequence[Spell]) -> list[bool]:
+def record_readings(store: Store, events: Sequence[ReadingEvent]) -> list[bool]:
     """As `record_answers`. True for each that is new."""
-    return [not old for _, old in _record(store, schema.readings, spells, _reading_row)]
+    return [not old for _, old in _record(store, "reading", events, _reading_row)]
 
 
 def _record(
     store: Store,
-    table: Table,
+    kind: work.Kind,
     given: Sequence[Given],
     as_row: Callable[[Snapshot, Given], dict[str, Any]],
 ) -> list[tuple[dict[str, Any], Any]]:
@@ -126,14 +124,14 @@ def _record(
 
     def check(place: int, earlier: Any) -> None:
         """What the caller left to us, such as the time, may differ from the first call's."""
-        repeat: Try | Spell = given[place]
+        repeat: Try | ReadingEvent = given[place]
         ours = {"moment", *(n for n in ("time", "score") if getattr(repeat, n, 0) is None)}
         if any(getattr(earlier, n) != value for n, value in rows[place].items() if n not in ours):
             raise KeyReusedError(
-                f"The key {repeat.key!r} was used for another {table.name[:-1]}. Give each its own."
+                f"The key {repeat.key!r} was used for another {kind}. Give each its own."
             )
 
-    return list(zip(rows, work.record(store, table, rows, check), strict=True))
+    return list(zip(rows, work.record(store, kind, rows, check), strict=True))
 
 
 def _answer_row(snapshot: Snapshot, given: Try) -> dict[str, Any]:
@@ -156,7 +154,7 @@ def _answer_row(snapshot: Snapshot, given: Try) -> dict[str, Any]:
     }  # fmt: skip
 
 
-def _reading_row(snapshot: Snapshot, given: Spell) -> dict[str, Any]:
+def _reading_row(snapshot: Snapshot, given: ReadingEvent) -> dict[str, Any]:
     seconds, passage = given.seconds, given.passage
     if not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
         raise InputError(f"Give the seconds of reading as a number from 0 up, not {seconds!r}.")

@@ -10,8 +10,8 @@ from typing import Any
 
 from reread import concepts, students
 from reread.content import Answer, Reading
+from reread.course.derive.outside import rematch
 from reread.course.views.curriculum import CONCEPTS_VERSION, MODEL_VERSION, concept_map, curriculum
-from reread.course.views.outside import rematch
 from reread.linking import Link, Linker
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, codec, people, work
@@ -27,38 +27,42 @@ ANSWERS_TO_FIT = 1_000_000
 
 def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -> None:
     """Compute again whatever differs from `before`, or with None everything."""
-    now = draft.snapshot()
-    if not now.sections:
+    snapshot = draft.snapshot()
+    if not snapshot.sections:
         return
     before = before if before and before.sections else None
-    if not now.language:
-        language = detect_language([p.text for p in now.book.passages])
+    if not snapshot.language:
+        language = detect_language([p.text for p in snapshot.book.passages])
         draft.settings = replace(draft.settings, language=language)
-        now = draft.snapshot()
-    new_text = before is None or before.book != now.book
-    new_topics = before is None or before.live("topic") != now.live("topic")
+        snapshot = draft.snapshot()
+    new_text = before is None or before.book != snapshot.book
+    new_topics = before is None or before.live("topic") != snapshot.live("topic")
     old = before.parts if before else {}
     edited = [
         name
-        for name, part in now.live("exercise").items()
+        for name, part in snapshot.live("exercise").items()
         if part.key not in old or old[part.key].removed or old[part.key].payload != part.payload
     ]
-    options: dict[str, Any] = _options(now) | {"progress": progress}
-    to_link = list(now.exercises) if new_text else edited
-    to_read = bool(now.topics) and (new_text or new_topics)
+    options: dict[str, Any] = _options(snapshot) | {"progress": progress}
+    to_link = list(snapshot.exercises) if new_text else edited
+    to_read = bool(snapshot.topics) and (new_text or new_topics)
     if to_link or to_read:
         fresh = new_text or progress is not silent
-        linker = Linker(now.book, **options) if fresh else kept_linker(now)
-        links = linker.link([now.exercises[name] for name in to_link], alone=True, hints=False)
-        _keep_links(draft, now, "link", "exercise", "section", links)
-        matcher = concepts.TopicMatcher(now.topics, **options) if now.topics else None
-        if matcher and (to_match := list(now.exercises) if to_read else edited):
-            links = matcher.questions([now.exercises[name] for name in to_match], through=linker)
-            _keep_links(draft, now, "topic", "exercise", "topic", links)
+        linker = Linker(snapshot.book, **options) if fresh else kept_linker(snapshot)
+        links = linker.link([snapshot.exercises[name] for name in to_link], alone=True, hints=False)
+        _keep_links(draft, snapshot, "link", "exercise", "section", links)
+        matcher = concepts.TopicMatcher(snapshot.topics, **options) if snapshot.topics else None
+        if matcher and (to_match := list(snapshot.exercises) if to_read else edited):
+            links = matcher.questions(
+                [snapshot.exercises[name] for name in to_match], through=linker
+            )
+            _keep_links(draft, snapshot, "topic", "exercise", "topic", links)
         if matcher and to_read:
-            _keep_links(draft, now, "topic-readings", "topic", "section", matcher.readings(linker))
+            _keep_links(
+                draft, snapshot, "topic-readings", "topic", "section", matcher.readings(linker)
+            )
     if new_text:
-        found = concepts.find_concepts(now.book, language=now.language)
+        found = concepts.find_concepts(snapshot.book, language=snapshot.language)
         draft.keep("concepts", 0, CONCEPTS_VERSION, found.to_json())
         rematch(draft, progress)
     derive_question_concepts(draft, to_link)
@@ -81,28 +85,32 @@ def _options(snapshot: Snapshot) -> dict[str, Any]:
 
 
 def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:
-    now = draft.snapshot()
-    if not names or not now.sections:
+    snapshot = draft.snapshot()
+    if not names or not snapshot.sections:
         return
-    links = [link for name in names for link in now.links[name]]
-    found = concepts.question_concepts(concept_map(now), [now.exercises[n] for n in names], links)
+    links = [link for name in names for link in snapshot.links[name]]
+    found = concepts.question_concepts(
+        concept_map(snapshot), [snapshot.exercises[n] for n in names], links
+    )
     for name, weights in found.items():
-        key = now.live("exercise")[name].key
+        key = snapshot.live("exercise")[name].key
         draft.keep("question-concepts", key, CONCEPTS_VERSION, weights)
 
 
 def _keep_links(
-    draft: Draft, now: Snapshot, name: str, of: PartKind, to: PartKind, links: Iterable[Link]
+    draft: Draft, snapshot: Snapshot, name: str, of: PartKind, to: PartKind, links: Iterable[Link]
 ) -> None:
-    chosen = [now.settings.method, now.settings.model]
+    chosen = [snapshot.settings.method, snapshot.settings.model]
     method = " ".join([*filter(None, chosen), "of Reread", version("reread")])
     for subject, own in groupby(links, lambda link: link.exercise):
-        draft.keep(name, now.live(of)[subject].key, method, stored_links(now.live(to), list(own)))
+        draft.keep(
+            name, snapshot.live(of)[subject].key, method, stored_links(snapshot.live(to), list(own))
+        )
 
 
 def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
     """Fit the student model. `known` stands in for what is stored about those students."""
-    now, last = draft.snapshot(), work.last_answer(store.database)
+    snapshot, last = draft.snapshot(), work.last_answer(store.database)
     answers: list[Answer] = []
     readings: list[Reading] = []
     seen: set[int] = set()
@@ -119,10 +127,12 @@ def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
     if len(answers) < ANSWERS_TO_FIT:
         rest = [person for person in people.everyone(store) if person.key not in seen]
         Random(0).shuffle(rest)
-        take(work.history_from(*found, now.ids) for found in work.rows_of(store, rest))
+        take(work.history_from(*found, snapshot.ids) for found in work.rows_of(store, rest))
     draft.settings = replace(draft.settings, fitted=LastFit(last, len(answers), codec.now()))
-    if answers or now.computed("student-model"):
-        fitted = students.fit(answers, readings, curriculum(now)).parameters() if answers else None
+    if answers or snapshot.computed("student-model"):
+        fitted = (
+            students.fit(answers, readings, curriculum(snapshot)).parameters() if answers else None
+        )
         draft.keep("student-model", 0, MODEL_VERSION, fitted)
 
 

@@ -29,31 +29,31 @@ class Table(NamedTuple):
     rows: Iterable[Record]
 
 
-def _content(now: Snapshot, what: str) -> Iterator[Sequence[object]]:
+def _content(snapshot: Snapshot, what: str) -> Iterator[Sequence[object]]:
     if what == "sections":
-        for name, s in now.sections.items():
+        for name, s in snapshot.sections.items():
             chapter = s.chapter.title if s.chapter else ""
-            yield now.book_titles[name], name, s.number, s.title, chapter, s.place.page
+            yield snapshot.book_titles[name], name, s.number, s.title, chapter, s.place.page
     elif what == "passages":
-        for name, s in now.sections.items():
+        for name, s in snapshot.sections.items():
             yield from ((name, p.id, p.kind, p.text, p.place.page) for p in s.passages)
     elif what == "questions":
-        for name, e in now.exercises.items():
-            bank = now.parts[now.live("exercise")[name].owner].id
-            yield name, e.text, e.choices, e.answers, e.section, bank, name in now.released
+        for name, e in snapshot.exercises.items():
+            bank = snapshot.parts[snapshot.live("exercise")[name].owner].id
+            yield name, e.text, e.choices, e.answers, e.section, bank, name in snapshot.released
     elif what == "links":
-        links = (link for own in now.links.values() for link in own)
+        links = (link for own in snapshot.links.values() for link in own)
         yield from ([getattr(link, column) for column in COLUMNS[what]] for link in links)
     elif what == "concepts":
-        found = now.derived(concept_map)
+        found = snapshot.derived(concept_map)
         for section, weights in found.sections.items():
             yield from ((section, found.concepts[key].name, weight) for key, weight in weights)
     elif what == "topics":
         yield from (
-            (t.id, t.title, t.description, t.parent) for t in now.derived(curriculum).topics
+            (t.id, t.title, t.description, t.parent) for t in snapshot.derived(curriculum).topics
         )
     else:
-        yield from (list(asdict(correction).values()) for correction in now.corrections)
+        yield from (list(asdict(correction).values()) for correction in snapshot.corrections)
 
 
 def _imports(store: Store) -> Iterator[Sequence[object]]:
@@ -122,20 +122,20 @@ def annotated_bank(
     from reread.reports.feedback import notes_for
 
     refuse_during_trial(store, "An annotated bank")
-    now = store.snapshot()
-    kept = [name for name, part in now.live("bank").items() if now.origins[part.key].file]
+    snapshot = store.snapshot()
+    kept = [name for name, part in snapshot.live("bank").items() if snapshot.origins[part.key].file]
     if bank is None and len(kept) == 1:
         [bank] = kept
     if bank is None or bank not in kept:
         raise InputError(
             f"Name one of the banks that came from a file with --bank: {some(kept) or 'none did'}."
         )
-    key = now.live("bank")[bank].key
-    own = {name: p.aliases[0] for name, p in now.live("exercise").items() if p.owner == key}
-    links = [link for name in own for link in now.links[name]]
-    notes = notes_for(now.book, links, now.language, with_passage=with_passage)
+    key = snapshot.live("bank")[bank].key
+    own = {name: p.aliases[0] for name, p in snapshot.live("exercise").items() if p.owner == key}
+    links = [link for name in own for link in snapshot.links[name]]
+    notes = notes_for(snapshot.book, links, snapshot.language, with_passage=with_passage)
     by_own_id = {own[name]: note for name, note in notes.items()}
-    return annotate(store.file(ORIGINAL, key) or b"", by_own_id, name=now.origins[key].file)
+    return annotate(store.file(ORIGINAL, key) or b"", by_own_id, name=snapshot.origins[key].file)
 
 
 def export_folder(store: Store, folder: Path, *, student: str | None = None) -> None:
@@ -153,29 +153,33 @@ def export_folder(store: Store, folder: Path, *, student: str | None = None) -> 
 
 def _export_sources(store: Store, folder: Path) -> None:
     """The books and banks in full, with their images and the banks' original files."""
-    now = store.snapshot()
+    snapshot = store.snapshot()
     homes: dict[int, Path] = {}
     for number, (part, book) in enumerate(
-        zip(now.live("book").values(), now.books, strict=True), 1
+        zip(snapshot.live("book").values(), snapshot.books, strict=True), 1
     ):
         homes[part.key] = folder / "books" / str(number)
         _write(homes[part.key] / "book.json", json_text(asdict(book)))
-    for number, part in enumerate(now.live("bank").values(), 1):
-        own = [now.exercises[p.id] for p in now.live("exercise").values() if p.owner == part.key]
+    for number, part in enumerate(snapshot.live("bank").values(), 1):
+        own = [
+            snapshot.exercises[p.id]
+            for p in snapshot.live("exercise").values()
+            if p.owner == part.key
+        ]
         homes[part.key] = folder / "banks" / str(number)
         held = {"name": part.id, "exercises": [asdict(exercise) for exercise in own]}
         _write(homes[part.key] / "bank.json", json_text(held))
     taken = Ids()
     for owner, name in store.file_names():
         if owner in homes:
-            own_name = [name, now.origins[owner].file] if name == ORIGINAL else name.split("/")
+            own_name = [name, snapshot.origins[owner].file] if name == ORIGINAL else name.split("/")
             path = homes[owner].joinpath(*map(portable, own_name))
             folded = str(path).casefold()  # A.png and a.png are one file on many systems
             number_after = taken.claim(folded).removeprefix(folded)
             _write(path.with_stem(path.stem + number_after), store.file(name, owner) or b"")
-    rows = now.settings.changed_rows(Settings())
+    rows = snapshot.settings.changed_rows(Settings())
     settings = {name: json.loads(text) for name, text in rows.items()}
-    save(folder / "course.json", json_text({"name": now.name, "settings": settings}))
+    save(folder / "course.json", json_text({"name": snapshot.name, "settings": settings}))
 
 
 def _write(path: Path, content: str | bytes) -> None:

@@ -90,14 +90,14 @@ def _book(course: Material) -> Iterator[Part]:
 
 
 def _library(outside: OutsideRecommender) -> Iterator[Part]:
-    course, words = outside.material, translator("en")
+    course, translate = outside.material, translator("en")
     pinned = [article for own in outside.decisions.pins.values() for article in own]
     yield from (_article(outside, a) for a in (*pinned, *outside.matches.articles.values()))
     for name in course.sections:
         for item in outside.candidates(name):
             yield _related(f"section/{name}", item.id, item.relevance)
     for name in course.exercises:
-        for one in outside.suggest(None, Occasion("missed", name), words, teacher=True):
+        for one in outside.suggest(None, Occasion("missed", name), translate, teacher=True):
             if one.outside:
                 yield _related(f"question/{name}", one.outside.id, one.outside.relevance)
     try:

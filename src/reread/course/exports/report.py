@@ -1,6 +1,5 @@
 """The class report and the reading sheets."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -8,7 +7,7 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
-from reread.course.advice.reading import advise, material, words_for
+from reread.course.advice.reading import advise, material, translator_for
 from reread.course.mastery.standing import gap_rows, learners
 from reread.course.trials.arms import blinded
 from reread.recommend import Occasion, Suggestion
@@ -17,6 +16,7 @@ from reread.reports.overview import Overview
 from reread.reports.rows import StudentRows
 from reread.store import Store, people
 from reread.students import ItemStatistics, item_statistics
+from reread.text.sorting import natural_key
 
 
 def report(
@@ -28,7 +28,7 @@ def report(
     language: str | None = None,
     sent: Mapping[people.Person, Sequence[Suggestion]] | None = None,
 ) -> Path:
-    """Write them into the folder, in place of any earlier report. Gives the page to open."""
+    """Write the report and sheets in place of any earlier ones, and return the page to open."""
     check_folder(Path(folder))
     found = overview(store, people.everyone(store, group), group, method, language, sent=sent)
     return write_report(Path(folder), *found, cache(store.image))
@@ -49,12 +49,12 @@ def overview(
     With `sent`, the sheets hold that round of a trial and nothing newer.
     """
     snapshot = store.snapshot()
-    words, course = words_for(snapshot, language), snapshot.derived(material)
-    persons = sorted(persons, key=in_a_register)
+    translate, course = translator_for(snapshot, language), snapshot.derived(material)
+    persons = sorted(persons, key=name_order)
     known = learners(store, snapshot, persons, method)
     advice = {}
     if advised and not sent:
-        advice = advise(store, snapshot, known, Occasion(), words, method=method)
+        advice = advise(store, snapshot, known, Occasion(), translate, method=method)
     blind = blinded(store, persons)
     namesakes = Counter(person.label for person in persons)
     students = [
@@ -70,17 +70,16 @@ def overview(
     answers = [answer for learner in known.values() for answer in learner.answers]
     items = _rounded(item_statistics(answers, course.curriculum))
     simulated = snapshot.settings.simulated
-    heading = Heading(snapshot.name, group or "", date.today(), words.language, method, simulated)
+    heading = Heading(
+        snapshot.name, group or "", date.today(), translate.language, method, simulated
+    )
     set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
     return heading, Overview(course, students, items, set_aside)
 
 
-def in_a_register(person: people.Person) -> list[str]:
-    """By name, with s2 before s10."""
-    return [
-        part.zfill(12) if part.isdigit() else part
-        for part in re.split(r"(\d+)", people.folded(person.label))
-    ]
+def name_order(person: people.Person) -> list[str | int]:
+    """Return the key that sorts students by name, with s2 before s10."""
+    return natural_key(people.folded(person.label))
 
 
 def _rounded(items: Sequence[ItemStatistics]) -> list[ItemStatistics]:

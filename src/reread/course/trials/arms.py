@@ -22,6 +22,11 @@ Recommender = Callable[[Learner | None, Occasion, int, str], list[Suggestion]]
 """The usual advice for a learner, or for anyone, with at most so many readings, by a method."""
 
 
+def running_trial(store: Store) -> trials.Trial | None:
+    """Return the trial that governs advice at the moment, if there is one."""
+    return trials.running(store)
+
+
 def arms_of(store: Store, persons: Iterable[Person]) -> dict[Person, str]:
     """The arm of each who is in a running trial."""
     trial = trials.running(store)
@@ -53,7 +58,7 @@ def by_arm(
     usual: Recommender,
     occasion: Occasion,
     most: int,
-    words: Translator,
+    translate: Translator,
 ) -> dict[Person | None, list[Suggestion]]:
     """The lists of those whom a trial governs. A guest gets none: they could be in any arm.
 
@@ -64,7 +69,7 @@ def by_arm(
     arms, kept = arms_of(store, audience), snapshot.derived(_Kept.empty)
     common: list[Suggestion] = []
     if STANDARD in arms.values() and occasion.kind == "gaps":
-        common = kept.full_list(store, snapshot, usual, words)
+        common = kept.full_list(store, snapshot, usual, translate)
     elif STANDARD in arms.values() and occasion.kind == "section":
         common = usual(None, occasion, most, "default")
     lists: dict[Person | None, list[Suggestion]] = {}
@@ -104,21 +109,27 @@ class _Kept:
         return learner if same else replace(learner, model=model, published=published)
 
     def full_list(
-        self, store: Store, snapshot: Snapshot, usual: Recommender, words: Translator
+        self, store: Store, snapshot: Snapshot, usual: Recommender, translate: Translator
     ) -> list[Suggestion]:
         with self.turn:
             news = trials.answered_after(store, max(self.answered.values(), default=0))
             if news.keys() - self.answered.keys():
                 self.lists.clear()
             self.answered |= news
-            if words.language not in self.lists:
+            if translate.language not in self.lists:
                 asked = [snapshot.ids[key] for key in self.answered if key in snapshot.ids]
-                self.lists[words.language] = _full_list(store, snapshot, asked, usual, words)
-            return self.lists[words.language]
+                self.lists[translate.language] = _full_list(
+                    store, snapshot, asked, usual, translate
+                )
+            return self.lists[translate.language]
 
 
 def _full_list(
-    store: Store, snapshot: Snapshot, asked: Iterable[str], usual: Recommender, words: Translator
+    store: Store,
+    snapshot: Snapshot,
+    asked: Iterable[str],
+    usual: Recommender,
+    translate: Translator,
 ) -> list[Suggestion]:
     """As in the paper: the list of a student who missed every question so far. It is in the
     book's order, and has no question to try, since some students may not have met it."""
@@ -128,7 +139,7 @@ def _full_list(
     items = usual(worst, Occasion(), sys.maxsize, "default")
     items.sort(key=lambda item: order.get(item.section, len(order)))
     term = Term("listed", 1)
-    why = (reason(term, snapshot.sections, words),)
+    why = (reason(term, snapshot.sections, translate),)
     return [
         replace(item, rank=rank, reasons=why, terms=(term,), question=None)
         for rank, item in enumerate(items, 1)

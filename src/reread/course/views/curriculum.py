@@ -8,7 +8,6 @@ from reread import concepts, students
 from reread.concepts import Concept, ConceptMap, Speller, Weighted, contents_topics
 from reread.linking import Link
 from reread.store import Snapshot
-from reread.store.links import as_links, rankings
 
 CONCEPTS_VERSION = f"concepts {concepts.VERSION}"
 MODEL_VERSION = f"students {students.VERSION}"
@@ -23,7 +22,7 @@ class _Share(NamedTuple):
 def curriculum(snapshot: Snapshot) -> students.Curriculum:
     """The teacher's topics or else the table of contents, and what each question tests."""
     tags = {}
-    for name, ranked, status in rankings(snapshot, "topic" if snapshot.topics else "link"):
+    for name, ranked, status in snapshot.rankings("topic" if snapshot.topics else "link"):
         stored = snapshot.results.get(("question-concepts", snapshot.live("exercise")[name].key))
         tags[name] = students.Tags.from_links(
             [_Share(topic, share, status) for topic, (share, _) in ranked.items()],
@@ -39,12 +38,10 @@ def curriculum(snapshot: Snapshot) -> students.Curriculum:
 
 def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:
     """The sections that teach each of the teacher's own topics."""
-    found, ids = {}, snapshot.ids
+    found = {}
     for name, part in snapshot.live("topic").items():
-        if stored := snapshot.results.get(("topic-readings", part.key)):
-            held = json.loads(stored.payload)
-            ranked = {ids[key]: (share, p) for key, share, p in held["ranked"] if key in ids}
-            found[name] = as_links(snapshot, name, ranked, held["status"])
+        if stored := snapshot.stored_ranking("topic-readings", part.key):
+            found[name] = snapshot.as_links(name, *stored)
     return found
 
 

@@ -5,21 +5,17 @@ are computed, and name sections by key, so that they outlast a renumbering.
 """
 
 import logging
-from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reread.concepts import Weighted
-from reread.course.views.curriculum import concept_map
 from reread.errors import InputError
-from reread.progress import Progress
 from reread.recommend import Material
 from reread.recommend.outside.offering import OutsideRecommender
 from reread.recommend.outside.values import VERSION, Article, Decisions, LibraryMatches, Match
 from reread.store import Snapshot
-from reread.store.draft import Draft
 
 if TYPE_CHECKING:
     from reread.library import Library
@@ -32,12 +28,12 @@ log = logging.getLogger(__name__)
 
 
 def matches(snapshot: Snapshot) -> LibraryMatches:
-    found = snapshot.read(FITS, _method(), partial(_parsed, snapshot)) or LibraryMatches()
+    found = snapshot.read(FITS, matching_version(), partial(_parsed, snapshot)) or LibraryMatches()
     grade = snapshot.settings.grade
     return LibraryMatches(found.articles, found.fits, grade.age if grade else found.age)
 
 
-def _method() -> str:
+def matching_version() -> str:
     return f"outside {VERSION} of Reread {version('reread')}"
 
 
@@ -112,44 +108,3 @@ def _missing(folder: str) -> str:
         f"The course's library is no longer at {folder}. Give its new place with "
         "`reread add COURSE library PATH`."
     )
-
-
-def derive_matches(draft: Draft, library: "Library", progress: Progress) -> LibraryMatches:
-    """Match the library to the books as the draft leaves them."""
-    from reread.recommend.outside.matching import graded, match
-    from reread.recommend.outside.signals import Signals
-    from reread.text.encoders.names import load_encoder
-
-    now, revision = draft.snapshot(), library.revision
-    model = None if now.settings.method == "lexical" else now.settings.model or ""
-    if "+" in (model or ""):  # an ensemble's two models are for linking only
-        model = ""
-    encoder = None if model is None else load_encoder(model, now.language)
-    signals = Signals(now.book, concept_map(now), library, encoder, progress)
-    found = match(signals)
-    if encoder and found.articles and now.language == "en":
-        found = graded(found, now.book, signals.articles, progress)
-    keys = now.live("section")
-    method = _method()
-    fits = [(keys[name].key, own) for name, own in found.fits.items()]
-    articles = list(found.articles.values())
-    draft.keep(FITS, 0, method, {"articles": articles, "fits": fits, "age": found.age})
-    sources = library.sources()
-    listed = [(source.name, source.licence, source.items) for source in sources]
-    draft.keep(ORIGIN, 0, method, {"revision": revision, "sources": listed})
-    # An approval doesn't pass to another source that merely has the same name.
-    old, origins = draft.settings.approvals, {source.name: source.origin for source in sources}
-    gone = {name for name, origin in old.origins.items() if origins.get(name) != origin}
-    approvals = replace(old.withdrawn_from(gone), origins=origins)
-    draft.settings = replace(draft.settings, approvals=approvals)
-    return found
-
-
-def rematch(draft: Draft, progress: Progress) -> None:
-    """After the books changed. Without its folder, the course keeps the fits that it has."""
-    if draft.settings.library:
-        try:
-            with open_library(draft.snapshot()) as library:
-                derive_matches(draft, library, progress)
-        except InputError as error:
-            log.warning("Outside reading was left as it was. %s", error)

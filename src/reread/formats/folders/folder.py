@@ -26,6 +26,7 @@ from reread.formats.io.wording import (
     first_and_more,
 )
 from reread.messages import Message
+from reread.text.sorting import natural_key
 
 _NOT_THE_BOOK = re.compile(
     r"(licen[cs]e|copying|contributing|changelog|code_of_conduct)(\..*)?|"
@@ -62,10 +63,7 @@ def reading_order(name: str) -> list[list[str | int]]:
     """An index first, and chapter 2 before chapter 10."""
     path = PurePosixPath(name.lower())
     stem = "" if path.stem in ("index", "_index", "readme") else path.stem
-    return [
-        [int(piece) if i % 2 else piece for i, piece in enumerate(re.split(r"([0-9]{1,9})", part))]
-        for part in (*path.parent.parts, stem, "" if stem else path.name)
-    ]
+    return [natural_key(part) for part in (*path.parent.parts, stem, "" if stem else path.name)]
 
 
 def _chapter_files(files: Files) -> tuple[list[str], list[Item]]:

@@ -9,7 +9,7 @@ from fastapi import HTTPException, Query, Response
 from reread.course.advice import libraries
 from reread.course.advice import reading as advice
 from reread.course.answers import recording
-from reread.course.answers.recording import KeyReusedError, Spell, Try
+from reread.course.answers.recording import KeyReusedError, ReadingEvent, Try
 from reread.course.mastery import standing as progress
 from reread.course.trials.arms import personalised
 from reread.errors import InputError
@@ -68,7 +68,7 @@ def record_reading(ctx: CourseTeacher, given: bodies.NewReading) -> replies.Rece
 def record_readings(ctx: CourseTeacher, readings: Many[bodies.NewReading]) -> list[replies.Receipt]:
     """Store all of them or none. The reply has their order."""
     with _conflicts():
-        done = recording.record_readings(ctx.store, [Spell(**dict(one)) for one in readings])
+        done = recording.record_readings(ctx.store, [ReadingEvent(**dict(one)) for one in readings])
     return [replies.Receipt(new=new) for new in done]
 
 

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Form, HTTPException, Response
 
-from reread.course.exports.report import in_a_register
+from reread.course.exports.report import name_order
 from reread.store import people
 from reread.store.people import Person
 from reread.web.context import RequestContext
@@ -63,7 +63,7 @@ def class_list(ctx: RequestContext, group: str) -> ClassList:
     everyone = people.everyone(ctx.store)
     groups = sorted({name for person in everyone for name in person.groups})
     persons = [person for person in everyone if not group or group in person.groups]
-    return ClassList(sorted(persons, key=in_a_register), group, groups)
+    return ClassList(sorted(persons, key=name_order), group, groups)
 
 
 class Pagination(NamedTuple, Generic[T]):

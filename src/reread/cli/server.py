@@ -1,44 +1,22 @@
 """Start the server, and tell the teacher how to get in."""
 
 import gc
-import os
 import signal
 import socket
 import sys
 import threading
 import webbrowser
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from ipaddress import ip_address
-from pathlib import Path
 
-from platformdirs import user_data_path
-
-from reread import accounts
 from reread.cli.terminal import say
+from reread.course.hosting import Host
 from reread.errors import InputError
-from reread.store import Database, Store, open_database, people
 
 _USUAL_PORTS = range(8000, 8020)
 
 
-@contextmanager
-def opened(target: str | None, teacher: str, course: str | None) -> Iterator[tuple[Database, int]]:
-    """The database, and the key of the teacher who is to sign in."""
-    place = target or _own_courses()
-    with closing(open_database(place, create=target is None or "://" in target)) as database:
-        chosen = None if course is None else Store.find(database, course).course
-        yield database, accounts.welcome_teacher(database, teacher, chosen)
-
-
-def link(database: Database, teacher: int, origin: str) -> str:
-    return f"{origin.rstrip('/')}/sign-in?link={accounts.new_link(database, teacher)}"
-
-
 def run(
-    database: Database,
-    teacher: int,
+    served: Host,
     host: str,
     port: int | None,
     url: str,
@@ -46,12 +24,12 @@ def run(
     browser: bool,
     with_student: bool = False,
 ) -> None:
-    """Until it is stopped. `with_student` adds a way in as the demo's most stuck student."""
+    """Serve until stopped. `with_student` adds a link for the student with the most gaps."""
     import uvicorn
 
-    from reread.course.mastery.standing import gaps
     from reread.web import create_app
 
+    database = served.database
     database.prepare()  # a file restored from a backup may have lost its write-ahead log mode
     with _listen(host, port) as listener:
         host, port = listener.getsockname()[:2]
@@ -60,7 +38,7 @@ def run(
         shared = [_origin(found, port) for found in _network_addresses()]
         shared = shared if bound.is_unspecified else [own]
         app = create_app(database, url or ("" if bound.is_loopback else "".join(shared[:1])))
-        address = link(database, teacher, url or own)
+        address = served.sign_in_link(url or own)
         say(f"Serving {database.name}. Press Ctrl+C to stop.")
         if url or not bound.is_loopback:
             say(f"Students go to {url or ' or '.join(shared) or own}")
@@ -73,12 +51,9 @@ def run(
             )
         say("This link signs you in as the teacher, once. `reread sign-in` gives another.")
         print(address, flush=True)
-        if with_student:
-            store = Store.find(database)
-            stuck = Counter(row.student for row in gaps(store) if row.status == "gap")
-            for person in sorted(people.everyone(store), key=lambda each: -stuck[each.id])[:1]:
-                frame = accounts.issue(database, "frame", student=person.key, course=store.course)
-                say(f"This one shows what {person.label} sees:\n{own}/-/{frame}/")
+        if with_student and (student := served.sample_student_link(own)):
+            name, link = student
+            say(f"This one shows what {name} sees:\n{link}")
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the course is closed
@@ -86,17 +61,15 @@ def run(
         sys.setswitchinterval(0.0005)
         # An access log would hold sign-in links, and who read what.
         config = uvicorn.Config(
-            app, log_level="warning", access_log=False, ws="none", server_header=False,
+            app,
+            log_level="warning",
+            access_log=False,
+            ws="none",
+            server_header=False,
             timeout_graceful_shutdown=5,
-        )  # fmt: skip
+        )
         gc.freeze()  # else each full collection walks every module, while students wait
         uvicorn.Server(config).run([listener])
-
-
-def _own_courses() -> Path:
-    folder = Path(os.environ.get("REREAD_DATA") or user_data_path("reread", appauthor=False))
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder / "courses.reread"
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -153,7 +153,7 @@ def reading(
     """Outside reading in a course: DCG and coverage of backward jumps, or against labels."""
     from reread.cli.output import Output
     from reread.cli.tables import table_text
-    from reread.course.exports.reading_study import against_labels, along_paths
+    from reread.course.reading_study import against_labels, along_paths
 
     if bool(labels) + bool(log) + recorded > 1:
         raise InputError("Give only one of --labels, --log and --recorded.")

@@ -1,0 +1,208 @@
+"""The `Course` class, which offers a course's use cases as methods."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+
+from reread.course import lifecycle
+from reread.course.advice import libraries
+from reread.course.answers import recording
+from reread.course.content import contents, corrections
+from reread.course.exports import export
+from reread.course.importing import results as _results
+from reread.course.roster import classroom
+from reread.progress import Progress, silent
+from reread.recommend import MOST
+from reread.store import Database, Snapshot, Store, Target, imports, open_database, people
+
+if TYPE_CHECKING:
+    from reread.content import Bank, Book
+    from reread.recommend import Suggestion
+    from reread.reports.rows import GapRow
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _method(use_case: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate["Course", P], T]:
+    """Turn a use case into a method that keeps its signature and docstring."""
+
+    @wraps(use_case)
+    def method(self: "Course", /, *arguments: P.args, **options: P.kwargs) -> T:
+        return use_case(self.store, *arguments, **options)
+
+    return method
+
+
+class Course:
+    """Threads may share one. Close it, or use it in a `with` block, to leave a single file."""
+
+    def __init__(self, store: Store, *, owns_database: bool = False) -> None:
+        self.store = store
+        self._owns_database = owns_database
+
+    @classmethod
+    def create(
+        cls,
+        target: Target | Database,
+        book: "Book | str | PathLike[str] | None" = None,
+        *questions: "Bank | str | PathLike[str]",
+        name: str | None = None,
+        method: str | None = None,
+        model: str | PathLike[str] | None = None,
+        language: str | None = None,
+        progress: Progress = silent,
+    ) -> Self:
+        """Make a course in a file or at a PostgreSQL URL. The options are those of `Linker`."""
+        lifecycle.check_free(target, name)
+        draft, outcome = lifecycle.plan(
+            book,
+            questions,
+            name=name,
+            method=method,
+            model=model,
+            language=language,
+            progress=progress,
+        )
+        store = lifecycle.create(target, draft, outcome, name)
+        return cls(store, owns_database=not isinstance(target, Database))
+
+    @classmethod
+    def open(cls, target: Target | Database, course: str | None = None) -> Self:
+        """Open a course. `course` names it where the database holds several."""
+        if isinstance(target, Database):
+            return cls(Store.find(target, course))
+        database = open_database(target)
+        try:
+            return cls(Store.find(database, course), owns_database=True)
+        except BaseException:
+            database.close()
+            raise
+
+    def close(self) -> None:
+        if self._owns_database:
+            self.store.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def copy(self, target: Target | Database, name: str | None = None) -> Self:
+        """A course with the same content and corrections, and no students."""
+        store = lifecycle.copy(self.store, target, name)
+        return type(self)(store, owns_database=not isinstance(target, Database))
+
+    @property
+    def content(self) -> Snapshot:
+        """The books, questions, links, topics and corrections as they are now."""
+        return self.store.snapshot()
+
+    add_book = _method(contents.add_book)
+    add_questions = _method(contents.add_questions)
+    add_topics = _method(contents.add_topics)
+    add_results = _method(_results.add_results)
+    add_students = _method(classroom.add_students)
+    put_sections = _method(contents.put_sections)
+    put_questions = _method(contents.put_questions)
+    put_topics = _method(contents.put_topics)
+    remove = _method(contents.remove)
+    imports = _method(imports.listed)
+    undo = _method(lifecycle.undo_import)
+    relink = _method(lifecycle.relink)
+    change_settings = _method(lifecycle.change_settings)
+    refit = _method(lifecycle.refit_model)
+    correct = _method(corrections.correct)
+    release = _method(corrections.release)
+
+    add_library = _method(libraries.attach)
+    remove_library = _method(libraries.detach)
+    outside_candidates = _method(libraries.candidates)
+    decide_outside = _method(libraries.decide)
+    pin_outside = _method(libraries.pin)
+    read_outside = _method(libraries.read)
+    set_grade = _method(libraries.set_grade)
+
+    students = _method(people.everyone)
+    proposed_merges = _method(classroom.proposed_merges)
+    merge_students = _method(classroom.merge_students)
+    split_student = _method(classroom.split_student)
+    move_student = _method(classroom.move_student)
+    erase_student = _method(classroom.erase_student)
+
+    record_answer = _method(recording.record_answer)
+    record_reading = _method(recording.record_reading)
+
+    table = _method(export.table)
+    student_record = _method(export.student_record)
+    export_folder = _method(export.export_folder)
+    annotated_bank = _method(export.annotated_bank)
+
+    def gaps(
+        self,
+        *,
+        student: str | None = None,
+        group: str | None = None,
+        topic: str | None = None,
+        method: str = "default",
+    ) -> "list[GapRow]":
+        """Estimate each student's mastery of each topic.
+
+        `student` or `group` narrows it to one student or class, and `topic` to one topic with
+        those under it. `method` names the student model.
+        """
+        from reread.course.mastery.standing import gaps
+
+        return gaps(self.store, student=student, group=group, topic=topic, method=method)
+
+    def recommend(
+        self,
+        *,
+        student: str | None = None,
+        missed: str | None = None,
+        section: str | None = None,
+        group: str | None = None,
+        top: int = MOST,
+        method: str = "default",
+        language: str | None = None,
+        approved_only: bool = False,
+    ) -> "list[Suggestion]":
+        """Say what to read for gaps, after a `missed` question, or on starting a `section`.
+
+        With no student or `group`, advice on gaps covers everyone, and advice on a question or
+        section is the teacher's view, which includes unapproved outside reading unless
+        `approved_only`. Each list has at most `top` readings, with reasons in `language`.
+        """
+        from reread.course.advice.reading import recommend
+
+        return recommend(
+            self.store,
+            student=student,
+            missed=missed,
+            section=section,
+            group=group,
+            top=top,
+            method=method,
+            language=language,
+            approved_only=approved_only,
+        )
+
+    def report(
+        self,
+        folder: str | PathLike[str],
+        *,
+        group: str | None = None,
+        method: str = "default",
+        language: str | None = None,
+        sent: "Mapping[people.Person, Sequence[Suggestion]] | None" = None,
+    ) -> Path:
+        """Write the class report and each student's sheet, and return the page to open.
+
+        With `sent`, the sheets hold that round of a trial in place of fresh advice.
+        """
+        from reread.course.exports.report import report
+
+        return report(self.store, folder, group=group, method=method, language=language, sent=sent)
