@@ -134,7 +134,9 @@ PIECES = [
 documents = st.lists(
     st.tuples(st.sampled_from(PIECES), st.sampled_from(["\n", "\n\n", "\n\n", "\n\n\n", "\n \n"])),
     max_size=14,
-).map(lambda pieces: "Start.\n\n" + "".join(piece + gap for piece, gap in pieces))
+).map(
+    lambda pieces: "# Start\n\nIt starts here.\n\n" + "".join(piece + gap for piece, gap in pieces)
+)
 
 
 @seeded

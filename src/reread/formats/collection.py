@@ -16,7 +16,7 @@ from reread.messages import Message
 
 
 class BookOutcome(NamedTuple):
-    """`name` is unique in the folder. Where `book` is None, `problem` says why."""
+    """One book of a folder, under a unique `name`. Where `book` is None, `problem` says why."""
 
     name: str
     book: Book | None

@@ -11,10 +11,11 @@ Holds = Literal["book", "questions", "results"]
 
 
 class Format(NamedTuple):
-    """`matches` sees only sources of the given containers, and must be quick.
+    """How to recognise one format, and which module reads it.
 
-    A format is `on_request` if its files could as well hold something else, as a numbered list
-    in a Word file does. It is tried only when what it holds is asked for.
+    `matches` sees only sources of the given containers, and must be quick. A format is `on_request`
+    if its files could as well hold something else, as a numbered list in a Word file does. It is
+    tried only when what it holds is asked for.
     """
 
     name: str

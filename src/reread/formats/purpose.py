@@ -14,7 +14,7 @@ from reread.formats.tables.sheets import Sheet, has_header, read_sheets
 
 
 def purpose_of(source: Source) -> Holds | Literal["students", "topics"]:
-    """Class lists, topics and a teacher's sheets differ only in their headers."""
+    """Tell what a file holds. Class lists, topics and results are told apart by their headers."""
     found = detect(source)
     if found.name not in ("Plain text", "Spreadsheet", "CSV"):
         return found.holds

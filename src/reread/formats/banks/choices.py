@@ -19,7 +19,7 @@ TASK = (
 
 
 def are_choices(options: list[str]) -> bool:
-    """Lettered lines may also be the parts of one problem, each a task of its own."""
+    """Whether lettered lines are choices, rather than the parts of one problem."""
     tasks = sum(option.endswith("?") or bool(re.match(TASK, option)) for option in options)
     return len(options) > 1 and 2 * tasks < len(options)
 
@@ -74,4 +74,5 @@ def kind_of(choices: Sequence[str], answers: Sequence[str]) -> ExerciseKind:
 
 
 def _plain(text: str) -> str:
+    """Normalise case, spaces and a final full stop, for comparing choices."""
     return " ".join(text.casefold().split()).rstrip(".")

@@ -1,6 +1,8 @@
 """Gather a file's questions, and give each the steadiest id that it has."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +14,10 @@ from reread.formats.io.source import Source
 from reread.messages import Message
 
 _LONGEST_ID = 64
+_LONGEST_STOCK_PHRASE = 60
+_SECTION_TAG = re.compile(
+    r"(?i)(?:(?:section|avsnitt|abschnitt|§)[ :_-]*|(?=\d+\.\d))(\d+(?:\.\d+)*)"
+)
 
 NO_QUESTION_TEXT = Message("it has no question text")
 
@@ -23,8 +29,14 @@ def unmatched_answer(answer: str, place: Place) -> Skipped:
     return Skipped(what, why, place)
 
 
+def section_among(tags: Iterable[str]) -> str:
+    """Find the section that a tag such as "Section 4.2" or "4.2" names, or return ""."""
+    matches = (_SECTION_TAG.fullmatch(tag.strip()) for tag in tags)
+    return next((match[1] for match in matches if match), "")
+
+
 class Collector:
-    """What a reader has found so far."""
+    """Gathers the questions, pictures and skipped items of one file."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -61,6 +73,7 @@ class Collector:
         uses = Counter(name for _, names, _ in self._found for name in set(names))
         firsts = Counter(names[0] for _, names, _ in self._found)
         ids = Ids(uses)
+        stock_phrases = self._stock_phrases()
         exercises = []
         for exercise, names, fields in self._found:
             own = names[:1] if names[0] and firsts[names[0]] == 1 else []
@@ -70,6 +83,19 @@ class Collector:
                 if name != names[0] and uses[name] == 1 and 0 < len(name) <= _LONGEST_ID
             ]
             key = own[0] if own else ids.for_content("q", exercise.text, *exercise.choices)
+            feedback = dict.fromkeys(fields.get("feedback", ()))
+            fields["feedback"] = tuple(
+                text for text in feedback if text and text not in stock_phrases
+            )
             exercises.append(replace(exercise, id=key, aliases=tuple(own[1:]), **fields))
         skipped = (*self.skipped, *self.pictures.skipped())
         return Bank(self.source.path.stem, tuple(exercises), skipped, self.pictures.files)
+
+    def _stock_phrases(self) -> set[str]:
+        """Find short feedback that several questions share, such as an LMS's default."""
+        uses = Counter(
+            text for _, _, fields in self._found for text in set(fields.get("feedback", ()))
+        )
+        return {
+            text for text, count in uses.items() if count > 1 and len(text) <= _LONGEST_STOCK_PHRASE
+        }

@@ -6,7 +6,7 @@ from html import unescape
 
 from reread.content import Bank, Exercise, Key, Place
 from reread.formats.banks import kinds, moodle_text
-from reread.formats.banks.collector import Collector
+from reread.formats.banks.collector import Collector, section_among
 from reread.formats.banks.gift_syntax import Answer, Braces, Gift, Item, Span
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
@@ -16,6 +16,7 @@ from reread.messages import Message
 
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ID_NUMBER = re.compile(r"^[ \t\ufeff]*//.*?\[id:((?:\\\]|[^\]\n]){1,100})\]", re.MULTILINE)
+_TAG = re.compile(r"\[tag:([^\]\n]{1,100})\]")
 _SITE_ID = re.compile(r"// question: 0*(\d*)")
 
 
@@ -43,8 +44,17 @@ def scan(source: Source, gift: Gift) -> tuple[Bank, list[Item]]:
         own, site = _ID_NUMBER.search(raw), _SITE_ID.search(raw)
         given = own[1].replace("\\]", "]").strip() if own else ""
         names = [given, moodle_text.name_of(title, exercise), site[1] if site else ""]
-        fields = {"title": title, "category": category, "solution": solution}
-        if found.add(exercise, names, place, **fields) is not None:
+        position = found.add(
+            exercise,
+            names,
+            place,
+            title=title,
+            category=category,
+            section=section_among(_TAG.findall(raw)),
+            solution=solution,
+            feedback=_feedback(gift, item),
+        )
+        if position is not None:
             items.append(item)
     return found.bank(), items
 
@@ -56,7 +66,7 @@ def format_of(text: str, default: str = "moodle") -> tuple[str, str]:
 
 
 def weighed(gift: Gift, answer: Answer) -> tuple[str, float]:
-    """An answer's text and credit. Only one that starts with `~` is wrong by default."""
+    """Return an answer's text and credit. Only one that starts with `~` is wrong by default."""
     start, end = answer.text
     mark = gift.mask[start]
     text = gift[Span(start + (mark in "=~"), end)]
@@ -84,6 +94,17 @@ def _question(gift: Gift, item: Item, pictures: Pictures) -> tuple[Exercise, str
         return kinds.cloze(rich(kinds.BLANK.join(pieces)), blanks), solution
     stem = rich(kinds.BLANK.join(pieces) if pieces[1].strip() else pieces[0])
     return _answered(stem, gift, item.braces[0], rich), solution
+
+
+def _feedback(gift: Gift, item: Item) -> list[str]:
+    """Return what is said after particular answers, the best answer's first."""
+    spans: list[Span | None] = []
+    for braces in item.braces:
+        answers = sorted(braces.answers, key=lambda answer: -weighed(gift, answer)[1])
+        spans += [braces.if_right, *(answer.feedback for answer in answers)]
+    form = format_of(gift[item.text])[1]
+    texts = (without_notes(gift[span]).strip() for span in spans if span)
+    return [moodle_text.formatted(*format_of(text, form), Pictures()).text for text in texts]
 
 
 def _answered(stem: Rich, gift: Gift, braces: Braces, rich: Callable[[str], Rich]) -> Exercise:

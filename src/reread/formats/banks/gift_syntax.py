@@ -26,19 +26,24 @@ class Span(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """`text` has its `=` and weight. `feedback` is what follows its `#`, if it has one."""
+    """Where one answer stands: `text` with its `=` and weight, and `feedback` after its `#`."""
 
     text: Span
     feedback: Span | None
 
 
 class Braces(NamedTuple):
-    """The answer part of a question. `general` is what follows its `####`, if it has that."""
+    """The answer part of a question.
+
+    `general` is what follows its `####`, and `if_right` what follows the second `#` of a true or
+    false question.
+    """
 
     span: Span
     kind: Kind
     answers: list[Answer]
     general: Span | None
+    if_right: Span | None
 
 
 class Item(NamedTuple):
@@ -52,6 +57,8 @@ class Item(NamedTuple):
 
 
 class Gift:
+    """The text of a GIFT file, and its mask. Indexing it with a `Span` gives unescaped text."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._uncommented = _COMMENT.sub(lambda m: " " * len(m[0]), text).replace("\ufeff", " ")
@@ -87,7 +94,7 @@ class Gift:
             yield from map(Span, [start, *cuts], [*cuts, end])
 
     def _braces(self, text: Span) -> list[Braces]:
-        """Braces that hold no answers are taken for unescaped TeX or code, if others do."""
+        """Find a question's answer parts, passing over braces that are unescaped TeX or code."""
         pairs = list(_BRACES.finditer(self.mask, *text))
         if len(pairs) > 1:
             pairs = [p for p in pairs if _ANSWERS.match(p[0])] or pairs[-1:]
@@ -102,21 +109,22 @@ class Gift:
         if kind == "numerical":
             start = self.mask.index("#", start) + 1
         cuts = [start + found.start() for found in re.finditer("[=~]", self.mask[start:end])]
-        answers = []
+        answers, if_right = [], None
         for first, last in zip([start, *cuts], [*cuts, end], strict=True):
             if self.mask[first:last].strip():
                 text, mark_, rest = self.mask[first:last].partition("#")
                 if kind == "truefalse":
-                    rest = rest.partition("#")[0]  # a second one is for the right answer
+                    rest, _, second = rest.partition("#")
+                    if_right = Span(last - len(second), last) if second else None
                 stop = first + len(text)
                 feedback = Span(stop + 1, stop + 1 + len(rest)) if mark_ else None
                 whole = kind == "match"
                 answers.append(Answer(Span(first, last if whole else stop), feedback))
-        return Braces(span, kind, answers, general)
+        return Braces(span, kind, answers, general, if_right)
 
 
 def _kind(body: str) -> Kind:
-    """In the order in which Moodle decides."""
+    """Tell a question's type from its answers, by the tests that Moodle uses, in their order."""
     if not body:
         return "essay"
     if body[0] == "#":

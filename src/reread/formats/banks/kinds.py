@@ -28,13 +28,13 @@ def between(low: float, high: float, credit: float) -> Key:
 
 
 def literal(text: str, credit: float = 1.0) -> Key:
-    """A typed answer from a format in which a star is only a star."""
+    """Make a key from a format that has no wildcards, by escaping its stars."""
     return Key(text.replace("*", "\\*"), credit)
 
 
-def unmarked(stem: Rich, words: Iterable[str] = ()) -> Exercise:
-    """`words` say what a right answer is about, which helps to link it."""
-    return Exercise("", stem.text, answers=tuple(filter(None, words)), html=stem.html)
+def unmarked(stem: Rich, answers: Iterable[str] = ()) -> Exercise:
+    """Build a question that can't be marked. Its `answers` only help to link it."""
+    return Exercise("", stem.text, answers=tuple(filter(None, answers)), html=stem.html)
 
 
 def chosen(stem: Rich, options: Sequence[Option], *, several: bool = False) -> Exercise:
@@ -77,7 +77,7 @@ def typed(stem: Rich, keys: Sequence[Key], *, numeric: bool = False) -> Exercise
 
 
 def matching(stem: Rich, pairs: Sequence[tuple[Rich, str]], spare: Iterable[str] = ()) -> Exercise:
-    """A pair with nothing on its left only adds a wrong choice, as `spare` do."""
+    """Build a matching question. `spare`, and pairs with no left side, add wrong choices."""
     choices = tuple(sorted({*(right for _, right in pairs), *spare} - {""}))  # hides the pairing
     rows = tuple(
         Exercise("", left.text, choices, (right,) if right else (), "choice", html=left.html)
@@ -103,12 +103,12 @@ def description(stem: Rich) -> Exercise:
 
 
 def points_of(exercise: Exercise, stated: str | None) -> float:
-    """No points is kept to mean a description: an ungraded question counts as one."""
+    """Return a question's points: 0 for a description, and 1 where it states none or 0."""
     return exercise.points and (max(number(stated), 0.0) or 1.0)
 
 
 def _distinct(options: Sequence[Rich]) -> tuple[str, ...]:
-    """Choices are known by their text, which two pictures may share."""
+    """Return the choices' texts, numbered if different pictures would share a text."""
     texts = [option.text for option in options]
     if len(set(texts)) == len(set(options)):
         return tuple(texts)

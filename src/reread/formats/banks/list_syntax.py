@@ -9,10 +9,14 @@ from typing import NamedTuple
 from reread.formats.banks.sniffing import ANSWER, NUMBER, OPTION
 
 _TYPE = re.compile(
-    "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order|matching"
+    "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order|match "
+    "ing"
 )
 _FEEDBACK = re.compile(
     r"\s*(?i:gfeed\.|(?:feedback|explanation|solution|rationale|förklaring|erklärung)\s*:)\s*"
+)
+_PLACEMENT = re.compile(
+    r"(?i)\s*(?:(?P<section>section|avsnitt|abschnitt)|category|topic|kategorie?|thema)\s*:\s*(?=\S)"
 )
 _MATCH = re.compile(r"\s*match:\s*", re.IGNORECASE)
 _KEY_TITLE = re.compile(
@@ -22,9 +26,10 @@ _KEY_ITEM = re.compile(r"(?:^|[\s,;|])(\d{1,5})\s*[.):|-]?\s*\(?([a-jA-J])[.)]?(
 
 
 class Line(NamedTuple):
-    """`html` is given where the text doesn't say it all, and has no label.
+    """One line of a list of questions.
 
-    `bold` holds the stretches of its paragraph that are in bold type.
+    `html` is given where the text doesn't say it all, and has no label. `bold` holds the stretches
+    of its paragraph that are in bold type.
     """
 
     number: int
@@ -42,6 +47,7 @@ class Item:
     category: str
     type: str = ""
     label: str = ""
+    section: str = ""
     lines: list[Line] = field(default_factory=list)
     answer: str | None = None
     solution: list[str] = field(default_factory=list)
@@ -69,7 +75,8 @@ class _Splitter:
         self.items: list[Item] = []
         self._has_answers = has_answers
         self._item: Item | None = None
-        self._category = ""
+        self._category = self._section = ""
+        self._placement_leads = False
         self._gap = self._in_listing = False
 
     def add(self, line: Line) -> None:
@@ -79,6 +86,8 @@ class _Splitter:
         elif not text:
             self._gap = True
             return
+        elif placement := _PLACEMENT.match(text):
+            self._place(text[placement.end() :], bool(placement["section"]))
         elif line.is_heading and not (text.endswith("?") or _is_named(text)):
             self._category, self._item = text, None
         elif (not item or self._gap or item.is_closed) and _TYPE.fullmatch(text):
@@ -93,9 +102,28 @@ class _Splitter:
             self._in_listing = "</pre>" not in text and ("<pre>" in text or not self._in_listing)
 
     def _start(self, line: Line) -> Item:
-        self._item = Item(line.number, self._category)
+        self._item = Item(line.number, self._category, section=self._section)
         self.items.append(self._item)
         return self._item
+
+    def _place(self, value: str, is_section: bool) -> None:
+        """Take a line such as "Section: 4.2".
+
+        Where the first such line stands above the questions, each holds for those that follow.
+        Otherwise each belongs to the question before it, as in publishers' test banks.
+        """
+        asked = (item.label or item.is_closed or item.has_letters for item in self.items)
+        self._placement_leads |= not any(asked)
+        if self._placement_leads or self._item is None:
+            self._item = None
+            if is_section:
+                self._section = value
+            else:
+                self._category = value
+        elif is_section:
+            self._item.section = value
+        else:
+            self._item.category = value
 
     def _take_field(self, item: Item, text: str) -> bool:
         if item.answer is None and (found := ANSWER.match(text)):
@@ -154,7 +182,7 @@ def _label(numbered: re.Match[str]) -> str:
 
 
 def _is_named(text: str) -> bool:
-    """As "Question 3" is, where "3. Cells" may be a topic."""
+    """Whether a heading starts a question, as "Question 3" does and "3. Cells" may not."""
     return bool((numbered := NUMBER.match(text)) and numbered[1])
 
 
@@ -168,7 +196,10 @@ def _key_start(lines: list[Line]) -> int:
 
 
 def _apply_key(items: list[Item], key: list[Line]) -> list[Line]:
-    """A number that several questions have takes their answers in order."""
+    """Give a key's answers to their items, and return the lines that fit none.
+
+    Where several questions have one number, they take its answers in order.
+    """
     waiting: dict[str, list[Item]] = {}
     for item in reversed(items):
         waiting.setdefault(item.label, []).append(item)

@@ -8,7 +8,7 @@ from html import unescape
 
 from reread.content import Bank, Exercise, Key, Place
 from reread.formats.banks import kinds
-from reread.formats.banks.collector import Collector
+from reread.formats.banks.collector import Collector, section_among
 from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
@@ -44,7 +44,9 @@ def scan(source: Source, root: Element) -> tuple[Bank, list[Element]]:
             place,
             title=title,
             category=category,
+            section=section_among(map(_text, element.iterfind("tags/tag"))),
             solution=question.solution(),
+            feedback=question.feedback(),
             points=kinds.points_of(exercise, question.value("defaultgrade")),
         )
         if position is not None:
@@ -100,8 +102,20 @@ class Question:
         text = without_notes(self.text("generalfeedback"))
         return self.rich(self.fields["generalfeedback"], text).text if text else ""
 
+    def feedback(self) -> list[str]:
+        """Return what is said after particular answers, the best answer's first."""
+        answers = sorted(self.answers, key=credit_of, reverse=True)
+        own = [answer.find("feedback") for answer in answers]
+        names = ("correctfeedback", "partiallycorrectfeedback", "incorrectfeedback")
+        right, *wrong = (self.fields.get(name) for name in names)
+        return [
+            formatted(text, field.get("format", self.format), Pictures()).text
+            for field in (*own[:1], right, *own[1:], *wrong)
+            if field is not None and (text := without_notes(_text(field)))
+        ]
+
     def _file(self, reference: str, field: Element | None) -> bytes | None:
-        """Each field has files of its own, and two of them may well hold an image.png."""
+        """Find an embedded file, first in its own field: two fields may each have an image.png."""
         path = reference.removeprefix("@@PLUGINFILE@@")
         own = [] if field is None else field.findall("file")
         files = {
@@ -168,16 +182,16 @@ def _cloze(question: Question) -> Exercise:
 
 
 def _missing_words(question: Question) -> Exercise:
-    """`[[2]]` in the text stands for the second word, to be picked from its group."""
-    words = [
+    """Read a drag-or-select question, in which `[[2]]` stands for the second option."""
+    options = [
         (question.rich(None, _text(word)).text, word.findtext("group"))
         for word in question.element.iterchildren("selectoption", "dragbox")
     ]
     text, gap = question.text("questiontext"), re.compile(r"\[\[(\d{1,4})\]\]")
     blanks = []
     for place in map(int, gap.findall(text)):
-        right, group = words[place - 1] if 0 < place <= len(words) else ("", "")
-        offered = sorted({word for word, its_group in words if its_group == group})
+        right, group = options[place - 1] if 0 < place <= len(options) else ("", "")
+        offered = sorted({word for word, its_group in options if its_group == group})
         blanks.append(kinds.chosen(Rich(""), [(Rich(w), float(w == right)) for w in offered]))
     return kinds.cloze(question.stem(gap.sub(kinds.BLANK, text)), blanks)
 
@@ -187,10 +201,10 @@ def _bracketed(question: Question) -> Exercise:
     marks = question.value("delimitchars")
     left, right = map(re.escape, marks if len(marks) == 2 else "[]")
     text, gap = question.text("questiontext"), re.compile(f"{left}([^{left}{right}]*){right}")
-    words = [question.rich(None, word).text for word in gap.findall(text)]
+    answers = [question.rich(None, word).text for word in gap.findall(text)]
     if question.type == "wordselect":
-        return kinds.unmarked(question.stem(gap.sub(r"\1", text)), words)
-    blanks = [kinds.typed(Rich(""), [Key(w) for w in word.split("|")]) for word in words]
+        return kinds.unmarked(question.stem(gap.sub(r"\1", text)), answers)
+    blanks = [kinds.typed(Rich(""), [Key(w) for w in word.split("|")]) for word in answers]
     return kinds.cloze(question.stem(gap.sub(kinds.BLANK, text)), blanks)
 
 

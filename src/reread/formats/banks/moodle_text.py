@@ -33,13 +33,13 @@ def formatted(text: str, form: str, pictures: Pictures, find: Finder = nowhere) 
 
 
 def category_of(path: str) -> str:
-    """Without the context that Moodle puts in front. A doubled slash is part of a name."""
+    """Turn a category path into "A / B", without Moodle's context. `//` is a slash in a name."""
     names = re.split(r"(?<!/)/(?!/)", re.sub(r"^(\$\w+\$/?)?(top(/|$))?", "", path.strip()))
     return " / ".join(name.replace("//", "/").strip() for name in names if name.strip())
 
 
 def name_of(title: str, exercise: Exercise) -> str:
-    """A title that can serve as an id. Converters fill it with the question's first words."""
+    """Return the title if it can serve as an id, and "" if it only repeats the question's start."""
     return "" if title.count(" ") > 3 and exercise.text.startswith(title[:20]) else title
 
 
@@ -52,7 +52,7 @@ def weighed(answer: str, default: float = 0.0) -> tuple[str, float]:
 
 
 def number_key(answer: str, credit: float) -> Key:
-    """From `3.14:0.01` or `1..5`."""
+    """Read a numeric key, written as `3.14:0.01` or `1..5`."""
     low, is_range, high = answer.partition("..")
     if is_range:
         return kinds.between(kinds.number(low), kinds.number(high), credit)

@@ -26,7 +26,7 @@ class Note(NamedTuple):
     passage: str = ""
 
     def html(self) -> str:
-        """On one line, and also good XHTML."""
+        """Return the note as one line of HTML that is also valid XHTML."""
         return "".join(
             '<p class="reread-note">' + escape(part).replace("\n", "<br/>") + "</p>"
             for part in self._parts()
@@ -48,6 +48,6 @@ def without_notes(text: str) -> str:
 
 
 def _for_lms(text: str) -> str:
-    """Moodle and Canvas both draw TeX that stands between these brackets."""
+    """Drop unprintable characters, and put TeX in the brackets that Moodle and Canvas draw."""
     text = _UNPRINTABLE.sub("", text).replace("reread-note", "reread note")
     return MATHS.sub(lambda m: rf"\({m['inline'] or m['display']}\)", text)

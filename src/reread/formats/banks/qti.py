@@ -8,7 +8,7 @@ from html import unescape
 from reread import limits
 from reread.content import Bank, Exercise, Place
 from reread.formats.banks import kinds, qti1, qti2
-from reread.formats.banks.collector import Collector
+from reread.formats.banks.collector import Collector, section_among
 from reread.formats.banks.sniffing import qti_members
 from reread.formats.io.files import Files
 from reread.formats.io.manifest import manifest_name, read_manifest
@@ -48,7 +48,7 @@ class Reader:
         return self.source.home[0] if self.source.container == "text" else self.source.files
 
     def _names(self) -> list[str]:
-        """Canvas's own banks, then its own quizzes, and then the rest in the manifest's order."""
+        """List the QTI files: Canvas's own banks, its own quizzes, then the manifest's order."""
         if self.source.container == "text":
             return [self.source.home[1]]
         resources = read_manifest(self._files).resources if manifest_name(self._files) else {}
@@ -93,8 +93,10 @@ class Reader:
                     names,
                     Place(file, element.sourceline or 0),
                     title=tidy(unescape(element.get("title", ""))),
-                    category=_category(element, group, titles),
+                    category=_category(element, group, titles) or self._test_sections.get(file, ""),
+                    section=section_among(map(" ".join, fields.items())),
                     solution=item.solution(),
+                    feedback=item.feedback(),
                     points=kinds.points_of(exercise, fields.get("points_possible")),
                 )
             if position is not None:
@@ -125,6 +127,19 @@ class Reader:
             self.found.skip(what, why, place)
 
     @cached_property
+    def _test_sections(self) -> dict[str, str]:
+        """For each item file of QTI 2, the titles of the test and sections that use it."""
+        found: dict[str, str] = {}
+        is_package = self.source.container != "text"
+        for test in qti_members(self._files, ("assessmentTest",)) if is_package else ():
+            for link in parse_xml(Source.of(self._files, test)).iter("{*}assessmentItemRef"):
+                groups = link.iterancestors("{*}assessmentSection", "{*}assessmentTest")
+                titles = reversed([group.get("title", "") for group in groups])
+                category = tidy(" / ".join(filter(None, dict.fromkeys(titles))))
+                found.setdefault(self._files.find(test, link.get("href", "")), category)
+        return found
+
+    @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for name in self._files.names if self.source.container != "text" else ():
@@ -132,7 +147,7 @@ class Reader:
         return found
 
     def _picture(self, base: str, address: str) -> str:
-        """Producers disagree on what an address starts from, so its end is enough."""
+        """Find a picture by the end of its address, since producers disagree on its start."""
         path = re.sub(r"^\$[\w-]+\$/?", "", address.replace("\\", "/"))
         named = self._by_file_name.get(path.rpartition("/")[2], [])
         endings = (name for name in named if f"/{name}".endswith("/" + path.lstrip("./")))
@@ -140,7 +155,7 @@ class Reader:
 
 
 def _fingerprints(exercise: Exercise, names: list[str], quiz: str) -> list[tuple[object, ...]]:
-    """A copy says the same as the question, and shares an id with it or with its quiz."""
+    """Make the keys that a copy of a question shares: its content, with an id or its quiz's."""
     content = exercise.text, exercise.html, exercise.choices, exercise.answers
     return [(name, *content) for name in (*names, quiz) if name]
 

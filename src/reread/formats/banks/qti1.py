@@ -24,7 +24,7 @@ def metadata(element: Element | None) -> dict[str, str]:
 
 
 def score_of(condition: Element) -> float:
-    """What a `respcondition` gives. Blackboard names the condition, and D2L the variable."""
+    """Return a `respcondition`'s score. Blackboard names the condition, and D2L the variable."""
     for change in condition.iterchildren("{*}setvar"):
         value = (change.text or "").strip()
         if "incorrect" not in change.get("varname", "").lower():
@@ -77,11 +77,21 @@ class Item:
         return kinds.cloze(self._rich(list(self._pieces(shown, None, kinds.BLANK))), blanks)
 
     def solution(self) -> str:
-        for feedback in self.element.iterchildren("{*}itemfeedback"):
-            is_general = feedback.get("ident") in ("general_fb", "solution")
-            if is_general or feedback.find("{*}solution") is not None:
-                return self._material(feedback).text
-        return ""
+        general = filter(_is_general, self.element.iterchildren("{*}itemfeedback"))
+        return next((self._material(feedback).text for feedback in general), "")
+
+    def feedback(self) -> list[str]:
+        """Return what is said after particular answers, the right answer's first."""
+        if_right = {
+            link.get("linkrefid")
+            for condition, score in self._conditions
+            for link in condition.iter("{*}displayfeedback")
+            if score > 0
+        }
+        found = [e for e in self.element.iterchildren("{*}itemfeedback") if not _is_general(e)]
+        found.sort(key=lambda feedback: feedback.get("ident") not in if_right)
+        pieces = (" ".join(map(_markup, feedback.iter(*_MATERIAL))) for feedback in found)
+        return [Pictures().html(without_notes(html)).text for html in pieces]
 
     def _single(self, stem: Rich, response: Element) -> Exercise:
         scores = self._scores_for(response)
@@ -135,7 +145,7 @@ class Item:
         return keys
 
     def _named_blanks(self, shown: Element, responses: list[Element]) -> Exercise:
-        """Canvas writes `[name]` in the text, and lists a typed blank's answers as choices."""
+        """Read Canvas's blanks, which stand as `[name]` and list typed answers as choices."""
         blanks = {}
         for response in responses:
             name = self._rich(list(self._pieces(response, response))).text
@@ -195,6 +205,11 @@ class Item:
         if not isinstance(only, str) and only.text and not (is_html(only) or only.get("imagtype")):
             return self._pictures.guessed(without_notes(only.text), self._find)
         return self._pictures.html(without_notes(" ".join(map(_markup, pieces))), self._find)
+
+
+def _is_general(feedback: Element) -> bool:
+    named = feedback.get("ident") in ("general_fb", "solution")
+    return named or feedback.find("{*}solution") is not None
 
 
 def _markup(piece: Element | str) -> str:

@@ -90,6 +90,23 @@ class Item:
         blocks = self.element.iter("{*}modalFeedback", "{*}feedbackBlock")
         return self._rich(b for b in blocks if "solution" in b.get("identifier", "").lower()).text
 
+    def feedback(self) -> list[str]:
+        """Return what is said after particular answers, the right answer's first."""
+        right = {"correct", *(value.lower() for d in self._declared.values() for value in d.right)}
+        found = [
+            (element.get("identifier", "").lower(), element)
+            for element in self.element.iter(
+                "{*}modalFeedback", "{*}feedbackBlock", "{*}feedbackInline"
+            )
+            if not self._holds_a_task(element)
+        ]
+        found.sort(key=lambda pair: pair[0] not in right)
+        return [
+            Pictures().html(self._inner(element)).text
+            for name, element in found
+            if "solution" not in name
+        ]
+
     def _single(self, stem: Rich, asked: Element) -> Exercise:
         declared = self._declared.get(asked.get("responseIdentifier", ""), Declaration())
         credits = declared.credits() or self._matched(asked)
@@ -157,7 +174,7 @@ class Item:
         return escape(parent.text or "") + "".join(parts)
 
     def _outer(self, element: Element) -> str:
-        """As HTML, without what gives the answer away."""
+        """Render an element as HTML, without anything that gives the answer away."""
         name = name_of(element)
         if name in _INLINE:
             return kinds.BLANK

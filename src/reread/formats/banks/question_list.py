@@ -44,7 +44,14 @@ def read_bank(source: Source) -> Bank:
         if not has_key:
             found.skipped.append(unmatched_answer(item.answer or "", place))
         solution = "\n".join(item.solution)
-        found.add(exercise, [item.label], place, category=item.category, solution=solution)
+        found.add(
+            exercise,
+            [item.label],
+            place,
+            category=item.category,
+            section=item.section,
+            solution=solution,
+        )
     is_wordy = prose > _PREAMBLE and prose + sum(lengths) > _QUESTION * len(lengths)
     if not lengths or (is_wordy and not is_sure):
         raise _no_list(source)
@@ -63,7 +70,7 @@ def _text_lines(source: Source) -> Iterator[Line]:
 
 
 def _word_lines(source: Source, pictures: Pictures) -> list[Line]:
-    """A line's number is its paragraph's. Numbers nested under a number are read as letters."""
+    """Read a Word file as lines, numbered by paragraph. Nested numbers become letters."""
     from reread.formats.office.word import read_word
 
     file, lines, outermost = read_word(source), list[Line](), 99
@@ -197,7 +204,7 @@ def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
 
 
 def _is_bold(choice: Line) -> bool:
-    """All of a choice's text, with or without its label."""
+    """Whether all of a choice's text is bold, with or without its label."""
     bare = (run[label.end() :] for run in choice.bold if (label := OPTION.match(run)))
     return choice.text.strip() in (*choice.bold, *bare)
 

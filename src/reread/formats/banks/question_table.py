@@ -15,7 +15,7 @@ from reread.messages import Message
 
 
 def read_with_columns(path: Path, named: Mapping[str, str]) -> Bank:
-    """`named` gives the header of any column whose name Reread doesn't know."""
+    """Read a table of questions, with `named` giving the header of any unusual column."""
     return read_bank(Source(path), named)
 
 

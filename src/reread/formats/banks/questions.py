@@ -31,7 +31,7 @@ class QuestionRow(NamedTuple):
 
 
 def build_bank(entries: Sequence[QuestionRow], name: str, where: object, unit: str) -> Bank:
-    """`where` and `unit` ("line" or "record") say how messages name a place."""
+    """Make a bank of rows. `where` and `unit` ("line" or "record") name places in messages."""
     limits.QUESTIONS.check(len(entries), where)
     asked = [entry for entry in entries if entry.get("question")]
     skipped = [
@@ -123,7 +123,7 @@ def _split(joined: str) -> list[str]:
 
 
 def _answers(keys: list[str], offered: list[list[str]]) -> list[tuple[str, ...]]:
-    """Each key's choices. Whether "2" or "A" is a text or a label, the bank's habit tells."""
+    """Find each key's choices. If "2" or "A" could be text or a label, the other keys decide."""
     pairs = list(zip(keys, offered, strict=True))
     texts = [by_text(key, choices) if key else () for key, choices in pairs]
     unmatched = [pair for pair, text in zip(pairs, texts, strict=True) if pair[1] and not text]

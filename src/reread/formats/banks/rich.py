@@ -22,7 +22,7 @@ Finder = Callable[[str], bytes | None]
 _TAGS = "p|div|table|pre|ul|ol|sub|sup|font|center|math|code|span|strong|em"
 _MARKUP = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|<img [^<>]*?src=", re.IGNORECASE)
 _STRAY = re.compile(r"<(?![a-zA-Z][\w:-]*(?:\s*/?>|\s[^<>=]*+=[^<>]*+>)|/[a-zA-Z]|[!?])")
-_ONLY_WORDS = re.compile(
+_NO_MARKUP = re.compile(
     r"\s*+(?:<div>)?(?:<p(?: [^<>]*)?>)?([^<&\\$\x00-\x08\xad]*+)(?:<br>)?(?:</p>)?(?:</div>)?\s*"
 )
 _INLINE = re.compile(r"\\\(((?:[^\\]|\\[^()])++)\\\)")
@@ -56,8 +56,8 @@ class Pictures:
         self._missing: dict[str, None] = {}
 
     def html(self, markup: str, find: Finder = nowhere) -> Rich:
-        if words := _ONLY_WORDS.fullmatch(markup):  # as most are, and many times as fast
-            return Rich(tidy(" ".join(words[1].split())))
+        if prose := _NO_MARKUP.fullmatch(markup):  # as most are, and many times as fast
+            return Rich(tidy(" ".join(prose[1].split())))
         from reread.formats.markup.html import read_fragment
 
         markup = _STRAY.sub("&lt;", markup)
@@ -65,13 +65,13 @@ class Pictures:
         return Rich(text or "[picture]", html) if text or "<img" in html else Rich("")
 
     def typed(self, text: str, find: Finder = nowhere) -> Rich:
-        """Text that may be HTML, in which a line end breaks the line unless tags do that."""
+        """Read text that may be HTML. A line end breaks the line, unless tags do that."""
         if not re.search(r"<(p|br|div|table|pre|[ou]l|math)\b", text):
             text = text.strip().replace("\n", "<br>")
         return self.html(text, find)
 
     def guessed(self, text: str, find: Finder = nowhere) -> Rich:
-        """Text from a format that has no markup, into which people put HTML all the same."""
+        """Read text from a format without markup, as HTML only if it plainly is."""
         if "<" not in text or not _MARKUP.search(text):
             return plain(text)
         markup = re.sub(r"(?s)(?<=<pre>)(?:(?!</?pre>).)++(?=</pre>)", _listing, text)
@@ -107,7 +107,7 @@ def _listing(code: re.Match[str]) -> str:
 
 
 def _is_about_html(text: str, rich: Rich) -> bool:
-    """In "What does </b> do?" and "Which tag is <br>?", the tags are the subject."""
+    """Whether tags are the question's subject, as in "What does </b> do?"."""
     if not rich.text or (rich.text == "[picture]" and "src=" not in rich.html):
         return True
     opened = set(re.findall(r"<(\w+)", text.lower()))

@@ -1,4 +1,4 @@
-"""How to know each format of questions from a quick look."""
+"""Tell each format of questions from the start of a file, without parsing it."""
 
 import re
 from collections.abc import Iterator
@@ -36,9 +36,10 @@ def is_qti_file(source: Source) -> bool:
     return _root(source.data) in _QTI
 
 
-def qti_members(files: "Files") -> Iterator[str]:
+def qti_members(files: "Files", roots: tuple[str, ...] = _QTI) -> Iterator[str]:
+    """Yield the names of the XML files whose root element is one of `roots`."""
     for name in files.names:
-        if name.lower().endswith((".xml", ".qti", ".dat")) and _root(files.read(name)) in _QTI:
+        if name.lower().endswith((".xml", ".qti", ".dat")) and _root(files.read(name)) in roots:
             yield name
 
 
@@ -47,7 +48,7 @@ def has_qti(source: Source) -> bool:
 
 
 def is_qti_package(source: Source) -> bool:
-    """One with pages too is a book, unless questions are asked for."""
+    """Whether a package holds only QTI. One with web pages too is taken for a book."""
     if source.is_folder and "imsmanifest.xml" not in source.files:
         return False
     names = source.files.names
@@ -81,7 +82,7 @@ def is_aiken(source: Source) -> bool:
 
 
 def is_question_sheet(source: Source) -> bool:
-    """Lines of which most are choices, or nearly all are numbered questions, can be no book."""
+    """Whether most lines are choices, or nearly all are numbered questions."""
     lines = _top_lines(source)
     numbered = [line for line in lines if NUMBER.match(line)]
     if len(lines) < 3 or not numbered:
@@ -91,7 +92,7 @@ def is_question_sheet(source: Source) -> bool:
 
 
 def is_numbered_list(source: Source) -> bool:
-    """A book has numbered lists too, but not from its start and among so little else."""
+    """Whether a file may be a list of questions: numbered from its start, with little else."""
     if source.container == "zip":
         return "word/document.xml" in source.archive
     return starts_as_list(_top_lines(source))

@@ -81,7 +81,7 @@ def _is_cnxml(source: Source) -> bool:
 
 
 def _is_html(source: Source) -> bool:
-    """Markdown may start with a tag too, but then has headings of its own."""
+    """Whether text is HTML. Markdown may start with a tag too, but has headings of its own."""
     head = source.text[:4000].lstrip()
     if not head.startswith("<"):
         return source.path.suffix.lower() in WEB_SUFFIXES and bool(_HTML_PART.search(head))
@@ -99,7 +99,7 @@ def _is_prose(source: Source) -> bool:
 
 
 def _is_markdown(source: Source) -> bool:
-    """Text with no marks at all is both: only then does the file's ending decide."""
+    """Whether text is Markdown, by its marks or else by the file's ending."""
     named = source.path.name.lower().endswith(MARKDOWN_SUFFIXES)
     return _is_prose(source) and (named or bool(_MARKDOWN.search(source.text)))
 

@@ -30,7 +30,7 @@ _NO_DEFINITION = Message("it is no glossary entry")
 
 
 def _asks(line: str, longest: int = 300) -> bool:
-    """Long prose with a rhetorical question in it is no exercise."""
+    """Whether a line asks or sets a task. Long prose with a rhetorical question doesn't count."""
     return (len(line) < longest or _numbered(line)) and bool(PROMPT.search(line))
 
 

@@ -68,7 +68,7 @@ def _package(files: Files) -> tuple[str, Element]:
 
 
 def _refuse_drm(files: Files, spine: list[str]) -> None:
-    """Many open books scramble their fonts, so only the text counts."""
+    """Refuse a book whose text is encrypted. Many open books scramble only their fonts."""
     if (name := f"{files.top}META-INF/encryption.xml") in files:
         references = parse_xml(Source.of(files, name)).iter("{*}CipherReference")
         if {files.find(files.top, found.get("URI", "")) for found in references} & set(spine):

@@ -49,14 +49,16 @@ def main_content(root: Element) -> Element:
     main = root
     for path in _MAIN:
         found = main.xpath(f".{path}")
-        if len(found) == 1 and ("main" in path[:16] or _words(found[0]) > 0.8 * _words(main)):
+        if len(found) == 1 and (
+            "main" in path[:16] or _prose_length(found[0]) > 0.8 * _prose_length(main)
+        ):
             titled = next(found[0].iter(*HEADINGS[:2]), None) is not None
             if titled or "main" in path[:16] or main.find(".//h1") is None:
                 main = found[0]
     return main
 
 
-def _words(element: Element) -> int:
+def _prose_length(element: Element) -> int:
     return sum(len(text_of(paragraph)) for paragraph in element.iter("p"))
 
 

@@ -24,7 +24,7 @@ def split_number(title: str) -> tuple[str, str]:
 
 
 def read_numbers(root: Node) -> None:
-    """Move printed numbers out of titles. "3 Ways to Learn" among unnumbered headings has none."""
+    """Move printed numbers out of titles. A lone "3 Ways to Learn" keeps its 3."""
     found = {node: split_number(node.title) for node in root.walk()}
     headings = Counter(node.level for node in found)
     numbered = Counter(node.level for node, (number, _) in found.items() if number)
@@ -80,5 +80,5 @@ def assign_ids(root: Node, depth: int, top: int) -> Ids:
 
 
 def _below(parent: Node, top: int) -> list[Node]:
-    """The children, looking through parts, which chapters are numbered across."""
+    """List the children, looking through parts, since chapters are numbered across those."""
     return [n for c in parent.children for n in (_below(c, top) if c.level < top else [c])]

@@ -44,7 +44,7 @@ _LONGEST_PASSAGE = 20_000
 
 
 class Walker:
-    """`marks` are items to put into the stream just before given elements."""
+    """Turns a page's elements into items. `marks` are headings to put before given elements."""
 
     def __init__(self, name: str, picture: Picture, marks: Mapping[Element, list[Heading]] = {}):
         self._name, self._marks = name, dict(marks)
@@ -188,7 +188,7 @@ def _is_note_mark(link: Element) -> bool:
 
 
 def _is_block(element: Element) -> bool:
-    """Links, spans and unknown elements that are wrapped around blocks count as blocks."""
+    """Whether an element is a block, or is a link, span or unknown tag wrapped around one."""
     if element.tag in BLOCKS or element.tag in ("td", "th"):
         return not is_silent(element)
     if not len(element) or is_silent(element):

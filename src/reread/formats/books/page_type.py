@@ -16,7 +16,7 @@ _NOT_RUNNING_TEXT = ("li", "table", "figure", "blockquote", "aside", "nav", "hgr
 
 
 def promote_headings(roots: list[Element], css: Iterable[str] = ()) -> None:
-    """The pages of one book go together, so that one type means one level throughout."""
+    """Retag paragraphs that look like headings. Give all of a book's pages at once."""
     sheets = [*css, *(style.text or "" for root in roots for style in root.iter("style"))]
     rules = _class_rules(dict.fromkeys(sheets))
     elements = [

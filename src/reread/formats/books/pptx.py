@@ -83,7 +83,7 @@ def _shapes(parent: Element, links: dict[str, Link], files: Files) -> Iterator[t
 
 
 def _text(shape: Element) -> str:
-    """The lines of one shape make one passage."""
+    """Render a shape's lines as one paragraph or list."""
     lines = [(p, line) for p in shape.iter("{*}p") if (line := "".join(map(_run, p))).strip()]
     if len(lines) < 2:
         return f"<p>{lines[0][1]}</p>" if lines else ""

@@ -16,7 +16,7 @@ _CONTINUED = re.compile(r"(?i)[\s,(–-]+(cont(inued|'d|d)?|forts|fortsetzung|\d
 
 
 class Slide(NamedTuple):
-    """`body` and `notes` are HTML."""
+    """One slide, with its `body` and `notes` as HTML."""
 
     title: str
     body: str
@@ -26,7 +26,7 @@ class Slide(NamedTuple):
 
 
 def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Document:
-    """A slide with no title, or with that of the slide before, continues its section."""
+    """Read slides as a book. One with no title, or the last one's, continues that section."""
     items: list[Item] = []
     title = last = ""
 

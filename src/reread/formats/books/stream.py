@@ -40,7 +40,7 @@ def uncaptioned_picture(place: Place) -> Skipped:
 
 
 class Heading(NamedTuple):
-    """`number` is the printed one. Unless the format marks it, it is left in `title`.
+    """A heading. `number` is the printed one, left in `title` unless the format marks it.
 
     A heading with a `role` stands for a whole part that the format marks, such as an index. It
     `holds` that part's items, and nothing that follows it belongs to it.

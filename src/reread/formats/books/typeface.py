@@ -74,7 +74,7 @@ def _stands_out(line: Line, size: float, bold: bool) -> bool:
 
 
 def _ranks(lines: list[Line]) -> list[tuple[float, bool, int]]:
-    """Larger type ranks first. Within one type, numbers decide, and then capitals."""
+    """Rank headings: larger type first, and within one type by their numbers, then by capitals."""
     depths = [_depth(line.text) for line in lines]
     uses = Counter((line.size, line.bold, depth) for line, depth in zip(lines, depths, strict=True))
     sizes = _outranking_sizes(lines, depths)
@@ -90,7 +90,7 @@ def _ranks(lines: list[Line]) -> list[tuple[float, bool, int]]:
 
 
 def _outranking_sizes(lines: list[Line], depths: list[int]) -> dict[tuple[float, int], float]:
-    """The type of "4" counts as no smaller than that of a "4.1" that follows it."""
+    """Raise the size of a heading "4" to that of a larger "4.1" that follows it."""
     numbered = [(line, depth) for line, depth in zip(lines, depths, strict=True) if depth]
     return {
         (line.size, depth): below.size

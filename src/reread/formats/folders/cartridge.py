@@ -47,7 +47,7 @@ def read_document(source: Source, book: str | None) -> Document:
 
 
 def _quizzes(source: Source, images: Images) -> list[Item]:
-    """The course's quizzes are the book's own questions. They come first, in no section."""
+    """Read the course's quizzes as the book's own questions, in no section."""
     if not sniffing.has_qti(source):
         return []
     try:
@@ -62,6 +62,6 @@ def _quizzes(source: Source, images: Images) -> list[Item]:
 
 
 def _file(resource: ManifestResource) -> str:
-    """Its page or document. Canvas marks each export with a text file that is neither."""
+    """Return a resource's page or document, passing over the file that marks a Canvas export."""
     readable = (name for name in resource.files if name.lower().endswith(SUFFIXES))
     return next((name for name in readable if not name.endswith("canvas_export.txt")), "")

@@ -79,7 +79,7 @@ class Chapters:
         return self._adopt(document, name, own_names=source.container != "text")
 
     def _adopt(self, document: Document, name: str, own_names: bool) -> Document:
-        """Two Word files both have an image1.png, so their pictures take the file's name."""
+        """Add a file's pictures, under its name if needed: any Word file has an image1.png."""
         prefix = re.sub(r"[^\w./-]", "_", name) + "/" if own_names else ""
         for picture in document.images:
             self.images.include(prefix + picture, partial(document.images.__getitem__, picture))

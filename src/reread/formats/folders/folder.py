@@ -91,7 +91,7 @@ def _chapter_files(files: Files) -> tuple[list[str], list[Item]]:
 def _without_copies(
     pages: list[TocEntry], documents: list[Document], notes: list[Item]
 ) -> tuple[list[TocEntry], list[Document]]:
-    """A publisher's download may hold the whole book in one file, and each chapter again."""
+    """Leave out chapter files whose text is also in a file with the whole book."""
     openings = [
         {
             "".join(filter(str.isalpha, item.text[:80]))[:40]
@@ -112,7 +112,7 @@ def _without_copies(
 
 
 def _placed(document: Document, page: TocEntry) -> list[Item]:
-    """A file with several chapters keeps them, and Markdown that opens with ## continues one."""
+    """Set a file's heading levels. Several chapters stay apart, and a leading ## continues one."""
     levels = levels_in(document.items)
     first = next((item for item in document.items if not isinstance(item, Skipped)), None)
     continues = isinstance(first, Heading) and first.level > 1 and page.file.endswith(".md")
@@ -132,7 +132,7 @@ def _number(part: list[Item]) -> str:
 
 
 def _by_number(parts: list[list[Item]]) -> list[list[Item]]:
-    """Where most files print a number of their own, it overrules the order of their names."""
+    """Sort files by their printed numbers, if most have one of their own."""
     numbers = [n if re.fullmatch(r"[0-9.]+", n := _number(part)) else "" for part in parts]
     printed = list(filter(None, numbers))
     if 3 * len(printed) < 2 * len(parts) or len(set(printed)) < len(printed):

@@ -39,7 +39,7 @@ def _beside(base: str, name: str) -> str:
 
 
 def _mdbook(files: Files, name: str) -> tuple[list[TocEntry], str, str]:
-    """mdBook numbers the pages in SUMMARY.md's lists, and prints those numbers."""
+    """Read an mdBook's pages, title and language, with the numbers that mdBook would print."""
     try:
         settings = tomllib.loads(Source.of(files, name).text) if name.endswith(".toml") else {}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -88,7 +88,7 @@ def _from_yaml(files: Files, name: str) -> tuple[list[TocEntry], str, str]:
 
 
 def _pages(files: Files, base: str, entry: object, depth: int) -> Iterator[TocEntry]:
-    """Parts and captions only group chapters, so they add no depth."""
+    """List the pages of a YAML table of contents. Parts and captions add no depth."""
     if isinstance(entry, list):
         yield from (page for inner in entry for page in _pages(files, base, inner, depth))
         return
@@ -117,7 +117,7 @@ def _mapping(value: object) -> dict[str, Any]:
 
 
 def _yaml(files: Files, name: str) -> Any:
-    """Plain strings, lists and mappings. Aliases could make a small file endless, so none count."""
+    """Load YAML as strings, lists and mappings. Aliases, which can be endless, are ignored."""
     import yaml
 
     class Loader(yaml.BaseLoader):

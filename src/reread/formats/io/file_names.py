@@ -8,12 +8,12 @@ _MOST_BYTES = 200
 
 
 def is_device(name: str) -> bool:
-    """Windows takes such a name for a device, whatever its ending."""
+    """Whether Windows takes the name for a device, as it does `con.txt`."""
     return bool(_DEVICE.match(name))
 
 
 def portable(name: str) -> str:
-    """It can't lead out of its folder. A long name keeps its end, which tells its kind."""
+    """Make a name safe to keep inside one folder. A long name keeps its end, with its suffix."""
     short = _FORBIDDEN.sub("_", name).encode(errors="replace")[-_MOST_BYTES:]
     plain = short.decode(errors="ignore").strip(". ")
     return f"_{plain}" if not plain or is_device(plain) else plain

@@ -60,7 +60,7 @@ class Files(ABC):
 
 
 class Folder(Files):
-    """`names` leaves out hidden files and folders, and those that tools generate."""
+    """The files of a folder. `names` leaves out hidden ones, and those that tools generate."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -14,7 +14,7 @@ class Ids:
         return name in self._uses
 
     def claim(self, wanted: str) -> str:
-        """`wanted` itself, or with -2, -3 and so on if it is in use."""
+        """Reserve and return `wanted`, with -2, -3 and so on added if it is in use."""
         name = wanted
         while name in self._uses:
             self._uses[wanted] += 1
@@ -23,6 +23,6 @@ class Ids:
         return name
 
     def for_content(self, letter: str, *texts: str) -> str:
-        """The letter in front keeps a spreadsheet from taking the id for a number."""
+        """Claim an id hashed from `texts`, after a `letter` that keeps it from being a number."""
         content = "\n".join(texts).encode(errors="replace")
         return self.claim(letter + blake2b(content, digest_size=5).hexdigest())

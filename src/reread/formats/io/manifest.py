@@ -12,7 +12,7 @@ _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
 class ManifestResource(NamedTuple):
-    """`href` is its main file. That and `files` are names in the package, and exist there."""
+    """One resource of a package. `href`, its main file, and `files` all exist there."""
 
     id: str
     type: str
@@ -30,7 +30,7 @@ class OutlineItem(NamedTuple):
 
 
 class Manifest(NamedTuple):
-    """`name` is the manifest's own name in the package."""
+    """A package's resources and outline. `name` is the manifest's own name in the package."""
 
     name: str
     title: str

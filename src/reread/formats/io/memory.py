@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
-    """The garbage collector would walk all that has been read again and again."""
+    """Pause the garbage collector, which would walk all that has been read many times."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -64,7 +64,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    """Format a CSV cell, with an apostrophe before text that a spreadsheet would run."""
     if isinstance(value, list | tuple):
         value = " | ".join(map(str, value))
     if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):

@@ -49,7 +49,7 @@ def parse_xml(source: Source) -> Element:
 
 
 def count_tags(data: bytes) -> int:
-    """A tree takes far more memory than its text, so this is asked before one is built."""
+    """Count the elements without parsing, since a tree takes far more memory than its text."""
     return data.count(b"<") - data.count(b"</")
 
 

@@ -119,14 +119,14 @@ _KEPT_ATTRIBUTES = {"a": ("href",), "td": ("colspan", "rowspan"), "th": ("colspa
 
 
 class Fragment(NamedTuple):
-    """`html` is empty where it would add nothing to `text`."""
+    """Plain text and sanitised HTML. `html` is empty where it would add nothing to `text`."""
 
     text: str
     html: str
 
 
 def read_fragment(html: str, picture: Picture | None = None, where: object = "") -> Fragment:
-    """MathML, MathJax and the equation images of Canvas and Moodle all become TeX."""
+    """Read a piece of HTML. MathML, MathJax and equation images all become TeX."""
     renderer = Renderer(picture or (lambda _: ""))
     if "<" not in html and "&" not in html:
         return renderer.fragment(renderer.sequence(_CONTROLS.sub("", html), ()))
@@ -190,11 +190,11 @@ class Renderer:
 
     def sequence(self, lead: str | None, elements: Iterable[Element]) -> Rendered:
         """Some text, and then elements, each with the text that follows it."""
-        parts = [self._words(lead)] if lead else []
+        parts = [self._prose(lead)] if lead else []
         for element in elements:
             parts.append(self.render(element))
             if element.tail:
-                parts.append(self._words(element.tail))
+                parts.append(self._prose(element.tail))
         return "".join([text for text, _ in parts]), "".join([html for _, html in parts])
 
     def render(self, element: Element) -> Rendered:
@@ -218,7 +218,7 @@ class Renderer:
         lines = [line.strip() for line in text.split(BREAK) if line.strip()]
         return f"{BREAK}{label} {(BREAK + SPACE * 2).join(lines)}{BREAK}" if lines else "", html
 
-    def _words(self, text: str) -> Rendered:
+    def _prose(self, text: str) -> Rendered:
         if self._code or not ("\\" in text or "$$" in text):
             return text, escape(text)
         return html_maths.in_text(text)
@@ -237,10 +237,10 @@ class Renderer:
     def _definitions(self, element: Element) -> Rendered:
         text, html = "", ""
         for part in element:
-            words, markup = self.render(part)
+            line, markup = self.render(part)
             if part.tag == "dd" and text:
-                text, words = text.rstrip(f"{BREAK}: \n") + ": ", words.lstrip(f"{BREAK} \n")
-            text, html = text + words, html + markup
+                text, line = text.rstrip(f"{BREAK}: \n") + ": ", line.lstrip(f"{BREAK} \n")
+            text, html = text + line, html + markup
         return text, f"<dl>{html}</dl>"
 
     def _row(self, element: Element) -> Rendered:
@@ -287,7 +287,7 @@ def labelled(listing: Element) -> list[tuple[Element, str]]:
 
 
 def _is_outside(link: Element) -> bool:
-    """Links among a package's own files lead nowhere once a passage is shown alone."""
+    """Whether a link leads to the web. Those among a package's files fail in a lone passage."""
     return link.get("href", "").startswith(("http:", "https:", "mailto:"))
 
 

@@ -20,7 +20,7 @@ _FORMULA = re.compile("<tex( block)?>([^<]*)</tex>")
 
 
 def formula(tex: str, display: bool) -> Rendered:
-    """Converting TeX is slow, so it waits in a `tex` element until HTML is known to be needed."""
+    """Render TeX, in a `tex` element that `with_mathml` converts only if the HTML is kept."""
     tex, sign = " ".join(tex.split()), "$$" if display else "$"
     html = f"<tex{' block' if display else ''}>{escape(tex)}</tex>"
     return (f"{sign}{tex}{sign}", html) if tex else ("", "")

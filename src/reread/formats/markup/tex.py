@@ -52,7 +52,7 @@ def finish(text: str) -> str:
 
 
 def script(text: str, tag: str) -> str:
-    """10<sup>3</sup> must not become 103, nor 19<sup>th</sup> anything but 19th."""
+    """Write digits as superscripts or subscripts, so that 10<sup>3</sup> doesn't become 103."""
     raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻" if tag == "sup" else "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"
     return text.translate(str.maketrans("0123456789+-−–", raised))
 
@@ -140,5 +140,5 @@ def _cleaner() -> "nh3.Cleaner":
 
 
 def _own_pictures_only(tag: str, attribute: str, value: str) -> str | None:
-    """A picture from another site would tell that site who reads what."""
+    """Drop a `src` outside the book: another site would learn from it who reads what."""
     return None if attribute == "src" and re.search(r"^\s*[/\\]|:|\.\.[/\\]", value) else value

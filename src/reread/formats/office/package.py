@@ -11,7 +11,7 @@ from reread.formats.markup.tex import escape
 
 
 class Link(NamedTuple):
-    """`kind` is the last word of the relationship's type; `target` a part's name or an address."""
+    """A relationship: the last word of its type, and the part or address that it points to."""
 
     kind: str
     target: str

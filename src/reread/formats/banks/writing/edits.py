@@ -12,11 +12,11 @@ from reread.formats.io.xml import Element, parse_xml
 from reread.formats.markup.tex import escape
 from reread.messages import Message
 
-# White space before a tag's ">" means nothing to any parser. This run of it signs the elements
+# White space before a tag's ">" means nothing to any parser. This run of it marks the elements
 # that were made for a note, and the empty ones that were opened for it.
-_SIGN = " \t >"
-_MADE = re.compile(rf"<([\w:]+)[^<>]*?{_SIGN}.*?</\1>")
-_OPENED = re.compile(rf"></[\w:]+{_SIGN}")
+_MARKER = " \t >"
+_MADE = re.compile(rf"<([\w:]+)[^<>]*?{_MARKER}.*?</\1>")
+_OPENED = re.compile(rf"></[\w:]+{_MARKER}")
 _FEEDBACK_TEXT = re.compile(r"(?:text|modalFeedback)\b[^<>]*>\s*(?:[^<\s]|<[^/])")
 _TOKEN = re.compile(
     r"<(?:!--.*?-->|!\[CDATA\[.*?\]\]>|\?.*?\?>|!(?:\"[^\"]*\"|'[^']*'|[^>\[])*+[>\[]"
@@ -43,8 +43,8 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def made(name: str, attributes: str = "", content: str = "") -> str:
-    """A new element, which `XmlFile` takes out again once it holds no text."""
-    return f"<{name}{' ' * bool(attributes)}{attributes}{_SIGN}{content}</{name}>"
+    """Write a new element, marked so that `XmlFile` takes it out again once it holds no text."""
+    return f"<{name}{' ' * bool(attributes)}{attributes}{_MARKER}{content}</{name}>"
 
 
 def as_text(note: Note, is_html: bool = True) -> str:
@@ -70,7 +70,7 @@ class XmlFile:
                 )
             ) from None
         self._text = without_notes(text)
-        if _SIGN in self._text:
+        if _MARKER in self._text:
             self._text = _MADE.sub(lambda m: m[0] * bool(_FEEDBACK_TEXT.search(m[0])), self._text)
             self._text = _OPENED.sub("/>", self._text)
         self.source = source
@@ -95,7 +95,9 @@ class XmlFile:
         return text.encode(self._encoding, errors="xmlcharrefreplace")
 
     def _edits(self) -> Iterable[Edit]:
-        """The parser keeps no positions, so walk the tags in step with its elements."""
+        """Place the insertions, by walking the tags in step with the elements, which lack
+        positions.
+        """
         elements, open_ = self.root.iter(), list[Element]()
         touched = {*self._first, *self._inside, *self._after}
         for tag in _TOKEN.finditer(self._text) if touched else ():
@@ -112,7 +114,7 @@ class XmlFile:
             elif (element := next(elements)) in touched:
                 if inside := self._first.get(element, "") + self._inside.get(element, ""):
                     name = re.split(r"[\s/]", tag[0][1:], maxsplit=1)[0]
-                    yield Edit(tag.end() - 2, f">{inside}</{name}{_SIGN}", 2)
+                    yield Edit(tag.end() - 2, f">{inside}</{name}{_MARKER}", 2)
                 yield Edit(tag.end(), self._after.get(element, ""))
 
 

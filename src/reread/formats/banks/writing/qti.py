@@ -29,7 +29,7 @@ def write(source: Source, notes: Mapping[str, Note]) -> tuple[bytes, list[str]]:
 
 
 def _zipped(source: Source, changed: Mapping[str, bytes]) -> bytes:
-    """The same members, in the same order and with the same dates."""
+    """Rebuild a zip file with some members changed, keeping their order and dates."""
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(source.data)) as old, zipfile.ZipFile(result, "w") as new:
         for member in old.infolist():

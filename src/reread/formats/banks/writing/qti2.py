@@ -54,7 +54,7 @@ def add(file: XmlFile, item: Element, note: Note) -> None:
 
 
 def _hide_when_right(file: XmlFile, item: Element) -> None:
-    """Without this rule the note shows after any answer, as it must for an essay."""
+    """Add the rule that hides the note after a right answer, if the item can be marked."""
     declared, rules = declarations(item), item.find("{*}responseProcessing")
     names = [asked.get("responseIdentifier", "") for asked in interactions(item)]
     tests = [_is_right(escape(name), declared.get(name, Declaration())) for name in names]

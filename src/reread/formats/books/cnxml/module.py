@@ -45,7 +45,7 @@ class ModuleReader:
         self._renderer, self._module, self._file = renderer, module, file
 
     def read(self, document: Element, level: int) -> Iterator[Item]:
-        """`level` is that of the module's own outermost headings."""
+        """Yield the module's items. `level` is that of its outermost headings."""
         for content in document.iterfind("{*}content"):
             yield from self._flow(content, level, ())
         for definition in document.iterfind("{*}glossary/{*}definition"):
@@ -173,7 +173,7 @@ def _is_one_title(paragraph: Element) -> bool:
 
 
 def _is_key_term(term: Element) -> bool:
-    """Other `term` elements only feed the index."""
+    """Whether a `term` is set as a key term, and isn't there only for the index."""
     indexed = any(str(key).endswith("}index") for key in term.attrib)
     return "no-emphasis" not in classes(term) and not indexed
 

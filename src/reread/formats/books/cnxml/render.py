@@ -34,7 +34,7 @@ def is_lettered(listing: Element) -> bool:
 
 
 class Renderer:
-    """`title_of` gives the title of another module, for links that have no text of their own."""
+    """Renders one module. `title_of` gives another module's title, for links that have no text."""
 
     def __init__(
         self,
@@ -45,10 +45,10 @@ class Renderer:
         language: str,
     ) -> None:
         self._file, self._images, self._title_of = file, images, title_of
-        words = _TARGETS.get(language[:2], _TARGETS["en"])
+        nouns = _TARGETS.get(language[:2], _TARGETS["en"])
         self._targets = {
             element.get("id"): word
-            for name, word in zip(("figure", "table", "example", "equation"), words, strict=True)
+            for name, word in zip(("figure", "table", "example", "equation"), nouns, strict=True)
             for element in document.iterfind(f".//{{*}}{name}[@id]")
         }
 
@@ -134,10 +134,10 @@ class Renderer:
             return text or url, f'<a href="{escape(url)}">{html or escape(url)}</a>'
         if text.strip():
             return text, html
-        words = self._targets.get(element.get("target-id"), "")
+        noun = self._targets.get(element.get("target-id"), "")
         if _opens_sentence(element):
-            words = words.capitalize()
-        text = words or self._title_of(element.get("document", "")) or "[…]"
+            noun = noun.capitalize()
+        text = noun or self._title_of(element.get("document", "")) or "[…]"
         text += " " * (element.tail or "").startswith("(")  # a figure's part, as in (b)
         return text, escape(text)
 

@@ -20,7 +20,7 @@ def read_document(source: Source, book: str | None) -> Document:
 
 
 def read_markdown(text: str, source: Source) -> Document:
-    """`source` is the file that the text comes from."""
+    """Read Markdown text that comes from the file `source`."""
     files, name = source.home
     images, fields = Images(files), {}
     notes: list[Skipped] = []

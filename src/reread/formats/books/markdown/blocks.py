@@ -37,7 +37,7 @@ _ONLY_TEXT = {"paragraph_open", "paragraph_close", "inline", "text", "softbreak"
 def parse(
     text: str, lines: list[int], runs: list[Run], path: Path, name: str, images: Images
 ) -> list[Item]:
-    """`lines` gives the source line of each line of `text`, in which `runs` have stand-ins."""
+    """Parse `text`, in which `runs` have stand-ins. `lines` gives each line's source line."""
     env: dict[str, Any] = {}
     tokens = list(_split_paragraphs(parser().parse(text, env), env))
     limits.NESTING.check(max((token.level for token in tokens), default=0) // 2, path)
@@ -112,7 +112,7 @@ class _Reader:
         return Place(self._name, self._lines[token.map[0] if token.map else 0])
 
     def _loose_item(self, item: list[Token], whole: list[Token]) -> list[Item]:
-        """The items of a list with empty lines between them are paragraphs in their own right."""
+        """Make a passage of one item, for a list that has empty lines between its items."""
         attrs: dict[str, Any] = {"start": item[0].info} if item[0].info else {}
         return self._passage([whole[0].copy(attrs=attrs, map=item[0].map), *item, whole[-1]])
 

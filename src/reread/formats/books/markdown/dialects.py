@@ -19,7 +19,7 @@ def standard(text: str) -> str:
 
 
 def _from_myst(text: str) -> str:
-    """Directives become fenced divs or listings, and roles their text."""
+    """Rewrite MyST's directives as fenced divs or listings, and its roles as their text."""
     lines: list[str] = []
     fences: list[tuple[str, bool]] = []  # each open fence, and whether it holds code
     options = ""

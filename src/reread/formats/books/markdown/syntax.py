@@ -53,7 +53,7 @@ def parser() -> MarkdownIt:
 
 
 def _is_address(url: str) -> bool:
-    """[a + b](c) is a product, not a link. Unsafe addresses are the sanitiser's job."""
+    """Whether a link's target looks like an address: [a + b](c) is a product, not a link."""
     return bool(re.search(r"[#:]|[./].*[A-Za-z]|[A-Za-z]{2}/", url))
 
 

@@ -174,7 +174,7 @@ def _with_levels(blocks: list[Block], marks: list[bookmarks.Bookmark]) -> list[B
         blocks = outlined
     else:
         headings.set_levels(blocks)
-    headings.close_ranks(blocks)
+    headings.renumber_levels(blocks)
     return blocks
 
 

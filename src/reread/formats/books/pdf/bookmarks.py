@@ -18,7 +18,7 @@ _NO_TITLE = re.compile(r"(?i)(page|slide|sida|seite|folie|bild)? ?\d+|_.*|.*\.(p
 
 
 class Bookmark(NamedTuple):
-    """`below` is how far under the page's top it points, or 0 if it points to the whole page."""
+    """One entry of the outline. `below` is how far down the page it points, or 0."""
 
     level: int
     title: str
@@ -27,7 +27,7 @@ class Bookmark(NamedTuple):
 
 
 def read_bookmarks(document: pdfium.PdfDocument) -> list[Bookmark]:
-    """The caller holds the engine's lock."""
+    """Read the PDF's outline. The caller holds the engine's lock."""
     found = []
     for entry in islice(document.get_toc(), limits.SECTIONS.most):
         target = entry.get_dest()
@@ -116,7 +116,7 @@ def _find(mark: Bookmark, blocks: list[Block]) -> Block | None:
 
 
 def _is_useful(matches: dict[Block, Bookmark], marks: list[Bookmark], blocks: list[Block]) -> bool:
-    """Not if its titles aren't on the pages, if it is flat where the book is not, or has holes."""
+    """Whether the outline matches the pages, has the book's depth, and lists most headings."""
     if len(matches) < max(2, len(marks) / 2):
         return False
     depths: dict[int, set[int]] = defaultdict(set)
@@ -132,7 +132,7 @@ def _is_useful(matches: dict[Block, Bookmark], marks: list[Bookmark], blocks: li
 
 
 def _level_the_rest(blocks: list[Block], matches: dict[Block, Bookmark]) -> None:
-    """A heading that the outline lacks ranks with those that look like it, or below them all."""
+    """Give each unlisted heading the level of those that look like it, or a lower one."""
     votes: dict[Style, Counter[int]] = defaultdict(Counter)
     for block, mark in matches.items():
         votes[style_of(block)][mark.level] += 1

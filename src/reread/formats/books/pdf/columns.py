@@ -7,7 +7,7 @@ _MOST_CUTS = 4
 
 
 def columns_of(lines: list[Line], cuts: int = 0) -> list[list[Line]]:
-    """Lines that cross a gutter cut the page into bands, and each band is read side by side."""
+    """Split lines into columns. Lines that cross a gutter cut the page into bands first."""
     gutter = _gutter(lines) if cuts < _MOST_CUTS else None
     if gutter is None:
         return [_in_rows(_downwards(lines))] if lines else []
@@ -40,7 +40,7 @@ def _is_text(line: Line) -> bool:
 
 
 def _gutter(lines: list[Line]) -> float | None:
-    """A place with lines of text side by side. A column is known by its straight left edge."""
+    """Find where text stands side by side, from the straight left edge of the second column."""
     text = [line for line in lines if _is_text(line)]
     if len(text) < 6:
         return None

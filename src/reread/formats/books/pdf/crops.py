@@ -28,7 +28,7 @@ class _Crop(NamedTuple):
 
 
 class _Open:
-    """The page that was drawn from last. A book's crops are mostly asked for in order."""
+    """Keeps the last page drawn open, since a book's crops are mostly asked for in order."""
 
     def __init__(self) -> None:
         self._data = b""
@@ -107,7 +107,7 @@ class Crops(Mapping[str, bytes]):
 
 
 def _encode(picture: Image.Image, photo: bool) -> bytes:
-    """Black type needs only a few greys, and a diagram only a few colours."""
+    """Encode a photo as JPEG, and type or a diagram as a PNG with few colours."""
     out = io.BytesIO()
     if photo:
         picture.save(out, "JPEG", quality=70)

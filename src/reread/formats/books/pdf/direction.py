@@ -14,7 +14,7 @@ _LAM = "ل"
 
 
 class Letter(NamedTuple):
-    """`position` is PDFium's for it."""
+    """One character and its place. `position` is its index in PDFium's text."""
 
     text: str
     position: int
@@ -25,7 +25,7 @@ class Letter(NamedTuple):
 
 
 def in_reading_order(letters: list[Letter]) -> list[Letter]:
-    """With spaces and line ends, and without vowel marks, which a search is better off without."""
+    """Order letters as they are read, adding spaces and dropping vowel marks."""
     rows: list[list[Letter]] = []
     for letter in sorted(letters, key=lambda letter: letter.y):
         if unicodedata.combining(letter.text):

@@ -27,7 +27,7 @@ _STEP = 1024
 
 
 def open_pdf(source: Source) -> pdfium.PdfDocument:
-    """The caller holds `LOCK`, and closes the document."""
+    """Open a PDF, or say why not. The caller holds `LOCK`, and closes the document."""
     if b"%%EOF" not in source.data.rstrip(b"\0")[-16_384:]:
         # PDFium would read what is there, and the book would lack its last chapters unnoticed.
         problem = Message("{file} is cut short: the end of the PDF is missing.", file=source.path)
@@ -62,7 +62,7 @@ def open_pdf(source: Source) -> pdfium.PdfDocument:
 
 
 def _check_streams(source: Source) -> None:
-    """PDFium unpacks a stream whole, so one that grows a hundredfold is measured first."""
+    """Refuse streams that unpack past the size limit, before PDFium unpacks them whole."""
     data = source.data
     where = Message("A part of {file}, when unpacked,", file=source.path)
     for match in re.finditer(rb"stream\r?\n(?=x)", data):

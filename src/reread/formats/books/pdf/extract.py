@@ -45,7 +45,7 @@ _CLASSES[[ord(sign) for sign in "([“‘„«"]] = 3
 
 
 def read_page(document: pdfium.PdfDocument, index: int) -> PageLayout:
-    """The caller holds the engine's lock."""
+    """Read one page's lines and drawings. The caller holds the engine's lock."""
     sheet = document[index]
     try:
         text = sheet.get_textpage()
@@ -96,7 +96,7 @@ def _in_order(
 
 
 def _runs(text: Any, page: PageLayout, bounds: tuple[float, ...]) -> list[Run]:
-    """Also notes on the page which way its text runs."""
+    """Group a page's characters into runs of one style, and note which way its text is turned."""
     codes, positions = _in_order(text, _characters(text), bounds)
     classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])
     edges = classes[1:] != classes[:-1]
@@ -163,7 +163,7 @@ def _runs(text: Any, page: PageLayout, bounds: tuple[float, ...]) -> list[Run]:
 
 
 def _unspaced(text: str, gaps: Floats) -> str:
-    """PDFium reads a heading with its letters set wide as "C E L L S"."""
+    """Close up a heading with its letters set wide, which PDFium reads as "C E L L S"."""
     letters = text.split()
     if len(letters) != len(gaps) + 1 or sum(map(str.isalpha, letters)) < 0.7 * len(letters):
         return text

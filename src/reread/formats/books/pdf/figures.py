@@ -148,7 +148,7 @@ def _between_rules(page: PageLayout, drawings: list[Drawing]) -> list[Drawing]:
 
 
 def _is_table(lines: list[Line], least: int = 2) -> bool:
-    """Rows with several cells, of which one is short. Two columns of prose have none such."""
+    """Whether rows have several cells, of which one is short, unlike two columns of prose."""
     rows = rows_of(lines)
     cut = sum(len(row) > 1 and any(len(line.text) < 25 for line in row) for row in rows)
     worded = sum(len(line.text) > 3 and not line.font.mono for line in lines)
@@ -157,7 +157,7 @@ def _is_table(lines: list[Line], least: int = 2) -> bool:
 
 
 def _cells(lines: list[Line]) -> str:
-    """A table is drawn cell by cell, so a line just under the last one is more of its cell."""
+    """Join a table's lines into rows of cells. A line just under the last continues its cell."""
     text = lines[0].text
     for last, line in pairwise(lines):
         if line.left >= last.right:

@@ -12,7 +12,7 @@ _MOST_ASIDES = 12
 
 
 def joined(blocks: list[Block], body: Body) -> list[Block]:
-    """A footnote, caption or sidebar that interrupts a paragraph comes to stand after it."""
+    """Rejoin broken paragraphs. A footnote, caption or sidebar that interrupts one follows it."""
     done: list[Block] = []
     paragraphs = [block for block in blocks if block.kind == "text" and len(block.lines) > 2]
     indents = sum(block.indented for block in paragraphs) > 0.4 * len(paragraphs)
@@ -132,7 +132,7 @@ def _with_captions(blocks: list[Block], body: Body) -> list[Block]:
 
 
 def _place(figure: Block, done: list[Block]) -> None:
-    """Find a home for a figure with no caption under it."""
+    """Attach a figure that has no caption below it to the block above, or keep it alone."""
     last = done[-1] if done and not done[-1].level else None
     if last and last.kind == "figure" and not last.pictures:
         last.text, last.pictures = f"{last.text}\n{figure.text}".strip(), figure.pictures

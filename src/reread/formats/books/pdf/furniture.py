@@ -146,7 +146,7 @@ def _folios(edges: list[_Edge], pages: int, size: float) -> dict[int, tuple[_Cou
 
 
 def _label(pages: list[PageLayout], counts: dict[int, _Count]) -> None:
-    """Trust the file's own labels unless the print contradicts them."""
+    """Give pages their printed numbers, keeping the file's own labels if the print agrees."""
     agreed = sum(
         p.label.lower() == counts[p.index].label(p.index).lower()
         for p in pages

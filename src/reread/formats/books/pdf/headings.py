@@ -29,7 +29,7 @@ _SETTLED = -1
 
 
 class Style(NamedTuple):
-    """Greater is more prominent."""
+    """How a heading is set. A greater value is more prominent."""
 
     size: float
     bold: bool
@@ -46,7 +46,7 @@ def style_of(block: Block) -> Style:
 
 
 def find_headings(blocks: list[Block], body: Body) -> list[Block]:
-    """Mark what looks like a heading as a minor one, for now."""
+    """Mark what looks like a heading as a minor one, until the levels are set."""
     found: list[Block] = []
     for block, following in zip_longest(blocks, blocks[1:]):
         if _looks_like_heading(block, following, body):
@@ -133,7 +133,7 @@ def _with_opener(opener: Block, block: Block) -> Block:
 
 
 def _unmark_previews(blocks: list[Block]) -> None:
-    """A chapter may list its sections at its start, and head a summary with them at its end."""
+    """Unmark the copies of section headings in a chapter's opening list or its summary."""
     numbered: dict[str, list[Block]] = {}
     empty = {a for a, b in pairwise(blocks) if b.level}
     for block in blocks:
@@ -220,7 +220,7 @@ def _chapter_style(
 
 
 def _by_size(headings: list[Block], styles: dict[Block, Style], uses: Counter[Style]) -> None:
-    """A style that is used once makes no level of its own, unless it heads the whole file."""
+    """Set levels from type size. A style used once makes none, unless it heads the whole file."""
     levels = sorted((style for style in uses if uses[style] > 1), reverse=True)
     if len(headings) < 6:
         levels = sorted(uses, reverse=True)
@@ -234,7 +234,7 @@ def _by_size(headings: list[Block], styles: dict[Block, Style], uses: Counter[St
 
 
 def _settle_box_titles(blocks: list[Block], body: Body) -> None:
-    """The title of a box or sidebar heads that box alone, and makes no section."""
+    """Keep the titles of boxes and sidebars from becoming sections."""
     for block, following in pairwise(blocks):
         boxed = block.lines[0].boxed and following.lines[0].boxed and not following.level
         small = block.size < 1.35 * body.size
@@ -242,7 +242,7 @@ def _settle_box_titles(blocks: list[Block], body: Body) -> None:
             block.level = _SETTLED
 
 
-def close_ranks(blocks: list[Block]) -> None:
+def renumber_levels(blocks: list[Block]) -> None:
     """Number the levels from 1, and give a chapter the number that its sections print."""
     for block in blocks:
         block.level = MINOR if block.level == _SETTLED else block.level

@@ -82,7 +82,7 @@ class Line:
 
     @property
     def all_bold(self) -> bool:
-        """Maths is seldom set in bold, even in a heading."""
+        """Whether the whole line is bold, apart from maths, which seldom is."""
         if not self.bold:
             return False
         bold = " ".join(self.bold)
@@ -194,7 +194,7 @@ def body_of(pages: list[PageLayout]) -> Body:
 
 
 def plain(text: str) -> str:
-    """For comparing titles, whatever their case, spacing and punctuation."""
+    """Strip case, spacing and punctuation, for comparing titles."""
     return re.sub(r"[\W_]+", "", text.casefold())
 
 

@@ -30,7 +30,7 @@ _NOTE_MARK = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]")
 
 
 def lines_of(runs: list[Run]) -> list[Line]:
-    """Follow the order in which the page is drawn: within a line, that is the reading order."""
+    """Join runs into lines, in the order in which the page draws them."""
     groups: list[list[Run]] = []
     left = right = y = size = 0.0
     for run in runs:
@@ -76,8 +76,8 @@ def _line(runs: list[Run]) -> Line:
 def _weight(run: Run, usual: float) -> tuple[bool, bool, int]:
     """How well a run stands for its line: words do so better than scripts, maths or code."""
     text, font = run[0], run[8]
-    words = not (font.maths or font.mono) and len(text) > 2
-    return run[7] >= usual or (words and " " in text), words, len(text)
+    is_prose = not (font.maths or font.mono) and len(text) > 2
+    return run[7] >= usual or (is_prose and " " in text), is_prose, len(text)
 
 
 def _joined(runs: list[Run], y: float, size: float) -> tuple[str, list[str], int, bool]:

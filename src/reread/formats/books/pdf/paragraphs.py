@@ -63,11 +63,11 @@ def _kind(line: Line, left: float, right: float, body: Body) -> PassageKind:
     if ITEM.match(line.text) and not (line.symbols and line.text[0] in "∙·∗*–-"):
         return "list"
     if line.left - left > 2.5 * body.size and line.size <= 1.1 * body.size:
-        words = sum(len(word) for word in _WORD.findall(line.text) if word not in _FUNCTIONS)
+        letters = sum(len(word) for word in _WORD.findall(line.text) if word not in _FUNCTIONS)
         centred = line.symbols > 2 and abs(line.left - left - right + line.right) < 4 * body.size
-        if (line.symbols or line.lost or not words) and words < (0.55 if centred else 0.35) * len(
-            line.text
-        ):
+        if (line.symbols or line.lost or not letters) and letters < (
+            0.55 if centred else 0.35
+        ) * len(line.text):
             return "math"
     return "table" if line.cells > 2 else "text"
 

@@ -12,7 +12,7 @@ from reread.formats.markup.tex import escape, tidy
 
 
 def place_of(page: PageLayout, file: str) -> Place:
-    """The anchor is what opens a PDF at that page, after a # in its address."""
+    """Return a page's place, with the anchor that opens the PDF there in a browser."""
     return Place(file, anchor=f"page={page.sheet + 1}", page=page.label)
 
 

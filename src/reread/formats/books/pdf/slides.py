@@ -18,7 +18,7 @@ def is_deck(pages: list[PageLayout], body: Body) -> bool:
 
 
 def slides_of(pages: list[list[Block]]) -> list[Block]:
-    """A slide with no title, or with the title of the one before, goes on with that section."""
+    """Make a passage of each slide. One with no new title continues the last section."""
     found: list[Block] = []
     title = ""
     for blocks in filter(None, pages):

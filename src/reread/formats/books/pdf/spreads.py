@@ -7,7 +7,7 @@ from reread.formats.books.pdf.layout import PageLayout
 
 
 def single_pages(sheets: list[PageLayout]) -> list[PageLayout]:
-    """A spread is known by its two page numbers, so two columns on a wide page are left alone."""
+    """Split sheets that print two page numbers into two pages each."""
     if sum(map(_has_two_numbers, sheets)) < max(2, 0.4 * len(sheets)):
         return sheets
     pages: list[PageLayout] = []

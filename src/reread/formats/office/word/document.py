@@ -125,7 +125,7 @@ class _Reader:
                 yield from self.blocks(element, inside)
 
     def _table(self, table: Element, inside: int) -> Iterator[Block]:
-        """A table of one column is a box around paragraphs."""
+        """Read a table. One with a single column is a box, and gives its paragraphs instead."""
         rows = [list(_children(row, "tc")) for row in _children(table, "tr")]
         if all(len(row) < 2 for row in rows):
             yield from (b for row in rows for cell in row for b in self.blocks(cell, inside))

@@ -13,7 +13,7 @@ _KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman
 
 
 class Numbering:
-    """Counts paragraphs as they come, so ask once for each, in order."""
+    """Works out Word's automatic numbers. Ask once for each paragraph, in order."""
 
     def __init__(self, root: Element | None) -> None:
         schemes = [] if root is None else root.findall("{*}abstractNum")

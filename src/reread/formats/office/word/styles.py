@@ -14,7 +14,7 @@ _TYPEWRITER = re.compile(r"(?i)courier|consolas|menlo|monaco|\bmono\b|lucida con
 
 
 class Style(NamedTuple):
-    """`names` has its own name first, then those of the styles that it is based on."""
+    """A style's settings. `names` has its own name first, then those that it is based on."""
 
     names: tuple[str, ...]
     settings: Settings
