@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from secrets import choice, token_urlsafe
 
-from reread.errors import InputError, RereadError
+from reread.errors import InputError, NotFoundError, RereadError
 from reread.messages import Message
 from reread.store import Database, Store, people, secrets, teachers
-from reread.store.codec import digest, micros, now, storable
+from reread.store.codec import digest, from_micros, micros, now, storable
 from reread.store.people import Person
-from reread.store.secrets import Kind, Secret
+from reread.store.secrets import Kind as Kind
+from reread.store.secrets import Secret
 
 LIFETIMES: dict[Kind, timedelta] = {
     "link": timedelta(hours=24),
@@ -21,6 +22,8 @@ LIFETIMES: dict[Kind, timedelta] = {
 
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that looks like another
 _GROUP = 4  # a code is three groups; the first says whose it is, for counting guesses
+
+_LONGEST_LABEL = 100
 
 _GUESS_WINDOW = timedelta(minutes=10)
 _TRIES_AT_A_CODE = 10
@@ -48,9 +51,24 @@ class Account:
     def teacher(self) -> int | None:
         return self.secret.teacher
 
+    @property
+    def opens_every_course(self) -> bool:
+        """False for a student, for a teacher who came from an LMS and for a course's own token."""
+        return self.secret.course is None
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """What is known of an API token. With no `course`, it opens all of its teacher's."""
+
+    key: int
+    label: str
+    course: int | None
+    made: datetime
+
 
 def identify(database: Database, text: str, kind: Kind) -> Account | None:
-    """Whose secret this is, if it is of this kind and still good."""
+    """Find the account that a secret opens, if it is of this kind and hasn't expired."""
     found = secrets.find(database, digest(text))
     if found is None or found[0].kind != kind:
         return None
@@ -72,7 +90,7 @@ def issue(
     course: int | None = None,
     label: str = "",
 ) -> str:
-    """A new session, frame or token. A student's needs their `course`.
+    """Issue a new session, frame or token. A student's needs their `course`.
 
     A frame's `label` is the origin of the one site that may show its pages in an iframe.
     """
@@ -86,7 +104,7 @@ def issue(
 
 
 def welcome_teacher(database: Database, name: str, course: int | None = None) -> int:
-    """For whoever can open the database itself: they teach `course`, and all that nobody does."""
+    """Enrol a teacher who can open the database itself, in `course` and all untaught courses."""
     teacher = teachers.enrol(database, name)
     for key in [*teachers.untaught(database), *filter(None, [course])]:
         teachers.assign(database, teacher, key)
@@ -110,8 +128,31 @@ def new_codes(store: Store, persons: Iterable[Person]) -> dict[Person, str]:
             for key in person.keys:
                 secrets.delete(connection, student=key)
             secret = Secret("code", student=person.key, course=store.course)
-            secrets.add(connection, digest(_plain(code)), secret)
+            secrets.add(connection, digest(_normalised(code)), secret)
     return codes
+
+
+def without_a_code(store: Store, persons: Iterable[Person]) -> list[Person]:
+    """Pick out the students who have no personal code."""
+    codes = secrets.listed(store.database, kind="code", course=store.course)
+    holders = {code.student for code in codes}
+    return [person for person in persons if holders.isdisjoint(person.keys)]
+
+
+def new_token(database: Database, account: Account, label: str, course: int | None) -> str:
+    """Issue an API token for one of a teacher's courses, or for all of them."""
+    if course is not None and course not in account.courses:
+        raise NotFoundError(Message("You teach no such course."))
+    label = label[:_LONGEST_LABEL]
+    return issue(database, "token", teacher=account.teacher, course=course, label=label)
+
+
+def tokens(database: Database, teacher: int) -> list[Token]:
+    """List a teacher's API tokens, oldest first."""
+    return [
+        Token(secret.key, secret.label, secret.course, from_micros(secret.made))
+        for secret in secrets.listed(database, kind="token", teacher=teacher)
+    ]
 
 
 def revoke_student(store: Store, person: Person) -> None:
@@ -138,12 +179,12 @@ def sign_in_by_link(database: Database, link: str) -> str:
 
 
 def sign_in_by_code(database: Database, code: str, address: str) -> str:
-    """A session for a student.
+    """Check a student's personal code, and give a session for it.
 
     Wrong guesses are counted against the code that they aim at, so that nobody can lock out a
     classroom that shares one address. An address that guesses much gets fewer tries at each.
     """
-    code, since = _plain(code), now() - micros(_GUESS_WINDOW)
+    code, since = _normalised(code), now() - micros(_GUESS_WINDOW)
     buckets = digest(f"code {code[:_GROUP]}"), digest(f"address {address}")
     at_code, from_address = (secrets.count_guesses(database, name, since) for name in buckets)
     suspect = from_address >= _TRIES_FROM_AN_ADDRESS
@@ -159,5 +200,5 @@ def sign_in_by_code(database: Database, code: str, address: str) -> str:
     raise GuessingError(Message("Too many wrong codes. Check yours, or wait ten minutes."))
 
 
-def _plain(code: str) -> str:
+def _normalised(code: str) -> str:
     return re.sub("[^0-9A-Z]", "", code.upper())

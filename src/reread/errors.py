@@ -20,6 +20,10 @@ class InputError(RereadError):
     """A file, record or option that can't be used as it is."""
 
 
+class NotFoundError(InputError):
+    """An id that names nothing, or nothing that the asker may see."""
+
+
 class LimitError(InputError):
     """An input past one of the stated limits."""
 

@@ -1,4 +1,4 @@
-"""Open a database of courses for the teacher who serves it, and give out ways to sign in."""
+"""Open a database of courses for a server, keep its courses open, and give out ways to sign in."""
 
 import os
 from collections import Counter
@@ -10,7 +10,11 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reread import accounts
-from reread.store import Database, Store, open_database, people
+from reread.course import lifecycle
+from reread.errors import InputError
+from reread.messages import Message
+from reread.progress import silent
+from reread.store import Database, Store, course_keys, open_database, people, teachers
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,41 @@ class Host:
             return None
         secret = accounts.issue(self.database, "frame", student=person.key, course=store.course)
         return person.label, f"{origin}/-/{secret}/"
+
+
+class NameTakenError(InputError):
+    """A new course's name that another course in the database has."""
+
+
+class OpenCourses:
+    """Keeps one `Store` for each course, since a store caches its course's snapshot."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._stores: dict[int, Store] = {}
+
+    def store(self, course: int) -> Store:
+        """Return the store of the course with this key, which is always the same object."""
+        if course not in self._stores:
+            self._stores.setdefault(course, Store(self.database, course))
+        return self._stores[course]
+
+    def check_health(self) -> None:
+        """Raise `StoreError` unless the database answers a query."""
+        course_keys(self.database)
+
+    def create(self, teacher: int, name: str, *, language: str | None, method: str) -> Store:
+        """Create an empty course, and give it to a teacher."""
+        if name in course_keys(self.database):
+            raise NameTakenError(
+                Message("There is a course named {name!r}. Choose another name.", name=name)
+            )
+        draft, outcome = lifecycle.plan(
+            None, (), name=name, method=method, model=None, language=language, progress=silent
+        )
+        store = lifecycle.create(self.database, draft, outcome, name)
+        teachers.assign(self.database, teacher, store.course)
+        return store
 
 
 @contextmanager

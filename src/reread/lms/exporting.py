@@ -5,21 +5,30 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from reread.content import Answer, Reading
 from reread.course.mastery.standing import chosen
 from reread.formats.io.saving import replacing
 from reread.formats.results.xapi_statement import HOME, OWN, content_id
-from reread.store import Snapshot, Store, work
+from reread.store import Snapshot, Store, people, work
 from reread.store.people import Person
 
 _ADL = "http://adlnet.gov/expapi/"
 _ANSWERED = {"id": f"{_ADL}verbs/answered", "display": {"en": "answered"}}
 _READ = {"id": "http://activitystrea.ms/schema/1.0/read", "display": {"en": "read"}}
 
+_STUDENTS_IN_A_BATCH = 20
+
 Json = dict[str, Any]
+
+
+class Batch(NamedTuple):
+    """Some students' statements. `cursor` asks for the next batch, and is None after the last."""
+
+    statements: list[Json]
+    cursor: int | None
 
 
 def statements(store: Store, persons: Sequence[Person]) -> Iterator[Json]:
@@ -38,6 +47,14 @@ def statements(store: Store, persons: Sequence[Person]) -> Iterator[Json]:
             seen[mark] += 1
             named = actor | ({"name": person.name} if person.name else {})
             yield {"id": content_id({mark: seen[mark]}), "actor": named} | event
+
+
+def batch(store: Store, cursor: int = 0) -> Batch:
+    """Give the statements of the next few students, from the first or from an earlier cursor."""
+    rest = [person for person in people.everyone(store) if person.key > cursor]
+    persons = rest[:_STUDENTS_IN_A_BATCH]
+    following = persons[-1].key if len(rest) > len(persons) else None
+    return Batch(list(statements(store, persons)), following)
 
 
 def export_statements(

@@ -12,19 +12,20 @@ from reread.lms.login import platform_of
 from reread.lms.scores import MOST, questions
 from reread.messages import Message
 from reread.store import Database, Store, lms, lms_scores, teachers
-from reread.store.lms import Context, Platform
+from reread.store.lms import Context
+from reread.store.lms import Platform as Platform
 from reread.store.lms_scores import Link
 
 
-class Entry(NamedTuple):
-    """`section` is empty for the course's first page."""
+class Landing(NamedTuple):
+    """The session that a launch opens, and its section, or "" for the course's first page."""
 
     session: str
     section: str
 
 
 def find_context(database: Database, platform: Platform, launch: Launch) -> Context | None:
-    """None where a teacher has yet to connect this course of the LMS's."""
+    """Find the launch's course in the LMS, or None if a teacher has yet to connect it."""
     who = role(launch.roles)
     if not who or (launch.is_choosing and who != "teacher"):
         raise LmsError(Message("Your role in this course of the LMS doesn't open this page."))
@@ -55,19 +56,19 @@ def resume(database: Database, ticket: str) -> tuple[Platform, Launch]:
 
 
 def new_code(store: Store) -> str:
-    """With this, one course in an LMS can be connected to this course."""
+    """Issue a code with which one course in an LMS can be connected to this course."""
     return lms.issue(store.database, "code", {"course": store.course})
 
 
 def connect(database: Database, platform: Platform, launch: Launch, code: str) -> bool:
-    """False if the code is wrong, used or too old."""
+    """Connect the launch's course by a code. Gives False if that is wrong, used or too old."""
     if ticket := lms.redeem(database, "code", code):
         names = launch.deployment, launch.context.id, launch.context.title
         lms.save_context(database, Context(platform.key, ticket["course"], *names, roster_url=""))
     return bool(ticket)
 
 
-def enter(store: Store, platform: Platform, context: Context, launch: Launch) -> Entry:
+def enter(store: Store, platform: Platform, context: Context, launch: Launch) -> Landing:
     """Sign in for this course alone. A student who comes by a graded link joins its queue."""
     database, link = store.database, _link(store, context, launch)
     teacher = student = None
@@ -81,7 +82,7 @@ def enter(store: Store, platform: Platform, context: Context, launch: Launch) ->
         database, "frame", teacher=teacher, student=student, course=store.course,
         label=launch.parents(platform),
     )  # fmt: skip
-    return Entry(session, store.snapshot().ids.get(link.section, ""))
+    return Landing(session, store.snapshot().ids.get(link.section, ""))
 
 
 def _link(store: Store, context: Context, launch: Launch) -> Link:

@@ -72,6 +72,22 @@ def platform_of(database: Database, ticket: Any) -> Platform:
     return found[0]
 
 
+class Pending(NamedTuple):
+    """A login that awaits its proof. `storage` is the LMS's frame that keeps it, if any."""
+
+    platform: Platform
+    storage: str
+
+
+def pending(database: Database, state: str, refusal: str = "") -> Pending:
+    """Find the login that an LMS answers, without using it up. `refusal` is the LMS's error."""
+    login = lms.peek(database, "login", state)
+    platform = platform_of(database, login)
+    if refusal:
+        raise LmsError(Message("The LMS refused the login: {cause}", cause=refusal))
+    return Pending(platform, login["storage"])
+
+
 def finish(database: Database, state: str, proof: str, token: str) -> tuple[Platform, Launch]:
     """Use up a login, and check what the LMS answered."""
     login = lms.redeem(database, "login", state)

@@ -119,6 +119,11 @@ def keep_sending(database: Database, store_of: Callable[[int], Store], stop: Eve
             log.exception("Scores could not be sent to the LMS.")
 
 
+def count_failed(store: Store) -> int:
+    """Count the course's scores whose last sending failed."""
+    return sum(row.failures > 0 for row in lms_scores.listed(store))
+
+
 def report(store: Store) -> list[Record]:
     """Each student's score on each graded link, the failed ones first."""
     persons = {name: person for person in people.everyone(store) for name in person.members}

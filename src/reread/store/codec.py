@@ -9,6 +9,8 @@ from hashlib import sha256
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
+from reread.text.characters import storable as storable
+
 T = TypeVar("T")
 
 _EPOCH = datetime(1970, 1, 1)
@@ -45,11 +47,6 @@ def micros(span: timedelta) -> int:
 def digest(secret: str) -> str:
     """A fast hash is enough: no person chose these secrets."""
     return sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def storable(text: str) -> str:
-    """Without what PostgreSQL or UTF-8 can't hold: NUL, and halves of surrogate pairs."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _plain(value: Any) -> object:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
-from reread.store import Database
+from reread.course.types import Database
 from reread.web import api, assets, errors, guards, lti, sign_in, teacher, trials, xapi
 from reread.web.middleware import SecurityMiddleware, is_public
 from reread.web.reader import advice, book, questions

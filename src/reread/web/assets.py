@@ -6,7 +6,6 @@ from hashlib import sha256
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from reread.reports.pages import TEMPLATES
-from reread.store import course_keys
 from reread.web.context import FOLDER
 from reread.web.guards import Anyone
 
@@ -18,7 +17,7 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 @router.get("/health", tags=["server"])
 def health(ctx: Anyone) -> dict[str, str]:
     """Answers 200 while the database can be reached, and 503 otherwise."""
-    course_keys(ctx.database)
+    ctx.site.courses.check_health()
     return {"status": "ok"}
 
 

@@ -10,10 +10,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reread.accounts import Account
+from reread.course.types import Database, Person, Store
 from reread.messages import LANGUAGES, Translator
 from reread.reports.pages import environment
-from reread.store import Database, Store, teachers
-from reread.store.people import Person
 from reread.web.site import Site
 
 FOLDER = Path(__file__).parent
@@ -23,7 +22,10 @@ _TEMPLATES = sorted(FOLDER.glob("**/templates"))
 
 @dataclass
 class RequestContext:
-    """`root` starts every address on a page: in a frame, it carries the session."""
+    """Who sent a request, for which course and in which language.
+
+    `root` starts every address on a page. In an LMS's frame, it carries the session.
+    """
 
     request: Request
     site: Site
@@ -57,7 +59,7 @@ class RequestContext:
     @property
     def store(self) -> Store:
         assert self.course is not None
-        return self.site.store(self.course)
+        return self.site.courses.store(self.course)
 
     @property
     def base(self) -> str:
@@ -83,12 +85,8 @@ class RequestContext:
         """What a form must send back. Only a page served to this session can know it."""
         return hmac.new(self.secret.encode(), b"csrf", "sha256").hexdigest()
 
-    def adopt(self, store: Store) -> None:
-        """Give a new course to the teacher who made it."""
-        teachers.assign(self.database, self.teacher, store.course)
-
     def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-        """From any folder named `templates` in this package, or from the reports'."""
+        """Render a template from any `templates` folder of this package, or from the reports'."""
         found = environment(self.translator, *_TEMPLATES).get_template(template)
         return HTMLResponse(
             found.render(ctx=self, root=self.root, base=self.base, **values), status
@@ -103,5 +101,5 @@ def is_api(request: Request) -> bool:
 
 
 def cookie_name(request: Request) -> str:
-    """Browsers share cookies between ports, and two courses may be served side by side."""
+    """Name the session cookie by its port, since browsers share cookies between ports."""
     return f"reread{request.url.port or ''}"

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from reread.errors import InputError, LimitError, RereadError
+from reread.errors import InputError, LimitError, NotFoundError, RereadError
 from reread.messages import Message, Translator
 from reread.web.context import RequestContext, is_api
 
@@ -48,6 +48,8 @@ def respond(request: Request, error: Exception) -> Response:
 def _status(error: Exception) -> int:
     if isinstance(error, HTTPException):
         return error.status_code
+    if isinstance(error, NotFoundError):
+        return 404
     if isinstance(error, LimitError):
         return 413
     if isinstance(error, InputError | RequestValidationError):

@@ -14,7 +14,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from reread import accounts, limits
 from reread.errors import RereadError
 from reread.messages import LANGUAGES
-from reread.store.secrets import Kind
 from reread.web import errors
 from reread.web.context import RequestContext, cookie_name, is_api
 from reread.web.site import Site
@@ -79,7 +78,7 @@ class SecurityMiddleware:
         return await RequestBodyLimitMiddleware(self.app, most)(scope, receive, send_safely)
 
 
-def _credentials(request: Request) -> tuple[Kind, str]:
+def _credentials(request: Request) -> tuple[accounts.Kind, str]:
     """The API takes tokens alone, so no other site can call it with a visitor's cookie."""
     if is_api(request):
         scheme, _, token = request.headers.get("authorization", "").partition(" ")

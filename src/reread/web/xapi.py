@@ -4,15 +4,14 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Query, Response
 
+from reread.course.types import Store
 from reread.errors import InputError
 from reread.lms import exporting, receiving
-from reread.store import Store, people
 from reread.web.guards import CourseTeacher
 
 router = APIRouter(prefix="/api/courses/{course}/xapi", tags=["xAPI"])
 
 _VERSION = {"X-Experience-API-Version": "1.0.3"}
-_STUDENTS_ON_A_PAGE = 20
 
 Json = dict[str, Any]
 
@@ -52,10 +51,9 @@ def get_statements(ctx: CourseTeacher, response: Response, after: int = 0) -> Js
     if set(ctx.request.query_params) - {"after"}:
         raise HTTPException(400, "Statements can't be filtered. Fetch them all.", _VERSION)
     response.headers.update(_VERSION)
-    rest = [person for person in people.everyone(ctx.store) if person.key > after]
-    page = rest[:_STUDENTS_ON_A_PAGE]
-    more = f"{ctx.request.url.path}?after={page[-1].key}" if len(rest) > len(page) else ""
-    return {"statements": list(exporting.statements(ctx.store, page)), "more": more}
+    batch = exporting.batch(ctx.store, after)
+    more = "" if batch.cursor is None else f"{ctx.request.url.path}?after={batch.cursor}"
+    return {"statements": batch.statements, "more": more}
 
 
 def _receive(store: Store, sent: list[Json]) -> list[str]:

@@ -1,11 +1,12 @@
 """Fit the student model again when enough answers have been recorded one at a time."""
 
+from collections.abc import Callable
 from typing import Any
 
 from reread import jobs
 from reread.course.derive.rebuild import refit
 from reread.jobs.worker import JobContext
-from reread.store import Store, codec, teachers, work
+from reread.store import Database, Store, codec, teachers, work
 
 KIND = "refit"
 
@@ -44,3 +45,23 @@ def _is_due(store: Store) -> bool:
     return new >= LEAST_NEW and (
         new >= GROWTH * fitted.answers or codec.now() - fitted.time > _HOUR
     )
+
+
+class RefitScheduler:
+    """Starts refits for a server. A course is watched from its next answer until no fit is due."""
+
+    def __init__(self, database: Database, store_of: Callable[[int], Store]) -> None:
+        self._database = database
+        self._store_of = store_of
+        self._last_seen = work.last_answer(database)
+        self._watched: set[int] = set()
+
+    def poll(self) -> None:
+        """Look for new answers, and start the refits that are due."""
+        last = work.last_answer(self._database)
+        self._watched.update(work.recorded_after(self._database, self._last_seen))
+        self._last_seen = last
+        for course in list(self._watched):
+            self._watched.remove(course)
+            if start_if_due(self._store_of(course)):
+                self._watched.add(course)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reread.course.advice.reading import advise, material, translator_for
 from reread.course.mastery.standing import gap_rows, learners
+from reread.course.roster.lookup import name_order
 from reread.course.trials.arms import blinded
 from reread.recommend import Occasion, Suggestion
 from reread.reports.folder import Heading, check_folder, write_report
@@ -16,7 +17,6 @@ from reread.reports.overview import Overview
 from reread.reports.rows import StudentRows
 from reread.store import Store, people
 from reread.students import ItemStatistics, item_statistics
-from reread.text.sorting import natural_key
 
 
 def report(
@@ -75,11 +75,6 @@ def overview(
     )
     set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
     return heading, Overview(course, students, items, set_aside)
-
-
-def name_order(person: people.Person) -> list[str | int]:
-    """Return the key that sorts students by name, with s2 before s10."""
-    return natural_key(people.folded(person.label))
 
 
 def _rounded(items: Sequence[ItemStatistics]) -> list[ItemStatistics]:

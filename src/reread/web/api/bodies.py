@@ -8,9 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from reread import limits
 from reread.content import AnswerKind
 from reread.course.answers.recording import LONGEST_NAME, LONGEST_RESPONSE
+from reread.course.types import Action, CorrectionKind
 from reread.formats.markup.tex import tidy
-from reread.store.codec import storable
-from reread.store.parts import Action, CorrectionKind
+from reread.text.characters import storable
 
 MOST_ITEMS = 5_000
 

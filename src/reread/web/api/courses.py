@@ -2,8 +2,8 @@
 
 from fastapi import HTTPException
 
-from reread.course import Course
-from reread.store import Store, course_keys
+from reread.course.hosting import NameTakenError
+from reread.course.types import Store
 from reread.web.api import bodies, replies
 from reread.web.api.routing import new_router
 from reread.web.guards import CourseTeacher, Teacher
@@ -22,12 +22,12 @@ def list_courses(ctx: Teacher) -> list[replies.Course]:
 def create_course(ctx: Teacher, given: bodies.NewCourse) -> replies.CourseDetail:
     """An empty course, for the token's teacher. Each course on a server has its own name."""
     assert ctx.account
-    if ctx.account.secret.course is not None:
+    if not ctx.account.opens_every_course:
         raise HTTPException(403, "This token opens one course. Use a token for all of yours.")
-    if given.name in course_keys(ctx.database):
-        raise HTTPException(409, f"There is a course named {given.name!r}. Choose another name.")
-    store = Course.create(ctx.database, **given.model_dump()).store
-    ctx.adopt(store)
+    try:
+        store = ctx.site.courses.create(ctx.teacher, **given.model_dump())
+    except NameTakenError as error:
+        raise HTTPException(409, str(error)) from None
     return _detail(store)
 
 

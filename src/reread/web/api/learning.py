@@ -8,17 +8,18 @@ from fastapi import HTTPException, Query, Response
 
 from reread.course.advice import libraries
 from reread.course.advice import reading as advice
+from reread.course.advice.feedback import rate_advice
 from reread.course.answers import recording
 from reread.course.answers.recording import KeyReusedError, ReadingEvent, Try
 from reread.course.mastery import standing as progress
+from reread.course.roster.lookup import student_by_id
 from reread.course.trials.arms import personalised
 from reread.errors import InputError
 from reread.recommend import MOST
-from reread.store import advice_log
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Language, Many, Top
 from reread.web.api.replies import Recommendation
-from reread.web.api.routing import new_router, student_in
+from reread.web.api.routing import new_router
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
 
@@ -86,7 +87,7 @@ def recommend(
     Each list is logged as shown, and follows the student's arm during a trial.
     """
     if student:
-        student = student_in(ctx.store, student).id
+        student = student_by_id(ctx.store, student).id
     elif not (missed or section):
         raise InputError("Give a student, a missed question or a section.")
     items = advice.recommend(
@@ -102,7 +103,7 @@ def list_gaps(ctx: CourseTeacher, student: Id, topic: Id | None = None) -> list[
 
     It is empty while they are in a trial's arm that gets no personal advice.
     """
-    person = student_in(ctx.store, student)
+    person = student_by_id(ctx.store, student)
     rows = progress.gaps(ctx.store, student=person.id, topic=topic)
     shown = rows if personalised(ctx.store, person) else []
     return [replies.Gap.model_validate(row) for row in shown]
@@ -111,8 +112,8 @@ def list_gaps(ctx: CourseTeacher, student: Id, topic: Id | None = None) -> list[
 @router.post("/feedback", status_code=204)
 def give_feedback(ctx: CourseTeacher, given: bodies.Feedback) -> None:
     """Say whether a list of advice helped."""
-    person = student_in(ctx.store, given.student)
-    advice_log.feedback(ctx.store, person, given.advice, given.helpful)
+    person = student_by_id(ctx.store, given.student)
+    rate_advice(ctx.store, person, given.advice, given.helpful)
 
 
 @router.get("/outside")

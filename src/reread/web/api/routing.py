@@ -8,7 +8,6 @@ from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
-from reread.store import Store, people
 from reread.web.api.bodies import Id
 from reread.web.guards import course_teacher, teacher
 
@@ -65,9 +64,3 @@ def require(known: Collection[str], names: Sequence[str], what: str) -> Sequence
         if name not in known:
             raise HTTPException(404, f"The course has no {what} {name!r}.")
     return names
-
-
-def student_in(store: Store, name: str) -> people.Person:
-    if person := people.find(store, name):
-        return person
-    raise HTTPException(404, f"The course has no student {name!r}.")

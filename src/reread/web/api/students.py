@@ -7,11 +7,11 @@ from fastapi import Query
 from reread.content import Student
 from reread.course.exports import export
 from reread.course.roster import classroom
-from reread.store import people
+from reread.course.roster.lookup import student_by_id, students_by_id
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Many
 from reread.web.api.replies import Changes, Page
-from reread.web.api.routing import Window, new_router, student_in
+from reread.web.api.routing import Window, new_router
 from reread.web.guards import CourseTeacher
 
 router = new_router("students")
@@ -21,8 +21,7 @@ StudentId = Annotated[Id, Query(alias="id")]
 
 @router.get("/students")
 def list_students(ctx: CourseTeacher, window: Window) -> Page[replies.Student]:
-    known = {name: student_in(ctx.store, name) for name in window.id}
-    found, total = window.of(known or {p.id: p for p in people.everyone(ctx.store)}, "student")
+    found, total = window.of(students_by_id(ctx.store, window.id), "student")
     return Page(items=[replies.Student.model_validate(person) for person in found], total=total)
 
 
@@ -36,12 +35,12 @@ def put_students(ctx: CourseTeacher, students: Many[bodies.NewStudent]) -> Chang
 @router.get("/students/record")
 def export_student(ctx: CourseTeacher, name: StudentId) -> dict[str, list[dict[str, Any]]]:
     """All that is stored about one student, as the tables that `reread export` writes."""
-    record = export.student_record(ctx.store, student_in(ctx.store, name).id)
+    record = export.student_record(ctx.store, student_by_id(ctx.store, name).id)
     return {table: [dict(row) for row in rows] for table, rows in record.items()}
 
 
 @router.delete("/students")
 def erase_student(ctx: CourseTeacher, name: StudentId) -> Changes:
     """Delete a student with all their work, for good."""
-    person = student_in(ctx.store, name)
+    person = student_by_id(ctx.store, name)
     return Changes.of(classroom.erase_person(ctx.store, person))

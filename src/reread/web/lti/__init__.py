@@ -14,7 +14,9 @@ from reread.web.lti import launching, settings
 async def _sending(app: FastAPI) -> AsyncIterator[None]:
     """Each server process works on the queue of scores for as long as it runs."""
     site, stop = app.state.site, Event()
-    Thread(target=scores.keep_sending, args=(site.database, site.store, stop), daemon=True).start()
+    Thread(
+        target=scores.keep_sending, args=(site.database, site.courses.store, stop), daemon=True
+    ).start()
     yield
     stop.set()
 

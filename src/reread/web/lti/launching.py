@@ -9,11 +9,9 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from reread.errors import InputError
 from reread.lms import launches, login, registration, scores
-from reread.lms.calls import LmsError, origin, own_key
+from reread.lms.calls import origin, own_key
 from reread.lms.claims import Launch
-from reread.messages import Message
-from reread.store import lms
-from reread.store.lms import Platform
+from reread.lms.launches import Platform
 from reread.web.context import RequestContext
 from reread.web.guards import Anyone
 
@@ -48,8 +46,8 @@ def _page(
     return response
 
 
-def _shown_in_the_frame(route: Callable[..., Response]) -> Callable[..., Response]:
-    """The usual error page may not be framed, so the LMS would show nothing at all."""
+def _with_framed_errors(route: Callable[..., Response]) -> Callable[..., Response]:
+    """Show a route's errors on a page that may be framed, unlike the usual error page."""
 
     @wraps(route)
     def guarded(ctx: RequestContext, **values: Any) -> Response:
@@ -67,7 +65,7 @@ def keys(ctx: FromLms) -> dict[str, Any]:
 
 
 @router.get("/register/{ticket}")
-@_shown_in_the_frame
+@_with_framed_errors
 def register(
     ctx: FromLms, ticket: str, openid_configuration: str = "", registration_token: str = ""
 ) -> Response:
@@ -78,17 +76,21 @@ def register(
 
 
 @router.api_route("/login", methods=["GET", "POST"])
-@_shown_in_the_frame
+@_with_framed_errors
 def begin(ctx: FromLms, asked: Annotated[dict[str, str], Depends(_parameters)]) -> Response:
     begun = login.begin(ctx.database, asked, ctx.origin)
     return _page(
-        ctx, "login", login=begun, asked=asked, lms=origin(begun.platform.login_url),
+        ctx,
+        "login",
+        login=begun,
+        asked=asked,
+        lms=origin(begun.platform.login_url),
         storage=asked.get("lti_storage_target", ""),
-    )  # fmt: skip
+    )
 
 
 @router.post("/launch")
-@_shown_in_the_frame
+@_with_framed_errors
 def launch(
     ctx: FromLms,
     state: Field = "",
@@ -97,26 +99,25 @@ def launch(
     error_description: Field = "",
 ) -> Response:
     """The page fetches the login's proof from where the browser kept it, and posts it on."""
-    begun = lms.peek(ctx.database, "login", state)
-    platform = login.platform_of(ctx.database, begun)
-    if error:
-        raise LmsError(
-            Message("The LMS refused the login: {cause}", cause=error_description or error)
-        )
+    begun = login.pending(ctx.database, state, error and (error_description or error))
     return _page(
-        ctx, "launch", state=state, token=id_token, lms=origin(platform.login_url),
-        storage=begun["storage"],
-    )  # fmt: skip
+        ctx,
+        "launch",
+        state=state,
+        token=id_token,
+        lms=origin(begun.platform.login_url),
+        storage=begun.storage,
+    )
 
 
 @router.post("/enter")
-@_shown_in_the_frame
+@_with_framed_errors
 def enter(ctx: Anyone, state: Field = "", proof: Field = "", id_token: Field = "") -> Response:
     return _open(ctx, *login.finish(ctx.database, state, proof, id_token))
 
 
 @router.post("/connect")
-@_shown_in_the_frame
+@_with_framed_errors
 def connect(ctx: Anyone, ticket: Field = "", code: Field = "") -> Response:
     platform, held = launches.resume(ctx.database, ticket)
     connected = launches.connect(ctx.database, platform, held, code)
@@ -124,13 +125,13 @@ def connect(ctx: Anyone, ticket: Field = "", code: Field = "") -> Response:
 
 
 @router.post("/choose")
-@_shown_in_the_frame
+@_with_framed_errors
 def choose(ctx: Anyone, ticket: Field = "", section: Field = "", graded: Field = "") -> Response:
     platform, held = launches.resume(ctx.database, ticket)
     context = launches.find_context(ctx.database, platform, held)
     if context is None or held.linking is None:
         return _open(ctx, platform, held)
-    store = ctx.site.store(context.course)
+    store = ctx.site.courses.store(context.course)
     try:
         token = launches.deep_link(store, platform, held, section, bool(graded), ctx.origin)
     except InputError as error:
@@ -148,15 +149,22 @@ def _open(
 ) -> Response:
     context = launches.find_context(ctx.database, platform, held)
     if context and not held.is_choosing:
-        entry = launches.enter(ctx.site.store(context.course), platform, context, held)
-        section = entry.section and f"/sections/{quote(entry.section)}"
-        return ctx.redirect(f"/-/{entry.session}/courses/{context.course}{section}")
+        landing = launches.enter(ctx.site.courses.store(context.course), platform, context, held)
+        section = landing.section and f"/sections/{quote(landing.section)}"
+        return ctx.redirect(f"/-/{landing.session}/courses/{context.course}{section}")
     ticket, parents = launches.hold(ctx.database, platform, held), held.parents(platform)
     if context is None:
         return _page(ctx, "connect", 200, parents, ticket=ticket, launch=held, wrong=wrong_code)
-    snapshot = ctx.site.store(context.course).snapshot()
+    snapshot = ctx.site.courses.store(context.course).snapshot()
     sections = [(s, len(scores.questions(snapshot, s.id))) for s in snapshot.sections.values()]
     return _page(
-        ctx, "choose", 200, parents, ticket=ticket, launch=held, name=snapshot.name,
-        sections=sections, problem=problem,
-    )  # fmt: skip
+        ctx,
+        "choose",
+        200,
+        parents,
+        ticket=ticket,
+        launch=held,
+        name=snapshot.name,
+        sections=sections,
+        problem=problem,
+    )

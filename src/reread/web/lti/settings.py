@@ -4,9 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, HTTPException, Response
 
-from reread.lms import launches, registration, roster, scores
-from reread.store import lms, lms_scores
-from reread.store.lms import Context, Platform
+from reread.lms import connections, launches, registration, roster
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
 
@@ -16,15 +14,14 @@ Field = Annotated[str, Form()]
 
 
 def _page(ctx: RequestContext, **news: Any) -> Response:
-    rows = scores.report(ctx.store)
-    contexts = lms.find_contexts(ctx.database, course=ctx.course)
+    connected = connections.of_course(ctx.store)
     return ctx.page(
         "lti_settings.html",
         here=_here(ctx),
-        platforms={platform.key: platform for platform in lms.find_platforms(ctx.database)},
-        contexts=contexts,
-        scores=rows,
-        failed=[row for row in rows if row["status"] == "failed"],
+        platforms=connected.platforms,
+        contexts=connected.contexts,
+        scores=connected.scores,
+        failed=connected.failed,
         news=news,
     )
 
@@ -40,12 +37,14 @@ def page(ctx: CourseTeacher) -> Response:
 
 @router.post("/invitations")
 def invite(ctx: CourseTeacher) -> Response:
-    return _page(ctx, address=registration.invite(ctx.database, _direct(ctx), ctx.origin))
+    return _page(
+        ctx, address=registration.invite(ctx.database, _signed_in_directly(ctx), ctx.origin)
+    )
 
 
 @router.post("/codes")
 def new_code(ctx: CourseTeacher) -> Response:
-    _direct(ctx)
+    _signed_in_directly(ctx)
     return _page(ctx, code=launches.new_code(ctx.store))
 
 
@@ -60,7 +59,7 @@ def add_platform(
     deployments: Field = "",
 ) -> Response:
     typed = (issuer, client_id, login_url, token_url, keys_url, deployments)
-    registration.add(ctx.database, registration.typed_in(_direct(ctx), *typed))
+    registration.add(ctx.database, registration.typed_in(_signed_in_directly(ctx), *typed))
     return ctx.redirect(_here(ctx))
 
 
@@ -68,50 +67,39 @@ def add_platform(
 def change_platform(
     ctx: CourseTeacher, key: int, deployments: Field = "", sites: Field = ""
 ) -> Response:
-    registration.change(ctx.database, _platform(ctx, key), deployments, sites)
+    platform = connections.own_platform(ctx.database, _signed_in_directly(ctx), key)
+    registration.change(ctx.database, platform, deployments, sites)
     return ctx.redirect(_here(ctx))
 
 
 @router.post("/platforms/{key}/remove")
 def remove_platform(ctx: CourseTeacher, key: int) -> Response:
-    registration.remove(ctx.database, _platform(ctx, key))
+    platform = connections.own_platform(ctx.database, _signed_in_directly(ctx), key)
+    registration.remove(ctx.database, platform)
     return ctx.redirect(_here(ctx))
 
 
 @router.post("/contexts/{key}/roster")
 def fetch_roster(ctx: CourseTeacher, key: int) -> Response:
-    return _page(ctx, roster=roster.fetch(ctx.store, _context(ctx, key)))
+    context = connections.connected_context(ctx.store, key)
+    return _page(ctx, roster=roster.fetch(ctx.store, context))
 
 
 @router.post("/contexts/{key}/remove")
 def disconnect(ctx: CourseTeacher, key: int) -> Response:
-    _direct(ctx)
-    lms.disconnect(ctx.database, _context(ctx, key))
+    _signed_in_directly(ctx)
+    connections.disconnect(ctx.store, key)
     return ctx.redirect(_here(ctx))
 
 
 @router.post("/scores")
 def send_again(ctx: CourseTeacher) -> Response:
-    lms_scores.hurry(ctx.store)
+    connections.retry_scores(ctx.store)
     return _page(ctx, hurried=True)
 
 
-def _direct(ctx: RequestContext) -> int:
-    """A teacher who came by an LMS can't let in another, and so outlast their own."""
+def _signed_in_directly(ctx: RequestContext) -> int:
+    """Refuse a teacher who came by an LMS: by adding another, they could outlast their access."""
     if ctx.root:
         raise HTTPException(403)
     return ctx.teacher
-
-
-def _platform(ctx: RequestContext, key: int) -> Platform:
-    for platform in lms.find_platforms(ctx.database, teacher=_direct(ctx)):
-        if platform.key == key:
-            return platform
-    raise HTTPException(404)
-
-
-def _context(ctx: RequestContext, key: int) -> Context:
-    for context in lms.find_contexts(ctx.database, course=ctx.course):
-        if context.key == key:
-            return context
-    raise HTTPException(404)

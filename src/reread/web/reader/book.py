@@ -1,6 +1,5 @@
 """The book: its contents, sections, pictures and search, and the time spent reading it."""
 
-from html import unescape
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Query, Response
@@ -56,17 +55,8 @@ def search_page(ctx: CourseMember, q: Annotated[str, Query(max_length=500)] = ""
 
 @router.get("/pictures/{part}/{name:path}")
 def picture(ctx: CourseMember, part: int, name: str) -> Response:
-    """Only one that this section or question shows."""
-    view = ReaderView(ctx)
-    owner = view.part(part, "section", "exercise")
-    if owner.kind == "section":
-        html = [passage.html for passage in view.course.sections[owner.id].passages]
-    else:
-        exercise = view.course.exercises[owner.id]
-        html = [h for e in (exercise, *exercise.parts) for h in (e.html, *e.choices_html)]
-    shown = f' src="{name}"' in unescape("".join(html))
-    data = ctx.store.image(name, **{owner.kind: owner.id}) if shown else None
-    if not (found := data and for_screens(data)):
+    """A picture that this section or question shows."""
+    if not (found := for_screens(ReaderView(ctx).picture(part, name))):
         raise HTTPException(404)
     response = cacheable(ctx.request, *found)
     response.headers["content-security-policy"] = "sandbox; default-src 'none'"  # for an SVG

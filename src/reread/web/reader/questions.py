@@ -21,7 +21,7 @@ async def _form(request: Request) -> FormData:
 @router.get("/questions/{question}")
 def question_page(ctx: CourseMember, question: int) -> Response:
     view = ReaderView(ctx)
-    exercise = view.course.exercises[view.part(question, "exercise").id]
+    exercise = view.question(question)
     return view.page("question", exercise=exercise, marked=None, problem="")
 
 
@@ -34,7 +34,7 @@ def answer(
     own_score: Annotated[float | None, Form(ge=0, le=1)] = None,
 ) -> Response:
     view, _ = ReaderView(ctx), ctx.translator
-    exercise = view.course.exercises[view.part(question, "exercise").id]
+    exercise = view.question(question)
     sent = [list(map(str, form.getlist(f"part{n}"))) for n in range(len(fields.parts(exercise)))]
     response = fields.response(exercise, sent, _)
     if practice.is_blank(response):

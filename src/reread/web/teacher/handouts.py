@@ -11,26 +11,18 @@ from reread import accounts
 from reread.course import tasks
 from reread.course.exports import export
 from reread.course.exports.report import overview
+from reread.course.roster.lookup import class_list, student_by_id
+from reread.course.types import Person
 from reread.limits import Limit
 from reread.messages import Message
 from reread.reports.folder import TABLES, Heading, tables
 from reread.reports.overview import Overview
 from reread.reports.pages import render
 from reread.reports.sheets import Sheet
-from reread.store.people import Person
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
-from reread.web.teacher.shared import (
-    MOST_AT_ONCE,
-    Text,
-    class_list,
-    download,
-    or_404,
-    person_by_id,
-    render_page,
-)
-from reread.web.teacher.students import without_a_code
+from reread.web.teacher.shared import MOST_AT_ONCE, Text, download, or_404, render_page
 
 router = APIRouter(prefix="/teach/{course}")
 
@@ -42,7 +34,7 @@ _SHEET_POLICY = (
 
 @router.get("/handouts")
 def handouts(ctx: CourseTeacher, group: str = "") -> Response:
-    snapshot, listed = ctx.store.snapshot(), class_list(ctx, group)
+    snapshot, listed = ctx.store.snapshot(), class_list(ctx.store, group)
     files = {name: snapshot.origins[part.key].file for name, part in snapshot.live("bank").items()}
     return render_page(
         ctx,
@@ -51,7 +43,7 @@ def handouts(ctx: CourseTeacher, group: str = "") -> Response:
         tables=TABLES,
         is_local=_is_local(ctx.origin),
         few=len(listed.persons) <= MOST_AT_ONCE,
-        uncoded=without_a_code(ctx, listed.persons),
+        uncoded=accounts.without_a_code(ctx.store, listed.persons),
         banks=[name for name, file in files.items() if _takes_notes(file)],
     )
 
@@ -59,7 +51,7 @@ def handouts(ctx: CourseTeacher, group: str = "") -> Response:
 @router.get("/sheets")
 def sheets(ctx: CourseTeacher, group: str = "", student: str = "") -> Response:
     """The report's own page, in the book's language."""
-    persons = [person_by_id(ctx, student)] if student else _few(ctx, group)
+    persons = [student_by_id(ctx.store, student)] if student else _few(ctx, group)
     return printed(ctx, *overview(ctx.store, persons, group), together=not student)
 
 
@@ -86,8 +78,10 @@ def cards(
     """Codes are stored as hashes, so each printing makes new ones."""
     import segno
 
-    persons = [person_by_id(ctx, student)] if student else class_list(ctx, group).persons
-    persons = persons if student or everyone else without_a_code(ctx, persons)
+    persons = (
+        [student_by_id(ctx.store, student)] if student else class_list(ctx.store, group).persons
+    )
+    persons = persons if student or everyone else accounts.without_a_code(ctx.store, persons)
     codes = accounts.new_codes(ctx.store, persons)
     made = [
         (person, code, segno.make_qr(f"{ctx.origin}/sign-in#{code}").svg_data_uri(light="#fff"))
@@ -123,7 +117,7 @@ def whole_report(ctx: CourseTeacher, group: Text = "") -> Response:
 
 
 def _few(ctx: RequestContext, group: str) -> list[Person]:
-    persons = class_list(ctx, group).persons
+    persons = class_list(ctx.store, group).persons
     _AT_ONCE.check(len(persons), group or Message("The course"))
     return persons
 

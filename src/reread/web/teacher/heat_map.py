@@ -8,26 +8,19 @@ from fastapi import APIRouter, Response
 from reread.course.content import review
 from reread.course.exports.report import overview
 from reread.course.mastery.standing import topic_labels
+from reread.course.roster.lookup import class_list, student_by_id
+from reread.lms import scores
 from reread.reports.embedding import brief
 from reread.reports.folder import rules
-from reread.store import lms_scores
 from reread.web.guards import CourseTeacher
-from reread.web.teacher.shared import (
-    MOST_AT_ONCE,
-    address,
-    class_list,
-    or_404,
-    paginate,
-    person_by_id,
-    render_page,
-)
+from reread.web.teacher.shared import MOST_AT_ONCE, address, or_404, paginate, render_page
 
 router = APIRouter(prefix="/teach/{course}")
 
 
 @router.get("")
 def class_page(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
-    students = class_list(ctx, group)
+    students = class_list(ctx.store, group)
     some = paginate(students.persons, page, MOST_AT_ONCE)
     heading, view = overview(ctx.store, some.items, group, advised=False)
     return render_page(
@@ -40,8 +33,8 @@ def class_page(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
         rules=rules(heading),
         brief=brief,
         drill=True,
-        address=partial(_behind, address(ctx, "answers"), group, some.number),
-        unsent=sum(row.failures > 0 for row in lms_scores.listed(ctx.store)),
+        address=partial(_answers_address, address(ctx, "answers"), group, some.number),
+        unsent=scores.count_failed(ctx.store),
         doubtful=len(review.doubtful(ctx.store.snapshot())),
     )
 
@@ -51,8 +44,10 @@ def answers(
     ctx: CourseTeacher, student: str = "", topic: str = "", group: str = "", page: int = 1
 ) -> Response:
     """One student on every topic or on one, or the class on one topic."""
-    person = person_by_id(ctx, student) if student else None
-    some = paginate([person] if person else class_list(ctx, group).persons, page, MOST_AT_ONCE)
+    person = student_by_id(ctx.store, student) if student else None
+    some = paginate(
+        [person] if person else class_list(ctx.store, group).persons, page, MOST_AT_ONCE
+    )
     _, view = overview(ctx.store, some.items, advised=False)
     label = or_404(ctx.store.snapshot().derived(topic_labels).get(topic)) if topic else ""
     shown = [topic] if topic else [summary.topic for summary in view.tested if person]
@@ -70,6 +65,6 @@ def answers(
     )
 
 
-def _behind(path: str, group: str, page: int, student: str, topic: str = "") -> str:
+def _answers_address(path: str, group: str, page: int, student: str, topic: str = "") -> str:
     whose = {"student": student} if student else {"group": group, "page": page}
     return f"{path}?{urlencode({**whose, 'topic': topic})}"

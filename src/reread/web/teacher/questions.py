@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from reread.course.content import corrections, review
+from reread.course.types import Snapshot
 from reread.course.views.curriculum import curriculum
 from reread.reports.embedding import brief, embedded
 from reread.reports.feedback import Places
 from reread.reports.review import Candidate, question_row
-from reread.store import Snapshot
 from reread.web.guards import CourseTeacher
 from reread.web.teacher.shared import Text, address, or_404, paginate, render_page, saved
 

@@ -6,9 +6,6 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Form, HTTPException, Response
 
-from reread.course.exports.report import name_order
-from reread.store import people
-from reread.store.people import Person
 from reread.web.context import RequestContext
 
 T = TypeVar("T")
@@ -28,12 +25,13 @@ def address(ctx: RequestContext, page: str = "", /, **query: object) -> str:
 
 
 def saved(ctx: RequestContext, page: str, /, **query: object) -> Response:
+    """Redirect to one of the course's pages, which then says that a change was saved."""
     return ctx.redirect(address(ctx, page, saved=1, **query))
 
 
 def opens_every_course(ctx: RequestContext) -> bool:
-    """A teacher who came from an LMS has one course, and no say over the server."""
-    return ctx.account is not None and ctx.account.secret.course is None
+    """Whether the teacher may manage the server. One who came from an LMS has one course."""
+    return ctx.account is not None and ctx.account.opens_every_course
 
 
 def require_every_course(ctx: RequestContext) -> None:
@@ -47,26 +45,9 @@ def or_404(item: T | None) -> T:
     return item
 
 
-def person_by_id(ctx: RequestContext, student: str) -> Person:
-    return or_404(people.find(ctx.store, student))
-
-
-class ClassList(NamedTuple):
-    """The students of one class or of all, and the classes that there are."""
-
-    persons: list[Person]
-    group: str
-    groups: list[str]
-
-
-def class_list(ctx: RequestContext, group: str) -> ClassList:
-    everyone = people.everyone(ctx.store)
-    groups = sorted({name for person in everyone for name in person.groups})
-    persons = [person for person in everyone if not group or group in person.groups]
-    return ClassList(sorted(persons, key=name_order), group, groups)
-
-
 class Pagination(NamedTuple, Generic[T]):
+    """The items on page `number` of `last`, out of `total` items."""
+
     items: Sequence[T]
     number: int
     last: int

@@ -8,75 +8,60 @@ from reread import accounts
 from reread.course import tasks
 from reread.course.exports import export
 from reread.course.roster import classroom
+from reread.course.roster.lookup import class_list, student_by_id
 from reread.errors import InputError
 from reread.formats.io.saving import json_text
 from reread.messages import Message
-from reread.store import secrets
-from reread.store.people import Person
-from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
-from reread.web.teacher.shared import (
-    Text,
-    class_list,
-    download,
-    paginate,
-    person_by_id,
-    render_page,
-    saved,
-)
+from reread.web.teacher.shared import Text, download, paginate, render_page, saved
 
 router = APIRouter(prefix="/teach/{course}")
 
 
-def without_a_code(ctx: RequestContext, persons: list[Person]) -> list[Person]:
-    held = {s.student for s in secrets.listed(ctx.database, kind="code", course=ctx.course)}
-    return [person for person in persons if held.isdisjoint(person.keys)]
-
-
 @router.get("/students")
 def students(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
-    listed = class_list(ctx, group)
+    listed = class_list(ctx.store, group)
     return render_page(
         ctx,
         "students",
         class_list=listed,
         proposals=classroom.proposed_merges(ctx.store)[:50],
         rows=paginate(listed.persons, page),
-        uncoded=without_a_code(ctx, listed.persons),
+        uncoded=accounts.without_a_code(ctx.store, listed.persons),
     )
 
 
 @router.get("/student")
 def student_page(ctx: CourseTeacher, student: str) -> Response:
-    person = person_by_id(ctx, student)
-    others = [other for other in class_list(ctx, "").persons if other != person]
-    has_code = not without_a_code(ctx, [person])
+    person = student_by_id(ctx.store, student)
+    others = [other for other in class_list(ctx.store, "").persons if other != person]
+    has_code = not accounts.without_a_code(ctx.store, [person])
     return render_page(ctx, "student", person=person, others=others, has_code=has_code)
 
 
 @router.get("/student/record")
 def record(ctx: CourseTeacher, student: str) -> Response:
-    person = person_by_id(ctx, student)
+    person = student_by_id(ctx.store, student)
     return download(json_text(export.student_record(ctx.store, person.id)), f"{person.id}.json")
 
 
 @router.post("/student/classes")
 def move(ctx: CourseTeacher, student: Text, groups: Text = "") -> Response:
     names = [name.strip() for name in groups.split(",") if name.strip()]
-    classroom.move_student(ctx.store, person_by_id(ctx, student).id, names)
+    classroom.move_student(ctx.store, student_by_id(ctx.store, student).id, names)
     return saved(ctx, "student", student=student)
 
 
 @router.post("/student/revoke")
 def revoke(ctx: CourseTeacher, student: Text) -> Response:
-    accounts.revoke_student(ctx.store, person_by_id(ctx, student))
+    accounts.revoke_student(ctx.store, student_by_id(ctx.store, student))
     return saved(ctx, "student", student=student)
 
 
 @router.post("/student/merge")
 def merge(ctx: CourseTeacher, student: Text, other: Text) -> Response:
-    pair = [person_by_id(ctx, name).id for name in (student, other)]
+    pair = [student_by_id(ctx.store, name).id for name in (student, other)]
     return waiting.run(ctx, "students", tasks.merge, students=pair)
 
 
@@ -87,7 +72,7 @@ def split(ctx: CourseTeacher, member: Text) -> Response:
 
 @router.post("/student/erase")
 def erase(ctx: CourseTeacher, student: Text, sure: Annotated[bool, Form()] = False) -> Response:
-    person = person_by_id(ctx, student)
+    person = student_by_id(ctx.store, student)
     if not sure:
         raise InputError(Message("Tick the box to say that you are sure."))
     return waiting.run(ctx, "students", tasks.erase, student=person.id)

@@ -2,12 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, HTTPException, Response
+from fastapi import APIRouter, Form, Response
 
-from reread.course.trials import outcomes
+from reread.course.trials import outcomes, summary
 from reread.formats.lists.survey import Reply
-from reread.store import trials
-from reread.web.context import RequestContext
 from reread.web.guards import CourseStudent
 
 router = APIRouter(prefix="/courses/{course}/survey")
@@ -15,8 +13,7 @@ router = APIRouter(prefix="/courses/{course}/survey")
 
 @router.get("")
 def survey_page(ctx: CourseStudent) -> Response:
-    member = trials.members(ctx.store, _trial(ctx), [ctx.student])[ctx.student]
-    reply = outcomes.reply_of(member)
+    reply = summary.own_reply(ctx.store, ctx.student)
     return ctx.page("trial_survey.html", reply=reply, longest=outcomes.LONGEST_COMMENT)
 
 
@@ -28,11 +25,5 @@ def answer_survey(
     comment: Annotated[str, Form()] = "",
 ) -> Response:
     reply = Reply(useful, read, comment.replace("\r\n", "\n").strip())
-    outcomes.add_survey(ctx.store, _trial(ctx).name, {ctx.student: reply})
+    summary.answer_survey(ctx.store, ctx.student, reply)
     return ctx.redirect(f"{ctx.base}/survey")
-
-
-def _trial(ctx: RequestContext) -> trials.Trial:
-    if (trial := outcomes.open_survey(ctx.store, ctx.student)) is None:
-        raise HTTPException(404)
-    return trial

@@ -1,0 +1,103 @@
+"""A course as one reader sees it: their work, their advice and the parts that they may open."""
+
+from functools import cached_property
+from html import unescape
+from itertools import accumulate
+from typing import NamedTuple
+
+from reread.content import Exercise
+from reread.course.advice.practice import Practice
+from reread.course.advice.reading import advise
+from reread.course.mastery.standing import gap_rows, learners
+from reread.course.trials.arms import personalised
+from reread.errors import NotFoundError
+from reread.messages import Message, Translator
+from reread.recommend import Learner, Occasion, Suggestion
+from reread.reports.rows import GapRow
+from reread.stats import sigmoid
+from reread.store import Store
+from reread.store.parts import Part, PartKind
+from reread.store.people import Person
+
+_NOT_FOUND = Message("There is nothing at this address.")
+
+
+class ExplainedGap(NamedTuple):
+    """A gap, with the mastery that is left after each term of the student model."""
+
+    row: GapRow
+    steps: dict[str, float]
+
+
+class Reader:
+    """A student in their course, or with no `person` a teacher who looks at it.
+
+    The student's work is read once, when it is first needed. Make a new reader after an answer.
+    """
+
+    def __init__(self, store: Store, person: Person | None, translate: Translator) -> None:
+        self.store = store
+        self.person = person
+        self.course = store.snapshot()
+        self._translate = translate
+
+    @cached_property
+    def learner(self) -> Learner | None:
+        if self.person is None:
+            return None
+        return learners(self.store, self.course, [self.person])[self.person]
+
+    @cached_property
+    def practice(self) -> Practice:
+        return Practice(self.course, self.person, self.learner.answers if self.learner else ())
+
+    @cached_property
+    def tells_gaps(self) -> bool:
+        """Whether the student may see their gaps, which a trial's arm can forbid."""
+        return self.person is not None and personalised(self.store, self.person)
+
+    def advice(self, occasion: Occasion) -> list[Suggestion]:
+        """Give the advice for an occasion, and log it as shown."""
+        audience = {self.person: self.learner} if self.person and self.learner else None
+        return advise(self.store, self.course, audience, occasion, self._translate)[self.person]
+
+    def gaps(self) -> list[ExplainedGap]:
+        """List the student's gaps. A topic is left out where one below it is a gap too."""
+        if not (self.person and self.learner and self.tells_gaps):
+            return []
+        rows = gap_rows(self.course, {self.person: self.learner})
+        gaps = [row for row in rows if row.status == "gap"]
+        parents = {row.parent for row in gaps}
+        return [ExplainedGap(row, _steps(row)) for row in gaps if row.topic not in parents]
+
+    def question(self, key: int) -> Exercise:
+        """Find a question by its key, if this reader may see it."""
+        return self.course.exercises[self._part(key, "exercise").id]
+
+    def picture(self, part: int, name: str) -> bytes:
+        """Read a picture, if the section or question with the key `part` shows it."""
+        owner = self._part(part, "section", "exercise")
+        if owner.kind == "section":
+            html = [passage.html for passage in self.course.sections[owner.id].passages]
+        else:
+            exercise = self.course.exercises[owner.id]
+            html = [h for e in (exercise, *exercise.parts) for h in (e.html, *e.choices_html)]
+        is_shown = f' src="{name}"' in unescape("".join(html))
+        data = self.store.image(name, **{owner.kind: owner.id}) if is_shown else None
+        if not data:
+            raise NotFoundError(_NOT_FOUND)
+        return data
+
+    def _part(self, key: int, *kinds: PartKind) -> Part:
+        """Find a part. A question that they may not see is as absent as one that doesn't exist."""
+        part = self.course.parts.get(key)
+        if part is None or part.removed or part.kind not in kinds:
+            raise NotFoundError(_NOT_FOUND)
+        if part.kind == "exercise" and not self.practice.may_see(part.id):
+            raise NotFoundError(_NOT_FOUND)
+        return part
+
+
+def _steps(row: GapRow) -> dict[str, float]:
+    logits = accumulate(row.terms.values())
+    return dict(zip(row.terms, map(sigmoid, logits), strict=True))
