@@ -65,7 +65,12 @@ class Client:
 
     def __init__(self, *, contact: str = "", pause: float = 0, tries: int = 3) -> None:
         if not (contact.isascii() and contact.isprintable()):
-            raise InputError(f"{contact!r} can't be sent as a contact. Use plain ASCII letters.")
+            raise InputError(
+                Message(
+                    "{contact!r} can't be sent as a contact. Use plain ASCII letters.",
+                    contact=contact,
+                )
+            )
         about = contact.strip() or "textbook reading advice"
         agent = f"Reread/{version('reread')} ({about}) httpx2/{httpx2.__version__}"
         try:
@@ -73,7 +78,9 @@ class Client:
                 headers={"User-Agent": agent}, timeout=_SECONDS_OF_SILENCE, max_redirects=10
             )
         except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
-            raise NetError(f"Check the settings of proxies and certificates: {error}") from None
+            raise NetError(
+                Message("Check the settings of proxies and certificates: {cause}", cause=str(error))
+            ) from None
         self._pause, self._tries, self._due = pause, tries, 0.0
         self._was_reached = False
 
@@ -116,12 +123,18 @@ class Client:
             try:
                 reply = self._once(self._http.build_request(method, url, params=params, data=form))
             except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
-                raise NetError(f"{name} is no web address. Check how it is written.") from None
+                raise NetError(
+                    Message("{address} is no web address. Check how it is written.", address=name)
+                ) from None
             except httpx2.HTTPError as error:
                 cause = str(error).rstrip(".") or type(error).__name__
                 problem = NetError(
-                    f"{name} can't be reached ({cause}). Check the address, the connection and "
-                    "any proxy."
+                    Message(
+                        "{address} can't be reached ({cause}). Check the address, the connection "
+                        "and any proxy.",
+                        address=name,
+                        cause=cause,
+                    )
                 )
                 is_passing = self._was_reached or attempt == 0  # else it is likely the address
                 if not (is_passing and isinstance(error, httpx2.TransportError)):
@@ -133,7 +146,11 @@ class Client:
                     return _accepted(reply, name)
                 wait = max(wait, _retry_after(reply.headers.get("retry-after", "")))
                 problem = NetError(
-                    f"{name} is busy or failing (HTTP {reply.status}). Try again later.",
+                    Message(
+                        "{address} is busy or failing (HTTP {status}). Try again later.",
+                        address=name,
+                        status=reply.status,
+                    ),
                     reply.status,
                 )
                 if wait > _LONGEST_WAIT:
@@ -156,7 +173,12 @@ class Client:
                 data += chunk
                 REPLY.check(len(data), name)
                 if time.monotonic() > deadline:
-                    raise NetError(f"{name} is too slow. Download it, and give the file instead.")
+                    raise NetError(
+                        Message(
+                            "{address} is too slow. Download it, and give the file instead.",
+                            address=name,
+                        )
+                    )
         finally:
             response.close()
         url, status = shown(str(response.url)), response.status_code
@@ -167,10 +189,19 @@ def _accepted(reply: Reply, name: str) -> Reply:
     if reply.status < 300:
         return reply
     if reply.status in (404, 410):
-        problem = "is a dead link", "Check the address."
+        problem = Message(
+            "{address} is a dead link (HTTP {status}). Check the address.",
+            address=name,
+            status=reply.status,
+        )
     else:
-        problem = "refused the request", "It may need a sign-in or a key, or turn programs away."
-    raise NetError(f"{name} {problem[0]} (HTTP {reply.status}). {problem[1]}", reply.status)
+        problem = Message(
+            "{address} refused the request (HTTP {status}). It may need a sign-in or "
+            "a key, or turn programs away.",
+            address=name,
+            status=reply.status,
+        )
+    raise NetError(problem, reply.status)
 
 
 def _retry_after(header: str) -> float:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from reread.concepts.spelling import SENTENCE_ENDS, Speller, tokens, without_asides
 from reread.content import Book, Passage, Section
 from reread.errors import InputError
+from reread.messages import Message
 from reread.text.language import detect_language, language_code
 
 Ints = NDArray[np.int64]
@@ -49,7 +50,9 @@ class Stream:
 
     def __init__(self, book: Book, language: str | None = None) -> None:
         if not book.passages:
-            raise InputError(f"The book {book.title!r} has no text to find concepts in.")
+            raise InputError(
+                Message("The book {title!r} has no text to find concepts in.", title=book.title)
+            )
         self.book = book
         texts = [passage.text for passage in book.passages]
         self.language = language_code(language) if language else detect_language(texts)

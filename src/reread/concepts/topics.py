@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from reread import limits
 from reread.content import Book, Topic
 from reread.errors import InputError
+from reread.messages import Message
+
+_THE_TOPICS = Message("The topics")
 
 
 def contents_topics(book: Book) -> tuple[Topic, ...]:
@@ -26,24 +29,46 @@ def contents_topics(book: Book) -> tuple[Topic, ...]:
     return tuple(topics)
 
 
-def checked_topics(topics: Iterable[Topic], where: object = "The topics") -> tuple[Topic, ...]:
+def checked_topics(topics: Iterable[Topic], where: object = _THE_TOPICS) -> tuple[Topic, ...]:
     """The tree depth first, parents before children. `where` names it in errors."""
     listed = list(dict.fromkeys(topics))
     if not listed:
-        raise InputError(f"{where}: there are no topics. Give each a row with an id and a title.")
+        raise InputError(
+            Message(
+                "{where}: there are no topics. Give each a row with an id and a title.", where=where
+            )
+        )
     for position, topic in enumerate(listed, 1):
         if not topic.id.strip() or not topic.title.strip():
-            raise InputError(f"{where}: topic {position} needs both an id and a title.")
+            raise InputError(
+                Message(
+                    "{where}: topic {position} needs both an id and a title.",
+                    where=where,
+                    position=position,
+                )
+            )
     ids = Counter(topic.id for topic in listed)
     for name, count in ids.most_common(1):
         if count > 1:
-            raise InputError(f"{where}: {count} topics have the id {name!r}. Give each its own.")
+            raise InputError(
+                Message(
+                    "{where}: {count} topics have the id {id!r}. Give each its own.",
+                    where=where,
+                    count=count,
+                    id=name,
+                )
+            )
     children: dict[str, list[Topic]] = {}
     for topic in listed:
         if topic.parent and topic.parent not in ids:
             raise InputError(
-                f"{where}: topic {topic.id!r} has the parent {topic.parent!r}, which is no "
-                "topic's id. Add that topic, or leave the parent empty."
+                Message(
+                    "{where}: topic {id!r} has the parent {parent!r}, which is no topic's id. "
+                    "Add that topic, or leave the parent empty.",
+                    where=where,
+                    id=topic.id,
+                    parent=topic.parent,
+                )
             )
         children.setdefault(topic.parent, []).append(topic)
     ordered, waiting = [], children.get("", [])[::-1]
@@ -56,7 +81,13 @@ def checked_topics(topics: Iterable[Topic], where: object = "The topics") -> tup
     if len(ordered) < len(listed):
         reached = set(ordered)
         loop = " > ".join(_loop([topic for topic in listed if topic not in reached]))
-        raise InputError(f"{where}: the parents go round in a loop, {loop}. Empty one of them.")
+        raise InputError(
+            Message(
+                "{where}: the parents go round in a loop, {loop}. Empty one of them.",
+                where=where,
+                loop=loop,
+            )
+        )
     return tuple(ordered)
 
 

@@ -100,7 +100,7 @@ def _folder(path: Path, sections: bool, graded: bool) -> Iterator[Resource | Ski
                         entry = replace(entry, what=f"{name}, {entry.what}")
                     yield entry
             except InputError as error:
-                yield Skipped(name, str(error))
+                yield Skipped(name, error.message)
 
 
 def _file(path: Path, sections: bool, graded: bool) -> Iterator[Resource | Skipped]:

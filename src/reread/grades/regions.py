@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from reread.errors import InputError
+from reread.messages import Message
 
 STAGES = ("primary", "lower secondary", "upper secondary")
 
@@ -61,8 +62,12 @@ def find_region(name: str | None) -> Region:
     region = known_region(name) if name else DEFAULT
     if region is None:
         raise InputError(
-            f"Reread doesn't know how {name!r} numbers its grades. Give one of "
-            f"{', '.join(sorted(r.code for r in _REGIONS))}, or a state such as DE-HE."
+            Message(
+                "Reread doesn't know how {region!r} numbers its grades. Give one of "
+                "{known}, or a state such as DE-HE.",
+                region=name,
+                known=", ".join(sorted(known.code for known in _REGIONS)),
+            )
         )
     return region
 

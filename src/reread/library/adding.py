@@ -18,6 +18,7 @@ from reread.library.feeds import BOOK, PAGE, Feed, Given, as_it_is, feed_of
 from reread.library.reading import Library
 from reread.library.spread import Spread, spreading
 from reread.library.writing import Writer, changing, digest
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.text.language import language_code
 
@@ -26,6 +27,7 @@ DEPTH = 3
 _READERS = "1"
 """It rises when a reader improves, so that adding a source again parses it again."""
 
+_REDIRECT = Message("a redirect is no reading")
 _IN_A_BATCH, _CHARACTERS_IN_A_BATCH = 1000, 4_000_000
 
 
@@ -70,7 +72,7 @@ def add(
                     feed = feed_of(given, held, depth=depth, contact=contact)
                 except InputError as error:
                     name = fspath(given) if isinstance(given, str | PathLike) else ""
-                    outcomes.append(Added(name.rpartition("@")[2], error=str(error)))
+                    outcomes.append(Added(name.rpartition("@")[2], error=error.message))
                     continue
                 writer = writer or held.enter_context(
                     changing(Path(folder), create=True, progress=progress)
@@ -92,8 +94,11 @@ def remove(folder: str | PathLike[str], *sources: str) -> None:
     found = [names.get(given) or names.get(str(Path(given).resolve())) for given in sources]
     if None in found:
         raise InputError(
-            f"{fspath(folder)} has no source {sources[found.index(None)]!r}. See their names "
-            f"with: reread library list {fspath(folder)}"
+            Message(
+                "{folder} has no source {source!r}.",
+                folder=fspath(folder),
+                source=sources[found.index(None)],
+            ).with_hint(f"See their names with: reread library list {fspath(folder)}")
         )
     with changing(Path(folder)) as writer:
         for name in filter(None, found):
@@ -128,12 +133,15 @@ def _add(writer: Writer, feed: Feed, licence: str, spread: Spread, progress: Pro
             added.copies += sum(isinstance(entry, Resource) for _, entry in entries) - new
             for _, entry in entries:
                 if isinstance(entry, Skipped | Redirect):
-                    why = entry.why if isinstance(entry, Skipped) else "a redirect is no reading"
+                    why = entry.why if isinstance(entry, Skipped) else _REDIRECT
                     added.left_out[why] += 1
     except InputError as error:
-        added.error = str(error)
+        added.error = error.message
     if not (added.error or added.items or added.copies or added.known or added.left_out):
-        added.error = f"{feed.origin or name} holds no readings. Check that it is the right one."
+        added.error = Message(
+            "{source} holds no readings. Check that it is the right one.",
+            source=feed.origin or name,
+        )
     writer.end(name, complete=not added.error)
     return added
 
@@ -164,7 +172,7 @@ def _batches(
                 yield batch
                 batch, size = [], 0
     except InputError as error:
-        added.error = str(error)
+        added.error = error.message
     yield batch
 
 
@@ -183,7 +191,7 @@ def _guarded(job: _Job, batch: list[tuple[bytes, Any]]) -> list[tuple[bytes, Ent
         try:
             entries += _entries(job, [(key, record)])
         except (InputError, RecursionError):
-            entries.append((key, Skipped("", "it is too large or too deeply nested")))
+            entries.append((key, Skipped("", Message("it is too large or too deeply nested"))))
     return entries
 
 

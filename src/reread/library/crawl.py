@@ -21,6 +21,7 @@ from reread.formats.resources.articles import (
     wikimedia_licence,
 )
 from reread.formats.resources.wikitext import ARTICLES, CATEGORIES, Site, title_of
+from reread.messages import Message
 
 PAUSE = 0.35
 """Seconds between one reply and the next request: under 200 requests a minute."""
@@ -88,7 +89,12 @@ class Crawl:
                             met.add(name)
                             waiting.append((member["title"], level + 1))
         if empty:
-            raise InputError(f"{self._site.url(self._title)} is empty. Check the category's name.")
+            raise InputError(
+                Message(
+                    "{address} is empty. Check the category's name.",
+                    address=self._site.url(self._title),
+                )
+            )
 
     def fetch(self, title: str | Category) -> Entry:
         if isinstance(title, Category):
@@ -107,8 +113,11 @@ class Crawl:
             return Skipped(title, DISAMBIGUATION)
         if "missing" not in page and "extract" not in page:
             raise InputError(
-                f"{net.shown(self._api)} gives no text, since the wiki lacks the TextExtracts "
-                "extension. Save its pages with Special:Export, and add that file."
+                Message(
+                    "{address} gives no text, since the wiki lacks the TextExtracts "
+                    "extension. Save its pages with Special:Export, and add that file.",
+                    address=net.shown(self._api),
+                )
             )
         lines = _FORMULA.sub(lambda tex: f"${tex[1]}$", page.get("extract", "")).split("\n")
         if not (text := joined(" ".join(line.split()) for line in lines)):
@@ -130,13 +139,24 @@ def _query(client: net.Client, api: str, asked: dict[str, str]) -> Iterator[dict
     while True:
         reply = _json(client.get(api, asked | places[-1], busy=_says_later))
         if "error" in reply or not ("query" in reply or "batchcomplete" in reply):
-            why = reply.get("error", {}).get("info", "it doesn't answer as MediaWiki does")
-            raise InputError(f"{net.shown(api)} can't be used: {why}. Check the address.")
+            why = reply.get("error", {}).get("info", Message("it doesn't answer as MediaWiki does"))
+            raise InputError(
+                Message(
+                    "{address} can't be used: {why}. Check the address.",
+                    address=net.shown(api),
+                    why=why,
+                )
+            )
         yield reply.get("query", {})
         if "continue" not in reply:
             return
         if reply["continue"] in places:
-            raise InputError(f"{net.shown(api)} gives the same reply over again. Try again later.")
+            raise InputError(
+                Message(
+                    "{address} gives the same reply over again. Try again later.",
+                    address=net.shown(api),
+                )
+            )
         places.append(reply["continue"])
 
 

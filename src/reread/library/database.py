@@ -10,6 +10,7 @@ from typing import Any
 
 from reread.content import Resource
 from reread.errors import InputError
+from reread.messages import Message
 
 FORMAT = 1
 FILE = "library.sqlite"
@@ -68,8 +69,10 @@ def connect(folder: Path) -> sqlite3.Connection:
     """There is no write-ahead log, since one can't be read from a read-only folder."""
     if not (folder / FILE).is_file():
         raise InputError(
-            f"There is no library at {folder}. If its folder was moved, give the new path. "
-            "To make one, run: reread library add FOLDER SOURCE"
+            Message(
+                "There is no library at {folder}. If its folder was moved, give the new path.",
+                folder=folder,
+            ).with_hint("To make one, run: reread library add FOLDER SOURCE")
         )
     with explained(folder):
         db = sqlite3.connect(folder / FILE, timeout=60, check_same_thread=False)
@@ -78,10 +81,18 @@ def connect(folder: Path) -> sqlite3.Connection:
         (found,) = db.execute("PRAGMA user_version").fetchone()
     if found != FORMAT:
         db.close()
+    if found > FORMAT:
         raise InputError(
-            f"The library {folder} was made by a newer Reread. Upgrade Reread to use it."
-            if found > FORMAT
-            else f"The library {folder} is empty. Add a source with `reread library add`."
+            Message(
+                "The library {folder} was made by a newer Reread. Upgrade Reread to use it.",
+                folder=folder,
+            )
+        )
+    if found < FORMAT:
+        raise InputError(
+            Message("The library {folder} is empty.", folder=folder).with_hint(
+                "Add a source with `reread library add`."
+            )
         )
     return db
 
@@ -92,9 +103,14 @@ def explained(folder: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         raise InputError(
-            f"The library {folder} can't be used ({error}). Check the folder's permissions and "
-            f"that the disk has room. If {FILE} is damaged, restore it, or add the sources to a "
-            "new folder."
+            Message(
+                "The library {folder} can't be used ({cause}). Check the folder's "
+                "permissions and that the disk has room. If {file} is damaged, restore "
+                "it, or add the sources to a new folder.",
+                folder=folder,
+                cause=str(error),
+                file=FILE,
+            )
         ) from None
 
 

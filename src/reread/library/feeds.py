@@ -13,13 +13,14 @@ from urllib.parse import unquote
 
 from reread.content import Resource
 from reread.errors import InputError
-from reread.formats import read_book
+from reread.formats import CONTENT_NAMES, read_book
 from reread.formats.detect import detect
 from reread.formats.io.source import Source
 from reread.formats.resources.articles import Entry, wikimedia_licence
 from reread.formats.resources.lines import read_lines
 from reread.formats.resources.packed import Packed
 from reread.formats.resources.sections import resources_of
+from reread.messages import Message
 
 Given = str | PathLike[str] | Iterable[Resource]
 """A file, a folder, a web address, or resources that are at hand."""
@@ -80,12 +81,21 @@ def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Fe
             return Feed(name, origin, "JSON Lines", read_lines(file), share=lambda: file.share)
         if file.opener:
             raise InputError(
-                f"{path} holds neither JSON Lines nor a MediaWiki dump. If it is a book, unpack it."
+                Message(
+                    "{file} holds neither JSON Lines nor a MediaWiki dump. If it is a book, "
+                    "unpack it.",
+                    file=path,
+                )
             )
     if (found := detect(Source(path), "book")).holds != "book":
         raise InputError(
-            f"{path} holds {found.holds} ({found.name}), not readings. Give JSON Lines, a "
-            "MediaWiki dump, a ZIM file, a book or a web address."
+            Message(
+                "{file} holds {content} ({format}), not readings. Give JSON Lines, a "
+                "MediaWiki dump, a ZIM file, a book or a web address.",
+                file=path,
+                content=CONTENT_NAMES[found.holds],
+                format=found.name,
+            )
         )
     book = read_book(path)
     untitled = book.title.lower() in ("", "book", "index", "readme", "main")
@@ -117,15 +127,22 @@ def _web(url: str, clients: ExitStack, depth: int, contact: str) -> Feed:
     try:
         category = crawl.category_at(url, clients.enter_context(polite))
     except ValueError:
-        raise InputError(f"{origin} is no web address. Check how it is written.") from None
+        raise InputError(
+            Message("{address} is no web address. Check how it is written.", address=origin)
+        ) from None
     if not category:
         with net.Client(contact=contact if wikimedia_licence(origin) else "") as client:
             found = read_address(url, client)
         return Feed(name, origin, PAGE if len(found) == 1 else BOOK, found)
     if wikimedia_licence(origin) and not contact.strip():
         raise InputError(
-            f"{origin} was not read. Wikimedia asks every crawler for a way to reach its user: "
-            "add --contact with your email address or your page. It is sent to the wiki alone."
+            Message(
+                "{address} was not read. Wikimedia asks every crawler for a way to reach its user.",
+                address=origin,
+            ).with_hint(
+                "Add --contact with your email address or your page. It is sent to the wiki alone.",
+                "contact",
+            )
         )
     walk = crawl.Crawl(polite, *category, depth)
     return Feed(name, unquote(origin), "category", walk, walk.fetch, lambda: walk.share, "", True)

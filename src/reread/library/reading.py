@@ -14,6 +14,7 @@ from reread.content import Resource
 from reread.errors import InputError
 from reread.library import database, words
 from reread.library.database import name_of, resource_of
+from reread.messages import Message
 from reread.text.language import UNKNOWN
 from reread.text.words import Analyser
 
@@ -171,8 +172,9 @@ class Library:
             index = words.WordIndex(self.folder / words.FOLDER, self.language)
         except ValueError:
             raise InputError(
-                f"The index of the library {self.folder} is missing or damaged. Rebuild it with: "
-                f"reread library reindex {self.folder}"
+                Message(
+                    "The index of the library {folder} is missing or damaged.", folder=self.folder
+                ).with_hint(f"Rebuild it with: reread library reindex {self.folder}")
             ) from None
         if len(index) < len(self):
             log.warning(

@@ -19,6 +19,7 @@ from reread.formats.io.ids import Ids
 from reread.formats.resources.articles import Category, Entry, Redirect
 from reread.library import database, words
 from reread.library.database import name_of
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.text.language import UNKNOWN, detect_language
 
@@ -64,8 +65,9 @@ def _make_folder(folder: Path) -> None:
             not path.name.startswith((".", *ours)) for path in folder.iterdir()
         ):
             raise InputError(
-                f"{folder} exists, and is no library. Name the library first (a new or empty "
-                "folder), and then the sources."
+                Message("{folder} exists, and is no library.", folder=folder).with_hint(
+                    "Name the library first (a new or empty folder), and then the sources."
+                )
             )
     folder.mkdir(parents=True, exist_ok=True)
 

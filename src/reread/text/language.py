@@ -8,6 +8,7 @@ from functools import cache
 import stopwordsiso
 
 from reread.errors import InputError
+from reread.messages import Message
 
 UNKNOWN = "und"
 
@@ -73,7 +74,12 @@ def language_code(written: str) -> str:
     name = re.split(r"[-_]", written.strip().lower())[0]
     code = _ALIASES.get(name, name)
     if not re.fullmatch(r"[a-z]{2,3}", code):
-        raise InputError(f"{written!r} is not a language. Give its code, such as en, sv or de.")
+        raise InputError(
+            Message(
+                "{written!r} is not a language. Give its code, such as en, sv or de.",
+                written=written,
+            )
+        )
     return code
 
 

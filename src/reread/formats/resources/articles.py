@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from reread.content import Resource, Skipped
 from reread.content.resources import HEADING
+from reread.messages import Message
 
-LIST = "a list is no reading"
-DISAMBIGUATION = "a disambiguation page is no reading"
-EMPTY = "it has no text"
+LIST = Message("a list is no reading")
+DISAMBIGUATION = Message("a disambiguation page is no reading")
+EMPTY = Message("it has no text")
 
 _LIST = re.compile(
     r"(Lists? of|Index of .* (articles|topics)$|(Outline|Glossary|Timeline|Bibliography) of "

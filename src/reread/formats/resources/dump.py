@@ -11,6 +11,7 @@ from reread.formats.io.xml import Element, name_of
 from reread.formats.resources.articles import Entry, Redirect
 from reread.formats.resources.packed import Packed
 from reread.formats.resources.wikitext import ARTICLES, CATEGORIES, Site, read_wikitext, title_of
+from reread.messages import Message
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|]+)")
@@ -50,11 +51,23 @@ def read_pages(file: Packed) -> Iterator[Page]:
                 if name_of(element) == "page" and (root := element.getparent()) is not None:
                     del root[: root.index(element)]
         except etree.XMLSyntaxError as error:
-            after = f", after the page {title!r}" if title else ""
-            raise InputError(
-                f"{file.path} is cut short or damaged at line {error.lineno}{after}. "
-                "Download or export it again."
-            ) from None
+            raise InputError(_damaged(file, error.lineno, title)) from None
+
+
+def _damaged(file: Packed, line: int | None, last_title: str) -> Message:
+    if last_title:
+        return Message(
+            "{file} is cut short or damaged at line {line}, after the page {title!r}. "
+            "Download or export it again.",
+            file=file.path,
+            line=line,
+            title=last_title,
+        )
+    return Message(
+        "{file} is cut short or damaged at line {line}. Download or export it again.",
+        file=file.path,
+        line=line,
+    )
 
 
 def parse(page: Page) -> Entry:

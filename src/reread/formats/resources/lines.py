@@ -41,7 +41,11 @@ def read_lines(
         try:
             yield _resource(json.loads(line), ids, whole, graded)
         except (ValueError, RecursionError, InputError) as error:
-            yield Skipped(f"line {number}", _reason(error), Place(str(file.path), number))
+            yield Skipped(
+                Message("line {number}", number=number),
+                _reason(error),
+                Place(str(file.path), number),
+            )
 
 
 def _lines(file: Packed) -> Iterator[str | bytes]:
@@ -60,25 +64,38 @@ def _array(text: str, path: Path) -> list[str]:
     try:
         return [json.dumps(item) for item in json.loads(text)]
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} can't be read: {_reason(error)}.") from None
+        raise InputError(
+            Message("{file} can't be read: {why}.", file=path, why=_reason(error))
+        ) from None
 
 
 def _reason(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        problem = f"{error.msg.removesuffix(' at')} at character {error.pos + 1}"
-        return f"it isn't JSON ({problem}). Write one whole object on each line"
-    return "it isn't UTF-8. Save it as that" if isinstance(error, UnicodeError) else str(error)
+        return Message(
+            "it isn't JSON ({cause} at character {position}). Write one whole object on each line",
+            cause=error.msg.removesuffix(" at"),
+            position=error.pos + 1,
+        )
+    if isinstance(error, UnicodeError):
+        return Message("it isn't UTF-8. Save it as that")
+    return error.message if isinstance(error, InputError) else str(error)
 
 
 def _resource(record: object, ids: Ids, whole: bool, graded: bool) -> Resource:
     if not isinstance(record, dict):
-        raise ValueError('it is no object. Write {"title": "...", "text": "..."}')
+        raise InputError(
+            Message("it is no object. Write {example}", example='{"title": "...", "text": "..."}')
+        )
     fields = {key.strip().lower(): value for key, value in record.items()}
     fields.setdefault("licence", fields.get("license"))
     texts: dict[str, Any] = {name: " ".join(_text(fields, name).split()) for name in _TEXTS}
     text = _text(fields, "text")
     if not (all if whole else any)((text, texts["title"])):
-        raise ValueError(f"it has no {'title' if text else 'text'}. Give it a title and a text")
+        raise InputError(
+            Message(
+                "it has no {field}. Give it a title and a text", field="title" if text else "text"
+            )
+        )
     grades = parse_grades(fields.get("grades", fields.get("grade"))) if graded else ()
     lists: dict[str, Any] = {name: _names(fields, name) for name in ("categories", "links")}
     texts["id"] = ids.claim(texts["id"] or texts["title"] or "untitled")
@@ -91,7 +108,9 @@ def _text(fields: dict[str, Any], name: str) -> str:
         value = "\n\n".join(value)
     if isinstance(value, dict | list):
         if name in ("title", "text"):
-            raise ValueError(f"its {name} isn't text. Put it between quotation marks")
+            raise InputError(
+                Message("its {field} isn't text. Put it between quotation marks", field=name)
+            )
         return ""
     text = "" if value is None else str(value).strip()
     try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from reread.errors import InputError
+from reread.messages import Message
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -28,10 +29,16 @@ class Packed:
                 mark = file.read(6)
             self.size = path.stat().st_size
         except FileNotFoundError:
-            raise InputError(f"{path} doesn't exist. Check the name and folder.") from None
+            raise InputError(
+                Message("{file} doesn't exist. Check the name and folder.", file=path)
+            ) from None
         except OSError as error:
             raise InputError(
-                f"{path} can't be read ({error.strerror}). Check its name and permissions."
+                Message(
+                    "{file} can't be read ({cause}). Check its name and permissions.",
+                    file=path,
+                    cause=error.strerror,
+                )
             ) from None
         self.opener = next((o for sign, o in _OPENERS.items() if mark.startswith(sign)), None)
         self._file: IO[bytes] | None = None
@@ -47,8 +54,12 @@ class Packed:
                 yield self.opener(self._file) if self.opener else self._file
             except (EOFError, OSError, zlib.error, lzma.LZMAError):
                 raise InputError(
-                    f"{self.path} is cut short or damaged, {self.share:.0%} of the way in. "
-                    "Download or copy it again."
+                    Message(
+                        "{file} is cut short or damaged, {percent}% of the way in. Download or "
+                        "copy it again.",
+                        file=self.path,
+                        percent=round(100 * self.share),
+                    )
                 ) from None
             finally:
                 self._file = None

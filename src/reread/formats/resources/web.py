@@ -14,6 +14,9 @@ from reread.formats.reading import read_book
 from reread.formats.resources.articles import heading
 from reread.formats.resources.page import read_html
 from reread.formats.resources.sections import resources_of
+from reread.messages import Message
+
+_REDIRECTS = Message("it only leads to another page")
 
 
 def read_address(url: str, client: net.Client) -> list[Resource]:
@@ -24,10 +27,15 @@ def read_address(url: str, client: net.Client) -> list[Resource]:
         return _book(reply, name)
     page = read_html(_text(reply), name)
     if not isinstance(page, Resource):
-        why = page.why if isinstance(page, Skipped) else "it only leads to another page"
+        why = page.why if isinstance(page, Skipped) else _REDIRECTS
         raise InputError(
-            f"{name} was not read: {why}. Give an article's own address. If the page needs a "
-            "sign-in or scripts, save it from the browser and give the file."
+            Message(
+                "{address} was not read: {why}. Give an article's own address. If the "
+                "page needs a sign-in or scripts, save it from the browser and give the "
+                "file.",
+                address=name,
+                why=why,
+            )
         )
     return [replace(page, id=name, url=name)]
 
@@ -57,4 +65,10 @@ def _book(reply: net.Reply, name: str) -> list[Resource]:
         try:
             return resources_of(read_book(path), name.partition("#")[0])
         except InputError as error:
-            raise InputError(str(error).replace(str(path), name)) from None
+            raise InputError(
+                Message(
+                    "{address} was not read. {problem}",
+                    address=name,
+                    problem=error.message.relative_to(folder),
+                )
+            ) from None

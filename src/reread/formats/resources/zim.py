@@ -9,6 +9,7 @@ from reread.content import Resource
 from reread.errors import InputError, needs_extra
 from reread.formats.resources.articles import Entry, Redirect
 from reread.formats.resources.page import read_html
+from reread.messages import Message
 
 
 class Page(NamedTuple):
@@ -24,7 +25,9 @@ class Zim:
         try:
             from libzim.reader import Archive
         except ImportError:
-            raise InputError(needs_extra(f"The ZIM file {path}", "zim")) from None
+            raise InputError(
+                needs_extra(Message("The ZIM file {file}", file=path), "zim")
+            ) from None
         self._path, self.share = path, 0.0
         try:
             self._archive = Archive(path)
@@ -52,7 +55,9 @@ class Zim:
             raise self._damaged() from None
 
     def _damaged(self) -> InputError:
-        return InputError(f"{self._path} is cut short or damaged. Download or copy it again.")
+        return InputError(
+            Message("{file} is cut short or damaged. Download or copy it again.", file=self._path)
+        )
 
 
 def parse(page: Page | Redirect) -> Entry:

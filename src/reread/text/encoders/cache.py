@@ -12,6 +12,7 @@ import numpy as np
 
 from reread.errors import ModelError
 from reread.folders import cache_folder
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.text.encoders import Encoder, Role, Vectors
 
@@ -49,8 +50,11 @@ def encode(
     blank = bytes(2 * encoder.dimensions)
     if any(len(vector) != len(blank) for vector in found.values()):
         raise ModelError(
-            f"The vectors in {cache_folder()} come from another model of the same name. "
-            "Delete that folder, or set REREAD_CACHE to a new one."
+            Message(
+                "The vectors in {folder} come from another model of the same name. Delete "
+                "that folder, or set REREAD_CACHE to a new one.",
+                folder=cache_folder(),
+            )
         )
     stored = b"".join(found[keys[text]] if text in keys else blank for text in texts)
     return np.frombuffer(stored, "<f2").reshape(-1, encoder.dimensions).astype(np.float32)

@@ -12,6 +12,7 @@ from ctranslate2.specs.common_spec import Activation
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from reread.messages import Message
 from reread.text.encoders.models import CARD, ModelCard, UnsupportedModelError
 
 Weights = dict[str, NDArray[np.float32]]
@@ -51,23 +52,28 @@ def _settings(source: Path, file: str) -> Any:
 def _check_supported(name: str, source: Path, config: dict[str, Any]) -> None:
     modules = {module["type"].rsplit(".", 1)[-1] for module in _settings(source, "modules.json")}
     problems = [
-        f"a {module} module" for module in modules - {"Transformer", "Pooling", "Normalize"}
+        Message("a {name} module", name=module)
+        for module in modules - {"Transformer", "Pooling", "Normalize"}
     ]
     if config.get("model_type") not in _ARCHITECTURES:
-        problems.append(f"the {config.get('model_type')} architecture")
+        problems.append(Message("the {name} architecture", name=config.get("model_type")))
     elif config["hidden_act"] not in _ACTIVATIONS:
-        problems.append(f"the {config['hidden_act']} activation")
+        problems.append(Message("the {name} activation", name=config["hidden_act"]))
     if config.get("position_embedding_type", "absolute") != "absolute":
-        problems.append("relative positions")
+        problems.append(Message("relative positions"))
     problems += [
-        f"no {file}"
+        Message("no {file}", file=file)
         for file in ("model.safetensors", "tokenizer.json")
         if not (source / file).exists()
     ]
     if problems:
         raise UnsupportedModelError(
-            f"The model {name} has {' and '.join(problems)}, which the fast path can't run. "
-            f"Choose a BERT or RoBERTa model, or run this one on PyTorch: --model torch:{name}"
+            Message(
+                "The model {model} has {problems}, which the fast path can't run. Choose "
+                "a BERT or RoBERTa model.",
+                model=name,
+                problems=Message.joined(problems, ", "),
+            ).with_hint(f"Or run this one on PyTorch: --model torch:{name}")
         )
 
 
@@ -93,8 +99,10 @@ def _pooling(name: str, settings: dict[str, Any]) -> str:
     ] or [settings.get("pooling_mode", "mean")]
     if modes[0] not in _POOLINGS.values() or modes[1:] or settings.get("include_prompt") is False:
         raise UnsupportedModelError(
-            f"The model {name} pools its tokens in a way that the fast path doesn't. "
-            f"Run it on PyTorch instead: --model torch:{name}"
+            Message(
+                "The model {model} pools its tokens in a way that the fast path doesn't.",
+                model=name,
+            ).with_hint(f"Run it on PyTorch instead: --model torch:{name}")
         )
     return str(modes[0])
 

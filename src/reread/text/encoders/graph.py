@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from reread.errors import ModelError
+from reread.messages import Message
 from reread.text.encoders import Vectors, unit
 from reread.text.encoders.graph_edges import Edge, read_edges
 from reread.text.encoders.word_vectors import WordVectorEncoder
@@ -33,8 +34,11 @@ def _rows(sources: Sequence[str], language: str) -> Iterator[tuple[list[str], Ve
     core = np.flatnonzero(np.diff(graph.indptr) >= _FEWEST_EDGES)
     if not ours or not graph[core][:, core].nnz:
         raise ModelError(
-            f"{', '.join(sources)} has too few related words in the language {language}. "
-            "Check --language; with WordNet, add a table of that language's lemmas."
+            Message(
+                "{sources} has too few related words in the language {language}.",
+                sources=", ".join(sources),
+                language=language,
+            ).with_hint("Check --language; with WordNet, add a table of that language's lemmas.")
         )
     reduced = _reduce(_ppmi(graph[core][:, core]))
     vectors = np.zeros((len(nodes), reduced.shape[1]), np.float32)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reread.errors import ModelError
+from reread.messages import Message
 from reread.text.encoders.lines import lines_of
 from reread.text.words import Analyser
 
@@ -29,8 +30,12 @@ def read_edges(source: str) -> Iterator[Edge]:
                 yield from _row(line.rstrip("\n").split("\t"))
         except (ValueError, IndexError, KeyError):
             raise ModelError(
-                f"{source}, line {number}: this is no ConceptNet assertion or WordNet lemma. "
-                "Check that the file is whole."
+                Message(
+                    "{file}, line {line}: this is no ConceptNet assertion or WordNet lemma. "
+                    "Check that the file is whole.",
+                    file=source,
+                    line=number,
+                )
             ) from None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from reread.errors import ModelError
+from reread.messages import Message
 
 
 def lines_of(source: str) -> Iterator[str]:
@@ -19,6 +20,12 @@ def lines_of(source: str) -> Iterator[str]:
             unpacked = gzip.GzipFile(fileobj=raw) if source.endswith(".gz") else raw
             yield from io.TextIOWrapper(unpacked, "utf-8-sig")
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError, HTTPException):
-        raise ModelError(f"{source} is cut short or damaged. Download it again.") from None
+        raise ModelError(
+            Message("{file} is cut short or damaged. Download it again.", file=source)
+        ) from None
     except OSError as error:
-        raise ModelError(f"{source} can't be read ({error}). Check its name.") from None
+        raise ModelError(
+            Message(
+                "{file} can't be read ({cause}). Check its name.", file=source, cause=str(error)
+            )
+        ) from None

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from reread.errors import ModelError
 from reread.folders import models_folder
+from reread.messages import Message
 
 CARD = "reread.json"
 _HUB_FILES = [
@@ -58,7 +59,12 @@ def prepare(model: str | Path) -> tuple[Path, ModelCard]:
         name, source = str(local.resolve()), local
         target = models_folder() / f"{local.resolve().name}-{stamp(local / f for f in _HUB_FILES)}"
     elif isinstance(model, Path) or model.startswith((".", "~")) or local.is_absolute():
-        raise ModelError(f"There is no model folder {model}. Check the path, or give a hub name.")
+        raise ModelError(
+            Message(
+                "There is no model folder {folder}. Check the path, or give a hub name.",
+                folder=model,
+            )
+        )
     else:
         name, source = model if "/" in model else f"sentence-transformers/{model}", None
         target = models_folder() / name.replace("/", "--")
@@ -72,8 +78,11 @@ def prepare(model: str | Path) -> tuple[Path, ModelCard]:
 
 def damaged(folder: Path) -> ModelError:
     return ModelError(
-        f"The converted model in {folder} is damaged. Delete that folder and run this again: "
-        "it will be rebuilt."
+        Message(
+            "The converted model in {folder} is damaged. Delete that folder and run "
+            "this again: it will be rebuilt.",
+            folder=folder,
+        )
     )
 
 
@@ -113,9 +122,14 @@ def _download(name: str) -> Path:
     except Exception as error:  # the hub client passes on its transport's errors too
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise ModelError(
-            f"Couldn't download the model {name} ({cause}). Check its name "
-            "and your connection, give a folder with --model, or use --method lexical, "
-            "which needs no model."
+            Message(
+                "Couldn't download the model {model} ({cause}). Check its name and your "
+                "connection.",
+                model=name,
+                cause=cause,
+            ).with_hint(
+                "Or give a folder with --model, or use --method lexical, which needs no model."
+            )
         ) from error
 
 
@@ -129,6 +143,11 @@ def _convert_into(target: Path, name: str, source: Path) -> None:
             raise
         except Exception as error:  # safetensors and tokenizers each raise their own kinds
             raise ModelError(
-                f"Couldn't convert the model in {source} ({error}). Check that it is a whole "
-                f"sentence-transformers model, and that there is room in {target.parent}."
+                Message(
+                    "Couldn't convert the model in {folder} ({cause}). Check that it is a "
+                    "whole sentence-transformers model, and that there is room in {target}.",
+                    folder=source,
+                    cause=str(error),
+                    target=target.parent,
+                )
             ) from error

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from reread.errors import ModelError
+from reread.messages import Message
 from reread.text.encoders import Vectors
 from reread.text.encoders.lines import lines_of
 from reread.text.encoders.word_vectors import WordVectorEncoder
@@ -32,7 +33,10 @@ def _rows(source: str, language: str) -> Iterator[tuple[list[str], Vectors]]:
         promised, dimensions = map(int, next(lines, "").split())
     except ValueError:
         raise ModelError(
-            f"{source} is no Numberbatch file, which begins with a line such as '9161912 300'."
+            Message(
+                "{file} is no Numberbatch file, which begins with a line such as '9161912 300'.",
+                file=source,
+            )
         ) from None
     prefix, seen, kept = f"/c/{language}/", 0, 0
     while part := list(islice(lines, _LINES_AT_ONCE)):
@@ -40,15 +44,29 @@ def _rows(source: str, language: str) -> Iterator[tuple[list[str], Vectors]]:
         ours = [line for line in part if line.startswith(prefix) or not line.startswith("/c/")]
         pairs = [line.removeprefix(prefix).partition(" ") for line in ours if line.strip()]
         if pairs:
-            where = f"{source}, lines {seen + 2:,} to {seen + len(part) + 1:,}"
+            where = Message(
+                "{file}, lines {first:,} to {last:,}",
+                file=source,
+                first=seen + 2,
+                last=seen + len(part) + 1,
+            )
             yield [pair[0] for pair in pairs], _numbers([p[2] for p in pairs], dimensions, where)
         seen, kept = seen + len(part), kept + len(pairs)
     if seen < promised:
         raise ModelError(
-            f"{source} is cut short: it has {seen:,} of {promised:,} vectors. Download it again."
+            Message(
+                "{file} is cut short: it has {seen:,} of {promised:,} vectors. Download it again.",
+                file=source,
+                seen=seen,
+                promised=promised,
+            )
         )
     if not kept:
-        raise ModelError(f"{source} has no vectors for the language {language}. Check --language.")
+        raise ModelError(
+            Message(
+                "{file} has no vectors for the language {language}.", file=source, language=language
+            ).with_hint("Check --language.")
+        )
 
 
 def _numbers(rows: list[str], dimensions: int, where: str) -> Vectors:
@@ -56,5 +74,7 @@ def _numbers(rows: list[str], dimensions: int, where: str) -> Vectors:
         return np.loadtxt(rows, np.float32, comments=None).reshape(len(rows), dimensions)
     except ValueError:
         raise ModelError(
-            f"{where}: a vector is cut short or damaged. Download the file again."
+            Message(
+                "{where}: a vector is cut short or damaged. Download the file again.", where=where
+            )
         ) from None

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reread.errors import ModelError, needs_extra
+from reread.messages import Message
 from reread.text.encoders import Batch, Role
 
 _TEXTS_IN_A_BATCH = 64
@@ -18,7 +19,9 @@ class ReferenceEncoder:
         try:
             from sentence_transformers import SentenceTransformer
         except ImportError:
-            raise ModelError(needs_extra(f"Running {model} on PyTorch", "torch")) from None
+            raise ModelError(
+                needs_extra(Message("Running {model} on PyTorch", model=model), "torch")
+            ) from None
         options = {"model_kwargs": {"use_safetensors": True}}  # the other format is a pickle
         try:
             try:
@@ -27,8 +30,12 @@ class ReferenceEncoder:
                 self._model = SentenceTransformer(model, **options)
         except Exception as error:  # the hub, safetensors and transformers each have their own
             raise ModelError(
-                f"Couldn't load the model {model} ({str(error)[:200]}). Check its name, that it "
-                "has safetensors weights, and your connection."
+                Message(
+                    "Couldn't load the model {model} ({cause}). Check its name, that it has "
+                    "safetensors weights, and your connection.",
+                    model=model,
+                    cause=str(error)[:200],
+                )
             ) from error
         revision = hashlib.sha256(f"{self._model} {self._model.prompts}".encode())
         for weights in self._model.parameters():

@@ -11,6 +11,7 @@ import numpy as np
 
 from reread.errors import ModelError, needs_extra
 from reread.folders import cache_folder
+from reread.messages import Message
 from reread.text.encoders import Batch, Role, Vectors, unit
 
 # OpenAI takes 8,192 tokens in a text, and 2,048 texts or 300,000 tokens in a request. No token
@@ -19,7 +20,7 @@ _BYTES_IN_A_TEXT = 8_000
 _BYTES_IN_A_REQUEST = 250_000
 _TEXTS_IN_A_REQUEST = 512
 _RETRIES = 5
-_KEPT = "The vectors that were finished are kept."
+_KEPT = Message("The vectors that were finished are kept.")
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +32,12 @@ class ServiceEncoder:
         try:
             import openai
         except ImportError:
-            raise ModelError(needs_extra("An embeddings service", "openai")) from None
+            raise ModelError(needs_extra(Message("An embeddings service"), "openai")) from None
         key, address = os.environ.get("OPENAI_API_KEY"), os.environ.get("OPENAI_BASE_URL")
         if not key and not address:
-            raise ModelError("Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a service of your own.")
+            raise ModelError(
+                Message("Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a service of your own.")
+            )
         self._model = model
         self._client = openai.OpenAI(
             api_key=key or "none", base_url=address or None, max_retries=_RETRIES, timeout=300
@@ -69,24 +72,49 @@ class ServiceEncoder:
             )
             return self._checked(reply.data, len(texts))
         except (openai.AuthenticationError, openai.PermissionDeniedError):
-            problem = "refused the key. Check OPENAI_API_KEY."
+            problem = Message(
+                "The service at {host} refused the key. Check OPENAI_API_KEY.", host=self._host
+            )
         except openai.RateLimitError:
-            problem = "says that its rate limit or your quota is used up. Try again later."
+            problem = Message(
+                "The service at {host} says that its rate limit or your quota is used up. "
+                "Try again later.",
+                host=self._host,
+            )
         except openai.APIConnectionError:
-            problem = "can't be reached. Check your connection and OPENAI_BASE_URL."
+            problem = Message(
+                "The service at {host} can't be reached. Check your connection and "
+                "OPENAI_BASE_URL.",
+                host=self._host,
+            )
         except openai.APIStatusError as error:
-            problem = f"failed ({error.message[:200]}). Check the model's name, or try again later."
+            problem = Message(
+                "The service at {host} failed ({cause}). Check the model's name, or try "
+                "again later.",
+                host=self._host,
+                cause=error.message[:200],
+            )
         except (AttributeError, TypeError, ValueError):
-            problem = "sent a reply that holds no sound vectors. Check OPENAI_BASE_URL."
-        raise ModelError(f"The service at {self._host} {problem} {_KEPT}")
+            problem = Message(
+                "The service at {host} sent a reply that holds no sound vectors. Check "
+                "OPENAI_BASE_URL.",
+                host=self._host,
+            )
+        raise ModelError(Message.joined([problem, _KEPT]))
 
     def _checked(self, items: list[Any], count: int) -> Vectors:
         """A reply's indexes, not its order, say which text each vector is for."""
         items = sorted(items, key=lambda item: item.index)
         if [item.index for item in items] != list(range(count)):
             raise ModelError(
-                f"The service at {self._host} sent {len(items)} vectors that don't pair up with "
-                f"the {count} texts. Try again. {_KEPT}"
+                Message(
+                    "The service at {host} sent {sent} vectors that don't pair up with the "
+                    "{count} texts. Try again. {kept}",
+                    host=self._host,
+                    sent=len(items),
+                    count=count,
+                    kept=_KEPT,
+                )
             )
         vectors = np.array([item.embedding for item in items], np.float32).reshape(count, -1)
         if not (vectors.size and np.isfinite(vectors).all()):
@@ -98,9 +126,16 @@ class ServiceEncoder:
                 self._size_file.write_text(str(self._size))
         if vectors.shape[1] != self._size:
             raise ModelError(
-                f"{self._model} at {self._host} now gives {vectors.shape[1]} dimensions, not "
-                f"{self._size}, so it is another model than before. Change it back, or set "
-                f"REREAD_CACHE to a new folder. {_KEPT}"
+                Message(
+                    "{model} at {host} now gives {found} dimensions, not {expected}, so it is "
+                    "another model than before. Change it back, or set REREAD_CACHE to a new "
+                    "folder. {kept}",
+                    model=self._model,
+                    host=self._host,
+                    found=vectors.shape[1],
+                    expected=self._size,
+                    kept=_KEPT,
+                )
             )
         return unit(vectors)
 
