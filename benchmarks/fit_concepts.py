@@ -15,16 +15,16 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from reread.concepts.extraction import concepts_of
-from reread.concepts.network import Network, matrix
-from reread.concepts.ranker import Ranker, Survey
-from reread.concepts.stream import Stream, in_summary
+from reread.concepts.mlp import MLP, feature_matrix
+from reread.concepts.ranker import CandidateSet, Ranker
+from reread.concepts.stream import TokenStream, in_summary
 from reread.evaluation.concepts import glossary_scores, read_glossary
 from reread.formats import read_book
 
 
-def fit_network(columns, labels, *, members, units, penalty, passes, negatives=1.0):
+def fit_mlp(columns, labels, *, members, units, penalty, passes, negatives=1.0):
     """The mean of several small networks, as one. Each sees its own share of the negatives."""
-    inputs = matrix(columns)
+    inputs = feature_matrix(columns)
     mean, scale = inputs.mean(axis=0), inputs.std(axis=0) + np.float32(0.05)
     inputs = (inputs - mean) / scale
     warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the point
@@ -35,7 +35,7 @@ def fit_network(columns, labels, *, members, units, penalty, passes, negatives=1
             (units,), alpha=penalty, max_iter=passes, learning_rate_init=0.002, random_state=seed
         )
         nets.append(net.fit(inputs[rows], labels[rows]))
-    return Network(
+    return MLP(
         np.array(list(columns)),
         mean,
         scale,
@@ -51,14 +51,14 @@ class Labelled:
 
     def __init__(self, book, glossary):
         self.glossary = glossary
-        self.survey = Survey(Stream(book))
-        stream, phrases = self.survey.stream, self.survey.phrases
+        self.candidate_set = CandidateSet(TokenStream(book))
+        stream, phrases = self.candidate_set.stream, self.candidate_set.phrases
         self.labels = np.zeros(len(phrases.first), bool)
         self.judged = np.isin(
             phrases.section_of, [i for i, s in enumerate(book.sections) if s.id in glossary]
         )
-        keys = {(s, stream.speller.key(name)) for s, names in glossary.items() for name in names}
-        for row in self.survey.rows:
+        keys = {(s, stream.normaliser.key(name)) for s, names in glossary.items() for name in names}
+        for row in self.candidate_set.rows:
             section = book.sections[phrases.section_of[row]].id
             self.labels[row] = (section, " ".join(phrases.keys(row))) in keys
 
@@ -85,12 +85,12 @@ def pooled(parts, negatives=1.0):
 
 def fit(books):
     share = 0.05
-    everything = [(book, book.survey.rows, book.survey.columns) for book in books]
-    screen = fit_network(*pooled(everything, share), members=2, units=24, penalty=0.3, passes=8)
-    screen = replace(screen, output_bias=screen.output_bias + np.log(share))
-    shortlists = pooled([(book, *book.survey.shortlist(screen)) for book in books])
-    judge = fit_network(*shortlists, members=5, units=32, penalty=0.3, passes=10, negatives=0.4)
-    return Ranker(screen, judge)
+    everything = [(book, book.candidate_set.rows, book.candidate_set.columns) for book in books]
+    first_stage = fit_mlp(*pooled(everything, share), members=2, units=24, penalty=0.3, passes=8)
+    first_stage = replace(first_stage, output_bias=first_stage.output_bias + np.log(share))
+    shortlists = pooled([(book, *book.candidate_set.shortlist(first_stage)) for book in books])
+    reranker = fit_mlp(*shortlists, members=5, units=32, penalty=0.3, passes=10, negatives=0.4)
+    return Ranker(first_stage, reranker)
 
 
 def main():
@@ -106,12 +106,14 @@ def main():
     print("book, F1, F1 with its summaries removed")
     for name, versions in books.items():
         ranker = fit([book for other in books if other != name for book in books[other]])
-        scores = [glossary_scores(concepts_of(b.survey, ranker), b.glossary) for b in versions]
+        scores = [
+            glossary_scores(concepts_of(b.candidate_set, ranker), b.glossary) for b in versions
+        ]
         print(name, *(f"{np.mean([s.f1 for s in part]):.3f}" for part in scores), flush=True)
     if arguments.save:
         ranker = fit([book for versions in books.values() for book in versions])
-        ranker.screen.save("screen")
-        ranker.judge.save("judge")
+        ranker.first_stage.save("first_stage")
+        ranker.reranker.save("reranker")
 
 
 if __name__ == "__main__":

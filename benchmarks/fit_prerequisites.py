@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from reread.concepts import Prerequisites
-from reread.concepts.network import Network, matrix
+from reread.concepts.mlp import MLP, feature_matrix
 from reread.concepts.prerequisites import LIKELY, compare
 from reread.evaluation.concepts import Score, in_book, read_pairs
 from reread.formats import read_book
@@ -25,12 +25,12 @@ FOLDS, DEALS = 6, 10
 
 def fit(columns, labels):
     """Logistic regression, written as a network: x = max(x, 0) - max(-x, 0)."""
-    inputs = matrix(columns)
+    inputs = feature_matrix(columns)
     mean, scale = inputs.mean(axis=0), inputs.std(axis=0) + np.float32(0.02)
     model = LogisticRegression(C=0.2).fit((inputs - mean) / scale, labels)
     signs = np.array([1.0, -1.0])
     hidden = model.coef_.T * signs
-    return Network(
+    return MLP(
         np.array(list(columns)), mean, scale, hidden, np.zeros(2), signs, model.intercept_[0]
     )
 
@@ -45,7 +45,7 @@ def held_out(columns, labels, names, seed):
     for both in combinations_with_replacement(range(FOLDS), 2):
         test, train = (folds == both).all(axis=1), ~np.isin(folds, both).any(axis=1)
         model = fit(rows(columns, train), labels[train])
-        said[test] = sigmoid(model.log_odds(rows(columns, test))) >= LIKELY
+        said[test] = sigmoid(model.logits(rows(columns, test))) >= LIKELY
     return Score((said & labels).sum(), said.sum(), labels.sum())
 
 

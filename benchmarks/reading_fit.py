@@ -1,4 +1,4 @@
-"""Match the weights of outside reading, and measure them on a book that they weren't fitted on.
+"""Fit the weights of outside reading, and measure them on a book that they weren't fitted on.
 
     python benchmarks/reading_fit.py DATA WORK [--save] [--lists N]
 
@@ -29,7 +29,7 @@ from reread.recommend.outside.signals import Signals
 from reread.text.encoders.names import load_encoder
 
 BOOKS = ("sociology", "physics")
-RELATED = ("words", "lead", "meaning", "nearest", "concept", "company")
+RELATED = ("tfidf_cosine", "lead", "meaning", "nearest", "concept", "graph_support")
 
 
 def libraries(data, work):
@@ -89,8 +89,12 @@ def fit(books, signals, labels):
     cases = []
     for book in books:
         own = signals[book]["schools"]
-        company = scoring.company(own, scoring.log_odds(own.columns, named))
-        columns = {k: v for k, v in (own.columns | {"company": company}).items() if k in RELATED}
+        graph_support = scoring.graph_support(own, scoring.logits(own.columns, named))
+        columns = {
+            k: v
+            for k, v in (own.columns | {"graph_support": graph_support}).items()
+            if k in RELATED
+        }
         right = {k: v.named | v.related for k, v in labels[book].items() if len(v.related) >= 3}
         cases.append((own, columns, right))
     return scoring.Weights(named, logistic(cases))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reread.concepts import VERSION, ConceptMap, Speller, Spotter, find_concepts
+from reread.concepts import VERSION, ConceptMap, Spotter, TermNormaliser, find_concepts
 from reread.content import Book, Passage, Section, Term
 from reread.errors import InputError
 from reread.evaluation.concepts import glossary_scores
@@ -112,12 +112,12 @@ def test_a_term_is_kept_whole_in_a_script_without_spaces():
     ],
 )  # fmt: skip
 def test_inflected_forms_share_a_key(language, one, other):
-    assert Speller(language).key(one) == Speller(language).key(other)
+    assert TermNormaliser(language).key(one) == TermNormaliser(language).key(other)
 
 
 def test_related_words_keep_their_own_keys():
     words = ["organ", "organism", "organization", "social", "socialization", "radium", "radius"]
-    assert len(set(map(Speller("en").key, words))) == len(words)
+    assert len(set(map(TermNormaliser("en").key, words))) == len(words)
 
 
 def test_the_map_survives_json(found):

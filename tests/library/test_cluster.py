@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
-from reread.library import Library, add, adding, spread, vectors
+from reread.library import Library, add, adding, vectors
+from reread.library import cluster as dask_cluster
 from reread.text.encoders.cache import encode
 from reread.text.encoders.names import load_encoder
 
@@ -67,13 +68,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_library(
     assert done > 15
 
     workers[1].kill()
-    monkeypatch.setattr(spread, "_SECONDS_WITHOUT_WORKERS", 0.1)
-    with pytest.raises(spread.ClusterError, match="stopped working"):
+    monkeypatch.setattr(dask_cluster, "_SECONDS_WITHOUT_WORKERS", 0.1)
+    with pytest.raises(dask_cluster.ClusterError, match="stopped working"):
         build("stranded", scheduler=client.scheduler.address)
 
 
 def test_a_scheduler_that_does_not_answer(cli, folder, lines, monkeypatch):
-    monkeypatch.setattr(spread, "_SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr(dask_cluster, "_SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as closed:
         closed.bind((HERE, 0))
         address = f"tcp://{HERE}:{closed.getsockname()[1]}"

@@ -10,7 +10,10 @@ import pytest
 from reread import sample
 from reread.content import Resource
 from reread.errors import InputError
-from reread.library import Library, add, database, reindex, remove, words
+from reread.formats.resources.dump import DumpPage
+from reread.formats.resources.wikitext import Site
+from reread.formats.resources.zim import ZimPage
+from reread.library import Library, add, adding, database, reindex, remove, search_index
 
 TEXTS = {
     "Light": "The speed of light is the same for all who measure it.",
@@ -108,17 +111,17 @@ def test_a_kill_loses_nothing_that_was_stored(folder, lines, caplog):
 
 def test_a_copy_is_read_by_someone_who_cannot_write_to_it(folder, lines, tmp_path):
     add(folder, lines(**TEXTS))
-    index = folder / words.FOLDER
+    index = folder / search_index.FOLDER
     assert (index / "meta.json").stat().st_mode & 0o444 == index.stat().st_mode & 0o444
     copy = shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("*.lock"))
-    (copy / words.FOLDER / ".tantivy-meta.lock").mkdir()  # not even root can write to this
+    (copy / search_index.FOLDER / ".tantivy-meta.lock").mkdir()  # not even root can write to this
     assert found(copy, "cell") == ["Cell"]
 
 
 @pytest.mark.parametrize("damaged", ["meta.json", "*.term", "*.idx"])
 def test_a_damaged_index_is_rebuilt_from_the_text(folder, lines, damaged):
     add(folder, lines(**TEXTS))
-    for path in (folder / words.FOLDER).glob(damaged):
+    for path in (folder / search_index.FOLDER).glob(damaged):
         path.write_text("broken")
     with pytest.raises(InputError, match="reread library reindex"):
         found(folder, "cell")
@@ -172,3 +175,12 @@ def test_mistakes_leave_no_library_behind(cli, folder, lines, tmp_path):
 def test_a_list_of_other_things_than_readings_is_explained(tmp_path, given):
     [added] = add(tmp_path / "library", [given])
     assert "reread.Resource" in added.error
+
+
+def test_a_page_is_known_by_the_text_that_released_libraries_digested():
+    site = Site("https://wiki.example/", "en", ())
+    assert adding._content(DumpPage(site, "Cell", "Text.", "")) == (
+        "Page(site=Site(address='https://wiki.example/', language='en', namespaces=()), "
+        "title='Cell', markup='Text.', target='')"
+    )
+    assert adding._content(ZimPage("a", "Cell", b"x")) == "Page(path='a', title='Cell', html=b'x')"

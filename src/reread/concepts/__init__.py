@@ -2,9 +2,9 @@
 
 from reread.concepts.extraction import find_concepts
 from reread.concepts.matching import TopicMatcher
+from reread.concepts.normalisation import TermNormaliser
 from reread.concepts.prerequisites import Prerequisites
 from reread.concepts.questions import Spotter, question_concepts
-from reread.concepts.spelling import Speller
 from reread.concepts.topics import checked_topics, contents_topics
 from reread.concepts.values import VERSION, Concept, ConceptMap, Weighted, Weights
 
@@ -13,8 +13,8 @@ __all__ = [
     "Concept",
     "ConceptMap",
     "Prerequisites",
-    "Speller",
     "Spotter",
+    "TermNormaliser",
     "TopicMatcher",
     "Weighted",
     "Weights",

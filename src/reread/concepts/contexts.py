@@ -1,4 +1,4 @@
-"""What stands before and after each mention of a phrase."""
+"""Lexical patterns before and after each mention of a phrase, such as "is called X"."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import stopwordsiso
 
-from reread.concepts.stream import Flags, Ints, Stream
+from reread.concepts.stream import Flags, Ints, TokenStream
 
 # Each row serves all languages, so that what is fitted on some carries over to the others.
 _WORDS = {
@@ -107,7 +107,7 @@ _SMALL = ("joining", "definite", "indefinite", "as", "being", "or", "and", "whic
 class Cues:
     """For each token of a book, which kinds of word it is."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: TokenStream) -> None:
         self.stream = stream
         lists = {kind: words.get(stream.language, "").split() for kind, words in _WORDS.items()}
         self.kinds = {
@@ -120,7 +120,7 @@ class Cues:
         self.formula = self.where(lambda form: form[0] == "$")
         self.capital = self.where(lambda form: form[0].isupper())
         self.capitals = self.where(lambda form: form.isupper() and len(form) > 1)
-        small = stream.speller.analyser.function_words.union(*(lists[kind] for kind in _SMALL))
+        small = stream.normaliser.analyser.function_words.union(*(lists[kind] for kind in _SMALL))
         acronym = self.capitals & (np.bincount(stream.form)[stream.form] > 5)  # "WHO", not "NOT"
         self.small = stream.among(small) & ~acronym
         self.common = stream.among(frozenset(stopwordsiso.stopwords(stream.language)))

@@ -1,4 +1,4 @@
-"""From a book to its concepts."""
+"""Extract a book's key concepts, and find the passage that introduces each."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from reread.concepts.graph import with_prerequisites
 from reread.concepts.naming import Namer
 from reread.concepts.phrases import LONGEST
 from reread.concepts.prerequisites import Prerequisites
-from reread.concepts.ranker import Ranker, Survey
-from reread.concepts.stream import Ints, Stream, Zone
+from reread.concepts.ranker import CandidateSet, Ranker
+from reread.concepts.stream import Ints, TokenStream, Zone
 from reread.concepts.terms import Candidate, Terms
 from reread.concepts.usage import Usages
 from reread.concepts.values import Concept, ConceptMap
@@ -18,21 +18,21 @@ _NEARLY = 0.7  # an earlier section introduces a term if it has this share of it
 
 def find_concepts(book: Book, *, language: str | None = None) -> ConceptMap:
     """Each section's key concepts, and what they build on. `language` overrules detection."""
-    survey = Survey(Stream(book, language))
-    judge = Prerequisites(Usages(survey.surroundings))
-    return with_prerequisites(concepts_of(survey, Ranker.shipped()), book, judge)
+    candidate_set = CandidateSet(TokenStream(book, language))
+    classifier = Prerequisites(Usages(candidate_set.surroundings))
+    return with_prerequisites(concepts_of(candidate_set, Ranker.shipped()), book, classifier)
 
 
-def concepts_of(survey: Survey, ranker: Ranker) -> ConceptMap:
+def concepts_of(candidate_set: CandidateSet, ranker: Ranker) -> ConceptMap:
     """The key concepts and where each is introduced, with no prerequisites yet."""
-    stream = survey.stream
-    terms = Terms(survey, ranker)
+    stream = candidate_set.stream
+    terms = Terms(candidate_set, ranker)
     chosen = terms.chosen()
     homes: dict[str, dict[int, float]] = {}
     for section, weights in enumerate(chosen):
         for key, weight in weights:
             homes.setdefault(key, {})[section] = weight
-    introducer = _Introducer(survey)
+    introducer = _Introducer(candidate_set)
     placed = []
     for key, weights_of in homes.items():
         least = _NEARLY * max(weights_of.values())
@@ -49,15 +49,15 @@ def concepts_of(survey: Survey, ranker: Ranker) -> ConceptMap:
 class _Introducer:
     """Finds the passage that introduces a term: in bold, else defined, else first used."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._stream = stream = survey.stream
-        self._namer = Namer(survey.cues)
+    def __init__(self, candidate_set: CandidateSet) -> None:
+        self._stream = stream = candidate_set.stream
+        self._namer = Namer(candidate_set.cues)
         zones = {Zone.PROSE: 4, Zone.LIST: 4, Zone.OTHER: 1, Zone.SUMMARY: 1}
         self._appeal = np.array([zones.get(zone, 0) for zone in Zone])[stream.zone]
-        cues = survey.contexts
+        cues = candidate_set.contexts
         cued = 1 * cues["defining"] + 1 * (cues["defining"] | cues["subject_is"])
         self._cued = np.zeros((LONGEST + 2, len(stream.word)), np.int8)
-        self._cued[survey.phrases.size, survey.phrases.start] = cued
+        self._cued[candidate_set.phrases.size, candidate_set.phrases.start] = cued
 
     def introduce(self, key: str, term: Candidate, home: int) -> tuple[tuple[int, ...], Concept]:
         """Its place in the book's order, and the concept."""
@@ -76,7 +76,7 @@ class _Introducer:
         return (start, size), Concept(key, name, section.id, stream.passage_at(start))
 
 
-def _likeliest(stream: Stream, words: list[str], section: int) -> Ints:
+def _likeliest(stream: TokenStream, words: list[str], section: int) -> Ints:
     """A place in the section's passage that has most of the words."""
     inside = np.flatnonzero(stream.section == section)
     votes = np.zeros(stream.unit[-1] + 1)

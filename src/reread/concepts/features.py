@@ -1,11 +1,11 @@
-"""Figures that tell a key term from any other phrase, the same in every language."""
+"""The features that tell a key term from any other phrase. They are the same in every language."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from reread.concepts.cues import Cues
-from reread.concepts.network import Columns
+from reread.concepts.mlp import Columns
 from reread.concepts.phrases import Phrases
 from reread.concepts.stream import Flags, Floats, Ints, Zone, totals
 
@@ -63,19 +63,23 @@ def describe(phrases: Phrases, cues: Cues, found: Mapping[str, Flags], rows: Int
     columns["share_here_cued"] = columns["any_cue"] / here
     first = phrases.first_in_prose[rows]
     columns |= {f"first_{name}": found[name][first].astype(np.float32) for name in _AT_FIRST}
-    for part in (_spread(phrases), _nesting(phrases)):
+    for part in (_dispersion(phrases), _nesting(phrases)):
         columns |= _compact({name: column[rows] for name, column in part.items()})
     start = phrases.start[first]
     ends = {"first": start, "last": start + phrases.size[first] - 1}
-    columns |= _compact(_place(phrases, cues, start)) | _habits(cues, ends)
-    return columns | _compact(_rarity(cues, ends, everywhere, here)) | _compact(_shape(cues, ends))
+    columns |= _compact(_place(phrases, cues, start)) | _neighbour_rates(cues, ends)
+    return (
+        columns
+        | _compact(_word_frequencies(cues, ends, everywhere, here))
+        | _compact(_shape(cues, ends))
+    )
 
 
 def _compact(columns: Columns) -> Columns:
     return {name: column.astype(np.float32) for name, column in columns.items()}
 
 
-def _spread(phrases: Phrases) -> Columns:
+def _dispersion(phrases: Phrases) -> Columns:
     """How a phrase lies over the book's sections, and over one section's passages."""
     stream, phrase = phrases.stream, phrases.phrase_of
     here = phrases.in_section(np.ones(len(phrases.start)))
@@ -123,28 +127,31 @@ def _place(phrases: Phrases, cues: Cues, start: Ints) -> Columns:
     stream = phrases.stream
     columns: Columns = {}
     for name, part in (
-        ("section", stream.section), ("passage", stream.unit), ("sentence", stream.sentence)
-    ):  # fmt: skip
+        ("section", stream.section),
+        ("passage", stream.unit),
+        ("sentence", stream.sentence),
+    ):
         sizes = np.bincount(part)
         offset = start - (np.cumsum(sizes) - sizes)[part[start]]
         columns[f"into_{name}"] = offset * 1.0
         columns[f"share_into_{name}"] = offset / sizes[part[start]]
     columns["sentence_length"] = np.bincount(stream.sentence)[stream.sentence[start]] * 1.0
     for name, flags in (
-        ("names", cues.capital), ("numbers", cues.where(lambda form: form[0].isdigit())),
+        ("names", cues.capital),
+        ("numbers", cues.where(lambda form: form[0].isdigit())),
         ("being", cues.kinds["being"] | cues.kinds["meaning"]),
-    ):  # fmt: skip
+    ):
         columns[f"sentence_{name}"] = totals(stream.sentence, flags)[stream.sentence[start]]
     return columns
 
 
-def _habits(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
+def _neighbour_rates(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
     """The usual neighbours of the words in and around a phrase, which stand in for a tagger.
 
     A rare word is taken to be like others with its ending.
     """
     stream, kinds, article = cues.stream, cues.kinds, cues.article
-    habits = {
+    neighbours = {
         "after_article": np.roll(article, 1),
         "after_verbal": np.roll(kinds["verbal"] | kinds["being"], 1),
         "before_article": np.roll(article, -1),
@@ -160,7 +167,7 @@ def _habits(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
     ending_counts = np.bincount(ending)
     columns: Columns = {}
     around = dict(ends) | {"next": ends["last"] + 1, "previous": ends["first"] - 1}
-    for name, flags in habits.items():
+    for name, flags in neighbours.items():
         usual = np.bincount(ending, flags) / np.maximum(ending_counts, 1)
         own = np.bincount(stream.form, flags)
         typical = flags[cues.content].mean() + 0.01
@@ -171,15 +178,18 @@ def _habits(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
     return columns
 
 
-def _rarity(cues: Cues, ends: Mapping[str, Ints], everywhere: Floats, here: Floats) -> Columns:
+def _word_frequencies(
+    cues: Cues, ends: Mapping[str, Ints], everywhere: Floats, here: Floats
+) -> Columns:
     """How common the first and last words are, and how much they belong to this phrase."""
     stream = cues.stream
     counts = np.bincount(stream.word)
     columns: Columns = {}
     pairs, inverse, in_section = np.unique(
         stream.word * len(stream.book.sections) + stream.section,
-        return_inverse=True, return_counts=True,
-    )  # fmt: skip
+        return_inverse=True,
+        return_counts=True,
+    )
     sections = np.bincount(pairs // len(stream.book.sections))
     for end, place in ends.items():
         word = stream.word[place]
@@ -201,12 +211,14 @@ def _shape(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
     columns: Columns = {}
     for name, values in (
         ("letters", np.array([len(form) for form in stream.forms])[stream.form]),
-        ("content_words", cues.content), ("verbs", cues.verb), ("joining_words", cues.joining),
+        ("content_words", cues.content),
+        ("verbs", cues.verb),
+        ("joining_words", cues.joining),
         ("acronyms", cues.capitals),
         ("cue_words", kinds["meaning"] | kinds["term"] | kinds["known"]),
         ("possessives", cues.where(lambda form: "'" in form or "’" in form)),
         ("hyphens", cues.where(lambda form: "-" in form)),
-    ):  # fmt: skip
+    ):
         running = np.cumsum(values)
         columns[name] = (running[ends["last"]] - running[ends["first"] - 1]) * 1.0
     return columns

@@ -24,14 +24,14 @@ Bases = Mapping[str, Mapping[str, float]]
 """For each concept in book order, how strongly it rests on earlier ones."""
 
 
-def with_prerequisites(found: ConceptMap, book: Book, judge: Prerequisites) -> ConceptMap:
+def with_prerequisites(found: ConceptMap, book: Book, classifier: Prerequisites) -> ConceptMap:
     """A concept builds on those that its introduction uses, and that the model finds more basic.
 
     Only concepts that are introduced earlier qualify, so there can be no loop.
     """
     spotter = Spotter(found)
     named = {passage.id: spotter.by_sentence(passage.text) for passage in book.passages}
-    bases = _bases(found, book, judge, named)
+    bases = _bases(found, book, classifier, named)
     direct = _direct(bases)
     return replace(
         found,
@@ -41,11 +41,13 @@ def with_prerequisites(found: ConceptMap, book: Book, judge: Prerequisites) -> C
 
 
 def _bases(
-    found: ConceptMap, book: Book, judge: Prerequisites, named: Mapping[str, list[list[str]]]
+    found: ConceptMap, book: Book, classifier: Prerequisites, named: Mapping[str, list[list[str]]]
 ) -> Bases:
     following = {a.id: b.id for s in book.sections for a, b in pairwise(s.passages)}
     order = {key: position for position, key in enumerate(found.concepts)}
-    usages = {key: usage for key, c in found.concepts.items() if (usage := judge.usage(c.name))}
+    usages = {
+        key: usage for key, c in found.concepts.items() if (usage := classifier.usage(c.name))
+    }
     pairs: dict[tuple[str, str], float] = {}
     for key in usages:
         passage = found.concepts[key].passage
@@ -56,13 +58,13 @@ def _bases(
         defining = [sentence for sentence in named[passage] if key in sentence][:2]
         near |= dict.fromkeys(chain(*defining, _parts(key)), 1.0)
         pairs |= {(key, k): near[k] for k in near if k in usages and order[k] < order[key]}
-    chances = judge.chances((usages[key], usages[basis]) for key, basis in pairs)
+    chances = classifier.chances((usages[key], usages[basis]) for key, basis in pairs)
     bases: dict[str, dict[str, float]] = {key: {} for key in order}
     for ((key, basis), nearness), chance in zip(pairs.items(), chances.tolist(), strict=True):
         # What the whole book rests on, such as "time", is poor advice for any one concept.
         mine, theirs = usages[key].counts, usages[basis].counts
-        closeness = float(np.sqrt(mine * theirs / (mine.sum() * theirs.sum())).sum())
-        if (strength := chance * nearness * closeness**0.3) >= _FAINT:
+        bhattacharyya = float(np.sqrt(mine * theirs / (mine.sum() * theirs.sum())).sum())
+        if (strength := chance * nearness * bhattacharyya**0.3) >= _FAINT:
             bases[key][basis] = strength
     return bases
 
@@ -98,9 +100,12 @@ def _needs(
     for section in book.sections:
         for passage in section.passages:
             uses[section.id].update(chain(*named[passage.id]))
-    spread = Counter(key for counts in uses.values() for key in counts)
-    profiles = {
-        name: {key: log1p(n) * log((len(uses) + 1) / spread[key]) for key, n in counts.items()}
+    document_frequency = Counter(key for counts in uses.values() for key in counts)
+    tfidf_vectors = {
+        name: {
+            key: log1p(n) * log((len(uses) + 1) / document_frequency[key])
+            for key, n in counts.items()
+        }
         for name, counts in uses.items()
     }
     earlier: set[str] = set()
@@ -111,11 +116,13 @@ def _needs(
             if (home := found.concepts[key].section) not in earlier:
                 continue
             support = sum(weight * bases[mine].get(key, 0) for mine, weight in own.items())
-            rarity = 1 - spread[key] / (len(uses) + 1)
+            specificity = 1 - document_frequency[key] / (len(uses) + 1)
             used = count / (count + half)
-            score = rarity * (0.5 * used + 0.5 * used**0.5 * tanh(2 * support))
+            score = specificity * (0.5 * used + 0.5 * used**0.5 * tanh(2 * support))
             if score >= _FAINT:
-                related = 1 if " " in key else _related(profiles[name], profiles[home], key)
+                related = (
+                    1 if " " in key else _related(tfidf_vectors[name], tfidf_vectors[home], key)
+                )
                 scores[key] = score * (1 + related) / 2 * (_NAMED_ONCE if count == 1 else 1)
         yield name, heaviest(scores, MOST_FOR_A_SECTION)
         earlier.add(name)

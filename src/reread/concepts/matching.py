@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from reread.concepts.network import FOLDER, Columns
-from reread.concepts.spelling import without_asides
+from reread.concepts.mlp import FOLDER, Columns
+from reread.concepts.normalisation import without_asides
 from reread.concepts.stream import Flags, Floats
 from reread.concepts.topics import checked_topics
 from reread.content import Exercise, Topic
@@ -130,13 +130,19 @@ class TopicMatcher:
         status: Status = "linked" if confidences.max() >= SURE else "unsure"
         return [
             Link(
-                exercise.id, rank, self._book.title, topic.id, topic.title,
-                float(confidences[column]), "not-in-book" if outside else status,
-                topic.passages[0].id, topic.passages[0].text,
+                exercise.id,
+                rank,
+                self._book.title,
+                topic.id,
+                topic.title,
+                float(confidences[column]),
+                "not-in-book" if outside else status,
+                topic.passages[0].id,
+                topic.passages[0].text,
             )
             for rank, column in enumerate(np.argsort(-chances, kind="stable")[:top].tolist(), 1)
             for topic in [self._book.sections[column]]
-        ]  # fmt: skip
+        ]
 
     def _stems(self, text: str) -> set[str]:
         words = [w for w in self._analyser.words(text) if w not in self._analyser.function_words]
@@ -153,7 +159,7 @@ class TopicMatcher:
 
 
 def weigh(votes: Columns, weights: Sequence[float]) -> Floats:
-    """For each question, the probability of each topic."""
+    """Give the probability of each topic for each question: the softmax of the weighted votes."""
     scores = np.tensordot(weights, np.array(list(votes.values())), 1)
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from reread.concepts.cues import Cues
-from reread.concepts.spelling import joined
+from reread.concepts.normalisation import joined
 from reread.concepts.stream import Ints, Zone
 
 _PLAIN_PLACE = 8  # a heading or a sentence's subject is in the dictionary's case

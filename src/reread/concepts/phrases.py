@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from reread.concepts.cues import Cues
-from reread.concepts.stream import Flags, Floats, Ints, Stream, Zone, totals
+from reread.concepts.stream import Flags, Floats, Ints, TokenStream, Zone, totals
 
 LONGEST = 5
 
@@ -19,7 +19,7 @@ class Phrases:
     A *candidate* is a phrase in one section. Mentions are sorted by candidate, then by place.
     """
 
-    stream: Stream
+    stream: TokenStream
     start: Ints
     size: Ints
     phrase: Ints
@@ -28,7 +28,7 @@ class Phrases:
     """The row of each candidate's first mention."""
 
     @classmethod
-    def of(cls, stream: Stream, cues: Cues) -> Self:
+    def of(cls, stream: TokenStream, cues: Cues) -> Self:
         content, allowed = cues.content, cues.content | cues.joining
         start = np.flatnonzero(content)
         numbers, count, parts = stream.word[start], 0, []

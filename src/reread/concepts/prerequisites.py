@@ -9,8 +9,8 @@ import numpy as np
 
 from reread.concepts.contexts import Surroundings
 from reread.concepts.cues import Cues
-from reread.concepts.network import Columns, Network
-from reread.concepts.stream import Floats, Stream
+from reread.concepts.mlp import MLP, Columns
+from reread.concepts.stream import Floats, TokenStream
 from reread.concepts.usage import Usage, Usages
 from reread.content import Book
 from reread.stats import sigmoid
@@ -27,7 +27,7 @@ class Prerequisites:
 
     @classmethod
     def of(cls, book: Book, *, language: str | None = None) -> Self:
-        return cls(Usages(Surroundings.of(Cues(Stream(book, language)))))
+        return cls(Usages(Surroundings.of(Cues(TokenStream(book, language)))))
 
     def probability(self, concept: str, prerequisite: str) -> float | None:
         """That a reader needs `prerequisite` first. None where the book lacks either name."""
@@ -39,11 +39,11 @@ class Prerequisites:
     def chances(self, pairs: Iterable[tuple[Usage, Usage]]) -> Floats:
         """For each pair, the probability that the first builds on the second."""
         columns = compare(pairs)
-        return sigmoid(self._model.log_odds(columns)) if columns else np.zeros(0)
+        return sigmoid(self._model.logits(columns)) if columns else np.zeros(0)
 
     @cached_property
-    def _model(self) -> Network:
-        return Network.named("prerequisites")
+    def _model(self) -> MLP:
+        return MLP.named("prerequisites")
 
 
 def compare(pairs: Iterable[tuple[Usage, Usage]]) -> Columns:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from reread.concepts.spelling import SENTENCE_ENDS, Speller, tokens
+from reread.concepts.normalisation import SENTENCE_ENDS, TermNormaliser, tokens
 from reread.concepts.values import ConceptMap, Weights, heaviest, shares
 from reread.content import Exercise
 from reread.linking import Link
@@ -18,10 +18,13 @@ _GIVEN = re.compile(r"\b\w+ (?:\w{1,3} |= )?(?=\d)")  # as in "a mass of 5 kg"
 
 
 class Spotter:
-    """Finds a book's concepts in any text. "Kinetic energy" is not also "energy"."""
+    """Finds mentions of a book's concepts in any text, by longest match in a dictionary of keys.
+
+    "Kinetic energy" is not also a mention of "energy".
+    """
 
     def __init__(self, concepts: ConceptMap) -> None:
-        self._speller = Speller(concepts.language)
+        self._normaliser = TermNormaliser(concepts.language)
         self._keys = concepts.concepts.keys()
         self._longest: dict[str, int] = {}
         for words in map(str.split, self._keys):
@@ -42,7 +45,7 @@ class Spotter:
     def by_sentence(self, text: str) -> list[list[str]]:
         found = tokens(text)
         new = list(set(found).difference(self._words))
-        self._words.update(zip(new, map(str.split, self._speller.keys(new)), strict=True))
+        self._words.update(zip(new, map(str.split, self._normaliser.keys(new)), strict=True))
         words = [word for token in found for word in self._words[token]]
         sentences: list[list[str]] = [[]]
         free = 0

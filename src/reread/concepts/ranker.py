@@ -1,4 +1,4 @@
-"""How likely each phrase is to be a key term of its section, from the text alone."""
+"""Supervised keyphrase extraction: how likely each phrase is to be a key term of its section."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +9,10 @@ import numpy as np
 from reread.concepts.contexts import Surroundings, contexts
 from reread.concepts.cues import Cues
 from reread.concepts.features import describe, plausible
-from reread.concepts.network import Columns, Network
+from reread.concepts.mlp import MLP, Columns
 from reread.concepts.phrases import Phrases
-from reread.concepts.rivalry import ranks, rivalry
-from reread.concepts.stream import Floats, Ints, Stream
+from reread.concepts.reranking import listwise_features, ranks
+from reread.concepts.stream import Floats, Ints, TokenStream
 from reread.stats import sigmoid
 
 _SHORTLIST = 70  # for each section
@@ -21,10 +21,10 @@ _TERMS_PER_SECTION = 3  # at least: short sections, as in school books, are dens
 _PULL = 0.6
 
 
-class Survey:
-    """A book's phrases, and all that is seen of them before any fitted model is asked."""
+class CandidateSet:
+    """A book's candidate phrases and their features, before any fitted model is applied."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: TokenStream) -> None:
         self.stream = stream
         self.cues = Cues(stream)
         self.phrases = Phrases.of(stream, self.cues)
@@ -36,37 +36,39 @@ class Survey:
     def columns(self) -> Columns:
         return describe(self.phrases, self.cues, self.contexts, self.rows)
 
-    def shortlist(self, screen: Network) -> tuple[Ints, Columns]:
+    def shortlist(self, first_stage: MLP) -> tuple[Ints, Columns]:
         """Each section's best candidates, with how they stand against each other."""
-        score = screen.log_odds(self.columns)
+        score = first_stage.logits(self.columns)
         kept = ranks(self.phrases.section_of[self.rows], score) < _SHORTLIST
         columns = {name: column[kept] for name, column in self.columns.items()}
-        return self.rows[kept], columns | rivalry(self.phrases, self.rows[kept], score[kept])
+        return self.rows[kept], columns | listwise_features(
+            self.phrases, self.rows[kept], score[kept]
+        )
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """One model screens all phrases, and another judges the shortlist."""
+    """A cascade of two MLPs: the first stage scores every candidate, and the reranker the best."""
 
-    screen: Network
-    judge: Network
+    first_stage: MLP
+    reranker: MLP
 
     @classmethod
     def shipped(cls) -> Self:
-        return cls(Network.named("screen"), Network.named("judge"))
+        return cls(MLP.named("first_stage"), MLP.named("reranker"))
 
-    def chances(self, survey: Survey) -> tuple[Ints, Floats]:
+    def chances(self, candidate_set: CandidateSet) -> tuple[Ints, Floats]:
         """The shortlisted candidates, and the probability that each is a key term."""
-        if not len(survey.rows):
-            return survey.rows, np.zeros(0)
-        rows, columns = survey.shortlist(self.screen)
-        log_odds = self.judge.log_odds(columns)
+        if not len(candidate_set.rows):
+            return candidate_set.rows, np.zeros(0)
+        rows, columns = candidate_set.shortlist(self.first_stage)
+        logits = self.reranker.logits(columns)
         # A style that the model hasn't met makes it shy or bold throughout. Pull the book's
         # expected number of terms toward what is usual for its length.
-        stream = survey.stream
+        stream = candidate_set.stream
         usual = max(
             _TERMS_PER_TOKEN * len(stream.word), _TERMS_PER_SECTION * len(stream.book.sections)
         )
         shifts = np.linspace(-3, 3, 61)
-        shift = np.interp(usual, [sigmoid(log_odds + s).sum() for s in shifts], shifts)
-        return rows, sigmoid(log_odds + _PULL * shift)
+        shift = np.interp(usual, [sigmoid(logits + s).sum() for s in shifts], shifts)
+        return rows, sigmoid(logits + _PULL * shift)

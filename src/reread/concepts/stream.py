@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reread.concepts.spelling import SENTENCE_ENDS, Speller, tokens, without_asides
+from reread.concepts.normalisation import SENTENCE_ENDS, TermNormaliser, tokens, without_asides
 from reread.content import Book, Passage, Section
 from reread.errors import InputError
 from reread.messages import Message
@@ -42,7 +42,7 @@ class Zone(IntEnum):
     OTHER = 5
 
 
-class Stream:
+class TokenStream:
     """The tokens of a book's titles, headings and passages. Each of those is a *unit*.
 
     `form` numbers each token as it is spelt, and `word` numbers it by its key.
@@ -56,7 +56,7 @@ class Stream:
         self.book = book
         texts = [passage.text for passage in book.passages]
         self.language = language_code(language) if language else detect_language(texts)
-        self.speller = Speller(self.language)
+        self.normaliser = TermNormaliser(self.language)
         units = [(i, *unit) for i, section in enumerate(book.sections) for unit in _units(section)]
         split = [[*tokens(text), BREAK] for *_, text in units]
         numbers = {BREAK: 0}
@@ -64,7 +64,7 @@ class Stream:
         self.forms = list(numbers)
         self.form: Ints = np.pad(np.array(form, np.int64), MARGIN)
         self._numbers: dict[str, int] = {}
-        keys = self.speller.keys(self.forms)
+        keys = self.normaliser.keys(self.forms)
         words = np.array([self._numbers.setdefault(key, len(self._numbers)) for key in keys])
         self.keys = list(self._numbers)
         self.word: Ints = words[self.form]
@@ -89,7 +89,7 @@ class Stream:
 
     def words(self, name: str) -> list[str]:
         """The key of each word in a name."""
-        return self.speller.keys(tokens(without_asides(name)))
+        return self.normaliser.keys(tokens(without_asides(name)))
 
     def find(self, keys: Sequence[str]) -> Ints:
         """Where a phrase begins, in any of its inflected forms, given its `words`."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reread.concepts.ranker import Ranker, Survey
-from reread.concepts.spelling import joined, tokens, without_asides
-from reread.concepts.stream import Ints, Stream
+from reread.concepts.normalisation import joined, tokens, without_asides
+from reread.concepts.ranker import CandidateSet, Ranker
+from reread.concepts.stream import Ints, TokenStream
 from reread.concepts.values import Weights, heaviest
 
 MOST = 10
@@ -42,14 +42,14 @@ class Candidate:
 class Terms:
     """The candidates of one book, by key."""
 
-    def __init__(self, survey: Survey, ranker: Ranker) -> None:
-        self._stream = survey.stream
-        self._cues = survey.cues
+    def __init__(self, candidate_set: CandidateSet, ranker: Ranker) -> None:
+        self._stream = candidate_set.stream
+        self._cues = candidate_set.cues
         self.candidates: dict[str, Candidate] = {}
-        rows, chances = ranker.chances(survey)
-        sections = survey.phrases.section_of[rows].tolist()
+        rows, chances = ranker.chances(candidate_set)
+        sections = candidate_set.phrases.section_of[rows].tolist()
         for row, section, chance in zip(rows.tolist(), sections, chances.tolist(), strict=True):
-            known = self._candidate(survey.phrases.keys(row)).chances
+            known = self._candidate(candidate_set.phrases.keys(row)).chances
             known[section] = max(chance, known.get(section, 0))
         self._use_index()
         self._use_bold()
@@ -78,7 +78,7 @@ class Terms:
         listed = set()
         for entry in self._stream.book.index:
             head, _, rest = entry.partition(",")  # "energy, kinetic"
-            listed |= {self._stream.speller.key(name) for name in (head, f"{rest} {head}")}
+            listed |= {self._stream.normaliser.key(name) for name in (head, f"{rest} {head}")}
         for key in listed & self.candidates.keys():
             chances = self.candidates[key].chances
             for i, chance in chances.items():
@@ -133,7 +133,7 @@ def _teaching_section(term: Candidate, uses: Counter[int]) -> int:
     return max(uses, key=lambda i: term.chances.get(i, 0) + 0.1 * uses[i] / uses.total())
 
 
-def _bold_phrases(stream: Stream) -> Iterator[tuple[int, str, list[str]]]:
+def _bold_phrases(stream: TokenStream) -> Iterator[tuple[int, str, list[str]]]:
     """The section, the passage and the words of each phrase that may be a term."""
     for i, section in enumerate(stream.book.sections):
         for passage in section.passages:

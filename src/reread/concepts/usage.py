@@ -10,7 +10,7 @@ from reread.text.tfidf import bm25_idf, tfidf
 
 _MOST_PARTS = 500  # beyond this, neighbouring sections are taken together
 _MOST_WORDS = 5_000
-_GO_ON = 0.7  # the chance that a walk back through the book takes one more step
+_DAMPING = 0.7  # the chance that a walk back through the book takes one more step
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Usage:
     resembles: Floats
     """How much each earlier part resembles its home."""
     rests_on: Floats
-    """Where a walk from its home ends, if each step goes to an earlier and similar part."""
+    """Personalised PageRank from its home, where each step goes to an earlier, similar part."""
 
 
 class Usages:
@@ -47,13 +47,13 @@ class Usages:
         chapters = (sections[-(-part * len(sections) // size)].chapter for part in range(size))
         titles = [chapter.title if chapter else "" for chapter in chapters]
         self._titles, self._title_of = np.unique(titles, return_inverse=True)
-        self._titles = np.array([f" {stream.speller.key(title)} " for title in self._titles])
+        self._titles = np.array([f" {stream.normaliser.key(title)} " for title in self._titles])
         after = np.arange(size)[:, None] - np.arange(size)
         self._later = np.tanh(after / 1.5)
-        alike = self._likeness() * (after > 0)
+        alike = self._cosine_similarities() * (after > 0)
         self._resembles = np.sqrt(alike)
         steps = alike**3 / ((alike**3).sum(axis=1, keepdims=True) + 1e-12)
-        self._walk = (1 - _GO_ON) * np.linalg.inv(np.eye(size) - _GO_ON * steps).clip(0)
+        self._pagerank = (1 - _DAMPING) * np.linalg.inv(np.eye(size) - _DAMPING * steps).clip(0)
         self._known: dict[str, Usage | None] = {}
 
     def of(self, name: str) -> Usage | None:
@@ -74,10 +74,14 @@ class Usages:
         counts, alone, titled, headed, summarised, definitions = (
             np.bincount(self._part[found], flags, self._size).astype(np.float64)
             for flags in (
-                None, whole, zone == Zone.TITLE, zone == Zone.HEADING, zone == Zone.SUMMARY,
+                None,
+                whole,
+                zone == Zone.TITLE,
+                zone == Zone.HEADING,
+                zone == Zone.SUMMARY,
                 whole & defined,
             )
-        )  # fmt: skip
+        )
         signs = 2 * (titled + (definitions > 0)) + (headed > 0) + (summarised > 0)
         home = (np.sqrt(alone + 0.1 * counts) + signs) ** 4
         home /= home.sum()
@@ -92,10 +96,10 @@ class Usages:
             chapters=int(in_title.sum()),
             later=home @ self._later,
             resembles=home @ self._resembles,
-            rests_on=home @ self._walk,
+            rests_on=home @ self._pagerank,
         )
 
-    def _likeness(self) -> Floats:
+    def _cosine_similarities(self) -> Floats:
         """The cosine of each two parts' words, weighed by TF-IDF."""
         content = self._around.cues.content
         words, parts = self._stream.word[content], self._part[content]

@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 from reread import stats
 from reread.concepts import ConceptMap, Prerequisites, find_concepts
+from reread.concepts.normalisation import without_asides
 from reread.concepts.prerequisites import LIKELY
-from reread.concepts.spelling import without_asides
 from reread.concepts.terms import MOST
 from reread.content import Book, Topic
 from reread.errors import InputError

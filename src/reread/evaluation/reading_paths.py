@@ -45,14 +45,16 @@ def simulated_readers(material: Material, seed: int = 0) -> list[Event]:
     answers = {(answer.student, answer.exercise): answer for answer in sat}
     events: list[Event] = []
     for reader in group.abilities:
-        pulls: list[float] = []
+        jump_weights: list[float] = []
         for section in order:
             own = [answers[reader, name] for name in asked[section]]
             events += [Reading(reader, section, _SECONDS), *own]
-            if pulls and random.random() < _JUMPS:
-                back = random.choice(len(pulls), p=np.array(pulls) / sum(pulls))
+            if jump_weights and random.random() < _JUMPS:
+                back = random.choice(
+                    len(jump_weights), p=np.array(jump_weights) / sum(jump_weights)
+                )
                 events.append(Reading(reader, order[back], _SECONDS))
-            pulls.append(1 + 4 * sum(map(students.is_miss, own)))
+            jump_weights.append(1 + 4 * sum(map(students.is_miss, own)))
     step = timedelta(seconds=_SECONDS)
     return [event._replace(time=START + n * step) for n, event in enumerate(events)]
 
@@ -100,7 +102,7 @@ def _occasions(
     """How many events are known by then, the occasion, its section, and any jumped back to."""
     order = {name: place for place, name in enumerate(material.sections)}
     reads = [(n, e.section) for n, e in enumerate(path) if isinstance(e, Reading)]
-    visits = [now for n, now in enumerate(reads) if n == 0 or reads[n - 1][1] != now[1]]
+    visits = [read for n, read in enumerate(reads) if n == 0 or reads[n - 1][1] != read[1]]
     for (place, section), (_, then) in zip(visits, [*visits[1:], *visits[-1:]], strict=True):
         back = then if order[then] < order[section] else ""
         yield place, Occasion("section", section), section, back

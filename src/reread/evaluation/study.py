@@ -27,7 +27,7 @@ from reread.text.encoders.names import WORD_VECTORS
 ALPHAS = [step / 10 for step in range(11)]
 
 
-class Entry(NamedTuple):
+class System(NamedTuple):
     """A method with its models: none, one, or two for an ensemble."""
 
     method: str
@@ -48,16 +48,16 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """One entry's results on one book. Its cost is known if it ran in a process of its own."""
+    """One system's results on one book. Its cost is known if it ran in a process of its own."""
 
     labelled: LabelledBook
-    entry: Entry
+    system: System
     outcomes: list[Outcome]
     seconds: float | None = None
     megabytes: float | None = None
 
 
-def plan(methods: Sequence[str], models: Sequence[str], glossaries: bool = False) -> list[Entry]:
+def plan(methods: Sequence[str], models: Sequence[str], glossaries: bool = False) -> list[System]:
     """Each method with each model; an ensemble pairs the first model with each other one.
 
     With no methods: the default, and every other method that these models allow.
@@ -68,7 +68,7 @@ def plan(methods: Sequence[str], models: Sequence[str], glossaries: bool = False
         [(model,) for model in models],
         [(models[0], other) for other in models[1:]],
     ]
-    entries = []
+    systems = []
     for method in methods or [name for name in METHODS if name != "neighbours"]:  # it uses labels
         options = by_count[find_method(method)[0].models]
         if methods and not options:
@@ -77,25 +77,25 @@ def plan(methods: Sequence[str], models: Sequence[str], glossaries: bool = False
             options = [("default",)]
         if not methods and method == "glossary":
             options = [o for o in options if glossaries and o[0].partition(":")[0] in WORD_VECTORS]
-        entries += [Entry(method, option) for option in options]
-    return list(dict.fromkeys(entries))
+        systems += [System(method, option) for option in options]
+    return list(dict.fromkeys(systems))
 
 
 def run(
-    labelled: LabelledBook, entry: Entry, language: str | None, progress: Progress = silent
+    labelled: LabelledBook, system: System, language: str | None, progress: Progress = silent
 ) -> Run:
-    return Run(labelled, entry, judge(labelled, entry.linker(labelled, language, progress)))
+    return Run(labelled, system, judge(labelled, system.linker(labelled, language, progress)))
 
 
-def run_measured(labelled: LabelledBook, entry: Entry, language: str | None) -> Run:
-    """Run in a fresh process, so that no entry's time or memory includes another's."""
+def run_measured(labelled: LabelledBook, system: System, language: str | None) -> Run:
+    """Run in a fresh process, so that no system's time or memory includes another's."""
     light = replace(labelled, book=replace(labelled.book, images={}))
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return Run(labelled, entry, *process.submit(_measured, light, entry, language).result())
+        return Run(labelled, system, *process.submit(_measured, light, system, language).result())
 
 
 def _measured(
-    labelled: LabelledBook, entry: Entry, language: str | None
+    labelled: LabelledBook, system: System, language: str | None
 ) -> tuple[list[Outcome], float, float]:
     import psutil
 
@@ -110,14 +110,14 @@ def _measured(
 
     threading.Thread(target=watch, daemon=True).start()
     start = time.perf_counter()
-    outcomes = run(labelled, entry, language).outcomes
+    outcomes = run(labelled, system, language).outcomes
     finished.set()
     return outcomes, time.perf_counter() - start, max(peak, process.memory_info().rss) / 1e6
 
 
 def compare(runs: Sequence[Run]) -> list[dict[str, object]]:
     """McNemar's test on Recall@3 for each pair of one book's runs, corrected over those pairs."""
-    hits = {run.entry.name: np.array([o.within(3) for o in run.outcomes]) for run in runs}
+    hits = {run.system.name: np.array([o.within(3) for o in run.outcomes]) for run in runs}
     pairs = [
         (first, second, int((a & ~b).sum()), int((b & ~a).sum()))
         for (first, a), (second, b) in combinations(hits.items(), 2)
@@ -131,12 +131,12 @@ def compare(runs: Sequence[Run]) -> list[dict[str, object]]:
 
 
 def sweep(
-    labelled: LabelledBook, entry: Entry, language: str | None
+    labelled: LabelledBook, system: System, language: str | None
 ) -> Iterator[dict[str, object]]:
-    """Accuracy at each alpha, the weight of an interpolating entry's first model."""
+    """Accuracy at each alpha, the weight of an interpolating system's first model."""
     scores = []
-    for model in entry.models:
-        linker = Entry("published", (model,)).linker(labelled, language, silent)
+    for model in system.models:
+        linker = System("published", (model,)).linker(labelled, language, silent)
         batches = linker.evidence(labelled.exercises)
         scores.append(np.vstack([evidence.sections["score"] for _, evidence in batches]))
     right = right_sections(labelled, linker)
@@ -145,7 +145,7 @@ def sweep(
         reciprocal = (ranks > 0) / ranks.clip(min=1)
         yield {
             "book": labelled.name,
-            "models": " + ".join(map(_short, entry.models)),
+            "models": " + ".join(map(_short, system.models)),
             "alpha": alpha,
             "recall_3": round(float(np.mean((ranks > 0) & (ranks <= 3))), 4),
             "mrr": round(float(reciprocal.mean()), 4),

@@ -49,14 +49,14 @@ def study_tables(runs: Sequence[Run], language: str | None) -> dict[str, Rows]:
     """Every table by its file's name. Each book's runs must stand together."""
     books = [list(own) for _, own in groupby(runs, lambda run: id(run.labelled))]
     fused = {
-        (id(run.labelled), run.entry.models): run
+        (id(run.labelled), run.system.models): run
         for run in runs
-        if run.entry.method.startswith("interpolate")
+        if run.system.method.startswith("interpolate")
     }
     return {
         "accuracy": accuracy_rows(runs),
         "significance": [row for own in books for row in compare(own)],
-        "alpha": [row for r in fused.values() for row in sweep(r.labelled, r.entry, language)],
+        "alpha": [row for r in fused.values() for row in sweep(r.labelled, r.system, language)],
         "cost": [
             _names(run) | {"seconds": round(run.seconds, 2), "megabytes": round(run.megabytes)}
             for run in runs
@@ -67,4 +67,4 @@ def study_tables(runs: Sequence[Run], language: str | None) -> dict[str, Rows]:
 
 
 def _names(run: Run) -> dict[str, object]:
-    return {"book": run.labelled.name, "method": run.entry.name}
+    return {"book": run.labelled.name, "method": run.system.name}

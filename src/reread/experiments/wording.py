@@ -38,10 +38,12 @@ def reach_text(reach: DetectableEffect, _: Translator) -> list[str]:
                 "With {students} students, the smallest effect that the trial is likely to show is "
                 "{size} standard deviations: about {points} points on an exam out of 100 with a "
                 "standard deviation of {spread}.",
-                students=reach.students, size=_.decimal(reach.smallest),
-                points=_.decimal(reach.points, 0), spread=ASSUMED_DEVIATION,
+                students=reach.students,
+                size=_.decimal(reach.smallest),
+                points=_.decimal(reach.points, 0),
+                spread=ASSUMED_DEVIATION,
             )
-        ]  # fmt: skip
+        ]
     if reach.smallest > _UNLIKELY:
         lines.append(_("One class rarely shows any effect, even if the advice helps."))
     if reach.smallest > MODEST:
@@ -49,9 +51,10 @@ def reach_text(reach: DetectableEffect, _: Translator) -> list[str]:
             _(
                 "To show a gain of {points} points would take about {needed} students. Several "
                 "courses can be pooled.",
-                points=_.decimal(MODEST * ASSUMED_DEVIATION, 0), needed=round(reach.needed, -1),
+                points=_.decimal(MODEST * ASSUMED_DEVIATION, 0),
+                needed=round(reach.needed, -1),
             )
-        )  # fmt: skip
+        )
     return lines
 
 
@@ -74,8 +77,9 @@ def cautions(no_score: Sequence[float], _: Translator) -> list[str]:
     text = _(
         "From {least} to {most} of each arm have no score. If the advice changed who sat the "
         "exam, the effects are biased.",
-        least=_.percent(least), most=_.percent(most),
-    )  # fmt: skip
+        least=_.percent(least),
+        most=_.percent(most),
+    )
     return [text]
 
 
@@ -98,6 +102,8 @@ def _answer(effect: Effect | None, _: Translator) -> str:
     value, low, high = (_.decimal(x, effect.places) for x in effect[3:6])
     figures = _(
         "The difference is {value} points, and could well be anything from {low} to {high}.",
-        value=value, low=low, high=high,
-    )  # fmt: skip
+        value=value,
+        low=low,
+        high=high,
+    )
     return f"{verdict} {figures}"

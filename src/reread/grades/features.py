@@ -1,4 +1,4 @@
-"""Lessons as numbers: what their words mean, how hard they are, and which they are.
+"""A lesson's features: its mean word embedding, word difficulty, and TF-IDF of its terms.
 
 Each part is scaled to leave out a text's length. A long text is cut into pieces the size of a
 lesson, and its row is the mean of theirs, so a book is judged on the same scale.
@@ -101,11 +101,11 @@ class Rows:
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """What the training lessons say is ordinary, and the terms that they use."""
+    """The vocabulary with its IDF, and the means and scales that standardise dense features."""
 
     phrases: bool
     terms: list[str]
-    rarity: Vectors
+    idf: Vectors
     centre: Vectors
     usual_hardness: Vectors
     hardness_scale: Vectors
@@ -141,7 +141,7 @@ class Features:
         shares = corpus.owners @ corpus.uses
         terms = presence(corpus.terms(self.phrases), self.terms)
         weight = _PHRASE_WEIGHT if self.phrases else _STEM_WEIGHT
-        terms.data = weight * tfidf(1, self.rarity[terms.indices], terms.tocoo().row)
+        terms.data = weight * tfidf(1, self.idf[terms.indices], terms.tocoo().row)
         return Rows(
             meaning_shares @ meaning,
             shares @ hardness,

@@ -18,7 +18,7 @@ _CONCEPTS = 5
 _TEXTS_AT_ONCE = 2_000
 
 
-class Effect(NamedTuple):
+class WordEffect(NamedTuple):
     """How many years a word added to the estimate, or took from it."""
 
     word: str
@@ -36,13 +36,13 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     reason: str = ""
-    concepts: tuple[Effect, ...] = ()
+    concepts: tuple[WordEffect, ...] = ()
     ages: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Curriculum:
-    """When one region teaches things: a linear model, and the `ages` that it has seen.
+class RegionModel:
+    """One region's ridge regression from features to age, and the `ages` that it has seen.
 
     The first column of `weights` and `bias` gives the age. Any others score each of `ages`,
     which joins a lesson's set at `bar`. The range reaches `margin` years to each side.
@@ -61,7 +61,7 @@ class Curriculum:
         found: Vectors = dense @ on_dense + rows.terms @ on_terms + self.bias
         return found
 
-    def estimate(self, scores: Vectors, concepts: tuple[Effect, ...]) -> Estimate:
+    def estimate(self, scores: Vectors, concepts: tuple[WordEffect, ...]) -> Estimate:
         youngest, oldest = float(self.ages[0]), float(self.ages[-1])
         age = min(max(float(scores[0]), youngest), oldest)
         low, high = max(age - self.margin, youngest), min(age + self.margin, oldest)
@@ -81,13 +81,13 @@ class GradeModel:
 
     language: str
     features: Features
-    curricula: list[Curriculum]
+    curricula: list[RegionModel]
     subjects: Vectors
     other_subjects: Vectors
     least_words: int
     least_familiarity: float
 
-    def choose(self, region: str | None) -> tuple[Curriculum, Region]:
+    def choose(self, region: str | None) -> tuple[RegionModel, Region]:
         """The curriculum to judge by, and the region in whose grades to answer."""
         if not region:
             return self.curricula[0], self.curricula[0].region
@@ -135,7 +135,9 @@ class GradeModel:
             return "its subject is unlike the lessons that the model learnt from"
         return ""
 
-    def _concepts(self, corpus: Corpus, rows: Rows, weights: Vectors) -> list[tuple[Effect, ...]]:
+    def _concepts(
+        self, corpus: Corpus, rows: Rows, weights: Vectors
+    ) -> list[tuple[WordEffect, ...]]:
         """Each text's weightiest content words, by their own terms in its score."""
         meaning, hardness = self.features.of_words(corpus)
         on_meaning, on_hardness, on_terms = np.split(
@@ -149,11 +151,11 @@ class GradeModel:
         found = []
         for i in range(len(corpus.lengths)):
             terms = dict(_entries(by_term, i, self.features.terms))
-            effects: dict[str, Effect] = {}
+            effects: dict[str, WordEffect] = {}
             for word, years in sorted(_entries(by_word, i, corpus.words)):
                 stem = corpus.stems[word]
                 first, so_far = effects.get(stem, (word, terms.get(stem, 0.0)))
-                effects[stem] = Effect(first, so_far + years)
+                effects[stem] = WordEffect(first, so_far + years)
             found.append(tuple(sorted(effects.values(), key=lambda e: -abs(e.years))[:_CONCEPTS]))
         return found
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 
 from reread.content import Resource
-from reread.grades.model import Effect, Estimate, GradeModel
+from reread.grades.model import Estimate, GradeModel, WordEffect
 from reread.grades.regions import Region
 from reread.grades.storage import load_model
 from reread.grades.training import checked, text_of
@@ -29,7 +29,7 @@ class Placement:
     grades: tuple[int, ...] = ()
     stage: str = ""
     ages: str = ""
-    concepts: tuple[Effect, ...] = ()
+    concepts: tuple[WordEffect, ...] = ()
     reason: str = ""
 
 

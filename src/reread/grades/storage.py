@@ -17,10 +17,11 @@ from reread.errors import InputError
 from reread.formats.io.saving import save
 from reread.formats.io.source import Source
 from reread.grades.features import Features
-from reread.grades.model import Curriculum, GradeModel
+from reread.grades.model import GradeModel, RegionModel
 from reread.grades.regions import Region
 
 FORMAT, VERSION = "reread-grades", 1
+_STORED_IDF = "rarity"  # the file format's key for `Features.idf`
 SHIPPED = Path(__file__).with_name("fitted") / "english.npz"
 
 
@@ -32,7 +33,9 @@ def save_model(model: GradeModel, path: str | PathLike[str]) -> None:
         arrays[name] = np.asarray(array, np.float32)
         return {"array": name}
 
-    about = json.dumps({"format": FORMAT, "version": VERSION} | asdict(model), default=set_aside)
+    fields = asdict(model)
+    fields["features"][_STORED_IDF] = fields["features"].pop("idf")
+    about = json.dumps({"format": FORMAT, "version": VERSION} | fields, default=set_aside)
     packed = io.BytesIO()
     np.savez_compressed(packed, about=np.frombuffer(about.encode(), np.uint8), **arrays)
     save(Path(path), packed.getvalue())
@@ -64,8 +67,9 @@ def load_model(path: str | PathLike[str] | None = None) -> GradeModel:
 
 
 def _model(about: dict[str, Any]) -> GradeModel:
-    features = Features(**about["features"])
-    curricula = [Curriculum(**c | {"region": Region(**c["region"])}) for c in about["curricula"]]
+    stored = dict(about["features"])
+    features = Features(idf=stored.pop(_STORED_IDF), **stored)
+    curricula = [RegionModel(**c | {"region": Region(**c["region"])}) for c in about["curricula"]]
     width = len(features.centre) + len(features.usual_hardness) + len(features.terms)
     if {len(each.weights) for each in curricula} != {width}:
         raise ValueError("The weights don't fit the features.")

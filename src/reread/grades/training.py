@@ -1,4 +1,4 @@
-"""Fit a model to graded lessons: ridge regression, then scale and range from unseen units."""
+"""Fit a grade model: ridge regression, then its scale and range from out-of-fold predictions."""
 
 import logging
 from collections import defaultdict
@@ -12,7 +12,7 @@ from scipy import linalg
 from reread.content import Resource
 from reread.errors import InputError
 from reread.grades.features import Corpus, Features, Rows
-from reread.grades.model import Curriculum, GradeModel
+from reread.grades.model import GradeModel, RegionModel
 from reread.grades.regions import Region, own_region
 from reread.limits import Limit
 from reread.messages import Message
@@ -25,7 +25,7 @@ LEAST_WORDS = 25
 LESSONS = Limit(15_000, Message("lessons in one region"), Message("Train on a sample of them."))
 COVERAGE = 0.8
 
-_PENALTY = 0.7
+_RIDGE_PENALTY = 0.7
 _MOST_STRETCH = 1.6
 _INNER_FOLDS = 8
 _LESSONS_IN_A_SUBJECT, _MOST_SUBJECTS = 20, 200
@@ -56,10 +56,10 @@ def train(
     rows = features.rows(corpus)
     row_of = {text: i for i, text in enumerate(texts)}
     curricula = [
-        _curriculum(region, own, rows, [row_of[text_of(lesson)] for lesson in own])
+        _region_model(region, own, rows, [row_of[text_of(lesson)] for lesson in own])
         for region, own in regions.items()
     ]
-    subjects = _subjects(rows.meaning)
+    subjects = _kmeans_centres(rows.meaning)
     others = subjects[:0]
     bar = _STRANGE * float(np.quantile(features.familiarity(corpus, rows, subjects, others), 0.05))
     least_words = min(LEAST_WORDS, max(3, int(np.quantile(corpus.lengths, 0.05)) // 2))
@@ -117,19 +117,21 @@ def by_region(lessons: Sequence[Resource]) -> dict[Region, list[Resource]]:
 
 
 def folds(lessons: Sequence[Resource], count: int, seed: int = 0) -> NDArray[np.int_]:
-    """Each lesson's fold. A group stays together, and so do copies of a text that has none."""
+    """Give each lesson's fold (group k-fold). Copies of a text with no group stay together too."""
     groups = [lesson.group or lesson.text for lesson in lessons]
     names, group = np.unique(np.array(groups, object), return_inverse=True)
     return np.random.default_rng(seed).permutation(len(names))[group] % count
 
 
 def margin(errors: Vectors) -> float:
-    """The reach of a range that, once rounded to grades, holds 80% of lessons like these."""
+    """Give the half-width of a conformal interval that covers 80% once rounded to grades."""
     level = min(COVERAGE * (1 + 1 / len(errors)), 1)
     return max(float(np.quantile(np.abs(errors), level)) - 0.5, 0)
 
 
-def _curriculum(region: Region, lessons: list[Resource], rows: Rows, at: list[int]) -> Curriculum:
+def _region_model(
+    region: Region, lessons: list[Resource], rows: Rows, at: list[int]
+) -> RegionModel:
     grades = sorted({grade for lesson in lessons for grade in lesson.grades})
     taught = np.array([[grade in lesson.grades for grade in grades] for lesson in lessons])
     ages = np.array(grades) + region.start
@@ -141,61 +143,61 @@ def _curriculum(region: Region, lessons: list[Resource], rows: Rows, at: list[in
     gram = dense @ dense.T + 1
     for start in range(0, len(at), 500):
         gram[start : start + 500] += (terms[start : start + 500] @ terms.T).toarray()
-    unseen = _unseen(gram, targets, lessons)
-    duals = _solve(gram, targets)
+    out_of_fold = _out_of_fold_scores(gram, targets, lessons)
+    duals = _ridge_duals(gram, targets)
     weights = np.vstack([dense.T @ duals, terms.T @ duals])
     bias = targets.mean(axis=0) + duals.sum(axis=0)
 
-    slope, shift = _stretch(unseen[:, 0], middle)
+    slope, shift = _rescaling(out_of_fold[:, 0], middle)
     weights[:, 0] *= slope
     bias[0] = bias[0] * slope + shift
-    guessed = np.clip(unseen[:, 0] * slope + shift, ages[0], ages[-1])
+    guessed = np.clip(out_of_fold[:, 0] * slope + shift, ages[0], ages[-1])
     distances = np.abs(guessed[:, None] - ages)
     errors = np.where(taught, distances, np.inf).min(axis=1)
     nearest = np.eye(len(ages), dtype=bool)[distances.argmin(axis=1)]
-    bar = _bar(unseen[:, 1:], taught, nearest) if has_sets else 1.0
+    bar = _set_threshold(out_of_fold[:, 1:], taught, nearest) if has_sets else 1.0
     region = replace(region, last=max(region.last, grades[-1]))
-    return Curriculum(region, ages.tolist(), weights, bias, margin(errors), bar)
+    return RegionModel(region, ages.tolist(), weights, bias, margin(errors), bar)
 
 
-def _solve(gram: Vectors, targets: Vectors) -> Vectors:
-    """Ridge in its dual form, which suits more features than lessons. It overwrites `gram`."""
-    gram[np.diag_indices(len(gram))] += _PENALTY
+def _ridge_duals(gram: Vectors, targets: Vectors) -> Vectors:
+    """Solve ridge regression in its dual form, which suits many features. It overwrites `gram`."""
+    gram[np.diag_indices(len(gram))] += _RIDGE_PENALTY
     factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
     duals: Vectors = linalg.cho_solve(factor, targets - targets.mean(axis=0))
     return duals
 
 
-def _unseen(gram: Vectors, targets: Vectors, lessons: list[Resource]) -> Vectors:
+def _out_of_fold_scores(gram: Vectors, targets: Vectors, lessons: list[Resource]) -> Vectors:
     """What each lesson scores when its group is left out of the fit."""
     fold = folds(lessons, _INNER_FOLDS)
     if fold.max() < _INNER_FOLDS - 1:  # too few groups to leave any out
         fold = np.arange(len(lessons)) % _INNER_FOLDS
     scores = np.empty_like(targets)
     for out in (fold == each for each in range(_INNER_FOLDS)):
-        duals = _solve(gram[np.ix_(~out, ~out)], targets[~out])
+        duals = _ridge_duals(gram[np.ix_(~out, ~out)], targets[~out])
         scores[out] = gram[np.ix_(out, ~out)] @ duals + targets[~out].mean(axis=0)
     return scores
 
 
-def _stretch(guessed: Vectors, ages: Vectors) -> tuple[float, float]:
-    """Ridge draws guesses to the middle. This line draws them halfway back to the ages' spread."""
+def _rescaling(guessed: Vectors, ages: Vectors) -> tuple[float, float]:
+    """Give the line that undoes half of ridge's shrinkage of predictions toward the mean age."""
     slope = min((1 + float(ages.std()) / max(float(guessed.std()), 1e-6)) / 2, _MOST_STRETCH)
     return slope, float(np.median(ages - slope * guessed))
 
 
-def _bar(scores: Vectors, taught: NDArray[np.bool_], nearest: NDArray[np.bool_]) -> float:
+def _set_threshold(scores: Vectors, taught: NDArray[np.bool_], nearest: NDArray[np.bool_]) -> float:
     """The score at which a grade joins a set. Where under two reach it, the nearest stands."""
 
-    def merit(bar: float) -> float:
+    def jaccard_squared(bar: float) -> float:
         sets = np.where((scores >= bar).sum(axis=1, keepdims=True) > 1, scores >= bar, nearest)
         overlap = (sets & taught).sum(axis=1) / (sets | taught).sum(axis=1)
         return float(overlap @ overlap)
 
-    return max((0.5, 0.6, 0.45, 0.4, 0.35, 0.3), key=merit)
+    return max((0.5, 0.6, 0.45, 0.4, 0.35, 0.3), key=jaccard_squared)
 
 
-def _subjects(meaning: Vectors) -> Vectors:
+def _kmeans_centres(meaning: Vectors) -> Vectors:
     """The centres of the lessons' clusters."""
     from scipy.cluster.vq import kmeans
 

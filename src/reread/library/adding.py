@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from reread.content import Resource, Skipped
 from reread.errors import InputError
 from reread.formats.resources import articles
-from reread.formats.resources.articles import Entry, Redirect
+from reread.formats.resources.articles import ParsedRecord, Redirect
+from reread.library.cluster import Mapper, open_mapper
 from reread.library.database import details_of
 from reread.library.feeds import BOOK, PAGE, Feed, Given, as_it_is, feed_of
 from reread.library.reading import Library
-from reread.library.spread import Spread, spreading
 from reread.library.writing import Writer, changing, digest
 from reread.messages import Message
 from reread.progress import Progress, silent
@@ -65,7 +65,7 @@ def add(
     `encode` names a model, such as "default". `scheduler` is the address of a Dask cluster.
     """
     outcomes, writer = [], None
-    with spreading(scheduler) as spread:
+    with open_mapper(scheduler) as mapper:
         with ExitStack() as held:
             for given in sources:
                 try:
@@ -77,12 +77,12 @@ def add(
                 writer = writer or held.enter_context(
                     changing(Path(folder), create=True, progress=progress)
                 )
-                outcomes.append(_add(writer, feed, licence or feed.licence, spread, progress))
+                outcomes.append(_add(writer, feed, licence or feed.licence, mapper, progress))
         if encode and writer:
             from reread.library.vectors import encode_openings
 
             with Library.open(folder) as library:
-                encode_openings(library, encode, spread, progress)
+                encode_openings(library, encode, mapper, progress)
     return outcomes
 
 
@@ -115,17 +115,17 @@ def reindex(folder: str | PathLike[str], language: str = "", progress: Progress 
 class _Job(NamedTuple):
     """All that a worker needs to turn a source's records into entries."""
 
-    parse: Callable[[Any], Entry]
+    parse: Callable[[Any], ParsedRecord]
     source: str
     licence: str
     is_chosen: bool
 
 
-def _add(writer: Writer, feed: Feed, licence: str, spread: Spread, progress: Progress) -> Added:
+def _add(writer: Writer, feed: Feed, licence: str, mapper: Mapper, progress: Progress) -> Added:
     name, licence = writer.begin(feed.name, feed.origin, feed.kind, licence)
     added, job = Added(name), _Job(feed.parse, name, licence, feed.kind in (BOOK, PAGE))
     batches = _batches(feed, writer.digests(name), licence, added, progress)
-    run = map if feed.fetches or feed.parse is as_it_is else spread
+    run = map if feed.fetches or feed.parse is as_it_is else mapper
     try:
         for entries in run(partial(_entries if feed.fetches else _guarded, job), batches):
             new = writer.store(name, entries)
@@ -177,14 +177,20 @@ def _batches(
 
 
 def _content(record: object) -> str:
-    return details_of(record) + record.text if isinstance(record, Resource) else repr(record)
+    """Give the text whose digest tells whether a record has been read before."""
+    if isinstance(record, Resource):
+        return details_of(record) + record.text
+    text = repr(record)
+    if text.startswith(("DumpPage(", "ZimPage(")):  # stored digests know both as "Page"
+        return "Page" + text[text.index("(") :]
+    return text
 
 
-def _entries(job: _Job, batch: list[tuple[bytes, Any]]) -> list[tuple[bytes, Entry]]:
+def _entries(job: _Job, batch: list[tuple[bytes, Any]]) -> list[tuple[bytes, ParsedRecord]]:
     return [(key, _finished(job, job.parse(record))) for key, record in batch]
 
 
-def _guarded(job: _Job, batch: list[tuple[bytes, Any]]) -> list[tuple[bytes, Entry]]:
+def _guarded(job: _Job, batch: list[tuple[bytes, Any]]) -> list[tuple[bytes, ParsedRecord]]:
     """One page past a limit must not bar the way to the rest of a dump."""
     entries = []
     for key, record in batch:
@@ -195,7 +201,7 @@ def _guarded(job: _Job, batch: list[tuple[bytes, Any]]) -> list[tuple[bytes, Ent
     return entries
 
 
-def _finished(job: _Job, entry: Entry) -> Entry:
+def _finished(job: _Job, entry: ParsedRecord) -> ParsedRecord:
     if not isinstance(entry, Resource):
         return entry
     why = "" if job.is_chosen else articles.why_no_reading(entry.title, entry.text)

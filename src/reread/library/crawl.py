@@ -14,7 +14,7 @@ from reread.formats.resources.articles import (
     DISAMBIGUATION,
     EMPTY,
     Category,
-    Entry,
+    ParsedRecord,
     Redirect,
     joined,
     why_no_reading,
@@ -96,7 +96,7 @@ class Crawl:
                 )
             )
 
-    def fetch(self, title: str | Category) -> Entry:
+    def fetch(self, title: str | Category) -> ParsedRecord:
         if isinstance(title, Category):
             return title
         if why := why_no_reading(title):

@@ -125,7 +125,7 @@ def details_of(resource: Resource) -> str:
 
 
 def resource_of(row: Sequence[Any]) -> Resource:
-    """From `details` and `text`."""
+    """Rebuild a resource from the columns `details` and `text`."""
     details = json.loads(row[0])
     lists: dict[str, Any] = {k: tuple(v) for k, v in details.items() if isinstance(v, list)}
     return Resource(**details | lists, text=row[1])

@@ -13,13 +13,14 @@ from urllib.parse import unquote
 
 from reread.content import Resource
 from reread.errors import InputError
-from reread.formats import CONTENT_NAMES, read_book
+from reread.formats import read_book
 from reread.formats.detect import detect
 from reread.formats.io.source import Source
-from reread.formats.resources.articles import Entry, wikimedia_licence
+from reread.formats.io.wording import CONTENT_NAMES
+from reread.formats.resources.articles import ParsedRecord, wikimedia_licence
 from reread.formats.resources.lines import read_lines
-from reread.formats.resources.packed import Packed
 from reread.formats.resources.sections import resources_of
+from reread.formats.resources.streamed import StreamedFile
 from reread.messages import Message
 
 Given = str | PathLike[str] | Iterable[Resource]
@@ -32,7 +33,7 @@ _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LINES = re.compile(r'\s*(\[\s*)?\{\s*"(?!cells"|metadata"|nbformat)')
 
 
-def as_it_is(entry: Entry) -> Entry:
+def as_it_is(entry: ParsedRecord) -> ParsedRecord:
     return entry
 
 
@@ -49,7 +50,7 @@ class Feed:
     origin: str
     kind: str
     records: Iterable[Any]
-    parse: Callable[[Any], Entry] = as_it_is
+    parse: Callable[[Any], ParsedRecord] = as_it_is
     share: Callable[[], float] = float
     licence: str = ""
     fetches: bool = False
@@ -64,7 +65,7 @@ def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Fe
     path = Path(given)
     name, origin = _ENDINGS.sub("", path.name) or path.name, os.path.realpath(path)
     if not os.path.isdir(path):  # noqa: PTH112 (is_dir can raise)
-        file = Packed(path)
+        file = StreamedFile(path)
         with file.open() as stream:
             head = stream.read(1000)
         text = head.decode("utf-16" if head[:2] in _UTF16 else "utf-8-sig", errors="replace")

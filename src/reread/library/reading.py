@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 from reread.content import Resource
 from reread.errors import InputError
-from reread.library import database, words
+from reread.library import database, search_index
 from reread.library.database import name_of, resource_of
 from reread.messages import Message
 from reread.text.language import UNKNOWN
@@ -53,7 +53,7 @@ class Library:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._db = database.connect(folder)
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
     @classmethod
     def open(cls, folder: str | PathLike[str]) -> Self:
@@ -61,7 +61,7 @@ class Library:
 
     def close(self) -> None:
         self._db.close()
-        self.__dict__.pop("_words", None)
+        self.__dict__.pop("_index", None)
 
     def __enter__(self) -> Self:
         return self
@@ -153,23 +153,23 @@ class Library:
             typed = analyser.words(terms)
             terms = [word for word in typed if word not in analyser.function_words] or typed
         weights = terms if isinstance(terms, Mapping) else dict.fromkeys(terms, 1.0)
-        hits = self._words.search(weights, {"title": title, "text": text}, limit)
+        hits = self._index.search(weights, {"title": title, "text": text}, limit)
         sql = "SELECT number, id, title FROM items WHERE number IN (SELECT value FROM json_each(?))"
         names = {row[0]: row[1:] for row in self._rows(sql, json.dumps([n for n, _ in hits]))}
         return [Hit(names[n][0], names[n][1], score) for n, score in hits if n in names]
 
     def frequency(self, term: str, *, field: str = "text") -> int:
         """How many items have a word or phrase in their "text" or "title"."""
-        return self._words.count(term, field)
+        return self._index.count(term, field)
 
     def stems(self, text: str) -> list[str]:
         """The words of a text as the index has them."""
-        return self._words.stems(text)
+        return self._index.stems(text)
 
     @cached_property
-    def _words(self) -> words.WordIndex:
+    def _index(self) -> search_index.SearchIndex:
         try:
-            index = words.WordIndex(self.folder / words.FOLDER, self.language)
+            index = search_index.SearchIndex(self.folder / search_index.FOLDER, self.language)
         except ValueError:
             raise InputError(
                 Message(
@@ -190,5 +190,5 @@ class Library:
         return str(rows[0][0]) if rows else ""
 
     def _rows(self, sql: str, *values: object) -> list[Any]:
-        with self._turn, database.explained(self.folder):
+        with self._lock, database.explained(self.folder):
             return self._db.execute(sql, values).fetchall()

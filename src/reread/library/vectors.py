@@ -5,8 +5,8 @@ from functools import cache, partial
 from itertools import islice
 
 from reread.errors import ModelError
+from reread.library.cluster import Mapper
 from reread.library.reading import Library
-from reread.library.spread import Spread
 from reread.progress import Progress
 from reread.text.encoders import Batch, Encoder, Role
 from reread.text.encoders.cache import encode
@@ -17,8 +17,8 @@ _IN_A_TASK, _IN_MEMORY = 100, 10_000
 _encoder = cache(load_encoder)
 
 
-def encode_openings(library: Library, model: str, spread: Spread, progress: Progress) -> None:
-    encoder = _SpreadEncoder(model, library.language, spread)
+def encode_openings(library: Library, model: str, mapper: Mapper, progress: Progress) -> None:
+    encoder = _ClusterEncoder(model, library.language, mapper)
     items, total = iter(library), len(library)
     for before in range(0, total, _IN_MEMORY):
         texts = [item.opening for item in islice(items, _IN_MEMORY)]
@@ -29,11 +29,11 @@ def encode_openings(library: Library, model: str, spread: Spread, progress: Prog
         encode(encoder, texts, "passage", report)
 
 
-class _SpreadEncoder:
+class _ClusterEncoder:
     """Workers send their vectors back, so they need share no folder with this machine."""
 
-    def __init__(self, model: str, language: str, spread: Spread) -> None:
-        self._name, self._spread = (model, language), spread
+    def __init__(self, model: str, language: str, mapper: Mapper) -> None:
+        self._name, self._mapper = (model, language), mapper
         self._here: Encoder = _encoder(model, language)
 
     @property
@@ -46,7 +46,7 @@ class _SpreadEncoder:
     def batches(self, texts: Sequence[str], role: Role) -> Iterator[Batch]:
         starts = range(0, len(texts), _IN_A_TASK)
         work = partial(_encode, self._name, self.key(role), role)
-        results = self._spread(work, (texts[start : start + _IN_A_TASK] for start in starts))
+        results = self._mapper(work, (texts[start : start + _IN_A_TASK] for start in starts))
         for start, batches in zip(starts, results, strict=True):
             for rows, vectors in batches:
                 yield [start + row for row in rows], vectors

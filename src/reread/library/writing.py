@@ -16,8 +16,8 @@ from filelock import FileLock, Timeout
 from reread.content import Resource, Skipped
 from reread.errors import InputError
 from reread.formats.io.ids import Ids
-from reread.formats.resources.articles import Category, Entry, Redirect
-from reread.library import database, words
+from reread.formats.resources.articles import Category, ParsedRecord, Redirect
+from reread.library import database, search_index
 from reread.library.database import name_of
 from reread.messages import Message
 from reread.progress import Progress, silent
@@ -34,7 +34,7 @@ def digest(*texts: str) -> bytes:
 def changing(
     folder: Path, *, create: bool = False, progress: Progress = silent
 ) -> "Iterator[Writer]":
-    """However the block ends, the index is brought level with what was stored."""
+    """Lock a library and give its writer. However the block ends, the index catches up."""
     if create:
         _make_folder(folder)
     else:
@@ -77,7 +77,7 @@ class Writer:
 
     def __init__(self, folder: Path, db: sqlite3.Connection, progress: Progress) -> None:
         self._folder, self._db, self._progress = folder, db, progress
-        self._index: words.Indexer | None = None
+        self._index: search_index.Indexer | None = None
 
     @property
     def language(self) -> str:
@@ -100,7 +100,7 @@ class Writer:
         sql = "SELECT digest FROM records WHERE source = ?"
         return {key for (key,) in self._db.execute(sql, (source,))}
 
-    def store(self, source: str, entries: Sequence[tuple[bytes, Entry]]) -> int:
+    def store(self, source: str, entries: Sequence[tuple[bytes, ParsedRecord]]) -> int:
         """Keep a batch, whole or not at all, and count the items that the library lacked."""
         resources = [entry for _, entry in entries if isinstance(entry, Resource)]
         if resources and self.language == UNKNOWN and (found := _language(resources)) != UNKNOWN:
@@ -132,7 +132,7 @@ class Writer:
 
     def reindex(self, language: str = "") -> None:
         self._index = None
-        shutil.rmtree(self._folder / words.FOLDER, ignore_errors=True)
+        shutil.rmtree(self._folder / search_index.FOLDER, ignore_errors=True)
         if language:
             self._set("language", language)
 
@@ -191,9 +191,9 @@ class Writer:
             if not self._is_held(*identity):
                 self._db.execute("UPDATE items SET copy = 0 WHERE number = ?", (number,))
 
-    def _indexer(self) -> "words.Indexer":
+    def _indexer(self) -> "search_index.Indexer":
         if self._index is None:
-            self._index = words.Indexer(self._folder / words.FOLDER, self.language)
+            self._index = search_index.Indexer(self._folder / search_index.FOLDER, self.language)
         return self._index
 
     def _set(self, name: str, value: str) -> None:

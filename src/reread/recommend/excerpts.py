@@ -20,7 +20,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def excerpt(section: Section, anchors: Mapping[str, float]) -> tuple[Passage, ...]:
-    """In the book's order. The heaviest anchors go in first, while the reading stays short."""
+    """Choose a short reading around the heaviest anchors, in the order of the book."""
     passages = section.passages
     places = {passage.id: place for place, passage in enumerate(passages)}
     chosen: set[int] = set()
@@ -52,7 +52,7 @@ def _seconds(text: str) -> float:
 
 
 def _around(passages: tuple[Passage, ...], anchor: int) -> range:
-    """Never part a sentence from its formula or list, and never cross a heading."""
+    """Widen an anchor to its formulas and lists, and to a useful length, within its heading."""
 
     def near(place: int) -> bool:
         inside = 0 <= place < len(passages) and abs(place - anchor) <= _REACH

@@ -17,7 +17,7 @@ from reread.students.gaps import BAR
 _CHIEF_CONCEPT = 0.4  # the weight from which a question can be said to be about a concept
 _FOUNDATION = 0.4  # and that from which one section can be said to help with another
 _NEEDED = 0.25  # and that from which a prerequisite is worth a reminder
-_RIVAL = 0.25  # the confidence from which a second section is worth reading too
+_RUNNER_UP = 0.25  # the confidence from which a second section is worth reading too
 _NO_GAP = 0.4  # what a miss is worth in a topic that isn't known to be a gap
 _BONUS = 0.08
 _REMINDERS = 2
@@ -80,7 +80,7 @@ def _for_a_topic(
         )
         for concept, count in about.most_common(1):
             if count >= max(min(2, len(misses)), len(misses) / 3):
-                anchors[concept.passage] += _RIVAL
+                anchors[concept.passage] += _RUNNER_UP
                 if not _is_title(concept, standing.title):
                     value, name = _BONUS * count / len(misses), (concept.name,)
                     terms.append(Term("introduces", value, name, count, len(misses), section))
@@ -108,7 +108,7 @@ def _after_a_miss(material: Material, learner: Learner | None, exercise: str) ->
         return [Need("", (Term("explains", 0),), {}, topics)]  # the teacher may have a reading
     found = []
     for link in material.links[exercise][:2]:
-        if link is best or link.confidence >= _RIVAL:
+        if link is best or link.confidence >= _RUNNER_UP:
             sure = link is best and link.status == "linked"
             term = Term("explains" if sure else "may-explain", link.confidence)
             subjects = (*material.subjects(link.section), *topics)
@@ -118,7 +118,7 @@ def _after_a_miss(material: Material, learner: Learner | None, exercise: str) ->
         term = Term("defines", min(_BONUS, best.confidence / 2), (concept.name,))
         term = term._replace(section=concept.section)
         if concept.section == best.section:
-            anchors = {concept.passage: _RIVAL, best.passage_id: 1}
+            anchors = {concept.passage: _RUNNER_UP, best.passage_id: 1}
             found[0] = replace(found[0], terms=(*found[0].terms, term), anchors=anchors)
         elif learner and _weak_in(material, learner, concept):
             subjects = (*material.subjects(concept.section), *found[0].subjects)

@@ -1,4 +1,4 @@
-"""From needs to a short list with no repeats."""
+"""Recommend rereading: rank what a student needs into a short list with no repeats."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

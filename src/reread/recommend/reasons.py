@@ -1,4 +1,4 @@
-"""A term of the score in a student's words. Nothing else becomes a reason."""
+"""Put each term of a score into a student's words. Nothing else becomes a reason."""
 
 from collections.abc import Mapping
 
@@ -28,13 +28,15 @@ def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
         case "lacking":
             return _(
                 "{section} builds on {ideas}. Your answers show that this needs another look.",
-                section=label, ideas=about,
-            )  # fmt: skip
+                section=label,
+                ideas=about,
+            )
         case "reminder":
             return _(
                 "{section} builds on {ideas}. Read this if you need a reminder.",
-                section=label, ideas=about,
-            )  # fmt: skip
+                section=label,
+                ideas=about,
+            )
         case "teacher":
             return _("Your teacher chose this for you.")
         case "listed":
@@ -72,14 +74,17 @@ def _misses(term: Term, about: str, _: Translator) -> str:
         return _.plural(
             "You lost marks on {n} question on {topic}.",
             "You lost marks on {n} questions on {topic}.",
-            term.misses, topic=about,
-        )  # fmt: skip
+            term.misses,
+            topic=about,
+        )
     if term.total == 1:
         return _("You missed the question on {topic}.", topic=about)
     return _(
         "You missed {count} of {total} questions on {topic}.",
-        count=term.misses, total=term.total, topic=about,
-    )  # fmt: skip
+        count=term.misses,
+        total=term.total,
+        topic=about,
+    )
 
 
 def _about(term: Term, about: str, _: Translator) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import get_args
 from urllib.parse import urlsplit
 
-from reread.concepts import Speller
+from reread.concepts import TermNormaliser
 from reread.course.content.banks import bank_named
 from reread.course.derive.rebuild import derive_question_concepts
 from reread.errors import InputError
@@ -33,13 +33,13 @@ def correct(
         raise InputError("A correction can pin, add or remove a link, concept, topic or reading.")
     with store.changing() as base:
         subject_key, part, text = _keys(base, kind, subject, storable(target).strip())
-        speller = Speller(base.language)
+        normaliser = TermNormaliser(base.language)
 
         def is_replaced(old: StoredCorrection) -> bool:
             if (old.kind, old.subject) != (kind, subject_key):
                 return False
             if kind == "concept":
-                return speller.key(old.target) == speller.key(text)
+                return normaliser.key(old.target) == normaliser.key(text)
             is_one_pin = kind != "reading" and action == old.action == "pin"
             return is_one_pin or (old.part, old.target) == (part, text)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reread import concepts, students
-from reread.concepts import Concept, ConceptMap, Speller, Weighted, contents_topics
+from reread.concepts import Concept, ConceptMap, TermNormaliser, Weighted, contents_topics
 from reread.linking import Link
 from reread.store import Snapshot
 
@@ -52,13 +52,13 @@ def concept_map(snapshot: Snapshot) -> ConceptMap:
     corrections = [c for c in snapshot.corrections if c.kind == "concept"]
     if not corrections:
         return found
-    speller, concepts, sections = (
-        Speller(found.language),
+    normaliser, concepts, sections = (
+        TermNormaliser(found.language),
         dict(found.concepts),
         dict(found.sections),
     )
     for correction in corrections:
-        key, section = speller.key(correction.target), snapshot.sections[correction.subject]
+        key, section = normaliser.key(correction.target), snapshot.sections[correction.subject]
         others = tuple(item for item in sections.get(section.id, ()) if item.key != key)
         if correction.action == "remove":
             sections[section.id] = others
@@ -70,7 +70,7 @@ def concept_map(snapshot: Snapshot) -> ConceptMap:
             passage = correction.passage or next(naming, section.passages[0]).id
             concept = concepts.get(key, Concept(key, correction.target, "", ""))
             concepts[key] = replace(concept, section=section.id, passage=passage)
-    removed = {speller.key(c.target) for c in corrections if c.action == "remove"}
+    removed = {normaliser.key(c.target) for c in corrections if c.action == "remove"}
     gone = removed - {item.key for items in sections.values() for item in items}
     return replace(
         found,

@@ -63,7 +63,7 @@ def graphml(graph: Graph) -> bytes:
 
 
 def neo4j_files(graph: Graph) -> dict[str, str]:
-    """By file name."""
+    """Give the text of each CSV file that Neo4j's importer reads, by its name."""
     nodes = [{"key:ID": node.id, ":LABEL": node.label} for node in graph.nodes]
     edges = [{":START_ID": e.start, ":END_ID": e.end, ":TYPE": e.label} for e in graph.edges]
     return {

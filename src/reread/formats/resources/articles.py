@@ -50,19 +50,19 @@ class Category(NamedTuple):
     parents: tuple[str, ...]
 
 
-Entry = Resource | Redirect | Category | Skipped
+ParsedRecord = Resource | Redirect | Category | Skipped
 """What one record of a source turns out to be."""
 
 
 def why_no_reading(title: str, text: str = "") -> str:
-    """Empty for a reading."""
+    """Say why a page is no reading, or give an empty string if it is one."""
     if _LIST.match(title):
         return LIST
     return DISAMBIGUATION if _AMBIGUOUS.search(title) or _REFERS.match(text) else ""
 
 
 def wikimedia_licence(url: str) -> str:
-    """Empty for an address elsewhere. Older text is under the GFDL or an earlier version."""
+    """Give the licence of a page on a Wikimedia site, or an empty string for any other address."""
     if not (site := _WIKIMEDIA.match(url)):
         return ""
     return "CC BY-SA or GFDL" if site[2] == "wikipedia" else "CC BY-SA"

@@ -8,8 +8,8 @@ from lxml import etree
 
 from reread.errors import InputError
 from reread.formats.io.xml import Element, name_of
-from reread.formats.resources.articles import Entry, Redirect
-from reread.formats.resources.packed import Packed
+from reread.formats.resources.articles import ParsedRecord, Redirect
+from reread.formats.resources.streamed import StreamedFile
 from reread.formats.resources.wikitext import ARTICLES, CATEGORIES, Site, read_wikitext, title_of
 from reread.messages import Message
 
@@ -17,14 +17,14 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|]+)")
 
 
-class Page(NamedTuple):
+class DumpPage(NamedTuple):
     site: Site
     title: str
     markup: str
     target: str
 
 
-def read_pages(file: Packed) -> Iterator[Page]:
+def read_pages(file: StreamedFile) -> Iterator[DumpPage]:
     """Articles, redirects and categories, each in its last revision."""
     site, markup, title = Site("", "", ()), "", ""
     with file.open() as stream:
@@ -45,7 +45,7 @@ def read_pages(file: Packed) -> Iterator[Page]:
                     title = element.findtext("{*}title") or ""
                     namespace = element.findtext("{*}ns") or str(site.namespace(title))
                     if title and namespace.strip() in (str(ARTICLES), str(CATEGORIES)):
-                        yield Page(site, title, markup, _target(element, markup))
+                        yield DumpPage(site, title, markup, _target(element, markup))
                     markup = ""
                 element.clear()
                 if name_of(element) == "page" and (root := element.getparent()) is not None:
@@ -54,7 +54,7 @@ def read_pages(file: Packed) -> Iterator[Page]:
             raise InputError(_damaged(file, error.lineno, title)) from None
 
 
-def _damaged(file: Packed, line: int | None, last_title: str) -> Message:
+def _damaged(file: StreamedFile, line: int | None, last_title: str) -> Message:
     if last_title:
         return Message(
             "{file} is cut short or damaged at line {line}, after the page {title!r}. "
@@ -70,7 +70,7 @@ def _damaged(file: Packed, line: int | None, last_title: str) -> Message:
     )
 
 
-def parse(page: Page) -> Entry:
+def parse(page: DumpPage) -> ParsedRecord:
     if page.target:
         return Redirect(page.title, title_of(page.target))
     return read_wikitext(page.site, page.title, page.markup)

@@ -12,7 +12,7 @@ from reread.content import Place, Resource, Skipped
 from reread.errors import InputError
 from reread.formats.io.ids import Ids
 from reread.formats.io.source import Source
-from reread.formats.resources.packed import Packed
+from reread.formats.resources.streamed import StreamedFile
 from reread.formats.tables.grade_names import parse_grades
 from reread.messages import Message
 
@@ -26,14 +26,14 @@ _TEXTS = ("id", "title", "summary", "url", "source", "licence", "language", "reg
 
 
 def read_lines(
-    path: str | PathLike[str] | Packed, *, whole: bool = True, graded: bool = True
+    path: str | PathLike[str] | StreamedFile, *, whole: bool = True, graded: bool = True
 ) -> Iterator[Resource | Skipped]:
     """Stream a file, which may be compressed. A broken line is skipped, and the rest is read.
 
     An item with no id gets its title as one. Ids are unique in the file. Unless items must
     be `whole`, a title or a text alone will do. Grades are read only if they are `graded`.
     """
-    file = path if isinstance(path, Packed) else Packed(Path(path))
+    file = path if isinstance(path, StreamedFile) else StreamedFile(Path(path))
     ids = Ids()
     for number, line in enumerate(_lines(file), 1):
         if not line.strip():
@@ -48,7 +48,7 @@ def read_lines(
             )
 
 
-def _lines(file: Packed) -> Iterator[str | bytes]:
+def _lines(file: StreamedFile) -> Iterator[str | bytes]:
     """An editor may have saved a small file in any encoding, or as one array."""
     if not file.opener and file.size < _SAVED_BY_HAND:
         text = Source(file.path).text if file.size else ""

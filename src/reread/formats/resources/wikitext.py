@@ -16,7 +16,7 @@ from reread.formats.resources.articles import (
     DISAMBIGUATION,
     EMPTY,
     Category,
-    Entry,
+    ParsedRecord,
     heading,
     joined,
     why_no_reading,
@@ -77,17 +77,17 @@ def title_of(link: str) -> str:
     return title[:1].upper() + title[1:]
 
 
-def read_wikitext(site: Site, title: str, markup: str) -> Entry:
+def read_wikitext(site: Site, title: str, markup: str) -> ParsedRecord:
     is_category = site.namespace(title) == CATEGORIES
     if not is_category and (why := why_no_reading(title)):
         return Skipped(title, why)
     markup = _NOTES.sub("", markup)
     if not is_category and _AMBIGUOUS.search(markup):
         return Skipped(title, DISAMBIGUATION)
-    page = _Page(site)
-    text = page.text(mwparserfromhell.parse(_without_tables(markup), skip_style_tags=True))
+    renderer = _Renderer(site)
+    text = renderer.text(mwparserfromhell.parse(_without_tables(markup), skip_style_tags=True))
     if is_category:
-        return Category(title.partition(":")[2], tuple(page.categories))
+        return Category(title.partition(":")[2], tuple(renderer.categories))
     if not (text := joined(_blocks(text))):
         return Skipped(title, EMPTY)
     return Resource(
@@ -96,8 +96,8 @@ def read_wikitext(site: Site, title: str, markup: str) -> Entry:
         text=text,
         url=site.url(title),
         language=site.language,
-        categories=tuple(page.categories),
-        links=tuple(page.links),
+        categories=tuple(renderer.categories),
+        links=tuple(renderer.links),
     )
 
 
@@ -124,7 +124,7 @@ def _blocks(text: str) -> Iterator[str]:
         yield "\n".join(re.sub("^(- )+", "- ", line) for line in lines if re.search(r"\w", line))
 
 
-class _Page:
+class _Renderer:
     """Collects links and categories while it renders."""
 
     def __init__(self, site: Site) -> None:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from reread.content import Resource
 from reread.errors import InputError, needs_extra
-from reread.formats.resources.articles import Entry, Redirect
+from reread.formats.resources.articles import ParsedRecord, Redirect
 from reread.formats.resources.page import read_html
 from reread.messages import Message
 
 
-class Page(NamedTuple):
+class ZimPage(NamedTuple):
     path: str
     title: str
     html: bytes
@@ -37,7 +37,7 @@ class Zim:
             raise self._damaged() from None
         self.licence = licence.decode(errors="replace")
 
-    def __iter__(self) -> Iterator[Page | Redirect]:
+    def __iter__(self) -> Iterator[ZimPage | Redirect]:
         archive = self._archive
         try:
             for number in range(archive.entry_count):
@@ -50,7 +50,9 @@ class Zim:
                     yield Redirect(entry.title, item.title)
                 else:
                     path = item.path if archive.has_new_namespace_scheme else item.path[2:]
-                    yield Page(path, item.title if item.title != path else "", bytes(item.content))
+                    yield ZimPage(
+                        path, item.title if item.title != path else "", bytes(item.content)
+                    )
         except (RuntimeError, UnicodeError):
             raise self._damaged() from None
 
@@ -60,7 +62,7 @@ class Zim:
         )
 
 
-def parse(page: Page | Redirect) -> Entry:
+def parse(page: ZimPage | Redirect) -> ParsedRecord:
     if isinstance(page, Redirect):
         return page
     entry = read_html(page.html.decode(errors="replace"), page.path, page.title)

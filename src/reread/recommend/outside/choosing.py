@@ -1,4 +1,4 @@
-"""The default method: a short list for one occasion, from the fits of the sections in need."""
+"""The default method: rank the matched articles of the sections that a student needs."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -59,6 +59,7 @@ def interleaved(lists: Sequence[Sequence[Pick]], occasion: Occasion) -> Iterator
 
 
 def taught(material: Material, fit: Match) -> tuple[str, ...]:
+    """Name up to three of the book's concepts that a matched article teaches."""
     known = material.concepts.concepts
     return tuple(known[key].name for key, _ in fit.teaches if key in known)[:3]
 
@@ -66,12 +67,13 @@ def taught(material: Material, fit: Match) -> tuple[str, ...]:
 def describing(
     material: Material, section: str, fit: Match, why: Sequence[Term] = ()
 ) -> tuple[Term]:
-    """The section is named where nothing else says `why` the article is needed."""
+    """Give the term for what an article teaches. It names the section if `why` is empty."""
     ideas = taught(material, fit)
     return (Term("teaches", fit.relevance, ideas, section="" if why and ideas else section),)
 
 
 def level(article: Article, age: float | None) -> tuple[Term, ...]:
+    """Give the penalty for an article that is written for another age than the course's."""
     if article.age is None or age is None:
         return ()
     years = article.age - age

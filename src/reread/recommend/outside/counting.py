@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from reread.concepts import Speller
-from reread.concepts.spelling import without_asides
+from reread.concepts import TermNormaliser
+from reread.concepts.normalisation import without_asides
 from reread.linking.postings import Floats, Ints
 from reread.linking.vocabulary import Vocabulary
 from reread.text.tfidf import bm25_idf, tfidf
@@ -21,7 +21,7 @@ class Corpus:
 
     def __init__(self, texts: Sequence[str], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._speller = Speller(vocabulary.analyser.language)
+        self._normaliser = TermNormaliser(vocabulary.analyser.language)
         self._words = vocabulary.read(texts, learn=True)
 
     def stems(self) -> sparse.csr_array:
@@ -42,7 +42,7 @@ class Corpus:
     def _numbered(self) -> tuple[dict[str, int], Ints]:
         """A number for each key, and that of each word in the texts."""
         words, numbers = self._words, dict[str, int]()
-        keys = [numbers.setdefault(k, len(numbers)) for k in self._speller.keys(words.spellings)]
+        keys = [numbers.setdefault(k, len(numbers)) for k in self._normaliser.keys(words.spellings)]
         return numbers, np.array(keys, np.int64)[words.spelling]
 
     def mentions(self, names: Sequence[str]) -> sparse.csr_array:
@@ -72,7 +72,7 @@ class Corpus:
         analyser = self._vocabulary.analyser
         words = analyser.words(without_asides(name))
         telling = (w[0].isalpha() and w not in analyser.function_words for w in words)
-        return self._speller.keys(words) if any(telling) and len("".join(words)) > 1 else []
+        return self._normaliser.keys(words) if any(telling) and len("".join(words)) > 1 else []
 
 
 def grouping(owners: Sequence[int] | Ints, size: int) -> sparse.csr_array:

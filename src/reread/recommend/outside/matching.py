@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reread import grades
-from reread.concepts import Speller, Weighted
+from reread.concepts import TermNormaliser, Weighted
 from reread.content import Book, Resource
 from reread.content.resources import Part
 from reread.linking.postings import Floats
@@ -19,7 +19,7 @@ from reread.recommend.outside.values import Article, LibraryMatches, Match
 KEPT = 12
 """For each section: enough to leave five after blocks, and to choose among for a question."""
 
-_ALIKE, _REPETITION = 0.45, 0.5  # cosine from which an article repeats a better one; its cost
+_REDUNDANT_FROM, _REDUNDANCY_PENALTY = 0.45, 0.5  # a cosine, and a share of the relevance
 _NAMESAKE = 0.4  # what it adds to their cosine that two articles have one name
 _CONCEPTS_KEPT = 6
 _THOROUGH, _UNTITLED = 20, 0.7  # the mentions that cover a concept, and how far they can
@@ -31,12 +31,13 @@ _WORDS_TO_GRADE = 300
 
 
 def match(signals: Signals, weights: Weights | None = None) -> LibraryMatches:
+    """Find each section's best articles, and what each of them teaches."""
     if not signals.articles:
         return LibraryMatches()
     scores = relevance(signals, weights or Weights.shipped(signals))
     describer = _Describer(signals)
     fits = {
-        section.id: describer.fits(row, dict(_varied(signals, scores[row])))
+        section.id: describer.fits(row, dict(_diversified(signals, scores[row])))
         for row, section in enumerate(signals.book.sections)
     }
     used = {fit.article for own in fits.values() for fit in own}
@@ -47,7 +48,7 @@ def match(signals: Signals, weights: Weights | None = None) -> LibraryMatches:
 def graded(
     matches: LibraryMatches, book: Book, items: Sequence[Resource], progress: Progress = silent
 ) -> LibraryMatches:
-    """With the age that the book and each article suit, where the grade model can tell."""
+    """Add the age that the book and each article suit, where the grade model can tell."""
     kept = [item for item in items if item.id in matches.articles]
     texts = [f"{item.title}\n{_start(item)}" for item in kept]
     estimates = grades.load_model().estimate(
@@ -61,20 +62,26 @@ def graded(
 
 
 def _start(item: Resource) -> str:
-    """From the summary on, since what stands before it is a fact box."""
+    """Give an article's first words from its summary on, since a fact box may stand before it."""
     text = item.text[max(item.text.find(item.summary[:40]), 0) :]
     return " ".join(text.split(maxsplit=_WORDS_TO_GRADE)[:_WORDS_TO_GRADE])
 
 
-def _varied(signals: Signals, scores: Floats) -> Iterator[tuple[int, float]]:
-    """The best articles with their relevance, less for one that repeats a better one."""
+def _diversified(signals: Signals, scores: Floats) -> Iterator[tuple[int, float]]:
+    """Give the best articles, each less relevant the more it resembles a better one.
+
+    This is maximal marginal relevance (MMR; Carbonell and Goldstein, 1998) in a single pass: an
+    article is compared with all that rank above it, and not only with those already chosen.
+    """
     best = np.argsort(-scores, kind="stable")[: min(2 * KEPT, np.count_nonzero(scores))]
-    words = signals.article_words[best]
-    speller = Speller(signals.concepts.language)
-    names = np.array([speller.key(signals.articles[n].title.replace(",", "")) for n in best])
-    pairs = (words @ words.T).toarray() + _NAMESAKE * (names[:, None] == names)
+    tfidf = signals.article_tfidf[best]
+    normaliser = TermNormaliser(signals.concepts.language)
+    names = np.array([normaliser.key(signals.articles[n].title.replace(",", "")) for n in best])
+    pairs = (tfidf @ tfidf.T).toarray() + _NAMESAKE * (names[:, None] == names)
     alike = np.tril(pairs, -1).max(axis=1, initial=0).clip(max=1)
-    left = scores[best] * (1 - _REPETITION * (alike - _ALIKE).clip(0) / (1 - _ALIKE))
+    left = scores[best] * (
+        1 - _REDUNDANCY_PENALTY * (alike - _REDUNDANT_FROM).clip(0) / (1 - _REDUNDANT_FROM)
+    )
     for place in np.argsort(-left, kind="stable")[:KEPT]:
         yield int(best[place]), round(float(left[place]), 3)
 
@@ -93,7 +100,7 @@ class _Describer:
         self._wanted = signals.key_concepts + _IN_PASSING * particular * used / (used + 3)
 
     def fits(self, row: int, chosen: dict[int, float]) -> list[Match]:
-        words = self._signals.section_words[[row]].toarray()[0]
+        tfidf = self._signals.section_tfidf[[row]].toarray()[0]
         found = []
         for (number, value), covered in zip(
             chosen.items(), self._covered[list(chosen)].toarray(), strict=True
@@ -103,18 +110,18 @@ class _Describer:
                 : min(_CONCEPTS_KEPT, np.count_nonzero(worth))
             ]
             teaches = tuple(Weighted(self._keys[n], round(float(covered[n]), 2)) for n in order)
-            part = self._part(row, number, words)
+            part = self._part(row, number, tfidf)
             article = self._signals.articles[number].id
             found.append(Match(article, value, teaches, part.heading, minutes_for(part.text)))
         return found
 
-    def _part(self, row: int, number: int, words: Floats) -> Part:
+    def _part(self, row: int, number: int, tfidf: Floats) -> Part:
         signals = self._signals
         span = slice(*signals.first_parts[number : number + 2])
         parts, text = signals.parts[span], signals.articles[number].text
         if minutes_for(text) <= _SHORT_ARTICLE:
             return Part((), text)
-        scores = signals.part_words[span] @ words
+        scores = signals.part_tfidf[span] @ tfidf
         sizes = np.array([len(part.text) for part in parts])
         scores *= (sizes >= _SHORTEST_PART) * np.minimum(_LONG_PART / sizes, 1) ** 0.4
         scores[0] *= _OWN_OPENING if signals.columns["concept"][row, number] else _OPENING

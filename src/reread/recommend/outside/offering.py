@@ -1,4 +1,4 @@
-"""From picks to suggestions. Nothing reaches a student here that the teacher hasn't approved."""
+"""Recommend outside reading. A student gets only what the teacher has approved."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,10 @@ _ABOUT_GAPS = ("missed", "lost-marks")
 
 @dataclass(frozen=True)
 class OutsideRecommender:
-    """A course's outside reading. `index` and `units` are asked for only by published methods."""
+    """Recommends articles from a course's library, by one of the `METHODS`.
+
+    `index` and `units` open the library, and only the published methods call them.
+    """
 
     material: Material
     matches: LibraryMatches
@@ -47,7 +50,7 @@ class OutsideRecommender:
         most: int = MOST,
         teacher: bool = False,
     ) -> list[Suggestion]:
-        """What follows the book's own list, `after`. Only a `teacher` sees unapproved items."""
+        """Give the articles that follow the list `after`. Only a `teacher` sees unapproved ones."""
         wanted = [n for n in needs(self.material, learner, occasion) if n.section]
         wanted = [need for need in wanted if need.terms[0].kind != "reminder"]
         subjects = {subject for need in wanted for subject in need.subjects}
@@ -63,17 +66,18 @@ class OutsideRecommender:
         pins = (pick for need in wanted for pick in self.pinned(need.section))
         rest = self._picks(learner, occasion, wanted, allowed)
         room = min(most, MOST) - sum(item.source == "library" for item in after)
-        chosen = islice(_once(chain(filter(allowed, pins), rest)), max(room, 0))
+        chosen = islice(_distinct(chain(filter(allowed, pins), rest)), max(room, 0))
         who = learner.id if learner else ""
         return [
-            self._worded(p, who, rank, translate) for rank, p in enumerate(chosen, len(after) + 1)
+            self._suggestion(p, who, rank, translate)
+            for rank, p in enumerate(chosen, len(after) + 1)
         ]
 
     def candidates(self, section: str) -> list[Outside]:
         """All that could be offered for a section, for the teacher to decide on."""
         start = Need(section, (Term("starting", 1),))
         [own] = choosing.picks(self.matches, self.material, None, Occasion("section"), [start])
-        return list(map(self._outside, _once(chain(self.pinned(section), own))))
+        return list(map(self._outside, _distinct(chain(self.pinned(section), own))))
 
     def pinned(self, section: str) -> Iterator[Pick]:
         for article in self.decisions.pins.get(section, ()):
@@ -117,26 +121,43 @@ class OutsideRecommender:
     def _outside(self, pick: Pick) -> Outside:
         article = pick.article
         return Outside(
-            article.id, article.title, article.summary, article.url, article.source,
-            article.licence, pick.section, pick.fit.relevance,
-            choosing.taught(self.material, pick.fit), pick.fit.part,
-            any(term.kind == "hard" for term in pick.terms), self.decisions.status(article),
-            _PINNED in pick.terms,
-        )  # fmt: skip
+            id=article.id,
+            title=article.title,
+            summary=article.summary,
+            url=article.url,
+            source=article.source,
+            licence=article.licence,
+            section=pick.section,
+            relevance=pick.fit.relevance,
+            concepts=choosing.taught(self.material, pick.fit),
+            part=pick.fit.part,
+            hard=any(term.kind == "hard" for term in pick.terms),
+            status=self.decisions.status(article),
+            pinned=_PINNED in pick.terms,
+        )
 
-    def _worded(self, pick: Pick, student: str, rank: int, translate: Translator) -> Suggestion:
+    def _suggestion(self, pick: Pick, student: str, rank: int, translate: Translator) -> Suggestion:
         article = pick.article
         reasons = tuple(
             filter(None, (reason(t, self.material.sections, translate) for t in pick.terms))
         )
         return Suggestion(
-            student, rank, "library", "", article.title, pick.fit.minutes, reasons, article.page,
-            article.url, f"{article.number} {article.title}".strip(), terms=pick.terms,
+            student=student,
+            rank=rank,
+            source="library",
+            section="",
+            title=article.title,
+            minutes=pick.fit.minutes,
+            reasons=reasons,
+            page=article.page,
+            url=article.url,
+            label=f"{article.number} {article.title}".strip(),
+            terms=pick.terms,
             outside=self._outside(pick),
-        )  # fmt: skip
+        )
 
 
-def _once(picks: Iterable[Pick]) -> Iterator[Pick]:
+def _distinct(picks: Iterable[Pick]) -> Iterator[Pick]:
     seen = set()
     for pick in picks:
         if pick.article.id not in seen:

@@ -67,7 +67,7 @@ class ConceptIndex:
         }
 
     def weighed(self, importance: Mapping[str, float]) -> np.ndarray:
-        """By row."""
+        """Give the importance of each concept, in the order of the rows of `scores`."""
         return np.array([importance.get(key, 0.0) for key in self.rows])
 
     def ranked(self, importance: Mapping[str, float]) -> Iterator[tuple[str, float]]:
@@ -98,7 +98,7 @@ class UnitFinder:
         self._best = cache(self._search)
 
     def picks(self, need: Need) -> list[Pick]:
-        """Best first: the rest stand by in case the teacher hasn't approved it."""
+        """Give the best units first. The others serve where the best is not approved."""
         section = self._material.sections[need.section]
         text = " ".join([section.title, *(passage.text for passage in section.passages)])
         if self._material.topic_readings:

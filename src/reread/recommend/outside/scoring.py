@@ -1,4 +1,4 @@
-"""From signals to relevance, in two steps. benchmarks/reading_fit.py fits the weights.
+"""Score relevance with two stacked logistic regressions, fitted by benchmarks/reading_fit.py.
 
 First: is the article about one of the section's own concepts? Then: is it close to the section,
 and do the articles that are about its concepts refer to it and it to them?
@@ -26,7 +26,7 @@ _SENSE_BY_WORDS = 0.1
 _FEWEST_WORDS = 0.04  # one shared word can bring two vectors close, so other words must agree
 _NAMED_FROM, _NAMED_WEIGHT = -4.0, 1.0  # log-odds from which the first step lifts the score
 _LEAST = -2.3  # the score below which nothing is offered
-_MIDDLE, _SPREAD = -2.0, 3.0  # only set the scale on which relevance is shown
+_MIDDLE, _TEMPERATURE = -2.0, 3.0  # only set the scale on which relevance is shown
 
 
 class Weights(NamedTuple):
@@ -43,26 +43,28 @@ def closeness(signals: Signals) -> Floats:
     """1 or more where an article is on the section's subject. A shared name counts for nothing."""
     columns = signals.columns
     if signals.encoder is None:
-        return columns["words"] / _SENSE_BY_WORDS
-    together = (columns["meaning"] + columns["nearest"] / 2 + columns["words"]) / _SENSE
-    return np.asarray(np.minimum(together, columns["words"] / _FEWEST_WORDS))
+        return columns["tfidf_cosine"] / _SENSE_BY_WORDS
+    together = (columns["meaning"] + columns["nearest"] / 2 + columns["tfidf_cosine"]) / _SENSE
+    return np.asarray(np.minimum(together, columns["tfidf_cosine"] / _FEWEST_WORDS))
 
 
-def company(signals: Signals, named: Floats) -> Floats:
-    """How much of the section's likely articles each one is, or is tied to by mutual mention."""
+def graph_support(signals: Signals, named: Floats) -> Floats:
+    """Propagate the first model's scores one step, between articles that mention each other."""
     return np.asarray(softmax(named, axis=1) @ signals.mutual)
 
 
-def log_odds(columns: Mapping[str, Floats], weights: Linear) -> Floats:
+def logits(columns: Mapping[str, Floats], weights: Linear) -> Floats:
     terms = (weight * columns[name] for name, weight in weights.items() if name != "bias")
     return np.asarray(sum(terms) + weights["bias"])
 
 
 def relevance(signals: Signals, weights: Weights) -> Floats:
-    """From 0 to 1, and exactly 0 for what is off the subject."""
-    named = log_odds(signals.columns, weights.named)
-    related = log_odds(signals.columns | {"company": company(signals, named)}, weights.related)
+    """Score each article for each section from 0 to 1, with exactly 0 for one off the subject."""
+    named = logits(signals.columns, weights.named)
+    related = logits(
+        signals.columns | {"graph_support": graph_support(signals, named)}, weights.related
+    )
     score = related + _NAMED_WEIGHT * np.logaddexp(0, named - _NAMED_FROM)
     return np.where(
-        (closeness(signals) >= 1) & (score >= _LEAST), sigmoid((score - _MIDDLE) / _SPREAD), 0
+        (closeness(signals) >= 1) & (score >= _LEAST), sigmoid((score - _MIDDLE) / _TEMPERATURE), 0
     )

@@ -1,11 +1,11 @@
-"""How each candidate bears on each section: matrices with a row for each section."""
+"""The features of each candidate article for each section, as matrices with a row per section."""
 
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from reread.concepts import ConceptMap, Speller
+from reread.concepts import ConceptMap, TermNormaliser
 from reread.content import Book
 from reread.content.resources import Part
 from reread.library import Library
@@ -13,8 +13,8 @@ from reread.linking.hybrid import GistEncoder
 from reread.linking.postings import Floats
 from reread.linking.vocabulary import Vocabulary
 from reread.progress import Progress, silent
+from reread.recommend.outside.candidates import candidates, headings
 from reread.recommend.outside.counting import Corpus, column_idf, grouping, tfidf_rows
-from reread.recommend.outside.pool import candidates, headings
 from reread.text.encoders import Encoder, unit
 from reread.text.encoders.cache import encode
 from reread.text.words import Analyser
@@ -53,7 +53,7 @@ class Signals:
         in_parts, in_sections = self._parts.stems(), self.text.stems()
         in_articles = self._by_article @ in_parts
         idf = column_idf(sparse.vstack([in_articles, in_sections], format="csr"))
-        self.section_words, self.article_words, self.part_words = (
+        self.section_tfidf, self.article_tfidf, self.part_tfidf = (
             tfidf_rows(counts, idf) for counts in (in_sections, in_articles, in_parts)
         )
 
@@ -65,15 +65,15 @@ class Signals:
     def mutual(self) -> sparse.csr_array:
         """How alike two articles are, if they mention one another. Most sources have no links."""
         mentions = self.in_articles([article.title for article in self.articles]).sign()
-        alike = (self.article_words @ self.article_words.T).multiply(mentions.multiply(mentions.T))
+        alike = (self.article_tfidf @ self.article_tfidf.T).multiply(mentions.multiply(mentions.T))
         return (2 * alike.sqrt()).maximum(sparse.eye_array(len(self.articles))).tocsr()
 
     @cached_property
     def titled(self) -> sparse.csr_array:
         """For each of the book's concepts, the articles named after it."""
         rows = {key: row for row, key in enumerate(self.concepts.concepts)}
-        speller = Speller(self.concepts.language)
-        owners = [rows.get(speller.key(article.title), len(rows)) for article in self.articles]
+        normaliser = TermNormaliser(self.concepts.language)
+        owners = [rows.get(normaliser.key(article.title), len(rows)) for article in self.articles]
         return grouping(owners, len(rows) + 1)[:-1]
 
     @cached_property
@@ -93,8 +93,8 @@ class Signals:
         heads = Corpus([section.title for section in self.book.sections], self._vocabulary)
         leads = self.first_parts[:-1]
         return {
-            "words": (self.section_words @ self.article_words.T).toarray(),
-            "lead": (self.section_words @ self.part_words[leads].T).toarray(),
+            "tfidf_cosine": (self.section_tfidf @ self.article_tfidf.T).toarray(),
+            "lead": (self.section_tfidf @ self.part_tfidf[leads].T).toarray(),
             "concept": np.sqrt(self.key_concepts @ self.titled),
             "heading": heads.mentions(titles).sign().toarray(),
             "mentioned": np.sign(mentions),

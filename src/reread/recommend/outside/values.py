@@ -32,9 +32,16 @@ class Article(NamedTuple):
     @classmethod
     def of(cls, item: Resource, minutes: int) -> Self:
         return cls(
-            item.id, item.title, item.summary, item.url, item.source, item.licence,
-            item.section, item.page, minutes,
-        )  # fmt: skip
+            item.id,
+            item.title,
+            item.summary,
+            item.url,
+            item.source,
+            item.licence,
+            item.section,
+            item.page,
+            minutes,
+        )
 
 
 class Match(NamedTuple):
@@ -52,7 +59,10 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class LibraryMatches:
-    """Each section's fits, best first. `age` is the one that the book seems written for."""
+    """The articles matched to a book. `fits` holds each section's matches, best first.
+
+    `age` is the age that the book seems written for.
+    """
 
     articles: Mapping[str, Article] = field(default_factory=dict)
     fits: Mapping[str, Sequence[Match]] = field(default_factory=dict)
@@ -60,7 +70,7 @@ class LibraryMatches:
 
 
 class Pick(NamedTuple):
-    """The case for one article on one occasion."""
+    """An article as a candidate for one occasion, with the terms of its score."""
 
     article: Article
     fit: Match

@@ -125,9 +125,13 @@ def _card(name: str, source: Path, target: Path, dimensions: int) -> ModelCard:
         with (target / file).open("rb") as stream:
             revision.update(hashlib.file_digest(stream, "sha256").digest())
     return ModelCard(
-        name, f"{revision.hexdigest()[:16]}-int8", dimensions, pooling, lowercase,
+        name,
+        f"{revision.hexdigest()[:16]}-int8",
+        dimensions,
+        pooling,
+        lowercase,
         *_prefixes(name, source),
-    )  # fmt: skip
+    )
 
 
 def _spec(config: dict[str, Any], weights: Weights) -> Any:

@@ -1,4 +1,4 @@
-"""Learn a map from one encoder's vectors to another's: two hidden layers, fitted with Adam."""
+"""Learn a map from one encoder's vectors to another's: an MLP with two hidden layers, by Adam."""
 
 from dataclasses import dataclass
 from itertools import pairwise

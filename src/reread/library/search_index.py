@@ -1,4 +1,4 @@
-"""The index of a library's words, in tantivy. It holds nothing that the database doesn't."""
+"""A library's inverted index for BM25 search, in tantivy. It can be rebuilt from the database."""
 
 import json
 import re
@@ -38,14 +38,14 @@ _SCHEMA = (
 )
 
 
-class WordIndex:
+class SearchIndex:
     """Items by their numbers. Raises ValueError where the folder holds no sound index."""
 
     def __init__(self, folder: Path, language: str, *, create: bool = False) -> None:
         try:
-            self._analyser = _words().filter(Filter.stemmer(NAMES.get(language, ""))).build()
+            self._analyser = _tokenizer().filter(Filter.stemmer(NAMES.get(language, ""))).build()
         except ValueError:  # tantivy has stemmers for fewer languages than NAMES
-            self._analyser = _words().build()
+            self._analyser = _tokenizer().build()
         _check_whole(folder)
         self._unspaced = language in ("zh", "ja", "th", "lo", "km", "my")
         self.index = Index(_SCHEMA, str(folder)) if create else self._open(folder)
@@ -129,16 +129,16 @@ class Indexer:
     def __init__(self, folder: Path, language: str) -> None:
         self._folder, self._changed = folder, False
         try:
-            self._words = WordIndex(folder, language)
+            self._index = SearchIndex(folder, language)
         except ValueError:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
-            self._words, self._changed = WordIndex(folder, language, create=True), True
-        self.numbers = self._words.numbers()
-        self._writer = self._words.index.writer(_MEMORY, _THREADS)
+            self._index, self._changed = SearchIndex(folder, language, create=True), True
+        self.numbers = self._index.numbers()
+        self._writer = self._index.index.writer(_MEMORY, _THREADS)
 
     def add(self, number: int, title: str, text: str) -> None:
-        self._writer.add_document(self._words.document(number, title, text))
+        self._writer.add_document(self._index.document(number, title, text))
         self.numbers.add(number)
         self._changed = True
 
@@ -158,7 +158,7 @@ class Indexer:
         return self._changed
 
 
-def _words() -> TextAnalyzerBuilder:
+def _tokenizer() -> TextAnalyzerBuilder:
     words = TextAnalyzerBuilder(Tokenizer.simple())
     return words.filter(Filter.remove_long(80)).filter(Filter.lowercase())
 

@@ -1,4 +1,4 @@
-"""The few articles worth a close look, found by words alone. Only these are read and encoded."""
+"""Candidate generation: find by words alone the few articles that are worth scoring."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from reread.concepts import ConceptMap, Speller
+from reread.concepts import ConceptMap, TermNormaliser
 from reread.content import Book, Resource, Section
 from reread.library import Library
 from reread.progress import Progress
@@ -25,11 +25,11 @@ def candidates(
     book: Book, text: Corpus, concepts: ConceptMap, library: Library, progress: Progress
 ) -> list[Resource]:
     """What a section's telling words find, what it mentions, and what its concepts name."""
-    names, speller = [*library.titles(), *library.redirects()], Speller(concepts.language)
+    names, normaliser = [*library.titles(), *library.redirects()], TermNormaliser(concepts.language)
     mentions = text.mentions([name for name, _ in names])
     named = defaultdict(list)
     for column in np.unique(mentions.indices):
-        named[speller.key(names[column][0])].append(names[column][1])
+        named[normaliser.key(names[column][0])].append(names[column][1])
     stems = text.stems()
     words = stems.sqrt().multiply(column_idf(stems))
     mentions = mentions.multiply(column_idf(mentions))
@@ -44,7 +44,7 @@ def candidates(
             query[name] = query.get(name, 0) + weight
         found += [hit.id for hit in library.search(query, _BY_SEARCH, title=0.5)]
         found += [names[column][1] for column, _ in mentioned[:_BY_MENTION]]
-        for key in (*(key for key, _ in own), *map(speller.key, headings(section))):
+        for key in (*(key for key, _ in own), *map(normaliser.key, headings(section))):
             found += named[key][:_NAMESAKES]
         progress("Searching the library", row + 1, len(book.sections))
     items = filter(None, map(library.get, dict.fromkeys(found)))

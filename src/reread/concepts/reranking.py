@@ -1,17 +1,17 @@
-"""A second look at the best candidates: a term has one section, and one right length."""
+"""Listwise features for the reranker: a term has one section, and one right length."""
 
 import numpy as np
 
-from reread.concepts.network import Columns
+from reread.concepts.mlp import Columns
 from reread.concepts.phrases import Phrases
 from reread.concepts.stream import Floats, Ints, totals
 from reread.stats import sigmoid
 
-_NONE = -10.0  # the log-odds of a rival that isn't there
+_NONE = -10.0  # the logit that stands in where a group has no other candidate
 
 
-def rivalry(phrases: Phrases, rows: Ints, score: Floats) -> Columns:
-    """How candidates stand against others, given a first `score` of log-odds for each."""
+def listwise_features(phrases: Phrases, rows: Ints, score: Floats) -> Columns:
+    """Compare each candidate's first-stage logit, `score`, with those of its competitors."""
     stream = phrases.stream
     section, phrase = phrases.section_of[rows], phrases.phrase_of[rows]
     first = phrases.first[rows]
@@ -27,8 +27,8 @@ def rivalry(phrases: Phrases, rows: Ints, score: Floats) -> Columns:
         "first_word": stream.word[start] * len(stream.book.sections) + section,
         "last_word": stream.word[start + size - 1] * len(stream.book.sections) + section,
     }.items():
-        columns[f"rival_{name}"] = _best_other(group, score)
-        columns[f"lead_{name}"] = score - columns[f"rival_{name}"]
+        columns[f"best_other_{name}"] = _best_other(group, score)
+        columns[f"lead_{name}"] = score - columns[f"best_other_{name}"]
     spelt = [
         (s, tuple(phrases.keys(row)))
         for s, row in zip(section.tolist(), rows.tolist(), strict=True)

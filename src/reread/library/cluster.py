@@ -7,8 +7,8 @@ from typing import Any
 
 from reread.errors import InputError, RereadError, needs_extra
 
-Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-"""Like `map`."""
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""A function that works like `map`, and may run on other machines."""
 
 _SECONDS_TO_CONNECT, _SECONDS_WITHOUT_WORKERS = 10, 60
 _WAITING_FOR_EACH_THREAD = 3
@@ -19,7 +19,8 @@ class ClusterError(RereadError):
 
 
 @contextmanager
-def spreading(scheduler: str | None) -> Iterator[Spread]:
+def open_mapper(scheduler: str | None) -> Iterator[Mapper]:
+    """Give a `map` that runs on the Dask cluster at `scheduler`, or here if there is none."""
     if not scheduler:
         yield map
         return

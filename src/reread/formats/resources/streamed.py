@@ -19,7 +19,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
 }
 
 
-class Packed:
+class StreamedFile:
     """A plain, gzip, bzip2 or xz file. `share` is how much of it has been read."""
 
     def __init__(self, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Small fitted models as plain arrays. benchmarks/fit_concepts.py fits those that ship."""
+"""Multilayer perceptrons (MLPs) as plain arrays. benchmarks/fit_concepts.py fits them."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
@@ -18,8 +18,8 @@ FOLDER = Path(__file__).with_name("fitted")
 
 
 @dataclass(frozen=True)
-class Network:
-    """One hidden layer over the columns `names`, each put on a common scale."""
+class MLP:
+    """A multilayer perceptron with one hidden ReLU layer, over standardised features `names`."""
 
     names: NDArray[np.str_]
     mean: Floats
@@ -37,20 +37,20 @@ class Network:
     def save(self, name: str) -> None:
         np.savez_compressed(FOLDER / f"{name}.npz", **asdict(self))
 
-    def log_odds(self, columns: Mapping[str, Floats]) -> Floats:
+    def logits(self, columns: Mapping[str, Floats]) -> Floats:
         starts = range(0, max(len(columns[self.names[0]]), 1), _BATCH)
         return np.concatenate([self._batch(columns, slice(s, s + _BATCH)) for s in starts])
 
     def _batch(self, columns: Mapping[str, Floats], rows: slice) -> Floats:
-        inputs = matrix({name: columns[name][rows] for name in self.names.tolist()})
+        inputs = feature_matrix({name: columns[name][rows] for name in self.names.tolist()})
         inputs -= self.mean
         inputs /= self.scale
         active = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
         return np.asarray(active @ self.output + self.output_bias, np.float64)
 
 
-def matrix(columns: Mapping[str, Floats]) -> NDArray[Any]:
-    """The columns side by side, with large values pulled in: most are counts."""
+def feature_matrix(columns: Mapping[str, Floats]) -> NDArray[Any]:
+    """Put the features side by side, on a signed log scale, since most are counts."""
     values = np.array(list(columns.values()), np.float32)
     for row in values:
         np.copysign(np.log1p(np.abs(row)), row, out=row)

@@ -1,4 +1,4 @@
-"""Split text with its capitals and punctuation kept, and give inflected forms one key."""
+"""Tokenise text with its capitals and punctuation kept, and give inflected forms one key."""
 
 import re
 import unicodedata
@@ -52,8 +52,8 @@ def _unmarked(word: str) -> str:
     return _HYPHEN.sub(" ", _POSSESSIVE.sub("", word.lower()) or word)
 
 
-class Speller:
-    """One language's way from words to keys."""
+class TermNormaliser:
+    """Gives all forms of a term one key, by folding plurals or else by Snowball stemming."""
 
     def __init__(self, language: str) -> None:
         self.analyser = Analyser(language)
