@@ -56,7 +56,7 @@ def held_out_concepts(data, work):
             labelled[path.parent.name] = Labelled(book, read_glossary(path, book))
         for name, path in paths.items():
             ranker = fit_ranker([book for other, book in labelled.items() if other != name])
-            path.write_text(json.dumps(concepts_of(labelled[name].survey, ranker).to_json()))
+            path.write_text(json.dumps(concepts_of(labelled[name].candidate_set, ranker).to_json()))
     return {name: ConceptMap.from_json(json.loads(p.read_text())) for name, p in paths.items()}
 
 

@@ -72,7 +72,7 @@ def links(
             else:
                 runs.append(study.run(labelled, entry, language, progress))
     if report:
-        from reread.evaluation.study_tables import study_tables
+        from reread.evaluation.study import study_tables
         from reread.reports.study import write_study
 
         say(f"Wrote {write_study(report, study_tables(runs, language))}")

@@ -4,8 +4,7 @@ from statistics import fmean
 
 from reread.cli.output import Output
 from reread.cli.tables import table_text
-from reread.evaluation.study import Run
-from reread.evaluation.study_tables import MISS_COLUMNS, accuracy_rows, miss_rows
+from reread.evaluation.study import MISS_COLUMNS, Run, accuracy_rows, miss_rows
 from reread.formats.io.saving import Record
 
 _METRICS = {"recall_1": "Recall@1", "recall_3": "Recall@3", "mrr": "MRR"}

@@ -9,6 +9,7 @@ from scipy import sparse
 from reread.concepts import ConceptMap, TermNormaliser
 from reread.content import Book, Resource, Section
 from reread.library import Library
+from reread.messages import Message
 from reread.progress import Progress
 from reread.recommend.outside.counting import Corpus, column_idf
 from reread.text.language import other_language
@@ -46,7 +47,7 @@ def candidates(
         found += [names[column][1] for column, _ in mentioned[:_BY_MENTION]]
         for key in (*(key for key, _ in own), *map(normaliser.key, headings(section))):
             found += named[key][:_NAMESAKES]
-        progress("Searching the library", row + 1, len(book.sections))
+        progress(Message("Searching the library"), row + 1, len(book.sections))
     items = filter(None, map(library.get, dict.fromkeys(found)))
     return [item for item in items if not other_language(item.text, concepts.language)]
 

@@ -10,6 +10,7 @@ from reread.concepts import TermNormaliser, Weighted
 from reread.content import Book, Resource
 from reread.content.resources import Part
 from reread.linking.postings import Floats
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.scoring import Weights, relevance
@@ -52,7 +53,8 @@ def graded(
     kept = [item for item in items if item.id in matches.articles]
     texts = [f"{item.title}\n{_start(item)}" for item in kept]
     estimates = grades.load_model().estimate(
-        texts, progress=lambda _, done, total: progress("Judging reading levels", done, total)
+        texts,
+        progress=lambda _, done, total: progress(Message("Judging reading levels"), done, total),
     )
     articles = {
         item.id: matches.articles[item.id]._replace(age=found.age and round(found.age, 1))

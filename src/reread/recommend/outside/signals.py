@@ -12,6 +12,7 @@ from reread.library import Library
 from reread.linking.hybrid import GistEncoder
 from reread.linking.postings import Floats
 from reread.linking.vocabulary import Vocabulary
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.recommend.outside.candidates import candidates, headings
 from reread.recommend.outside.counting import Corpus, column_idf, grouping, tfidf_rows
@@ -111,7 +112,7 @@ class Signals:
             encoder,
             [article.opening for article in self.articles],
             "passage",
-            lambda _, done, total: self._progress("Reading the library", done, total),
+            lambda _, done, total: self._progress(Message("Reading the library"), done, total),
         )
         starts = np.cumsum([len(section.passages) for section in self.book.sections])[:-1]
         sizes = np.split(np.sqrt([len(text) for text in texts], dtype=np.float32), starts)

@@ -46,7 +46,11 @@ def encode(
                 found[key] = vector.tobytes()
                 store.add(key, found[key])
                 done += len(missing[row])
-            progress("Reading the book" if role == "passage" else "Reading questions", done, total)
+            progress(
+                Message("Reading the book") if role == "passage" else Message("Reading questions"),
+                done,
+                total,
+            )
     blank = bytes(2 * encoder.dimensions)
     if any(len(vector) != len(blank) for vector in found.values()):
         raise ModelError(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from reread.messages import Message
-from reread.text.encoders.models import CARD, ModelCard, UnsupportedModelError
+from reread.text.encoders.card import CARD, ModelCard, UnsupportedModelError
 
 Weights = dict[str, NDArray[np.float32]]
 

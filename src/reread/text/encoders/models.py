@@ -7,14 +7,13 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from reread.errors import ModelError
 from reread.folders import models_folder
 from reread.messages import Message
+from reread.text.encoders.card import CARD, ModelCard
 
-CARD = "reread.json"
 _HUB_FILES = [
     "config.json",
     "config_sentence_transformers.json",
@@ -27,23 +26,6 @@ _HUB_FILES = [
 ]
 
 log = logging.getLogger(__name__)
-
-
-class UnsupportedModelError(ModelError):
-    """A sound model of a kind that the fast path doesn't run."""
-
-
-@dataclass(frozen=True, slots=True)
-class ModelCard:
-    """How to run a converted model. `revision` changes whenever its vectors would."""
-
-    name: str
-    revision: str
-    dimensions: int
-    pooling: str
-    lowercase: bool
-    query_prefix: str
-    passage_prefix: str
 
 
 def default_model(language: str) -> str:

@@ -4,7 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from reread.text.encoders import Encoder
-from reread.text.encoders.models import UnsupportedModelError, default_model
+from reread.text.encoders.card import UnsupportedModelError
+from reread.text.encoders.models import default_model
 from reread.text.encoders.transformer import TransformerEncoder
 
 WORD_VECTORS = ("numberbatch", "graph")

@@ -12,7 +12,8 @@ from typing import Any, Self
 import numpy as np
 
 from reread.text.encoders import Batch, Role, Vectors, unit
-from reread.text.encoders.models import ModelCard, damaged, prepare
+from reread.text.encoders.card import ModelCard
+from reread.text.encoders.models import damaged, prepare
 
 _TOKENS_IN_A_BATCH = {"cpu": 384, "cuda": 16_384}  # on a CPU, small enough to stay in its cache
 _MOST_WORKERS = 8
