@@ -53,8 +53,7 @@ def start(database: Database, job: Job, work: Work, /, **arguments: object) -> N
         "work": f"{work.__module__}:{work.__name__}",
         "arguments": arguments,
     }
-    supervised = database, job, json.dumps(order)
-    threading.Thread(target=_supervise, args=supervised, daemon=True).start()
+    _launch(database, job, json.dumps(order))
 
 
 def restart(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
@@ -100,6 +99,10 @@ def sweeping(database: Database) -> Iterator[None]:
                 stored.update(database, job.key, state="stopped", result="{}")
             else:
                 discard(database, job)
+
+
+def _launch(database: Database, job: Job, order: str) -> None:
+    threading.Thread(target=_supervise, args=(database, job, order), daemon=True).start()
 
 
 def _supervise(database: Database, job: Job, order: str) -> None:
