@@ -12,6 +12,7 @@ from reread.course.derive.rebuild import derive, fit, refit
 from reread.course.outcome import Outcome
 from reread.errors import InputError
 from reread.linking.methods import find_method
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.store import (
     Database,
@@ -153,14 +154,24 @@ def undo_import(
             else next((e for e in standing if e.number == number), None)
         )
         if entry is None:
-            raise InputError(f"There is no import {number} to undo. `reread status` lists them.")
+            raise InputError(
+                Message("There is no import {number} to undo.", number=number).with_hint(
+                    "`reread status` lists them."
+                )
+            )
         if entry.kind == "start":
             raise InputError(
-                "The course's start can't be undone. `reread remove` takes content out."
+                Message("The course's start can't be undone.").with_hint(
+                    "`reread remove` takes content out."
+                )
             )
         if entry.kind != "results" and (later := undo.later_change(store, entry.key)):
             raise InputError(
-                f"Import {later} builds on import {entry.number}. Undo that one first."
+                Message(
+                    "Import {later} builds on import {number}. Undo that one first.",
+                    later=later,
+                    number=entry.number,
+                )
             )
         undo.hand_on_work(store, entry.key)
         after, heir = store.snapshot_without(entry.key), None
@@ -171,8 +182,10 @@ def undo_import(
                 heir = max(filter(None, users), default=standing[0].key)
             elif users:
                 raise InputError(
-                    f"Questions of import {entry.number} have answers. Undo those results first, "
-                    "or take the questions out with `reread remove`."
+                    Message(
+                        "Questions of import {number} have answers. Undo those results first.",
+                        number=entry.number,
+                    ).with_hint("Or take the questions out with `reread remove`.")
                 )
         draft = Draft(base if heir else after)
         derive(draft, base, progress)
@@ -210,8 +223,14 @@ def _refuse_taken(database: Database, name: str | None) -> None:
     names = course_keys(database)
     if names and (name is None or name in names):
         raise InputError(
-            f"{database.name} holds the course {name or next(iter(names))!r} already. Add to it "
-            "with `reread add`, name another file, or give a new name with --course."
+            Message(
+                "{database} holds the course {name!r} already.",
+                database=database.name,
+                name=name or next(iter(names)),
+            ).with_hint(
+                "Add to it with `reread add`, name another file, or give a new name with --course.",
+                "course",
+            )
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store.codec import from_micros, now, storable, to_json
 from reread.store.people import Person
 from reread.store.schema import advice
@@ -67,4 +68,8 @@ def feedback(store: Store, person: Person, key: int, helpful: bool) -> None:
     theirs = advice.update().where(advice.c.key == key, advice.c.student.in_(person.keys))
     with store.database.writing() as connection:
         if not connection.execute(theirs.values(helpful=helpful)).rowcount:
-            raise InputError(f"{person.id} was given no advice with the key {key}.")
+            raise InputError(
+                Message(
+                    "{student} was given no advice with the key {key}.", student=person.id, key=key
+                )
+            )

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine, Select, Table
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from reread.errors import RereadError
+from reread.messages import Message
 from reread.store.direct import Direct
 
 T = TypeVar("T")
@@ -59,7 +60,11 @@ class Database:
 
     def _unusable(self, error: object) -> StoreError:
         cause = str(error).strip().partition("\n")[0]
-        return StoreError(f"{self.name} can't be used: {cause}. {self._REMEDY}")
+        return StoreError(
+            Message(
+                "{database} can't be used: {cause}.", database=self.name, cause=cause
+            ).with_hint(self._REMEDY)
+        )
 
     def rows(self, query: Select[*tuple[Any, ...]], /, **values: object) -> list[Any]:
         """For a query that many requests make. See `Direct.rows`."""

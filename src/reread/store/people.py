@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 from sqlalchemy import Connection, bindparam, func, or_, select
 
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store.codec import storable
 from reread.store.schema import student_facts as facts
 from reread.store.schema import students
@@ -82,10 +83,18 @@ def require(store: Store, name: str) -> Person:
     found = _called(store, name, ("id", "name", "email", "alias"))
     if len(found) > 1:
         ids = ", ".join(repr(person.id) for person in found)
-        raise InputError(f"Several students are called {name!r}. Give one of their ids: {ids}.")
+        raise InputError(
+            Message(
+                "Several students are called {name!r}. Give one of their ids: {ids}.",
+                name=name,
+                ids=ids,
+            )
+        )
     if not found:
         raise InputError(
-            f"The course has no student {name!r}. `reread students list COURSE` shows them."
+            Message("The course has no student {name!r}.", name=name).with_hint(
+                "`reread students list COURSE` shows them."
+            )
         )
     return found[0]
 
@@ -99,8 +108,12 @@ def everyone(store: Store, group: str | None = None) -> list[Person]:
     members = [p for p in found if folded(group) in map(folded, p.groups)]
     if not members:
         classes = ", ".join(sorted({name for person in found for name in person.groups}))
-        remedy = f"Choose one of: {classes}." if classes else "Leave out --class."
-        raise InputError(f"The course has no class {group!r}. {remedy}")
+        problem = Message("The course has no class {group!r}.", group=group)
+        if not classes:
+            raise InputError(problem.with_hint("Leave out --class."))
+        raise InputError(
+            Message.joined([problem, Message("Choose one of: {known}.", known=classes)])
+        )
     return members
 
 

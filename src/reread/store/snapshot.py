@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 from reread.content import Book, Exercise, Passage, Section, Topic
 from reread.errors import InputError
 from reread.linking import Link, Status
+from reread.messages import Message, later
 from reread.store.codec import from_json
 from reread.store.links import Ranked, corrected
 from reread.store.parts import (
@@ -240,14 +241,14 @@ class Snapshot:
     def exercise_id(self, name: str) -> str:
         if name in self.live("exercise"):
             return name
-        return _only(self.exercise_aliases.get(name, ()), "question", name, "questions")
+        return _only(self.exercise_aliases.get(name, ()), "questions", name)
 
     def topic_id(self, name: str) -> str:
         """The teacher's topic with this id or title."""
         if name in self.live("topic"):
             return name
         found = [t.id for t in self.topics if t.title.casefold() == name.strip().casefold()]
-        return _only((self.live("topic")[topic] for topic in found), "topic", name, "topics")
+        return _only((self.live("topic")[topic] for topic in found), "topics", name)
 
     def section_id(self, name: str) -> str:
         """The section with this id, printed number or title."""
@@ -259,7 +260,7 @@ class Snapshot:
             for s in self.sections.values()
             if wanted and wanted in (s.number.casefold(), s.title.casefold(), s.label.casefold())
         ]
-        return _only(found, "section", name, "sections")
+        return _only(found, "sections", name)
 
 
 @lru_cache(maxsize=4096)
@@ -273,12 +274,28 @@ def _nearest(passages: Sequence[Passage], text: str) -> Passage:
     return max(passages, key=lambda p: SequenceMatcher(None, words, p.text.split()).quick_ratio())
 
 
-def _only(found: Iterable[Part], noun: str, name: str, table: str) -> str:
+_NONE_OR_SEVERAL = {
+    "questions": (
+        later("The course has no question {name!r}."),
+        later("Several questions are called {name!r}. Name one of: {ids}."),
+    ),
+    "topics": (
+        later("The course has no topic {name!r}."),
+        later("Several topics are called {name!r}. Name one of: {ids}."),
+    ),
+    "sections": (
+        later("The course has no section {name!r}."),
+        later("Several sections are called {name!r}. Name one of: {ids}."),
+    ),
+}
+
+
+def _only(found: Iterable[Part], table: str, name: str) -> str:
     ids = [part.id for part in found]
+    none, several = _NONE_OR_SEVERAL[table]
     if not ids:
-        raise InputError(
-            f"The course has no {noun} {name!r}. `reread export COURSE {table}` lists them."
-        )
+        advice = f"`reread export COURSE {table}` lists them."
+        raise InputError(Message(none, name=name).with_hint(advice))
     if len(ids) > 1:
-        raise InputError(f"Several {noun}s are called {name!r}. Name one of: {', '.join(ids)}.")
+        raise InputError(Message(several, name=name, ids=", ".join(ids)))
     return ids[0]

@@ -14,6 +14,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Table, create_engine, event
 
+from reread.messages import Message
 from reread.store.database import ENGINE, Database, StoreError, T
 from reread.store.direct import Direct
 
@@ -139,7 +140,10 @@ class SQLite(Database):
             busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
         if busy:
             raise StoreError(
-                f"The rows are deleted, but {self.name}-wal holds copies until the program that "
-                "is reading the course closes it. Close that program."
+                Message(
+                    "The rows are deleted, but {database}-wal holds copies until the program "
+                    "that is reading the course closes it. Close that program.",
+                    database=self.name,
+                )
             )
         return []

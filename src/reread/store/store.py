@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, FromClause, Table, bindparam, func, or_, select
 
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store import schema
 from reread.store.database import Database, Target
 from reread.store.parts import Computed, Part, StoredCorrection
@@ -103,7 +104,9 @@ class Store:
         """The content as it is now. While nothing changes, this costs one small query."""
         found = self.database.rows(_REVISION, course=self.course)
         if not found:
-            raise InputError(f"This course is no longer in {self.database.name}.")
+            raise InputError(
+                Message("This course is no longer in {database}.", database=self.database.name)
+            )
         if (revision := found[0].revision) > self._snapshot.revision:
             with self._loading:
                 if revision > self._snapshot.revision:

@@ -13,6 +13,7 @@ from reread.course.outcome import Outcome, some
 from reread.course.views import outside as stored
 from reread.course.views.outside import FITS, ORIGIN, open_library
 from reread.errors import InputError
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.offering import OutsideRecommender
@@ -59,12 +60,14 @@ def attach(
     path = Path(folder).resolve()
     if path.is_file():
         raise InputError(
-            f"{folder} is a file, and a library is a folder. Make one from it with "
-            f"`reread library add FOLDER {folder}`, then add FOLDER to the course."
+            Message("{folder} is a file, and a library is a folder.", folder=folder).with_hint(
+                f"Make one from it with `reread library add FOLDER {folder}`, then add "
+                "FOLDER to the course."
+            )
         )
     with Library.open(path) as library, store.changing() as base:
         if not base.sections:
-            raise InputError("The course has no book yet. Add one before its library.")
+            raise InputError(Message("The course has no book yet. Add one before its library."))
         draft = Draft(base)
         draft.settings = replace(base.settings, library=str(path))
         found = derive_matches(draft, library, progress)
@@ -73,14 +76,22 @@ def attach(
         outcome.counts["candidate readings"] = len(found.articles)
         outcome.counts["sections served"] = sum(map(bool, found.fits.values()))
         if moved and (old := base.settings.library):
-            outcome.notes.append(f"A course has one library: this takes the place of {old}.")
+            outcome.notes.append(
+                Message("A course has one library: this takes the place of {old}.", old=old)
+            )
         if not found.articles:
             outcome.counts["readings"] = sum(s.items for s in library.sources())
-            outcome.notes.append(f"Nothing in it fits the book. {_remedy(library.language, base)}")
+            outcome.notes.append(
+                Message(
+                    "Nothing in it fits the book. {remedy}", remedy=_remedy(library.language, base)
+                )
+            )
         elif waiting := _unapproved(draft.snapshot(), found.articles.values()):
             outcome.notes.append(
-                "Students get only what you approve. See `reread outside list COURSE`, or approve "
-                f"a whole source with `reread outside approve COURSE --source NAME`: {waiting}."
+                Message("Students get only what you approve.").with_hint(
+                    "See `reread outside list COURSE`, or approve a whole source with `reread "
+                    f"outside approve COURSE --source NAME`: {waiting}."
+                )
             )
         if not preview:
             save_derived(store, draft)
@@ -89,10 +100,12 @@ def attach(
 
 def _remedy(language: str, snapshot: Snapshot) -> str:
     if language == snapshot.language or not {language, snapshot.language} <= NAMES.keys():
-        return "Add sources on the book's subject, in its language."
-    return (
-        f"The library is in {NAMES[language].title()} and the book in "
-        f"{NAMES[snapshot.language].title()}. Make a library in the book's language."
+        return Message("Add sources on the book's subject, in its language.")
+    return Message(
+        "The library is in {library} and the book in {book}. Make a library in the "
+        "book's language.",
+        library=NAMES[language].title(),
+        book=NAMES[snapshot.language].title(),
     )
 
 
@@ -121,7 +134,7 @@ def attached(store: Store) -> Attached | None:
             if library.revision != origin["revision"]:
                 problem = stored.changed(folder)
     except InputError as error:
-        problem = str(error)
+        problem = error.message
     approved = snapshot.derived(stored.decisions).sources
     sources = [Source(name, terms, n, name in approved) for name, terms, n in origin["sources"]]
     grade = snapshot.settings.grade.name if snapshot.settings.grade else ""
@@ -168,7 +181,11 @@ def decide(
 def _with_source(approvals: Approvals, action: Decision, source: str) -> Approvals:
     if source not in approvals.origins:
         known = some(list(approvals.origins), 30)
-        raise InputError(f"The library has no source {source!r}. It has {known}.")
+        raise InputError(
+            Message(
+                "The library has no source {source!r}. It has {known}.", source=source, known=known
+            )
+        )
     if action == "block":
         return approvals.withdrawn_from({source})
     sources = sorted(set(approvals.sources) - {source})
@@ -199,7 +216,13 @@ def pin(store: Store, section: str, id: str, pinned: bool = True) -> None:
             pins.append(Pin(key, article))
             approvals = _with_items(approvals, "approve", [article.id])
         elif len(pins) == len(approvals.pins):
-            raise InputError(f"{article.title!r} is not pinned to section {section}.")
+            raise InputError(
+                Message(
+                    "{title!r} is not pinned to section {section}.",
+                    title=article.title,
+                    section=section,
+                )
+            )
         approvals = replace(approvals, pins=tuple(pins))
         save_settings(store, base, replace(base.settings, approvals=approvals))
 
@@ -227,10 +250,12 @@ def read(store: Store, id: str, *, teacher: bool = False) -> Resource:
     except InputError:
         if teacher:
             raise
-        raise InputError("This reading can't be opened just now. Tell your teacher.") from None
+        raise InputError(
+            Message("This reading can't be opened just now. Tell your teacher.")
+        ) from None
     if item and (teacher or snapshot.derived(stored.decisions).status(item) == "approved"):
         return item
-    raise InputError(f"The course has no outside reading {id!r}.")
+    raise InputError(Message("The course has no outside reading {id!r}.", id=id))
 
 
 def _article(snapshot: Snapshot, name: str) -> Article:
@@ -242,10 +267,16 @@ def _article(snapshot: Snapshot, name: str) -> Article:
     titled = [a for a in known.values() if a.title.casefold() == name.strip().casefold()]
     if len(titled) > 1:
         ids = some([article.id for article in titled])
-        raise InputError(f"Several readings are called {name!r}. Name one of: {ids}.")
+        raise InputError(
+            Message("Several readings are called {name!r}. Name one of: {ids}.", name=name, ids=ids)
+        )
     if titled:
         return titled[0]
     with open_library(snapshot) as library:
         if item := library.get(name) or library.find(name):
             return Article.of(item, minutes_for(item.text))
-    raise InputError(f"The library has no item {name!r}. `reread outside list COURSE` shows ids.")
+    raise InputError(
+        Message("The library has no item {name!r}.", name=name).with_hint(
+            "`reread outside list COURSE` shows ids."
+        )
+    )

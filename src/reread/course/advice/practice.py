@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reread.content import Answer, AnswerKind, Exercise
 from reread.course.answers.recording import record_answer
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store import Snapshot, Store
 from reread.store.people import Person
 from reread.students.marking import Response, can_mark, mark, written
@@ -72,7 +73,7 @@ def answer(
     """Mark and record a response. A form that is sent twice has the same `tries_before`."""
     text = written(response)
     if not practice.may_see(exercise.id) or is_blank(response):
-        raise InputError("There is no answer to mark.")
+        raise InputError(Message("There is no answer to mark."))
     tries, last = practice.tries(exercise.id), practice.last(exercise.id)
     if last and tries_before < tries and last.response == text:
         return Marked(text, last.score, last.kind)

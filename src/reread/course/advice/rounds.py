@@ -7,6 +7,7 @@ from reread.course.advice.reading import advise, translator_for
 from reread.course.mastery.standing import learners
 from reread.course.trials.enrolment import checked_name, members, require
 from reread.errors import InputError
+from reread.messages import Message
 from reread.recommend import Occasion, Suggestion, Term
 from reread.recommend.values import Outside
 from reread.store import Snapshot, Store, people, trials
@@ -17,14 +18,18 @@ _PLAIN = ("rank", "source", "section", "title", "minutes", "page", "url", "label
 
 def send(store: Store, name: str, test: str, *, language: str | None = None) -> bool:
     """Freeze each student's advice as the round before `test`. False if it was sent before."""
-    test = checked_name(test, "test")
+    test = checked_name(test)
     with store.changing() as snapshot:
         if _round(store, require(store, name), test):
             return False
         trial = require(store, name, running=True)
         known = learners(store, snapshot, list(members(store, trial)))
         if not known:
-            raise InputError(f"The trial {trial.name!r} has no students left. Add some first.")
+            raise InputError(
+                Message(
+                    "The trial {trial!r} has no students left. Add some first.", trial=trial.name
+                )
+            )
         lists = advise(store, snapshot, known, Occasion(), translator_for(snapshot, language))
         trials.freeze(store, trial, test, {p: list(map(_frozen, lists[p])) for p in known})
     return True
@@ -34,7 +39,13 @@ def sent(store: Store, name: str, test: str) -> dict[Person, list[Suggestion]]:
     """A round's lists. Passages that have left the book since are missing from them."""
     trial, snapshot = require(store, name), store.snapshot()
     if (found := _round(store, trial, test)) is None:
-        raise InputError(f"The trial {trial.name!r} has no round before {test!r}. Send it first.")
+        raise InputError(
+            Message(
+                "The trial {trial!r} has no round before {test!r}. Send it first.",
+                trial=trial.name,
+                test=test,
+            )
+        )
     return {
         person: [_thawed(item, person, snapshot) for item in items]
         for person, items in trials.sent(store, trial, found, people.everyone(store)).items()

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from reread.content import AnswerKind
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store import Snapshot, Store, people, work
 from reread.store.codec import now, storable, to_micros
 from reread.students.marking import Response, mark, why_unmarkable, written
@@ -116,7 +117,10 @@ def _record(
             student = _name(one.student, "A student's id")
             rows.append(as_row(snapshot, one) | {"student": student, "source_id": source_id})
         except InputError as error:
-            raise InputError(f"Item {place + 1}: {error}" if len(given) > 1 else error) from None
+            if len(given) == 1:
+                raise
+            problem = Message("Item {number}: {problem}", number=place + 1, problem=error.message)
+            raise InputError(problem) from None
     names = dict.fromkeys(row["student"] for row in rows)
     keys = {name: people.enrol(store, name).key_for(name) for name in names}
     for row in rows:
@@ -139,7 +143,9 @@ def _answer_row(snapshot: Snapshot, given: Try) -> dict[str, Any]:
     if given.kind not in get_args(AnswerKind):
         raise InputError(f"An answer's kind is one of {get_args(AnswerKind)}, not {given.kind!r}.")
     if len(text) > LONGEST_RESPONSE:
-        raise InputError(f"A response is a text of at most {LONGEST_RESPONSE:,} characters.")
+        raise InputError(
+            Message("A response is a text of at most {most:,} characters.", most=LONGEST_RESPONSE)
+        )
     score, moment = given.score, _moment(given.time)
     if score is None:
         if given.response is None:

@@ -9,6 +9,7 @@ from reread.concepts import TermNormaliser
 from reread.course.content.banks import bank_named
 from reread.course.derive.rebuild import derive_question_concepts
 from reread.errors import InputError
+from reread.messages import Message
 from reread.store import Snapshot, Store, choices
 from reread.store.codec import now, storable, to_json
 from reread.store.draft import Draft, write_derived
@@ -45,7 +46,11 @@ def correct(
 
         old = list(filter(is_replaced, base.stored_corrections))
         if not old and action is None:
-            raise InputError(f"There is no correction of that {kind}. See `reread correct list`.")
+            raise InputError(
+                Message("There is no correction like that to take back.").with_hint(
+                    "See `reread correct list`."
+                )
+            )
         section = subject_key if kind == "concept" else part
         detail = {"passage": _passage(base, section, passage), "title": title}
         new = [
@@ -71,7 +76,7 @@ def _keys(base: Snapshot, kind: CorrectionKind, subject: str, target: str) -> tu
 
     if kind == "concept":
         if not any(map(str.isalpha, target)):
-            raise InputError("Give the concept's name, as the book writes it.")
+            raise InputError(Message("Give the concept's name, as the book writes it."))
         return section(subject), 0, target
     if kind == "reading":
         topic = base.live("topic").get(subject)
@@ -85,7 +90,9 @@ def _keys(base: Snapshot, kind: CorrectionKind, subject: str, target: str) -> tu
     if kind == "link":
         return exercise, section(target), ""
     if not base.topics:
-        raise InputError("This course's topics are its sections: correct the question's link.")
+        raise InputError(
+            Message("This course's topics are its sections: correct the question's link.")
+        )
     return exercise, base.live("topic")[base.topic_id(target)].key, ""
 
 
@@ -97,7 +104,11 @@ def _passage(base: Snapshot, section: int, name: str) -> str:
     for passage in found.passages if found else ():
         if passage.id == name:
             return passage.text
-    raise InputError(f"That section has no passage {name!r}. See `reread export COURSE passages`.")
+    raise InputError(
+        Message("That section has no passage {name!r}.", name=name).with_hint(
+            "See `reread export COURSE passages`."
+        )
+    )
 
 
 def release(

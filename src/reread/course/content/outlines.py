@@ -9,6 +9,7 @@ from reread.course.outcome import Outcome
 from reread.course.views.curriculum import curriculum
 from reread.errors import InputError
 from reread.formats.io.ids import Ids
+from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store
 
@@ -32,19 +33,23 @@ def set_topics(store: Store, text: str, progress: Progress = silent) -> Outcome:
 def read_outline(text: str, old: tuple[Topic, ...]) -> list[Topic]:
     """A topic that is moved, or renamed where it stands, keeps its id, and so its corrections."""
     lines = [line.expandtabs(4) for line in text.splitlines() if line.strip()]
-    limits.SECTIONS.check(len(lines), "The list of topics")
+    limits.SECTIONS.check(len(lines), Message("The list of topics"))
     unedited = {_line(topic): [topic.title, topic.description] for topic in old}
     parts = [unedited.get(line.strip()) or line.partition("|")[::2] for line in lines]
     titles = [title.strip() for title, _ in parts]
     if "" in titles:
-        raise InputError(f"Topic {titles.index('') + 1} has no title. Put one before the |.")
+        raise InputError(
+            Message(
+                "Topic {number} has no title. Put one before the |.", number=titles.index("") + 1
+            )
+        )
     kept, ids = _kept_ids(old, titles), Ids(topic.id for topic in old)
     topics: list[Topic] = []
     above: list[tuple[int, str]] = []
     for index, line in enumerate(lines):
         indent = len(line) - len(line.lstrip())
         above = [entry for entry in above if entry[0] < indent]
-        limits.NESTING.check(len(above), "The list of topics")
+        limits.NESTING.check(len(above), Message("The list of topics"))
         name = kept.get(index) or ids.claim(titles[index])
         topics.append(
             Topic(name, titles[index], parts[index][1].strip(), above[-1][1] if above else "")

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from reread.course.content.contents import ORIGINAL
 from reread.course.exports import student_tables, trial_tables
 from reread.course.outcome import some, summary
-from reread.course.trials.arms import refuse_during_trial
+from reread.course.trials.arms import refuse_annotating_in_trial
 from reread.course.views.curriculum import concept_map, curriculum
 from reread.errors import InputError
 from reread.formats.io.file_names import portable
 from reread.formats.io.ids import Ids
 from reread.formats.io.saving import Record, csv_text, json_text, replacing, save
+from reread.messages import Message
 from reread.store import Snapshot, Store, imports
 from reread.store.settings import Settings
 
@@ -114,6 +115,19 @@ def student_record(store: Store, student: str) -> dict[str, list[Record]]:
     return {what: list(table(store, what, student=student).rows) for what in student_tables.TABLES}
 
 
+def annotatable_banks(store: Store) -> list[str]:
+    """List the banks whose original file has a place for wrong-answer feedback."""
+    from reread.formats.banks.writing import can_annotate
+
+    snapshot = store.snapshot()
+    names = []
+    for name, part in snapshot.live("bank").items():
+        data = store.file(ORIGINAL, part.key)
+        if data and can_annotate(data, name=snapshot.origins[part.key].file):
+            names.append(name)
+    return names
+
+
 def annotated_bank(
     store: Store, bank: str | None = None, *, with_passage: bool = False
 ) -> "Annotated":
@@ -121,14 +135,17 @@ def annotated_bank(
     from reread.formats.banks.writing import annotate
     from reread.reports.feedback import notes_for
 
-    refuse_during_trial(store, "An annotated bank")
+    refuse_annotating_in_trial(store)
     snapshot = store.snapshot()
     kept = [name for name, part in snapshot.live("bank").items() if snapshot.origins[part.key].file]
     if bank is None and len(kept) == 1:
         [bank] = kept
     if bank is None or bank not in kept:
         raise InputError(
-            f"Name one of the banks that came from a file with --bank: {some(kept) or 'none did'}."
+            Message(
+                "Name one of the banks that came from a file: {banks}.",
+                banks=some(kept) or Message("none"),
+            ).with_hint("Give it with --bank.", "bank", choices=kept)
         )
     key = snapshot.live("bank")[bank].key
     own = {name: p.aliases[0] for name, p in snapshot.live("exercise").items() if p.owner == key}

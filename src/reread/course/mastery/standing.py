@@ -8,6 +8,7 @@ from reread import students
 from reread.course.derive.rebuild import fit
 from reread.course.views.curriculum import MODEL_VERSION, curriculum
 from reread.errors import InputError
+from reread.messages import Message
 from reread.recommend import Learner
 from reread.reports.rows import GapRow
 from reread.store import Snapshot, Store, people, work
@@ -40,7 +41,11 @@ def chosen(store: Store, student: str | None, group: str | None) -> list[people.
         return people.everyone(store, group)
     person = people.require(store, str(student))
     if group is not None and person not in people.everyone(store, group):
-        raise InputError(f"{person.label} is not in the class {group!r}. Leave out --class.")
+        raise InputError(
+            Message(
+                "{student} is not in the class {group!r}.", student=person.label, group=group
+            ).with_hint("Leave out --class.")
+        )
     return [person]
 
 
@@ -95,7 +100,11 @@ def model_for(store: Store, snapshot: Snapshot, method: str) -> students.Student
         return students.load(None, snapshot.derived(curriculum))
     if method not in students.METHODS:
         names = ", ".join([*students.METHODS, "published"])
-        raise InputError(f"There is no method {method!r}. Choose one of: {names}.")
+        raise InputError(
+            Message(
+                "There is no method {method!r}. Choose one of: {known}.", method=method, known=names
+            )
+        )
     histories = work.histories(store)
     answers = [answer for history in histories for answer in history.answers]
     readings = [reading for history in histories for reading in history.readings]
@@ -135,5 +144,9 @@ def _topic_id(snapshot: Snapshot, name: str) -> str:
         remedy = (
             f"one of {', '.join(found)}" if found else "a topic from `reread gaps --format csv`"
         )
-        raise InputError(f"{name!r} doesn't name one topic of the course. Give {remedy}.")
+        raise InputError(
+            Message("{name!r} doesn't name one topic of the course.", name=name).with_hint(
+                f"Give {remedy}."
+            )
+        )
     return found[0]

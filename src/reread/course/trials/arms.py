@@ -10,7 +10,7 @@ from reread.course.mastery.standing import model_for
 from reread.course.trials.enrolment import members
 from reread.errors import InputError
 from reread.experiments import CONTROL, PERSONALISED, STANDARD
-from reread.messages import Translator
+from reread.messages import Message, Translator
 from reread.recommend import Learner, Occasion, Suggestion, Term
 from reread.recommend.outside.offering import BASELINES
 from reread.recommend.reasons import reason
@@ -43,11 +43,15 @@ def blinded(store: Store, persons: Iterable[Person]) -> set[Person]:
     return {p for p, arm in arms_of(store, persons).items() if arm in (STANDARD, CONTROL)}
 
 
-def refuse_during_trial(store: Store, what: str) -> None:
+def refuse_annotating_in_trial(store: Store) -> None:
+    """Refuse to annotate a bank during a trial, since every arm would see the notes."""
     if trial := trials.running(store):
         raise InputError(
-            f"{what} would give advice to every arm of the trial {trial.name!r}. Wait until it "
-            "is over, or end it with `reread experiment end`."
+            Message(
+                "An annotated bank would give advice to every arm of the trial {trial!r}. "
+                "Wait until it is over, or end it.",
+                trial=trial.name,
+            ).with_hint("`reread experiment end` does that.")
         )
 
 

@@ -13,6 +13,7 @@ from reread.course.roster.identity import match_students
 from reread.errors import InputError
 from reread.experiments import PAPER_ARMS, PERSONALISED, DetectableEffect
 from reread.formats.io.source import Source
+from reread.messages import Message
 from reread.recommend.outside.offering import BASELINES
 from reread.store import Store, people, trials, work
 from reread.store.codec import now, storable
@@ -44,7 +45,7 @@ def start(
 
     Earlier results are their answers so far, or the scores in the sheet `earlier`.
     """
-    name, arms = checked_name(name, "trial"), _checked_arms(arms)
+    name, arms = checked_name(name), _checked_arms(arms)
     outcome = Outcome(name, changes=not preview)
     with store.changing():
         if not preview:
@@ -54,8 +55,11 @@ def start(
         inside = [person for person in persons if person not in out]
         if len(inside) < len(arms):
             raise InputError(
-                f"A trial with {len(arms)} arms needs at least {len(arms)} students, and has "
-                f"{len(inside)}. Add students or results with `reread add`."
+                Message(
+                    "A trial with {arms} arms needs at least {arms} students, and has {students}.",
+                    arms=len(arms),
+                    students=len(inside),
+                ).with_hint("Add students or results with `reread add`.")
             )
         results = _from_answers(store, persons, 1)
         if earlier is not None:
@@ -93,7 +97,13 @@ def leave_out(store: Store, name: str, students: Iterable[str], *, out: bool = T
     persons = [people.require(store, student) for student in students]
     drawn = members(store, trial, persons)
     if others := [person.id for person in persons if person not in drawn]:
-        raise InputError(f"The trial {trial.name!r} has no {some(others)}. Name its students.")
+        raise InputError(
+            Message(
+                "The trial {trial!r} has no {ids}. Name its students.",
+                trial=trial.name,
+                ids=some(others),
+            )
+        )
     trials.enter(store, trial, "left_out", dict.fromkeys(persons, out))
 
 
@@ -104,12 +114,18 @@ def find(store: Store, name: str) -> Trial | None:
 def require(store: Store, name: str, *, running: bool = False) -> Trial:
     if (trial := find(store, name)) is None:
         names = some([other.name for other in trials.listed(store)])
-        remedy = (
-            f"Choose one of: {names}." if names else "Start one with `reread experiment start`."
+        problem = Message(
+            "{course} has no trial {name!r}.", course=store.snapshot().name, name=name
         )
-        raise InputError(f"{store.snapshot().name} has no trial {name!r}. {remedy}")
+        if not names:
+            raise InputError(problem.with_hint("Start one with `reread experiment start`."))
+        raise InputError(Message.joined([problem, Message("Choose one of: {known}.", known=names)]))
     if running and trial.ended is not None:
-        raise InputError(f"The trial {trial.name!r} has ended. Start another under a new name.")
+        raise InputError(
+            Message(
+                "The trial {trial!r} has ended. Start another under a new name.", trial=trial.name
+            )
+        )
     return trial
 
 
@@ -133,10 +149,11 @@ def members(
     return trials.members(store, trial, persons)
 
 
-def checked_name(name: str, of: str) -> str:
+def checked_name(name: str) -> str:
+    """Tidy the name of a trial or test, and refuse one that is empty or too long."""
     name = " ".join(storable(name).split())
     if not 0 < len(name) <= _LONGEST_NAME:
-        raise InputError(f"Give the {of} a name of 1 to {_LONGEST_NAME} characters.")
+        raise InputError(Message("Give it a name of 1 to {most} characters.", most=_LONGEST_NAME))
     return name
 
 
@@ -164,14 +181,27 @@ def matched(
         if len(called) != 1:
             unknown.append(student.id)
         elif found.setdefault(called[0], value) != value:
-            raise InputError(f"{file} has two different rows for {called[0].id!r}. Keep one.")
+            raise InputError(
+                Message(
+                    "{file} has two different rows for {student!r}. Keep one.",
+                    file=file,
+                    student=called[0].id,
+                )
+            )
     if not found:
         raise InputError(
-            f"{file} has no row for any student of the trial. It has {some(unknown, 3) or 'none'}: "
-            f"use ids such as {some([person.id for person in persons], 3)}."
+            Message(
+                "{file} has no row for any student of the trial. It has {given}: use ids "
+                "such as {ids}.",
+                file=file,
+                given=some(unknown, 3) or Message("none"),
+                ids=some([person.id for person in persons], 3),
+            )
         )
     if unknown:
-        outcome.notes.append(f"Passed over {some(unknown)} in {file}: not in the trial.")
+        outcome.notes.append(
+            Message("Passed over {ids} in {file}: not in the trial.", ids=some(unknown), file=file)
+        )
     return found
 
 
@@ -203,7 +233,11 @@ def _checked_arms(arms: Sequence[str]) -> tuple[str, ...]:
     names = [PERSONALISED if n in ("default", "personalized") else n for n in map(folded, arms)]
     if not set(names) <= set(ARMS) or len(set(names)) < len(names) or len(names) not in (2, 3):
         raise InputError(
-            f"Can't compare {some(arms) or 'no arms'}. Choose two or three of: {', '.join(ARMS)}."
+            Message(
+                "Can't compare {arms}. Choose two or three of: {known}.",
+                arms=some(arms) or Message("no arms"),
+                known=", ".join(ARMS),
+            )
         )
     return tuple(sorted(names, key=lambda arm: (arm in PAPER_ARMS[1:], ARMS.index(arm))))
 
@@ -211,8 +245,15 @@ def _checked_arms(arms: Sequence[str]) -> tuple[str, ...]:
 def _check_free(store: Store, name: str) -> None:
     if trial := find(store, name):
         raise InputError(
-            f"The course has a trial {trial.name!r} already, and its arms never change. "
-            "See them with `reread experiment arms`, or choose another name."
+            Message(
+                "The course has a trial {trial!r} already, and its arms never change. "
+                "Choose another name.",
+                trial=trial.name,
+            ).with_hint("See them with `reread experiment arms`.")
         )
     if trial := trials.running(store):
-        raise InputError(f"The trial {trial.name!r} is running. End it: `reread experiment end`.")
+        raise InputError(
+            Message("The trial {trial!r} is running.", trial=trial.name).with_hint(
+                "End it: `reread experiment end`."
+            )
+        )

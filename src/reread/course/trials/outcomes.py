@@ -22,6 +22,7 @@ from reread.errors import InputError
 from reread.experiments import CONTROL, DetectableEffect, Effect, Observation
 from reread.formats.io.ids import Ids
 from reread.formats.lists.survey import RATINGS, Reply, read_survey
+from reread.messages import Message
 from reread.store import Store, Target, advice_log, course_keys, open_database, people, trials, work
 from reread.store.codec import now, storable, to_json, to_micros
 from reread.store.people import Person, folded
@@ -78,7 +79,13 @@ def add_scores(store: Store, name: str, scores: File | Mapping[Person, float | N
         scores = scores_in(scores, list(members(store, trial)), outcome)
     for person, score in scores.items():
         if score is not None and not (isfinite(score) and abs(score) < _MOST_POINTS):
-            raise InputError(f"{score} is no score for {person.id!r}. Give the exam's points.")
+            raise InputError(
+                Message(
+                    "{score} is no score for {student!r}. Give the exam's points.",
+                    score=score,
+                    student=person.id,
+                )
+            )
     trials.enter(store, trial, "score", scores)
     outcome.counts["scores"] = sum(score is not None for score in scores.values())
     return outcome
@@ -91,9 +98,15 @@ def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) 
         replies = matched(read_survey(replies), [*members(store, trial)], replies, outcome)
     for person, reply in replies.items():
         if not {reply.useful, reply.read} <= {None, *RATINGS}:
-            raise InputError("A rating is a whole number from 1 to 5.")
+            raise InputError(Message("A rating is a whole number from 1 to 5."))
         if len(reply.comment) > LONGEST_COMMENT:
-            raise InputError(f"Shorten {person.id}'s comment to {LONGEST_COMMENT:,} characters.")
+            raise InputError(
+                Message(
+                    "Shorten {student}'s comment to {most:,} characters.",
+                    student=person.id,
+                    most=LONGEST_COMMENT,
+                )
+            )
     texts = {p: to_json(r._replace(comment=storable(r.comment))) for p, r in replies.items()}
     trials.enter(store, trial, "survey", texts)
     outcome.counts["survey answers"] = len(replies)
@@ -141,14 +154,22 @@ def pool(stores: Sequence[Store], name: str) -> Findings:
     """The trials of this name in several courses as one, with their stored scores."""
     standings = [_standing(store, name) for store in stores]
     if len({(s.database.path or s.database.name, s.course) for s in stores}) < len(stores):
-        raise InputError("A course is named twice. Name each once.")
+        raise InputError(Message("A course is named twice. Name each once."))
     if len({standing.trial.design.arms for standing in standings}) > 1:
-        raise InputError(f"The trials named {name!r} have different arms. Pool those that agree.")
+        raise InputError(
+            Message(
+                "The trials named {name!r} have different arms. Pool those that agree.", name=name
+            )
+        )
     outcome = Outcome(name)
     for store, _, drawn in standings:
         if all(member.score is None for member in drawn.values()):
             course = store.snapshot().name
-            outcome.notes.append(f"{course} has no scores: see `reread experiment scores`.")
+            outcome.notes.append(
+                Message("{course} has no scores.", course=course).with_hint(
+                    "See `reread experiment scores`."
+                )
+            )
     return _findings(standings, outcome)
 
 

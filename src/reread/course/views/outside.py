@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from reread.concepts import Weighted
 from reread.errors import InputError
+from reread.messages import Message
 from reread.recommend import Material
 from reread.recommend.outside.offering import OutsideRecommender
 from reread.recommend.outside.values import VERSION, Article, Decisions, LibraryMatches, Match
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
     from reread.recommend.outside.published import ConceptIndex, UnitFinder
 
 FITS, ORIGIN = "outside-fits", "outside-origin"
-NO_LIBRARY = "The course has no library. Add one with: reread add COURSE library PATH"
+NO_LIBRARY = Message("The course has no library.").with_hint(
+    "Add one with: reread add COURSE library PATH"
+)
 
 log = logging.getLogger(__name__)
 
@@ -99,12 +102,13 @@ def open_library(snapshot: Snapshot) -> "Library":
     return library
 
 
-def changed(folder: str) -> str:
-    return f"The library has changed. Match it again with: reread add COURSE library {folder}"
+def changed(folder: str) -> Message:
+    return Message("The library has changed.").with_hint(
+        f"Match it again with: reread add COURSE library {folder}"
+    )
 
 
-def _missing(folder: str) -> str:
-    return (
-        f"The course's library is no longer at {folder}. Give its new place with "
-        "`reread add COURSE library PATH`."
+def _missing(folder: str) -> Message:
+    return Message("The course's library is no longer at {folder}.", folder=folder).with_hint(
+        "Give its new place with `reread add COURSE library PATH`."
     )

@@ -15,7 +15,7 @@ from reread.formats.banks.notes import Note
 from reread.formats.io.source import Source
 from reread.messages import Message
 
-__all__ = ["Annotated", "Note", "annotate", "check_writable"]
+__all__ = ["Annotated", "Note", "annotate", "can_annotate", "check_writable"]
 
 _MODULES = {"Moodle XML": "moodle", "GIFT": "gift", "QTI": "qti"}
 
@@ -38,6 +38,15 @@ def annotate(data: bytes, notes: Mapping[str, Note | str], *, name: str = "The b
     given = {key: Note(note) if isinstance(note, str) else note for key, note in notes.items()}
     content, noted = writer.write(source, given)
     return Annotated(content, tuple(dict.fromkeys(noted)))
+
+
+def can_annotate(data: bytes, *, name: str = "The bank") -> bool:
+    """Say whether `annotate` can write notes into a bank with this content."""
+    try:
+        check_writable(Source(Path(name), data))
+    except InputError:
+        return False
+    return True
 
 
 def check_writable(source: Source) -> str:
