@@ -6,6 +6,7 @@ from reread import formats, sample
 from reread.content import Bank, Exercise, Key, Passage, Section, Topic
 from reread.course import Course
 from reread.course.content.editions import pair_questions
+from reread.course.exports.export import annotatable_banks
 from reread.course.views.curriculum import concept_map, curriculum, topic_readings
 from reread.errors import InputError
 
@@ -207,3 +208,12 @@ def test_a_copy_has_the_corrections_and_nothing_of_the_class(course, target):
 def test_the_wrong_kind_of_argument_names_the_remedy(file_course, method, given, remedy):
     with pytest.raises(InputError, match=remedy):
         getattr(file_course, method)(given)
+
+
+def test_whether_a_bank_can_be_annotated_goes_by_its_content(course, tmp_path):
+    (tmp_path / "gift.txt").write_text("::g1:: What do cells make? {=Energy ~Light}\n")
+    (tmp_path / "aiken.txt").write_text("What is a wall?\nA. Rigid\nB. Soft\nANSWER: A\n")
+    course.add_questions(tmp_path / "gift.txt")
+    course.add_questions(tmp_path / "aiken.txt")
+    [bank] = annotatable_banks(course.store)
+    assert course.annotated_bank(bank).data.startswith(b"::g1::")

@@ -34,8 +34,7 @@ _SHEET_POLICY = (
 
 @router.get("/handouts")
 def handouts(ctx: CourseTeacher, group: str = "") -> Response:
-    snapshot, listed = ctx.store.snapshot(), class_list(ctx.store, group)
-    files = {name: snapshot.origins[part.key].file for name, part in snapshot.live("bank").items()}
+    listed = class_list(ctx.store, group)
     return render_page(
         ctx,
         "handouts",
@@ -44,7 +43,7 @@ def handouts(ctx: CourseTeacher, group: str = "") -> Response:
         is_local=_is_local(ctx.origin),
         few=len(listed.persons) <= MOST_AT_ONCE,
         uncoded=accounts.without_a_code(ctx.store, listed.persons),
-        banks=[name for name, file in files.items() if _takes_notes(file)],
+        banks=export.annotatable_banks(ctx.store),
     )
 
 
@@ -120,13 +119,6 @@ def _few(ctx: RequestContext, group: str) -> list[Person]:
     persons = class_list(ctx.store, group).persons
     _AT_ONCE.check(len(persons), group or Message("The course"))
     return persons
-
-
-def _takes_notes(file: str) -> bool:
-    """Tables and documents have no place for feedback."""
-    return bool(file) and not file.lower().endswith(
-        (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".docx")
-    )
 
 
 def _is_local(origin: str) -> bool:
