@@ -30,7 +30,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def _text(value: object) -> object:
-    """An LMS may write null for what it withholds, and a number for an id."""
+    """Read a claim as text. An LMS may write null for a withheld one, and a number for an id."""
     return storable(str(value)) if isinstance(value, str | int) else "" if value is None else value
 
 
@@ -43,7 +43,7 @@ class LmsError(InputError):
 
 
 class Unreachable(LmsError):
-    """No reply at all."""
+    """An LMS that gave no reply at all."""
 
 
 def parsed(model: type[M], data: object, what: str) -> M:
@@ -97,7 +97,7 @@ def signed(database: Database, platform: Platform, claims: dict[str, Any]) -> st
 
 
 class Caller:
-    """Unlike `net.Client`, it follows no redirect and never waits to try again."""
+    """An HTTP client for an LMS. Unlike `net.Client`, it follows no redirect and never retries."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

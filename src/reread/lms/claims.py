@@ -17,7 +17,7 @@ Role = Literal["teacher", "student", ""]
 
 
 def role(roles: list[str]) -> Role:
-    """Only roles in this course count: whoever teaches one course may study in another."""
+    """Tell a user's role in this course alone, since a teacher may study in another."""
     own = {name.removeprefix(_IN_A_COURSE).lstrip("#/") for name in roles}
     if own & {"Instructor", "Administrator"}:
         return "teacher"
@@ -113,7 +113,7 @@ class Launch(Named):
             lis_person_sourcedid=self.school.person_sourcedid,
         )
 
-    def parents(self, platform: Platform) -> str:
+    def frame_ancestors(self, platform: Platform) -> str:
         """The origins that may frame Reread. A school's Canvas is not at its issuer's address."""
         back = self.linking.deep_link_return_url if self.linking else ""
         urls = platform.issuer, self.presentation.return_url, self.roster.context_memberships_url

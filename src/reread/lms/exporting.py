@@ -32,7 +32,7 @@ class Batch(NamedTuple):
 
 
 def statements(store: Store, persons: Sequence[Person]) -> Iterator[Json]:
-    """What counts now. A statement has the same id each time, so a record store keeps it once."""
+    """Yield the students' work. A statement keeps its id, so a record store holds it once."""
     snapshot = store.snapshot()
     home = f"{HOME}/courses/{quote(snapshot.name, safe='')}"
     for found in work.rows_of(store, persons):
@@ -60,7 +60,7 @@ def batch(store: Store, cursor: int = 0) -> Batch:
 def export_statements(
     store: Store, path: Path, *, student: str | None = None, group: str | None = None
 ) -> int:
-    """As a JSON list, or with the ending .jsonl one on each line. Gives their number."""
+    """Write the statements as a JSON list, or as lines to a .jsonl file, and count them."""
     start, between, end = ("", "\n", "\n") if path.suffix == ".jsonl" else ("[\n", ",\n", "\n]\n")
     count, found = 0, statements(store, chosen(store, student, group))
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:

@@ -79,9 +79,13 @@ def enter(store: Store, platform: Platform, context: Context, launch: Launch) ->
         student = roster.student_key(store, platform, context, launch.member)
         lms_scores.wake(database, student, launch.sub, link.key if link.graded else None)
     session = accounts.issue(
-        database, "frame", teacher=teacher, student=student, course=store.course,
-        label=launch.parents(platform),
-    )  # fmt: skip
+        database,
+        "frame",
+        teacher=teacher,
+        student=student,
+        course=store.course,
+        label=launch.frame_ancestors(platform),
+    )
     return Landing(session, store.snapshot().ids.get(link.section, ""))
 
 
@@ -99,9 +103,15 @@ def _link(store: Store, context: Context, launch: Launch) -> Link:
             section = 0
     graded = launch.custom.graded.lower() in ("1", "true", "yes")
     link = Link(
-        context.key, launch.link.id, launch.link.title or asked, asked, section, graded,
-        launch.grades.lineitem if graded else "", known.key if known else 0,
-    )  # fmt: skip
+        context.key,
+        launch.link.id,
+        launch.link.title or asked,
+        asked,
+        section,
+        graded,
+        launch.grades.lineitem if graded else "",
+        known.key if known else 0,
+    )
     return link if link == known else lms_scores.save_link(store.database, link)
 
 

@@ -26,7 +26,7 @@ class Conflict(InputError):
 
 
 def receive(store: Store, sent: Sequence[object]) -> list[str]:
-    """Their ids. Statements that are neither answers, readings nor voidings are passed over.
+    """Store the answers, readings and voidings among statements, and return all their ids.
 
     If any is refused, none is stored. After any other failure, sending them again is safe.
     """

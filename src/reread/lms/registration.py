@@ -54,7 +54,7 @@ def add(database: Database, platform: Platform) -> None:
 
 
 def typed_in(teacher: int, *fields: str) -> Platform:
-    """From a form, whose fields are in the order of a platform's."""
+    """Make a platform from a form, whose fields are in the order of a platform's."""
     issuer, client, login, token, keys, deployments = (storable(text).strip() for text in fields)
     return Platform(teacher, issuer, client, login, token, keys, deployments)
 
@@ -68,7 +68,7 @@ def remove(database: Database, platform: Platform) -> None:
 
 
 def change(database: Database, platform: Platform, deployments: str, sites: str) -> None:
-    """Its addresses can't change, since other teachers may have trusted it with their courses."""
+    """Change an LMS's deployments and sites, but never the addresses that others have trusted."""
     origins = " ".join(map(origin, _ids(sites).split()))
     lms.change_platform(database, platform.key, _ids(deployments), origins)
 
@@ -112,22 +112,27 @@ def register(database: Database, ticket: str, url: str, token: str, own: str) ->
     # Canvas names a bare host here, and takes its token address as the audience.
     audience = found.authorization_server if "://" in found.authorization_server else ""
     platform = Platform(
-        invitation["teacher"], found.issuer, client.client_id, found.authorization_endpoint,
-        found.token_endpoint, found.jwks_uri, client.tool.deployment_id or client.deployment_id,
+        invitation["teacher"],
+        found.issuer,
+        client.client_id,
+        found.authorization_endpoint,
+        found.token_endpoint,
+        found.jwks_uri,
+        client.tool.deployment_id or client.deployment_id,
         audience=audience,
-    )  # fmt: skip
+    )
     add(database, platform)
 
 
 def _speaks_for(url: str, issuer: str) -> bool:
-    """All of Instructure's Canvases have one issuer, whatever their own address."""
+    """Whether a site may claim this issuer. All of Instructure's Canvases share one."""
     hosted = (".instructure.com", ".canvaslms.com")
     own, claimed = origin(url), origin(issuer)
     return own == claimed or (own.endswith(hosted) and claimed.endswith(hosted))
 
 
 def tool(own: str) -> dict[str, object]:
-    """What Reread is, and the least that it needs."""
+    """Describe Reread to an LMS, with the fewest scopes and claims that it needs."""
     launch = {"target_link_uri": f"{own}/lti/launch", "label": "Reread"}
     return {
         "application_type": "web",

@@ -60,7 +60,10 @@ def fetch(store: Store, context: Context) -> Outcome:
 
 
 def _join(store: Store, platform: Platform, context: Context, members: Sequence[Member]) -> Outcome:
-    """By the school's id or by e-mail address. Two users of one LMS are never made one student."""
+    """Match an LMS's users to students by school id or e-mail address, and add the rest.
+
+    Two users of one LMS are never made one student.
+    """
     outcome = Outcome(context.title or context.id)
     known, users = people.everyone(store), lms.known_users(store, platform.key)
     new = [member for member in members if member.user_id not in users]
@@ -88,5 +91,5 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
 
 
 def _id(platform: Platform, member: Member) -> str:
-    """Not the LMS's own id: Moodle's user 7 is seldom the teacher's student 7."""
+    """Make up a student id, since Moodle's user 7 is seldom the teacher's student 7."""
     return "lms-" + sha256(f"{platform.issuer} {member.user_id}".encode()).hexdigest()[:12]

@@ -85,7 +85,7 @@ def send_due(
 
 
 def _send(database: Database, caller: Caller, held: Queued) -> None:
-    """The time is taken now, so the LMS can tell that a delayed score is the older one."""
+    """Post one score. Its timestamp lets the LMS tell that a delayed score is the older one."""
     if not held.column_url:
         raise LmsError(
             Message(
@@ -109,7 +109,7 @@ def _send(database: Database, caller: Caller, held: Queued) -> None:
 
 
 def keep_sending(database: Database, store_of: Callable[[int], Store], stop: Event) -> None:
-    """For a server's thread. Whatever goes wrong, the scores stay queued."""
+    """Send due scores until `stop` is set. Whatever goes wrong, the scores stay queued."""
     while not stop.wait(_POLL_SECONDS):
         try:
             send_due(database, store_of, stop=stop)

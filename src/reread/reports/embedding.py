@@ -26,7 +26,7 @@ _ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
 
 
 def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -> Markup:
-    """As `linked`, with pictures inline."""
+    """Render an item as `linked` does, but with its pictures inline as data URLs."""
 
     def address(name: str) -> str:
         found = pictures and (data := pictures(name)) and for_screens(data)
@@ -36,9 +36,10 @@ def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -
 
 
 def linked(item: Passage | Exercise | str, address_of: Callable[[str], str]) -> Markup:
-    """With maths as MathML and pictures at addresses. A string must be sanitised HTML already.
+    """Render an item with its maths as MathML and its pictures at addresses.
 
-    A picture that is missing leaves its description, and a link within the book leaves its text.
+    A string must be sanitised HTML already. A picture that is missing leaves its description, and
+    a link within the book leaves its text.
     """
 
     def replace(tag: re.Match[str]) -> str:

@@ -44,7 +44,7 @@ def check_folder(folder: Path) -> None:
 
 
 def write_report(folder: Path, heading: Heading, overview: Overview, pictures: Pictures) -> Path:
-    """Gives the page to open."""
+    """Write the class report, the sheets and the tables, and return the page to open."""
     check_folder(folder)
     names = file_names(overview.students)
     own = {student.id: name for student, name in zip(overview.students, names, strict=True)}
@@ -77,7 +77,7 @@ def write_report(folder: Path, heading: Heading, overview: Overview, pictures: P
 
 
 def rules(heading: Heading) -> dict[str, float]:
-    """The figures that the report explains."""
+    """Collect the thresholds that the report explains to its reader."""
     return {
         "bar": PUBLISHED_BAR if heading.method == "published" else BAR,
         "answers": LEAST_ANSWERS,

@@ -19,7 +19,7 @@ _MOST_TO_RETEACH = 6
 
 
 class TopicSummary(NamedTuple):
-    """`rows` has one for each student. `students` counts those who answered."""
+    """The class on one topic. `rows` has each student, and `students` counts who answered."""
 
     topic: str
     title: str
@@ -31,7 +31,7 @@ class TopicSummary(NamedTuple):
 
 
 class HeatMap(NamedTuple):
-    """`groups` are the top topics that the columns stand under: a label and a count of columns."""
+    """Students against topics. `groups` has each top topic's label and count of columns."""
 
     groups: Sequence[tuple[str, int]]
     columns: Sequence[TopicSummary]
@@ -42,6 +42,8 @@ class HeatMap(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
+    """Everything that the class report shows, worked out from each student's rows."""
+
     material: Material
     students: Sequence[StudentRows]
     items: Sequence[ItemStatistics]
@@ -50,7 +52,7 @@ class Overview:
 
     @cached_property
     def topics(self) -> dict[str, TopicSummary]:
-        """Those that the class has reached, in the course's order."""
+        """The topics that the class has reached, in the course's order."""
         found = {}
         for rows in zip(*(student.gaps for student in self.students), strict=True):
             if answered := [row for row in rows if row.answers]:
@@ -84,14 +86,14 @@ class Overview:
 
     @cached_property
     def most_missed(self) -> list[tuple[TopicSummary, ItemStatistics]]:
-        """For a first quiz, whose one question on each topic can show no gap."""
+        """The hardest questions, for a first quiz that has too few on a topic to show a gap."""
         hardest = [(t, item) for t in self.tested for item in self.questions.get(t.topic, [])[:1]]
         missed = [(t, item) for t, item in hardest if item.share_right < 0.5 and not item.flag]
         return sorted(missed, key=lambda pair: pair[1].share_right)[:_MOST_TO_RETEACH]
 
     @cached_property
     def maps(self) -> list[HeatMap]:
-        """Each is narrow enough to print, and keeps a chapter whole where it can."""
+        """The heat maps, each narrow enough to print and with whole chapters where possible."""
         maps: list[list[TopicSummary]] = []
         for _, group in groupby(self.tested, self._top):
             for columns in _slices(list(group)):
@@ -102,7 +104,7 @@ class Overview:
 
     @cached_property
     def chapter_maps(self) -> list[HeatMap]:
-        """A first look, where one map can't hold every topic, or most have too few answers."""
+        """Heat maps by chapter, where one map can't hold every topic or most have few answers."""
         tops = [self.topics[top] for top in dict.fromkeys(map(self._top, self.tested))]
         unknown = [row.status == "unknown" for t in self.tested for row in t.rows if row.answers]
         useful = len(tops) < len(self.tested) and (len(self.maps) > 1 or fmean(unknown) > 0.5)

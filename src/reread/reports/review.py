@@ -17,13 +17,17 @@ _OTHERS = 2
 
 
 class Candidate(NamedTuple):
+    """A passage that may teach a question, as the page shows it."""
+
     section: str
     page: str
     confidence: float
     passage: Markup
 
 
-class Row(NamedTuple):
+class QuestionRow(NamedTuple):
+    """A question as HTML, beside its candidate passages. A choice is paired with being right."""
+
     exercise: Exercise
     question: Markup
     choices: list[tuple[Markup, bool]]
@@ -51,7 +55,7 @@ def review_page(
             shown[passage.id] = embedded(passage, book.images.get)
         return Candidate(places.name(section, " "), link.page, link.confidence, shown[passage.id])
 
-    groups: dict[str, list[Row]] = {status: [] for status in _ORDER}
+    groups: dict[str, list[QuestionRow]] = {status: [] for status in _ORDER}
     linked = [exercise for exercise in exercises if ranked[exercise.id]]
     for exercise in sorted(linked, key=lambda exercise: ranked[exercise.id][0].confidence):
         status = ranked[exercise.id][0].status
@@ -61,7 +65,9 @@ def review_page(
     return render("review.html", language or book.language, book=book, groups=groups)
 
 
-def question_row(exercise: Exercise, candidates: list[Candidate], pictures: Pictures) -> Row:
+def question_row(
+    exercise: Exercise, candidates: list[Candidate], pictures: Pictures
+) -> QuestionRow:
     def shown(text: str, html: str = "") -> Markup:
         return embedded(Exercise("", text, html=html), pictures)
 
@@ -71,4 +77,4 @@ def question_row(exercise: Exercise, candidates: list[Candidate], pictures: Pict
         for text, html in zip(exercise.choices, htmls, strict=True)
     ]
     answers = [] if choices else [*map(shown, exercise.answers)]
-    return Row(exercise, embedded(exercise, pictures), choices, answers, candidates)
+    return QuestionRow(exercise, embedded(exercise, pictures), choices, answers, candidates)

@@ -10,9 +10,16 @@ from reread.students.gaps import Status
 GAP_COLUMNS = ("student", "topic", "title", "mastery", "low", "high", "answers", "status")
 _ADVICE_COLUMNS = ("student", "rank", "source", "section", "title", "minutes", "reasons")
 _OUTSIDE_COLUMNS = {
-    "item": "id", "summary": "summary", "relevance": "relevance", "concepts": "concepts",
-    "part": "part", "from": "source", "licence": "licence", "hard": "hard", "approval": "status",
-}  # fmt: skip
+    "item": "id",
+    "summary": "summary",
+    "relevance": "relevance",
+    "concepts": "concepts",
+    "part": "part",
+    "from": "source",
+    "licence": "licence",
+    "hard": "hard",
+    "approval": "status",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +64,6 @@ def advice_columns(items: Sequence[Suggestion]) -> list[str]:
 
 
 def advice_row(item: Suggestion) -> dict[str, object]:
-    """With every column that `advice_columns` can name."""
+    """Turn a suggestion into a row with every column that `advice_columns` can name."""
     own = {name: getattr(item, name) for name in (*_ADVICE_COLUMNS, "page", "url")}
     return own | {name: getattr(item.outside, of, None) for name, of in _OUTSIDE_COLUMNS.items()}

@@ -33,7 +33,7 @@ class Pictures(Protocol):
     def __call__(self, name: str, *, section: str = "", exercise: str = "") -> bytes | None: ...
 
 
-class Stretch(NamedTuple):
+class PassageRun(NamedTuple):
     """Paragraphs that follow one another, with what it takes to find them in the printed book."""
 
     heading: str
@@ -42,17 +42,19 @@ class Stretch(NamedTuple):
     passages: Sequence[Passage]
 
 
-class Entry(NamedTuple):
-    """A reading. `printed` is false where its question would not fit on the page."""
+class SheetReading(NamedTuple):
+    """A reading on a sheet. `printed` is false where its question would not fit on the page."""
 
     item: Suggestion
-    stretches: Sequence[Stretch]
+    runs: Sequence[PassageRun]
     whole: bool
     printed: bool
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """Chooses what of a student's advice fits on one printed page."""
+
     student: StudentRows
     material: Material
     pictures: Pictures
@@ -62,7 +64,7 @@ class Sheet:
         return len(set(self.material.books.values())) > 1
 
     def topics(self, status: str) -> list[str]:
-        """The most telling first, without the chapters that only sum them up."""
+        """List the topics with a status, clearest first, without the chapters above them."""
         if self.student.blind:
             return []
         parents = {row.parent for row in self.student.gaps if row.answers}
@@ -72,19 +74,21 @@ class Sheet:
             rows = [row for row in rows if row.title not in again]
         return [row.title for row in sorted(rows, key=lambda r: r.mastery, reverse=status == "ok")]
 
-    def entries(self) -> list[Entry]:
-        """Each reading is printed, and then the questions for which there is room."""
+    def readings(self) -> list[SheetReading]:
+        """List the book's readings. All are printed, and their questions while there is room."""
         advice = [item for item in self.student.advice if not item.outside]
-        stretches = [self._stretches(item) for item in advice]
+        runs = [self._runs(item) for item in advice]
         room = self._room - sum(_lines_for_outside(i) for i, shown in self.outside() if shown)
         found = []
-        for item, own in zip(advice, stretches, strict=True):
+        for item, own in zip(advice, runs, strict=True):
             lines = _lines_for_question(item.question) if item.question else 0
             printed = lines <= room
             room -= lines if printed else 0
             section = self.material.sections.get(item.section)
             found.append(
-                Entry(item, own, bool(section and item.passages == section.passages), printed)
+                SheetReading(
+                    item, own, bool(section and item.passages == section.passages), printed
+                )
             )
         return found
 
@@ -99,13 +103,13 @@ class Sheet:
     @cached_property
     def _room(self) -> float:
         own = (item for item in self.student.advice if not item.outside)
-        return _LINES_ON_A_PAGE - sum(_lines_for_reading(i, self._stretches(i)) for i in own)
+        return _LINES_ON_A_PAGE - sum(_lines_for_reading(i, self._runs(i)) for i in own)
 
     def passage(self, passage: Passage, section: str) -> Markup:
         return embedded(passage, partial(self.pictures, section=section))
 
     def question(self, exercise: Exercise) -> tuple[Markup, list[Markup], list[Markup]]:
-        """Its text, the rows to match, and its choices: never which are right."""
+        """Render a question's text, rows to match and choices, but never which are right."""
         show: Callable[[Exercise | str], Markup]
         show = partial(embedded, pictures=partial(self.pictures, exercise=exercise.id))
         rows = [show(part) for part in exercise.parts] if exercise.kind == "matching" else []
@@ -117,7 +121,7 @@ class Sheet:
             choices = list(exercise.choices)
         return show(exercise), rows, [show(Exercise("", choice)) for choice in choices]
 
-    def _stretches(self, item: Suggestion) -> list[Stretch]:
+    def _runs(self, item: Suggestion) -> list[PassageRun]:
         if not item.passages:
             return []
         places = {p.id: n for n, p in enumerate(self.material.sections[item.section].passages)}
@@ -127,7 +131,7 @@ class Sheet:
                 runs.append([])
             runs[-1].append(passage)
         return [
-            Stretch("".join(run[0].headings[-1:]), run[0].place.page, _opening(run[0].text), run)
+            PassageRun("".join(run[0].headings[-1:]), run[0].place.page, _opening(run[0].text), run)
             for run in runs
         ]
 
@@ -161,8 +165,8 @@ def _lines(text: str) -> int:
     return ceil((len(text) + wide) / _LETTERS_ON_A_LINE) + text.count("\n")
 
 
-def _lines_for_reading(item: Suggestion, stretches: Sequence[Stretch]) -> float:
-    return 2.5 + _lines(item.label * 2) + _lines(" ".join(item.reasons)) + len(stretches)
+def _lines_for_reading(item: Suggestion, runs: Sequence[PassageRun]) -> float:
+    return 2.5 + _lines(item.label * 2) + _lines(" ".join(item.reasons)) + len(runs)
 
 
 def _lines_for_outside(item: Suggestion) -> float:

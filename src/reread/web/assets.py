@@ -29,7 +29,7 @@ async def static(request: Request, name: str) -> Response:
 
 
 def cacheable(request: Request, data: bytes, kind: str) -> Response:
-    """The browser asks each time, and is sent the file only if it has changed."""
+    """Send a file with an ETag, or 304 if the browser has this version."""
     tag = f'"{sha256(data).hexdigest()[:20]}"'
     headers = {"etag": tag, "cache-control": "private, no-cache"}
     if request.headers.get("if-none-match") == tag:

@@ -37,7 +37,7 @@ async def teacher(request: Request) -> RequestContext:
 
 
 async def course_member(request: Request, course: int) -> RequestContext:
-    """Nobody learns whether a course that isn't theirs exists."""
+    """Admit a course's teachers and students. Others can't tell whether it exists."""
     ctx = await signed_in(request)
     if ctx.account is None or course not in ctx.account.courses:
         raise HTTPException(404)
@@ -74,4 +74,4 @@ CourseTeacher = Annotated[RequestContext, Depends(course_teacher)]
 CourseStudent = Annotated[RequestContext, Depends(course_student)]
 """A student of the `{course}` in the path."""
 CourseMember = Annotated[RequestContext, Depends(course_member)]
-"""Either of those two."""
+"""A teacher or a student of the `{course}` in the path."""

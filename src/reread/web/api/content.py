@@ -21,11 +21,14 @@ def list_sections(ctx: CourseTeacher, window: Window) -> Page[replies.Section]:
     found, total = window.of(ctx.store.snapshot().sections, "section")
     items = [
         replies.Section(
-            id=s.id, title=s.title, number=s.number, chapter=s.chapter.title if s.chapter else "",
+            id=s.id,
+            title=s.title,
+            number=s.number,
+            chapter=s.chapter.title if s.chapter else "",
             passages=[replies.Passage.model_validate(passage) for passage in s.passages],
         )
         for s in found
-    ]  # fmt: skip
+    ]
     return Page(items=items, total=total)
 
 
@@ -53,11 +56,15 @@ def list_questions(ctx: CourseTeacher, window: Window) -> Page[replies.Question]
     found, total = window.of(snapshot.exercises, "question")
     items = [
         replies.Question(
-            id=e.id, question=e.text, choices=list(e.choices), answer=list(e.answers),
-            solution=e.solution, released=e.id in snapshot.released,
+            id=e.id,
+            question=e.text,
+            choices=list(e.choices),
+            answer=list(e.answers),
+            solution=e.solution,
+            released=e.id in snapshot.released,
         )
         for e in found
-    ]  # fmt: skip
+    ]
     return Page(items=items, total=total)
 
 

@@ -91,9 +91,14 @@ def recommend(
     elif not (missed or section):
         raise InputError("Give a student, a missed question or a section.")
     items = advice.recommend(
-        ctx.store, student=student, missed=missed, section=section, top=top, language=language,
+        ctx.store,
+        student=student,
+        missed=missed,
+        section=section,
+        top=top,
+        language=language,
         approved_only=True,
-    )  # fmt: skip
+    )
     return Recommendation.each(items)
 
 

@@ -35,13 +35,13 @@ FromLms = Annotated[RequestContext, Depends(_from_any_site)]
 
 
 def _page(
-    ctx: RequestContext, name: str, status: int = 200, parents: str = "*", /, **values: Any
+    ctx: RequestContext, name: str, status: int = 200, ancestors: str = "*", /, **values: Any
 ) -> Response:
     """Until a launch is checked, a page shows nothing of anyone, and any site may frame it."""
     response = ctx.page(f"lti_{name}.html", status, **values)
     response.headers["content-security-policy"] = (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        f"base-uri 'none'; frame-ancestors {parents}"
+        f"base-uri 'none'; frame-ancestors {ancestors}"
     )
     return response
 
@@ -91,7 +91,7 @@ def begin(ctx: FromLms, asked: Annotated[dict[str, str], Depends(_parameters)]) 
 
 @router.post("/launch")
 @_with_framed_errors
-def launch(
+def receive_launch(
     ctx: FromLms,
     state: Field = "",
     id_token: Field = "",
@@ -119,51 +119,52 @@ def enter(ctx: Anyone, state: Field = "", proof: Field = "", id_token: Field = "
 @router.post("/connect")
 @_with_framed_errors
 def connect(ctx: Anyone, ticket: Field = "", code: Field = "") -> Response:
-    platform, held = launches.resume(ctx.database, ticket)
-    connected = launches.connect(ctx.database, platform, held, code)
-    return _open(ctx, platform, held, wrong_code=not connected)
+    platform, launch = launches.resume(ctx.database, ticket)
+    connected = launches.connect(ctx.database, platform, launch, code)
+    return _open(ctx, platform, launch, wrong_code=not connected)
 
 
 @router.post("/choose")
 @_with_framed_errors
 def choose(ctx: Anyone, ticket: Field = "", section: Field = "", graded: Field = "") -> Response:
-    platform, held = launches.resume(ctx.database, ticket)
-    context = launches.find_context(ctx.database, platform, held)
-    if context is None or held.linking is None:
-        return _open(ctx, platform, held)
+    platform, launch = launches.resume(ctx.database, ticket)
+    context = launches.find_context(ctx.database, platform, launch)
+    if context is None or launch.linking is None:
+        return _open(ctx, platform, launch)
     store = ctx.site.courses.store(context.course)
     try:
-        token = launches.deep_link(store, platform, held, section, bool(graded), ctx.origin)
+        token = launches.deep_link(store, platform, launch, section, bool(graded), ctx.origin)
     except InputError as error:
-        return _open(ctx, platform, held, problem=ctx.translator(error.message))
-    url = held.linking.deep_link_return_url
-    return _page(ctx, "chosen", 200, held.parents(platform), url=url, token=token)
+        return _open(ctx, platform, launch, problem=ctx.translator(error.message))
+    url = launch.linking.deep_link_return_url
+    return _page(ctx, "chosen", 200, launch.frame_ancestors(platform), url=url, token=token)
 
 
 def _open(
     ctx: RequestContext,
     platform: Platform,
-    held: Launch,
+    launch: Launch,
     wrong_code: bool = False,
     problem: str = "",
 ) -> Response:
-    context = launches.find_context(ctx.database, platform, held)
-    if context and not held.is_choosing:
-        landing = launches.enter(ctx.site.courses.store(context.course), platform, context, held)
+    context = launches.find_context(ctx.database, platform, launch)
+    if context and not launch.is_choosing:
+        landing = launches.enter(ctx.site.courses.store(context.course), platform, context, launch)
         section = landing.section and f"/sections/{quote(landing.section)}"
         return ctx.redirect(f"/-/{landing.session}/courses/{context.course}{section}")
-    ticket, parents = launches.hold(ctx.database, platform, held), held.parents(platform)
+    ticket = launches.hold(ctx.database, platform, launch)
+    ancestors = launch.frame_ancestors(platform)
     if context is None:
-        return _page(ctx, "connect", 200, parents, ticket=ticket, launch=held, wrong=wrong_code)
+        return _page(ctx, "connect", 200, ancestors, ticket=ticket, launch=launch, wrong=wrong_code)
     snapshot = ctx.site.courses.store(context.course).snapshot()
     sections = [(s, len(scores.questions(snapshot, s.id))) for s in snapshot.sections.values()]
     return _page(
         ctx,
         "choose",
         200,
-        parents,
+        ancestors,
         ticket=ticket,
-        launch=held,
+        launch=launch,
         name=snapshot.name,
         sections=sections,
         problem=problem,

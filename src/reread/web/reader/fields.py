@@ -18,19 +18,19 @@ _REFERS_TO_OTHERS = re.compile(
 
 
 class Option(NamedTuple):
-    """`text` is what is marked, and `shown` is its HTML, or an exercise that holds its text."""
+    """A choice. `text` is marked, and `shown` is its HTML or an exercise that holds its text."""
 
     text: str
     shown: Exercise | str
 
 
 def parts(exercise: Exercise) -> Sequence[Exercise]:
-    """Each gets one field."""
+    """List the parts of a question that each get one field."""
     return exercise.parts or [exercise]
 
 
 def options(part: Exercise, _: Translator) -> list[Option]:
-    """Banks often have the right choice first, so the order is mixed unless it means something."""
+    """List the choices, shuffled unless their order matters: banks often put the key first."""
     if part.kind == "truefalse" and not part.choices:
         return [Option("true", Exercise("", _("True"))), Option("false", Exercise("", _("False")))]
     html = part.choices_html
@@ -48,7 +48,7 @@ def with_numbered_blanks(html: str) -> str:
 
 
 def response(exercise: Exercise, sent: Sequence[Sequence[str]], _: Translator) -> Response:
-    """From each part's values: typed text, or the positions of the chosen options."""
+    """Build a response from each part's typed text, or the positions of its chosen options."""
     given: list[Response] = []
     for part, values in zip(parts(exercise), sent, strict=True):
         offered = options(part, _)

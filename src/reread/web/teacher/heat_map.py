@@ -45,9 +45,8 @@ def answers(
 ) -> Response:
     """One student on every topic or on one, or the class on one topic."""
     person = student_by_id(ctx.store, student) if student else None
-    some = paginate(
-        [person] if person else class_list(ctx.store, group).persons, page, MOST_AT_ONCE
-    )
+    persons = [person] if person else class_list(ctx.store, group).persons
+    some = paginate(persons, page, MOST_AT_ONCE)
     _, view = overview(ctx.store, some.items, advised=False)
     label = or_404(ctx.store.snapshot().derived(topic_labels).get(topic)) if topic else ""
     shown = [topic] if topic else [summary.topic for summary in view.tested if person]

@@ -50,7 +50,7 @@ def release(
     search: str = "",
     page: int = 1,
 ) -> Response:
-    """The ticked questions, or the `whole` of a bank."""
+    """Release or withdraw the ticked questions, or the `whole` of a bank."""
     ids = None if whole else question or []
     corrections.release(ctx.store, ids, bank=whole or None, released=released)
     return saved(ctx, "questions", bank=bank, search=search, page=page)
@@ -63,11 +63,9 @@ def link(ctx: CourseTeacher, question: str = "", previous: str = "") -> Response
     waiting = review.doubtful(snapshot)
     if not (name := question or "".join(waiting[:1])):
         return render_page(ctx, "link", row=None, previous=previous)
-    exercise, places, candidates = (
-        or_404(snapshot.exercises.get(name)),
-        snapshot.derived(_places),
-        [],
-    )
+    exercise = or_404(snapshot.exercises.get(name))
+    places = snapshot.derived(_places)
+    candidates = []
     for own in snapshot.links[name]:
         section, passage = places.of(own)
         text = embedded(passage, partial(store.image, section=section.id))
@@ -111,7 +109,7 @@ def pin_topic(ctx: CourseTeacher, question: Text, topic: Text) -> Response:
 
 
 def _after(waiting: list[str], name: str) -> str:
-    """The next in doubt, going round. Empty if there is no other."""
+    """Find the next question in doubt, wrapping around, or "" if there is no other."""
     start = waiting.index(name) if name in waiting else 0
     return next((other for other in waiting[start:] + waiting[:start] if other != name), "")
 
