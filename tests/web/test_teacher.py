@@ -18,7 +18,7 @@ from reread.store import work
 GIFT = "::a:: Which organelle releases energy from glucose? {=Mitochondrion ~Vacuole ~Nucleus}"
 
 
-class Desk:
+class Dashboard:
     """A teacher at the dashboard. Jobs run at once, in this process."""
 
     def __init__(self, served):
@@ -56,9 +56,9 @@ class Desk:
 
 
 @pytest.fixture
-def desk(served, monkeypatch):
+def dashboard(served, monkeypatch):
     monkeypatch.setattr(jobs, "_launch", lambda database, job, order: worker.run(json.loads(order)))
-    return Desk(served)
+    return Dashboard(served)
 
 
 def said(reply):
@@ -70,7 +70,7 @@ def answer_all(course, student="ada"):
     course.add_results(Results("quiz", [Answer(student, f"q0{n}", 0) for n in range(1, 6)]))
 
 
-def test_a_course_starts_from_files_whose_names_say_nothing(desk):
+def test_a_course_starts_from_files_whose_names_say_nothing(dashboard):
     files = {
         "1": "student,q01,q02,q99\nKim,1,0,1\nLo,0,0,1\n",
         "2": sample.QUESTIONS.read_bytes(),
@@ -79,21 +79,21 @@ def test_a_course_starts_from_files_whose_names_say_nothing(desk):
         "5": "id,title,description\nc,Cells,What cells are made of\n",
         "6": b"\x89PNG\r\n\x1a\n\0\0\0\0",
     }
-    preview = desk.drop(files, to="/teach")
+    preview = dashboard.drop(files, to="/teach")
     kinds = re.findall(r'name="\d.kind">.*?value="(\w+)" selected', preview.text, re.DOTALL)
     assert kinds == ["results", "questions", "students", "book", "topics", "none"]
     assert "Answers 4 new" in said(preview) and "q99" in said(preview)
-    [folder] = desk.folders()
+    [folder] = dashboard.folders()
     assert "binary data" in said(preview) and folder.name not in preview.text
-    assert "Fresh" not in desk.client.get("/teach").text
+    assert "Fresh" not in dashboard.client.get("/teach").text
 
-    stored = desk.answer(preview, {"course.name": "Fresh", "course.method": "lexical"})
-    assert "The files are stored" in said(stored) and "Fresh" in desk.client.get("/teach").text
+    stored = dashboard.answer(preview, {"course.name": "Fresh", "course.method": "lexical"})
+    assert "The files are stored" in said(stored) and "Fresh" in dashboard.client.get("/teach").text
     assert not [path for path in folder.rglob("*") if path.is_file()]
-    made = type(desk.course).open(desk.served.database, "Fresh")
+    made = type(dashboard.course).open(dashboard.served.database, "Fresh")
     assert [(p.label, p.groups) for p in made.students()] == [("Kim Test", ("8B",)), ("Lo", ())]
     assert [topic.title for topic in made.content.topics] == ["Cells"]
-    desk.ok(desk.client.post(preview.url, data={"keep": "yes"}))
+    dashboard.ok(dashboard.client.post(preview.url, data={"keep": "yes"}))
     assert len(made.imports()) == 4
 
 
@@ -109,8 +109,8 @@ def test_a_course_starts_from_files_whose_names_say_nothing(desk):
         ("book", b"Cells are small. They have, among other things, a nucleus.\n\nThey divide.\n"),
     ],
 )
-def test_tables_are_told_apart_by_their_headers(desk, kind, content):
-    assert f'value="{kind}" selected' in desk.drop({"file": content}).text
+def test_tables_are_told_apart_by_their_headers(dashboard, kind, content):
+    assert f'value="{kind}" selected' in dashboard.drop({"file": content}).text
 
 
 def test_every_page_opens_in_a_course_with_no_book(served):
@@ -119,13 +119,13 @@ def test_every_page_opens_in_a_course_with_no_book(served):
     assert len(pages) == 11 and {client.get(page).status_code for page in pages} == {200}
 
 
-def test_a_course_needs_a_book_and_discarded_files_are_gone(desk):
-    preview = desk.drop({"../../bank.gift": GIFT}, to="/teach")
-    assert "starts with a book" in said(desk.answer(preview))
-    [folder] = desk.folders()
+def test_a_course_needs_a_book_and_discarded_files_are_gone(dashboard):
+    preview = dashboard.drop({"../../bank.gift": GIFT}, to="/teach")
+    assert "starts with a book" in said(dashboard.answer(preview))
+    [folder] = dashboard.folders()
     assert [path.name for path in folder.rglob("*.gift")] == ["bank.gift"]
-    desk.client.post(f"{preview.url}/discard")
-    assert not folder.exists() and desk.folders() == []
+    dashboard.client.post(f"{preview.url}/discard")
+    assert not folder.exists() and dashboard.folders() == []
 
 
 MOODLE = (
@@ -146,189 +146,202 @@ GRADES = MOODLE.format("Q. 1 /1.00", "1.00")
     ],
     ids=["points", "dates", "quiz", "class", "slots"],
 )
-def test_what_a_file_leaves_open_is_asked_on_the_page(desk, content, question, reply, mark):
+def test_what_a_file_leaves_open_is_asked_on_the_page(dashboard, content, question, reply, mark):
     for group in ("7A", "7B"):
-        desk.course.add_students([Student("Sam Test")], group=group)
-    desk.course.add_results(Results("first", [Answer("bo", "q01", 0)]))
-    asking = desk.answer(desk.drop({"marks.csv": content}))
+        dashboard.course.add_students([Student("Sam Test")], group=group)
+    dashboard.course.add_results(Results("first", [Answer("bo", "q01", 0)]))
+    asking = dashboard.answer(dashboard.drop({"marks.csv": content}))
     assert question in said(asking) and "--" not in said(asking)
-    assert desk.marks() == [("bo", "q01", 0)]
-    stored = desk.answer(asking, {f"0.{name}": value for name, value in reply.items()})
+    assert dashboard.marks() == [("bo", "q01", 0)]
+    stored = dashboard.answer(asking, {f"0.{name}": value for name, value in reply.items()})
     assert "The files are stored" in said(stored)
-    assert ("q01", mark) in [own[1:] for own in desk.marks()]
+    assert ("q01", mark) in [own[1:] for own in dashboard.marks()]
 
 
-def test_moodles_two_reports_are_read_as_one(desk):
-    text = desk.course.content.exercises["q02"].text
+def test_moodles_two_reports_are_read_as_one(dashboard):
+    text = dashboard.course.content.exercises["q02"].text
     responses = MOODLE.format("Question 1,Response 1,Right answer 1", f"{text},Vacuoles,Vacuoles")
-    preview = desk.drop({"responses.csv": responses, "grades.csv": GRADES})
+    preview = dashboard.drop({"responses.csv": responses, "grades.csv": GRADES})
     assert "read together" in said(preview)
-    desk.answer(preview)
-    assert desk.marks() == [("cy@example.com", "q02", 1)]
+    dashboard.answer(preview)
+    assert dashboard.marks() == [("cy@example.com", "q02", 1)]
 
 
-def test_a_question_that_only_the_second_file_raises_loses_nothing(desk):
+def test_a_question_that_only_the_second_file_raises_loses_nothing(dashboard):
     files = {"first.csv": "student,q01\nada,0\n", "second.csv": "student,q01\nada,1\n"}
-    asking = desk.answer(desk.drop(files))
+    asking = dashboard.answer(dashboard.drop(files))
     assert "Saved." in said(asking) and "a retake" in said(asking)
-    desk.answer(asking, {"1.quiz": "retake"})
-    assert desk.marks() == [("ada", "q01", 0), ("ada", "q01", 1)]
+    dashboard.answer(asking, {"1.quiz": "retake"})
+    assert dashboard.marks() == [("ada", "q01", 0), ("ada", "q01", 1)]
 
 
-def test_a_large_course_comes_a_page_at_a_time_and_whole_from_a_job(desk):
+def test_a_large_course_comes_a_page_at_a_time_and_whole_from_a_job(dashboard):
     answers = [Answer(f"s{n}", "q01", n % 2) for n in range(1, 131)]
-    desk.course.add_results(Results("quiz", answers))
-    assert "the 12 students from s119 to s130" in said(desk.get(page=2))
-    assert desk.client.get(f"{desk.home}/sheets").status_code == 413
-    archive = desk.ok(desk.client.get(f"{desk.post('/report').url}/file"))
+    dashboard.course.add_results(Results("quiz", answers))
+    assert "the 12 students from s119 to s130" in said(dashboard.get(page=2))
+    assert dashboard.client.get(f"{dashboard.home}/sheets").status_code == 413
+    archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/report').url}/file"))
     assert "sheets/s130.html" in zipfile.ZipFile(io.BytesIO(archive.content)).namelist()
 
 
-def test_uploads_go_when_the_server_stops(desk):
-    with desk.client:
-        desk.drop({"bank.gift": GIFT})
-        [folder] = desk.folders()
-    assert not folder.exists() and desk.folders() == []
+def test_uploads_go_when_the_server_stops(dashboard):
+    with dashboard.client:
+        dashboard.drop({"bank.gift": GIFT})
+        [folder] = dashboard.folders()
+    assert not folder.exists() and dashboard.folders() == []
 
 
-def test_an_import_is_undone_and_the_same_file_again_is_no_news(desk):
+def test_an_import_is_undone_and_the_same_file_again_is_no_news(dashboard):
     files = {"quiz.csv": "student,q01,q02\nada,1,0\n"}
-    desk.answer(desk.drop(files))
-    assert "nothing new" in said(desk.drop(files))
-    assert "Undone" in said(desk.post("/undo", number=desk.course.imports()[-1].number))
-    assert desk.marks() == []
-    refused = said(desk.post("/undo", number=1))
+    dashboard.answer(dashboard.drop(files))
+    assert "nothing new" in said(dashboard.drop(files))
+    assert "Undone" in said(dashboard.post("/undo", number=dashboard.course.imports()[-1].number))
+    assert dashboard.marks() == []
+    refused = said(dashboard.post("/undo", number=1))
     assert "can't be undone" in refused and "`" not in refused
 
 
-def test_a_link_is_chosen_ruled_out_and_taken_back(desk):
+def test_a_link_is_chosen_ruled_out_and_taken_back(dashboard):
     def sections(name):
-        return [link.section for link in desk.course.content.links[name]]
+        return [link.section for link in dashboard.course.content.links[name]]
 
-    first, second, *_ = review.doubtful(desk.course.content)
+    first, second, *_ = review.doubtful(dashboard.course.content)
     before = sections(first)
-    assert second in said(desk.post("/links", question=first, verdict=f"pin:{before[1]}"))
-    assert sections(first) == before[1:2] and first not in review.doubtful(desk.course.content)
-    desk.post("/links", question=first, verdict="none")
-    assert sections(first) == [] and "doesn’t teach" in said(desk.get("/links", question=first))
-    desk.post("/links", question=first, verdict="other", section="2.2")
+    assert second in said(dashboard.post("/links", question=first, verdict=f"pin:{before[1]}"))
+    assert sections(first) == before[1:2] and first not in review.doubtful(dashboard.course.content)
+    dashboard.post("/links", question=first, verdict="none")
+    assert sections(first) == [] and "doesn’t teach" in said(
+        dashboard.get("/links", question=first)
+    )
+    dashboard.post("/links", question=first, verdict="other", section="2.2")
     assert sections(first) == ["2.2"]
-    desk.post("/links", question=first, verdict="clear")
+    dashboard.post("/links", question=first, verdict="clear")
     assert sections(first) == before
 
 
-def test_questions_are_released_by_tick_and_by_bank(desk):
-    desk.post("/release", released="true")
-    assert not desk.course.content.released
-    desk.post("/release", released="true", question=["q01", "q02"])
-    assert desk.course.content.released == {"q01", "q02"}
-    assert "cabbage" not in said(desk.get("/questions", search="Hummingbird"))
-    desk.post("/release", released="false", whole="questions")
-    assert not desk.course.content.released
+def test_questions_are_released_by_tick_and_by_bank(dashboard):
+    dashboard.post("/release", released="true")
+    assert not dashboard.course.content.released
+    dashboard.post("/release", released="true", question=["q01", "q02"])
+    assert dashboard.course.content.released == {"q01", "q02"}
+    assert "cabbage" not in said(dashboard.get("/questions", search="Hummingbird"))
+    dashboard.post("/release", released="false", whole="questions")
+    assert not dashboard.course.content.released
 
 
-def test_the_heat_map_leads_to_the_answers_and_agrees_with_the_csv(desk):
-    desk.course.add_students([Student("ada", "<i>Ada</i>")])
-    answer_all(desk.course)
-    page = desk.get().text
+def test_the_heat_map_leads_to_the_answers_and_agrees_with_the_csv(dashboard):
+    dashboard.course.add_students([Student("ada", "<i>Ada</i>")])
+    answer_all(dashboard.course)
+    page = dashboard.get().text
     address, figure = re.search(r'href="([^"]+topic=1.1)" tabindex="-1">(\d+)', page).groups()
-    behind = desk.ok(desk.client.get(unescape(address)))
+    behind = dashboard.ok(dashboard.client.get(unescape(address)))
     assert "hummingbird" in behind.text and f"Mastery {figure}%" in said(behind)
-    rows = csv.DictReader(io.StringIO(desk.get("/table", name="class-gaps.csv").text))
+    rows = csv.DictReader(io.StringIO(dashboard.get("/table", name="class-gaps.csv").text))
     [row] = [row for row in rows if (row["student"], row["topic"]) == ("ada", "1.1")]
     assert f"{100 * float(row['mastery']):.0f}" == figure
-    assert not desk.course.student_record("ada")["advice"]  # looking gives no advice
-    pages = [page, behind.text, desk.get("/sheets").text, desk.post("/cards", everyone="1").text]
+    assert not dashboard.course.student_record("ada")["advice"]  # looking gives no advice
+    pages = [
+        page,
+        behind.text,
+        dashboard.get("/sheets").text,
+        dashboard.post("/cards", everyone="1").text,
+    ]
     assert all("&lt;i&gt;Ada" in text and "<i>Ada" not in text for text in pages)
 
 
-def test_cards_replace_a_code_only_when_asked(desk):
+def test_cards_replace_a_code_only_when_asked(dashboard):
     def works(code):
-        return desk.served.client().post("/sign-in", data={"code": code}).status_code == 303
+        return dashboard.served.client().post("/sign-in", data={"code": code}).status_code == 303
 
-    desk.course.add_students([Student("cy", "Cy Test")])
-    [code] = re.findall("<code>(.*)</code>", desk.post("/cards").text)
-    assert works(code) and works(desk.served.codes["ada"])
-    desk.post("/cards", everyone="yes", group="7A")
-    assert works(code) and not works(desk.served.codes["ada"])
-    desk.post("/student/revoke", student="cy")
+    dashboard.course.add_students([Student("cy", "Cy Test")])
+    [code] = re.findall("<code>(.*)</code>", dashboard.post("/cards").text)
+    assert works(code) and works(dashboard.served.codes["ada"])
+    dashboard.post("/cards", everyone="yes", group="7A")
+    assert works(code) and not works(dashboard.served.codes["ada"])
+    dashboard.post("/student/revoke", student="cy")
     assert not works(code)
 
 
-def test_students_are_merged_split_exported_and_erased(desk):
-    answer_all(desk.course, "ada.test@example.com")
-    assert "the same student?" in said(desk.get("/students"))
-    desk.post("/student/merge", student="ada", other="ada.test@example.com")
-    assert len(desk.get("/student/record", student="ada").json()["results"]) == 5
-    desk.post("/student/split", member="ada.test@example.com")
-    assert desk.get("/student/record", student="ada").json()["results"] == []
+def test_students_are_merged_split_exported_and_erased(dashboard):
+    answer_all(dashboard.course, "ada.test@example.com")
+    assert "the same student?" in said(dashboard.get("/students"))
+    dashboard.post("/student/merge", student="ada", other="ada.test@example.com")
+    assert len(dashboard.get("/student/record", student="ada").json()["results"]) == 5
+    dashboard.post("/student/split", member="ada.test@example.com")
+    assert dashboard.get("/student/record", student="ada").json()["results"] == []
 
-    desk.drop({"waiting.csv": "student,q01\nbo,1\n"})
-    [folder] = desk.folders()
-    assert desk.client.post(f"{desk.home}/student/erase", data={"student": "bo"}).is_client_error
-    desk.post("/student/erase", student="bo", sure="on")
-    assert "bo" not in [person.id for person in desk.course.students()] and not folder.exists()
+    dashboard.drop({"waiting.csv": "student,q01\nbo,1\n"})
+    [folder] = dashboard.folders()
+    assert dashboard.client.post(
+        f"{dashboard.home}/student/erase", data={"student": "bo"}
+    ).is_client_error
+    dashboard.post("/student/erase", student="bo", sure="on")
+    assert "bo" not in [person.id for person in dashboard.course.students()] and not folder.exists()
 
 
-def test_the_bank_and_the_whole_course_download(desk):
-    desk.answer(desk.drop({"quiz.gift": GIFT}))
-    desk.course.correct("pin", "link", "a", "1.1")
-    assert 'value="quiz"' in desk.get("/handouts").text
-    assert "Reread 1.1" in desk.get("/bank", name="quiz").text
-    archive = desk.ok(desk.client.get(f"{desk.post('/export').url}/file"))
+def test_the_bank_and_the_whole_course_download(dashboard):
+    dashboard.answer(dashboard.drop({"quiz.gift": GIFT}))
+    dashboard.course.correct("pin", "link", "a", "1.1")
+    assert 'value="quiz"' in dashboard.get("/handouts").text
+    assert "Reread 1.1" in dashboard.get("/bank", name="quiz").text
+    archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/export').url}/file"))
     assert b"Ada Test" in zipfile.ZipFile(io.BytesIO(archive.content)).read("students.csv")
 
 
-def test_topics_and_settings(desk):
-    desk.post("/topics", outline="Life\n  Cells | organelles\n  Food webs\n")
-    assert [topic.parent for topic in desk.course.content.topics] == ["", "Life", "Life"]
-    desk.post("/question-topic", question="q01", topic="Food webs")
-    assert '"Food webs" selected' in desk.get("/links", question="q01").text
-    desk.post("/topics")
-    assert desk.course.content.topics == ()
+def test_topics_and_settings(dashboard):
+    dashboard.post("/topics", outline="Life\n  Cells | organelles\n  Food webs\n")
+    assert [topic.parent for topic in dashboard.course.content.topics] == ["", "Life", "Life"]
+    dashboard.post("/question-topic", question="q01", topic="Food webs")
+    assert '"Food webs" selected' in dashboard.get("/links", question="q01").text
+    dashboard.post("/topics")
+    assert dashboard.course.content.topics == ()
 
-    desk.post("/settings/compare", compare="on")
-    assert 'value="8"' in desk.post("/settings/grade", grade="8", region="SE").text
-    desk.post("/settings/links", spoken="Swedish", method="lexical")
-    assert desk.course.content.settings.compare and desk.course.content.language == "sv"
+    dashboard.post("/settings/compare", compare="on")
+    assert 'value="8"' in dashboard.post("/settings/grade", grade="8", region="SE").text
+    dashboard.post("/settings/links", spoken="Swedish", method="lexical")
+    assert dashboard.course.content.settings.compare and dashboard.course.content.language == "sv"
 
 
-def test_readings_are_approved_blocked_and_pinned(desk, tmp_path):
+def test_readings_are_approved_blocked_and_pinned(dashboard, tmp_path):
     def item():
-        [found] = libraries.candidates(desk.served.store, "1.2")
+        [found] = libraries.candidates(dashboard.served.store, "1.2")
         return found
 
-    text = " ".join(p.text for p in desk.course.content.sections["1.2"].passages)
+    text = " ".join(p.text for p in dashboard.course.content.sections["1.2"].passages)
     library.add(tmp_path / "library", [Resource("lens", "Microscope", text, language="en")])
-    desk.post("/readings/library", folder=str(tmp_path / "library"))
-    assert "not yet approved" in said(desk.get("/readings", section="1.2"))
-    assert text[:30] in said(desk.get("/readings/text", item=item().id))
-    desk.post("/readings/source", action="approve", source=item().source)
+    dashboard.post("/readings/library", folder=str(tmp_path / "library"))
+    assert "not yet approved" in said(dashboard.get("/readings", section="1.2"))
+    assert text[:30] in said(dashboard.get("/readings/text", item=item().id))
+    dashboard.post("/readings/source", action="approve", source=item().source)
     assert item().status == "approved"
-    desk.post("/readings/item", action="block", item=item().id, section="1.2")
+    dashboard.post("/readings/item", action="block", item=item().id, section="1.2")
     assert item().status == "blocked"
-    desk.post("/readings/item", action="pin", item="Microscope", section="1.2")
+    dashboard.post("/readings/item", action="pin", item="Microscope", section="1.2")
     assert item().pinned
 
 
-def test_a_token_is_shown_once_and_only_its_teacher_revokes_it(desk):
-    database, form = desk.served.database, {"label": "Portal", "scope": desk.served.key}
-    [token] = re.findall('"token">(.*)</code>', desk.client.post("/teach/tokens", data=form).text)
-    assert token not in desk.client.get("/teach/tokens").text
+def test_a_token_is_shown_once_and_only_its_teacher_revokes_it(dashboard):
+    database, form = dashboard.served.database, {"label": "Portal", "scope": dashboard.served.key}
+    [token] = re.findall(
+        '"token">(.*)</code>', dashboard.client.post("/teach/tokens", data=form).text
+    )
+    assert token not in dashboard.client.get("/teach/tokens").text
     key = accounts.identify(database, token, "token").secret.key
-    stranger = desk.served.client("stranger")
+    stranger = dashboard.served.client("stranger")
     assert stranger.post("/teach/tokens", data=form).status_code == 404
     stranger.post("/teach/tokens/revoke", data={"key": key})
-    assert list(accounts.identify(database, token, "token").courses) == [desk.served.key]
-    desk.client.post("/teach/tokens/revoke", data={"key": key})
+    assert list(accounts.identify(database, token, "token").courses) == [dashboard.served.key]
+    dashboard.client.post("/teach/tokens/revoke", data={"key": key})
     assert accounts.identify(database, token, "token") is None
 
 
-def test_a_job_is_its_teachers_and_an_lms_session_keeps_to_its_course(desk):
-    served, path = desk.served, desk.drop({"bank.gift": GIFT}, to="/teach").url.path
+def test_a_job_is_its_teachers_and_an_lms_session_keeps_to_its_course(dashboard):
+    served, path = dashboard.served, dashboard.drop({"bank.gift": GIFT}, to="/teach").url.path
     assert served.client("stranger").get(path).status_code == 404
     frame = accounts.issue(
         served.database, "frame", teacher=served.teachers["teacher"], course=served.key
     )
-    visits = [served.client().get(f"/-/{frame}{p}") for p in (desk.home, path, "/teach/tokens")]
+    visits = [
+        served.client().get(f"/-/{frame}{p}") for p in (dashboard.home, path, "/teach/tokens")
+    ]
     assert [reply.status_code for reply in visits] == [200, 404, 403]
