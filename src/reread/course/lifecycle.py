@@ -133,7 +133,11 @@ def change_settings(store: Store, /, **settings: object) -> None:
         raise InputError(f"The links depend on the {linked[0]}. Change it with relink.")
     with store.changing() as base:
         rows = {name: to_json(value) for name, value in settings.items()}
-        save_settings(store, base, base.settings.with_rows(rows))
+        try:
+            changed = base.settings.with_rows(rows)
+        except ValueError:
+            raise InputError(f"A value in {settings!r} has the wrong type.") from None
+        save_settings(store, base, changed)
 
 
 def refit_model(store: Store) -> None:

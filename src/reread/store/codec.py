@@ -1,15 +1,17 @@
 """Values as columns hold them: dataclasses as JSON, times as microseconds, secrets as hashes."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from hashlib import sha256
-from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from reread.text.characters import storable as storable
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 T = TypeVar("T")
 
@@ -23,7 +25,10 @@ def to_json(value: object) -> str:
 
 
 def from_json(kind: type[T], text: str) -> T:
-    return cast(T, _reader(cast(Any, kind))(json.loads(text)))
+    """Build a value of this type from JSON that `to_json` wrote."""
+    # pydantic's own parser refuses halves of surrogate pairs, which stored text may hold.
+    [value] = _adapter(cast(Any, kind)).validate_python([json.loads(text)])
+    return cast(T, value)
 
 
 def to_micros(time: datetime) -> int:
@@ -61,29 +66,10 @@ def _plain(value: Any) -> object:
     return value.tolist()
 
 
-def _same(value: Any) -> Any:
-    return value
-
-
 @cache
-def _reader(kind: Any) -> Callable[[Any], Any]:
-    origin, arguments = get_origin(kind), get_args(kind)
-    if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        return lambda held: kind(**{name: _reader(hints[name])(v) for name, v in held.items()})
-    if hasattr(kind, "_fields"):  # a named tuple
-        plain = _reader(tuple[*get_type_hints(kind).values()])  # type: ignore[misc]
-        return lambda held: kind(*plain(held))
-    if origin is tuple and arguments[-1] is Ellipsis:
-        each = _reader(arguments[0])
-        return lambda held: tuple(map(each, held))
-    if origin is tuple:
-        places = [_reader(argument) for argument in arguments]
-        return lambda held: tuple(read(value) for read, value in zip(places, held, strict=False))
-    if origin in (dict, Mapping):
-        each = _reader(arguments[1])
-        return lambda held: {name: each(value) for name, value in held.items()}
-    if origin is UnionType:
-        present = _reader(arguments[0])
-        return lambda held: None if held is None else present(held)
-    return _same
+def _adapter(kind: Any) -> "TypeAdapter[Any]":
+    """Build a type's validator on first use, since importing pydantic and building take time."""
+    from pydantic import TypeAdapter
+
+    # A Python caller may have stored a number as an id. A dataclass takes no config, so wrap it.
+    return TypeAdapter(list[kind], config={"coerce_numbers_to_str": True})

@@ -8,11 +8,16 @@ from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from reread.errors import InputError, needs_extra
+from reread.store import schema
 from reread.store.database import ENGINE, SCHEMA, Database, StoreError
 
 _REWRITE_WAIT = "1s"
 _MOST_BYTES_REWRITTEN = 100_000_000
 _LOCK_SPACE = 0x52455244  # "RERD": keeps our advisory locks apart from other programs'
+
+# Naming this dialect in the schema would import it for every SQLite course too.
+for _index in (*schema.answers.indexes, *schema.readings.indexes):
+    _index.dialect_options["postgresql"]["where"] = _index.dialect_options["sqlite"]["where"]
 
 
 class PostgreSQL(Database):

@@ -181,8 +181,7 @@ answers = Table(
         "student",
         "source_id",
         unique=True,
-        sqlite_where=text("batch IS NULL"),
-        postgresql_where=text("batch IS NULL"),
+        sqlite_where=text("batch IS NULL"),  # postgresql.py gives its own dialect the same
     ),
     sqlite_autoincrement=True,
 )
@@ -204,8 +203,7 @@ readings = Table(
         "student",
         "source_id",
         unique=True,
-        sqlite_where=text("batch IS NULL"),
-        postgresql_where=text("batch IS NULL"),
+        sqlite_where=text("batch IS NULL"),  # postgresql.py gives its own dialect the same
     ),
     sqlite_autoincrement=True,
 )
