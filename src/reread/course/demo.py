@@ -73,17 +73,23 @@ def _simulate(course: Course, miskeyed: str) -> None:
     sections = list(content.sections)
     students = tuple(Student(f"s{n:02}", f"Student {n}") for n in range(1, STUDENTS + 1))
     simulated = simulate_class(
-        tree, [student.id for student in students], seed=_SEED, gap_share=0.12,
-        hard_topics=[sections[2], sections[7]], miskeyed=[miskeyed],
-    )  # fmt: skip
+        tree,
+        [student.id for student in students],
+        seed=_SEED,
+        gap_share=0.12,
+        hard_topics=[sections[2], sections[7]],
+        miskeyed=[miskeyed],
+    )
     simulated.abilities = {name: own + _HEAD_START for name, own in simulated.abilities.items()}
     answers = [
         answer
         for number, names in enumerate(quizzes.values(), 1)
         for answer in simulated.sit(
-            names, quiz=f"Quiz {number}", time=START + timedelta(weeks=number),
+            names,
+            quiz=f"Quiz {number}",
+            time=START + timedelta(weeks=number),
             questions=content.exercises,
         )
-    ]  # fmt: skip
+    ]
     course.add_results(Results("Simulated quizzes", answers, students))
     course.release(practice)

@@ -28,10 +28,15 @@ def against_labels(store: Store, labels: Path) -> list[Row]:
     rows: list[Row] = []
     for method in METHODS:
         named, relevant = judge_method(recommender, right, method)
-        rows.append({
-            "method": method, "named": _mean(named), "named_sections": len(named),
-            "relevant": _mean(relevant), "relevant_sections": len(relevant),
-        })  # fmt: skip
+        rows.append(
+            {
+                "method": method,
+                "named": _mean(named),
+                "named_sections": len(named),
+                "relevant": _mean(relevant),
+                "relevant_sections": len(relevant),
+            }
+        )
     return rows
 
 

@@ -34,7 +34,7 @@ class Logged(NamedTuple):
 
 
 def log(store: Store, lists: Sequence[Shown]) -> list[int]:
-    """The key of each entry, by which feedback names it."""
+    """Log the advice shown, and return each entry's key, by which feedback names it."""
     rows = [
         {
             "course": store.course,

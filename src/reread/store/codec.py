@@ -20,7 +20,7 @@ _MICROSECOND = timedelta(microseconds=1)
 
 
 def to_json(value: object) -> str:
-    """Dataclasses leave out their defaults, so a field added later changes no stored value."""
+    """Write compact JSON without dataclass defaults, so a new field changes no stored value."""
     return json.dumps(value, separators=(",", ":"), default=_plain)
 
 
@@ -50,7 +50,7 @@ def micros(span: timedelta) -> int:
 
 
 def digest(secret: str) -> str:
-    """A fast hash is enough: no person chose these secrets."""
+    """Hash a secret for storage. A fast hash is enough, since secrets are random."""
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 

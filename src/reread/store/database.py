@@ -45,7 +45,7 @@ class Database:
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
-        """For statements that each stand alone."""
+        """Open a connection on which each statement commits by itself."""
         try:
             with self.engine.connect() as connection:
                 try:
@@ -67,7 +67,7 @@ class Database:
         )
 
     def rows(self, query: Select[*tuple[Any, ...]], /, **values: object) -> list[Any]:
-        """For a query that many requests make. See `Direct.rows`."""
+        """Run a frequent query through the driver directly. See `Direct.rows`."""
         with self.connection() as connection:
             return self._direct(connection).rows(query, values)
 
@@ -81,7 +81,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """For several queries that must see the same moment."""
+        """Open a read transaction, in which all queries see the same state."""
         with self.connection() as connection:
             connection.exec_driver_sql(self._READ)
             yield connection

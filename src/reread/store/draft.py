@@ -15,7 +15,7 @@ from reread.store.store import Store
 
 @dataclass
 class Draft:
-    """What differs from `base`. `files` go by their owner's key and their name."""
+    """The changes to `base`. Files are keyed by their owner's key and their name."""
 
     base: Snapshot
     parts: dict[int, Part] = field(default_factory=dict)

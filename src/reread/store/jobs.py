@@ -47,9 +47,17 @@ class Job(NamedTuple):
 
 def add(database: Database, teacher: int, course: int | None, kind: str, folder: str) -> Job:
     new = jobs.insert().values(
-        teacher=teacher, course=course, kind=kind, folder=folder, state="running", task="",
-        share=0, problem="", result="{}", heard=now(),
-    )  # fmt: skip
+        teacher=teacher,
+        course=course,
+        kind=kind,
+        folder=folder,
+        state="running",
+        task="",
+        share=0,
+        problem="",
+        result="{}",
+        heard=now(),
+    )
     with database.writing() as connection:
         key = connection.execute(new.returning(jobs.c.key)).scalar_one()
     return listed(database, key=key)[0]

@@ -83,7 +83,7 @@ def peek(database: Database, kind: Ticket, text: str) -> Any:
 
 
 def redeem(database: Database, kind: Ticket, text: str) -> Any:
-    """As `peek`, for one caller only."""
+    """Read an entry as `peek` does and delete it, so that only one caller gets it."""
     used = tickets.delete().where(*_ticket(kind, text)).returning(tickets.c.payload)
     with database.writing() as connection:
         return json.loads(connection.scalar(used) or "null")
@@ -101,7 +101,7 @@ def find_platforms(database: Database, **same: object) -> list[Platform]:
 
 
 def add_platform(database: Database, platform: Platform) -> bool:
-    """False if its issuer and client id are taken."""
+    """Store a platform. Return False if its issuer and client id are taken."""
     new = database.insert_new(platforms).returning(platforms.c.key)
     with database.writing() as connection:
         return bool(connection.execute(new, _values(platform)).all())

@@ -48,12 +48,16 @@ class Queued(NamedTuple):
 _QUEUED = (
     select(
         *(scores.c[name] for name in Queued._fields[:9]),
-        students.c.id, contexts.c.course, contexts.c.platform,
-        links.c.title, links.c.section, links.c.column_url,
+        students.c.id,
+        contexts.c.course,
+        contexts.c.platform,
+        links.c.title,
+        links.c.section,
+        links.c.column_url,
     )
     .select_from(scores.join(links).join(contexts))
     .join(students, students.c.key == scores.c.student)
-)  # fmt: skip
+)
 
 
 def find_link(database: Database, context: int, name: str) -> Link | None:

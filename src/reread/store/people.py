@@ -65,7 +65,7 @@ _ONE = _FACTS.where(
 
 
 def folded(name: str) -> str:
-    """The same for all ways of typing one name or address."""
+    """Normalise a name or address, so that all ways of typing it compare equal."""
     return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
 
 

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Sections, questions and topics go by ids that are unique in the course."""
+    """A course's content, in which sections, questions and topics have unique ids."""
 
     name: str
     revision: int = 0
@@ -47,7 +47,7 @@ class Snapshot:
     _building: dict[object, Lock] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, build: Callable[["Snapshot"], T]) -> T:
-        """`build(self)`, kept for as long as this revision lasts."""
+        """Return `build(self)`, cached for as long as this revision lasts."""
         if build not in self._derived:
             with self._building.setdefault(build, Lock()):  # many requests miss it at once
                 if build not in self._derived:
@@ -60,7 +60,7 @@ class Snapshot:
         return json.loads(found.payload) if found else None
 
     def read(self, name: str, version: str, parse: Callable[[Any], T]) -> T | None:
-        """As `computed`, parsed. Another version's result stands, if it can still be read."""
+        """Parse a stored result. One from another version is used if it can still be read."""
         if (held := self.computed(name)) is None:
             return None
         try:
@@ -70,8 +70,9 @@ class Snapshot:
                 raise
         log.warning(
             "%s goes without its %s, which another release made, until `reread relink`.",
-            self.name, name,
-        )  # fmt: skip
+            self.name,
+            name,
+        )
         return None
 
     @property
@@ -114,7 +115,7 @@ class Snapshot:
 
     @cached_property
     def books(self) -> tuple[Book, ...]:
-        """Their exercises are among the course's, and `Store.image` has their images."""
+        """The books, without their exercises and images, which the course holds."""
         return tuple(map(self._book, self.live("book").values()))
 
     def _book(self, part: Part) -> Book:
@@ -265,7 +266,7 @@ class Snapshot:
 
 @lru_cache(maxsize=4096)
 def _section(payload: str) -> Section:
-    """Most revisions leave the book as it was."""
+    """Parse a section, with a cache because most revisions leave the book as it was."""
     return from_json(Section, payload)
 
 

@@ -68,7 +68,7 @@ def course_keys(database: Database) -> dict[str, int]:
 
 
 class Store:
-    """Threads may share one, and many may share a `Database`."""
+    """Access to one course. Threads may share a store, and stores may share a `Database`."""
 
     def __init__(self, database: Database, course: int) -> None:
         self.database = database
@@ -116,7 +116,7 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[Snapshot]:
-        """Teachers' changes take turns in this block. Students' work never waits for it."""
+        """Lock the course against other teachers' changes. Students' work never waits."""
         with self._changing, self.database.exclusively(self.course):
             yield self.snapshot()
 

@@ -44,9 +44,13 @@ def power(
 
     with opened(target, name) as course:
         reach, _ = enrolment.start(
-            course.store, "preview", arms=arms.split(","), group=group, earlier=earlier,
+            course.store,
+            "preview",
+            arms=arms.split(","),
+            group=group,
+            earlier=earlier,
             preview=True,
-        )  # fmt: skip
+        )
     Output(None, None).write(reach_text(reach) + "\n")
 
 
@@ -71,9 +75,14 @@ def start(
 
     with opened(target, name) as course:
         reach, outcome = enrolment.start(
-            course.store, trial, seed=seed, arms=arms.split(","), group=group, earlier=earlier,
+            course.store,
+            trial,
+            seed=seed,
+            arms=arms.split(","),
+            group=group,
+            earlier=earlier,
             leave_out=leave_out or (),
-        )  # fmt: skip
+        )
     say(reach_text(reach))
     tell(outcome)
 

@@ -22,7 +22,7 @@ class Practice(NamedTuple):
     answers: Sequence[Answer] = ()
 
     def may_see(self, exercise: str) -> bool:
-        """A question that isn't released may be next week's exam."""
+        """Say whether a question is released or was answered. Any other may be in an exam."""
         return exercise in self.snapshot.released or self.last(exercise) is not None
 
     def after(self, section: str) -> list[Exercise]:
@@ -83,9 +83,14 @@ def answer(
         # Numbering the tries lets only one of several sent at once be the first.
         number = practice.snapshot.live("exercise")[exercise.id].key
         record_answer(
-            store, student=practice.person.id, exercise=exercise.id, score=score, response=text,
-            kind=kind, key=f"{_SOURCE}{number}:{tries + 1}",
-        )  # fmt: skip
+            store,
+            student=practice.person.id,
+            exercise=exercise.id,
+            score=score,
+            response=text,
+            kind=kind,
+            key=f"{_SOURCE}{number}:{tries + 1}",
+        )
     return Marked(text, score, kind)
 
 

@@ -16,8 +16,8 @@ from reread.students import counts
 LEAST_STUDENTS = 6
 """A class's figure that rests on fewer could give one of them away."""
 
-_BRISK = 0.5  # of the expected time: enough to have read it all
-_KEPT_SECONDS = 300  # so that nobody can watch a neighbour's answer move the figure
+_FAST_READING = 0.5  # of the expected time: enough to have read it all
+_CACHE_SECONDS = 300  # so that nobody can watch a neighbour's answer move the figure
 
 
 class Done(NamedTuple):
@@ -46,8 +46,8 @@ def done_by_class(store: Store, snapshot: Snapshot, person: Person) -> Done | No
     """Averages in steps of a tenth. None unless the teacher has turned the comparison on."""
     if not snapshot.settings.compare:
         return None
-    kept, group = snapshot.derived(_kept), person.groups[:1]
-    if group not in kept or kept[group][0] < monotonic():
+    cache, group = snapshot.derived(_class_cache), person.groups[:1]
+    if group not in cache or cache[group][0] < monotonic():
         members = [other for other in people.everyone(store) if other.groups[:1] == group]
         histories = (
             work.history_from(*rows, snapshot.ids) for rows in work.rows_of(store, members)
@@ -56,8 +56,8 @@ def done_by_class(store: Store, snapshot: Snapshot, person: Person) -> Done | No
         found = Done(
             _averages([d.read for d in each], len(each)), _averages([d.right for d in each])
         )
-        kept[group] = monotonic() + _KEPT_SECONDS, found
-    return kept[group][1]
+        cache[group] = monotonic() + _CACHE_SECONDS, found
+    return cache[group][1]
 
 
 def _averages(each: Sequence[dict[str, float]], among: int = 0) -> dict[str, float]:
@@ -73,8 +73,10 @@ def _averages(each: Sequence[dict[str, float]], among: int = 0) -> dict[str, flo
 
 
 def _needed(snapshot: Snapshot) -> dict[str, float]:
-    return {name: max(1, _BRISK * seconds(s.passages)) for name, s in snapshot.sections.items()}
+    return {
+        name: max(1, _FAST_READING * seconds(s.passages)) for name, s in snapshot.sections.items()
+    }
 
 
-def _kept(snapshot: Snapshot) -> dict[tuple[str, ...], tuple[float, Done]]:
+def _class_cache(snapshot: Snapshot) -> dict[tuple[str, ...], tuple[float, Done]]:
     return {}

@@ -106,7 +106,7 @@ def advise(
 
 
 def translator_for(snapshot: Snapshot, language: str | None) -> Translator:
-    """The language asked for, else the book's."""
+    """Return the translator for the language asked for, or else for the book's."""
     if language and language_of(language) not in LANGUAGES:
         raise InputError(
             Message(

@@ -19,7 +19,7 @@ LONGEST_RESPONSE = 100_000
 
 
 class KeyReusedError(InputError):
-    """A student's key that came before with something else."""
+    """The student's key was used before, for a different answer or reading."""
 
 
 class Try(NamedTuple):
@@ -99,7 +99,7 @@ def record_answers(store: Store, tries: Sequence[Try]) -> list[Recorded]:
 
 
 def record_readings(store: Store, events: Sequence[ReadingEvent]) -> list[bool]:
-    """As `record_answers`. True for each that is new."""
+    """Store all the readings or none, and say of each whether it is new."""
     return [not old for _, old in _record(store, "reading", events, _reading_row)]
 
 
@@ -109,7 +109,7 @@ def _record(
     given: Sequence[Given],
     as_row: Callable[[Snapshot, Given], dict[str, Any]],
 ) -> list[tuple[dict[str, Any], Any]]:
-    """Each one's row, with the earlier row that it repeats, if any."""
+    """Store the events, and return each one's row with the earlier row that it repeats."""
     snapshot, rows = store.snapshot(), []
     for place, one in enumerate(given):
         try:
@@ -154,10 +154,16 @@ def _answer_row(snapshot: Snapshot, given: Try) -> dict[str, Any]:
             why = why_unmarkable(snapshot.exercises[name]) or "it fits no choice or blank"
             raise InputError(f"This response to {name!r} can't be marked: {why}. Give a score.")
     return {
-        "exercise": snapshot.live("exercise")[name].key, "time": moment, "moment": moment,
-        "quiz": storable(given.quiz), "occurrence": 0, "score": _score(score),
-        "response": storable(text), "concepts": "", "kind": given.kind,
-    }  # fmt: skip
+        "exercise": snapshot.live("exercise")[name].key,
+        "time": moment,
+        "moment": moment,
+        "quiz": storable(given.quiz),
+        "occurrence": 0,
+        "score": _score(score),
+        "response": storable(text),
+        "concepts": "",
+        "kind": given.kind,
+    }
 
 
 def _reading_row(snapshot: Snapshot, given: ReadingEvent) -> dict[str, Any]:

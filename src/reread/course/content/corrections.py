@@ -97,7 +97,7 @@ def _keys(base: Snapshot, kind: CorrectionKind, subject: str, target: str) -> tu
 
 
 def _passage(base: Snapshot, section: int, name: str) -> str:
-    """Its text, by which it is found again in a new edition."""
+    """Return a passage's text, by which it is found again in a new edition."""
     if not name:
         return ""
     found = base.sections.get(base.ids.get(section, ""))

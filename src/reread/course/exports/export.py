@@ -102,7 +102,7 @@ def table(
 
 
 def save_csv(path: Path, found: Table) -> None:
-    """A few rows at a time, since there may be millions."""
+    """Write a table as CSV in batches, since it may have millions of rows."""
     header = csv_text(found.columns, [])
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.write(header)

@@ -44,7 +44,7 @@ def _time(micros: int | None) -> str:
 
 
 def _ids(store: Store) -> dict[int, str]:
-    """With removed questions and sections too."""
+    """Map each part's key to its id, including removed questions and sections."""
     return {key: part.id for key, part in store.snapshot().parts.items()}
 
 
@@ -70,9 +70,18 @@ def _results(store: Store, persons: Sequence[Person]) -> Rows:
         for a in history.answers:
             time = a.time.isoformat() if a.time else ""
             yield (
-                a.student, a.exercise, a.score, time, a.quiz, a.id, a.response, a.points,
-                a.most_points, a.concepts, a.kind,
-            )  # fmt: skip
+                a.student,
+                a.exercise,
+                a.score,
+                time,
+                a.quiz,
+                a.id,
+                a.response,
+                a.points,
+                a.most_points,
+                a.concepts,
+                a.kind,
+            )
 
 
 def _former_results(store: Store, persons: Sequence[Person]) -> Rows:

@@ -28,7 +28,7 @@ def running_trial(store: Store) -> trials.Trial | None:
 
 
 def arms_of(store: Store, persons: Iterable[Person]) -> dict[Person, str]:
-    """The arm of each who is in a running trial."""
+    """Return the arm of each of these students who is in a running trial."""
     trial = trials.running(store)
     drawn = members(store, trial, list(persons)) if trial else {}
     return {person: member.arm for person, member in drawn.items() if not member.left_out}
@@ -70,10 +70,10 @@ def by_arm(
     """
     if audience is None:
         return {None: []} if trials.running(store) else {}
-    arms, kept = arms_of(store, audience), snapshot.derived(_Kept.empty)
+    arms, cache = arms_of(store, audience), snapshot.derived(_ArmCache.empty)
     common: list[Suggestion] = []
     if STANDARD in arms.values() and occasion.kind == "gaps":
-        common = kept.full_list(store, snapshot, usual, translate)
+        common = cache.full_list(store, snapshot, usual, translate)
     elif STANDARD in arms.values() and occasion.kind == "section":
         common = usual(None, occasion, most, "default")
     lists: dict[Person | None, list[Suggestion]] = {}
@@ -84,13 +84,13 @@ def by_arm(
             lists[person] = [replace(item, student=person.id) for item in common]
         else:
             method = "default" if arm == PERSONALISED else arm
-            learner = kept.judged_by(method, audience[person], store, snapshot)
+            learner = cache.judged_by(method, audience[person], store, snapshot)
             lists[person] = usual(learner, occasion, most, method)
     return lists
 
 
 @dataclass
-class _Kept:
+class _ArmCache:
     """What is too slow to work out for each request, for as long as a revision lasts."""
 
     models: dict[str, StudentModel] = field(default_factory=dict)
@@ -99,11 +99,11 @@ class _Kept:
     turn: Lock = field(default_factory=Lock)
 
     @staticmethod
-    def empty(_: Snapshot) -> "_Kept":
-        return _Kept()
+    def empty(_: Snapshot) -> "_ArmCache":
+        return _ArmCache()
 
     def judged_by(self, method: str, learner: Learner, store: Store, snapshot: Snapshot) -> Learner:
-        """By the arm's method, whichever was asked for."""
+        """Return the learner as the arm's method models them, whatever was asked for."""
         with self.turn:
             if method not in self.models:
                 name = "default" if method in BASELINES else method

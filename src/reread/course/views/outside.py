@@ -64,7 +64,7 @@ def decisions(snapshot: Snapshot) -> Decisions:
 
 
 def recommender_for(snapshot: Snapshot, material: Material) -> OutsideRecommender | None:
-    """None where the course has no library."""
+    """Build the recommender of outside reading, or return None if there is no library."""
     if not (folder := snapshot.settings.library):
         return None
     if not Path(folder).is_dir():
