@@ -46,7 +46,7 @@ EXPORTED_AS = {
     **dict.fromkeys(["courses", "settings", "files"], ""),  # as course.json, and as themselves
 }
 NOT_EXPORTED = (
-    "about teachers teaching guesses jobs lms_keys lms_platforms lms_tickets lms_contexts"
+    "about decisions teachers teaching guesses jobs lms_keys lms_platforms lms_tickets lms_contexts"
 )
 
 
@@ -74,7 +74,7 @@ def used(course, tmp_path):
         statement(4, who=BO.id), voiding(5, 3)
     ]}.items():  # fmt: skip
         (tmp_path / name).write_text(json.dumps(sent), encoding="utf-8")
-        course.add_results(tmp_path / name)
+        course.add_results(tmp_path / name, dates="dmy")
         (tmp_path / name).unlink()
 
     text = "A cell has a membrane, cytoplasm and a nucleus. Plant cells have a cell wall."

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reread import sample
 from reread.content import Answer, Exercise, Results
 from reread.course import Course
-from reread.course.importing.matching import UnconfirmedSlots
+from reread.course.open_questions import Unanswered
 from reread.errors import InputError
 
 MONDAY, FRIDAY = datetime(2026, 3, 2, 9, 15), datetime(2026, 3, 6, 10, 5)
@@ -52,8 +52,10 @@ def test_a_changed_mark_supersedes_in_place_until_undone(course):
     assert course.add_results(sheet("new", ("s1", "q01", 1, MONDAY))).counts["changed answers"] == 1
     assert marks(course) == [("s1", "q01", 1), ("s1", "q02", 1)]
     assert [row["score"] for row in course.table("former-results").rows] == [0]
-    stale = course.add_results(old)
-    assert not stale.changes and "older version" in stale.notes[0]
+    assert "goes back" in course.add_results(old).notes[0]
+    assert marks(course) == [("s1", "q01", 0), ("s1", "q02", 1)]
+    course.undo()
+    assert marks(course) == [("s1", "q01", 1), ("s1", "q02", 1)]
     course.undo()
     assert marks(course) == [("s1", "q01", 0), ("s1", "q02", 1)]
 
@@ -61,7 +63,7 @@ def test_a_changed_mark_supersedes_in_place_until_undone(course):
 def test_an_undated_sheet_that_could_be_a_retake_asks_for_its_quiz(course):
     course.add_results(sheet("week1", ("s1", "q01", 0), ("s1", "q02", 1)))
     other = sheet("sheet", ("s1", "q01", 1), ("s1", "q02", 1))
-    with pytest.raises(InputError, match="--quiz 'week1'"):
+    with pytest.raises(InputError, match="--quiz week1"):
         course.add_results(other)
     course.add_results(other, quiz="retake")
     assert [score for *_, score in marks(course)] == [0, 1, 1, 1]
@@ -157,9 +159,10 @@ def test_an_id_in_two_banks_needs_the_bank(file_course):
 
 def test_slots_are_shown_and_confirmed(file_course):
     results = sheet("grades", ("s1", "1", 1, MONDAY), ("s1", "2", 0, MONDAY), slots=True)
-    with pytest.raises(UnconfirmedSlots, match="--confirm-slots") as asked:
+    with pytest.raises(Unanswered, match="--confirm-slots") as asked:
         file_course.add_results(results)
-    assert asked.value.proposal == {"1": "q01", "2": "q02"} and marks(file_course) == []
+    assert [line[:6] for line in asked.value.question.details] == ["1: q01", "2: q02"]
+    assert marks(file_course) == []
     file_course.add_results(results, confirm_slots=True)
     assert marks(file_course) == [("s1", "q01", 1), ("s1", "q02", 0)]
 
@@ -250,7 +253,7 @@ def test_a_sheet_that_counts_its_questions_is_shown_beside_the_bank(tmp_path):
     (bank := tmp_path / "quiz.gift").write_text("::in::What is osmosis?{}\n\n::out::And ATP?{}\n")
     with Course.create(tmp_path / "c.reread", sample.BOOK, bank, method="lexical") as course:
         counted = sheet("marks", ("s1", "Q1", 1), ("s1", "Q2", 0))
-        with pytest.raises(UnconfirmedSlots, match="Q2: out"):
+        with pytest.raises(Unanswered, match="Q2: out"):
             course.add_results(counted)
         course.add_results(counted, confirm_slots=True)
         assert marks(course) == [("s1", "in", 1), ("s1", "out", 0)]

@@ -138,11 +138,11 @@ GRADES = MOODLE.format("Q. 1 /1.00", "1.00")
 @pytest.mark.parametrize(
     ("content", "question", "reply", "mark"),
     [
-        ("student,exercise,score\nada,q01,3\n", "How many points", {"max-points": "4"}, 0.75),
+        ("student,exercise,score\nada,q01,3\n", "maximum", {"max-points": "4"}, 0.75),
         ("student,exercise,correct,time\nada,q01,1,03/04/2026\n", "month", {"dates": "dmy"}, 1),
         ("student,q01\nbo,1\n", "a retake or a correction", {"quiz": "first"}, 1),
-        ("name,q01\nSam Test,1\n", "Which class", {"class": "7B"}, 1),
-        (GRADES, "in this order? ", {"confirm-slots": "on"}, 1),
+        ("name,q01\nSam Test,1\n", "which class", {"class": "7B"}, 1),
+        (GRADES, "in this order? ", {"choice": "confirm-slots=yes"}, 1),
     ],
     ids=["points", "dates", "quiz", "class", "slots"],
 )
@@ -167,11 +167,11 @@ def test_moodles_two_reports_are_read_as_one(dashboard):
     assert dashboard.marks() == [("cy@example.com", "q02", 1)]
 
 
-def test_a_question_that_only_the_second_file_raises_loses_nothing(dashboard):
+def test_a_question_that_only_the_second_file_raises_stores_neither(dashboard):
     files = {"first.csv": "student,q01\nada,0\n", "second.csv": "student,q01\nada,1\n"}
     asking = dashboard.answer(dashboard.drop(files))
-    assert "Saved." in said(asking) and "a retake" in said(asking)
-    dashboard.answer(asking, {"1.quiz": "retake"})
+    assert "a retake" in said(asking) and dashboard.marks() == []
+    dashboard.answer(asking, {"1.choice": "retake=yes"})
     assert dashboard.marks() == [("ada", "q01", 0), ("ada", "q01", 1)]
 
 

@@ -11,11 +11,11 @@ from reread.course.advice import libraries
 from reread.course.answers import recording
 from reread.course.content import contents, corrections
 from reread.course.exports import export
-from reread.course.importing import results as _results
+from reread.course.importing import adding, history
 from reread.course.roster import classroom
 from reread.progress import Progress, silent
 from reread.recommend import MOST
-from reread.store import Database, Snapshot, Store, Target, imports, open_database, people
+from reread.store import Database, Snapshot, Store, Target, open_database, people
 
 if TYPE_CHECKING:
     from reread.content import Bank, Book
@@ -101,17 +101,19 @@ class Course:
         """The books, questions, links, topics and corrections as they are now."""
         return self.store.snapshot()
 
-    add_book = _method(contents.add_book)
-    add_questions = _method(contents.add_questions)
-    add_topics = _method(contents.add_topics)
-    add_results = _method(_results.add_results)
-    add_students = _method(classroom.add_students)
+    add_files = _method(adding.add_files)
+    plan_import = _method(adding.plan_import)
+    add_book = _method(adding.add_book)
+    add_questions = _method(adding.add_questions)
+    add_topics = _method(adding.add_topics)
+    add_results = _method(adding.add_results)
+    add_students = _method(adding.add_students)
     put_sections = _method(contents.put_sections)
     put_questions = _method(contents.put_questions)
     put_topics = _method(contents.put_topics)
     remove = _method(contents.remove)
-    imports = _method(imports.listed)
-    undo = _method(lifecycle.undo_import)
+    imports = _method(history.list_imports)
+    undo = _method(history.undo_import)
     relink = _method(lifecycle.relink)
     change_settings = _method(lifecycle.change_settings)
     refit = _method(lifecycle.refit_model)

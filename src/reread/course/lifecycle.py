@@ -1,4 +1,4 @@
-"""Make, copy and relink a course, and undo its imports."""
+"""Make, copy and relink a course, and change its settings."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -9,7 +9,7 @@ from reread.content import Bank, Book
 from reread.course.arguments import File
 from reread.course.content import books, contents
 from reread.course.derive.rebuild import derive, fit, refit
-from reread.course.outcome import Outcome
+from reread.course.outcome import Count, Outcome
 from reread.errors import InputError
 from reread.linking.methods import find_method
 from reread.messages import Message
@@ -23,8 +23,6 @@ from reread.store import (
     course_keys,
     imports,
     open_database,
-    undo,
-    work,
 )
 from reread.store.codec import storable, to_json
 from reread.store.draft import Draft, save_derived, save_settings
@@ -46,21 +44,30 @@ def plan(
 ) -> tuple[Draft, Outcome]:
     """Work out a new course and store nothing. `draft.snapshot()` previews it."""
     book = None if book is None else contents.as_book(book)
-    draft = Draft(Snapshot(name or (book.title if book else "Course")))
-    draft.settings = _with_linking(draft.settings, method, model, language)
+    draft = first_draft(name or (book.title if book else "Course"), method, model, language)
     outcome = Outcome(draft.base.name, skipped=list(book.skipped if book else ()), changes=True)
     for bank in banks:
         contents.draft_bank(draft, bank, outcome)
     if book:
-        books.put_own_exercises(draft, books.put_book(draft, book, outcome), book, outcome)
+        part, _ = books.put_book(draft, book, outcome)
+        books.put_own_exercises(draft, part, book, outcome)
     contents.conclude(draft, outcome, progress)
     return draft, outcome
+
+
+def first_draft(
+    name: str, method: str | None = None, model: File | None = None, language: str | None = None
+) -> Draft:
+    """An empty course with its linking options."""
+    draft = Draft(Snapshot(name))
+    draft.settings = _with_linking(draft.settings, method, model, language)
+    return draft
 
 
 def create(target: Target | Database, draft: Draft, outcome: Outcome, name: str | None) -> Store:
     """Store a planned course, whole or not at all. Only one with a `name` may join others."""
     with (
-        _new_course(target, name, draft.base.name) as store,
+        new_course(target, name, draft.base.name) as store,
         imports.importing(store, draft, "start", outcome.name, outcome.counts) as pending,
     ):
         outcome.number = pending.number
@@ -94,7 +101,7 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
         c for c in base.stored_corrections if c.subject in parts and c.part in {0, *parts}
     ]
     with (
-        _new_course(target, name, base.name) as new,
+        new_course(target, name, base.name) as new,
         imports.importing(new, draft, "start", f"copy of {base.name}", {}),
         new.database.writing() as connection,
     ):
@@ -119,7 +126,7 @@ def relink(
         outcome = Outcome(base.name)
         for name, links in draft.snapshot().links.items():
             same = [link.section for link in links[:1]] == [k.section for k in base.links[name][:1]]
-            outcome.counts["known links" if same else "changed links"] += 1
+            outcome.counts[Count.KNOWN_LINKS if same else Count.CHANGED_LINKS] += 1
         outcome.changes = draft.changes_derived
         if not preview:
             fit(store, draft)
@@ -144,58 +151,6 @@ def refit_model(store: Store) -> None:
     """Fit the student model to all answers so far. Importing results does this by itself."""
     with store.changing():
         refit(store)
-
-
-def undo_import(
-    store: Store, number: int | None = None, *, progress: Progress = silent
-) -> imports.Import:
-    """Void an import, or the last one. Work that another import's file also held stays."""
-    with store.changing() as base:
-        standing = [entry for entry in imports.listed(store) if entry.state == "published"]
-        entry = (
-            standing[-1]
-            if number is None
-            else next((e for e in standing if e.number == number), None)
-        )
-        if entry is None:
-            raise InputError(
-                Message("There is no import {number} to undo.", number=number).with_hint(
-                    "`reread status` lists them."
-                )
-            )
-        if entry.kind == "start":
-            raise InputError(
-                Message("The course's start can't be undone.").with_hint(
-                    "`reread remove` takes content out."
-                )
-            )
-        if entry.kind != "results" and (later := undo.later_change(store, entry.key)):
-            raise InputError(
-                Message(
-                    "Import {later} builds on import {number}. Undo that one first.",
-                    later=later,
-                    number=entry.number,
-                )
-            )
-        undo.hand_on_work(store, entry.key)
-        after, heir = store.snapshot_without(entry.key), None
-        if gone := base.parts.keys() - after.parts.keys():
-            answered = work.answered_exercises(store, apart_from=entry.key)
-            users = [answered[key] for key in gone if key in answered]
-            if entry.kind == "results" and (users or undo.later_change(store, entry.key)):
-                heir = max(filter(None, users), default=standing[0].key)
-            elif users:
-                raise InputError(
-                    Message(
-                        "Questions of import {number} have answers. Undo those results first.",
-                        number=entry.number,
-                    ).with_hint("Or take the questions out with `reread remove`.")
-                )
-        draft = Draft(base if heir else after)
-        derive(draft, base, progress)
-        undo.void(store, entry.key, draft, heir)
-        refit(store)
-    return entry
 
 
 def _with_linking(
@@ -239,7 +194,7 @@ def _refuse_taken(database: Database, name: str | None) -> None:
 
 
 @contextmanager
-def _new_course(target: Target | Database, name: str | None, default: str) -> Iterator[Store]:
+def new_course(target: Target | Database, name: str | None, default: str) -> Iterator[Store]:
     database = target if isinstance(target, Database) else open_database(target, create=True)
     try:
         _refuse_taken(database, name)

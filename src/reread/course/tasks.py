@@ -10,6 +10,7 @@ from reread.course.advice import libraries
 from reread.course.content import outlines
 from reread.course.exports import export
 from reread.course.exports.report import report
+from reread.course.importing import history
 from reread.course.roster import classroom
 from reread.jobs.worker import JobContext
 from reread.store import people
@@ -18,8 +19,7 @@ Result = dict[str, Any]
 
 
 def undo(context: JobContext, number: int) -> Result:
-    lifecycle.undo_import(context.store, number, progress=context.progress)
-    return {}
+    return {"notes": history.undo_import(context.store, number, progress=context.progress).notes}
 
 
 def relink(context: JobContext, language: str, method: str) -> Result:

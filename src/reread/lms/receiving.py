@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 
 from reread.content import Answer, Place, Student
-from reread.course.importing import matching
-from reread.course.importing.results import add_results
+from reread.course.import_options import NO_OPTIONS
+from reread.course.importing.adding import add_results
+from reread.course.importing.questions import resolve_questions
 from reread.course.importing.sittings import as_rows
+from reread.course.importing.stage import Change, Stage
 from reread.course.importing.statements import Extras, sift
 from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import Match, match_students
@@ -37,7 +39,8 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
     given = gather(_NAME, enumerate(statements, 1), {}, Place())
     results, draft = sift(store, snapshot, given, outcome), Draft(snapshot)
     asked = list(dict.fromkeys(answer.exercise for answer in results.answers))
-    keys = matching.match_questions(draft, results, asked, None, outcome)
+    change = Change(outcome, draft)
+    results, keys = resolve_questions(Stage(store, snapshot), change, results, {}, NO_OPTIONS)
     if unknown := [name for name in asked if name not in keys]:
         raise InputError(
             f"The course has no question {some(unknown)}, so nothing was stored. Add its bank, or "
@@ -51,11 +54,11 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
     if draft.parts:  # new questions have to be linked, which makes this an import
         add_results(store, given)
     else:
-        extras = Extras.of(store, results, matches, outcome)
+        extras = Extras.of(store, snapshot, results, matches, outcome)
         own = {m.id: m.person.key_for(m.id) for m in matches.values() if m.person}
         if news := [match for match in matches.values() if match.is_news]:
             own |= zip((m.id for m in news), people.add(store, news), strict=True)
-        extras.write(own, None)
+        extras.write(store, own, None)
         new = [
             row._replace(student=own[match.id])
             for name, match in matches.items()

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
 
-from reread.store import people, schema
+from reread.messages import Message
+from reread.store import people, schema, work
 from reread.store.codec import from_micros, now, storable, to_json
 from reread.store.database import StoreError
 from reread.store.draft import Draft, write_derived
@@ -68,6 +69,8 @@ class Pending:
         """Students' keys: on publishing, the first is merged into the second, from the third."""
         self.repeats: Mapping[str, Sequence[int]] = {}
         """By the table's name, the keys of stored answers and readings that the file also held."""
+        self.marks: Mapping[int, float] = {}
+        """By their keys, the new scores of stored answers whose question has a new key."""
 
     def add_students(self, told: Iterable[people.Told]) -> dict[str, int]:
         """Write the facts about each student's id, and give each one's key."""
@@ -118,21 +121,37 @@ def importing(
 ) -> Iterator[Pending]:
     """Publish the draft, and whatever the block adds, if the block ends well."""
     sweep(store)
+    pending = begin(store, draft, kind, name, counts)
+    yield pending
+    publish(store, [pending], draft)
+
+
+def begin(store: Store, draft: Draft, kind: str, name: str, counts: Mapping[str, int]) -> Pending:
+    """Start an import with a draft's content. Nobody sees it until `publish`."""
     with store.database.writing() as connection:
         last = select(func.max(imports.c.number)).where(imports.c.course == store.course)
         number = (connection.scalar(last) or 0) + 1
         new = imports.insert().values(
-            course=store.course, number=number, kind=kind, name=storable(name), time=now(),
-            state="pending", counts=to_json(counts),
-        )  # fmt: skip
-        pending = Pending(
-            store, connection.execute(new.returning(imports.c.key)).scalar_one(), number
+            course=store.course,
+            number=number,
+            kind=kind,
+            name=storable(name),
+            time=now(),
+            state="pending",
+            counts=to_json(counts),
         )
+        key = connection.execute(new.returning(imports.c.key)).scalar_one()
+    pending = Pending(store, key, number)
     pending.add_content(draft)
-    yield pending
+    return pending
+
+
+def publish(store: Store, written: Sequence[Pending], derived: Draft) -> None:
+    """Show some imports, with what was computed from them, in one transaction."""
     with store.revising() as connection:
-        _publish(connection, pending, store.database.name)
-        write_derived(store, connection, draft)
+        for pending in written:
+            _publish(connection, pending, store.database.name)
+        write_derived(store, connection, derived)
 
 
 def _publish(connection: Connection, pending: Pending, where: str) -> None:
@@ -141,9 +160,12 @@ def _publish(connection: Connection, pending: Pending, where: str) -> None:
         state="published", repeats=to_json(pending.repeats), merges=to_json(pending.merges)
     )
     if not connection.execute(done).rowcount:
-        raise StoreError(
-            f"Another program changed {where} meanwhile. Nothing was added: try again."
+        problem = Message(
+            "Another program changed {course} meanwhile. Nothing was added: try again.",
+            course=where,
         )
+        raise StoreError(problem)
+    work.mark_again(connection, pending.marks)
     for other, keep, _ in pending.merges:
         people.merge(connection, keep, [other])
 

@@ -22,7 +22,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -73,6 +73,20 @@ imports = Table(
     Column("repeats", Text),  # by table, the keys of others' answers and readings that it also held
     Column("merges", Text),  # the students that it merged
     UniqueConstraint("course", "number", name="import_numbers"),
+    sqlite_autoincrement=True,
+)
+
+# What teachers have answered when an import asked.
+decisions = Table(
+    "decisions",
+    metadata,
+    _needed("key", Integer, key=True),
+    _of("course", "courses"),
+    _of("batch", "imports", optional=True),
+    _needed("subject", Text),
+    _needed("option", Text),
+    _needed("value", Text),
+    Index("decisions_by_subject", "course", "subject"),
     sqlite_autoincrement=True,
 )
 
@@ -174,6 +188,7 @@ answers = Table(
     Column("most_points", Double),
     _needed("concepts", Text),
     _needed("kind", Text),
+    Column("by_key", Boolean),  # whether the question's key gave the score, where that is known
     Index("answers_by_student", "student"),
     Index("answers_by_import", "batch"),
     Index(

@@ -1,11 +1,12 @@
 """Void an import. Its rows stay, and stop counting."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, Table, func, or_, select
+from sqlalchemy import Connection, Table, and_, func, or_, select
 
-from reread.store import people
+from reread.store import people, work
 from reread.store.codec import to_json
 from reread.store.draft import Draft, write_derived
 from reread.store.imports import batches, row_keys
@@ -40,6 +41,36 @@ def hand_on_work(store: Store, batch: int) -> None:
         _hand_on(store, batch, table)
 
 
+def holders(store: Store, batch: int) -> dict[int, int]:
+    """By their numbers, how many of an import's answers other imports repeat or correct."""
+    query = select(imports.c.key, imports.c.number, imports.c.repeats).where(
+        imports.c.course == store.course, imports.c.state == "published", imports.c.key != batch
+    )
+    later = answers.alias()
+    is_correction = and_(
+        later.c.key > answers.c.key,
+        later.c.kind != work.WITHDRAWN,
+        later.c.time.is_not_distinct_from(answers.c.time),
+        *(
+            later.c[name] == answers.c[name]
+            for name in ("student", "exercise", "quiz", "occurrence")
+        ),
+    )
+    own = answers.c.batch == batch, answers.c.kind != work.WITHDRAWN
+    corrected = select(answers.c.key, later.c.batch).join_from(answers, later, is_correction)
+    with store.database.connection() as connection:
+        others = connection.execute(query.order_by(imports.c.key)).all()
+        numbers = {key: number for key, number, _ in others}
+        if not any(key > batch for key in numbers):
+            return {}
+        keys = set(connection.scalars(select(answers.c.key).where(*own)))
+        rows = connection.execute(corrected.where(*own))
+        holder = {key: numbers[other] for key, other in rows if other in numbers}
+    for _, number, repeats in others:
+        holder |= dict.fromkeys(keys.intersection(json.loads(repeats).get("answers", ())), number)
+    return dict(Counter(holder.values()))
+
+
 def _hand_on(store: Store, batch: int, table: Table) -> None:
     query = select(imports.c.key, imports.c.repeats).where(
         imports.c.course == store.course, imports.c.state == "published"
@@ -58,8 +89,13 @@ def _hand_on(store: Store, batch: int, table: Table) -> None:
         shared -= held
 
 
-def void(store: Store, batch: int, draft: Draft, heir: int | None = None) -> None:
-    """`draft` has the results to go with the undo. `heir` takes over the import's content."""
+def void(
+    store: Store, batch: int, draft: Draft, heir: int | None, marks: Mapping[int, float]
+) -> None:
+    """Stop an import from counting. `heir` takes over its content.
+
+    `draft` has the computed results, and `marks` the answers' scores, that go with the undo.
+    """
     with store.revising() as connection:
         this = imports.update().where(imports.c.key == batch).values(state="undone")
         merges = connection.execute(this.returning(imports.c.merges)).scalar_one()
@@ -72,6 +108,7 @@ def void(store: Store, batch: int, draft: Draft, heir: int | None = None) -> Non
             )
             own = parts.update().where(parts.c.batch == batch, parts.c.key.not_in(newer))
             connection.execute(own.values(batch=heir))
+        work.mark_again(connection, marks)
         write_derived(store, connection, draft)
 
 

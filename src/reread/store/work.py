@@ -2,22 +2,29 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import lru_cache
-from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any, Final, Literal, NamedTuple, get_args
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Connection, Select, bindparam, func, or_, select
 
 from reread.content import Answer, AnswerKind, Reading
-from reread.store.codec import from_micros
+from reread.store.codec import from_micros, to_micros
 from reread.store.database import Database
 from reread.store.direct import Direct
 from reread.store.people import Person, everyone
 from reread.store.schema import answers, readings, students, voided
 from reread.store.store import Store, published
 
-_DAY = 86_400_000_000
+DAY = 86_400_000_000
+BLANK: Final = "blank"
+"""The kind of a row for a question that a student left empty. It counts as a miss."""
+WITHDRAWN: Final = "withdrawn"
+"""The kind of a row that says that there is no answer, whatever its earlier rows said."""
+
 _STUDENTS_AT_ONCE = 200
+_QUESTIONS_AT_ONCE = 5_000
 
 
 class Row(NamedTuple):
@@ -37,7 +44,11 @@ class Row(NamedTuple):
     points: float | None
     most_points: float | None
     concepts: str
-    kind: AnswerKind
+    kind: AnswerKind | Literal["blank", "withdrawn", "pending"]
+    by_key: bool | None = None
+
+
+_KINDS: Mapping[str, AnswerKind] = {BLANK: "marked", **{k: k for k in get_args(AnswerKind)}}
 
 
 class History(NamedTuple):
@@ -48,9 +59,18 @@ class History(NamedTuple):
     readings: list[Reading]
 
 
+def has_clock(time: int | None) -> bool:
+    """Whether a time is more than a bare date."""
+    return bool(time and time % DAY)
+
+
+def day_of(time: datetime) -> int:
+    return to_micros(time) // DAY
+
+
 def sitting(time: int | None, quiz: str) -> object:
     """The time; but a bare date may hold two quizzes, and an undated sheet has only its name."""
-    return time if time and time % _DAY else (time, quiz)
+    return time if time and time % DAY else (time, quiz)
 
 
 def identity(row: Row) -> object:
@@ -61,8 +81,21 @@ def identity(row: Row) -> object:
 
 
 def standing(rows: Iterable[Row]) -> list[Row]:
-    """One student's answers in order, each with its latest mark."""
-    return sorted({identity(row): row for row in rows}.values(), key=attrgetter("moment"))
+    """One student's answers in order, each with its latest mark, less the withdrawn ones."""
+    latest = [row for row in {identity(row): row for row in rows}.values() if row.kind != WITHDRAWN]
+    undated = sum(row.time is None for row in latest)
+    if not 0 < undated < len(latest):
+        return sorted(latest, key=attrgetter("moment"))
+    # An undated answer's moment is that of its import. A retake that came later is still newer.
+    retaken: dict[int, int] = {}
+    moments = []
+    for row in reversed(latest):
+        moment = min(row.moment, retaken.get(row.exercise, row.moment))
+        moments.append(moment if row.time is None else row.moment)
+        if row.time is not None:
+            retaken[row.exercise] = moment
+    ordered = sorted(zip(reversed(moments), latest, strict=True), key=itemgetter(0))
+    return [row for _, row in ordered]
 
 
 _EVERY_ANSWER = select(*(answers.c[name] for name in Row._fields)).order_by(answers.c.key)
@@ -117,7 +150,30 @@ def former_rows(store: Store, person: Person) -> list[Row]:
     counting = {row.key for row in standing(rows)}
     with store.database.connection() as connection:
         every = connection.execute(_EVERY_ANSWER.where(answers.c.student.in_(person.keys)))
-        return [Row._make(row) for row in every if row.key not in counting]
+        return [Row._make(r) for r in every if r.key not in counting and r.kind != WITHDRAWN]
+
+
+def responses_to(store: Store, exercises: Sequence[int]) -> Iterator[Row]:
+    """The responses to some questions that a key may have marked, also those that don't count."""
+    query = (
+        _EVERY_ANSWER.join(students, students.c.key == answers.c.student)
+        .where(students.c.course == store.course, answers.c.response != "")
+        .where(answers.c.points.is_(None), answers.c.kind != "self-marked")
+        .where(or_(answers.c.by_key.is_(None), answers.c.by_key))
+    )
+    for start in range(0, len(exercises), _QUESTIONS_AT_ONCE):
+        some = exercises[start : start + _QUESTIONS_AT_ONCE]
+        with store.database.connection() as connection:
+            rows = connection.execute(query.where(answers.c.exercise.in_(some))).all()
+        yield from map(Row._make, rows)
+
+
+def mark_again(connection: Connection, marks: Mapping[int, float]) -> None:
+    """Set the scores of rows by their keys. A key's mark is computed, so it has no versions."""
+    if marks:
+        this = answers.update().where(answers.c.key == bindparam("row"))
+        scores = [{"row": key, "mark": score} for key, score in marks.items()]
+        connection.execute(this.values(score=bindparam("mark"), by_key=True), scores)
 
 
 def history(store: Store, person: Person) -> History:
@@ -137,13 +193,21 @@ def history_from(
     name = person.id
     answered = [
         Answer(
-            name, ids[exercise], score, None if time is None else from_micros(time), quiz,
-            source_id, response, points, most, _concepts(concepts) if concepts else (), kind,
+            name,
+            ids[row.exercise],
+            row.score,
+            None if row.time is None else from_micros(row.time),
+            row.quiz,
+            row.source_id,
+            row.response,
+            row.points,
+            row.most_points,
+            _concepts(row.concepts) if row.concepts else (),
+            _KINDS[row.kind],
         )
-        for _, _, _, exercise, source_id, time, quiz, _, _, score, response, points, most,
-            concepts, kind in standing(rows)
-        if exercise in ids
-    ]  # fmt: skip
+        for row in standing(rows)
+        if row.exercise in ids
+    ]
     return History(
         person,
         answered,
@@ -208,7 +272,7 @@ def answered_exercises(store: Store, apart_from: int = 0) -> dict[int, int | Non
     query = (
         select(answers.c.exercise, func.max(answers.c.batch))
         .join(students, students.c.key == answers.c.student)
-        .where(students.c.course == store.course, published(answers))
+        .where(students.c.course == store.course, published(answers), answers.c.kind != WITHDRAWN)
         .where(func.coalesce(answers.c.batch, -1) != apart_from)
         .group_by(answers.c.exercise)
     )

@@ -1,47 +1,89 @@
-"""The use cases' counts and messages, as a page says them."""
+"""An import's counts and options, as a page says them."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from reread.messages import Translator, later
+from reread.course.outcome import Count
+from reread.messages import Message, Translator, later
 
-_COMMAND = re.compile(r"(?<!\S)--[a-z]|`reread |reread add ")
-_OTHER_WAY = re.compile(r", or [^,.]*`reread [^`]*`")
-_SENTENCE_END = re.compile(r"(?<=\.)\s+(?=[A-Z`])|\n")
-_THINGS = {
-    "sections": later("Sections"),
-    "questions": later("Questions"),
-    "topics": later("Topics"),
-    "books": later("Books"),
-    "students": later("Students"),
-    "answers": later("Answers"),
+OPTION_LABELS = {
+    "quiz": later("Name of the quiz"),
+    "class": later("School class"),
+    "date": later("The day it was sat"),
+    "max-points": later("Points for each question"),
+    "student-column": later("Header of the students’ column"),
+    "exercise-column": later("Header of the questions’ column"),
+    "score-column": later("Header of the marks’ column"),
+    "time-column": later("Header of the dates’ column"),
+    "book": later("A book"),
 }
-_OTHERS = {
-    "answers to unknown questions": later("Answers left out, since their question is unknown"),
-    "responses marked by key": later("Responses marked with the bank’s key"),
-    "unmarked responses": later("Responses that couldn’t be marked"),
+"""The label of each option of an import whose value is typed in."""
+
+Amount = Callable[[int], str]
+
+
+def _new(n: int) -> Message:
+    return Message.plural("{n} new", "{n} new", n)
+
+
+def _changed(n: int) -> Message:
+    return Message.plural("{n} changed", "{n} changed", n)
+
+
+def _known(n: int) -> Message:
+    return Message.plural("{n} already there", "{n} already there", n)
+
+
+def _removed(n: int) -> Message:
+    return Message.plural("{n} removed", "{n} removed", n)
+
+
+_ROWS: Mapping[str, Mapping[Count, Amount]] = {
+    later("Books"): {Count.REMOVED_BOOKS: _removed},
+    later("Sections"): {
+        Count.NEW_SECTIONS: _new,
+        Count.CHANGED_SECTIONS: _changed,
+        Count.KNOWN_SECTIONS: _known,
+        Count.REMOVED_SECTIONS: _removed,
+    },
+    later("Questions"): {
+        Count.NEW_QUESTIONS: _new,
+        Count.CHANGED_QUESTIONS: _changed,
+        Count.KNOWN_QUESTIONS: _known,
+        Count.REMOVED_QUESTIONS: _removed,
+    },
+    later("Topics"): {
+        Count.NEW_TOPICS: _new,
+        Count.CHANGED_TOPICS: _changed,
+        Count.KNOWN_TOPICS: _known,
+        Count.REMOVED_TOPICS: _removed,
+    },
+    later("Students"): {
+        Count.NEW_STUDENTS: _new,
+        Count.CHANGED_STUDENTS: _changed,
+        Count.KNOWN_STUDENTS: _known,
+    },
+    later("Answers"): {
+        Count.NEW_ANSWERS: _new,
+        Count.CHANGED_ANSWERS: _changed,
+        Count.KNOWN_ANSWERS: _known,
+        Count.WITHDRAWN_ANSWERS: _removed,
+    },
+    later("Blanks counted as misses"): {Count.BLANKS: str},
+    later("Answers left out, since their question is unknown"): {Count.UNKNOWN_QUESTIONS: str},
+    later("Responses marked with the bank’s key"): {Count.MARKED_BY_KEY: str},
+    later("Responses marked again"): {Count.MARKED_AGAIN: str},
+    later("Responses that couldn’t be marked"): {Count.UNMARKED: str},
+    later("Times of reading"): {Count.NEW_READINGS: _new, Count.KNOWN_READINGS: _known},
+    later("Readings of other things, left out"): {Count.OTHER_READINGS: str},
+    later("Voided statements"): {Count.VOIDED: _new, Count.VOIDED_BEFORE: _known},
 }
 
 
-def without_commands(message: str) -> str:
-    """A message less its advice for the command line. The page offers a field or link instead."""
-    sentences = _SENTENCE_END.split(_OTHER_WAY.sub("", message))
-    return " ".join(s for s in sentences if not _COMMAND.search(s)).strip()
-
-
-def counted(_: Translator, counts: Mapping[str, int]) -> list[tuple[str, str]]:
-    """Such as ("Questions", "3 new, 57 known")."""
-    found: dict[str, list[str]] = {}
-    for what, n in counts.items():
-        state, _space, thing = what.partition(" ")
-        states = {
-            "new": _.plural("{n} new", "{n} new", n),
-            "changed": _.plural("{n} changed", "{n} changed", n),
-            "known": _.plural("{n} already there", "{n} already there", n),
-            "removed": _.plural("{n} removed", "{n} removed", n),
-        }
-        if n and state in states and thing in _THINGS:
-            found.setdefault(_(_THINGS[thing]), []).append(states[state])
-        elif n:
-            found[_(_OTHERS[what]) if what in _OTHERS else what.capitalize()] = [str(n)]
-    return [(thing, ", ".join(parts)) for thing, parts in found.items()]
+def count_rows(_: Translator, counts: Mapping[str, int]) -> list[tuple[str, str]]:
+    """An import's counts in rows such as ("Questions", "3 new, 57 already there")."""
+    rows = []
+    for thing, amounts in _ROWS.items():
+        said = [_.say(amount(counts[what])) for what, amount in amounts.items() if counts.get(what)]
+        if said:
+            rows.append((_(thing), ", ".join(said)))
+    return rows

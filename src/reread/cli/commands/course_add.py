@@ -2,14 +2,19 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
 from reread.cli import options
+from reread.cli.asking import ask, can_ask
 from reread.cli.course_options import BankName, CourseName, Group, Preview, Target, opened, tell
 from reread.cli.terminal import ProgressBar
 from reread.errors import InputError
+
+if TYPE_CHECKING:
+    from reread.course import Course, Outcome
+    from reread.course.importing.files import ImportFile
 
 
 class Kind(StrEnum):
@@ -26,21 +31,50 @@ class DateOrder(StrEnum):
     mdy = "mdy"
 
 
+class Blanks(StrEnum):
+    counted = "count"
+    ignored = "ignore"
+
+
+class Similar(StrEnum):
+    same = "same"
+    new = "new"
+
+
+class Edition(StrEnum):
+    new = "new"
+    part = "part"
+    separate = "separate"
+
+
 Header = Annotated[str, Option(metavar="HEADER", help="For results: this column's header.")]
 
 
 def add(
     target: Target,
     what: Kind,
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Each is its own import.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="All are stored, or none.")],
     quiz: Annotated[
         str, Option(metavar="NAME", help="A new name is a retake; a known one corrects its marks.")
     ] = "",
+    corrects: Annotated[
+        str, Option(metavar="NAME", help="The stored quiz whose marks the file corrects.")
+    ] = "",
+    retake: Annotated[
+        bool, Option("--retake", help="The file is a later sitting of a stored quiz.")
+    ] = False,
+    date: Annotated[str, Option(metavar="YYYY-MM-DD", help="When an undated quiz was sat.")] = "",
+    blanks: Annotated[
+        Blanks | None, Option(help="Whether blanks count as misses, from now on. Default: count.")
+    ] = None,
     group: Group = None,
     bank: BankName = None,
     confirm_slots: Annotated[
         bool, Option("--confirm-slots", help="Numbered columns follow the bank's order.")
     ] = False,
+    similar: Annotated[
+        Similar | None, Option(help="Whether questions that resemble stored ones are those.")
+    ] = None,
     student_column: Header = "",
     exercise_column: Header = "",
     score_column: Header = "",
@@ -51,7 +85,10 @@ def add(
         Option("--max-points", metavar="N", help="For questions that state no maximum."),
     ] = None,
     replaces: Annotated[
-        str | None, Option(metavar="TITLE", help="The book that this is a new edition of.")
+        str, Option(metavar="TITLE", help="The book that this is a new edition of.")
+    ] = "",
+    edition: Annotated[
+        Edition | None, Option(help="What a book is that is much shorter than the stored one.")
     ] = None,
     level: options.Level = None,
     book: options.BookName = None,
@@ -59,42 +96,54 @@ def add(
     preview: Preview = False,
 ) -> None:
     """Add a book or a new edition, questions, results, topics, a class list or a library."""
-    from reread import formats
-    from reread.course.importing.results import add_results, read_files
-    from reread.formats.results.options import ResultOptions
+    from reread.course.import_options import ImportOptions
+    from reread.course.importing import files
 
     if what == Kind.topics and len(paths) > 1:
         raise InputError("A course has one tree of topics. Give one file.")
     if what == Kind.library and len(paths) > 1:
         raise InputError("A course has one library. Put every source in it: `reread library add`.")
+    said = ImportOptions(
+        group=(group or "").strip(),
+        quiz=quiz.strip(),
+        corrects=corrects.strip(),
+        retake=retake,
+        date=date,
+        blanks=str(blanks or ""),
+        bank=bank or "",
+        confirm_slots=confirm_slots,
+        similar=str(similar or ""),
+        replaces=replaces,
+        edition=str(edition or ""),
+        book=book or "",
+        level=str(level or ""),
+        student_column=student_column,
+        exercise_column=exercise_column,
+        score_column=score_column,
+        time_column=time_column,
+        dates=str(dates or ""),
+        max_points="" if most_points is None else str(most_points),
+    )
     with opened(target, course) as found:
-        if what == Kind.results:
-            columns = ResultOptions(
-                student_column, exercise_column, score_column, time_column,
-                dates.value if dates else "", most_points,
-            )  # fmt: skip
-            files = read_files(paths, columns)
-            while files:
-                with ProgressBar() as progress:
-                    outcome = add_results(
-                        found.store, files.pop(0), quiz=quiz, group=group or "", bank=bank,
-                        confirm_slots=confirm_slots, preview=preview, progress=progress,
-                    )  # fmt: skip
-                tell(outcome, preview)
-            return
-        for path in paths:
+        if what == Kind.library:
             with ProgressBar() as progress:
-                if what == Kind.book:
-                    read = formats.read_book(path, level=level, book=book)
-                    outcome = found.add_book(
-                        read, replaces=replaces, preview=preview, progress=progress
-                    )
-                elif what == Kind.questions:
-                    outcome = found.add_questions(path, preview=preview, progress=progress)
-                elif what == Kind.topics:
-                    outcome = found.add_topics(path, preview=preview, progress=progress)
-                elif what == Kind.library:
-                    outcome = found.add_library(path, preview=preview, progress=progress)
-                else:
-                    outcome = found.add_students(path, group=group or "", preview=preview)
-            tell(outcome, preview)
+                outcomes = [found.add_library(paths[0], preview=preview, progress=progress)]
+        else:
+            given = [files.ImportFile(path, cast(files.Kind, what.value), said) for path in paths]
+            outcomes = _import(found, given, preview)
+    for outcome in outcomes:
+        tell(outcome, preview)
+
+
+def _import(course: "Course", files: "list[ImportFile]", preview: bool) -> "list[Outcome]":
+    """Ask each open question at a terminal. Without one, the first is raised as an error."""
+    from reread.course.importing.adding import import_files
+
+    while True:
+        with ProgressBar() as progress:
+            plan = import_files(course.store, files, preview=preview, progress=progress)
+        stopped = plan.stopped
+        if not (stopped and stopped.question and can_ask()):
+            return plan.outcomes
+        answer = ask(stopped.question)
+        files = [own.file.answered(*answer) if own is stopped else own.file for own in plan.files]

@@ -89,6 +89,8 @@ def undo(
     with opened(target, course) as found, ProgressBar() as progress:
         undone = found.undo(number, progress=progress)
     say(f"Undid import {undone.number}: {undone.kind}, {undone.name}.")
+    for note in undone.notes:
+        say(note)
 
 
 class Removable(StrEnum):

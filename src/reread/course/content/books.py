@@ -6,19 +6,36 @@ from dataclasses import replace
 from reread.content import Bank, Book, Section
 from reread.course.content.banks import place_questions, questions_of
 from reread.course.content.editions import Pairing, pair_questions, pair_sections
-from reread.course.outcome import Outcome, some
+from reread.course.import_options import NO_OPTIONS, ImportOptions
+from reread.course.open_questions import Choice, OpenQuestion, Unanswered
+from reread.course.outcome import Count, Outcome, some
 from reread.errors import InputError
 from reread.formats.io.ids import Ids
+from reread.messages import Message
 from reread.store import Snapshot
 from reread.store.codec import from_json, storable, to_json
 from reread.store.draft import Draft
 from reread.store.parts import Origin, Part
 
+_SHRINKS_BY = 0.25
+"""A file that is shorter than the stored book by more than this share may be only a part of it."""
 
-def put_book(draft: Draft, book: Book, outcome: Outcome, replaces: str | None = None) -> Part:
-    """Add a book, or put it in place of the one that it is an edition of."""
+
+def put_book(
+    draft: Draft, book: Book, outcome: Outcome, options: ImportOptions = NO_OPTIONS
+) -> tuple[Part, bool]:
+    """Add a book, or put it in place of the one that it is an edition of.
+
+    Gives the book, and whether the file is all of it. Raises `Unanswered` where it may be a part.
+    """
     now = draft.snapshot()
-    home, pairs = _recognise(now, book, replaces)
+    home, pairs = _recognise(now, book, options)
+    if home and options.edition == "part":
+        _add_to(draft, home, book.sections, pairs, outcome)
+        draft.attach(home.key, book.images, "images/")
+        return home, False
+    if home and not (options.replaces or options.edition):
+        _ask_if_shorter(now, home, book, len(pairs))
     titles = Ids(name for name, part in now.live("book").items() if part != home)
     title = titles.claim(storable(book.title))
     payload = to_json(replace(book, sections=(), exercises=(), images={}))
@@ -31,10 +48,34 @@ def put_book(draft: Draft, book: Book, outcome: Outcome, replaces: str | None = 
         draft.remove(section)
     _place(draft, part, book.sections, pairs, range(len(book.sections)), outcome)
     if lost:
-        outcome.counts["removed sections"] += len(lost)
-        labels = [now.sections[section.id].label for section in lost]
-        outcome.notes.append(f"This edition no longer has {some(labels)}.")
-    return part
+        outcome.counts[Count.REMOVED_SECTIONS] += len(lost)
+        labels = some([now.sections[section.id].label for section in lost])
+        outcome.notes.append(Message("This edition no longer has {sections}.", sections=labels))
+    return part, True
+
+
+def _ask_if_shorter(now: Snapshot, home: Part, book: Book, shared: int) -> None:
+    size = sum(part.owner == home.key for part in now.live("section").values())
+    if len(book.sections) >= (1 - _SHRINKS_BY) * size:
+        return
+    text = Message(
+        "The course's {title!r} has {stored:,} sections, and this file has {given:,}. "
+        "Is it a part of that book, or a new edition?",
+        title=home.id,
+        stored=size,
+        given=len(book.sections),
+    )
+    lost = Message.plural(
+        "A new edition: {n:,} section is removed",
+        "A new edition: {n:,} sections are removed",
+        size - shared,
+    )
+    choices = (
+        Choice(Message("A part: the other sections stay"), "edition", "part", recommended=True),
+        Choice(lost, "edition", "new"),
+        Choice(Message("Another book: the course has both"), "edition", "separate"),
+    )
+    raise Unanswered(OpenQuestion(text, choices))
 
 
 def put_own_exercises(draft: Draft, part: Part, book: Book, outcome: Outcome) -> list[Part]:
@@ -63,9 +104,18 @@ def put_sections(
         title = storable(book or now.name)
         home = Part(draft.new_key(), "book", 0, title, 0, (), to_json(Book(title, ())))
         draft.put(home)
-    old = _sections_of(now, home)
-    pairs = Pairing(old, sections).by(lambda s: s.id).pairs
-    end = max((now.parts[key].position + 1 for key in old), default=0)
+    pairs = Pairing(_sections_of(now, home), sections).by(lambda s: s.id).pairs
+    _add_to(draft, home, sections, pairs, outcome)
+
+
+def _add_to(
+    draft: Draft, home: Part, sections: Sequence[Section], pairs: dict[int, int], outcome: Outcome
+) -> None:
+    """Put each paired section in its old place, and the others at the book's end."""
+    now = draft.snapshot()
+    end = max(
+        (part.position + 1 for part in now.parts.values() if part.owner == home.key), default=0
+    )
     positions = [
         now.parts[pairs[i]].position if i in pairs else end + i for i in range(len(sections))
     ]
@@ -77,7 +127,8 @@ def chosen_book(snapshot: Snapshot, name: str | None) -> Part:
     if name is None and len(books) == 1:
         [name] = books
     if name is None or name not in books:
-        raise InputError(f"Name one of the course's books with --book: {some(list(books))}.")
+        problem = Message("Name one of the course's books: {books}.", books=some(list(books)))
+        raise InputError(problem.with_hint("Give it with --book."))
     return books[name]
 
 
@@ -100,11 +151,11 @@ def _place(
         key, payload = old.key if old else draft.new_key(), to_json(section)
         draft.put(Part(key, "section", home.key, name, position, (section.id,), payload))
         if old is None or old.removed:
-            state = "new"
+            outcome.counts[Count.NEW_SECTIONS] += 1
+        elif _wording(from_json(Section, old.payload)) == _wording(section):
+            outcome.counts[Count.KNOWN_SECTIONS] += 1
         else:
-            same = _wording(from_json(Section, old.payload)) == _wording(section)
-            state = "known" if same else "changed"
-        outcome.counts[f"{state} sections"] += 1
+            outcome.counts[Count.CHANGED_SECTIONS] += 1
 
 
 def _wording(section: Section) -> list[str]:
@@ -119,14 +170,22 @@ def _sections_of(snapshot: Snapshot, book: Part) -> dict[int, Section]:
 
 
 def _recognise(
-    now: Snapshot, book: Book, replaces: str | None
+    now: Snapshot, book: Book, options: ImportOptions
 ) -> tuple[Part | None, dict[int, int]]:
-    if replaces is not None:
-        home = chosen_book(now, replaces)
+    """The stored book that this is an edition or a part of, and which of its sections are which."""
+    if options.replaces:
+        home = chosen_book(now, options.replaces)
         return home, pair_sections(_sections_of(now, home), book.sections)
-    for home in sorted(now.live("book").values(), key=lambda part: part.id != book.title):
+    found: list[tuple[float, Part, dict[int, int]]] = []
+    for home in now.live("book").values():
         pairs = pair_sections(_sections_of(now, home), book.sections)
         size = sum(part.owner == home.key for part in now.live("section").values())
-        if len(pairs) >= (0.3 if home.id == book.title else 0.5) * max(size, 1):
-            return home, pairs
-    return None, {}
+        is_copy = len(pairs) == size == len(book.sections)
+        is_part = len(pairs) == len(book.sections) or options.edition == "part"
+        if home.id == book.title:
+            fits = is_part or len(pairs) >= 0.3 * max(size, 1)
+        else:
+            fits = len(pairs) >= 0.5 * max(size, 1)
+        if is_copy or (fits and options.edition != "separate"):
+            found.append((len(pairs) / max(size, 1) + 0.5 * (home.id == book.title), home, pairs))
+    return max(found, key=lambda match: match[0])[1:] if found else (None, {})

@@ -1,23 +1,25 @@
-"""Add, change and remove a course's books, questions and topics."""
+"""Change a course's books, questions and topics by their ids, and finish any such change."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 from reread import formats
 from reread.concepts import checked_topics
 from reread.content import Bank, Book, Topic
-from reread.course.arguments import File, file_name, list_of
+from reread.course.arguments import File, file_name
 from reread.course.content import banks, books
-from reread.course.derive.rebuild import derive, fit
-from reread.course.outcome import Outcome, some
+from reread.course.content.remarking import marks_after
+from reread.course.derive.rebuild import derive, fit, refit
+from reread.course.import_options import ImportOptions
+from reread.course.outcome import Count, Outcome, some
 from reread.errors import InputError
 from reread.formats.banks.choices import by_text
+from reread.messages import Message
 from reread.progress import Progress, silent
-from reread.store import Snapshot, Store, work
+from reread.store import Snapshot, Store
 from reread.store.codec import storable, to_json
 from reread.store.draft import Draft
 from reread.store.imports import drop_known_files, importing
@@ -30,25 +32,12 @@ ORIGINAL = "original"
 """The name of the file that a bank was read from, which is kept for annotating."""
 
 
-def add_book(
-    store: Store,
-    book: Book | File,
-    *,
-    replaces: str | None = None,
-    preview: bool = False,
-    progress: Progress = silent,
-) -> Outcome:
-    """Add a book, or a new edition of one. `replaces` names the old one where they differ much."""
-    book = as_book(book)
-    with store.changing() as base:
-        draft, outcome = Draft(base), Outcome(book.title, skipped=list(book.skipped))
-        part = books.put_book(draft, book, outcome, replaces)
-        if dropped := books.put_own_exercises(draft, part, book, outcome):
-            answered = work.answered_exercises(store)
-            for exercise in dropped:
-                if exercise.key not in answered:
-                    draft.remove(exercise)
-        return finish(store, draft, "book", outcome, preview, progress)
+_REMOVED = {
+    "books": Count.REMOVED_BOOKS,
+    "sections": Count.REMOVED_SECTIONS,
+    "questions": Count.REMOVED_QUESTIONS,
+    "topics": Count.REMOVED_TOPICS,
+}
 
 
 def as_book(given: Book | File) -> Book:
@@ -57,49 +46,39 @@ def as_book(given: Book | File) -> Book:
     return formats.read_book(file_name(given, "Records go to the course's put_sections."))
 
 
-def add_questions(
-    store: Store, bank: Bank | File, *, preview: bool = False, progress: Progress = silent
-) -> Outcome:
-    """Add a bank, or a later version of one."""
-    with store.changing() as base:
-        draft, outcome = Draft(base), Outcome("")
-        outcome.name = draft_bank(draft, bank, outcome)
-        return finish(store, draft, "questions", outcome, preview, progress)
+def draft_bank(draft: Draft, given: Bank | File, outcome: Outcome) -> None:
+    """Put one of a new course's banks in its draft. It replaces no question of the others."""
+    options = ImportOptions(similar="new")
+    if isinstance(given, Bank):
+        put_bank_file(draft, given, None, outcome, options)
+    else:
+        path = Path(file_name(given, "Records go to the course's put_questions."))
+        put_bank_file(draft, formats.read_questions(path), path, outcome, options)
 
 
-def draft_bank(draft: Draft, given: Bank | File, outcome: Outcome) -> str:
-    remedy = "Records go to the course's put_questions."
-    bank = given if isinstance(given, Bank) else formats.read_questions(file_name(given, remedy))
-    path = None if isinstance(given, Bank) or not Path(given).is_file() else Path(given)
+def put_bank_file(
+    draft: Draft, bank: Bank, path: Path | None, outcome: Outcome, options: ImportOptions
+) -> int:
+    """Put a bank in a draft with the file that it was read from, and give the bank's key."""
+    path = path if path and path.is_file() else None
     if not bank.exercises:
-        raise InputError(f"There are no questions in {path or bank.name}. See `reread inspect`.")
+        problem = Message("There are no questions in {file}.", file=path or bank.name)
+        raise InputError(problem.with_hint("See `reread inspect`."))
     outcome.skipped += bank.skipped
-    key, _ = banks.put_bank(draft, bank, Origin(file=path.name if path else ""), outcome)
+    key, _ = banks.put_bank(draft, bank, Origin(file=path.name if path else ""), outcome, options)
     if key in draft.base.parts and not any(p.owner == key for p in draft.parts.values()):
         draft.parts.pop(key, None)  # the same questions in another file are no news
     elif path:
         draft.attach(key, {ORIGINAL: path.read_bytes()})
-    return path.name if path else bank.name
+    return key
 
 
-def add_topics(
-    store: Store,
-    topics: Iterable[Topic] | File,
-    *,
-    preview: bool = False,
-    progress: Progress = silent,
-) -> Outcome:
+def replace_topics(store: Store, topics: Sequence[Topic], progress: Progress = silent) -> Outcome:
     """Put a tree of topics in place of the table of contents, or of the earlier tree."""
-    name = "topics"
-    if isinstance(topics, str | PathLike):
-        from reread.formats.lists.topics import read_topics
-
-        name, topics = Path(topics).name, read_topics(Path(topics))
-    topics = list_of(Topic, topics, "Records go to put_topics.")
     with store.changing() as base:
-        draft, outcome = Draft(base), Outcome(name)
-        put_tree(draft, checked_topics(topics, name), outcome)
-        return finish(store, draft, "topics", outcome, preview, progress)
+        draft, outcome = Draft(base), Outcome("topics")
+        put_tree(draft, checked_topics(topics, "topics"), outcome)
+        return finish(store, draft, "topics", outcome, False, progress)
 
 
 def put_sections(
@@ -138,10 +117,13 @@ def _refuse_positions(rows: Records, bank: Bank) -> None:
         key, own = row.get("answer"), choices.get(str(row["id"]))
         for given in map(str, key if isinstance(key, list | tuple) else [key]):
             if own and re.fullmatch(r"[\d\s,;|.]+", given) and not by_text(given.strip(), own):
-                raise InputError(
-                    f"The answer {given} of question {row['id']!r} is none of its choices. Give "
-                    "the right choice's text or its letter, not its position."
+                problem = Message(
+                    "The answer {given} of question {name!r} is none of its choices. Give the "
+                    "right choice's text or its letter, not its position.",
+                    given=given,
+                    name=row["id"],
                 )
+                raise InputError(problem)
 
 
 def put_topics(store: Store, records: Records, *, preview: bool = False) -> Outcome:
@@ -168,7 +150,7 @@ def remove(store: Store, what: Removable, ids: Sequence[str], *, preview: bool =
         for part in base.parts.values():
             if part.key in chosen or part.owner in chosen | own_banks:
                 draft.remove(part)
-        outcome.counts[f"removed {what}"] = len(chosen)
+        outcome.counts[_REMOVED[what]] = len(chosen)
         if what == "topics" and (left := draft.snapshot().topics):
             checked_topics(left, "Without those topics")
         return finish(store, draft, "removal", outcome, preview)
@@ -183,35 +165,63 @@ def finish(
     progress: Progress = silent,
 ) -> Outcome:
     """Compute what follows from a draft, and publish it unless it is empty or a preview."""
-    drop_known_files(store, draft)
-    outcome.changes = bool(draft.parts or draft.files)
+    marks = settle(store, draft, outcome)
     if not outcome.changes:
         return outcome
     conclude(draft, outcome, progress)
     if preview:
         return outcome
-    if any(
-        part.kind in ("section", "topic") or draft.base.ids.get(part.key, part.id) != part.id
-        for part in draft.parts.values()
-    ):
-        fit(store, draft)  # its parameters go by topics' and questions' ids
+    if needs_fit(draft) and not marks:
+        fit(store, draft)
     with importing(store, draft, kind, outcome.name, outcome.counts) as pending:
-        outcome.number = pending.number
+        outcome.number, pending.marks = pending.number, marks
+    if marks:
+        refit(store)
     return outcome
 
 
+def settle(store: Store, draft: Draft, outcome: Outcome) -> dict[int, float]:
+    """Tell whether a draft changes anything, and give the marks that its keys change."""
+    drop_known_files(store, draft)
+    outcome.changes = bool(draft.parts or draft.files)
+    marks = marks_after(store, draft.base, draft.snapshot())
+    if marks:
+        outcome.counts[Count.MARKED_AGAIN] = len(marks)
+    return marks
+
+
+def needs_fit(draft: Draft) -> bool:
+    """Whether the student model's parameters, which go by topics' and questions' ids, are stale."""
+    return any(
+        part.kind in ("section", "topic") or draft.base.ids.get(part.key, part.id) != part.id
+        for part in draft.parts.values()
+    )
+
+
 def conclude(draft: Draft, outcome: Outcome, progress: Progress) -> None:
-    """Link what the draft changes, and tell of doubtful links and orphaned corrections."""
+    """Link what the draft changes, and add the notes on that."""
     derive(draft, draft.base, progress)
-    after = draft.snapshot()
+    note_links(draft.snapshot(), draft, outcome)
+
+
+def note_links(after: Snapshot, draft: Draft, outcome: Outcome) -> None:
+    """Tell of the doubtful links and the orphaned corrections that a draft leaves."""
     changed = (after.links[n] for n, p in after.live("exercise").items() if p.key in draft.parts)
     statuses = Counter(links[0].status for links in changed if links)
     if statuses.keys() - {"linked"}:
-        told = ", ".join(f"{n:,} {status}" for status, n in statuses.most_common())
-        outcome.notes.append(f"Links: {told}. `reread export COURSE links` shows them.")
+        note = Message(
+            "Links: {linked:,} linked, {unsure:,} unsure, {absent:,} not in the book.",
+            linked=statuses["linked"],
+            unsure=statuses["unsure"],
+            absent=statuses["not-in-book"],
+        )
+        outcome.notes.append(note.with_hint("`reread export COURSE links` shows them."))
     if orphans := [c for c in draft.base.stored_corrections if _is_orphaned(c[1:3], draft)]:
-        subjects = some([draft.base.parts[correction.subject].id for correction in orphans])
-        outcome.notes.append(f"Corrections to {subjects} no longer apply: what they name is gone.")
+        note = Message(
+            "Corrections to {subjects} no longer apply: what they name is gone.",
+            subjects=some([draft.base.parts[correction.subject].id for correction in orphans]),
+        )
+        outcome.notes.append(note)
 
 
 def _is_orphaned(keys: Iterable[Any], draft: Draft) -> bool:
@@ -224,14 +234,15 @@ def put_tree(draft: Draft, topics: Sequence[Topic], outcome: Outcome) -> None:
         old, payload = known.pop(storable(topic.id), None), to_json(topic)
         key = old.key if old else draft.new_key()
         draft.put(Part(key, "topic", 0, storable(topic.id), position, (topic.id,), payload))
-        state = (
-            "new" if not old or old.removed else "known" if old.payload == payload else "changed"
-        )
-        outcome.counts[f"{state} topics"] += 1
+        if old is None or old.removed:
+            outcome.counts[Count.NEW_TOPICS] += 1
+        else:
+            is_same = old.payload == payload
+            outcome.counts[Count.KNOWN_TOPICS if is_same else Count.CHANGED_TOPICS] += 1
     for part in known.values():
         if not part.removed:
             draft.remove(part)
-            outcome.counts["removed topics"] += 1
+            outcome.counts[Count.REMOVED_TOPICS] += 1
 
 
 def _named(snapshot: Snapshot, what: Removable, name: str) -> Part:

@@ -5,19 +5,57 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from typing import Generic, TypeVar
 
 from reread.content import Exercise, Section
+from reread.text.language import function_words
 
 T = TypeVar("T")
 
 _TOKEN = re.compile(r"[^\W_]+|[+*/=<>^]|-(?=\s*\d)")
 _RARE_WORDS, _CANDIDATES, _COMMON = 12, 5, 200
+_LABEL = re.compile(r"^(?:q|question|fråga|frage|uppgift|aufgabe)?[ ._]*0*(?=\d)")
+_NUMBER = re.compile(r"[^\W\d]{0,2}[ ._-]?\d{1,3}(?:[ .]?[a-z]|\.\d{1,2})?")
+_QUESTION_WORDS = (
+    "following statement statements true false correct incorrect best example describes "
+    "choose select match pair solve calculate simplify evaluate answer "
+    "följande påstående påståenden sant falskt rätt stämmer välj para lös beräkna "
+    "folgenden folgende aussage aussagen richtig falsch wahr trifft wähle löse berechne"
+)
+"""These frame a question, and say nothing of its subject."""
+_RESEMBLANCE = 0.4
 
 
 def words(text: str) -> tuple[str, ...]:
     """Without what exports change: case, spacing and punctuation. Operators count."""
     return tuple(_TOKEN.findall(unicodedata.normalize("NFKC", text).casefold().replace("−", "-")))
+
+
+def content_words(text: str) -> frozenset[str]:
+    """The words that tell a question's subject."""
+    return frozenset(words(text)) - _framing_words()
+
+
+@cache
+def _framing_words() -> frozenset[str]:
+    return frozenset(_QUESTION_WORDS.split()).union(*map(function_words, ("en", "sv", "de")))
+
+
+def wording(question: Exercise) -> Hashable:
+    """The same for two questions that have the same text and choices, in any order."""
+    rows = tuple(sorted(words(part.text) for part in question.parts))
+    return words(question.text), frozenset(map(words, question.choices)), rows
+
+
+def loose_name(name: str) -> str:
+    """The same for 7, Q7, q 07 and Question 7."""
+    return _LABEL.sub("", " ".join(name.casefold().split()))
+
+
+def is_number(name: str) -> bool:
+    """Whether an id is of the kind that every quiz has, such as 7, Q7 or 2a."""
+    return bool(_NUMBER.fullmatch(loose_name(name)))
 
 
 def overlap(one: Iterable[str], other: Iterable[str]) -> float:
@@ -100,20 +138,58 @@ def pair_sections(old: Mapping[int, Section], new: Sequence[Section]) -> dict[in
     )
 
 
-def pair_questions(old: Mapping[int, Exercise], new: Sequence[Exercise]) -> Pairing[Exercise]:
-    """By their wording. Ids only settle ties and allow larger edits."""
+def pair_copies(old: Mapping[int, Exercise], new: Sequence[Exercise]) -> Pairing[Exercise]:
+    """Pair the questions that have the same text and choices. Ids and keys only settle ties."""
     return (
         Pairing(old, new)
         .by(lambda e: (e.id, e.text, e.choices))
-        .by(lambda e: (words(e.text), frozenset(map(words, e.choices)), e.answers, e.html))
-        .by(lambda e: e.id, resembles)
-        .by(lambda e: words(e.text), _no_other_choices, unique=True)
-        .by_likeness(lambda e: words(e.text), _edit_of)
+        .by(lambda e: (wording(e), e.answers, e.html))
+        .by(wording, unique=True)
     )
 
 
+def pair_edits(pairing: Pairing[Exercise]) -> Pairing[Exercise]:
+    """Also pair those that differ by a typo, a choice or a few words."""
+    pairing.by(lambda e: words(e.text), _shares_choices, unique=True)
+    return pairing.by_likeness(lambda e: words(e.text), _edit_of)
+
+
+def pair_questions(old: Mapping[int, Exercise], new: Sequence[Exercise]) -> Pairing[Exercise]:
+    """Pair the questions of two versions of one bank, in which an id allows a larger edit."""
+    return pair_edits(pair_copies(old, new).by(lambda e: e.id, resembles))
+
+
+def resemblance(one: Exercise, other: Exercise) -> float:
+    """The share of their content words that two questions have in common, or 0 if it is low.
+
+    Other numbers or mostly other choices make another question, however alike the rest is.
+    """
+    first, second = content_words(one.text), content_words(other.text)
+    if words(one.text) == words(other.text):
+        return float(_no_other_choices(one, other))
+    numbers = [{word for word in own if word.isdecimal()} for own in (first, second)]
+    if (all(numbers) and numbers[0] != numbers[1]) or not _no_other_choices(one, other):
+        return 0
+    shared = overlap(first, second)
+    return shared if shared >= _RESEMBLANCE else 0
+
+
 def resembles(one: Exercise, other: Exercise) -> bool:
-    return overlap(words(one.text), words(other.text)) >= 0.4
+    return resemblance(one, other) > 0
+
+
+def is_shortened(whole: Exercise, short: Exercise) -> bool:
+    """Whether all that `short` says is in `whole`, as when a header is cut off or abridged."""
+    opening = words(short.text)[:-1]
+    own = content_words(short.text)
+    is_cut = len(opening) > 2 and words(whole.text)[: len(opening)] == opening
+    is_marked_as_cut = short.text.rstrip().endswith(("…", "..."))
+    return (is_cut and is_marked_as_cut) or (bool(own) and own <= content_words(whole.text))
+
+
+def _shares_choices(one: Exercise, other: Exercise) -> bool:
+    rows = [{words(part.text) for part in question.parts} for question in (one, other)]
+    return _no_other_choices(one, other) and 2 * len(rows[0] & rows[1]) >= min(map(len, rows))
 
 
 def _no_other_choices(one: Exercise, other: Exercise) -> bool:
@@ -134,7 +210,7 @@ def _edit_of(one: Exercise, other: Exercise) -> float:
         for step, a, b, c, d in matcher.get_opcodes()
         if step != "equal"
     ]
-    if not all((old + new).isalpha() for old, new in edits):
+    if not edits or not all((old + new).isalpha() for old, new in edits):
         return 0
     if len(edits) <= 2 and all(_is_typo(*edit) for edit in edits) and len(first) > 3:
         return 1

@@ -27,7 +27,7 @@ def set_topics(store: Store, text: str, progress: Progress = silent) -> Outcome:
         return contents.remove(store, "topics", [topic.id for topic in snapshot.topics])
     if text.splitlines() == outline(snapshot).splitlines():
         return Outcome("topics")
-    return contents.add_topics(store, read_outline(text, snapshot.topics), progress=progress)
+    return contents.replace_topics(store, read_outline(text, snapshot.topics), progress)
 
 
 def read_outline(text: str, old: tuple[Topic, ...]) -> list[Topic]:

@@ -1,1 +1,1 @@
-"""Bring files into a course."""
+"""The one way in for every interface and source: read, plan, commit. See `adding.add_files`."""

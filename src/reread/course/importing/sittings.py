@@ -1,23 +1,69 @@
-"""Tell a file's answers from those already stored: new, known, or marked again."""
+"""Tell a file's answers from those that are stored: new, known, changed or withdrawn."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Final
 
 from reread.content import Answer
-from reread.course.outcome import some
-from reread.errors import InputError
+from reread.course.outcome import Count
 from reread.store.codec import storable, to_json, to_micros
-from reread.store.work import Row, identity, sitting
+from reread.store.work import BLANK, WITHDRAWN, Row, has_clock, identity, sitting
 
-_SAME = 5e-4  # exports round a third in different ways
+PENDING: Final = "pending"
+"""The kind of a file's row that waits for its mark. It leaves a stored answer as it is."""
+
+_SAME_SCORE = 5e-4  # exports round a third in different ways
+_SECOND, _MINUTE = 1_000_000, 60_000_000
+
+Versions = list[Row]
+"""The rows of one stored answer, oldest first. The last one stands."""
+
+
+@dataclass
+class StudentRows:
+    """One student's stored rows and the file's, and which stored answer each of those means."""
+
+    stored: list[Row]
+    given: list[Row]
+    pairs: dict[int, Versions] = field(default_factory=dict)
+    """By its place in `given`."""
+    unpaired: dict[object, Versions] = field(default_factory=dict)
+    """The stored answers that no row of the file means, by their identity."""
+
+    def pair(self, place: int, versions: Versions) -> None:
+        self.pairs[place] = self.unpaired.pop(identity(versions[-1]))
+
+    def unpaired_rows(self) -> Iterator[tuple[int, Row]]:
+        return ((place, row) for place, row in enumerate(self.given) if place not in self.pairs)
+
+
+@dataclass
+class Reconciled:
+    """What to write so that the stored answers equal the file's."""
+
+    rows: list[list[Row]] = field(default_factory=list)
+    repeats: list[int] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    reverted: int = 0
+    """How many marks go back to one that was corrected before."""
 
 
 def as_rows(
-    answers: Sequence[Answer], keys: Mapping[str, int], quiz: str, imported: int
+    answers: Sequence[Answer],
+    keys: Mapping[str, int],
+    quiz: str,
+    imported: int,
+    *,
+    student: int = 0,
+    batch: int | None = None,
+    by_key: Collection[tuple[str, str]] = (),
 ) -> list[Row]:
-    """One student's answers, oldest first. `keys` has each question's key by the file's id."""
+    """One student's answers as rows, oldest first.
+
+    `keys` has each question's key by the file's id. `by_key` has the questions and responses
+    that the bank's key marked.
+    """
     rows, tries = [], dict[object, int]()
     moment = next((to_micros(a.time) for a in answers if a.time), imported)
     for _, name, score, when, own_quiz, own_id, response, points, most, concepts, kind in answers:
@@ -28,135 +74,178 @@ def as_rows(
         if own_quiz:
             own_quiz = storable(f"{quiz}: {own_quiz}" if quiz and quiz != own_quiz else own_quiz)
         place = exercise, sitting(time, own_quiz or quiz)
+        if place in tries and kind in (BLANK, WITHDRAWN, PENDING):
+            continue  # another try in this sitting has a mark
         tries[place] = occurrence = tries.get(place, -1) + 1
-        rows.append(
-            Row(
-                0, 0, None, exercise, own_id and storable(own_id), time, own_quiz or quiz,
-                occurrence, moment, score, response and storable(response), points, most,
-                to_json(concepts) if concepts else "", kind,
-            )
-        )  # fmt: skip
+        row = Row(
+            0,
+            student,
+            batch,
+            exercise,
+            own_id and storable(own_id),
+            time,
+            own_quiz or quiz,
+            occurrence,
+            moment,
+            score,
+            response and storable(response),
+            points,
+            most,
+            to_json(concepts) if concepts else "",
+            kind,
+            points is None and (name, response) in by_key,
+        )
+        rows.append(row)
     return rows
 
 
-@dataclass
-class Sitter:
-    """One student's stored answers and readings, the file's answers, and those to write."""
-
-    stored: list[Row]
-    read: list[Any]
-    given: list[Row]
-    new: list[Row] = field(default_factory=list)
-    regraded: list[Row] = field(default_factory=list)
-
-
-def _unnamed(row: Row) -> bool:
-    return row.time is None and not row.quiz and not row.source_id
+def pair_certain(students: Collection[StudentRows]) -> None:
+    """Pair the rows that have a stored answer's id, its time, or its quiz's name and date."""
+    for student in students:
+        if any(row.source_id for row in student.given):  # a statement may be sent twice
+            student.given = list({identity(row): row for row in student.given}.values())
+        for row in student.stored:
+            student.unpaired.setdefault(identity(row), []).append(row)
+        if student.stored:
+            _pair_exactly(student)
+    _pair_rounded_times([student for student in students if student.unpaired])
 
 
-def recognise_first_tab(sitters: Collection[Sitter], file: str) -> None:
-    """A workbook's only tab was stored under the file's name. Beside a second, it has its own."""
-    known = [s for s in sitters if any(r.quiz == file and r.time is None for r in s.stored)]
-    tab = next((row.quiz for s in known for row in s.given if row.time is None), "")
-    if not tab or any(row.quiz == tab for s in known for row in s.stored):
-        return
-    agree = Counter[bool]()
-    for sitter in known:
-        marks = {(r.exercise, r.occurrence): r.score for r in sitter.stored if r.quiz == file}
-        for row in sitter.given:
-            if row.quiz == tab and (row.exercise, row.occurrence) in marks:
-                agree[_among(row.score, [marks[row.exercise, row.occurrence]])] += 1
-    several = any(row.quiz != tab for s in known for row in s.given)
-    if several and agree[True] > 9 * agree[False]:
-        for sitter in sitters:
-            sitter.given = [r._replace(quiz=file) if r.quiz == tab else r for r in sitter.given]
+def _pair_exactly(student: StudentRows) -> None:
+    for place, row in enumerate(student.given):
+        if versions := student.unpaired.get(identity(row)):
+            student.pair(place, versions)
+    by_place = {_place(versions[-1]): versions for versions in student.unpaired.values()}
+    for place, row in student.unpaired_rows():  # one export may have the ids that another lacks
+        versions = by_place.get(_place(row))
+        if versions and not (row.source_id and versions[-1].source_id):
+            student.pair(place, by_place.pop(_place(row)))
 
 
-def name_sittings(sitters: Iterable[Sitter], file: str) -> None:
-    """Give undated answers a quiz: the stored one that they repeat, else the file's name."""
-    affected = [s for s in sitters if any(map(_unnamed, s.given))]
-    repeated: list[list[list[str]]] = []
-    overlaps, conflicts = Counter[str](), set[str]()
-    for sitter in affected:
-        marks: dict[tuple[int, int], dict[str, list[float]]] = {}
-        for row in sitter.stored:
-            if row.time is None:
-                own = marks.setdefault((row.exercise, row.occurrence), {})
-                own.setdefault(row.quiz, []).append(row.score)
-        repeated.append([])
-        for row in filter(_unnamed, sitter.given) if marks else ():
-            quizzes = marks.get((row.exercise, row.occurrence), {})
-            overlaps.update(quizzes.keys())
-            conflicts.update(q for q, scores in quizzes.items() if not _among(row.score, scores))
-            repeated[-1].append(list(quizzes))
-    agreeing = [quiz for quiz in overlaps if quiz not in conflicts]
-    fresh = agreeing[0] if len(agreeing) == 1 else file
-    for sitter, quizzes_of in zip(affected, repeated, strict=True):
-        pending = iter(quizzes_of)
-        for index, row in enumerate(sitter.given):
-            if _unnamed(row):
-                names = next(pending, [])
-                quiz = next((q for q in names if q not in conflicts), None) if names else fresh
-                if quiz is None:
-                    raise InputError(
-                        f"{file} has no dates, and other marks than {some(names)} for the same "
-                        "students and questions. If it is a retake, give it a new name with "
-                        f"--quiz NAME. If it corrects the marks, add --quiz {names[-1]!r}."
-                    )
-                sitter.given[index] = Row._make((*row[:6], quiz, *row[7:]))
-
-
-def reconcile(sitters: Iterable[Sitter]) -> tuple[list[int], int]:
-    """Sort each student's given rows into new and regraded.
-
-    Gives the keys of the stored rows that the file repeats, and the number of marks left alone
-    because the file is an older export: each mark that it would change was superseded before.
-    """
-    repeats: list[int] = []
-    regrades: list[tuple[Sitter, Row]] = []
-    reverted: list[int] = []
-    for sitter in sitters:
-        if not sitter.stored and not any(row.source_id for row in sitter.given):
-            sitter.new = sitter.given
-            continue
-        versions: dict[object, list[Row]] = {}
-        for row in sitter.stored:
-            versions.setdefault(identity(row), []).append(row)
-        by_sitting = {_sat(held[-1]): held for held in versions.values()}
-        for own, row in {identity(row): row for row in sitter.given}.items():
-            held = versions.get(own) or by_sitting.get(_sat(row))
-            if not held or (row.source_id and held[-1].source_id and own not in versions):
-                sitter.new.append(row)
-            elif _among(row.score, [held[-1].score]) or _is_inferred(row, held[-1]):
-                repeats.append(held[-1].key)
-            else:
-                regrades.append((sitter, _regraded(held[-1], row)))
-                reverted += [old.key for old in held if _among(row.score, [old.score])][-1:]
-    if len(reverted) == len(regrades):
-        return repeats + reverted, len(reverted)
-    for sitter, row in regrades:
-        sitter.regraded.append(row)
-    return repeats, 0
-
-
-def _sat(row: Row) -> object:
-    """One export may have the ids that another lacks."""
+def _place(row: Row) -> object:
     return row.exercise, sitting(row.time, row.quiz), row.occurrence
 
 
-def _among(score: float, scores: Iterable[float]) -> bool:
-    return any(abs(score - other) < _SAME for other in scores)
+def _pair_rounded_times(students: Collection[StudentRows]) -> None:
+    """A spreadsheet that saves a file again may drop the seconds from all of its times."""
+    precision = _precisions(row for s in students for row in (*s.stored, *s.given))
+    for student in students:
+        timed: dict[int, list[Versions]] = {}
+        for versions in student.unpaired.values():
+            if has_clock(versions[-1].time):
+                timed.setdefault(versions[-1].exercise, []).append(versions)
+        for place, row in student.unpaired_rows() if timed else ():
+            for versions in timed.get(row.exercise, ()) if has_clock(row.time) else ():
+                old = versions[0]
+                units = precision[row.batch], precision[old.batch]
+                is_near = units[0] != units[1] and abs(row.moment - old.moment) < max(units)
+                if is_near and not (row.source_id and old.source_id):
+                    student.pair(place, versions)
+                    timed[row.exercise].remove(versions)
+                    break
 
 
-def _is_inferred(row: Row, stored: Row) -> bool:
-    """A mark worked out from a response never overrules the points that were awarded for it."""
-    return bool(row.time and row.response) and row.points is None and stored.points is not None
+def _precisions(rows: Iterable[Row]) -> dict[int | None, int]:
+    """For each import, the unit in which all of its times are whole."""
+    found: dict[int | None, int] = {}
+    for row in rows:
+        if row.time is not None:
+            unit = 1 if row.time % _SECOND else _SECOND if row.time % _MINUTE else _MINUTE
+            found[row.batch] = min(unit, found.get(row.batch, unit))
+    return found
 
 
-def _regraded(stored: Row, row: Row) -> Row:
-    return stored._replace(
+def agrees(row: Row, stored: Row) -> bool:
+    """Whether a file's row says what a stored row says."""
+    if row.kind == PENDING:
+        return True
+    is_inferred = bool(row.time and (row.response or row.source_id)) and row.points is None
+    if is_inferred and stored.points is not None:  # it never overrules the points awarded
+        return True
+    if {row.kind, stored.kind} & {BLANK, WITHDRAWN}:
+        return row.kind == stored.kind
+    return is_same_score(row.score, stored.score)
+
+
+def is_same_score(one: float, other: float) -> bool:
+    return abs(one - other) < _SAME_SCORE
+
+
+def reconcile(students: Sequence[StudentRows]) -> Reconciled:
+    """Make the stored answers equal to the paired file, for the students in it."""
+    found = Reconciled()
+    for student, dropped in zip(students, _dropped(students), strict=True):
+        found.rows.append([])
+        for place, row in enumerate(student.given):
+            if versions := student.pairs.get(place):
+                _supersede(found, row, versions)
+            elif row.kind not in (WITHDRAWN, PENDING):
+                found.rows[-1].append(row)
+                found.counts[Count.BLANKS if row.kind == BLANK else Count.NEW_ANSWERS] += 1
+            elif row.source_id:  # it says which question was in a slot, for a later grades report
+                found.rows[-1].append(row._replace(kind=WITHDRAWN))
+        for versions in dropped:
+            gone = versions[-1]._replace(kind=WITHDRAWN, score=0.0, response="", source_id="")
+            _supersede(found, gone, versions)
+    return found
+
+
+def _supersede(found: Reconciled, row: Row, versions: Versions) -> None:
+    old = versions[-1]
+    if row.kind == PENDING:
+        return
+    if agrees(row, old):
+        if old.kind not in (BLANK, WITHDRAWN):
+            found.counts[Count.KNOWN_ANSWERS] += 1
+        if old.by_key and row.points is not None:  # the source's own mark outlasts a new key
+            found.rows[-1].append(_with_mark(old, row))
+        elif old.key:
+            found.repeats.append(old.key)
+        else:  # from another file of this plan, which may be undone alone
+            found.rows[-1].append(old)
+        return
+    found.rows[-1].append(_with_mark(old, row))
+    if row.kind == WITHDRAWN:
+        found.counts[Count.WITHDRAWN_ANSWERS] += 1
+    elif old.kind == WITHDRAWN:
+        found.counts[Count.BLANKS if row.kind == BLANK else Count.NEW_ANSWERS] += 1
+    else:
+        found.counts[Count.CHANGED_ANSWERS] += 1
+        found.reverted += any(agrees(row, earlier) for earlier in versions)
+
+
+def _with_mark(old: Row, row: Row) -> Row:
+    """A row that supersedes `old`: the same answer, with the mark that `row` has."""
+    is_empty = row.kind in (BLANK, WITHDRAWN)
+    return old._replace(
+        key=0,
         score=row.score,
-        points=row.points,
+        points=None if is_empty else row.points,
         most_points=row.most_points,
-        response=row.response or stored.response,
+        response="" if is_empty else row.response or old.response,
+        kind=row.kind if is_empty or old.kind in (BLANK, WITHDRAWN) else old.kind,
+        by_key=row.by_key and not is_empty,
     )
+
+
+def _dropped(students: Sequence[StudentRows]) -> list[list[Versions]]:
+    """Each student's stored answers that a corrected sheet leaves out.
+
+    A sheet takes the place of the earlier ones that it mostly repeats. A file with a few marks
+    changes those alone, and so does an export whose answers have ids or times of their own.
+    """
+    paired = [versions[-1] for s in students for versions in s.pairs.values()]
+    sheets = {v[0].batch for s in students for v in s.pairs.values()}
+    sittings = {(row.time, row.quiz) for row in paired if not has_clock(row.time)}
+    dropped: list[list[Versions]] = []
+    for student in students:
+        own = {(v[-1].time, v[-1].quiz) for v in student.pairs.values()}
+        sat = any(row.kind not in (WITHDRAWN, PENDING) for row in student.given)
+        scope = own & sittings if sat else sittings
+        dropped.append([])
+        for versions in student.unpaired.values() if scope else ():
+            old = versions[-1]
+            if (old.time, old.quiz) in scope and versions[0].batch in sheets and not old.source_id:
+                dropped[-1].append(versions)
+    standing = sum(versions[-1].kind != WITHDRAWN for own in dropped for versions in own)
+    return dropped if standing < len(paired) else [[] for _ in students]

@@ -1,13 +1,13 @@
 """What xAPI needs beyond other results: addresses for ids, readings, and voiding."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from reread.content import Exercise, Reading, Results
 from reread.course.content.editions import resembles
-from reread.course.outcome import Outcome
+from reread.course.outcome import Count, Outcome
 from reread.course.roster.identity import Match
 from reread.errors import InputError
 from reread.formats.results.xapi import Statements, ending
@@ -33,8 +33,8 @@ def sift(store: Store, snapshot: Snapshot, given: Results, outcome: Outcome) -> 
         for own, reading in given.readings.items()
         if sections[reading.section] and own not in gone
     }
-    outcome.counts["statements voided before"] = len(gone)
-    outcome.counts["readings of other things"] = len(given.readings.keys() - readings.keys() - gone)
+    outcome.counts[Count.VOIDED_BEFORE] = len(gone)
+    outcome.counts[Count.OTHER_READINGS] = len(given.readings.keys() - readings.keys() - gone)
     active = {answer.student for answer in answers} | {r.student for r in readings.values()}
     return replace(
         given,
@@ -65,7 +65,6 @@ def _section(snapshot: Snapshot, name: str) -> str:
 class Extras:
     """The readings that are new, each with its student's id in the course, and the voidings."""
 
-    store: Store
     readings: list[tuple[str, dict[str, object]]] = field(default_factory=list)
     voided: frozenset[str] = frozenset()
     changes: bool = False
@@ -74,32 +73,42 @@ class Extras:
 
     @classmethod
     def of(
-        cls, store: Store, sifted: Results, matches: Mapping[str, Match], outcome: Outcome
+        cls,
+        store: Store,
+        snapshot: Snapshot,
+        sifted: Results,
+        matches: Mapping[str, Match],
+        outcome: Outcome,
+        planned: Collection[tuple[str, str]] = (),
     ) -> "Extras":
+        """`planned` has the student's id and the source's id of readings about to be stored."""
         if not isinstance(sifted, Statements):
-            return cls(store)
-        readings, repeats = _new_and_known(store, sifted.readings, matches)
+            return cls()
+        readings, repeats = _new_and_known(store, snapshot, sifted.readings, matches)
+        readings = [
+            (name, row) for name, row in readings if (name, row["source_id"]) not in planned
+        ]
         voidings = len(sifted.voided - statements.voided_among(store, sifted.voided))
-        outcome.counts["new readings"] = len(readings)
-        outcome.counts["known readings"] = len(repeats)
-        outcome.counts["voided statements"] = voidings
-        return cls(store, readings, sifted.voided, bool(readings or voidings), repeats)
+        outcome.counts[Count.NEW_READINGS] = len(readings)
+        outcome.counts[Count.KNOWN_READINGS] = len(repeats)
+        outcome.counts[Count.VOIDED] = voidings
+        return cls(readings, sifted.voided, bool(readings or voidings), repeats)
 
-    def write(self, keys: Mapping[str, int], batch: int | None) -> None:
+    def write(self, store: Store, keys: Mapping[str, int], batch: int | None) -> None:
         """`keys` has each student's key by their id."""
         if self.changes:
-            statements.void(self.store, self.voided, batch)
+            statements.void(store, self.voided, batch)
             rows = (row | {"student": keys[name], "batch": batch} for name, row in self.readings)
-            statements.add_readings(self.store, rows)
+            statements.add_readings(store, rows)
 
 
 def _new_and_known(
-    store: Store, readings: Mapping[str, Reading], matches: Mapping[str, Match]
+    store: Store, snapshot: Snapshot, readings: Mapping[str, Reading], matches: Mapping[str, Match]
 ) -> tuple[list[tuple[str, dict[str, object]]], list[int]]:
     keys = {name: match.person.keys if match.person else () for name, match in matches.items()}
     readers = {key for reading in readings.values() for key in keys[reading.student]}
     known = statements.known_readings(store, list(readers))
-    sections, new, repeats = store.snapshot().live("section"), [], []
+    sections, new, repeats = snapshot.live("section"), [], []
     for own, (student, name, seconds, time, passage) in readings.items():
         section, moment = sections[name].key, to_micros(time) if time else now()
         marks = (mark for k in keys[student] for mark in ((k, own), (k, section, moment)))

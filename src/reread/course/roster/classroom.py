@@ -1,61 +1,19 @@
-"""A course's students: list them from a file, merge, split, move and erase them."""
+"""A course's students: add, merge, split, move and erase them."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike
-from pathlib import Path
+from collections.abc import Sequence
 
 from reread import jobs
 from reread.content import Student
-from reread.course.arguments import list_of
 from reread.course.derive.rebuild import refit
 from reread.course.outcome import Outcome, some
-from reread.course.roster.identity import Proposal, match_students, merge_note, proposals
+from reread.course.roster.identity import Proposal, proposals
 from reread.errors import InputError
 from reread.messages import Message
 from reread.store import Store, people, personal
 from reread.store.codec import storable
-from reread.store.draft import Draft
-from reread.store.imports import importing, sweep
+from reread.store.imports import sweep
 from reread.store.people import FactKind, Person
 from reread.store.upgrade import backups
-
-
-def add_students(
-    store: Store,
-    students: Iterable[Student] | str | PathLike[str],
-    *,
-    group: str = "",
-    preview: bool = False,
-) -> Outcome:
-    """Add a class list. Its e-mail addresses and aliases join what is known under them."""
-    outcome = Outcome("students")
-    if isinstance(students, str | PathLike):
-        from reread.formats.lists.students import read_students
-
-        roster = read_students(students)
-        outcome = Outcome(Path(students).name, skipped=list(roster.skipped))
-        students = roster.students
-    students = list_of(Student, students)
-    with store.changing() as base:
-        known = people.everyone(store)
-        matches = match_students(known, students, group, roster=True)
-        for match in matches:
-            state = "changed" if match.is_news else "known"
-            outcome.counts[f"{state if match.person or match.merges else 'new'} students"] += 1
-        outcome.notes += merge_note(known, matches)
-        outcome.changes = any(match.is_news for match in matches)
-        if preview or not outcome.changes:
-            return outcome
-        with importing(store, Draft(base), "students", outcome.name, outcome.counts) as pending:
-            keys = pending.add_students(matches)
-            pending.merges = [
-                (key, match.person.key if match.person else keys[match.id], other.key)
-                for match in matches
-                for other in match.merges
-                for key in other.keys
-            ]
-            outcome.number = pending.number
-    return outcome
 
 
 def put_students(store: Store, students: Sequence[Student]) -> Outcome:

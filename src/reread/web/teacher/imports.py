@@ -7,14 +7,13 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from reread import jobs, limits
 from reread.course import tasks
-from reread.course.importing import uploads
+from reread.course.importing import history, uploads
 from reread.errors import InputError
-from reread.store import imports
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher, Teacher
 from reread.web.teacher import waiting
 from reread.web.teacher.shared import opens_every_course, or_404, render_page, require_every_course
-from reread.web.wording import counted
+from reread.web.wording import count_rows
 
 router = APIRouter(prefix="/teach")
 
@@ -38,10 +37,10 @@ def start_course(ctx: Teacher, files: list[UploadFile]) -> Response:
 
 
 @router.get("/{course}/imports")
-def history(ctx: CourseTeacher) -> Response:
-    entries = imports.listed(ctx.store)[::-1]
+def list_imports(ctx: CourseTeacher) -> Response:
+    entries = history.list_imports(ctx.store)[::-1]
     return render_page(
-        ctx, "imports", entries=entries, counted=counted, jobs=waiting.unfinished(ctx)
+        ctx, "imports", entries=entries, count_rows=count_rows, jobs=waiting.unfinished(ctx)
     )
 
 
@@ -63,11 +62,25 @@ def answer(ctx: Teacher, key: int, form: Annotated[dict[str, str], Depends(_fiel
     def under(prefix: str) -> dict[str, str]:
         return {name.removeprefix(prefix): v for name, v in form.items() if name.startswith(prefix)}
 
-    said = [under(f"{number}.") for number in range(len(or_404(job.result.get("uploads"))))]
-    if not job.result["stored"]:
-        keep = "keep" in form
-        jobs.restart(ctx.database, job, uploads.take, said=said, course=under("course."), keep=keep)
+    if not job.result.get("stored"):
+        numbers = range(len(or_404(job.result.get("uploads"))))
+        jobs.restart(
+            ctx.database,
+            job,
+            uploads.import_uploads,
+            forms=[_answered(under(f"{number}.")) for number in numbers],
+            course=under("course."),
+            keep="keep" in form,
+        )
     return waiting.watch(ctx, job)
+
+
+def _answered(fields: dict[str, str]) -> dict[str, str]:
+    """A file's fields with the choice that was ticked, which is sent as `option=value`."""
+    if "forget" in fields:
+        return {"kind": fields.get("kind", "")}
+    option, _, value = fields.get("choice", "").partition("=")
+    return fields | {option: value}
 
 
 def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:
@@ -78,10 +91,10 @@ def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:
     job = jobs.new(ctx.database, ctx.teacher, ctx.course, "import")
     try:
         for number, file in enumerate(files):
-            with uploads.place(job.folder, number, file.filename or "").open("wb") as copy:
+            with uploads.upload_path(job.folder, number, file.filename or "").open("wb") as copy:
                 shutil.copyfileobj(file.file, copy)
     except OSError as error:
         jobs.discard(ctx.database, job)
         raise InputError(_("The files couldn’t be saved: {cause}", cause=error.strerror)) from None
-    jobs.start(ctx.database, job, uploads.take, said=[{} for file in files], course={})
+    jobs.start(ctx.database, job, uploads.import_uploads, forms=[{} for file in files], course={})
     return waiting.watch(ctx, job)

@@ -10,7 +10,7 @@ from reread.messages import later
 from reread.web.context import RequestContext
 from reread.web.guards import Teacher
 from reread.web.teacher.shared import address, opens_every_course, or_404, render_page
-from reread.web.wording import counted, without_commands
+from reread.web.wording import OPTION_LABELS, count_rows
 
 router = APIRouter(prefix="/teach/jobs")
 
@@ -76,15 +76,15 @@ def unfinished(ctx: RequestContext) -> list[tuple[jobs.Job, str]]:
 def job_page(ctx: Teacher, key: int) -> Response:
     job = own_job(ctx, key)
     title, result = ctx.translator(KINDS[job.kind][0]), job.result
-    words = {"counted": counted, "plain": without_commands}
     if job.state == "done" and job.kind == "import":
+        page = "stored" if result["stored"] else "preview"
         return render_page(
-            ctx, "stored" if result["stored"] else "preview", job=job, **result, **words
+            ctx, page, job=job, count_rows=count_rows, labels=OPTION_LABELS, **result
         )
     if job.state == "done" and not any(result.values()):
         jobs.discard(ctx.database, job)
         return ctx.redirect(address(ctx, KINDS[job.kind][1], saved=1))
-    return render_page(ctx, "job", job=job, title=title, task=_task(ctx, job), **words)
+    return render_page(ctx, "job", job=job, title=title, task=_task(ctx, job))
 
 
 @router.get("/{key}/progress")

@@ -1,0 +1,49 @@
+"""Put an import's open question to the person at the terminal."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from reread.cli.terminal import say
+from reread.errors import InputError
+from reread.messages import Translator
+
+if TYPE_CHECKING:
+    from reread.course.open_questions import OpenQuestion
+
+_STOP = "q"
+_NOT_STORED = "Nothing was stored."
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(question: "OpenQuestion") -> tuple[str, str]:
+    """The option that the answer sets, and its value. Enter takes the recommended answer."""
+    say(Translator().say(question.text) if question.choices else question.text)
+    for detail in question.details:
+        say(f"    {detail}")
+    labels = [choice.label + " (recommended)" * choice.recommended for choice in question.choices]
+    labels += [f"Type a value for --{option}" for option in question.typed]
+    for number, label in enumerate(labels, 1):
+        say(f"  {number}. {label}")
+    say(f"  {_STOP}. Stop, and store nothing")
+    recommended = question.recommended
+    default = str(question.choices.index(recommended) + 1) if recommended else ""
+    numbers = [str(number) for number in range(1, len(labels) + 1)]
+    reply = ""
+    while reply not in numbers:
+        reply = _read(f"Your answer [{default}]" if default else "Your answer") or default
+        if reply.lower() == _STOP:
+            raise InputError(_NOT_STORED)
+    if (place := int(reply) - 1) < len(question.choices):
+        return question.choices[place].option, question.choices[place].value
+    option = question.typed[place - len(question.choices)]
+    return option, _read(f"--{option}")
+
+
+def _read(prompt: str) -> str:
+    print(f"{prompt}: ", end="", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        raise InputError(_NOT_STORED)
+    return line.strip()

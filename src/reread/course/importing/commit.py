@@ -1,0 +1,102 @@
+"""The last step of an import: write a plan's files, and publish them all in one transaction."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from reread.course.content import contents
+from reread.course.derive.rebuild import derive, fit, refit
+from reread.course.importing.plan import Plan
+from reread.course.importing.stage import Change
+from reread.messages import Message
+from reread.progress import Progress, silent
+from reread.store import Store, decisions, imports, work
+from reread.store.draft import Draft
+from reread.store.imports import Pending
+
+_STUDENTS_AT_ONCE = 200
+
+Entry = tuple[str, Change]
+"""An import's kind, as `reread status` lists it, and what it writes."""
+
+
+def entries_of(plan: Plan) -> list[Entry]:
+    return [(file.kind, file.change) for file in plan.in_order if file.kind and file.change]
+
+
+def link(plan: Plan, whole: Draft, progress: Progress = silent) -> None:
+    """Gather the plan's content in `whole`, link it, and add notes on the links to each file."""
+    changes = [change for _, change in entries_of(plan) if change.draft.parts]
+    for change in changes:
+        whole.parts |= change.draft.parts
+    if changes:
+        derive(whole, whole.base, progress)
+    for change in changes:
+        contents.note_links(whole.snapshot(), change.draft, change.outcome)
+
+
+def commit(
+    store: Store, plan: Plan, whole: Draft, entries: Sequence[Entry], progress: Progress = silent
+) -> None:
+    """Store a linked plan, inside the `Store.changing` in which it was made."""
+    changes = [change for _, change in entries if change.outcome.changes]
+    marks_change = any(change.marks for change in changes)
+    if not marks_change and (contents.needs_fit(whole) or any(c.answers for c in changes)):
+        fit(store, whole, _histories(plan, whole, changes))
+    if changes:
+        imports.sweep(store)
+        keys: dict[int, int] = {}
+        written = [
+            (change, _write(store, kind, change, keys, progress))
+            for kind, change in entries
+            if change.outcome.changes
+        ]
+        imports.publish(store, [pending for _, pending in written], whole)
+        for change, pending in written:
+            change.outcome.number = pending.number
+    if marks_change:
+        refit(store)
+    for _, change in entries:
+        if not change.outcome.changes:
+            decisions.keep(store, change.decisions, batch=None)
+
+
+def _write(
+    store: Store, kind: str, change: Change, keys: dict[int, int], progress: Progress
+) -> Pending:
+    """Write one file out of sight. `keys` gathers the real key of each student who was new."""
+    outcome = change.outcome
+    pending = imports.begin(store, change.draft, kind, outcome.name, outcome.counts)
+    by_id = pending.add_students(match for match, _ in change.students)
+    keys |= {person.key_for(match.id): by_id[match.id] for match, person in change.students}
+    pending.merges = [
+        (keys.get(key, key), keys.get(person.key, person.key), keys.get(other.key, other.key))
+        for match, person in change.students
+        for other in match.merges
+        for key in other.keys
+    ]
+    pending.marks = change.marks
+    pending.repeats = {"answers": change.repeats}
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        saving = Message("Saving")
+        for done, own in enumerate(change.answers):
+            progress(saving, done, len(change.answers))
+            yield from ((keys.get(r.student, r.student), pending.key, *r[3:]) for r in own)
+
+    pending.add_answers(rows())
+    if change.extras:
+        pending.repeats = {**pending.repeats, "readings": change.extras.repeats}
+        change.extras.write(store, by_id, pending.key)
+    decisions.keep(store, change.decisions, pending.key)
+    return pending
+
+
+def _histories(plan: Plan, whole: Draft, changes: Sequence[Change]) -> Iterator[work.History]:
+    """The files' students as they will be once stored, in a seeded random order."""
+    named = {person.key for change in changes for _, person in change.students}
+    persons = [person for person in plan.stage.people if named.intersection(person.keys)]
+    Random(0).shuffle(persons)
+    ids = whole.snapshot().ids
+    for some in imports.batches(persons, _STUDENTS_AT_ONCE):
+        for person, (rows, read) in zip(some, plan.stage.work_of(some), strict=True):
+            yield work.history_from(person, rows, read, ids)

@@ -1,0 +1,44 @@
+"""Plan a book, a bank or a tree of topics."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from reread.concepts import checked_topics
+from reread.content import Bank, Book, Topic
+from reread.course.content import books, contents
+from reread.course.import_options import ImportOptions
+from reread.course.importing.stage import Change, Stage
+from reread.course.outcome import Outcome
+from reread.store import work
+from reread.store.draft import Draft
+
+
+def plan_book(stage: Stage, book: Book, options: ImportOptions) -> Change:
+    """Plan a book or a new edition. Exercises that it drops stay if they have answers."""
+    draft, outcome = Draft(stage.content), Outcome(book.title, skipped=list(book.skipped))
+    part, is_whole = books.put_book(draft, book, outcome, options)
+    dropped = books.put_own_exercises(draft, part, book, outcome)
+    if dropped and is_whole:
+        answered = work.answered_exercises(stage.store)
+        for exercise in dropped:
+            if exercise.key not in answered:
+                draft.remove(exercise)
+    return _change(stage, draft, outcome)
+
+
+def plan_bank(stage: Stage, bank: Bank, path: Path | None, options: ImportOptions) -> Change:
+    """Plan a bank or a later version of one. `path` is the file to keep for annotating."""
+    draft, outcome = Draft(stage.content), Outcome(path.name if path else bank.name)
+    stage.banks.append(contents.put_bank_file(draft, bank, path, outcome, options))
+    return _change(stage, draft, outcome)
+
+
+def plan_topics(stage: Stage, topics: Sequence[Topic], name: str) -> Change:
+    """Plan a tree of topics in place of the table of contents, or of the earlier tree."""
+    draft, outcome = Draft(stage.content), Outcome(name)
+    contents.put_tree(draft, checked_topics(topics, name), outcome)
+    return _change(stage, draft, outcome)
+
+
+def _change(stage: Stage, draft: Draft, outcome: Outcome) -> Change:
+    return Change(outcome, draft, marks=contents.settle(stage.store, draft, outcome))

@@ -1,0 +1,292 @@
+"""Tell which quiz a file's answers belong to: a stored one, which they correct, or a new one.
+
+The answers that `sittings.pair_certain` leaves are compared with each stored quiz that has the
+same students and questions. A quiz with the same name, or with the same marks, is the same quiz.
+Where the marks differ and no name settles it, the teacher is asked.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from reread.course.import_options import ImportOptions
+from reread.course.importing.sittings import PENDING, StudentRows, Versions, agrees
+from reread.course.open_questions import Choice, OpenQuestion, Unanswered
+from reread.course.outcome import some
+from reread.errors import InputError
+from reread.messages import Message
+from reread.store.work import BLANK, DAY, WITHDRAWN, Row, has_clock
+
+_NO_MARK = (BLANK, WITHDRAWN, PENDING)
+_MOSTLY_THE_SAME = 0.8
+"""With this share of equal marks, a file is more likely a correction than a retake."""
+_MOST_CHOICES = 5
+
+Pair = tuple[StudentRows, int, Versions]
+
+
+@dataclass
+class _Overlap:
+    """The rows of one quiz in a file that could be the answers of one stored quiz."""
+
+    name: str
+    size: int
+    """How many questions the stored quiz has."""
+    pairs: list[Pair] = field(default_factory=list)
+
+    def rows(self) -> list[tuple[Row, Versions]]:
+        return [(student.given[place], versions) for student, place, versions in self.pairs]
+
+    @property
+    def questions(self) -> int:
+        return len({row.exercise for row, _ in self.rows()})
+
+    @property
+    def differing(self) -> int:
+        """The marks that differ. A place that was empty and is filled in contradicts nothing."""
+        return sum(not agrees(row, v[-1]) and v[-1].kind not in _NO_MARK for row, v in self.rows())
+
+    @property
+    def is_repeated(self) -> bool:
+        """Whether the file has the quiz's marks, as they stand or as they stood before."""
+        marked = [(r, v) for r, v in self.rows() if any(old.kind not in _NO_MARK for old in v)]
+        return bool(marked) and all(any(agrees(row, old) for old in v) for row, v in marked)
+
+    @property
+    def agreement(self) -> float:
+        return 1 - self.differing / len(self.pairs)
+
+    @property
+    def is_dated(self) -> bool:
+        return any(versions[-1].time is not None for _, versions in self.rows())
+
+    @property
+    def is_unnamed(self) -> bool:
+        return not any(versions[-1].quiz for _, versions in self.rows())
+
+
+class QuizMatcher:
+    """Pairs one file's remaining rows with stored quizzes, and names the rows that are new."""
+
+    def __init__(
+        self,
+        students: Sequence[StudentRows],
+        file: str,
+        options: ImportOptions,
+        import_names: Mapping[int | None, str],
+    ) -> None:
+        self.students, self.file, self.options = students, file, options
+        self._import_names = import_names
+        self.stored: dict[str, set[int]] = {}
+        """The questions of each quiz that the file's students have sat, by its name."""
+        for student in students:
+            for row in student.stored:
+                self.stored.setdefault(self._name(row), set()).add(row.exercise)
+        self.stored.pop("", None)  # answers that were recorded one by one are no quiz
+
+    def match(self) -> None:
+        """Raises `Unanswered` where the file could be a correction or a retake."""
+        if self.options.corrects and self.options.corrects not in self.stored:
+            problem = Message(
+                "The students in {file} have sat no quiz {quiz!r}.",
+                file=self.file,
+                quiz=self.options.corrects,
+            )
+            raise InputError(problem.with_hint(f"Give --corrects one of {some([*self.stored])}."))
+        labelled: dict[str, dict[int, list[int]]] = {}
+        for number, student in enumerate(self.students):
+            for place, row in student.unpaired_rows():
+                labelled.setdefault(row.quiz, {}).setdefault(number, []).append(place)
+        for label, places in labelled.items():
+            self._match_quiz(label, places)
+
+    def _name(self, row: Row) -> str:
+        return row.quiz or self._import_names.get(row.batch, "")
+
+    def _match_quiz(self, label: str, places: Mapping[int, list[int]]) -> None:
+        rows = [self.students[number].given[p] for number, own in places.items() for p in own]
+        questions = {row.exercise for row in rows if row.kind not in _NO_MARK}
+        is_dated = any(row.time is not None for row in rows)
+        is_stored = label in self.stored  # the rows that remain are late additions to it
+        matched: list[_Overlap] = []
+        while True:
+            overlaps = [
+                o for o in self._overlaps(places) if o.name not in (m.name for m in matched)
+            ]
+            named = [o for o in overlaps if o.name in (label, self.options.corrects)]
+            others = [] if is_stored else [o for o in overlaps if _is_large(o, questions, is_dated)]
+            same = named or [o for o in others if self._is_same(label, o)]
+            if not same:
+                break
+            matched.append(
+                max(same, key=lambda o: (o.agreement, len(o.pairs), o.name == self.file))
+            )
+            for student, place, versions in matched[-1].pairs:
+                student.pair(place, versions)
+        if not self.options.retake:
+            self._ask(label, others, is_dated)
+        self._name_new_rows(label, places, matched)
+
+    def _overlaps(self, places: Mapping[int, list[int]]) -> list[_Overlap]:
+        found: dict[str, _Overlap] = {}
+        for number, own in places.items():
+            student = self.students[number]
+            stored: dict[int, dict[str, list[Versions]]] = {}
+            for versions in student.unpaired.values():
+                if name := self._name(versions[0]):
+                    by_quiz = stored.setdefault(versions[0].exercise, {})
+                    by_quiz.setdefault(name, []).append(versions)
+            for place in own if stored else ():
+                row = student.given[place]
+                quizzes = {} if place in student.pairs else stored.get(row.exercise, {})
+                for name, tries in quizzes.items():
+                    if fitting := [v for v in tries if _could_be(row, v[-1])]:
+                        versions = next((v for v in fitting if agrees(row, v[-1])), fitting[0])
+                        tries.remove(versions)
+                        overlap = found.setdefault(name, _Overlap(name, len(self.stored[name])))
+                        overlap.pairs.append((student, place, versions))
+        return list(found.values())
+
+    def _is_same(self, label: str, overlap: _Overlap) -> bool:
+        if self.options.corrects:  # a sheet may span several quizzes, and corrects them all
+            return not label and overlap.agreement >= _MOSTLY_THE_SAME
+        if label and (self.options.retake or not self._could_name(label, overlap)):
+            return False
+        if self.options.retake:  # its second run finds the retake, and not an earlier version
+            return overlap.is_repeated and not overlap.differing
+        return overlap.is_repeated
+
+    def _could_name(self, label: str, overlap: _Overlap) -> bool:
+        """Whether a quiz's name in the file may be another name for a stored quiz."""
+        name = overlap.name
+        return (
+            name_words(label) == name_words(name)
+            or name == self.file
+            or overlap.is_unnamed
+            or name.endswith(f": {label}")
+            or label.endswith(f": {name}")
+        )
+
+    def _ask(self, label: str, overlaps: Sequence[_Overlap], is_dated: bool) -> None:
+        """Raise the question that the quizzes with other marks leave open, if any."""
+        doubtful = [o for o in overlaps if self._may_correct(label, o, is_dated)]
+        if doubtful:
+            raise Unanswered(self._correction_or_retake(label, doubtful, is_dated))
+        dated = [o for o in overlaps if o.is_dated and 2 * o.questions > o.size]
+        if dated and not is_dated:
+            raise Unanswered(self._which_is_newer(dated[0]))
+
+    def _may_correct(self, label: str, overlap: _Overlap, is_dated: bool) -> bool:
+        if not overlap.differing:
+            return False
+        if label and name_words(label) == name_words(overlap.name):
+            return True
+        same_day = is_dated and overlap.is_dated
+        if label == self.options.quiz and label:  # a new name is a retake
+            return same_day and overlap.is_unnamed
+        if label:
+            return self._could_name(label, overlap) and overlap.agreement >= _MOSTLY_THE_SAME
+        if is_dated:
+            return same_day or overlap.name == self.file or overlap.agreement >= _MOSTLY_THE_SAME
+        return not overlap.is_dated or 2 * overlap.questions > overlap.size
+
+    def _correction_or_retake(
+        self, label: str, overlaps: Sequence[_Overlap], is_dated: bool
+    ) -> OpenQuestion:
+        overlaps = sorted(overlaps, key=lambda o: -o.agreement)[:_MOST_CHOICES]
+        best = overlaps[0]
+        is_correction = best.agreement >= _MOSTLY_THE_SAME or (
+            name_words(label) == name_words(best.name)
+        )
+        option = "quiz" if label == self.options.quiz else "corrects"
+        choices = [
+            Choice(
+                Message(
+                    "It corrects {quiz!r}, where {changed:,} of {marks:,} marks would change",
+                    quiz=overlap.name,
+                    changed=overlap.differing,
+                    marks=len(overlap.pairs),
+                ),
+                option,
+                overlap.name,
+                recommended=is_correction and overlap is best,
+            )
+            for overlap in overlaps
+        ]
+        retake = Message("It is a later retake, and both count")
+        choices.append(Choice(retake, "retake", recommended=not is_correction))
+        text = Message(
+            "{file} has other marks than {quizzes} for the same students and questions. "
+            "Is it a retake or a correction?",
+            file=self.file,
+            quizzes=some([overlap.name for overlap in overlaps]),
+        )
+        typed = ("date",) if best.is_dated and not is_dated else ("quiz",)
+        return OpenQuestion(text, tuple(choices), typed)
+
+    def _which_is_newer(self, overlap: _Overlap) -> OpenQuestion:
+        text = Message(
+            "{file} has no dates, and its students answered the same questions in {quiz!r}. "
+            "When was it sat?",
+            file=self.file,
+            quiz=overlap.name,
+        )
+        later = Choice(Message("After {quiz!r}", quiz=overlap.name), "retake", recommended=True)
+        return OpenQuestion(text, (later,), ("date",))
+
+    def _name_new_rows(
+        self,
+        label: str,
+        places: Mapping[int, list[int]],
+        matched: Sequence[_Overlap],
+    ) -> None:
+        """New rows join the one quiz that the others belong to. Undated ones need a name."""
+        if len(matched) == 1 and not matched[0].is_unnamed:
+            name = matched[0].name
+        elif label and not self.options.retake and label not in self.stored:
+            name = next((n for n in self.stored if self._is_respelt(label, n, places)), label)
+        else:
+            name = label or self._unused_name()
+        for number, own in places.items():
+            student = self.students[number]
+            for place in own:
+                row = student.given[place]
+                needs_name = label or (row.time is None and not row.source_id)
+                if needs_name and row.quiz != name and place not in student.pairs:
+                    student.given[place] = Row._make((*row[:6], name, *row[7:]))
+
+    def _is_respelt(self, label: str, name: str, places: Mapping[int, list[int]]) -> bool:
+        """Whether `label` is `name` typed otherwise, for answers that the quiz lacks."""
+        if name_words(label) != name_words(name):
+            return False
+        return all(overlap.name != name for overlap in self._overlaps(places))
+
+    def _unused_name(self) -> str:
+        """The file's name, with a number if its students have sat a quiz of that name."""
+        names = (f"{self.file} ({n})" if n > 1 else self.file for n in count(1))
+        return next(name for name in names if name not in self.stored)
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """A name's words and numbers, so that "Week2" and "week 02" give the same."""
+    found = re.findall(r"\d+|[^\W\d_]+", name.casefold())
+    return tuple(word.lstrip("0") or "0" for word in found)
+
+
+def _could_be(row: Row, stored: Row) -> bool:
+    """Whether two rows may be one answer, of which one file says less than the other."""
+    if row.source_id and stored.source_id and row.source_id != stored.source_id:
+        return False
+    if row.time is None or stored.time is None:
+        return True
+    both_exact = has_clock(row.time) and has_clock(stored.time)
+    return not both_exact and row.time // DAY == stored.time // DAY
+
+
+def _is_large(overlap: _Overlap, questions: Collection[int], is_dated: bool) -> bool:
+    """Two quizzes may share a few questions, and a log may hold a few of a quiz's."""
+    smaller = (
+        overlap.size if is_dated and not overlap.is_dated else min(overlap.size, len(questions))
+    )
+    return 2 * overlap.questions > smaller
