@@ -337,3 +337,17 @@ def test_speaker_notes_are_never_shown_to_students(write):
     book = read_book(write("deck.odp", opendocument("presentation", slide)))
     assert [passage.text for passage in book.passages] == ["What crosses?"]
     assert [item.what for item in book.skipped] == ["the notes of slide 1"]
+
+
+def test_word_equations_name_their_functions_and_limits_as_tex_does(write):
+    def run(text):
+        return f'<m:r><m:rPr><m:sty m:val="p"/></m:rPr><m:t>{text}</m:t></m:r>'
+
+    limit = f"<m:limLow><m:e>{run('lim')}</m:e><m:lim>{run('x→0')}</m:lim></m:limLow>"
+    sine = f"<m:func><m:fName>{run('sin')}</m:fName><m:e>{run('x')}</m:e></m:func>"
+    body = p("Example 1. Find ", more=f"<m:oMath>{limit}{sine}</m:oMath>") + p("Solution: It is 0.")
+    found = read_book(write("book.docx", docx(body))).passages
+    assert [(passage.text, passage.role) for passage in found] == [
+        (r"Example 1. Find $\lim_{x→0}\sin x$", "problem"),
+        ("Solution: It is 0.", "solution"),
+    ]

@@ -525,3 +525,27 @@ def test_paragraphs_of_any_length_come_back_whole(path, lengths, columns):
     for text in written:
         pdf.text(text)
     assert texts(pdf.read()) == written
+
+
+def test_scripts_keep_their_place_in_a_formula(path):
+    pdf = Pdf(path)
+    pdf.text(prose(1))
+    inverse = [("α", "Symbol", 10, 0), ("−1", "Symbol", 7, 4)]
+    indexed = [("β", "Symbol", 10, 0), ("κ", "Symbol", 7, -2)]
+    pdf.line(
+        "The product of ", *inverse, " and ", *indexed, " is H", ("2", "Times-Roman", 7, -2), "O."
+    )
+    assert pdf.read().passages[-1].text == "The product of α^−1 and β_κ is H2O."
+
+
+def test_an_example_in_a_box_ends_with_the_box(path):
+    pdf = Pdf(path)
+    pdf.text(prose(1))
+    pdf.y -= 20
+    top = pdf.y + 15
+    pdf.text("Example 1. Find the pressure in the cell. " + prose(2, 30))
+    pdf.text(prose(3))
+    pdf.canvas.rect(50, pdf.y + 8, pdf.width + 20, top - pdf.y - 8)
+    pdf.y -= 20
+    pdf.text("So the pressure p = 1 stays the same in the cell.")
+    assert [passage.role for passage in pdf.read().passages] == ["", "problem", "solution", ""]

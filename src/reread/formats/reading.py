@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from reread.content import Bank, Book, Results, Skipped, Topic
 from reread.errors import InputError
-from reread.formats.books.outline import build_book
 from reread.formats.detect import detect
 from reread.formats.format import Format
 from reread.formats.io.memory import collection_paused
@@ -88,6 +87,8 @@ def counts_of(book: Book) -> dict[str, int]:
 
 
 def _book(source: Source, found: Format, level: int | None, book: str | None) -> Book:
+    from reread.formats.books.outline import build_book
+
     if found.holds != "book":
         raise InputError(
             Message(

@@ -12,16 +12,35 @@ _FALSE = {"false", "falskt", "falsch"}
 TASK = (
     r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
     r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
+    r"multiply|divide|factor|graph|express|verify|construct|translate|"
     r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|"
     r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere)n?)\b"
 )
 """The verbs with which a task starts."""
+ASKS = re.compile(rf"\?|(?:^|[.,:)] ){TASK}")
+"""Finds a question, or a clause that sets a task."""
+_FOR_EACH = re.compile(
+    r"(?i)\b(?:(?:each|all) of the following(?!.*\bexcept)|in each case|var och en av|jeweils"
+    rf"|which of the following (?:\S+ ){{1,3}}are)\b|^{TASK}[^.?]{{,30}}:$"
+)
+_THE_FOLLOWING = re.compile(r"(?i)\b(?:the following|följande|die folgenden)\b")
+_PICK_ONE = re.compile(
+    r"(?i)___|\b(?:which|what|choose|select|pick|best|except|vilke[nt]|välj|welche|wähle)"
+)
 
 
-def are_choices(options: list[str]) -> bool:
-    """Whether lettered lines are choices, rather than the parts of one problem."""
-    tasks = sum(option.endswith("?") or bool(re.match(TASK, option)) for option in options)
-    return len(options) > 1 and 2 * tasks < len(options)
+def are_choices(options: list[str], stem: str = "") -> bool:
+    """Whether lettered lines are choices, rather than the parts of one problem.
+
+    Parts are tasks of their own, or stand under a `stem` that sets a task for each of them.
+    """
+    tasks = sum(
+        option.endswith("?") or bool(re.search(rf"(?:^|[.,] ){TASK}", option)) for option in options
+    )
+    if len(options) < 2 or 2 * tasks >= len(options) or _FOR_EACH.search(stem):
+        return False
+    sets_task = _THE_FOLLOWING.search(stem) and not stem.endswith("?")
+    return not sets_task or bool(_PICK_ONE.search(stem))
 
 
 def without_labels(choices: Sequence[str]) -> list[str]:

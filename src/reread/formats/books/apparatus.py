@@ -14,6 +14,8 @@ from reread.formats.books.exercise_text import (
     ExerciseCollector,
     with_run_in_exercises,
 )
+from reread.formats.books.instructions import addresses_group
+from reread.formats.books.labels import EXAMPLE, PROBLEM
 from reread.formats.books.stream import (
     MINOR,
     NOT_TEXT,
@@ -31,6 +33,8 @@ _NO_DEFINITION = Message("it is no glossary entry")
 
 def _asks(line: str, longest: int = 300) -> bool:
     """Whether a line asks or sets a task. Long prose with a rhetorical question doesn't count."""
+    if len(line) < longest and addresses_group(line):
+        return True
     return (len(line) < longest or _numbered(line)) and bool(PROMPT.search(line))
 
 
@@ -113,7 +117,7 @@ def set_apart(root: Node) -> None:
     collector = ExerciseCollector()
 
     def visit(path: tuple[Node, ...]) -> None:
-        parent, kept = path[-1], []
+        parent, kept = path[-1], list[Node]()
         parent.content = with_run_in_exercises(parent.content)
         exercises = None  # those just before, which a "Solution" at their own level answers
         for node in parent.children:
@@ -121,6 +125,9 @@ def set_apart(root: Node) -> None:
             if exercises and singular and collector.add_answers(node, parent, exercises.content):
                 continue
             role, exercises = node.role or _role(node, after_exercises=collector.has_any), None
+            above = kept[-1] if kept and not kept[-1].content else parent
+            if EXAMPLE.match(above.title) and PROBLEM.fullmatch(node.title):
+                role = None  # the problem of a worked example
             if role is None:
                 kept.append(node)
                 visit((*path, node))

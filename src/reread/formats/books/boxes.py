@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reread.content import Passage, Skipped
+from reread.content import Passage, PassageRole, Skipped
+from reread.formats.books.examples import as_example, as_solution
 from reread.formats.books.exercise_text import NOT_SEARCHED, exercise_from, with_solution
+from reread.formats.books.labels import EXAMPLE
 from reread.formats.books.stream import Heading, Item
 from reread.messages import Message
 
 _EXERCISE = re.compile(r"\b(exercise|challenge|exr)\b")
 _SOLUTION = re.compile(r"\b(solution|answer|sol)\b")
+_EXAMPLE = re.compile(r"\b(examples?|exm)\b")
+_ROLES: dict[PassageRole, re.Pattern[str]] = {
+    "objectives": re.compile(r"\b(objectives?|outcomes)\b"),
+    "summary": re.compile(r"\b(summary|keypoints|takeaways)\b"),
+}
 _NOT_SEARCHED = {
     "answer-key": NOT_SEARCHED,
     "instructor": Message("it is a note for the instructor"),
@@ -18,27 +25,47 @@ _NOT_SEARCHED = {
 
 
 def close_box(kind: str, items: list[Item], outer: str) -> list[Item]:
-    """What a box inside the box `outer` becomes. A solution is marked, for its exercise to take."""
+    """Turn a box's items into an exercise, an example or titled passages.
+
+    `outer` names the boxes around it. An exercise's solution is marked, for the exercise to take.
+    """
     passages = [item for item in items if isinstance(item, Passage)]
     headings = [item for item in items if isinstance(item, Heading) and not item.role]
     others: list[Item] = [
         i for i in items if (i.role if isinstance(i, Heading) else not isinstance(i, Passage))
     ]
     title = headings[0].title if headings and headings[0] is items[0] else ""
+    if _EXAMPLE.search(outer) and _SOLUTION.search(kind):
+        return as_solution(_under_title(items, title))
     if kind in _NOT_SEARCHED and passages:
         return [Skipped(title or passages[0].text[:60], _NOT_SEARCHED[kind], passages[0].place)]
     if _SOLUTION.search(kind) and _EXERCISE.search(outer):
         return [*(replace(passage, id="solution") for passage in passages), *others]
     asked = [passage for passage in passages if not passage.id]
-    if _EXERCISE.search(kind) and asked and outer != "example":
+    if _EXERCISE.search(kind) and asked and not _EXAMPLE.search(outer):
         exercise = exercise_from(asked, title)
         solution = "\n".join(passage.text for passage in passages if passage.id)
         return [with_solution(exercise, solution) if solution else exercise, *others]
-    if not title:
+    items = _under_title(items, title)
+    is_listing = all(passage.kind == "code" for passage in passages)  # Texinfo's "example"
+    if (_EXAMPLE.search(kind) and not is_listing) or EXAMPLE.match(title):
+        return as_example(items)
+    for role, names in _ROLES.items():
+        if names.search(kind):
+            return [replace(p, role=role) if isinstance(p, Passage) else p for p in items]
+    return items
+
+
+def _under_title(items: list[Item], title: str) -> list[Item]:
+    """Make a box's title, which is its first item, the heading of that box's passages alone."""
+    if not title or not isinstance(items[0], Heading):
         return items
     if len(items) == 1:
-        return [Passage("", title, place=headings[0].place)]
-    return [replace(p, headings=(title,)) if isinstance(p, Passage) else p for p in items[1:]]
+        return [Passage("", title, place=items[0].place)]
+    return [
+        replace(p, headings=(title, *p.headings)) if isinstance(p, Passage) else p
+        for p in items[1:]
+    ]
 
 
 def key_terms(bold: Iterable[str]) -> tuple[str, ...]:

@@ -2,10 +2,17 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import NamedTuple
 
 from reread.content import Exercise, Passage, Place, Skipped
 from reread.formats.banks.choices import TASK, are_choices, by_label, by_text, kind_of
+from reread.formats.books.instructions import (
+    addresses_group,
+    is_subheading,
+    reads_as_instruction,
+    with_instructions,
+)
 from reread.formats.books.numbering import split_number
 from reread.formats.books.stream import (
     INTRODUCES_EXERCISES,
@@ -60,7 +67,9 @@ class _Item:
         options: list[re.Match[str]] = []
         while len(options) + 1 < len(lines) and (m := _OPTION.fullmatch(lines[-len(options) - 1])):
             options.insert(0, m)
-        if not are_choices([option[2] for option in options]):
+        stem = " ".join(lines[: len(lines) - len(options)])
+        is_keyed = len(solution) == 1 or any(option[1] for option in options)
+        if not are_choices([option[2] for option in options], "" if is_keyed else stem):
             options = []
         # Pictures are worth the passages' HTML, unless that would show choices or the answer.
         whole = sum(passage.text.count("\n") + 1 for passage in self.passages) == len(lines)
@@ -103,9 +112,8 @@ def with_run_in_exercises(content: list[Content]) -> list[Content]:
     return [exercise_from(group, "") if isinstance(group, list) else group for group in groups]
 
 
-def _items(node: Node) -> list[_Item]:
-    """Split the text under a heading at its numbers, else at its bullets or paragraphs."""
-    passages = [item for item in node.content if isinstance(item, Passage)]
+def _items(node: Node, passages: list[Passage]) -> list[_Item]:
+    """Split passages under a heading at their numbers, else at their bullets or paragraphs."""
     numbered = any(NUMBERED.match(passage.text) for passage in passages)
     own = NUMBERED.match(node.title)
     bare_number = node.number and not node.title and not numbered
@@ -137,6 +145,64 @@ def _items(node: Node) -> list[_Item]:
     return items
 
 
+def _in_groups(node: Node) -> list[Content | _Item]:
+    """Split the text under a heading into exercises, leaving the instructions as passages."""
+    found: list[Content | _Item] = []
+    above = _instruction_positions(node.content)
+    for is_exercise_text, run in groupby(
+        enumerate(node.content), lambda pair: isinstance(pair[1], Passage) and pair[0] not in above
+    ):
+        items = [item for _, item in run]
+        passages = [item for item in items if isinstance(item, Passage)]
+        found += _items(node, passages) if is_exercise_text else items
+    return (
+        found
+        if any(isinstance(item, Passage) for item in node.content)
+        else [*found, *_items(node, [])]
+    )
+
+
+def _as_exercises(
+    parts: list[Content | _Item], category: str, section: str
+) -> tuple[list[Content], list[str]]:
+    """Make an exercise of each item, and list the number that each exercise is printed with."""
+    items = [part for part in parts if isinstance(part, _Item)]
+    content: list[Content] = []
+    labels = []
+    for part in parts:
+        label = ""
+        if isinstance(part, _Item):
+            label, part = part.label, part.exercise(category, section)
+            if not part.text or (not label and items[-1].label):
+                part = Skipped(part.text[:60], INTRODUCES_EXERCISES, part.place)
+        content.append(part)
+        labels += [label] if isinstance(part, Exercise) else []
+    return content, labels
+
+
+def _instruction_positions(content: list[Content]) -> set[int]:
+    """Find the passages that introduce the exercises after them.
+
+    Between numbered exercises, a paragraph goes on with the exercise above unless it plainly
+    addresses those below, or is a subheading.
+    """
+    positions: set[int] = set()
+    waiting: list[tuple[int, Passage]] = []
+    follows_text = False
+    for position, item in enumerate(content):
+        if isinstance(item, Passage) and not NUMBERED.match(item.text):
+            waiting.append((position, item))
+        elif isinstance(item, Passage | Exercise):
+            starts = [at for at, p in waiting if addresses_group(p.text) or is_subheading(p)]
+            if not follows_text and reads_as_instruction([passage for _, passage in waiting]):
+                starts = [waiting[0][0]]
+            elif waiting and waiting[-1][1].kind == "text" and waiting[-1][1].text.endswith(":"):
+                starts.append(waiting[-1][0])
+            positions.update(at for at, _ in waiting if starts and at >= starts[0])
+            waiting, follows_text = [], isinstance(item, Passage)
+    return positions
+
+
 class _Slot(NamedTuple):
     """Where an exercise is kept, and the headings that it stands under."""
 
@@ -157,21 +223,20 @@ class ExerciseCollector:
         self.has_any = True
         holder = Node(MINOR, "", group.place)
         found = holder.content
-        found += [item for item in group.content if not isinstance(item, Passage)]
-        items = _items(group)
+        parts = _in_groups(group)
+        items = [part for part in parts if isinstance(part, _Item)]
         named = re.search(
             r"(?i)(?:^|exercises |section |avsnitt |abschnitt )(\d+\.\d+)", group.label
         )
         section = named[1] if named and [item.label for item in items] != [named[1]] else ""
-        for item in items:
-            exercise = item.exercise(group.title, section)
-            if not exercise.text or (not item.label and items[-1].label):
-                found.append(Skipped(exercise.text[:60], INTRODUCES_EXERCISES, item.place))
-                continue
-            if item.label and not exercise.solution:
-                slot = _Slot(found, len(found), (*path, group))
-                self._unanswered.setdefault(item.label, []).append(slot)
-            found.append(exercise)
+        content, labels = _as_exercises(parts, group.title, section)
+        found += with_instructions(content)
+        positions = [i for i, item in enumerate(found) if isinstance(item, Exercise)]
+        for label, position in zip(labels, positions, strict=True):
+            exercise = found[position]
+            if label and isinstance(exercise, Exercise) and not exercise.solution:
+                slot = _Slot(found, position, (*path, group))
+                self._unanswered.setdefault(label, []).append(slot)
         for child in group.children:
             last = holder.children[-1] if holder.children else holder
             if not self.add_answers(child, group, last.content):
@@ -192,7 +257,7 @@ class ExerciseCollector:
 
     def add_key(self, key: Node, parent: Node, hints: tuple[str, ...] = ()) -> None:
         """Give each answer to its exercise, but only where one exercise alone can be meant."""
-        for item in _items(key):
+        for item in _items(key, [item for item in key.content if isinstance(item, Passage)]):
             waiting = self._unanswered.get(item.label, [])
             slots = [slot for slot in waiting if all(_under(slot, hint) for hint in hints)]
             slots = [slot for slot in slots if parent in slot.path] or slots

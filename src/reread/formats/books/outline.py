@@ -10,7 +10,9 @@ from reread import limits
 from reread.content import Book, Chapter, Exercise, Passage, Section, Skipped, Term
 from reread.errors import InputError
 from reread.formats.books.apparatus import set_apart
+from reread.formats.books.examples import FIRST, mark_examples
 from reread.formats.books.numbering import PART, assign_ids, read_numbers
+from reread.formats.books.roles import mark_roles
 from reread.formats.books.stream import MINOR, Content, Document, Index, Node, build_tree
 from reread.formats.io.ids import Ids
 from reread.messages import Message
@@ -33,6 +35,9 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
     if level is None and all(node.level == MINOR for node in root.children):
         _cut_into_runs(root)
     top, depth = _levels(root, document.section_level, level, where)
+    mark_roles(root)
+    if document.section_level is None:
+        mark_examples(root, depth)
     builder = _Builder(assign_ids(root, depth, top), top, depth, where)
     builder.visit(root, None)
     if builder.exercises and not builder.sections:
@@ -201,7 +206,7 @@ class _Builder:
 
     def _sort(self, own: list[tuple[Content, tuple[str, ...]]], home: str) -> tuple[Passage, ...]:
         """File everything but the passages. `home` is "" for what belongs to a whole chapter."""
-        passages = []
+        passages, example = [], ""
         for item, headings in own:
             if isinstance(item, Passage):
                 text, place = item.text, item.place
@@ -212,13 +217,29 @@ class _Builder:
                     )
                     limits.PASSAGE_LENGTH.check(len(text), where)
                 name = self._ids.for_content("p", text)
+                example = (
+                    (name if item.example == FIRST else example or name) if item.example else ""
+                )
                 under = headings + item.headings
-                passages.append(Passage(name, text, item.kind, under, item.terms, item.html, place))
+                passages.append(
+                    Passage(
+                        name,
+                        text,
+                        item.kind,
+                        under,
+                        item.terms,
+                        item.html,
+                        place,
+                        item.role,
+                        example,
+                    )
+                )
             elif isinstance(item, Exercise):
+                own_text = item.text.removeprefix(item.instruction).lstrip("\n")
                 name = (
                     self._ids.claim(item.id)
                     if item.id
-                    else self._ids.for_content("q", item.text, *item.choices)
+                    else self._ids.for_content("q", own_text, *item.choices)
                 )
                 named = item.section if item.section in self._section_ids else ""
                 self.exercises.append(replace(item, id=name, section=named or home))

@@ -84,7 +84,7 @@ class Walker:
             self._boxes.append(kind)
             items = list(self._content(element))
             self._boxes.pop()
-            yield from close_box(kind, items, self._boxes[-1])
+            yield from close_box(kind, items, " ".join(self._boxes))
 
     def _marks_in(self, element: Element) -> Iterator[Heading]:
         for inner in element.iter() if self._marks else ():
@@ -122,7 +122,7 @@ class Walker:
                 html = f"<{tag}{start}><li>{html}</li></{tag}>" if start or label == "-" else ""
                 yield from self._passage((text, html), "list", [item], item)
         else:
-            yield from self._passage(rendered, _KINDS[str(tag)], [element], element)
+            yield from self._passage(rendered, _kind_of(element), [element], element)
 
     def _flow(self, parent: Element) -> Iterator[Item]:
         """An element's blocks, and the runs of text between them."""
@@ -166,6 +166,13 @@ class Walker:
             )
         elif "<img" in html:
             yield uncaptioned_picture(place)
+
+
+def _kind_of(element: Element) -> PassageKind:
+    """Tell a block's kind from its tag. A `figure` may only frame a listing or a table."""
+    if element.tag == "figure" and element.find(".//img") is None:
+        element = next(element.iter("pre", "table"), element)
+    return _KINDS[str(element.tag)]
 
 
 def _bring_notes_up(root: Element) -> None:

@@ -78,6 +78,15 @@ _BOXES = frozenset(
         "note",
         "textbox",
         "sidebar",
+        "worked-example",
+        "textbox--examples",
+        "objectives",
+        "learning-objective",
+        "learning-objectives",
+        "learning-outcomes",
+        "textbox--learning-objectives",
+        "textbox--key-takeaways",
+        "keypoints",
     ]
 )
 
@@ -115,9 +124,8 @@ def box_kind(element: Element) -> str:
     """The names of a box such as an exercise or a note, or "" if the element is none."""
     if element.tag not in ("div", "aside", "article", "section", "details", "blockquote"):
         return ""
-    names = _BOXES.intersection(
-        f"{element.get('class', '')} {element.get('data-type', '')}".split()
-    )
+    marks = (element.get(name, "") for name in ("class", "data-type", "epub:type", "role"))
+    names = _BOXES.intersection(name.removeprefix("doc-") for name in " ".join(marks).split())
     return " ".join(sorted(names)) or ("aside" if element.tag == "aside" else "")
 
 

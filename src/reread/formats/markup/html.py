@@ -266,7 +266,10 @@ class Renderer:
         if formula := html_maths.in_image(element):
             return formula
         name = self._picture(source) if source else ""
-        return "", "<img" + (f' src="{escape(name)}"' if name else "") + f' alt="{escape(alt)}">'
+        address = f' src="{escape(name)}"' if name else ""
+        in_figure = next(element.iterancestors("figure"), None) is not None
+        text = "" if in_figure else html_maths.alt_as_text(element)
+        return text, f'<img{address} alt="{escape(alt)}">'
 
 
 def labelled(listing: Element) -> list[tuple[Element, str]]:

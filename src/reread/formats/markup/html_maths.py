@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from typing import cast
 from urllib.parse import unquote
 
 from reread.formats.io.xml import Element
@@ -16,6 +17,8 @@ _DELIMITED = re.compile(
     r"|(?:\\\[|\$\$)(?P<display>(?:(?!(?<!\\)\\\[).){1,2999}?)(?:\\\]|\$\$)",
     re.DOTALL,
 )
+_FORMULA_NAME = re.compile(r"(?i)(?<![a-z])(?:math|eqn?|equation|formula)(?![a-z])")
+_OPERATORS = re.compile(r"[=≈≤≥√∫∑^]|\\[a-zA-Z]{2}|\w ?[+×÷·] ?\w")
 _FORMULA = re.compile("<tex( block)?>([^<]*)</tex>")
 
 
@@ -67,3 +70,18 @@ def in_image(element: Element) -> Rendered | None:
     if tex := re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", tex.strip()):
         return formula(tex, "display" in element.get("class", ""))
     return None
+
+
+def alt_as_text(image: Element) -> str:
+    """Return a picture's alt text if the picture is a formula, so that the sentence stays whole.
+
+    A formula is known by its alt text, its name or its class, or by standing inside a sentence.
+    """
+    alt = " ".join(image.get("alt", "").split())
+    before = "".join(cast(list[str], image.xpath("preceding-sibling::node()[1][self::text()]")))
+    in_sentence = bool(before.strip()) and not before.rstrip().endswith((".", "!", "?"))
+    is_named = _FORMULA_NAME.search(f"{image.get('class', '')} {image.get('src', '')[:200]}")
+    if not (in_sentence or is_named or (len(alt) < 200 and _OPERATORS.search(alt))):
+        return ""
+    is_tex = re.search(r"\\[a-zA-Z]{2}|[_^]\{", alt) and "$" not in alt and ":\\" not in alt
+    return f"${alt}$" if is_tex else alt

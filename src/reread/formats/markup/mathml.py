@@ -6,7 +6,8 @@ from reread.formats.io.xml import Element, name_of
 from reread.formats.markup.tex import escape
 
 _TOKENS = {"mi", "mn", "mo", "mtext", "ms"}
-_FUNCTION = re.compile(r"(arc)?(sin|cos|tan|cot|csc)h?|log|ln|exp|lim|det")
+FUNCTION = re.compile(r"(arc)?(sin|cos|tan|cot|csc)h?|log|ln|exp|lim|det")
+_TAKES_LIMITS = (r"\lim", "∑", "∏")
 ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}
     | {"\\": r"\backslash ", "−": "-", "~": r"\sim ", "^": r"\hat{}"}
@@ -73,7 +74,7 @@ def _tag(name: str, element: Element, inner: str) -> str:
 
 def _token(name: str, text: str) -> str:
     word = text.strip()
-    if _FUNCTION.fullmatch(word):
+    if FUNCTION.fullmatch(word) or (word == "sec" and name != "mtext"):  # else it is seconds
         return f"\\{word} "
     if any(map(str.isalpha, word)) and (name in ("mtext", "ms") or len(word) > 1):
         return f"\\text{{{text.translate(ESCAPES)}}}"
@@ -91,6 +92,8 @@ def _layout(name: str, element: Element, texs: list[str]) -> str:
         base, *scripts = (tex.strip() for tex in [*texs, "", "", ""])
         if _TEMPLATES[name].startswith("{0}") and not _ATOM.fullmatch(base):
             base = f"{{{base}}}"
+        if name == "munder" and base in _TAKES_LIMITS:
+            name = "msub"
         return _TEMPLATES[name].format(base, *scripts)
     match name:
         case "msqrt":

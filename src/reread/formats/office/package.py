@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reread.formats.io.files import Files
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, name_of, parse_xml, text_of
-from reread.formats.markup.mathml import ACCENTS, ESCAPES
+from reread.formats.markup.mathml import ACCENTS, ESCAPES, FUNCTION
 from reread.formats.markup.tex import escape
 
 
@@ -75,17 +75,15 @@ def _tex(element: Element) -> str:
     if name.endswith("Pr") or name == "del":
         return ""
     if name == "r":
-        text = "".join(t.text or "" for t in element.iterfind("{*}t")).translate(ESCAPES)
-        upright = element.find("{*}rPr/{*}nor") is not None or (
-            attribute(element.find("{*}rPr/{*}sty")) == "p" and len(text) > 1 and text.isalpha()
-        )
-        return f"\\text{{{text}}}" if upright else text
+        return _run(element)
     children = [(name_of(child), _tex(child)) for child in element]
     parts, cells = _PARTS | dict(children), [tex for part, tex in children if part in ("e", "mr")]
     if name in _TEMPLATES:
         template = _TEMPLATES[name]
         if name.startswith("sS") and parts["e"].isalnum():
             template = template.replace("{{{e}}}", "{e}")
+        elif name == "limLow" and parts["e"].strip() == r"\lim":
+            template = r"\lim_{{{lim}}}"
         return template.format_map(parts)
 
     def sign(setting: str, default: str) -> str:
@@ -106,6 +104,19 @@ def _tex(element: Element) -> str:
             return ACCENTS.get(sign("chr", "^"), r"\hat") + f"{{{parts['e']}}}"
         case "m" | "eqArr":
             return r"\begin{matrix}" + r" \\ ".join(cells) + r"\end{matrix}"
+        case "oMathPara":
+            return r" \\ ".join(tex for part, tex in children if part == "oMath")
         case "mr":
             return " & ".join(cells)
     return "".join(tex for _, tex in children)
+
+
+def _run(element: Element) -> str:
+    """Write a run of an equation as TeX: a function's name, upright text, or symbols."""
+    text = "".join(t.text or "" for t in element.iterfind("{*}t")).translate(ESCAPES)
+    if FUNCTION.fullmatch(text.strip()):
+        return f"\\{text.strip()} "
+    upright = element.find("{*}rPr/{*}nor") is not None or (
+        attribute(element.find("{*}rPr/{*}sty")) == "p" and len(text) > 1 and text.isalpha()
+    )
+    return f"\\text{{{text}}}" if upright else text

@@ -1,13 +1,15 @@
 """Sort the content of one CNXML module into passages, exercises, terms and what is skipped."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from reread.content import Exercise, Passage, PassageKind, Place, Skipped, Term
+from reread.content import Exercise, Passage, PassageKind, PassageRole, Place, Skipped, Term
 from reread.formats.banks.choices import are_choices
 from reread.formats.books.cnxml.render import Renderer, classes, is_lettered
+from reread.formats.books.examples import as_example, as_solution
 from reread.formats.books.exercise_text import with_solution
+from reread.formats.books.instructions import with_html, with_instructions
 from reread.formats.books.stream import (
-    INTRODUCES_EXERCISES,
     MINOR,
     NOT_TEXT,
     Heading,
@@ -24,10 +26,11 @@ _KINDS: dict[str, PassageKind] = {
     "figure": "figure",
     "media": "figure",
     "preformat": "code",
+    "code": "code",
 }
 _CONTAINERS = {"para", "quote", "div", "problem", "solution", "commentary", "statement", "proof"}
 _BOXES = {"note", "example", "rule"}
-_BLOCKS = {*_KINDS, *_CONTAINERS, *_BOXES, "section", "exercise", "definition", "title"}
+_BLOCKS = {*_KINDS, *_CONTAINERS, *_BOXES, "section", "exercise", "definition", "title"} - {"code"}
 _OUTSIDE_READING = Message("it points to reading outside the book")
 _AUTHORS = Message("it lists the authors")
 _NOT_TEXT = {
@@ -37,15 +40,24 @@ _NOT_TEXT = {
     "contrib-auth": _AUTHORS,
     "sr-contrib-auth": _AUTHORS,
 }
+_ROLES: dict[str, PassageRole] = {
+    "learning-objectives": "objectives",
+    **dict.fromkeys(("summary", "section-summary", "key-concepts", "key-equations"), "summary"),
+}
 _AN_EXERCISE = Message("an exercise")
 
 
 class ModuleReader:
     def __init__(self, renderer: Renderer, module: str, file: str) -> None:
         self._renderer, self._module, self._file = renderer, module, file
+        self._exhibits: dict[str, Element] = {}
+        self._in_exercises = False
 
     def read(self, document: Element, level: int) -> Iterator[Item]:
         """Yield the module's items. `level` is that of its outermost headings."""
+        self._exhibits = {
+            e.get("id", ""): e for e in document.iter("{*}figure", "{*}table") if e.get("id")
+        }
         for content in document.iterfind("{*}content"):
             yield from self._flow(content, level, ())
         for definition in document.iterfind("{*}glossary/{*}definition"):
@@ -67,7 +79,8 @@ class ModuleReader:
             name = name_of(child)
             if name == "title" and in_paragraph and not (child.tail or "").strip():
                 continue
-            if name not in _BLOCKS or (name == "equation" and in_paragraph):
+            is_listing = name == "code" and child.get("display") == "block"
+            if not (name in _BLOCKS or is_listing) or (name == "equation" and in_paragraph):
                 run.append(child)
                 continue
             if run or (lead and not lead.isspace()):
@@ -82,12 +95,17 @@ class ModuleReader:
         if name in _KINDS:
             yield from self._passage(self._renderer.render(element), [element], element, boxes)
         elif name == "section":
-            yield from self._section(element, level, boxes)
+            role = next((_ROLES[mark] for mark in sorted(classes(element)) if mark in _ROLES), None)
+            for item in self._section(element, level, boxes):
+                yield replace(item, role=role) if role and isinstance(item, Passage) else item
         elif name == "exercise" and next(element.iterancestors("{*}example"), None) is None:
             yield self._exercise(element)
         elif name in _BOXES:
             title = self._renderer.text(element.find("{*}title"))
-            yield from self._flow(element, MINOR, (*boxes, title) if title else boxes)
+            items = self._flow(element, MINOR, (*boxes, title) if title else boxes)
+            yield from as_example(items) if name == "example" else items
+        elif name == "solution":
+            yield from as_solution(self._flow(element, level, boxes))
         elif name == "definition":
             yield self._term(element)
         elif name != "title":
@@ -98,17 +116,46 @@ class ModuleReader:
         if marks := sorted(classes(section) & _NOT_TEXT.keys()):
             yield Skipped(title or marks[0], _NOT_TEXT[marks[0]], place)
             yield from map(self._exercise, section.iter("{*}exercise"))
+        elif self._in_exercises:
+            boundary = Heading(MINOR, title, place)  # no instruction holds across it
+            yield from (boundary, *self._flow(section, MINOR, boxes), boundary)
         elif _holds_only_exercises(section):
-            for item in self._flow(section, MINOR, boxes):
-                if isinstance(item, Passage):
-                    yield Skipped(item.text[:60], INTRODUCES_EXERCISES, item.place)
-                else:
-                    yield item
+            yield from self._exercise_set(section)
         elif level == MINOR or not title or "learning-objectives" in classes(section):
             yield from self._flow(section, level, (*boxes, title) if title else boxes)
         else:
             yield Heading(level, title, place)
             yield from self._flow(section, level + 1, boxes)
+
+    def _exercise_set(self, section: Element) -> Iterator[Item]:
+        """Read a section of exercises, giving each its instruction and its figures.
+
+        A figure goes to the exercises that cite it, or else to the one right above it.
+        """
+        self._in_exercises = True
+        flow = list(self._flow(section, MINOR, ()))
+        self._in_exercises = False
+        cited = {name for problem in section.iter("{*}problem") for name in self._cited(problem)}
+        items: list[Item] = []
+        for item in flow:
+            if not isinstance(item, Passage) or item.kind not in ("figure", "table"):
+                items.append(item)
+            elif item.place.anchor in cited:
+                continue
+            elif item.kind == "figure" and items and isinstance(items[-1], Exercise):
+                items[-1] = with_html(items[-1], after=item.html)
+            else:
+                items.append(item)
+        return (item for item in with_instructions(items) if not isinstance(item, Heading))
+
+    def _cited(self, problem: Element) -> list[str]:
+        """List the ids of the module's figures and tables that a problem cites but lacks."""
+        links = (
+            link for link in problem.iter("{*}link") if link.get("document") in (None, self._module)
+        )
+        names = dict.fromkeys(link.get("target-id", "") for link in links)
+        own = {element.get("id") for element in problem.iter("{*}figure", "{*}table")}
+        return [name for name in names if name in self._exhibits and name not in own]
 
     def _passage(
         self, rendered: Rendered, parts: list[Element], owner: Element, boxes: tuple[str, ...]
@@ -116,7 +163,7 @@ class ModuleReader:
         kind = _KINDS.get(name_of(owner), "text")
         text, html = finish(rendered[0]), rendered[1]
         if not text and kind == "figure" and owner.find(".//{*}image") is not None:
-            text = finish(" ".join(media.get("alt", "") for media in owner.iter("{*}media")))
+            text = _alt_text(owner)
         if text:
             terms = (t for part in parts for t in part.iter("{*}term") if _is_key_term(t))
             names = tuple(dict.fromkeys(filter(None, map(self._renderer.text, terms))))
@@ -142,7 +189,10 @@ class ModuleReader:
                 choices = options
                 lists[0].tag = "label"  # rendered as nothing, while the text after it stays
         text, html = self._renderer.inner(problem)
-        text = finish(text)
+        text = finish(text) or _alt_text(problem)
+        html += "".join(
+            self._renderer.render(self._exhibits[name])[1] for name in self._cited(problem)
+        )
         if not text:
             return Skipped(_AN_EXERCISE, Message("it has no text"), place)
         group = next(element.iterancestors("{*}section"), None)
@@ -158,8 +208,12 @@ class ModuleReader:
         return with_solution(exercise, "\n".join(solutions))
 
 
+def _alt_text(element: Element) -> str:
+    return finish(" ".join(media.get("alt", "") for media in element.iter("{*}media")))
+
+
 def _holds_only_exercises(section: Element) -> bool:
-    """An end-of-section set has a class; a teaching section with a check in it has none."""
+    """Whether a section is a set of exercises, which unlike teaching has a class."""
     kinds = " ".join(classes(section))
     teaches = any(word in kinds for word in ("summary", "objectives", "key-"))
     in_examples = len(section.findall(".//{*}example//{*}exercise"))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from reread.formats.io.images import Images
 from reread.formats.io.xml import Element, name_of
 from reread.formats.markup import mathml
-from reread.formats.markup.tex import BREAK, Rendered, escape, finish, script
+from reread.formats.markup.tex import BREAK, SPACE, Rendered, escape, finish, script
 
 _INLINE = {"term": "dfn", "sub": "sub", "sup": "sup", "foreign": "i", "code": "code"}
 _EFFECTS = {"italics": "em", "underline": "u", "smallcaps": "span", "normal": "span"}
@@ -15,7 +15,6 @@ _BLOCKS = {
     **{name: name for name in ("table", "thead", "tbody", "tfoot", "figure")},
     "caption": "figcaption",
     "quote": "blockquote",
-    "preformat": "pre",
 }
 _SILENT = {"label", "colspec", "metadata", "iframe"}
 _TARGETS = {
@@ -74,6 +73,9 @@ class Renderer:
         if special := _SPECIAL.get(name):
             return special(self, element)
         text, html = self.inner(element)
+        if name == "preformat" or (name == "code" and element.get("display") == "block"):
+            lines = text.strip("\n").rstrip().expandtabs(4).replace(" ", SPACE).split("\n")
+            return BREAK.join(["", *lines, ""]), f"<pre>{html}</pre>"
         if name in _BLOCKS:
             tag = _BLOCKS[name]
             if name in ("title", "caption") and _parent(element) == "table":
@@ -121,12 +123,15 @@ class Renderer:
         return BREAK + " | ".join(texts) + BREAK, f"<tr>{''.join(htmls)}</tr>"
 
     def _media(self, element: Element) -> Rendered:
-        """A picture. Its alt text is shown in its place if the file is not there."""
+        """Render a picture. Outside a figure it is a formula or a step, read as its alt text."""
         if (image := element.find("{*}image")) is None:
             return "", ""
         name = self._images.add(self._file, image.get("src", ""))
         source = f' src="{escape(name)}"' if name else ""
-        return "", f'<img{source} alt="{escape(element.get("alt", ""))}">'
+        alt = element.get("alt", "")
+        is_inline = next(element.iterancestors("{*}figure"), None) is None
+        text = f" {alt} " if is_inline and any(map(str.isalnum, alt)) else ""
+        return text, f'<img{source} alt="{escape(alt)}">'
 
     def _link(self, element: Element) -> Rendered:
         text, html = self.inner(element)

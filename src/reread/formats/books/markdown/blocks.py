@@ -51,7 +51,7 @@ def parse(
             limits.NESTING.check(len(divs), path)
         elif len(divs) > 1:
             kind, items = divs.pop()
-            divs[-1][1].extend(close_box(kind, items, divs[-1][0]))
+            divs[-1][1].extend(close_box(kind, items, " ".join(outer for outer, _ in divs)))
     return [item for _, items in divs for item in items] + reader.skipped
 
 
@@ -122,6 +122,10 @@ class _Reader:
         kind = _KINDS.get(block[0].type, "text")
         if kind == "text" and inlines and inlines[0].type == "image":
             kind = "figure"
+        elif block[0].type == "html_block" and (
+            tag := re.match(r"\s*<(table|pre)\b", block[0].content)
+        ):
+            kind = "table" if tag[1] == "table" else "code"
         elif block[0].type == "fence" and block[0].info.strip(" {}") == "math":
             kind, block[0].type, block[0].markup = "math", "maths_block", "$$"
         text, html = tidy(_block_text(block)), ""

@@ -42,6 +42,8 @@ _CLASSES = np.ones(0x10000, np.uint8)
 _CLASSES[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]] = 0
 _CLASSES[ord("0") : ord("9") + 1] = _DIGIT
 _CLASSES[[ord(sign) for sign in "([“‘„«"]] = 3
+_CLASSES[ord("−")] = 4
+_LONGEST_TERM = 8
 
 
 def read_page(document: pdfium.PdfDocument, index: int) -> PageLayout:
@@ -95,15 +97,30 @@ def _in_order(
     )
 
 
-def _runs(text: Any, page: PageLayout, bounds: tuple[float, ...]) -> list[Run]:
-    """Group a page's characters into runs of one style, and note which way its text is turned."""
-    codes, positions = _in_order(text, _characters(text), bounds)
-    classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])
+def _word_spans(
+    text: Any, codes: NDArray[np.uint32], classes: NDArray[Any], positions: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Find where words start and end. In a maths font each symbol is one, as it may be a script."""
     edges = classes[1:] != classes[:-1]
     edges[1:] |= codes == ord(BREAK)  # PDFium puts no line break after a hyphen
     edges |= classes[1:] == _DIGIT  # or 10³ would pass for 103
     starts = np.flatnonzero(edges & (classes[1:] > 0))
     ends = np.flatnonzero(edges & (classes[:-1] > 0))
+    short = np.flatnonzero((ends - starts > 1) & (ends - starts <= _LONGEST_TERM))
+    if len(short):
+        fonts, font = _fonts(text, positions[starts[short]].tolist())
+        is_maths = np.array([each.maths for each in fonts])[font]
+        for word in short[is_maths].tolist():
+            edges[starts[word] : ends[word]] = True
+        edges[:-1] &= (codes & 0xFC00) != 0xDC00  # but not inside a surrogate pair
+    return np.flatnonzero(edges & (classes[1:] > 0)), np.flatnonzero(edges & (classes[:-1] > 0))
+
+
+def _runs(text: Any, page: PageLayout, bounds: tuple[float, ...]) -> list[Run]:
+    """Group a page's characters into runs of one style, and note which way its text is turned."""
+    codes, positions = _in_order(text, _characters(text), bounds)
+    classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])
+    starts, ends = _word_spans(text, codes, classes, positions)
     if not len(starts):
         return []
     firsts, pages = positions[starts].tolist(), [text] * len(starts)

@@ -85,6 +85,7 @@ def _joined(runs: list[Run], y: float, size: float) -> tuple[str, list[str], int
     text, symbols, shifted = "", 0, 0
     bold: list[str] = []
     right, was_bold, was_raised = runs[0][2], False, False
+    symbol_base: float | None = None  # of the last run, if it may take a subscript
     for part, spaced, x0, x1, _, _, base, em, font in runs:
         prime = part[0] == "′"
         raised = y - base > 0.2 * size and em < 0.9 * size and not prime
@@ -96,8 +97,8 @@ def _joined(runs: list[Run], y: float, size: float) -> tuple[str, list[str], int
             space = "^"
         elif was_raised and len(text) < 4 and text.isdigit():  # a footnote's own number
             space = " "
-        elif not raised and base - y > 0.1 * size:
-            space = space if em >= 0.9 * size else ""
+        elif base - y > 0.1 * size and em < 0.9 * size:
+            space = "_" if symbol_base is not None and base > symbol_base else ""
         elif raised and not was_raised and text and font.maths:
             space = "^"
         text += space + part
@@ -108,6 +109,7 @@ def _joined(runs: list[Run], y: float, size: float) -> tuple[str, list[str], int
         symbols += len(part) * font.maths
         shifted += abs(base - y) > 0.1 * size and not prime
         was_bold, was_raised = font.bold, raised
+        symbol_base = base if font.maths and em >= 0.9 * size and part[-1].isalpha() else None
     return (
         text.replace("∈/", "∉").replace("/∈", "∉"),
         bold,

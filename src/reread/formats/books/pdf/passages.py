@@ -3,6 +3,8 @@
 import re
 
 from reread.content import Passage, Place
+from reread.formats.books.examples import as_example
+from reread.formats.books.labels import EXAMPLE
 from reread.formats.books.pdf.crops import Crops
 from reread.formats.books.pdf.headings import LABELLED, run_in
 from reread.formats.books.pdf.hyphens import Hyphens
@@ -21,8 +23,14 @@ def items_of(blocks: list[Block], body: Body, crops: Crops, file: str) -> list[I
     items: list[Item] = []
     waiting: list[Region] = []  # pictures with no words, which go with the next passage
     in_box = False
+    example: int | None = None  # where the items of a boxed example start
     for block in blocks:
         text, place = tidy(hyphens.mend(block.text)), place_of(block.page, file)
+        opens_example = block.lines[0].boxed and not block.level and EXAMPLE.match(text)
+        is_outside = not (block.lines[0].boxed or block.lines[0].figure) or 0 < block.level < MINOR
+        if example is not None and (opens_example or is_outside):
+            items[example:], example = as_example(items[example:]), None
+        example = len(items) if opens_example else example
         if in_box and not (block.level or block.lines[0].boxed or block.lines[0].figure):
             items.append(Heading(MINOR, "", place))  # ends what the box's title heads
             in_box = False
@@ -40,6 +48,8 @@ def items_of(blocks: list[Block], body: Body, crops: Crops, file: str) -> list[I
             html = _html(block, text, waiting, crops)
             items.append(Passage("", text, block.kind, headings, terms, html, place))
             waiting = []
+    if example is not None:
+        items[example:] = as_example(items[example:])
     return items
 
 

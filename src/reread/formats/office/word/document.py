@@ -218,8 +218,8 @@ class _Reader:
             inner = {box for outer in boxes for box in outer.iterfind(".//{*}txbxContent")}
             paragraph.after += [box for box in boxes if box not in inner]
             return ""
-        about = element.find(".//{*}docPr")
-        alt = escape("" if about is None else about.get("descr", ""))
+        described = element.iter("{*}docPr", "{*}shape")
+        alt = escape(next((e.get("descr") or e.get("alt", "") for e in described), ""))
         pictures = element.iter("{*}blip", "{*}imagedata")
         links = (self._links.get(attribute(p, "embed") or attribute(p, "id")) for p in pictures)
         names = (self.images.add("", link.target) for link in links if link)
