@@ -17,6 +17,7 @@ from reread.content.classroom import (
     Role,
     Student,
     Topic,
+    Total,
 )
 from reread.content.places import Place, Skipped
 from reread.content.questions import Bank, Exercise, ExerciseKind, Key
@@ -49,4 +50,5 @@ __all__ = [
     "Student",
     "Term",
     "Topic",
+    "Total",
 ]

@@ -1,6 +1,6 @@
 """Students, what they did, and a teacher's topics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -23,6 +23,7 @@ Role = Literal[
     "time",
     "quiz",
     "attempt",
+    "version",
     "status",
     "question",
     "question-text",
@@ -91,6 +92,22 @@ class Missing(NamedTuple):
     reason: MissingReason
 
 
+class Total(NamedTuple):
+    """A file's own total for a sitting whose responses are yet to be marked.
+
+    The student gave `responses` to the quiz's `questions`. `line` is the row's in the file.
+    """
+
+    student: str
+    time: datetime | None
+    quiz: str
+    line: int
+    points: float
+    most: float | None
+    questions: int
+    responses: int
+
+
 @dataclass(frozen=True, slots=True)
 class Column:
     """A column's header and role. `name` stands for it in `ResultOptions.roles`."""
@@ -119,7 +136,8 @@ class Results:
     `unmarked` are responses for which the file has neither a mark nor a key. Their score is NaN.
     `doubted` are the questions and typed responses that were only compared with one right answer.
     `missing` are the places that hold no answer. `warnings` name rows that were read but look
-    wrong, such as those whose marks don't add up to their total.
+    wrong, such as those whose marks don't add up to their total. `true_or_false` has the column
+    of each question whose TRUE and FALSE were read as marks, though they could be responses.
     """
 
     name: str
@@ -133,6 +151,8 @@ class Results:
     missing: Sequence[Missing] = field(default=(), repr=False)
     previews: tuple[Preview, ...] = field(default=(), repr=False)
     warnings: tuple[str, ...] = ()
+    totals: Sequence[Total] = field(default=(), repr=False)
+    true_or_false: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from reread.formats.detect import detect
 from reread.formats.format import Holds
 from reread.formats.io.source import Source
 from reread.formats.lists.topics import TOPIC_COLUMNS
-from reread.formats.tables.columns import QUESTION_COLUMNS, Columns
-from reread.formats.tables.people import PERSON_COLUMNS, names_someone
+from reread.formats.tables.columns import PERSON_COLUMNS, QUESTION_COLUMNS, Columns
+from reread.formats.tables.people import gradebook_places, names_someone
 from reread.formats.tables.sheets import Sheet, has_header, read_sheets
 
 
@@ -24,7 +24,7 @@ def purpose_of(source: Source) -> Holds | Literal["students", "topics"]:
         return found.holds
     if found.holds == "questions" and any(has_header(s, QUESTION_COLUMNS) for s in sheets):
         return "questions"
-    if _is_all(sheets, PERSON_COLUMNS):
+    if _is_all(sheets, PERSON_COLUMNS) or gradebook_places(sheets[0].top[0]):
         return "students"
     if _is_all(sheets, TOPIC_COLUMNS):
         return "topics"

@@ -49,7 +49,10 @@ def test_ticks_and_words(scores, right, wrong):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("Name,Q1,Q2\nAl,1,3\nBo,0,2\n", "line 2, column 'Q2'.* outside 0 to 1.*--max-points"),
+        (
+            "Name,Q1,Q2\nAl,1,3\nBo,0,2\n",
+            "line 2, column 'Q2'.* could be points or a student's response",
+        ),
         ("Name,Q1,Q2\nMax,1,2\nAl Ek,1,3\n", "line 3, column 'Q2'.* outside 0 to 2"),
         ("Name,Q1,Q2\nAl,x,\nBo,,x\n", "could mean right, wrong or absent"),
         ("Name,Q1,Q2\nAl,1,1\nBo,l,0\nCy,0,1\n", "line 3, column 'Q1': 'l' is no mark"),

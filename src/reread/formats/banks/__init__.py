@@ -4,8 +4,8 @@ from reread.formats.banks import sniffing
 from reread.formats.format import Format
 from reread.formats.io.source import Source
 from reread.formats.tables.columns import QUESTION_COLUMNS
+from reread.formats.tables.delimited import is_table
 from reread.formats.tables.sheets import is_workbook
-from reread.formats.tables.table import is_table
 
 
 def _is_csv(source: Source) -> bool:

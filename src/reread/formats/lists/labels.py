@@ -7,6 +7,7 @@ from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.tables.columns import Columns
 from reread.formats.tables.sheets import read_tables
+from reread.messages import Message
 
 _COLUMNS = Columns(
     {
@@ -29,16 +30,19 @@ class Label:
 
 
 def read_labels(path: Path) -> dict[str, Label]:
-    """Labels by question id."""
-    table = next(table for _, table in read_tables(Source(path), _COLUMNS) if table)
+    """Read the labels, by their questions' ids."""
+    sheet, table = next(
+        (sheet, table) for sheet, table in read_tables(Source(path), _COLUMNS) if table
+    )
     if "id" not in table.columns:
-        raise InputError(f"{path} has no column named 'id'. Add one with the questions' ids.")
+        raise InputError(
+            Message("{file} has no column named 'id'. Add one with the questions' ids.", file=path)
+        )
     labels: dict[str, Label] = {}
     for cells in table.rows:
         row = {name: cells.at(i) for name, (i, *_) in table.columns.items()}
         name = row.pop("id")
         if row["section"] and labels.setdefault(name, Label(**row)) != Label(**row):
-            raise InputError(
-                f"{path}, line {cells.line}: {name!r} has a second label. Keep only one."
-            )
+            problem = Message("{name!r} has a second label. Keep only one.", name=name)
+            raise sheet.error(cells.line, problem)
     return labels

@@ -8,10 +8,11 @@ from reread.content import Skipped, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.lists.students import Listed, listed
-from reread.formats.tables.columns import Columns
+from reread.formats.tables.columns import PERSON_COLUMNS, Columns
 from reread.formats.tables.notes import Notes
-from reread.formats.tables.people import PERSON_COLUMNS, Register
+from reread.formats.tables.people import Register
 from reread.formats.tables.values import points_of, says_no_mark
+from reread.messages import Message
 
 _COLUMNS = Columns(
     {
@@ -35,27 +36,35 @@ class Scores:
 
 
 def read_scores(path: str | PathLike[str] | Source) -> Scores:
+    """Read a table with a column of students and a column of scores."""
     notes, register = Notes(), Register()
     rows = listed(path, _COLUMNS, notes)
     _check_commas(rows)
     points: dict[str, float] = {}
     for sheet, row, places, student in rows:
         known_as, text = register.enrol(student), row.at(places["score"])
-        where = f"{sheet.where}, line {row.line}"
         found = points_of(text)
         if found is None and says_no_mark(text):
-            notes.row(sheet, row.line, "has no score")
+            notes.row(sheet, row.line, Message("has no score"))
         elif found is None:
-            raise InputError(f"{where}: {text[:40]!r} is no score. Write a number, or nothing.")
+            problem = Message("{text!r} is no score. Write a number, or nothing.", text=text[:40])
+            raise sheet.error(row.line, problem)
         elif known_as in points and points[known_as] == found[0]:
-            notes.row(sheet, row.line, "repeats a student's score")
+            notes.row(sheet, row.line, Message("repeats a student's score"))
         elif points.setdefault(known_as, found[0]) != found[0]:
-            raise InputError(
-                f"{where}: {student.id!r} has a second score. Keep one, or if these are two "
-                "students, give each an id."
+            problem = Message(
+                "{student!r} has a second score. Keep one, or if these are two students, "
+                "give each an id.",
+                student=student.id,
             )
+            raise sheet.error(row.line, problem)
     if not points:
-        raise InputError(f"{rows[0].sheet.where} holds no scores. Write a number for each student.")
+        raise InputError(
+            Message(
+                "{where} holds no scores. Write a number for each student.",
+                where=rows[0].sheet.where,
+            )
+        )
     students, renamed = register.finish()
     by_id = {renamed.get(name, name): score for name, score in points.items()}
     return Scores(by_id, students, notes.skipped())
@@ -66,7 +75,9 @@ def _check_commas(rows: list[Listed]) -> None:
     commas = [(each, text) for each in rows if "," in (text := each.row.at(each.places["score"]))]
     if commas and all(re.fullmatch(r"[1-9]\d{0,2},\d{3}", text) for _, text in commas):
         (sheet, row, *_), text = commas[0]
-        raise InputError(
-            f"{sheet.where}, line {row.line}: the comma in {text!r} could mark decimals or "
-            "thousands. Write the scores with a decimal point and no commas."
+        problem = Message(
+            "the comma in {text!r} could mark decimals or thousands. "
+            "Write the scores with a decimal point and no commas.",
+            text=text,
         )
+        raise sheet.error(row.line, problem)

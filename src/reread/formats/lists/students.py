@@ -11,10 +11,11 @@ from reread.content import Skipped, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.tables import people
-from reread.formats.tables.columns import Columns, bare
-from reread.formats.tables.notes import Notes
+from reread.formats.tables.columns import PERSON_COLUMNS, Columns, bare
+from reread.formats.tables.notes import NO_STUDENT, UNUSED, Notes
 from reread.formats.tables.sheets import Sheet, read_sheets
 from reread.formats.tables.table import Row
+from reread.messages import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,21 +34,24 @@ class Listed(NamedTuple):
 
 
 def read_students(path: str | PathLike[str] | Source) -> Roster:
-    """Two rows with one name and nothing else to tell them by are two students."""
+    """Read a class list. Two rows with one name and nothing else are two students."""
     notes, register = Notes(), people.Register()
     seen: Counter[tuple[str, str]] = Counter()
     names: dict[tuple[str, str], str] = {}
-    for sheet, row, _, student in listed(path, people.PERSON_COLUMNS, notes):
+    for sheet, row, _, student in listed(path, PERSON_COLUMNS, notes):
         key = people.identity(student), student.group
         if people.has_only_a_name(student) and student.name in ("", student.id):
             register.enrol(student, namesake=seen[key])
         elif bare(names.setdefault(key, student.name)) != bare(student.name):
-            raise InputError(
-                f"{sheet.where}, line {row.line}: {student.id!r} is both {names[key]} and "
-                f"{student.name}. Give each student an id of their own."
+            problem = Message(
+                "{id!r} is both {one} and {other}. Give each student an id of their own.",
+                id=student.id,
+                one=names[key],
+                other=student.name,
             )
+            raise sheet.error(row.line, problem)
         elif seen[key]:
-            notes.row(sheet, row.line, "lists a student again")
+            notes.row(sheet, row.line, Message("lists a student again"))
         else:
             register.enrol(student)
         seen[key] += 1
@@ -60,10 +64,19 @@ def listed(path: str | PathLike[str] | Source, columns: Columns, notes: Notes) -
     sheets = read_sheets(source)
     tabs = {sheet: rows for sheet in sheets if (rows := list(_rows(sheet, columns, notes)))}
     if not tabs:
-        wanted = f" and one named {columns.required!r}" if columns.required else ""
+        needs = Message("a column named 'student', 'id' or 'name'")
+        if columns.required:
+            needs = Message(
+                "{columns} and one named {column!r}", columns=needs, column=columns.required
+            )
         raise InputError(
-            f"{source.path} lists no students: {sheets[0].first_row}. It needs a header with a "
-            f"column named 'student', 'id' or 'name'{wanted}, and a row for each student."
+            Message(
+                "{file} lists no students: {first_row}. It needs a header with {columns}, "
+                "and a row for each student.",
+                file=source.path,
+                first_row=sheets[0].first_row,
+                columns=needs,
+            )
         )
     classes = people.tabs_are_classes({s: [each.student for each in tabs[s]] for s in tabs})
     return [
@@ -83,12 +96,17 @@ def _rows(sheet: Sheet, columns: Columns, notes: Notes) -> Iterator[Listed]:
         and (not columns.required or columns.required in places)
     ]
     if not headers:
-        notes.tab(sheet, "has no header that names students")
+        notes.tab(sheet, Message("has no header that names students"))
         return
     header, places = max(headers, key=lambda found: len(found[1]))
+    places = places | people.gradebook_places(header)
+    for column in range(len(header.cells)):
+        if header.at(column) and column not in places.values():
+            notes.column(sheet, header, column, UNUSED)
     for row in sheet.below(header):
         student = people.person(row, places)
-        if not student.id or people.is_summary(student) or people.is_remark(row, student):
-            notes.row(sheet, row.line, "names no student")
+        aside = people.is_summary(student) or people.is_remark(row, student)
+        if not student.id or aside or people.is_placeholder(student):
+            notes.row(sheet, row.line, NO_STUDENT)
         else:
             yield Listed(sheet, row, places, student)

@@ -4,13 +4,13 @@ from os import PathLike
 from typing import NamedTuple
 
 from reread.content import Student
-from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.lists.students import Listed, listed
-from reread.formats.tables.columns import Columns
+from reread.formats.tables.columns import PERSON_COLUMNS, Columns
 from reread.formats.tables.notes import Notes
-from reread.formats.tables.people import PERSON_COLUMNS, Register
+from reread.formats.tables.people import Register
 from reread.formats.tables.values import points_of, says_no_mark
+from reread.messages import Message
 
 RATINGS = range(1, 6)
 
@@ -34,7 +34,7 @@ class Reply(NamedTuple):
 
 
 def read_survey(path: str | PathLike[str] | Source) -> dict[Student, Reply]:
-    """Of a student's replies, the last stands."""
+    """Read each student's reply. Of several, the last stands."""
     register, replies = Register(), {}
     for each in listed(path, _COLUMNS, Notes()):
         comment = each.row.at(each.places.get("comment"))
@@ -50,8 +50,8 @@ def _rating(each: Listed, column: str) -> int | None:
         return None
     rating, most = points_of(text) or (0, None)
     if rating not in RATINGS or most not in (None, RATINGS[-1]):
-        raise InputError(
-            f"{each.sheet.where}, line {each.row.line}: {text[:40]!r} is no rating. "
-            "Write a whole number from 1 to 5, or nothing."
+        problem = Message(
+            "{text!r} is no rating. Write a whole number from 1 to 5, or nothing.", text=text[:40]
         )
+        raise each.sheet.error(each.row.line, problem)
     return int(rating)

@@ -8,7 +8,8 @@ from reread.content import Topic
 from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.tables.columns import Columns
-from reread.formats.tables.sheets import read_tables
+from reread.formats.tables.sheets import Sheet, read_tables
+from reread.messages import Message
 
 _TOPIC = "(topic|concept|skill|ämne|område|moment|thema|themen)"
 TOPIC_COLUMNS = Columns(
@@ -25,28 +26,36 @@ TOPIC_COLUMNS = Columns(
 
 
 def read_topics(path: str | PathLike[str] | Source) -> tuple[Topic, ...]:
-    """A topic with no id goes by its title, and a parent may be named by either."""
+    """Read a tree of topics. One with no id goes by its title, and a parent by either."""
     source = path if isinstance(path, Source) else Source(Path(path))
     topics: dict[str, Topic] = {}
-    where: dict[str, str] = {}
+    where: dict[str, tuple[Sheet, int]] = {}
     for sheet, table in read_tables(source, TOPIC_COLUMNS):
         if table is None:
-            raise InputError(f"{sheet.where} has no column named 'title'. Add one, or remove it.")
+            raise InputError(
+                Message(
+                    "{where} has no column named 'title'. Add one, or remove it.", where=sheet.where
+                )
+            )
         for row in table.rows:
             cells = {name: row.at(first) for name, (first, *_) in table.columns.items()}
             topic = Topic(**cells | {"id": cells.get("id") or cells["title"]})
-            place = where[topic.id] = f"{sheet.where}, line {row.line}"
+            where[topic.id] = sheet, row.line
             if not topic.title:
-                raise InputError(f"{place}: the topic has no title. Add one, or remove the row.")
+                problem = Message("the topic has no title. Add one, or remove the row.")
+                raise sheet.error(row.line, problem)
             if topics.setdefault(topic.id, topic) != topic:
-                raise InputError(f"{place}: {topic.id!r} is a second topic's id. Give it its own.")
+                problem = Message("{id!r} is a second topic's id. Give it its own.", id=topic.id)
+                raise sheet.error(row.line, problem)
     if not topics:
-        raise InputError(f"{source.path} has a header but no topics. Add a row for each.")
+        raise InputError(
+            Message("{file} has a header but no topics. Add a row for each.", file=source.path)
+        )
     _resolve_parents(topics, where)
     return tuple(topics.values())
 
 
-def _resolve_parents(topics: dict[str, Topic], where: dict[str, str]) -> None:
+def _resolve_parents(topics: dict[str, Topic], where: dict[str, tuple[Sheet, int]]) -> None:
     called: dict[str, set[str]] = {}
     for topic in topics.values():
         for name in (topic.id, topic.title):
@@ -54,9 +63,17 @@ def _resolve_parents(topics: dict[str, Topic], where: dict[str, str]) -> None:
     for topic in topics.values():
         if topic.parent and topic.parent not in topics:
             found = called.get(topic.parent.casefold(), set())
-            if len(found) > 1 or not (found or topic.parent.lower() in ("-", "na", "n/a", "none")):
-                raise InputError(
-                    f"{where[topic.id]}: the parent {topic.parent!r} names "
-                    f"{'several topics' if found else 'no topic'}. Give the id of one, or nothing."
+            sheet, line = where[topic.id]
+            if len(found) > 1:
+                problem = Message(
+                    "the parent {parent!r} names several topics. Give the id of one, or nothing.",
+                    parent=topic.parent,
                 )
+                raise sheet.error(line, problem)
+            if not found and topic.parent.lower() not in ("-", "na", "n/a", "none"):
+                problem = Message(
+                    "the parent {parent!r} names no topic. Give the id of one, or nothing.",
+                    parent=topic.parent,
+                )
+                raise sheet.error(line, problem)
             topics[topic.id] = replace(topic, parent=min(found, default=""))

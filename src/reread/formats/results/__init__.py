@@ -1,27 +1,14 @@
 """Quiz results. `reader.read_results` reads every format; each layout has a module of its own."""
 
-import re
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from reread.errors import InputError
 from reread.formats.format import Format
 from reread.formats.io.source import Source
-from reread.formats.tables.sheets import CONTAINERS, is_workbook, read_sheets
+from reread.formats.results.signs import LAYOUTS, is_xapi, may_be_table
+from reread.formats.tables.sheets import CONTAINERS, read_sheets
 
-# In the order in which they are tried.
-LAYOUTS = {
-    "datashop": "DataShop export",
-    "canvas": "Canvas student analysis",
-    "forms": "Google Forms quiz",
-    "moodle": "Moodle quiz report",
-    "long": "results, a row for each answer",
-    "wide": "results, a row for each student",
-}
-
-# Markup, or Markdown that quotes a table.
-_NO_TABLE = re.compile(r"\A\s*[<{\[]|^(```|~~~|#{2,6} |[ |:]*---[-|: ]*$)", re.MULTILINE)
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"(?!cells"|nbformat|metadata")')
 _found: WeakKeyDictionary[Source, set[tuple[str, bool]]] = WeakKeyDictionary()
 
 
@@ -32,10 +19,7 @@ def _matches(layout: str, sure: bool, source: Source) -> bool:
 
 
 def _layouts(source: Source) -> set[tuple[str, bool]]:
-    if source.container != "text":
-        if not is_workbook(source):
-            return set()
-    elif _NO_TABLE.search(source.text[:2000]):
+    if not may_be_table(source):
         return set()
     from reread.formats.results.reader import layout_of
 
@@ -46,12 +30,6 @@ def _layouts(source: Source) -> set[tuple[str, bool]]:
             return set()
         raise
     return {(name, tab.sure) for name, tab in filter(None, found)}
-
-
-def is_xapi(source: Source) -> bool:
-    if source.container != "text" or not _JSON.match(source.text):
-        return False
-    return all(f'"{name}"' in source.text for name in ("actor", "verb", "object"))
 
 
 _TABLES = tuple(

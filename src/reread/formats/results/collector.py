@@ -1,43 +1,42 @@
 """Gathers what the layouts read from a file's tabs, and makes one Results of it."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from operator import itemgetter
 from typing import NamedTuple
 
-from reread.content import Answer, Exercise, Place, Results, Student
+from reread.content import (
+    Answer,
+    Exercise,
+    Missing,
+    MissingReason,
+    Place,
+    Preview,
+    Results,
+    Student,
+    Total,
+)
 from reread.errors import InputError
+from reread.formats.io.ids import Ids
 from reread.formats.results.marks import Mark
 from reread.formats.results.options import ResultOptions
+from reread.formats.results.roles import Roles, Tab
+from reread.formats.tables.columns import bare
 from reread.formats.tables.dates import AmbiguousDateError, DateError, Dates
 from reread.formats.tables.notes import Notes
 from reread.formats.tables.people import Register, has_only_a_name
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import number
+from reread.messages import Message
 
-NO_MARK = "no mark (absent, not asked or not yet graded), so not counted as wrong"
-NO_STUDENT = "names no student"
-SUMMARY = "a summary, not a student"
-
-
-class Tab(NamedTuple):
-    """A sheet in which a layout has found its header. Not `sure` if it could be something else."""
-
-    sheet: Sheet
-    header: Row
-    sure: bool = True
-
-    def rows(self) -> Iterator[Row]:
-        return self.sheet.below(self.header)
-
-    def place(self, line: int, column: int | None) -> str:
-        header = self.header.at(column)[:40]
-        return f"line {line}, column {header!r}" if header else f"line {line}"
-
-    def error(self, line: int, column: int | None, problem: object) -> InputError:
-        return InputError(f"{self.sheet.where}, {self.place(line, column)}: {problem}")
+NO_MARK = Message("no mark (absent, not asked or not yet graded), so not counted as wrong")
+SUMMARY = Message("a summary, not a student")
+_SECOND_ATTEMPT = Message("read as a second attempt; if it is a namesake's, add a column of ids")
+_UNMARKED = Message(
+    "a response with no mark or key in the file; it counts only if the bank can mark it"
+)
 
 
 class Sitting(NamedTuple):
@@ -51,6 +50,8 @@ class Sitting(NamedTuple):
 
 
 class Collector:
+    """What has been read so far. `layout` is the name of the layout that is reading."""
+
     def __init__(self, options: ResultOptions) -> None:
         self.options = options
         self.register = Register()
@@ -60,23 +61,33 @@ class Collector:
         self.doubted: set[tuple[str, str]] = set()
         self.exercises: dict[str, Exercise] = {}
         self.slots = False
+        self.layout = ""
+        self.previews: list[Preview] = []
+        self.warnings: list[Message] = []
+        self.true_or_false: dict[str, str] = {}
+        self._missing: list[Missing] = []
+        self._blank_alone: list[int] = []
+        self._totals: list[Total] = []
         self._sat: set[str] = set()
+
+    def assigned(self, tab: Tab, roles: Roles) -> None:
+        """Keep a tab's roles for the preview."""
+        self.previews.append(roles.preview(tab, self.layout))
 
     def sitting(
         self, sheet: Sheet, line: int, student: Student, time: datetime | None, quiz: str = ""
     ) -> Sitting:
-        """For exports, in which a student's second row is a second attempt."""
+        """Start a sitting. A student's second row is a second attempt."""
         known_as = self.register.enrol(student)
         if known_as in self._sat and has_only_a_name(student) and not quiz:
-            why = "read as a second attempt; if it is a namesake's, add a column of ids"
-            self.notes.row(sheet, line, why)
+            self.notes.row(sheet, line, _SECOND_ATTEMPT)
         self._sat.add(known_as)
         return Sitting(sheet, line, known_as, time, quiz)
 
     def add(
         self, sitting: Sitting, exercise: str, mark: Mark, response: str = "", own: str = ""
     ) -> None:
-        """`own` is the id that the source has for the answer."""
+        """Add a marked answer. `own` is the id that the source has for the answer."""
         _, _, student, time, quiz = sitting
         score, points, most = mark
         self.answers.append(
@@ -86,26 +97,64 @@ class Collector:
     def add_unmarked(self, sitting: Sitting, exercise: str, response: str, own: str = "") -> None:
         sheet, line, student, time, quiz = sitting
         self.unmarked.append(Answer(student, exercise, math.nan, time, quiz, own, response))
-        why = "a response with no mark or key in the file; it counts only if the bank can mark it"
-        self.notes.add(sheet, line, f"{exercise[:30]!r} on line {line}", why)
+        self.notes.cell(sheet, line, self._label(exercise), _UNMARKED)
 
-    def no_mark(self, sitting: Sitting, label: str, why: str = NO_MARK) -> None:
-        self.notes.add(sitting.sheet, sitting.line, f"{label[:30]!r} on line {sitting.line}", why)
+    def add_missing(
+        self,
+        sitting: Sitting,
+        exercise: str,
+        reason: MissingReason,
+        response: str = "",
+        *,
+        own: str = "",
+        most: float | None = None,
+        note: bool = False,
+        alone: bool = False,
+    ) -> None:
+        """Add a place that holds no answer, and with `note` list it as left out.
 
-    def skip_column(self, tab: Tab, column: int, why: str) -> None:
-        name = tab.header.at(column)[:40]
-        what = f"column {name!r}" if name else f"column {column + 1}"
-        self.notes.add(tab.sheet, tab.header.line, what, why)
+        A blank that stands `alone` on its row is an absence if the student answered nothing else.
+        """
+        sheet, line, student, time, quiz = sitting
+        if alone and reason == "blank":
+            self._blank_alone.append(len(self._missing))
+        answer = Answer(student, exercise, math.nan, time, quiz, own, response, None, most)
+        self._missing.append(Missing(answer, reason))
+        if note and alone:
+            self.notes.row(sheet, line, NO_MARK)
+        elif note:
+            self.notes.cell(sheet, line, self._label(exercise), NO_MARK)
+
+    def add_total(
+        self, sitting: Sitting, points: float, most: float | None, questions: int, responses: int
+    ) -> None:
+        _, line, student, time, quiz = sitting
+        self._totals.append(Total(student, time, quiz, line, points, most, questions, responses))
+
+    def skip_row(self, tab: Tab, line: int, why: Message) -> None:
+        self.notes.add(tab.sheet, line, lambda: tab.place(line), why)
+
+    def skip_column(self, tab: Tab, column: int, why: Message) -> None:
+        self.notes.column(tab.sheet, tab.header, column, why)
+
+    def question(self, tab: Tab, name: str, text: str) -> str:
+        """Give the id of a question with this text: its name, unless another text has that."""
+        known = self.exercises.get(name)
+        if text and (not name or (known and bare(known.text) != bare(text))):
+            name = Ids().for_content("t", text)
+        self.describe(tab, name, text)
+        return name
 
     def describe(self, tab: Tab, exercise: str, text: str) -> None:
         if text and exercise not in self.exercises:
             place = Place(tab.sheet.file, tab.header.line, tab.sheet.name)
             self.exercises[exercise] = Exercise(exercise, text, place=place)
 
-    def times(
-        self, tab: Tab, rows: list[Row], column: int | None, clock: int | None = None
-    ) -> list[datetime | None]:
-        """Each row's time. A column with no dates at all, such as minutes taken, is left out."""
+    def times(self, tab: Tab, rows: list[Row], places: dict[str, int]) -> list[datetime | None]:
+        """Read each row's time. A column with no dates, such as minutes taken, is left out."""
+        column, clock = places.get("date", places.get("time")), places.get("time")
+        if clock == column or not all(":" in row.at(clock)[:3] for row in rows if row.at(clock)):
+            clock = None
         cells = [f"{row.at(column)} {row.at(clock)}".strip() for row in rows]
         dates = Dates(cells.__iter__, self.options.dates)
         times: list[datetime | None] = []
@@ -113,35 +162,54 @@ class Collector:
         for row, cell in zip(rows, cells, strict=True):
             try:
                 times.append(dates.read(cell))
-            except AmbiguousDateError as problem:
-                raise tab.error(row.line, column, problem) from None
-            except DateError as problem:
-                failed.append(tab.error(row.line, column, problem))
+            except AmbiguousDateError as error:
+                raise tab.error(row.line, column, error.message) from None
+            except DateError as error:
+                failed.append(tab.error(row.line, column, error.message))
         dated = any(time and time.year > 1971 for time in times)
         if failed and (dated or self.options.time):
             raise failed[0]
         if column is not None and not dated and (failed or any(times)):
-            self.skip_column(tab, column, "holds no dates")
+            self.skip_column(tab, column, Message("holds no dates"))
             return [None] * len(rows)
         return times
 
     def results(self, name: str) -> Results:
         students, renamed = self.register.finish()
-        answers, unmarked = (
-            _oldest_first(_renamed(each, renamed)) for each in (self.answers, self.unmarked)
+        self._settle_absences()
+        missing = _renamed([each.answer for each in self._missing], renamed)
+        return Results(
+            name,
+            _oldest_first(_renamed(self.answers, renamed)),
+            students,
+            tuple(self.exercises.values()),
+            self.slots,
+            self.notes.skipped(),
+            unmarked=_oldest_first(_renamed(self.unmarked, renamed)),
+            doubted=frozenset(self.doubted),
+            missing=[*map(Missing, missing, (each.reason for each in self._missing))],
+            previews=tuple(self.previews),
+            warnings=tuple(self.warnings),
+            totals=[t._replace(student=renamed.get(t.student, t.student)) for t in self._totals],
+            true_or_false=self.true_or_false,
         )
-        exercises = tuple(self.exercises.values())
-        skipped, doubted = self.notes.skipped(), frozenset(self.doubted)
-        return Results(name, answers, students, exercises, self.slots, skipped, unmarked, doubted)
+
+    def _label(self, exercise: str) -> str:
+        described = self.exercises.get(exercise)
+        return described.text if described else exercise
+
+    def _settle_absences(self) -> None:
+        if self._blank_alone:
+            sat = {(answer.student, answer.quiz) for answer in (*self.answers, *self.unmarked)}
+            for index in self._blank_alone:
+                answer = self._missing[index].answer
+                if (answer.student, answer.quiz) not in sat:
+                    self._missing[index] = Missing(answer, "absent")
 
 
 def attempt_of(row: Row, places: dict[str, int]) -> float:
     """The attempt's number, to order the rows of a file that has no times."""
     return number(row.at(places.get("attempt"))) or 0
-
-
-def first_header(sheet: Sheet, fits: Callable[[Row], object]) -> Tab | None:
-    return next((Tab(sheet, row) for row in sheet.top if fits(row)), None)
 
 
 def _renamed(answers: list[Answer], ids: dict[str, str]) -> list[Answer]:

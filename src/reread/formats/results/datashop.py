@@ -3,24 +3,27 @@
 from sys import intern
 
 from reread.content import Answer, AnswerKind, Student
-from reread.formats.results.collector import NO_MARK, NO_STUDENT, Collector, Tab, first_header
+from reread.formats.results.collector import NO_MARK, Collector
 from reread.formats.results.long import Memo
 from reread.formats.results.options import ResultOptions
+from reread.formats.results.roles import Question, Roles, Tab, first_header, places_of
 from reread.formats.tables.columns import Columns, bare
 from reread.formats.tables.dates import DateError, Dates
+from reread.formats.tables.notes import NO_STUDENT
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
+from reread.messages import Message
 
 _COLUMNS = Columns(
     {
-        "student": ("anonstudentid",),
-        "problem": ("problemname",),
+        "id": ("anonstudentid",),
+        "exercise": ("problemname",),
         "step": ("stepname",),
-        "outcome": ("firstattempt", "outcome", "correctfirstattempt"),
+        "score": ("firstattempt", "outcome", "correctfirstattempt"),
         "time": ("firsttransactiontime", "time", "stepstarttime"),
         "attempt": ("attemptatstep",),
-        "id": ("transactionid",),
-        "input": ("input",),
+        "answer_id": ("transactionid",),
+        "response": ("input",),
         "class": ("class",),
     }
 )
@@ -36,7 +39,7 @@ _SCORES = {
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
-    wanted = {"student", "problem", "outcome"}
+    wanted = {"id", "exercise", "score"}
     return first_header(sheet, lambda row: wanted <= _COLUMNS.places(row.cells).keys())
 
 
@@ -47,19 +50,22 @@ def read(tabs: list[Tab], into: Collector) -> None:
 
 def _read_tab(tab: Tab, into: Collector) -> None:
     """A hint asked for first counts as wrong, and tries after a hint prove little."""
-    at = _COLUMNS.places(tab.header.cells).get
-    skill_columns = _skill_columns(tab.header)
+    places = places_of(_COLUMNS, tab.header, into.options)
+    at, given = places.get, into.options.given(tab.header)
+    skill_columns = [column for column, role in given.items() if role == "concepts"]
+    skill_columns = skill_columns or [i for i in _skill_columns(tab.header) if i not in given]
+    into.assigned(tab, Roles(places, [Question("", {"concepts": i}) for i in skill_columns]))
     dates = Dates(lambda: (row.at(at("time")) for row in tab.rows()), into.options.dates)
     students = Memo[tuple[str, str], str](lambda k: into.register.enrol(Student(k[0], group=k[1])))
     skills = Memo[str, tuple[str, ...]](lambda cell: tuple(filter(None, cell.split("~~"))))
     hinted: set[tuple[str, str]] = set()
     for row in tab.rows():
-        if not row.at(at("student")):
+        if not row.at(at("id")):
             into.notes.row(tab.sheet, row.line, NO_STUDENT)
             continue
-        student = students[row.at(at("student")), row.at(at("class"))]
-        exercise = intern(": ".join(filter(None, (row.at(at("problem")), row.at(at("step"))))))
-        outcome, first = row.at(at("outcome")).lower(), row.at(at("attempt")) in ("", "1")
+        student = students[row.at(at("id")), row.at(at("class"))]
+        exercise = intern(": ".join(filter(None, (row.at(at("exercise")), row.at(at("step"))))))
+        outcome, first = row.at(at("score")).lower(), row.at(at("attempt")) in ("", "1")
         if first:
             hinted.discard((student, exercise))
         kind: AnswerKind = "after-key" if (student, exercise) in hinted else "marked"
@@ -68,14 +74,15 @@ def _read_tab(tab: Tab, into: Collector) -> None:
             hinted.add((student, exercise))
             score = 0.0 if first else None
         if score is None or not exercise:
-            into.notes.row(tab.sheet, row.line, "a later hint" if "hint" in outcome else NO_MARK)
+            why = Message("a later hint") if "hint" in outcome else NO_MARK
+            into.notes.row(tab.sheet, row.line, why)
             continue
         try:
             time = dates.read(row.at(at("time")))
-        except DateError as problem:
-            raise tab.error(row.line, at("time"), problem) from None
+        except DateError as error:
+            raise tab.error(row.line, at("time"), error.message) from None
         concepts = skills["~~".join(map(row.at, skill_columns))]
-        own, response = row.at(at("id")), row.at(at("input"))
+        own, response = row.at(at("answer_id")), row.at(at("response"))
         into.answers.append(
             Answer(student, exercise, score, time, "", own, response, None, None, concepts, kind)
         )

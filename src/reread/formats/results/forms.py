@@ -1,44 +1,30 @@
-"""A quiz from Google Forms or Microsoft Forms.
+"""A quiz from Google Forms or Microsoft Forms, with the points of each question.
 
 Google's columns for a question are Q, "Q [Score]" and "Q [Feedback]". Microsoft's are Q,
-"Points - Q" and "Feedback - Q".
+"Points - Q" and "Feedback - Q". Google's linked sheet has only the responses, and is read as any
+sheet with a row for each student.
 """
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 from reread.formats.io.ids import Ids
-from reread.formats.results.collector import Collector, Sitting, Tab, first_header
-from reread.formats.results.exports import submissions
-from reread.formats.results.headers import SITTING_COLUMNS
-from reread.formats.results.marks import MarkError, Marks
+from reread.formats.results.collector import Collector
+from reread.formats.results.headers import SITTING_COLUMNS, asked_for, is_grand_total
 from reread.formats.results.options import ResultOptions
+from reread.formats.results.roles import Question, Roles, Tab, first_header
+from reread.formats.results.sittings import NO_POINTS, infer_maximums, read_answers, submissions
+from reread.formats.tables import people
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 
 _SCORE = "(?:score|points|poäng|punkte|punktzahl)"
 _SCORE_HEADER = re.compile(rf"(.+?) ?\[{_SCORE}\]|{_SCORE} [-–] (.+)", re.IGNORECASE)
-# A form asks for these in its author's own words.
-_ASKS_FOR = {
-    "email": r"\be-?(mail|post)",
-    "id": r"\b(student|pupil) (id|number)\b",
-    "first": r"\b(first name|förnamn|vorname)\b(?!.*(last|surname|efternamn|nachname))",
-    "last": r"^(?!.*(first|för|vor)).*\b(last name|surname|efternamn|nachname)\b",
-    "name": r"(\bname|namn)\b|\bheter du|\bhei(ß|ss)t du",
-    "class": r"\b(class|period|klass|klasse)\b",
-}
-
-
-class _Question(NamedTuple):
-    text: str
-    response_at: int | None
-    score_at: int
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     def fits(header: Row) -> bool:
-        columns = [question.score_at for question in _questions(header)]
+        columns = [question.columns["score"] for question in _questions(header)]
         dated = bool(columns) and "time" in SITTING_COLUMNS.places(header.cells)
         return dated or any("/" in row.at(i) for i in columns for row in sheet.top)
 
@@ -47,51 +33,40 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
 
 def read(tabs: list[Tab], into: Collector) -> None:
     for tab in tabs:
-        rows, ids, questions = list(tab.rows()), Ids(), _questions(tab.header)
-        scored = {
-            question: ids.for_content("f", question.text.casefold())
-            for question in questions
-            if any(_has_points(row.at(question.score_at)) for row in rows)
-        }
-        places = _places(tab.header, questions, scored, into.options)
-        for question in questions:
-            if question in scored:
-                into.describe(tab, scored[question], question.text)
-            elif question.response_at not in places.values():
-                into.skip_column(tab, question.score_at, "worth no points")
-        marks = Marks(())
-        for row, sitting in submissions(tab, places, into, tab.sheet.name * (len(tabs) > 1)):
-            for question, exercise in scored.items():
-                try:
-                    _add(row, sitting, question, exercise, marks, into)
-                except MarkError as problem:
-                    raise tab.error(row.line, question.score_at, problem) from None
+        roles = _roles(tab, into)
+        sittings = submissions(tab, roles, into, tab.sheet.name if len(tabs) > 1 else "")
+        infer_maximums(tab, roles, sittings, into.options)
+        read_answers(tab, roles, sittings, into)
 
 
-def _add(
-    row: Row, sitting: Sitting, question: _Question, exercise: str, marks: Marks, into: Collector
-) -> None:
-    cell, response = row.at(question.score_at), row.at(question.response_at)
-    waiting = not cell or cell.startswith(("--", "/"))
-    if not waiting and (mark := marks.read(cell, into.options.most_points)):
-        into.add(sitting, exercise, mark, response)
-    elif cell or response:
-        into.no_mark(sitting, question.text)
+def _roles(tab: Tab, into: Collector) -> Roles:
+    """A question that a form's branches led a student past has empty cells."""
+    rows, ids, questions = list(tab.rows()), Ids(), _questions(tab.header)
+    scored = [q for q in questions if any(_has_points(row.at(q.columns["score"])) for row in rows)]
+    for question in scored:
+        question.id = ids.for_content("f", question.text.casefold())
+    taken = {column for question in scored for column in question.columns.values()}
+    taken |= {question.columns["score"] for question in questions}
+    places = _places(tab.header, rows, taken)
+    for question in questions:
+        if not question.id and question.columns.get("response") not in places.values():
+            into.skip_column(tab, question.columns["score"], NO_POINTS)
+    return Roles(places, scored, empty="not-shown")
 
 
 def _has_points(cell: str) -> bool:
     return bool(cell) and not re.search(r"/ ?0([.,]0+)?$", cell)
 
 
-def _questions(header: Row) -> list[_Question]:
+def _questions(header: Row) -> list[Question]:
     """In a language that is not known here, the score is the first column with brackets."""
     if not any(re.search(r"\]| [-–] ", cell) for cell in header.cells):
         return []
-    cells = [header.at(i) for i in range(len(header.cells))]
+    cells = header.texts()
     named = {
         i: found[1] or found[2]
-        for i, c in enumerate(cells)
-        if (found := _SCORE_HEADER.fullmatch(c))
+        for i, cell in enumerate(cells)
+        if (found := _SCORE_HEADER.fullmatch(cell))
     }
     texts = named or {
         i: before
@@ -99,26 +74,26 @@ def _questions(header: Row) -> list[_Question]:
         if before and cell.startswith(f"{before} [") and cell.endswith("]")
     }
     positions = {cell: i for i, cell in enumerate(cells)}
-    return [
-        _Question(text, i - 1 if i and cells[i - 1] == text else positions.get(text), i)
-        for i, text in texts.items()
-    ]
+    questions = []
+    for column, text in texts.items():
+        response = column - 1 if column and cells[column - 1] == text else positions.get(text)
+        columns = {"score": column} | ({} if response is None else {"response": response})
+        questions.append(Question("", columns, text))
+    return questions
 
 
-def _places(
-    header: Row, questions: list[_Question], scored: dict[_Question, str], options: ResultOptions
-) -> dict[str, int]:
-    """The columns that say who answered and when. Microsoft's ID only numbers the rows."""
-    taken = {q.response_at for q in scored} | {q.score_at for q in questions}
-    cells = [header.at(i) for i in range(len(header.cells))]
-    cells = ["" if i in taken or re.search(r"\]$| [-–] ", c) else c for i, c in enumerate(cells)]
-    if cells[0].lower() == "id" and not options.student:
-        cells[0] = ""
-    places = options.places(SITTING_COLUMNS, cells)
-    if not places.keys() & {"name", "first", "student"}:
-        for column, words in _ASKS_FOR.items():
-            free = (i for i in range(len(cells)) if i not in places.values())
-            found = next((i for i in free if re.search(words, cells[i][:200], re.I)), None)
-            if found is not None:
-                places.setdefault(column, found)
+def _places(header: Row, rows: list[Row], taken: set[int]) -> dict[str, int]:
+    """Find who answered and when. Microsoft's ID only numbers the rows.
+
+    A form that anyone may answer leaves its built-in name and address empty, and asks for its own.
+    """
+    cells = header.texts()
+    for column, cell in enumerate(cells):
+        unused = all(row.at(column).lower() in ("", *people.ANONYMOUS) for row in rows)
+        is_row_number = column == 0 and cell.lower() == "id"
+        if column in taken or unused or is_row_number or re.search(r"\]$| [-–] ", cell):
+            cells[column] = ""
+    places = asked_for(cells, SITTING_COLUMNS.places(cells))
+    if total := next((i for i, cell in enumerate(cells) if is_grand_total(cell)), None):
+        places["total"] = total
     return {"time": 0} | places if 0 not in places.values() else places

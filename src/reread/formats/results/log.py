@@ -25,7 +25,7 @@ class Log:
 
 
 def read_log(path: str | PathLike[str] | Source, options: ResultOptions = DEFAULTS) -> Log:
-    """Any file but one long table gives its answers, numbered oldest first for each student."""
+    """Read a log. Any file but one long table gives its answers, each student's oldest first."""
     source = path if isinstance(path, Source) else Source(Path(path))
     sheets = read_sheets(source)
     found = layout_of(sheets[0], options)

@@ -6,27 +6,23 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
-from reread.content import Answer, AnswerKind, Reading, Student
-from reread.formats.results.collector import (
-    NO_MARK,
-    NO_STUDENT,
-    SUMMARY,
-    Collector,
-    Sitting,
-    Tab,
-    attempt_of,
-)
+from reread.content import Answer, AnswerKind, MissingReason, Reading, Student
+from reread.formats.results import totals
+from reread.formats.results.collector import SUMMARY, Collector, Sitting, attempt_of
 from reread.formats.results.headers import LONG_COLUMNS, is_wording
-from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
-from reread.formats.results.options import ResultOptions
+from reread.formats.results.marks import Mark, MarkError, Marks, awarded, same_answer, split_maximum
+from reread.formats.results.options import ResultOptions, split_role
+from reread.formats.results.roles import Roles, Tab, header_rows, places_of
 from reread.formats.tables import people
-from reread.formats.tables.columns import bare
+from reread.formats.tables.columns import PERSON_COLUMNS, bare
 from reread.formats.tables.dates import DateError, Dates
+from reread.formats.tables.notes import NO_STUDENT, UNUSED
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
-from reread.formats.tables.values import as_id, number
+from reread.formats.tables.values import as_id, number, without_html
+from reread.messages import Message
 
 _MARKS = ("score", "correct", "points")
 _READS = {"read", "reading", "view", "viewed"}
@@ -47,7 +43,7 @@ class Memo(dict[_Key, _Value]):
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
-    for row in sheet.top:
+    for row in header_rows(sheet, options):
         places = _places(row, options)
         marked = any(column in places for column in _MARKS)
         if people.names_someone(places) and "exercise" in places:
@@ -69,14 +65,17 @@ def read(tabs: list[Tab], into: Collector) -> None:
             events = _one_for_each_try(events, reader.places)
         if "attempt" in reader.places and not reader.timed:
             events = sorted(events, key=lambda each: attempt_of(Row(*each[:2]), reader.places))
+        if "total" in reader.places:
+            events = _checked(events, tab, reader.places, into)
         answers = []
         for line, _, event in events:
             if isinstance(event, Answer):
                 answers.append(event)
             else:
-                into.notes.row(tab.sheet, line, "a reading, not an answer")
+                into.notes.row(tab.sheet, line, Message("a reading, not an answer"))
         if "time" in reader.places and not into.options.time and _are_durations(answers):
-            into.skip_column(tab, reader.places["time"], "holds no dates; read as the time taken")
+            why = Message("holds no dates; read as the time taken")
+            into.skip_column(tab, reader.places["time"], why)
             answers = [answer._replace(time=None) for answer in answers]
         into.answers += answers
 
@@ -87,6 +86,24 @@ def _one_for_each_try(events: Iterable[_Event], places: dict[str, int]) -> Itera
     for _, run in groupby(events, lambda e: (e[2].student, *map(Row(*e[:2]).at, columns))):
         rows = list(run)
         yield next((e for e in rows if e[1][places["ticked"]].lower() == "checked"), rows[0])
+
+
+def _checked(
+    events: Iterable[_Event], tab: Tab, places: dict[str, int], into: Collector
+) -> Iterator[_Event]:
+    """Pass the events on, and check each sitting against the total that its rows repeat."""
+    sittings: dict[tuple[str, ...], tuple[int, set[str], list[Mark]]] = {}
+    for line, cells, event in events:
+        yield line, cells, event
+        if isinstance(event, Answer):
+            row = Row(line, cells)
+            key = (event.student, event.quiz, row.at(places.get("attempt")))
+            _, stated, marks = sittings.setdefault(key, (line, set(), []))
+            stated.add(row.at(places["total"]))
+            marks.append(Mark(event.score, event.points, event.most_points))
+    if all(len(stated - {""}) < 2 for _, stated, _ in sittings.values()):  # no running total
+        sums = [(line, max(stated), totals.Sum(marks)) for line, stated, marks in sittings.values()]
+        into.warnings += totals.check(tab, places["total"], sums)
 
 
 def _are_durations(answers: list[Answer]) -> bool:
@@ -108,30 +125,38 @@ class Events:
     def __init__(self, tab: Tab, into: Collector, group: str = "", quiz: str = "") -> None:
         self._tab, self._into, self._group, self._quiz = tab, into, group, quiz
         self.places = places = _places(tab.header, into.options)
-        if {"id", "student"} <= places.keys() and not into.options.student:
+        given = into.options.given(tab.header)
+        if {"id", "student"} <= places.keys() and places["id"] not in given:
             self._drop_row_numbers()
         if "time" in places and "date" not in places and self._holds_only_clocks():
             del places["time"]
         self.timed = "time" in places or "date" in places
-        self._mark_at = self._mark_column()
+        self._mark_at = self._mark_column(given)
         if "most" in places and self._is_right_or_wrong():
             del places["most"]
         header = tab.header.at(self._mark_at)
         percent = re.search("%|percent|pro[cz]ent", header, re.IGNORECASE)
-        self._most = 100 if percent else split_maximum(header)[1] or into.options.most_points
+        stated = split_role(given.get(self._mark_at or 0, ""))[1] or split_maximum(header)[1]
+        self._most = stated or (100 if percent else into.options.most_points)
+        self._positional = "manual" in places and self._has_drawn_questions()
         self._marks: Marks | None = None
-        used = {*places.values()}
+        shown = {f"other {kind}" if kind in _MARKS else kind: i for kind, i in places.items()}
+        roles = Roles(shown | ({} if self._mark_at is None else {"score": self._mark_at}))
+        if "manual" in places and "login" in places:
+            roles.layout = "Blackboard test results"
+        into.assigned(tab, roles)
+        used, top = {*places.values()}, tab.top()
         for column in range(len(tab.header.cells)):
-            if column not in used and any(
-                row.at(column) for row in tab.sheet.top if row.line > tab.header.line
-            ):
-                into.skip_column(tab, column, "not a column that Reread uses")
+            if column not in used and any(row.at(column) for row in top):
+                into.skip_column(tab, column, UNUSED)
 
     def __iter__(self) -> Iterator[_Event]:
         tab, places = self._tab, self.places
-        who, students = self._lookup(tuple(people.PERSON_COLUMNS.patterns), self._student)
+        who, students = self._lookup(tuple(PERSON_COLUMNS.patterns), self._student)
         what, exercises = self._lookup(("exercise", "text"), self._exercise)
-        how, marks = self._lookup(("mark", "most", "points", "event"), self._mark)
+        keyed = ("response", "key") if self._mark_at is None else ()
+        kinds = ("mark", "manual", "most", "points", "event", *keyed)
+        how, marks = self._lookup(kinds, self._mark)
         rest, details = self._lookup(("quiz", "concepts", "kind", "response"), self._details)
         when = self._time_cell()
         time_of = Dates(lambda: (when(row.cells) for row in tab.rows()), self._into.options.dates)
@@ -146,27 +171,45 @@ class Events:
             try:
                 mark = marks[how(cells)]
                 time = time_of.read(when(cells)) if timed else None
-            except MarkError as problem:
-                raise tab.error(line, self._mark_at, problem) from None
-            except DateError as problem:
-                raise tab.error(line, places.get("date", places.get("time")), problem) from None
+            except MarkError as error:
+                raise tab.error(line, self._mark_at, error.message) from None
+            except DateError as error:
+                column = places.get("date", places.get("time"))
+                raise tab.error(line, column, error.message) from None
             quiz, concepts, kind, response = details[rest(cells)]
+            own = "" if id_at is None else cells[id_at].strip()
             if isinstance(mark, Mark):
                 score, points, most = mark
-                own = "" if id_at is None else cells[id_at].strip()
                 fields = (
-                    student, exercise, score, time, quiz, own, response, points, most, concepts,
+                    student,
+                    exercise,
+                    score,
+                    time,
+                    quiz,
+                    own,
+                    response,
+                    points,
+                    most,
+                    concepts,
                     kind,
-                )  # fmt: skip
+                )
                 yield line, cells, make(Answer, fields)
             elif mark == "read":
                 seconds = number(cells[places["seconds"]]) if "seconds" in places else None
                 yield line, cells, Reading(student, exercise, seconds or 0.0, time)
-            elif response and self._mark_at is None:
-                sitting = Sitting(tab.sheet, line, student, time, quiz)
-                self._into.add_unmarked(sitting, exercise, response)
             else:
-                self._into.notes.row(tab.sheet, line, NO_MARK)
+                sitting = Sitting(tab.sheet, line, student, time, quiz)
+                self._add_unscored(sitting, exercise, mark, response, own)
+
+    def _add_unscored(
+        self, sitting: Sitting, exercise: str, reason: MissingReason, response: str, own: str
+    ) -> None:
+        if response and self._mark_at is None:
+            self._into.add_unmarked(sitting, exercise, response, own)
+            return
+        reason = "pending" if response and reason == "blank" else reason
+        note = reason != "blank"
+        self._into.add_missing(sitting, exercise, reason, response, own=own, note=note, alone=True)
 
     def _lookup(
         self, columns: tuple[str, ...], read: Callable[[Row, dict[str, int]], _Value]
@@ -194,16 +237,26 @@ class Events:
         name, text = as_id(row.at(places["exercise"])), row.at(places.get("text"))
         if bare(name) in ("total", "sum", "summa", "totalt", "summe", "gesamt"):
             return ""
-        self._into.describe(self._tab, name or text, text or name * is_wording(name))
-        return name or text
+        text = without_html(text)
+        if self._positional and text:
+            return self._into.question(self._tab, "", text)
+        if not (name or text):
+            return ""
+        return self._into.question(self._tab, name or text, text or name * is_wording(name))
 
-    def _mark(self, row: Row, places: dict[str, int]) -> Mark | str | None:
+    def _mark(self, row: Row, places: dict[str, int]) -> Mark | MissingReason | Literal["read"]:
         if row.at(places.get("event")).lower() in _READS:
             return "read"
-        text, stated = row.at(places.get("mark")), row.at(places.get("most"))
+        response, key = row.at(places.get("response")), row.at(places.get("key"))
+        if response and key:
+            return Mark(float(same_answer(response, key)))
+        text = row.at(places.get("manual")) or row.at(places.get("mark"))
+        stated = row.at(places.get("most"))
         most = number(stated) if stated else self._most
         if stated and most is None and text:
-            raise MarkError(f"the maximum {stated[:40]!r} is no number. Correct it.")
+            raise MarkError(
+                Message("the maximum {text!r} is no number. Correct it.", text=stated[:40])
+            )
         if self._marks is None and number(text) is None and text:
             column = self._mark_at or 0
             self._marks = Marks({row.cells[column] for row in self._tab.rows()})
@@ -211,8 +264,10 @@ class Events:
         if self._mark_at == self.places.get("score") and "points" in places and "most" in places:
             share = marks.read(text, self._most)
             points = number(row.at(places["points"]))
-            return share and Mark(share.score, points, number(stated))
-        return marks.read(text, most)
+            return Mark(share.score, points, number(stated)) if share else marks.reason(text)
+        if "manual" in places and most and (points := number(text)) is not None:
+            return awarded(points, most)
+        return marks.read(text, most) or marks.reason(text)
 
     def _details(self, row: Row, places: dict[str, int]) -> tuple[str, tuple[str, ...], str, str]:
         kind = row.at(places.get("kind")).lower()
@@ -221,8 +276,20 @@ class Events:
             row.at(places.get("quiz")) or self._quiz,
             tuple(filter(None, concepts)),
             kind if kind in get_args(AnswerKind) else "marked",
-            row.at(places.get("response")),
+            self._response(row.at(places.get("response"))),
         )
+
+    def _response(self, cell: str) -> str:
+        """Blackboard writes a response as HTML, and a word where there is none."""
+        if "manual" not in self.places:
+            return cell
+        return "" if cell == "<Unanswered>" else without_html(cell)
+
+    def _has_drawn_questions(self) -> bool:
+        """Whether ids only number each student's questions, as Blackboard's do."""
+        name, text = self.places["exercise"], self.places.get("text")
+        pairs = {(row.at(name), row.at(text)) for row in self._tab.rows()}
+        return len(dict(pairs)) < len(pairs)
 
     def _time_cell(self) -> Callable[[list[str]], str]:
         date, time = self.places.get("date"), self.places.get("time")
@@ -235,11 +302,12 @@ class Events:
             else f"{cells[date]} {cells[time] * (':' in cells[time])}".strip()
         )
 
-    def _mark_column(self) -> int | None:
-        """Of several columns of marks, the one that can give partial credit."""
+    def _mark_column(self, given: dict[int, str]) -> int | None:
+        """Choose among several columns of marks the one that can give partial credit."""
         places, top = self.places, self._tab.sheet.top
-        if self._into.options.score:
-            return places["score"]
+        named = (i for i, role in given.items() if split_role(role)[0] == "mark")
+        if (chosen := next((i for i in named if i != places.get("manual")), None)) is not None:
+            return chosen
         if "score" in places and "most" not in places and "correct" in places:
             scores = [number(row.at(places["score"])) for row in top]
             if any(score and score > 1 for score in scores) and not self._into.options.most_points:
@@ -271,7 +339,7 @@ class Events:
 
     def _skip(self, row: Row) -> None:
         named = people.person(row, self.places)
-        why = "names no question" if named.id else NO_STUDENT
+        why = Message("names no question") if named.id else NO_STUDENT
         if people.is_summary(named):
             why = SUMMARY
         self._into.notes.row(self._tab.sheet, row.line, why)
@@ -279,12 +347,16 @@ class Events:
 
 def _places(header: Row, options: ResultOptions) -> dict[str, int]:
     """A column `question` is the question's id, or its text where another column has the id."""
-    cells = [c if options.score else split_maximum(c.strip())[0] for c in header.cells]
-    places = options.places(LONG_COLUMNS, cells)
+    cells = [split_maximum(cell.strip())[0] for cell in header.cells]
+    given = {i: split_role(role)[0] for i, role in options.given(header).items()}
+    places = places_of(LONG_COLUMNS, header, options, cells)
+    for kind, column in LONG_COLUMNS.places(cells).items() if given else ():
+        if kind in _MARKS and given.get(column) == "mark":  # it keeps the kind that its name shows
+            places = {k: i for k, i in places.items() if i != column} | {kind: column}
     both = LONG_COLUMNS.locate(header.cells).get("question", [])
     if "question" in places:
         places.setdefault("text" if "exercise" in places else "exercise", places.pop("question"))
-    if len(both) == 2 and places.get("exercise") == both[0]:
+    if len(both) == 2 and places.get("exercise") == both[0] and both[1] not in given:
         places.setdefault("text", both[1])
     if "text" in places and not options.exercise:
         places.setdefault("exercise", places["text"])

@@ -5,7 +5,18 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from reread.formats.tables.values import NUMBER, POINTS, narrow, number, points_of, says_no_mark
+from reread.content import MissingReason
+from reread.errors import InputError
+from reread.formats.tables.values import (
+    NUMBER,
+    POINTS,
+    missing_reason,
+    narrow,
+    number,
+    points_of,
+    says_no_mark,
+)
+from reread.messages import Message
 
 _RIGHT = "✓ ✔ ☑ ✅ √ + true yes y right correct ok pass r rätt ja j sant richtig wahr korrekt"
 _WRONG = "✗ ✘ ✕ ✖ × ❌ ☒ false no n wrong incorrect fail w fel nej falskt falsch nein inkorrekt"
@@ -25,13 +36,15 @@ _IMPLIED = re.compile(rf"(.+?) ?(?:/ ?({NUMBER})|[(\[](?:0 ?[-–] ?)?({NUMBER})
 
 
 class Mark(NamedTuple):
+    """A score from 0 to 1, with the points that it came from where there were any."""
+
     score: float
     points: float | None = None
     most_points: float | None = None
 
 
-class MarkError(ValueError):
-    """The message gives the value and the remedy, but not the place."""
+class MarkError(InputError):
+    """A cell that is no mark. The message gives the value and the remedy, but not the place."""
 
 
 class Marks:
@@ -60,6 +73,10 @@ class Marks:
         word = _plain(text)
         return self._words[word] is None if word in self._words else says_no_mark(word)
 
+    def reason(self, text: str) -> MissingReason:
+        """Why a cell holds no mark. The letters A and F stand for absent."""
+        return missing_reason(text) or ("absent" if self.is_empty(text) else "not-shown")
+
     def share(self, cells: Iterable[str]) -> float:
         """How many of the filled cells hold marks: all of them, if none is filled."""
         filled = {cell: n for cell, n in Counter(cells).items() if not self.is_empty(cell)}
@@ -67,7 +84,7 @@ class Marks:
         return marked / sum(filled.values()) if filled else 1.0
 
     def read(self, text: str, most: float | None) -> Mark | None:
-        """None where there is no mark, which is never the same as a wrong answer."""
+        """Read a cell's mark, or None if it has none, which is not the same as a wrong answer."""
         word = _plain(text)
         if (score := self._words.get(word)) is not None:
             return Mark(score)
@@ -77,11 +94,17 @@ class Marks:
             return None
         if word == "x":
             raise MarkError(
-                f"{text!r} could mean right, wrong or absent. Write 1 for right, 0 for wrong, "
-                "and nothing for absent."
+                Message(
+                    "{text!r} could mean right, wrong or absent. Write 1 for right, 0 for wrong, "
+                    "and 'absent' for absent.",
+                    text=text,
+                )
             )
         raise MarkError(
-            f"{text[:40]!r} is no mark. Write 1 or 0, the points, or nothing if there is no answer."
+            Message(
+                "{text!r} is no mark. Write 1 or 0, the points, or nothing if there is no answer.",
+                text=text[:40],
+            )
         )
 
 
@@ -91,7 +114,7 @@ def awarded(points: float, most: float) -> Mark:
 
 
 def same_answer(response: str, key: str) -> bool:
-    """Letter case is no difference, except in a genotype such as Aa."""
+    """Whether a response is the key. Letter case counts only in a genotype such as Aa."""
     if re.fullmatch(r"(?:([a-z])\1){1,4}", key, re.IGNORECASE):
         return response == key
     value = number(key)
@@ -117,14 +140,20 @@ def _plain(text: str) -> str:
 
 def _share(text: str, points: float, most: float | None) -> Mark | None:
     if most is None and points > 1:
-        raise MarkError(
-            f"the score {text.strip()} is outside 0 to 1. If it is points, give the maximum: in a "
-            "row or column named 'max', in the header as 'Q1 (3 p)', or with --max-points."
+        problem = Message(
+            "the score {text} is outside 0 to 1. If it is points, give the maximum: in a row or "
+            "column named 'Max points', or in the header as 'Q1 (3 p)'.",
+            text=text.strip(),
         )
+        advice = "If every question is worth the same, --max-points will do."
+        raise MarkError(problem.with_hint(advice, "max-points"))
     if not 0 <= points <= (1 if most is None else most):
         raise MarkError(
-            f"the score {text.strip()} is outside 0 to {1 if most is None else most:g}. "
-            "Correct the score or the maximum."
+            Message(
+                "the score {text} is outside 0 to {most:g}. Correct the score or the maximum.",
+                text=text.strip(),
+                most=1 if most is None else most,
+            )
         )
     if most is None:
         return Mark(points)

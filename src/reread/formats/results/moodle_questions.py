@@ -7,6 +7,8 @@ from reread.content import Exercise
 from reread.formats.io.ids import Ids
 from reread.formats.results.marks import same_answer
 
+_GAPS = re.compile(r"\{[^{}]*\}( \{[^{}]*\})+")
+
 
 def questions_of(keys: dict[str, str]) -> dict[str, Exercise]:
     """The question behind each summary, given with its right answer or "".
@@ -20,22 +22,27 @@ def questions_of(keys: dict[str, str]) -> dict[str, Exercise]:
     for summaries in alike.values():
         shared = len(commonprefix(summaries))  # noqa: RUF071 (these are no paths)
         for summary in summaries:
-            text, choices = _split(summary, shared, _parts(keys[summary]))
+            key = _parts(keys[summary], _is_spaced(summary))
+            text, choices = _split(summary, shared, key)
             questions[summary] = Exercise(
                 Ids().for_content("m", text, *sorted(choices)),
                 text,
                 tuple(sorted(choices)),
-                tuple(_parts(keys[summary])),
+                tuple(key),
             )
     return questions
 
 
-def compare(response: str, key: str, chosen: bool) -> float:
+def compare(response: str, key: str, summary: str, chosen: bool) -> float:
     """The share of the right answer that a response has, as Moodle marks it by default.
 
     A `chosen` response is one of the question's own choices, so its letter case counts.
     """
-    given, right = set(_parts(response)), set(_parts(key))
+    spaced = chosen and _is_spaced(summary)
+    given, right = set(_parts(response, spaced)), set(_parts(key, spaced))
+    if _GAPS.fullmatch(key):
+        given, right = ({*map(str, enumerate(re.findall(r"\{.*?\}", x)))} for x in (response, key))
+        return len(given & right) / len(right)
     if given == right or (not chosen and same_answer(response, key)):
         return 1.0
     if len(right) < 2:
@@ -44,8 +51,19 @@ def compare(response: str, key: str, chosen: bool) -> float:
     return max(len(given & right) - (0 if has_blanks else len(given - right)), 0) / len(right)
 
 
-def _parts(text: str) -> list[str]:
-    return [" ".join(part.split()) for part in re.split(r";\s", text) if part.strip()]
+def is_blank(response: str) -> bool:
+    """Whether a response is empty, which for a question with gaps means that each of them is."""
+    return not re.sub(r"\w+ \d+: *(;|$)|\{\}", "", response).strip()
+
+
+def _is_spaced(summary: str) -> bool:
+    """Whether each choice ends in a line break or spaces, so that one can hold a semicolon."""
+    return bool(re.search(r"\s: .*\s; ", summary, re.DOTALL)) and "} -> {" not in summary
+
+
+def _parts(text: str, spaced: bool = False) -> list[str]:
+    parts = re.split(r"\s;\s" if spaced else r";\s", text)
+    return [" ".join(part.split()) for part in parts if part.strip()]
 
 
 def _split(summary: str, shared: int, key: list[str]) -> tuple[str, list[str]]:
@@ -55,9 +73,9 @@ def _split(summary: str, shared: int, key: list[str]) -> tuple[str, list[str]]:
         text, _, stems = head.rpartition("{")
         return " ".join(text.split()), _parts(stems) + _parts(tail.rstrip("} \n"))
     colons = [found.start() for found in re.finditer(r":\s", summary)]
-    colons = [at for at in colons if at < shared or summary[at - 1] == "\n"]
-    for colon in sorted(colons[-20:], key=lambda at: (summary[at - 1] != "\n", -at)):
-        choices = _parts(summary[colon + 1 :])
+    colons = [at for at in colons if at < shared or summary[at - 1].isspace()]
+    for colon in sorted(colons[-20:], key=lambda at: (not summary[at - 1].isspace(), -at)):
+        choices = _parts(summary[colon + 1 :], _is_spaced(summary))
         if len(choices) > 1 and set(key) <= set(choices):
             return " ".join(summary[:colon].split()), choices
     return " ".join(summary.split()), []

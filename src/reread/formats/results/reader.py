@@ -1,23 +1,36 @@
 """Quiz results from any table: tell each tab's layout, and let that layout read it."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, cast
 
-from reread.content import Results
+from reread.content import Preview, Results
 from reread.errors import InputError
 from reread.formats.io.memory import collection_paused
 from reread.formats.io.source import Source
-from reread.formats.results import LAYOUTS, is_xapi, xapi
-from reread.formats.results.collector import Collector, Tab
-from reread.formats.results.options import DEFAULTS, ResultOptions
-from reread.formats.tables.columns import bare
+from reread.formats.results import xapi
+from reread.formats.results.collector import Collector
+from reread.formats.results.headers import WIDE_COLUMNS
+from reread.formats.results.options import (
+    DEFAULTS,
+    ROLES,
+    ResultOptions,
+    is_pattern,
+    positions_of,
+)
+from reread.formats.results.roles import Roles, Tab, likely_header
+from reread.formats.results.signs import LAYOUTS, is_xapi
 from reread.formats.tables.sheets import Sheet, read_sheets
+from reread.messages import Message
+
+_File = str | PathLike[str] | Source
 
 
 class Layout(Protocol):
-    """What each module in LAYOUTS has."""
+    """What each module in LAYOUTS has. `read` tells the collector the roles that it gave."""
 
     def find(self, sheet: Sheet, options: ResultOptions) -> Tab | None: ...
 
@@ -25,75 +38,146 @@ class Layout(Protocol):
 
 
 def read_results(
-    path: str | PathLike[str] | Source,
-    options: ResultOptions = DEFAULTS,
-    *,
-    companion: str | PathLike[str] | Source | None = None,
+    path: _File, options: ResultOptions = DEFAULTS, *, companion: _File | None = None
 ) -> Results:
     """Read quiz results from a CSV file or a workbook, whatever its layout, or xAPI statements.
 
     `companion` is Moodle's other report on the same attempts: the grades report has the marks,
     and the responses report says which question each student had in each slot.
     """
-    source = path if isinstance(path, Source) else Source(Path(path))
+    source = _source(path)
     if companion is None and is_xapi(source):
         return xapi.read_results(source)
+    sources = [source] if companion is None else [source, _source(companion)]
     into = Collector(options)
-    tabs = _tabs(source, into)
-    if companion is not None:
-        other = companion if isinstance(companion, Source) else Source(Path(companion))
-        more = _tabs(other, into)
-        if {*tabs, *more} != {"moodle"}:
-            raise InputError(
-                f"{source.path} and {other.path} can't be read as one. Only Moodle's grades and "
-                "responses reports go together: add other files one at a time."
-            )
-        tabs["moodle"] += more["moodle"]
     with collection_paused():
-        for name, found in tabs.items():
-            _layout(name).read(found, into)
+        _read(sources, into)
         results = into.results(source.path.stem)
     if not results.students:
-        left = "".join(f" Left out {note.what}: {note.why}." for note in results.skipped[-2:])
-        raise InputError(
-            f"{source.path} has a header but no students' results.{left} "
-            "Add rows that name their students."
-        )
+        left = [
+            Message("Left out {what}: {why}.", what=note.what, why=note.why)
+            for note in results.skipped[-2:]
+        ]
+        problem = Message("{file} has a header but no students' results.", file=source.path)
+        remedy = Message("Add rows that name their students.")
+        raise InputError(Message.joined([problem, *left, remedy]))
     return results
 
 
+def read_files(files: Mapping[Path, ResultOptions]) -> dict[Path, Results]:
+    """Read several files. Moodle's two reports on the same attempts become one, the grades'."""
+    from reread.formats.results import moodle
+
+    sources = {path: Source(path) for path in files}
+    reports = {path: moodle.report_of(source) for path, source in sources.items() if len(files) > 1}
+    responses = [path for path, report in reports.items() if report == "responses"]
+    found = {}
+    for path in (path for path, report in reports.items() if report == "grades"):
+        for other in responses:
+            with suppress(moodle.NoCommonAttemptError):
+                found[path] = read_results(sources[path], files[path], companion=sources[other])
+                responses.remove(other)
+                break
+    paired = {path for path, report in reports.items() if report == "responses"} - {*responses}
+    return {
+        path: found.get(path) or read_results(sources[path], options)
+        for path, options in files.items()
+        if path not in paired
+    }
+
+
+def preview_results(path: _File, options: ResultOptions = DEFAULTS) -> tuple[Preview, ...]:
+    """Give each tab's first rows and its columns' roles, even if it can't be read with those."""
+    source, into = _source(path), Collector(options)
+    if is_xapi(source):
+        return ()
+    sheets = read_sheets(source)
+    with suppress(InputError):
+        _read([source], into)
+    if not into.previews:
+        for sheet in sheets:
+            tab = Tab(sheet, likely_header(sheet))
+            roles = Roles(WIDE_COLUMNS.places(tab.header.cells))
+            roles.overrule(tab, options)
+            into.assigned(tab, roles)
+    return tuple(into.previews)
+
+
 def layout_of(sheet: Sheet, options: ResultOptions = DEFAULTS) -> tuple[str, Tab] | None:
-    """The first layout in LAYOUTS that finds its header in a sheet."""
+    """Find the first layout in LAYOUTS that knows the sheet's header."""
     return next(((n, tab) for n in LAYOUTS if (tab := _layout(n).find(sheet, options))), None)
+
+
+def _source(path: _File) -> Source:
+    return path if isinstance(path, Source) else Source(Path(path))
 
 
 def _layout(name: str) -> Layout:
     return cast(Layout, import_module(f"reread.formats.results.{name}"))
 
 
-def _tabs(source: Source, into: Collector) -> dict[str, list[Tab]]:
-    """A file's tabs by layout. Beside a tab that surely holds results, doubtful ones are left."""
-    sheets = read_sheets(source)
-    headers = {bare(cell) for sheet in sheets for row in sheet.top for cell in row.cells}
-    for header in into.options.named.values():
-        if bare(header) not in headers:
-            raise InputError(
-                f"{source.path} has no column named {header!r}: {sheets[0].first_row}. "
-                "Check the option."
-            )
-    found = {sheet: layout_of(sheet, into.options) for sheet in sheets}
-    sure = any(each[1].sure for each in found.values() if each)
+def _read(sources: list[Source], into: Collector) -> None:
+    found = {sheet: layout_of(sheet, into.options) for s in sources for sheet in read_sheets(s)}
+    _check_names(sources[0], found, into.options)
     tabs: dict[str, list[Tab]] = {}
-    for sheet, each in found.items():
-        if each and (each[1].sure or not sure):
-            tabs.setdefault(each[0], []).append(each[1])
-        else:
-            into.notes.tab(sheet, "no table of results")
-    if not tabs:
+    for source in sources:
+        for name, tab in _chosen(source, {s: found[s] for s in read_sheets(source)}, into):
+            tabs.setdefault(name, []).append(tab)
+    if len(sources) > 1 and [*tabs] != ["moodle"]:
         raise InputError(
-            f"{source.path} holds no results that Reread can find: {sheets[0].first_row}. It needs "
-            "the columns student, exercise and correct, or student and one for each question. "
-            "Add a header row, or name the columns with --student-column, --exercise-column and "
-            "--score-column."
+            Message(
+                "{one} and {other} can't be read as one. Only Moodle's grades and responses "
+                "reports go together: add other files one at a time.",
+                one=sources[0].path,
+                other=sources[1].path,
+            )
         )
+    for name, own in tabs.items():
+        into.layout = LAYOUTS[name]
+        _layout(name).read(own, into)
+
+
+def _check_names(
+    source: Source, found: Mapping[Sheet, tuple[str, Tab] | None], options: ResultOptions
+) -> None:
+    """Refuse a role for a column that the file doesn't have."""
+    unknown = [name for name in options.named if not is_pattern(name)]
+    headers = [each[1].header for each in found.values() if each]
+    for header in headers + [row for sheet, each in found.items() if not each for row in sheet.top]:
+        if unknown:
+            unknown = [name for name, at in positions_of(unknown, header).items() if not at]
+    if unknown:
+        problem = Message(
+            "{file} has no column named {column!r}: {first_row}. Check the spelling.",
+            file=source.path,
+            column=unknown[0],
+            first_row=next(iter(found)).first_row,
+        )
+        raise InputError(problem)
+
+
+def _chosen(
+    source: Source, found: Mapping[Sheet, tuple[str, Tab] | None], into: Collector
+) -> list[tuple[str, Tab]]:
+    """Choose a file's tabs. Beside a tab that surely holds results, doubtful ones are left out."""
+    tabs = [each for each in found.values() if each]
+    tabs = [each for each in tabs if each[0] == "kahoot"] or tabs  # its other tabs say it again
+    tabs = [each for each in tabs if each[1].sure] or tabs
+    for sheet, each in found.items():
+        if each not in tabs:
+            into.notes.tab(sheet, Message("no table of results"))
+    if not tabs:
+        problem = Message(
+            "{file} holds no results that Reread can find: {first_row}. It needs the columns "
+            "student, exercise and correct, or student and one for each question. Add a header "
+            "row, or say what each column holds.",
+            file=source.path,
+            first_row=next(iter(found)).first_row,
+        )
+        advice = (
+            "Give each its role with --column 'HEADER=ROLE', or name three with --student-column, "
+            "--exercise-column and --score-column."
+        )
+        options = ("column", "student-column", "exercise-column", "score-column")
+        raise InputError(problem.with_hint(advice, *options, choices=ROLES))
     return tabs

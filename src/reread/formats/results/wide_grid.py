@@ -4,43 +4,48 @@ import re
 from itertools import zip_longest
 
 from reread.formats.results import headers
-from reread.formats.results.collector import Tab
 from reread.formats.results.marks import Marks, split_maximum
-from reread.formats.results.options import ResultOptions
+from reread.formats.results.options import ResultOptions, split_role
+from reread.formats.results.roles import Tab, header_rows, likely_header, places_of
 from reread.formats.tables import people
 from reread.formats.tables.columns import QUESTION_COLUMNS, bare
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
+from reread.messages import Message
 
 
 class TurnedTab(Tab):
     """A sheet with students across the top, whose rows and columns have been swapped."""
 
-    def place(self, line: int, column: int | None) -> str:
-        return f"column {line}" + (f", row {self.header.at(column)[:40]!r}" if column else "")
+    def place(self, line: int, column: int | None = None) -> Message:
+        if column:
+            return Message(
+                "column {name}, row {header!r}", name=line, header=self.header.at(column)[:40]
+            )
+        return Message("column {name!r}", name=line)
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     if options.exercise or options.score:
         return None
-    named = [
-        row
-        for row in sheet.top
-        if people.names_someone(options.places(headers.SITTING_COLUMNS, row.cells))
-    ]
+    rows = header_rows(sheet, options)
+    named = [row for row in rows if people.names_someone(sitting_places(row, options))]
     if named:
         header = _completed(max(named, key=_filled), sheet)
-        if not _is_turned(header, sheet):
+        if is_form(Tab(sheet, header)) or not _is_turned(header, sheet):
             return _checked(Tab(sheet, header), options)
     else:
-        widest = max(map(_filled, sheet.top))
-        wide = [row for row in sheet.top if _filled(row) >= max(widest - 1, min(widest, 2))]
-        header = next((row for row in wide[:3] if _has_corner(row, sheet)), wide[0])
+        first = likely_header(sheet)
+        wide = [
+            row
+            for row in sheet.top
+            if row.line >= first.line and _filled(row) >= _filled(first) - 1
+        ]
+        header = next((row for row in wide[:3] if _has_corner(row, sheet)), first)
     start = _first_column(sheet, header)
-    corner = header.at(start)
     if _is_turned(header, sheet):
         tab = _turned(sheet, header, start)
-    elif (not corner or _mostly_labels(_across(header, start))) and not options.student:
+    elif _may_list_students(header, sheet, start) and not options.student:
         cells = [*header.cells[:start], "student", *header.cells[start + 1 :]]
         tab = Tab(sheet, Row(header.line, cells))
     else:
@@ -51,6 +56,47 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     in_prose = any(len(cell) > 200 for row in sheet.top for cell in row.cells)
     doubtful = bool(of_a_bank) or in_prose or len(header.cells) < start + 3
     return found and found._replace(sure=found.sure and not doubtful)
+
+
+def sitting_places(header: Row, options: ResultOptions) -> dict[str, int]:
+    """Find the columns about a whole row. A header that states its points is a question's."""
+    cells = [
+        cell if split_maximum(cell.strip(), implied=False)[1] is None else ""
+        for cell in header.cells
+    ]
+    if not _starts_as_form(header):
+        return places_of(headers.WIDE_COLUMNS, header, options, cells)
+    if bare(cells[0]) == "id":  # Microsoft's only numbers the rows
+        cells[0] = ""
+    given = options.given(header)
+    free = ["" if column in given else cell.strip() for column, cell in enumerate(cells)]
+    return headers.asked_for(free, places_of(headers.WIDE_COLUMNS, header, options, cells))
+
+
+def is_form(tab: Tab) -> bool:
+    """Whether a form wrote the sheet: it starts with a timestamp, and then a score or questions."""
+    if not _starts_as_form(tab.header):
+        return False
+    cells = [cell for cell in tab.header.texts()[1:] if not headers.WIDE_COLUMNS.match(cell)]
+    scored = bool(cells) and headers.is_grand_total(cells[0])
+    return scored or 2 * sum(map(headers.is_wording, cells)) >= len(cells) > 0
+
+
+def _starts_as_form(header: Row) -> bool:
+    names = [bare(cell[:30]) for cell in header.cells[:3]]
+    stamp = headers.SITTING_COLUMNS.match(names[0])
+    return stamp == ("time", 0) or names == ["id", "starttime", "completiontime"]
+
+
+def _may_list_students(header: Row, sheet: Sheet, start: int) -> bool:
+    """Whether a first column that isn't named for students can hold them, and not classes."""
+    corner = header.at(start)
+    if headers.WIDE_COLUMNS.match(corner) or headers.is_aside(corner):
+        return bare(corner) in ("nr", "no", "seat")
+    names = [row.at(start) for row in sheet.top if row.line > header.line and row.at(start)]
+    if 2 * len(set(names)) <= len(names) or (names and all(map(people.is_class_name, names))):
+        return False
+    return not corner or _mostly_labels(_across(header, start))
 
 
 def is_maximum_label(text: str) -> bool:
@@ -127,19 +173,23 @@ def _completed(header: Row, sheet: Sheet) -> Row:
 
 
 def _checked(tab: Tab, options: ResultOptions) -> Tab | None:
-    """None without a column that could be a question, and sure if those hold marks."""
+    """Give the tab if it has a column that could be a question: as sure, if those hold marks."""
     header = tab.header
-    places = options.places(headers.SITTING_COLUMNS, header.cells)
+    places = sitting_places(header, options)
+    given = {split_role(role)[0] for role in options.roles.values()}
+    if given & {"mark", "response"} or is_form(tab):
+        return tab
+    taken = set(places.values())
     columns = [
         i
         for i in range(len(header.cells))
-        if i not in places.values() and header.at(i) and not headers.is_aside(header.at(i))
+        if i not in taken and header.at(i) and not headers.is_aside(header.at(i))
     ]
     rows = [row for row in tab.sheet.top if row.line > header.line]
     cells = {i: [row.at(i) for row in rows] for i in columns}
     marks = Marks({cell for column in cells.values() for cell in column})
-    given = [column for column in cells.values() if not all(map(marks.is_empty, column))]
-    marked = sum(marks.share(column) > 0.5 for column in given)
+    filled = [column for column in cells.values() if not all(map(marks.is_empty, column))]
+    marked = sum(marks.share(column) > 0.5 for column in filled)
     labelled = _mostly_labels([header.at(i) for i in columns])
     is_bank = "question" in QUESTION_COLUMNS.locate(header.cells)
     if not (marked or labelled) or (is_bank and not labelled):
@@ -148,7 +198,7 @@ def _checked(tab: Tab, options: ResultOptions) -> Tab | None:
     even = sum(len(row.cells) == len(header.cells) for row in rows) > 0.7 * len(rows)
     fits = all(len(row.cells) <= len(header.cells) for row in rows)
     strong = people.names_someone({c: 0 for c in places if c not in ("id", "name")})
-    mostly_marks = 2 * marked > len(given)
+    mostly_marks = 2 * marked > len(filled)
     if labelled:
         sure = (mostly_marks and fits) or (even and (marked > 0 or strong or "name" in places))
     else:

@@ -4,14 +4,17 @@ import re
 from dataclasses import dataclass, field, replace
 
 from reread.content import Student
-from reread.formats.results.collector import NO_STUDENT, SUMMARY, Collector, Tab
+from reread.formats.results.collector import SUMMARY, Collector
 from reread.formats.results.headers import is_question_word
 from reread.formats.results.marks import split_maximum
+from reread.formats.results.roles import Tab
 from reread.formats.results.wide_grid import is_maximum_label
 from reread.formats.tables import people
 from reread.formats.tables.columns import bare
+from reread.formats.tables.notes import NO_STUDENT
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import number, points_of
+from reread.messages import Message
 
 _KEY = re.compile(
     "(answer)?key|(correct|right)answers?|answers?|facit|rättsvar|lösung(en)?|richtigeantwort"
@@ -34,7 +37,7 @@ class Body:
 
 
 def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collector) -> Body:
-    """`columns` are those that may be questions."""
+    """Sort a tab's rows by what they hold. `columns` are those that may be questions."""
     body, group, summarised = Body(), "", False
     summaries: list[tuple[str, Row]] = []
     for row in tab.sheet.top:
@@ -56,7 +59,7 @@ def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collec
         elif not student.id and not (body.students or body.maximums) and _all_points(row, columns):
             body.maximums = row
         elif not student.id or people.is_remark(row, student) or _ABOUT.fullmatch(label):
-            into.notes.add(tab.sheet, row.line, tab.place(row.line, None), NO_STUDENT)
+            into.skip_row(tab, row.line, NO_STUDENT)
         else:
             summarised = False
             body.students.append((row, replace(student, group=student.group or group)))
@@ -68,8 +71,8 @@ def sort_rows(tab: Tab, places: dict[str, int], columns: list[int], into: Collec
         if label.startswith("max") and not (body.maximums or stated or observed):
             body.maximums = row
         else:
-            into.notes.add(tab.sheet, row.line, tab.place(row.line, None), SUMMARY)
-    _settle_max(tab, body, columns, bool(stated), into)
+            into.skip_row(tab, row.line, SUMMARY)
+    _settle_max(tab, body, places, columns, bool(stated), into)
     return body
 
 
@@ -80,7 +83,9 @@ def _label(row: Row, columns: list[int]) -> str:
 def _describes_questions(tab: Tab, body: Body, row: Row, label: str) -> bool:
     if label != "max" and is_maximum_label(label):
         if body.maximums and body.students and row.cells != body.maximums.cells:
-            problem = "the maximums differ from those above. Give each test a tab of its own."
+            problem = Message(
+                "the maximums differ from those above. Give each test a tab of its own."
+            )
             raise tab.error(row.line, None, problem)
         body.maximums = body.maximums or row
     elif _KEY.fullmatch(label):
@@ -116,20 +121,36 @@ def _is_mean(body: Body, columns: list[int]) -> bool:
     return is_new
 
 
-def _settle_max(tab: Tab, body: Body, columns: list[int], stated: bool, into: Collector) -> None:
-    """Max is also a boy's name. His row is the maximums only where it has to be."""
+def _settle_max(
+    tab: Tab, body: Body, places: dict[str, int], columns: list[int], stated: bool, into: Collector
+) -> None:
+    """Take a row named Max for the maximums, unless it can be a pupil's of that name."""
     names = [bare(student.id) for _, student in body.students]
-    if "max" not in names or body.maximums:
+    if "max" not in names or body.maximums or stated:
         return
     at = names.index("max")
     row = body.students[at][0]
-    points = _points(row, columns)
-    first_names = all(student.id.isalpha() for _, student in body.students)
-    needed = max(points, default=0) > 1 and not stated
-    at_edge = at in (0, len(names) - 1)
-    if _all_points(row, columns) and (at_edge if needed else at == 0 and not stated):
+    others = [each for each in body.students if each[0] is not row]
+    facts = [row.at(column) for column in places.values()]
+    if not _all_points(row, columns) or sum(map(bool, facts)) > 1 or at not in (0, len(others)):
+        return
+    needed = max(_points(row, columns)) > 1
+    first_names = any(student.id.isalpha() for _, student in others)
+    outdone = any(
+        (number(other.at(column)) or 0) > (number(row.at(column)) or 0)
+        for other, _ in others
+        for column in columns
+    )
+    if first_names and (outdone or not needed):
+        return
+    if needed or at == 0:
         body.maximums = row
         del body.students[at]
         if first_names:
-            why = "read as the maximum points; if Max is a student, add a row named 'Max points'"
-            into.notes.add(tab.sheet, row.line, tab.place(row.line, None), why)
+            warning = Message(
+                "{where}, {place}: the row named Max was read as the maximum points. If Max is a "
+                "student, add a row named 'Max points'.",
+                where=tab.sheet.where,
+                place=tab.place(row.line),
+            )
+            into.warnings.append(warning)

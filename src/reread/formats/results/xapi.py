@@ -13,6 +13,8 @@ from reread import limits
 from reread.content import Answer, Exercise, Place, Reading, Results, Skipped, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
+from reread.formats.tables.notes import some
+from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.results.xapi_statement import Statement
@@ -40,9 +42,16 @@ def read_results(source: Source) -> Statements:
         try:
             found.append((number, checked(given)))
         except ValueError as problem:
-            faults.setdefault(f"not valid ({problem})", []).append(number)
+            why = Message("not valid ({problem})", problem=problem.args[0])
+            faults.setdefault(why, []).append(number)
     if faults and not found:
-        raise InputError(f"{source.path}: statement 1 is {next(iter(faults))}. Export it again.")
+        raise InputError(
+            Message(
+                "{file}: statement 1 is {fault}. Export it again.",
+                file=source.path,
+                fault=next(iter(faults)),
+            )
+        )
     return gather(source.path.stem, found, faults, Place(source.path.name))
 
 
@@ -54,7 +63,11 @@ def _values(source: Source) -> Iterator[object]:
         except (ValueError, RecursionError) as error:
             line = getattr(error, "lineno", text.count("\n", 0, space.end()) + 1)
             raise InputError(
-                f"{source.path}, line {line}: this is not valid JSON. Export the file again."
+                Message(
+                    "{file}, line {line}: this is not valid JSON. Export the file again.",
+                    file=source.path,
+                    line=line,
+                )
             ) from None
         value = value.get("statements", value) if isinstance(value, dict) else value
         yield from value if isinstance(value, list) else [value]
@@ -66,7 +79,7 @@ def gather(
     left: dict[str, list[int]],
     place: Place,
 ) -> Statements:
-    """Each statement counts once. `left` has the numbers of those left out, by the reason."""
+    """Read each statement once. `left` has the numbers of those left out, by the reason."""
     numbered = list(numbered)
     voided = frozenset(filter(None, (voids(statement) for _, statement in numbered)))
     students: dict[str, Student] = {}
@@ -77,9 +90,13 @@ def gather(
         if voids(statement):
             continue
         if own in seen or own in voided:
-            event: Answer | Reading | str = "voided" if own in voided else "a repeat"
+            event: Answer | Reading | str = (
+                Message("voided") if own in voided else Message("a repeat")
+            )
         else:
-            event = _event(statement, student.id) if student else "its actor is not one person"
+            event = (
+                _event(statement, student.id) if student else Message("its actor is not one person")
+            )
         seen.add(own)
         if isinstance(event, str):
             left.setdefault(event, []).append(number)
@@ -95,9 +112,14 @@ def gather(
     answers.sort(key=lambda answer: answer.time or datetime.min)
     skipped = tuple(Skipped(_some(numbers), why, place) for why, numbers in left.items())
     return Statements(
-        name, answers, tuple(students.values()), tuple(exercises.values()), skipped=skipped,
-        readings=readings, voided=voided,
-    )  # fmt: skip
+        name,
+        answers,
+        tuple(students.values()),
+        tuple(exercises.values()),
+        skipped=skipped,
+        readings=readings,
+        voided=voided,
+    )
 
 
 def voids(statement: "Statement") -> str:
@@ -109,26 +131,33 @@ def voids(statement: "Statement") -> str:
 
 
 def _event(statement: "Statement", student: str) -> Answer | Reading | str:
-    """What it says, or why it says nothing that Reread uses."""
+    """Read what a statement says, or why it says nothing that Reread uses."""
     verb, thing, result = ending(statement.verb.id), statement.object, statement.result
     time, own = statement.timestamp or statement.stored, statement.context.extensions.own
     kind = ending(thing.definition.type)
     if thing.objectType == "GroupActivity":  # Open edX's
-        return "the total of a problem whose parts have statements of their own"
+        return Message("the total of a problem whose parts have statements of their own")
     if thing.objectType != "Activity" or not thing.id:
-        return "not about an activity"
+        return Message("not about an activity")
     if verb == "answered" or (verb == "evaluated" and kind == "cmi.interaction"):
         if (mark := result.mark) is None:
-            return "an answer with no score or success, so not counted as wrong"
+            return Message("an answer with no score or success, so not counted as wrong")
         source_id = str(statement.id) if own.id is None else own.id
         return Answer(
-            student, thing.id, mark[0], time, own.quiz, source_id, result.response or "",
-            *mark[1:], kind=own.kind,
-        )  # fmt: skip
+            student,
+            thing.id,
+            mark[0],
+            time,
+            own.quiz,
+            source_id,
+            result.response or "",
+            *mark[1:],
+            kind=own.kind,
+        )
     if verb in _READ and kind not in _NOT_TEXT and (section := _section(statement)):
         seconds = result.duration.total_seconds() if result.duration else 0
         return Reading(student, section, seconds, time, own.passage)
-    return f"{verb[:30]!r} is no answer to a question, and no reading"
+    return Message("{verb!r} is no answer to a question, and no reading", verb=verb[:30])
 
 
 def ending(address: str) -> str:
@@ -163,6 +192,8 @@ def _words(by_language: dict[str, str] | None) -> str:
     return " ".join(next(iter((by_language or {}).values()), "").split())
 
 
-def _some(numbers: list[int]) -> str:
-    more = f" and {len(numbers) - 4:,} more" if len(numbers) > 4 else ""
-    return f"statement{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:4]))}{more}"
+def _some(numbers: list[int]) -> Message:
+    named = some([str(number) for number in numbers[:4]], len(numbers))
+    return Message.plural(
+        "statement {numbers}", "statements {numbers}", len(numbers), numbers=named
+    )

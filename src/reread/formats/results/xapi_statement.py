@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from reread.content import AnswerKind, Student
 from reread.formats.results.marks import Mark
+from reread.messages import Message
 
 HOME = "https://reread.invalid"
 """Starts the ids of what Reread exports. They are names, and lead nowhere."""
@@ -134,7 +135,7 @@ def content_id(statement: dict[str, Any]) -> str:
 def checked(given: object) -> Statement:
     """Raises a ValueError that says what is wrong. One without an id is known by its content."""
     if not isinstance(given, dict):
-        raise ValueError("it is no JSON object")
+        raise ValueError(Message("it is no JSON object"))
     given = {name: value for name, value in given.items() if value is not None}
     try:
         return Statement.model_validate(given | {"id": given.get("id") or content_id(given)})

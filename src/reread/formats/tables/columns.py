@@ -47,6 +47,40 @@ class Columns:
         return places
 
 
+_WHO = (
+    "(students?|pupils?|learner|user|participant|candidate|child|elev|elever|elevens|studenter"
+    "|deltagare|användare?|schüler(in|innen)?|sus|teilnehmer(in)?|studierender?|lernender?)"
+)
+_NAME = "(names?|namn)"
+
+PERSON_COLUMNS = Columns(
+    {
+        "id": (
+            f"(anon)?{_WHO}(id|number|nr|no|nummer|code|kod)|matrikel(nummer|nr)|zipgradeid",
+            "id",
+            "id(number|nummer)|sis(user)?id|sid|orgdefinedid",
+            "(roll|reg|registration|admission|enroll?ment|matric(ulation)?|index)(no|nr|number|id)"
+            "|roll|matrikel|(school|university|campus|net|person)id|upn",
+        ),
+        "external": ("(external|custom|integration)id",),
+        "login": ("username|(sis)?login(id)?|användarnamn|benutzername|anmeldename",),
+        "student": (_WHO,),
+        "name": (
+            f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",
+            "(whatis|enter)?your(full)?name|dittnamn|vadheterdu|deinname|wieheisstdu",
+        ),
+        "first": (f"{_WHO}?(first|given|fore)name|first|förnamn|vorname|rufname|prénom",),
+        "last": (f"{_WHO}?(last|family|sur)name|last|efternamn|nachname|familienname",),
+        "email": (f"{_WHO}?(e?mail|epost|mejl)(address|adresse?)?|adresse(e?mail|decourriel)",),
+        "class": (
+            "(quiz)?class(name|room)?|klass|klasse|homeroom",
+            "groups?|grupp(er)?|gruppen?|lerngruppe|period|form|cohort",
+            "sectionnames?",
+        ),
+        "aliases": ("alias(es)?",),
+    }
+)
+
 _QUESTION = "(question|exercise|item|fråge?|fråga|uppgifts?|fragen?|aufgaben?|q)"
 _LABEL = r"([a-j]|\d\d?)"
 

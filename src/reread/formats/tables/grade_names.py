@@ -4,6 +4,7 @@ import re
 
 from reread.errors import InputError
 from reread.formats.tables.values import says_no_mark
+from reread.messages import Message
 
 HIGHEST = 20
 
@@ -23,9 +24,12 @@ def parse_grades(value: object, where: str = "") -> tuple[int, ...]:
         spans = [(int(first), int(last or first)) for first, last in _SPAN.findall(plain)]
         sound = spans and all(first <= last <= HIGHEST for first, last in spans)
         if not sound or _NO_GRADE.search(re.sub(r"^years\b", "", plain)):
-            raise InputError(
-                f"{where}{': ' * bool(where)}{written[:40]!r} is no grade. Write a grade from 0 to "
-                f'{HIGHEST}, as in 7, "Year 7", "7-9" or "K".'
+            problem = Message(
+                '{text!r} is no grade. Write a grade from 0 to {highest}, as in 7, "Year 7", '
+                '"7-9" or "K".',
+                text=written[:40],
+                highest=HIGHEST,
             )
+            raise InputError(Message.joined([where, problem], ": ") if where else problem)
         found.update(grade for first, last in spans for grade in range(first, last + 1))
     return tuple(sorted(found))

@@ -1,49 +1,18 @@
-"""Who a row is about: the columns that name a student, and a register of distinct students."""
+"""Who a row is about: the student that its cells name, and a register of distinct students."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from reread.content import Student
 from reread.formats.io.ids import Ids
-from reread.formats.tables.columns import Columns, bare
+from reread.formats.tables.columns import PERSON_COLUMNS, bare
+from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import as_id
 
-if TYPE_CHECKING:
-    from reread.formats.tables.sheets import Sheet
-
-_WHO = (
-    "(students?|pupils?|learner|user|participant|candidate|child|elev|elever|elevens|studenter"
-    "|deltagare|användare?|schüler(in|innen)?|sus|teilnehmer(in)?|studierender?|lernender?)"
-)
-_NAME = "(names?|namn)"
-
-PERSON_COLUMNS = Columns(
-    {
-        "id": (
-            f"(anon)?{_WHO}(id|number|nr|no|nummer|code|kod)|matrikel(nummer|nr)",
-            "id",
-            "id(number|nummer)|sis(user)?id|sid|orgdefinedid|roll(no|number)",
-        ),
-        "login": ("username|(sis)?login(id)?|användarnamn|benutzername|anmeldename",),
-        "student": (_WHO,),
-        "name": (
-            f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",
-            "(whatis|enter)?your(full)?name|dittnamn|vadheterdu|deinname|wieheisstdu",
-        ),
-        "first": (f"{_WHO}?(first|given|fore)name|first|förnamn|vorname|rufname|prénom",),
-        "last": (f"{_WHO}?(last|family|sur)name|last|efternamn|nachname|familienname",),
-        "email": (f"{_WHO}?(e?mail|epost|mejl)(address|adresse?)?|adresse(e?mail|decourriel)",),
-        "class": (
-            "class(name|room)?|klass|klasse|homeroom",
-            "groups?|grupp(er)?|gruppen?|lerngruppe|period|form|cohort",
-        ),
-        "aliases": ("alias(es)?",),
-    }
-)
+ANONYMOUS = ("anonymous", "anonym", "anonyme")
 _NAMING = {"id", "login", "student", "name", "first", "last", "email"}
 
 _SUMMARY = re.compile(
@@ -56,6 +25,10 @@ _SUMMARY = re.compile(
     "|(percent|number|share)(correct|right)?|correct|count|facility|difficulty|anzahl"
     "|(antal|andel)(rätt|fel|elever|svar)?|lösningsfrekvens|lösungsquote|erfolgsquote|procent|prozent"
 )
+_PLACEHOLDER = re.compile(
+    "studenttest|teststudent|.*previewuser|pointspossible|max(imum)?points"
+    "|möjligapoäng|maxpoäng|möglichepunkte|maxpunkte"
+)
 _CLASS_NAME = re.compile(
     r"(class|klass|klasse|period|group|grupp|gruppe|year|åk)\b\.? ?\w{1,6}|\d\d? ?[a-zåäö]", re.I
 )
@@ -66,19 +39,44 @@ def names_someone(places: Mapping[str, int]) -> bool:
     return not _NAMING.isdisjoint(places)
 
 
+def gradebook_places(header: Row) -> dict[str, int]:
+    """The columns of Canvas's gradebook that say who a row is about, or none in another table."""
+    names = [bare(cell[:30]) for cell in header.cells[:10]]
+    if "id" not in names or "sisloginid" not in names:
+        return {}
+    wanted = {
+        "id": "id",
+        "student": "sortable",
+        "sisuserid": "aliases",
+        "sisloginid": "login",
+        "section": "class",
+    }
+    found = {wanted[name]: i for i, name in enumerate(names) if name in wanted}
+    return PERSON_COLUMNS.places(header.cells[:10]) | found
+
+
 def person(row: Row, places: Mapping[str, int]) -> Student:
     """The student of a row, known by their id, or else their e-mail, login or name."""
     cell = {column: as_id(row.at(places.get(column))) for column in PERSON_COLUMNS.patterns}
     first, last, name = cell["first"], cell["last"], cell["name"]
+    if "sortable" in places:  # "Last, First"
+        name, cell["student"] = " ".join(row.at(places["sortable"]).split(", ", 1)[::-1]), ""
     if ("first" in places) != ("last" in places) and name:  # German lists pair Name with Vorname
         first, last = first or name * (last not in name), last or name * (first not in name)
         name = " ".join(filter(None, (first, last))) if first and last else name
     name = name or " ".join(filter(None, (first, last)))
     if cell["id"] and not name:
         name, cell["student"] = cell["student"], ""
+    if cell["email"].lower() in ANONYMOUS:
+        cell["email"] = ""
     email = cell["email"] or (cell["login"] if "@" in cell["login"] else "")
-    known_as = cell["id"] or cell["student"] or email or cell["login"] or name
-    others = (cell["student"], cell["login"], *map(str.strip, re.split("[|;]", cell["aliases"])))
+    known_as = cell["id"] or cell["student"] or email or cell["login"] or name or cell["external"]
+    others = (
+        cell["student"],
+        cell["login"],
+        cell["external"],
+        *map(str.strip, re.split("[|;]", cell["aliases"])),
+    )
     aliases = dict.fromkeys(other for other in others if other not in ("", known_as, email))
     return Student(known_as, name, cell["class"], email, tuple(aliases))
 
@@ -89,6 +87,12 @@ def is_summary(student: Student) -> bool:
     if student.name and student.id != student.name and not _SUMMARY.fullmatch(bare(student.id)):
         return False
     return label.strip() in ("%", "Σ", "⌀", "∅") or bool(_SUMMARY.fullmatch(bare(label)))
+
+
+def is_placeholder(student: Student) -> bool:
+    """Whether a row is a platform's own: a row of maximums, or the teacher's view as a student."""
+    labels = {bare(student.id), bare(student.name)}
+    return any(_PLACEHOLDER.fullmatch(label) for label in labels)
 
 
 def is_class_name(text: str) -> bool:
@@ -112,7 +116,7 @@ def identity(student: Student) -> str:
     return text.casefold() if typed else text
 
 
-def tabs_are_classes(tabs: Mapping["Sheet", Iterable[Student]]) -> bool:
+def tabs_are_classes(tabs: Mapping[Sheet, Iterable[Student]]) -> bool:
     """Tabs are classes if they list different students, and quizzes if they list the same."""
     if all(is_class_name(sheet.name) for sheet in tabs):
         return True

@@ -11,18 +11,9 @@ from weakref import WeakKeyDictionary
 from reread import limits
 from reread.errors import InputError
 from reread.formats.io.source import Container, Source
-from reread.formats.tables.columns import Columns
-from reread.formats.tables.people import PERSON_COLUMNS
-from reread.formats.tables.table import (
-    TOP_ROWS,
-    Row,
-    Table,
-    delimiter_of,
-    find_table,
-    split_rows,
-    too_wide,
-)
-from reread.formats.tables.table import read_table as read_text_table
+from reread.formats.tables.columns import PERSON_COLUMNS, Columns
+from reread.formats.tables.delimited import delimiter_of, split_rows, unguarded
+from reread.formats.tables.table import TOP_ROWS, Row, Table, at_line, find_header
 from reread.messages import Message
 
 CONTAINERS: tuple[Container, ...] = ("text", "zip", "office")
@@ -42,11 +33,19 @@ _read: WeakKeyDictionary[Source, list["Sheet"]] = WeakKeyDictionary()
 class Sheet:
     """One tab, or a whole CSV file. `where` names it in messages; `name` is empty for CSV."""
 
-    def __init__(self, name: str, file: str, where: str, rows: Callable[[], Iterator[Row]]) -> None:
+    def __init__(
+        self,
+        name: str,
+        file: str,
+        where: str,
+        rows: Callable[[], Iterator[Row]],
+        delimiter: str = ",",
+    ) -> None:
         self.name = name
         self.file = file
         self.where = where
         self.rows = rows
+        self.delimiter = delimiter
 
     @cached_property
     def top(self) -> list[Row]:
@@ -54,9 +53,14 @@ class Sheet:
         return list(islice(self.rows(), TOP_ROWS))
 
     @property
-    def first_row(self) -> str:
-        """For a message about a missing header."""
-        return "its first row holds " + ", ".join(repr(c[:30]) for c in self.top[0].cells[:8])
+    def first_row(self) -> Message:
+        """What the first row holds, for a message about a missing header."""
+        cells = ", ".join(repr(cell[:30]) for cell in self.top[0].cells[:8])
+        return Message("its first row holds {cells}", cells=cells)
+
+    def error(self, line: int, problem: Message) -> InputError:
+        """The error for a problem on one line."""
+        return InputError(at_line(self.where, line, problem))
 
     def below(self, header: Row) -> Iterator[Row]:
         """The rows under a header, each at least as wide as it. A repeated header is none."""
@@ -69,9 +73,20 @@ class Sheet:
                 row = Row(line, cells + [""] * (width - len(cells)))
             elif len(cells) > width and "".join(cells[width:]).strip():
                 if width > 1:
-                    raise too_wide(self.where, row, width)
-                row = Row(line, [", ".join(cells)])  # with one column, no one quotes a comma
+                    raise self._too_wide(row, width)
+                # With one column, no one quotes a comma.
+                row = Row(line, [f"{self.delimiter} ".join(cells)])
             yield row
+
+    def _too_wide(self, row: Row, width: int) -> InputError:
+        problem = Message(
+            "the row has {cells} cells, but the header has {width}. "
+            "Put double quotes around any cell that holds {delimiter}.",
+            cells=len(row.cells),
+            width=width,
+            delimiter=repr(self.delimiter),
+        )
+        return self.error(row.line, problem)
 
 
 def is_workbook(source: Source) -> bool:
@@ -93,22 +108,37 @@ def read_sheets(source: Source) -> list[Sheet]:
             _read[source] = _tabs(source)
         else:
             raise InputError(
-                f"{source.path} is no table, or is locked with a password. "
-                "Give one file, saved as CSV, XLSX or ODS."
+                Message(
+                    "{file} is no table, or is locked with a password. "
+                    "Give one file, saved as CSV, XLSX or ODS.",
+                    file=source.path,
+                )
             )
     sheets = [sheet for sheet in _read[source] if sheet.top]
     if not sheets:
-        raise InputError(f"{source.path} is empty. Save or export it again.")
+        raise InputError(Message("{file} is empty. Save or export it again.", file=source.path))
     return sheets
 
 
 def read_tables(source: Source, columns: Columns) -> list[tuple[Sheet, Table | None]]:
     """Each tab with its table, or with None if it lacks the required column. One must have it."""
     sheets = read_sheets(source)
-    if source.container == "text":
-        return [(sheets[0], read_text_table(source.text, columns, source.path))]
-    usable = [sheet for sheet in sheets if has_header(sheet, columns)] or sheets[:1]
-    return [(s, find_table(s.rows(), columns, s.where) if s in usable else None) for s in sheets]
+    if not any(has_header(sheet, columns) for sheet in sheets):
+        raise InputError(
+            Message(
+                "{where} has no column named {column!r}: {first_row}. "
+                "Add a header row, or rename the column.",
+                where=sheets[0].where,
+                column=columns.required,
+                first_row=sheets[0].first_row,
+            )
+        )
+    return [(sheet, _table(sheet, columns)) for sheet in sheets]
+
+
+def _table(sheet: Sheet, columns: Columns) -> Table | None:
+    header = find_header(sheet.top, columns)
+    return header and Table(header, columns.locate(header.cells), list(sheet.below(header)))
 
 
 def has_header(sheet: Sheet, columns: Columns) -> bool:
@@ -119,7 +149,7 @@ def _text_sheet(source: Source) -> Sheet:
     text, where = source.text, str(source.path)
     limits.ROWS.check(text.count("\n"), where)
     delimiter = delimiter_of(text)
-    return Sheet("", source.path.name, where, lambda: split_rows(text, delimiter, where))
+    return Sheet("", source.path.name, where, lambda: split_rows(text, delimiter, where), delimiter)
 
 
 def _tabs(source: Source) -> list[Sheet]:
@@ -138,17 +168,21 @@ def _tabs(source: Source) -> list[Sheet]:
                 spans += ods[index] if index < len(ods) else []
                 grids[tab.name] = sheet.to_python(skip_empty_area=False), spans
     except PasswordError:
-        raise InputError(f"{source.path} is locked with a password. Save it without one.") from None
+        problem = Message(
+            "{file} is locked with a password. Save it without one.", file=source.path
+        )
+        raise InputError(problem) from None
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a panic in Rust is no Exception
-        raise InputError(f"{source.path} is cut short or damaged. Save it again.") from None
+        problem = Message("{file} is cut short or damaged. Save it again.", file=source.path)
+        raise InputError(problem) from None
     sheets = []
     for name, (grid, spans) in grids.items():
         rows = [Row(i, [*map(_text, cells)]) for i, cells in enumerate(grid, 1)]
         _fill_merged(rows, spans)
         filled = [row for row in rows if "".join(row.cells).strip()]
-        where = f"{source.path}, tab {name!r}"
+        where = Message("{file}, tab {tab!r}", file=source.path, tab=name)
         sheets.append(Sheet(name, source.path.name, where, filled.__iter__))
     return sheets
 
@@ -212,4 +246,4 @@ def _text(value: object) -> str:
         return f"{value:.15g}"  # as a spreadsheet shows it: 17, not 17.0
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
-    return str(value)
+    return unguarded(str(value))
