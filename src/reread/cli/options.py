@@ -13,6 +13,11 @@ class RowFormat(StrEnum):
     json = "json"
 
 
+class DateOrder(StrEnum):
+    dmy = "dmy"
+    mdy = "mdy"
+
+
 Format = Annotated[
     RowFormat | None,
     Option("--format", metavar="table|csv|json", help="Default: by -o's ending, else table."),
@@ -36,4 +41,18 @@ Model = Annotated[
 Language = Annotated[
     str | None,
     Option(metavar="CODE", help="The book's language, such as en, sv or de. Default: detect it."),
+]
+Header = Annotated[str, Option(metavar="HEADER", help="For results: this column's header.")]
+ColumnRoles = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="HEADER=ROLE",
+        help="What a column holds, such as student, mark, response or ignore. May be repeated.",
+    ),
+]
+Dates = Annotated[DateOrder | None, Option(help="Whether day or month comes first.")]
+MaxPoints = Annotated[
+    float | None,
+    Option("--max-points", metavar="N", help="For questions that state no maximum."),
 ]

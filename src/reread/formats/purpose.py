@@ -8,13 +8,28 @@ from reread.formats.detect import detect
 from reread.formats.format import Holds
 from reread.formats.io.source import Source
 from reread.formats.lists.topics import TOPIC_COLUMNS
+from reread.formats.results.options import DEFAULTS, NAMING_ROLES, ResultOptions
+from reread.formats.results.reader import layout_of
 from reread.formats.tables.columns import PERSON_COLUMNS, QUESTION_COLUMNS, Columns
 from reread.formats.tables.people import gradebook_places, names_someone
 from reread.formats.tables.sheets import Sheet, has_header, read_sheets
 
 
-def purpose_of(source: Source) -> Holds | Literal["students", "topics"]:
-    """Tell what a file holds. Class lists, topics and results are told apart by their headers."""
+def purpose_of(
+    source: Source, options: ResultOptions = DEFAULTS
+) -> Holds | Literal["students", "topics"]:
+    """Tell what a file holds. Class lists, topics and results are told apart by their headers.
+
+    A table whose columns the user gave roles is results, unless they only say who is in a list.
+    """
+    if not (roles := set(options.named.values())):
+        return _by_content(source)
+    is_list = roles <= {*NAMING_ROLES, "class", "aliases", "ignore"}
+    found = (layout_of(sheet, options) for sheet in read_sheets(source))
+    return "students" if is_list and not any(each and each[1].sure for each in found) else "results"
+
+
+def _by_content(source: Source) -> Holds | Literal["students", "topics"]:
     found = detect(source)
     if found.name not in ("Plain text", "Spreadsheet", "CSV"):
         return found.holds

@@ -16,6 +16,7 @@ from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.lists.students import Roster
+    from reread.formats.results.options import ResultOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,32 +47,40 @@ def read_questions(path: str | PathLike[str]) -> Bank:
 
 
 def inspect(
-    path: str | PathLike[str], *, level: int | None = None, book: str | None = None
+    path: str | PathLike[str],
+    *,
+    level: int | None = None,
+    book: str | None = None,
+    options: "ResultOptions | None" = None,
 ) -> Inspection:
-    """Read whatever the file holds, and count what is in it."""
+    """Read whatever the file holds, and count what is in it. `options` are for a table."""
     from reread.formats.lists.students import read_students
     from reread.formats.lists.topics import read_topics
     from reread.formats.purpose import purpose_of
+    from reread.formats.results.options import DEFAULTS
+    from reread.formats.results.reader import read_results
 
     source = Source(Path(path))
-    purpose = purpose_of(source)
+    options = options or DEFAULTS
+    purpose = purpose_of(source, options)
     if purpose == "students":
-        roster = read_students(source)
+        roster = read_students(source, options)
         return Inspection("Class list", {"students": len(roster.students)}, roster.skipped, roster)
     if purpose == "topics":
         topics = read_topics(source)
         return Inspection("Topics", {"topics": len(topics)}, (), topics)
-    found = detect(source, purpose)
-    if found.holds == "questions":
-        bank = _bank(source, found)
-        return Inspection(found.name, {"questions": len(bank)}, bank.skipped, bank)
-    if found.holds == "results":
-        marks: Results = found.reader().read_results(source)
+    if purpose == "results":
+        marks = read_results(source, options)
         asked = {answer.exercise for answer in (*marks.answers, *marks.unmarked)}
         counts = {"students": len(marks.students), "questions": len(asked)}
         counts["answers"] = len(marks.answers)
         counts |= {"unmarked": len(marks.unmarked)} if marks.unmarked else {}
-        return Inspection(found.name, counts, marks.skipped, marks)
+        name = marks.previews[0].layout if marks.previews else detect(source, purpose).name
+        return Inspection(name, counts, marks.skipped, marks)
+    found = detect(source, purpose)
+    if found.holds == "questions":
+        bank = _bank(source, found)
+        return Inspection(found.name, {"questions": len(bank)}, bank.skipped, bank)
     read = _book(source, found, level, book)
     return Inspection(found.name, counts_of(read), read.skipped, read)
 

@@ -1,19 +1,24 @@
 """`reread inspect`: what was read from a file, and what was skipped."""
 
+import shutil
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.terminal import counted
+from reread.cli.terminal import counted, say
 from reread.errors import InputError
 
 if TYPE_CHECKING:
     from reread.cli.output import Output
-    from reread.content import Place
+    from reread.content import Place, Preview
     from reread.formats import Inspection
     from reread.formats.io.saving import Record
+    from reread.formats.results.options import ResultOptions
 
 
 def inspect(
@@ -24,6 +29,13 @@ def inspect(
     ] = False,
     level: options.Level = None,
     book: options.BookName = None,
+    column: options.ColumnRoles = None,
+    student_column: options.Header = "",
+    exercise_column: options.Header = "",
+    score_column: options.Header = "",
+    time_column: options.Header = "",
+    dates: options.Dates = None,
+    most_points: options.MaxPoints = None,
     form: options.Format = None,
     output: options.OutputFile = None,
 ) -> None:
@@ -31,27 +43,52 @@ def inspect(
     from reread import formats
     from reread.cli.output import Output
     from reread.cli.tables import table_text
+    from reread.content import Results
     from reread.formats.io.saving import json_text
+    from reread.formats.results.options import ResultOptions, parse_roles
 
     out = Output(form, output, [file])
     if shelf:
         _inspect_shelf(out, file, level)
         return
-    found = formats.inspect(file, level=level, book=book)
+    said = ResultOptions(
+        student=student_column,
+        exercise=exercise_column,
+        score=score_column,
+        time=time_column,
+        dates=dates.value if dates else "",
+        most_points=most_points,
+        roles=parse_roles(column or ()),
+    )
+    try:
+        found = formats.inspect(file, level=level, book=book, options=said)
+    except InputError as error:
+        if any("column" in hint.options for hint in error.message.hints()):
+            _show_roles(file, said)
+        raise
+    results = found.content if isinstance(found.content, Results) else Results("", ())
+    missing = Counter(each.reason for each in results.missing)
+    for warning in results.warnings:
+        say(warning)
     contents = _contents(found)
     columns = list(contents[0]) if contents else []
     skipped: list[Record] = [
         {"what": item.what, "why": item.why, "where": _where(item.place)} for item in found.skipped
     ]
     if out.format == "json":
-        summary = {"format": found.format, **found.counts}
+        summary: dict[str, object] = {"format": found.format, **found.counts}
+        if results.previews:
+            summary["tables"] = [asdict(preview) for preview in results.previews]
+            summary |= {"missing": missing, "warnings": results.warnings}
         out.write(json_text(summary | {"skipped": skipped, "contents": contents}))
         return
 
     def table(width: int) -> str:
         counts = ", ".join(f"{name} {count:,}" for name, count in found.counts.items())
         left_out = table_text(["what", "why", "where"], skipped, width)
+        counts += "".join(f", {reason} {count:,}" for reason, count in missing.items())
         parts = [
+            *(_roles_text(preview, width) for preview in results.previews),
             table_text(columns, contents, width),
             f"Skipped:\n{left_out}" if skipped else "Nothing was skipped.\n",
             f"{found.format}: {counts}\n",
@@ -59,6 +96,28 @@ def inspect(
         return "\n".join(parts)
 
     out.rows(columns, contents, table)
+
+
+def _show_roles(file: Path, said: "ResultOptions") -> None:
+    """Show how the columns were read, beside an error that another role may settle."""
+    from reread.formats.results.reader import preview_results
+
+    with suppress(InputError):
+        for preview in preview_results(file, said):
+            say(_roles_text(preview, max(shutil.get_terminal_size().columns, 40)))
+
+
+def _roles_text(preview: "Preview", width: int) -> str:
+    """Lay out a line for each column: its name, its role and its first cells."""
+    from reread.cli.tables import clipped, table_text
+
+    rows: list[Record] = []
+    for position, column in enumerate(preview.columns):
+        name = " ".join(dict.fromkeys([column.name, column.header]))
+        cells = " | ".join(clipped(row[position], 20) for row in preview.rows[:3])
+        rows.append({"column": clipped(name, 40), "role": column.role, "first cells": cells})
+    title = f"Tab {clipped(preview.tab, 60)}:\n" if preview.tab else ""
+    return title + table_text(["column", "role", "first cells"], rows, width)
 
 
 def _inspect_shelf(out: "Output", folder: Path, level: int | None) -> None:
@@ -98,7 +157,7 @@ def _contents(found: "Inspection") -> list["Record"]:
     if isinstance(found.content, tuple):
         return [{"id": t.id, "title": t.title, "parent": t.parent} for t in found.content]
     if isinstance(found.content, Results):
-        scores: dict[str, list[float]] = {}
+        scores: dict[str, list[float]] = {a.exercise: [] for a in found.content.unmarked}
         for answer in found.content.answers:
             scores.setdefault(answer.exercise, []).append(answer.score)
         texts = {exercise.id: exercise.text for exercise in found.content.exercises}
@@ -107,7 +166,7 @@ def _contents(found: "Inspection") -> list["Record"]:
                 "exercise": name,
                 "question": texts.get(name, ""),
                 "answers": len(marks),
-                "mean": round(sum(marks) / len(marks), 2),
+                "mean": round(sum(marks) / len(marks), 2) if marks else "",
             }
             for name, marks in scores.items()
         ]

@@ -10,12 +10,18 @@ from typing import NamedTuple
 from reread.content import Skipped, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
+from reread.formats.results.options import DEFAULTS, ResultOptions
+from reread.formats.results.roles import header_rows, places_of
 from reread.formats.tables import people
 from reread.formats.tables.columns import PERSON_COLUMNS, Columns, bare
 from reread.formats.tables.notes import NO_STUDENT, UNUSED, Notes
 from reread.formats.tables.sheets import Sheet, read_sheets
 from reread.formats.tables.table import Row
 from reread.messages import Message
+
+_COLUMNS = Columns(
+    {**PERSON_COLUMNS.patterns, "class": (*PERSON_COLUMNS.patterns["class"], "section")}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +39,15 @@ class Listed(NamedTuple):
     student: Student
 
 
-def read_students(path: str | PathLike[str] | Source) -> Roster:
-    """Read a class list. Two rows with one name and nothing else are two students."""
+def read_students(path: str | PathLike[str] | Source, options: ResultOptions = DEFAULTS) -> Roster:
+    """Read a class list. Two rows with one name and nothing else are two students.
+
+    Of the `options`, only the roles of columns apply.
+    """
     notes, register = Notes(), people.Register()
     seen: Counter[tuple[str, str]] = Counter()
     names: dict[tuple[str, str], str] = {}
-    for sheet, row, _, student in listed(path, PERSON_COLUMNS, notes):
+    for sheet, row, _, student in listed(path, _COLUMNS, notes, options):
         key = people.identity(student), student.group
         if people.has_only_a_name(student) and student.name in ("", student.id):
             register.enrol(student, namesake=seen[key])
@@ -58,11 +67,18 @@ def read_students(path: str | PathLike[str] | Source) -> Roster:
     return Roster(register.finish()[0], notes.skipped())
 
 
-def listed(path: str | PathLike[str] | Source, columns: Columns, notes: Notes) -> list[Listed]:
+def listed(
+    path: str | PathLike[str] | Source,
+    columns: Columns,
+    notes: Notes,
+    options: ResultOptions = DEFAULTS,
+) -> list[Listed]:
     """The students' rows of every tab that names students and has the required column."""
     source = path if isinstance(path, Source) else Source(Path(path))
     sheets = read_sheets(source)
-    tabs = {sheet: rows for sheet in sheets if (rows := list(_rows(sheet, columns, notes)))}
+    tabs = {
+        sheet: rows for sheet in sheets if (rows := list(_rows(sheet, columns, notes, options)))
+    }
     if not tabs:
         needs = Message("a column named 'student', 'id' or 'name'")
         if columns.required:
@@ -88,18 +104,20 @@ def listed(path: str | PathLike[str] | Source, columns: Columns, notes: Notes) -
     ]
 
 
-def _rows(sheet: Sheet, columns: Columns, notes: Notes) -> Iterator[Listed]:
+def _rows(sheet: Sheet, columns: Columns, notes: Notes, options: ResultOptions) -> Iterator[Listed]:
     headers = [
         (row, places)
-        for row in sheet.top
-        if people.names_someone(places := columns.places(row.cells))
+        for row in header_rows(sheet, options)
+        if people.names_someone(places := places_of(columns, row, options))
         and (not columns.required or columns.required in places)
     ]
     if not headers:
         notes.tab(sheet, Message("has no header that names students"))
         return
     header, places = max(headers, key=lambda found: len(found[1]))
-    places = places | people.gradebook_places(header)
+    given = options.given(header)
+    usual = {kind: i for kind, i in people.gradebook_places(header).items() if i not in given}
+    places = usual | places
     for column in range(len(header.cells)):
         if header.at(column) and column not in places.values():
             notes.column(sheet, header, column, UNUSED)

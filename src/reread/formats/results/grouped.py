@@ -44,6 +44,8 @@ _EXPORTS = {
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
+    if "question" in options.named.values():  # a row for each answer, then
+        return None
     for row in header_rows(sheet, options):
         if _questions(row) and people.names_someone(places_of(WIDE_COLUMNS, row, options)):
             return Tab(sheet, row)

@@ -52,6 +52,8 @@ _UNFINISHED = re.compile(
 )
 
 
+_COMPARED = 300
+"""Attempts are compared in pairs, so only this many of them."""
 _UNKNOWN = Message("its question is unknown: download the responses report with question text")
 
 
@@ -75,14 +77,15 @@ class _Slot:
 class _Attempt:
     """`repeat` counts the student's earlier attempts that began in the same minute.
 
-    `unfinished` is why none of its slots has a mark, if that is so. `full_marks` is None where
-    the attempt has no grade yet. With `tries`, it has a row that is only a try on the way.
+    `unfinished` is why none of its slots has a mark, if that is so. With `tries`, it has a row
+    that is only a try on the way.
     """
 
     sitting: Sitting
     repeat: int
     unfinished: MissingReason | None = None
-    full_marks: bool | None = None
+    grade: float | None = None
+    full_marks: bool = False
     tries: bool = False
     tabs: set[int] = field(default_factory=set)
     slots: defaultdict[str, _Slot] = field(default_factory=lambda: defaultdict(_Slot))
@@ -109,7 +112,10 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
 
 def report_of(source: Source) -> str:
     """Tell whether a file is Moodle's "grades" report, its "responses" report, or neither."""
-    tab = find(read_sheets(source)[0], DEFAULTS) if may_be_table(source) else None
+    try:
+        tab = find(read_sheets(source)[0], DEFAULTS) if may_be_table(source) else None
+    except InputError:
+        return ""
     return "" if tab is None else "grades" if _has_marks(tab) else "responses"
 
 
@@ -157,17 +163,27 @@ def _has_marks(tab: Tab) -> bool:
 
 
 def _has_penalties(attempts: list[_Attempt]) -> bool:
-    """Whether there are rows for single tries, or all-right attempts mostly lack full marks."""
-    all_right = [
-        attempt.full_marks
-        for attempt in attempts
-        if attempt.full_marks is not None
-        and all(
-            s.key and compare(s.response, s.key, "", False) == 1 for s in attempt.slots.values()
-        )
-    ]
-    short = all_right.count(False)  # one alone may be a teacher's own deduction
-    return any(attempt.tries for attempt in attempts) or short > max(len(all_right) / 2, 1)
+    """Whether there are rows for single tries, or grades that the responses can't explain.
+
+    One such grade may be a teacher's own deduction, but two show a rule.
+    """
+    graded = [attempt for attempt in attempts if attempt.grade is not None][:_COMPARED]
+    wrong = [_not_right(attempt) for attempt in graded]
+    short = 0
+    for attempt, own in zip(graded, wrong, strict=True):
+        # Without penalties, one who made only some of another's mistakes has no lower grade.
+        worse = [other.grade or 0 for other, its in zip(graded, wrong, strict=True) if own <= its]
+        short += (attempt.grade or 0) < max(worse) or not (own or attempt.full_marks)
+    return short > 1 or any(attempt.tries for attempt in attempts)
+
+
+def _not_right(attempt: _Attempt) -> set[tuple[str, ...]]:
+    """Each slot whose response is not the right answer shown, with its question's words."""
+    return {
+        (name, *sorted(slot.text.split()), *sorted(slot.response.split()))
+        for name, slot in attempt.slots.items()
+        if not slot.key or compare(slot.response, slot.key, "", chosen=False) < 1
+    }
 
 
 def _add(
@@ -246,7 +262,7 @@ def _read_row(tab: Tab, row: Row, roles: Roles, attempt: _Attempt) -> None:
     attempt.tabs.add(id(tab))
     attempt.tries = attempt.tries or ("status" in roles.places and not status)
     if most and grade is not None:
-        attempt.full_marks = grade == number(most[1])
+        attempt.grade, attempt.full_marks = grade, grade == number(most[1])
     if status == "-" or _UNFINISHED.search(status):
         attempt.unfinished = "absent" if status == "-" else "pending"
     for question in roles.questions:

@@ -16,6 +16,7 @@ from reread.formats.tables.values import number
 from reread.messages import Message
 
 ROLES: tuple[Role, ...] = get_args(Role)
+NAMING_ROLES: tuple[Role, ...] = ("student", "name", "first-name", "last-name", "email", "login")
 POSITION = re.compile(r"#([1-9]\d{0,5})")
 
 

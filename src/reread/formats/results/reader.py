@@ -64,26 +64,27 @@ def read_results(
     return results
 
 
-def read_files(files: Mapping[Path, ResultOptions]) -> dict[Path, Results]:
-    """Read several files. Moodle's two reports on the same attempts become one, the grades'."""
+def companions(files: Mapping[Path, ResultOptions]) -> dict[Path, Path]:
+    """Find Moodle's grades reports among some files, each with its responses report."""
     from reread.formats.results import moodle
 
-    sources = {path: Source(path) for path in files}
-    reports = {path: moodle.report_of(source) for path, source in sources.items() if len(files) > 1}
+    sources = {path: Source(path) for path in files} if len(files) > 1 else {}
+    reports = {path: moodle.report_of(source) for path, source in sources.items()}
     responses = [path for path, report in reports.items() if report == "responses"]
-    found = {}
-    for path in (path for path, report in reports.items() if report == "grades"):
-        for other in responses:
-            with suppress(moodle.NoCommonAttemptError):
-                found[path] = read_results(sources[path], files[path], companion=sources[other])
-                responses.remove(other)
-                break
-    paired = {path for path, report in reports.items() if report == "responses"} - {*responses}
-    return {
-        path: found.get(path) or read_results(sources[path], options)
-        for path, options in files.items()
-        if path not in paired
-    }
+
+    def belong_together(grades: Path, other: Path) -> bool:
+        try:
+            read_results(sources[grades], files[grades], companion=sources[other])
+        except InputError as error:  # any other problem shows when the pair is read
+            return not isinstance(error, moodle.NoCommonAttemptError)
+        return True
+
+    found: dict[Path, Path] = {}
+    for grades in (path for path, report in reports.items() if report == "grades"):
+        free = (path for path in responses if path not in found.values())
+        if other := next((path for path in free if belong_together(grades, path)), None):
+            found[grades] = other
+    return found
 
 
 def preview_results(path: _File, options: ResultOptions = DEFAULTS) -> tuple[Preview, ...]:

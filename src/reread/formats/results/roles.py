@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reread.content import Column, MissingReason, Preview, Role
 from reread.errors import InputError
 from reread.formats.results.marks import split_maximum
-from reread.formats.results.options import POSITION, ResultOptions, split_role
+from reread.formats.results.options import NAMING_ROLES, POSITION, ResultOptions, split_role
 from reread.formats.tables.columns import Columns
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
@@ -209,9 +209,8 @@ def likely_header(sheet: Sheet) -> Row:
 
 def header_rows(sheet: Sheet, options: ResultOptions) -> list[Row]:
     """The rows that could be the header. A student's column named by position fits any row."""
-    naming = ("student", "name", "first-name", "last-name", "email", "login")
     counted = any(
-        POSITION.fullmatch(name) and role in naming for name, role in options.named.items()
+        POSITION.fullmatch(name) and role in NAMING_ROLES for name, role in options.named.items()
     )
     return [likely_header(sheet)] if counted else sheet.top
 

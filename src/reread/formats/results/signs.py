@@ -12,8 +12,8 @@ LAYOUTS = {
     "gradebook": "Canvas gradebook",
     "forms": "Google or Microsoft Forms quiz",
     "moodle": "Moodle quiz report",
-    "long": "results, a row for each answer",
     "grouped": "results, several columns for each question",
+    "long": "results, a row for each answer",
     "wide": "results, a row for each student",
 }
 """Each layout's module and name, in the order in which they are tried."""

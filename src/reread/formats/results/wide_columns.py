@@ -187,9 +187,9 @@ class WideColumns:
                 if mark := meanings[cell]:
                     own.append(mark)
         sums = [totals.Sum(own) for own in rows]
-        for row, own in zip(self._rows, sums, strict=True):
-            own.possible = possible
-            own.bonus = sum(number(row.at(column)) or 0 for column in roles.bonus)
+        for row, found in zip(self._rows, sums, strict=True):
+            found.possible = possible
+            found.bonus = sum(number(row.at(column)) or 0 for column in roles.bonus)
         return sums
 
     def _find_responses(self, roles: Roles, proven: bool) -> None:

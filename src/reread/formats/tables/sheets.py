@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from reread import limits
 from reread.errors import InputError
 from reread.formats.io.source import Container, Source
+from reread.formats.io.wording import locked
 from reread.formats.tables.columns import PERSON_COLUMNS, Columns
 from reread.formats.tables.delimited import delimiter_of, split_rows, unguarded
 from reread.formats.tables.table import TOP_ROWS, Row, Table, at_line, find_header
@@ -168,10 +169,7 @@ def _tabs(source: Source) -> list[Sheet]:
                 spans += ods[index] if index < len(ods) else []
                 grids[tab.name] = sheet.to_python(skip_empty_area=False), spans
     except PasswordError:
-        problem = Message(
-            "{file} is locked with a password. Save it without one.", file=source.path
-        )
-        raise InputError(problem) from None
+        raise InputError(locked(source.path)) from None
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a panic in Rust is no Exception
