@@ -8,10 +8,11 @@ from reread.formats.detect import detect
 from reread.formats.format import Holds
 from reread.formats.io.source import Source
 from reread.formats.lists.topics import TOPIC_COLUMNS
-from reread.formats.results.options import DEFAULTS, NAMING_ROLES, ResultOptions
+from reread.formats.results.options import DEFAULTS, ResultOptions
 from reread.formats.results.reader import layout_of
 from reread.formats.tables.columns import PERSON_COLUMNS, QUESTION_COLUMNS, Columns
 from reread.formats.tables.people import gradebook_places, names_someone
+from reread.formats.tables.roles import NAMING_ROLES
 from reread.formats.tables.sheets import Sheet, has_header, read_sheets
 
 

@@ -64,7 +64,7 @@ def inspect(
     options = options or DEFAULTS
     purpose = purpose_of(source, options)
     if purpose == "students":
-        roster = read_students(source, options)
+        roster = read_students(source, options.named)
         return Inspection("Class list", {"students": len(roster.students)}, roster.skipped, roster)
     if purpose == "topics":
         topics = read_topics(source)

@@ -1,7 +1,7 @@
 """A class list: a row for each student, and perhaps a tab for each class."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -10,11 +10,10 @@ from typing import NamedTuple
 from reread.content import Skipped, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
-from reread.formats.results.options import DEFAULTS, ResultOptions
-from reread.formats.results.roles import header_rows, places_of
 from reread.formats.tables import people
 from reread.formats.tables.columns import PERSON_COLUMNS, Columns, bare
 from reread.formats.tables.notes import NO_STUDENT, UNUSED, Notes
+from reread.formats.tables.roles import given_roles, header_rows, places_of
 from reread.formats.tables.sheets import Sheet, read_sheets
 from reread.formats.tables.table import Row
 from reread.messages import Message
@@ -39,15 +38,17 @@ class Listed(NamedTuple):
     student: Student
 
 
-def read_students(path: str | PathLike[str] | Source, options: ResultOptions = DEFAULTS) -> Roster:
+def read_students(
+    path: str | PathLike[str] | Source, roles: Mapping[str, str] | None = None
+) -> Roster:
     """Read a class list. Two rows with one name and nothing else are two students.
 
-    Of the `options`, only the roles of columns apply.
+    `roles` says what a column holds, by its header, as for results.
     """
     notes, register = Notes(), people.Register()
     seen: Counter[tuple[str, str]] = Counter()
     names: dict[tuple[str, str], str] = {}
-    for sheet, row, _, student in listed(path, _COLUMNS, notes, options):
+    for sheet, row, _, student in listed(path, _COLUMNS, notes, roles):
         key = people.identity(student), student.group
         if people.has_only_a_name(student) and student.name in ("", student.id):
             register.enrol(student, namesake=seen[key])
@@ -71,13 +72,13 @@ def listed(
     path: str | PathLike[str] | Source,
     columns: Columns,
     notes: Notes,
-    options: ResultOptions = DEFAULTS,
+    roles: Mapping[str, str] | None = None,
 ) -> list[Listed]:
     """The students' rows of every tab that names students and has the required column."""
     source = path if isinstance(path, Source) else Source(Path(path))
     sheets = read_sheets(source)
     tabs = {
-        sheet: rows for sheet in sheets if (rows := list(_rows(sheet, columns, notes, options)))
+        sheet: rows for sheet in sheets if (rows := list(_rows(sheet, columns, notes, roles or {})))
     }
     if not tabs:
         needs = Message("a column named 'student', 'id' or 'name'")
@@ -104,18 +105,20 @@ def listed(
     ]
 
 
-def _rows(sheet: Sheet, columns: Columns, notes: Notes, options: ResultOptions) -> Iterator[Listed]:
+def _rows(
+    sheet: Sheet, columns: Columns, notes: Notes, roles: Mapping[str, str]
+) -> Iterator[Listed]:
     headers = [
         (row, places)
-        for row in header_rows(sheet, options)
-        if people.names_someone(places := places_of(columns, row, options))
+        for row in header_rows(sheet, roles)
+        if people.names_someone(places := places_of(columns, row, roles))
         and (not columns.required or columns.required in places)
     ]
     if not headers:
         notes.tab(sheet, Message("has no header that names students"))
         return
     header, places = max(headers, key=lambda found: len(found[1]))
-    given = options.given(header)
+    given = given_roles(roles, header)
     usual = {kind: i for kind, i in people.gradebook_places(header).items() if i not in given}
     places = usual | places
     for column in range(len(header.cells)):

@@ -6,10 +6,11 @@ from reread.content import Answer, AnswerKind, Student
 from reread.formats.results.collector import NO_MARK, Collector
 from reread.formats.results.long import Memo
 from reread.formats.results.options import ResultOptions
-from reread.formats.results.roles import Question, Roles, Tab, first_header, places_of
+from reread.formats.results.roles import Question, Roles, Tab, first_header
 from reread.formats.tables.columns import Columns, bare
 from reread.formats.tables.dates import DateError, Dates
 from reread.formats.tables.notes import NO_STUDENT
+from reread.formats.tables.roles import places_of
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.messages import Message
@@ -50,7 +51,7 @@ def read(tabs: list[Tab], into: Collector) -> None:
 
 def _read_tab(tab: Tab, into: Collector) -> None:
     """A hint asked for first counts as wrong, and tries after a hint prove little."""
-    places = places_of(_COLUMNS, tab.header, into.options)
+    places = places_of(_COLUMNS, tab.header, into.options.named)
     at, given = places.get, into.options.given(tab.header)
     skill_columns = [column for column, role in given.items() if role == "concepts"]
     skill_columns = skill_columns or [i for i in _skill_columns(tab.header) if i not in given]

@@ -10,11 +10,12 @@ from reread.formats.results.collector import Collector
 from reread.formats.results.headers import MAXIMUM, WIDE_COLUMNS, is_grand_total
 from reread.formats.results.marks import Marks
 from reread.formats.results.options import ResultOptions
-from reread.formats.results.roles import Question, Roles, Tab, header_rows, places_of
+from reread.formats.results.roles import Question, Roles, Tab
 from reread.formats.results.sittings import infer_maximums, read_answers, submissions
 from reread.formats.tables import people
 from reread.formats.tables.columns import Columns, bare
 from reread.formats.tables.notes import UNUSED
+from reread.formats.tables.roles import header_rows, places_of
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 
@@ -46,8 +47,8 @@ _EXPORTS = {
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     if "question" in options.named.values():  # a row for each answer, then
         return None
-    for row in header_rows(sheet, options):
-        if _questions(row) and people.names_someone(places_of(WIDE_COLUMNS, row, options)):
+    for row in header_rows(sheet, options.named):
+        if _questions(row) and people.names_someone(places_of(WIDE_COLUMNS, row, options.named)):
             return Tab(sheet, row)
     return None
 

@@ -12,11 +12,12 @@ from reread.errors import InputError
 from reread.formats.results.collector import Collector, Sitting
 from reread.formats.results.marks import Mark
 from reread.formats.results.options import ResultOptions
-from reread.formats.results.roles import Roles, Tab, first_header, places_of
+from reread.formats.results.roles import Roles, Tab, first_header
 from reread.formats.tables import people
 from reread.formats.tables.columns import Columns, bare
 from reread.formats.tables.dates import DateError, Dates
 from reread.formats.tables.notes import NO_STUDENT
+from reread.formats.tables.roles import places_of
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import number, without_html
@@ -75,7 +76,7 @@ def _is_raw(header: Row) -> bool:
 
 
 def _read_tab(tab: Tab, time: datetime | None, into: Collector) -> None:
-    places = places_of(_COLUMNS, tab.header, into.options)
+    places = places_of(_COLUMNS, tab.header, into.options.named)
     choices = _COLUMNS.locate(tab.header.cells).get("choice", [])
     into.assigned(tab, Roles(places | {f"choice {i}": i for i in choices}))
     for row in tab.rows():

@@ -13,12 +13,13 @@ from reread.formats.results import totals
 from reread.formats.results.collector import SUMMARY, Collector, Sitting, attempt_of
 from reread.formats.results.headers import LONG_COLUMNS, is_wording
 from reread.formats.results.marks import Mark, MarkError, Marks, awarded, same_answer, split_maximum
-from reread.formats.results.options import ResultOptions, split_role
-from reread.formats.results.roles import Roles, Tab, header_rows, places_of
+from reread.formats.results.options import ResultOptions
+from reread.formats.results.roles import Roles, Tab
 from reread.formats.tables import people
 from reread.formats.tables.columns import PERSON_COLUMNS, bare
 from reread.formats.tables.dates import DateError, Dates
 from reread.formats.tables.notes import NO_STUDENT, UNUSED
+from reread.formats.tables.roles import header_rows, places_of, split_role
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import as_id, number, without_html
@@ -43,7 +44,7 @@ class Memo(dict[_Key, _Value]):
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
-    for row in header_rows(sheet, options):
+    for row in header_rows(sheet, options.named):
         places = _places(row, options)
         marked = any(column in places for column in _MARKS)
         if people.names_someone(places) and "exercise" in places:
@@ -349,7 +350,7 @@ def _places(header: Row, options: ResultOptions) -> dict[str, int]:
     """A column `question` is the question's id, or its text where another column has the id."""
     cells = [split_maximum(cell.strip())[0] for cell in header.cells]
     given = {i: split_role(role)[0] for i, role in options.given(header).items()}
-    places = places_of(LONG_COLUMNS, header, options, cells)
+    places = places_of(LONG_COLUMNS, header, options.named, cells)
     for kind, column in LONG_COLUMNS.places(cells).items() if given else ():
         if kind in _MARKS and given.get(column) == "mark":  # it keeps the kind that its name shows
             places = {k: i for k, i in places.items() if i != column} | {kind: column}

@@ -5,19 +5,12 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import get_args
 
-from reread.content import Role
 from reread.errors import InputError
-from reread.formats.tables.columns import bare
 from reread.formats.tables.dates import DateOrder
+from reread.formats.tables.roles import ROLES, given_roles, is_pattern, split_role
 from reread.formats.tables.table import Row
-from reread.formats.tables.values import number
 from reread.messages import Message
-
-ROLES: tuple[Role, ...] = get_args(Role)
-NAMING_ROLES: tuple[Role, ...] = ("student", "name", "first-name", "last-name", "email", "login")
-POSITION = re.compile(r"#([1-9]\d{0,5})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +54,7 @@ class ResultOptions:
 
     def given(self, header: Row) -> dict[int, str]:
         """The roles of the columns that the user named one by one, by position."""
-        if not (named := self.named):
-            return {}
-        found = positions_of(named, header)
-        return {position: role for name, role in named.items() for position in found[name]}
+        return given_roles(self.named, header)
 
     def matched(self, header: Row) -> dict[int, str]:
         """The roles that patterns other than `*` give, by position."""
@@ -91,34 +81,6 @@ def parse_roles(pairs: Iterable[str]) -> dict[str, str]:
             raise InputError(problem.with_hint(advice, "column", choices=ROLES))
         roles[name.strip()] = role.strip().lower()
     return roles
-
-
-def split_role(role: str) -> tuple[str, float | None]:
-    """Split "mark/5" into the role and the maximum. Any other role has none."""
-    most = number(role[5:]) if role.startswith("mark/") else None
-    return ("mark", most) if most and most > 0 else (role, None)
-
-
-def is_pattern(name: str) -> bool:
-    return name.startswith("*") or name.endswith("*")
-
-
-def positions_of(names: Iterable[str], header: Row) -> dict[str, list[int]]:
-    """Find the columns that each name means: by header, by position, or by a header like it."""
-    exact: dict[str, list[int]] = {}
-    loose: dict[str, list[int]] = {}
-    for position, text in enumerate(header.texts()):
-        exact.setdefault(text, []).append(position)
-        loose.setdefault(bare(text), []).append(position)
-
-    def positions(name: str) -> list[int]:
-        if name in exact:
-            return exact[name]
-        if counted := POSITION.fullmatch(name):
-            return [int(counted[1]) - 1] if int(counted[1]) <= len(header.cells) else []
-        return loose.get(bare(name), []) if bare(name) and not is_pattern(name) else []
-
-    return {name: positions(name) for name in names}
 
 
 def _glob(pattern: str) -> str:

@@ -14,15 +14,10 @@ from reread.formats.io.source import Source
 from reread.formats.results import xapi
 from reread.formats.results.collector import Collector
 from reread.formats.results.headers import WIDE_COLUMNS
-from reread.formats.results.options import (
-    DEFAULTS,
-    ROLES,
-    ResultOptions,
-    is_pattern,
-    positions_of,
-)
-from reread.formats.results.roles import Roles, Tab, likely_header
+from reread.formats.results.options import DEFAULTS, ResultOptions
+from reread.formats.results.roles import Roles, Tab
 from reread.formats.results.signs import LAYOUTS, is_xapi
+from reread.formats.tables.roles import ROLES, is_pattern, likely_header, positions_of
 from reread.formats.tables.sheets import Sheet, read_sheets
 from reread.messages import Message
 

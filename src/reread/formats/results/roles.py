@@ -9,45 +9,14 @@ from typing import NamedTuple
 from reread.content import Column, MissingReason, Preview, Role
 from reread.errors import InputError
 from reread.formats.results.marks import split_maximum
-from reread.formats.results.options import NAMING_ROLES, POSITION, ResultOptions, split_role
-from reread.formats.tables.columns import Columns
+from reread.formats.results.options import ResultOptions
+from reread.formats.tables.roles import KIND_OF, ROLE_OF, split_role
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.messages import Message
 
 PREVIEW_ROWS = 5
 
-# Readers tell more kinds of column apart than users see. The first kind with a role stands for it.
-_ROLE_OF: dict[str, Role] = {
-    "id": "student",
-    "student": "student",
-    "name": "name",
-    "sortable": "name",
-    "first": "first-name",
-    "last": "last-name",
-    "email": "email",
-    "login": "login",
-    "aliases": "aliases",
-    "external": "aliases",
-    "class": "class",
-    "date": "date",
-    "time": "time",
-    "quiz": "quiz",
-    "attempt": "attempt",
-    "version": "version",
-    "status": "status",
-    "exercise": "question",
-    "question": "question",
-    "text": "question-text",
-    "response": "response",
-    "key": "key",
-    "score": "mark",
-    "manual": "mark",
-    "most": "maximum",
-    "total": "total",
-    "concepts": "concepts",
-}
-KIND_OF: dict[str, str] = {role: kind for kind, role in reversed(_ROLE_OF.items())}
 _OF_A_QUESTION = ("score", "response", "key", "most", "text")
 
 
@@ -118,10 +87,10 @@ class Roles:
 
     def by_column(self) -> dict[int, Role]:
         """The role of each column that is used."""
-        roles = {column: _ROLE_OF.get(kind, "detail") for kind, column in self.places.items()}
+        roles = {column: ROLE_OF.get(kind, "detail") for kind, column in self.places.items()}
         for question in self.questions:
             for kind, column in question.columns.items():
-                roles[column] = _ROLE_OF.get(kind, "detail")
+                roles[column] = ROLE_OF.get(kind, "detail")
         return roles
 
     def preview(self, tab: Tab, layout: str) -> Preview:
@@ -182,37 +151,6 @@ class Roles:
         if question.columns.get("score") == column:
             self.bonus.append(column)  # the file's total still holds it
         question.columns = {kind: i for kind, i in question.columns.items() if i != column}
-
-
-def places_of(
-    columns: Columns, header: Row, options: ResultOptions, cells: list[str] | None = None
-) -> dict[str, int]:
-    """Find each of `columns` by the user's roles, or else by its usual names among `cells`."""
-    cells = header.cells if cells is None else cells
-    usual = columns.places(cells)
-    known = {position: _ROLE_OF.get(kind) for kind, position in usual.items()}
-    given = {position: split_role(role)[0] for position, role in options.given(header).items()}
-    changed = {i: role for i, role in given.items() if role not in ("detail", known.get(i))}
-    if not changed:
-        return usual
-    usual = columns.places(["" if i in changed else cell for i, cell in enumerate(cells)])
-    kinds = {KIND_OF.get(role, ""): position for position, role in changed.items()}
-    return usual | {kind: position for kind, position in kinds.items() if kind in columns.patterns}
-
-
-def likely_header(sheet: Sheet) -> Row:
-    """The first row that is about as full as any, for a table whose headers are all unknown."""
-    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in sheet.top]
-    enough = max(max(filled) - 1, min(max(filled), 2))
-    return next(row for row, count in zip(sheet.top, filled, strict=True) if count >= enough)
-
-
-def header_rows(sheet: Sheet, options: ResultOptions) -> list[Row]:
-    """The rows that could be the header. A student's column named by position fits any row."""
-    counted = any(
-        POSITION.fullmatch(name) and role in NAMING_ROLES for name, role in options.named.items()
-    )
-    return [likely_header(sheet)] if counted else sheet.top
 
 
 def first_header(sheet: Sheet, fits: Callable[[Row], object]) -> Tab | None:

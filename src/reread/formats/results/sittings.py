@@ -11,11 +11,12 @@ from reread.errors import InputError
 from reread.formats.results import totals
 from reread.formats.results.collector import SUMMARY, Collector, Sitting, attempt_of
 from reread.formats.results.marks import Mark, MarkError, Marks, awarded, same_answer
-from reread.formats.results.options import ROLES, ResultOptions
+from reread.formats.results.options import ResultOptions
 from reread.formats.results.roles import Question, Roles, Tab
 from reread.formats.tables import people
 from reread.formats.tables.columns import bare
 from reread.formats.tables.notes import NO_STUDENT
+from reread.formats.tables.roles import ROLES
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import missing_reason, number, points_of, without_html
 from reread.messages import Message

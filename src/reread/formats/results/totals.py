@@ -9,9 +9,9 @@ from typing import NamedTuple
 from reread.content import Answer, Results
 from reread.errors import InputError
 from reread.formats.results.marks import Mark, split_maximum
-from reread.formats.results.options import ROLES
 from reread.formats.results.roles import Tab
 from reread.formats.tables.notes import some
+from reread.formats.tables.roles import ROLES
 from reread.formats.tables.values import points_of
 from reread.messages import Message
 

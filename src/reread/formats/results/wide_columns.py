@@ -7,11 +7,11 @@ from reread.errors import InputError
 from reread.formats.results import headers, totals
 from reread.formats.results.collector import Collector
 from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
-from reread.formats.results.options import split_role
 from reread.formats.results.roles import Question, Roles, Tab
 from reread.formats.results.wide_grid import is_form, sitting_places
 from reread.formats.results.wide_rows import sort_rows
 from reread.formats.tables.columns import bare
+from reread.formats.tables.roles import split_role
 from reread.formats.tables.values import number, points_of, says_no_mark
 from reread.messages import Message
 

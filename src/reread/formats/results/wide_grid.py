@@ -5,10 +5,11 @@ from itertools import zip_longest
 
 from reread.formats.results import headers
 from reread.formats.results.marks import Marks, split_maximum
-from reread.formats.results.options import ResultOptions, split_role
-from reread.formats.results.roles import Tab, header_rows, likely_header, places_of
+from reread.formats.results.options import ResultOptions
+from reread.formats.results.roles import Tab
 from reread.formats.tables import people
 from reread.formats.tables.columns import QUESTION_COLUMNS, bare
+from reread.formats.tables.roles import header_rows, likely_header, places_of, split_role
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.messages import Message
@@ -28,7 +29,7 @@ class TurnedTab(Tab):
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     if options.exercise or options.score:
         return None
-    rows = header_rows(sheet, options)
+    rows = header_rows(sheet, options.named)
     named = [row for row in rows if people.names_someone(sitting_places(row, options))]
     if named:
         header = _completed(max(named, key=_filled), sheet)
@@ -65,12 +66,12 @@ def sitting_places(header: Row, options: ResultOptions) -> dict[str, int]:
         for cell in header.cells
     ]
     if not _starts_as_form(header):
-        return places_of(headers.WIDE_COLUMNS, header, options, cells)
+        return places_of(headers.WIDE_COLUMNS, header, options.named, cells)
     if bare(cells[0]) == "id":  # Microsoft's only numbers the rows
         cells[0] = ""
     given = options.given(header)
     free = ["" if column in given else cell.strip() for column, cell in enumerate(cells)]
-    return headers.asked_for(free, places_of(headers.WIDE_COLUMNS, header, options, cells))
+    return headers.asked_for(free, places_of(headers.WIDE_COLUMNS, header, options.named, cells))
 
 
 def is_form(tab: Tab) -> bool:
