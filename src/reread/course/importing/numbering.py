@@ -18,6 +18,7 @@ from reread.course.importing.sittings import is_same_score
 from reread.course.importing.stage import Change, Stage
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
+from reread.formats.results.xapi import Statements
 from reread.messages import Message
 from reread.store import Snapshot, quizzes, work
 from reread.store.codec import digest
@@ -89,7 +90,7 @@ class Numbering:
         is_export = any(name not in self.content.exercise_aliases for name in names)
         if is_export and self.bank is None and all(name in live for name in names):
             return self.results, {name: live[name].key for name in names}  # the course's own ids
-        counts_up = _counts_up(names)
+        counts_up = _counts_up(names) and not isinstance(self.results, Statements)
         found = {name: parts for name in names if (parts := self._fitting(name, counts_up))}
         keys = {
             n: parts[0].key for n, parts in found.items() if len(parts) == 1 and not is_number(n)
@@ -151,7 +152,7 @@ class Numbering:
             bank: {name: parts[place - 1].key for name, place in places.items() if place}
             for bank, parts in self.banks.items()
             if self.bank == bank
-            or (self.bank is None and self.content.origins[bank].source != "book")
+            or (self.bank is None and self.content.origins[bank].source == "bank")
             if len(parts) >= max(places.values(), default=0)
         }
 
@@ -170,6 +171,7 @@ class Numbering:
             lambda: self._named_in(self.results.name, banks),
             lambda: self._named_in(quiz, banks),
             lambda: [bank for bank in banks if self._is_stored(readings[bank], label)],
+            lambda: self._spelt_as(readings, banks),
         ]
         for piece in evidence:
             if len(banks) > 1:
@@ -200,6 +202,24 @@ class Numbering:
             bank for bank in banks if any(times[word] == 1 for word in {*own} & {*names[bank]})
         ]
         return named if named == [self._newest_unanswered(banks)] else []
+
+    def _spelt_as(self, readings: Mapping[int, Keys], banks: set[int]) -> list[int]:
+        """The banks whose ids, such as q07, are the file's to the letter.
+
+        That says nothing of bare numbers, nor beside a new bank of just the file's length.
+        """
+        exact = [
+            bank
+            for bank in banks
+            if all(
+                name == self.content.parts[key].aliases[0] and not name.isdecimal()
+                for name, key in readings[bank].items()
+            )
+        ]
+        newest = self._newest_unanswered(banks)
+        is_awaited = newest and len(self.banks[newest]) == len(readings[newest])
+        is_sat = any(key in self.answered for bank in exact for key in readings[bank].values())
+        return [] if is_awaited and is_sat else exact
 
     def _newest_unanswered(self, banks: Iterable[int]) -> int | None:
         newest = max(banks)
