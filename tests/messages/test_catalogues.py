@@ -97,3 +97,8 @@ def test_a_count_chooses_its_form():
     counted = [Message.plural("{n} student", "{n} students", n) for n in (1, 2)]
     assert Message.joined(counted, ", ") == "1 student, 2 students"
     assert translator("sv")(Message.joined(counted, ", ")) == "1 elev, 2 elever"
+
+
+@pytest.mark.parametrize("template", ["{x.__class__}", "{x[0]}", "{x:{x.__doc__}}", "{y}"])
+def test_a_stored_template_can_only_name_its_values(template):
+    assert from_plain({"$message": [template, "", {"x": "text"}, None]}) == template

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from string import Formatter
 from typing import Any, Self
 
 
@@ -105,10 +106,18 @@ def to_plain(value: object) -> object:
 
 
 def from_plain(value: Any) -> Any:
-    """The inverse of `to_plain`."""
+    """The inverse of `to_plain`. A template that does more than name its values stays text."""
     if isinstance(value, dict) and "$message" in value:
         template, many, values, hint = value["$message"]
+        if not _names_only(template, values) or not _names_only(many, values):
+            return template
         return Message._of(template, many, from_plain(values), hint and Hint(**hint))
     if isinstance(value, dict):
         return {name: from_plain(held) for name, held in value.items()}
     return [*map(from_plain, value)] if isinstance(value, list) else value
+
+
+def _names_only(template: str, values: Mapping[str, object]) -> bool:
+    """Whether each field is a value's name. A stored template must not reach for attributes."""
+    fields = [(name, spec) for _, name, spec, _ in Formatter().parse(template) if name is not None]
+    return all(name in values and "{" not in (spec or "") for name, spec in fields)
