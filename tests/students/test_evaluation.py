@@ -7,7 +7,7 @@ from sklearn import metrics
 
 from reread import stats
 from reread.cli import main
-from reread.students.history import Runs
+from reread.students.history import Groups
 
 
 def run(capsys, *arguments):
@@ -67,4 +67,4 @@ def test_running_sums_agree_with_a_loop(size):
     for key, value, share in zip(keys, values, kept, strict=True):
         held[key] = held.get(key, 0) * share + value
         expected.append(held[key])
-    assert Runs(keys).sums(values, kept).tolist() == pytest.approx(expected)
+    assert Groups(keys).sums(values, kept).tolist() == pytest.approx(expected)

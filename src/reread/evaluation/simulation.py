@@ -30,7 +30,7 @@ class SimulatedClass:
     slips: dict[str, float]
     gaps: dict[tuple[str, str], float]
     difficulties: dict[str, float]
-    sharpness: dict[str, float]
+    discrimination: dict[str, float]
     miskeyed: frozenset[str]
     random: np.random.Generator
 
@@ -39,7 +39,7 @@ class SimulatedClass:
         topics = self.curriculum.exercises[exercise].main
         behind = max((self.gaps.get((student, topic), 0) for topic in topics), default=0)
         lead = self.abilities[student] - behind - self.difficulties[exercise]
-        return NormalDist().cdf(self.sharpness[exercise] * lead) * (1 - self.slips[student])
+        return NormalDist().cdf(self.discrimination[exercise] * lead) * (1 - self.slips[student])
 
     def sit(
         self,

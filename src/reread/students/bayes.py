@@ -10,55 +10,59 @@ import numpy as np
 
 from reread.content import Answer, Reading
 from reread.stats import sigmoid
-from reread.students.beliefs import GRID, Items, chance, gaussian_step, grid_reach, topic_prior
-from reread.students.companions import Companions
 from reread.students.curriculum import Curriculum
+from reread.students.dependence import LocalDependence
 from reread.students.history import History
+from reread.students.irt import GRID, Items, gaussian_update, grid_reach, p_correct, topic_prior
 from reread.students.model import Floats, Mastery, Parameters, Prediction, total
-from reread.students.skills import Asked, Skills, restored, stored
+from reread.students.skills import QMatrix, Skills, restored, stored
 from reread.students.terms import (
-    Habits,
-    Known,
+    Covariates,
+    Evidence,
     Weights,
-    lasting_terms,
+    ability_terms,
     prediction_terms,
-    topic_levels,
+    topic_posteriors,
 )
 from reread.students.tracing import Trace
 from reread.students.weak_spots import WeakSpots, leaning
 
-USUAL_EASE = 0.8
-_TEMPTED = 0.9
+USUAL_EASINESS = 0.8
+_DISTRACTOR_EFFECT = 0.9
 _USUAL_GUESS = 0.1
 _Z_90 = 1.645
 
 
 @dataclass(frozen=True)
 class BayesModel:
-    """`ease` is the log-odds of an average student on an average question. `offsets` say how the
+    """`easiness` is the log-odds of an average student on an average question. `offsets` say how the
     class's level on each skill differs from that on the one above."""
 
     skills: Skills
     weights: Weights
     items: Items
-    ease: float
+    easiness: float
     offsets: Floats
-    companions: Companions
+    dependence: LocalDependence
 
     @classmethod
     def load(cls, parameters: Parameters, curriculum: Curriculum) -> "BayesModel":
         saved = parameters.get("exercises", {})
         skills = Skills(curriculum.without(parameters.get("miskeyed", ())), saved)
-        ease = parameters.get("ease", USUAL_EASE)
+        easiness = parameters.get("ease", USUAL_EASINESS)
         (offsets,) = restored(skills.keys(), parameters.get("skills", {}), 0)
-        own, sharpness = restored(skills.items, saved, np.nan, 1)
-        own = np.where(np.isnan(own), expected_ease(skills, ease, offsets), own)
+        own, discrimination = restored(skills.items, saved, np.nan, 1)
+        own = np.where(np.isnan(own), expected_easiness(skills, easiness, offsets), own)
         # Those who don't know do a little worse than chance: wrong choices are made to tempt.
-        guess = np.where(skills.guess > 0, np.minimum(_TEMPTED * skills.guess, 0.9), _USUAL_GUESS)
+        guess = np.where(
+            skills.guess > 0, np.minimum(_DISTRACTOR_EFFECT * skills.guess, 0.9), _USUAL_GUESS
+        )
         pairs = parameters.get("companions", {})
-        companions = Companions.load(pairs, pairs.get("exercises", []), skills.items)
+        dependence = LocalDependence.load(pairs, pairs.get("exercises", []), skills.items)
         weights = Weights(**parameters.get("weights", {}))
-        return cls(skills, weights, Items(own, sharpness, guess), ease, offsets, companions)
+        return cls(
+            skills, weights, Items(own, discrimination, guess), easiness, offsets, dependence
+        )
 
     @property
     def curriculum(self) -> Curriculum:
@@ -68,11 +72,11 @@ class BayesModel:
         return {
             "method": "default",
             "weights": self.weights._asdict(),
-            "ease": self.ease,
+            "ease": self.easiness,
             "miskeyed": sorted(self.curriculum.set_aside),
             "skills": stored(self.skills.keys(), self.offsets),
-            "exercises": stored(self.skills.items, self.items.ease, self.items.sharpness),
-            "companions": {"exercises": list(self.skills.items), **self.companions.parameters()},
+            "exercises": stored(self.skills.items, self.items.easiness, self.items.discrimination),
+            "companions": {"exercises": list(self.skills.items), **self.dependence.parameters()},
         }
 
     def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> "BayesState":
@@ -80,36 +84,38 @@ class BayesModel:
 
     def forecast(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> Floats:
         trace = Trace(History(self.skills, answers, readings))
-        log_odds, guess = self.log_odds(trace), self.items.guess[trace.history.asked.item]
-        return chance(
-            log_odds + self.companions.term(trace.history, chance(log_odds, guess)), guess
+        logits, guess = self.logits(trace), self.items.guess[trace.history.asked.item]
+        return p_correct(
+            logits + self.dependence.term(trace.history, p_correct(logits, guess)), guess
         )
 
-    def log_odds(self, trace: Trace) -> Floats:
-        """For each answer, all terms but the companions', from the answers before it."""
-        known = trace.before(self.items, self.weights)
-        return total(self.terms(trace.history.asked, known, trace.habits))
+    def logits(self, trace: Trace) -> Floats:
+        """For each answer, all terms but the dependence', from the answers before it."""
+        evidence = trace.before(self.items, self.weights)
+        return total(self.terms(trace.history.asked, evidence, trace.covariates))
 
-    def terms(self, asked: Asked, known: Known, habits: Habits) -> dict[str, Floats]:
-        lasting = lasting_terms(asked, known, self.weights)
-        return prediction_terms(asked, lasting, known, habits, self.items, self.weights)
+    def terms(
+        self, asked: QMatrix, evidence: Evidence, covariates: Covariates
+    ) -> dict[str, Floats]:
+        ability = ability_terms(asked, evidence, self.weights)
+        return prediction_terms(asked, ability, evidence, covariates, self.items, self.weights)
 
     @cached_property
     def class_levels(self) -> list[float]:
         """For each skill, an average student's log-odds on an average question about it."""
-        levels = np.full(self.skills.count, self.ease)
+        levels = np.full(self.skills.count, self.easiness)
         for own in [*self.skills.tree.layers, self.skills.tree.concepts]:
             levels[own] = levels[self.skills.above[own]] + self.offsets[own]
         return list(levels.tolist())
 
     @cached_property
     def weak_spots(self) -> WeakSpots:
-        return WeakSpots(np.array(self.class_levels)[self.skills.tree.tested], self.ease)
+        return WeakSpots(np.array(self.class_levels)[self.skills.tree.tested], self.easiness)
 
 
-def expected_ease(skills: Skills, ease: float, offsets: Floats) -> Floats:
-    """For each question, the ease that its topics and concepts lead one to expect."""
-    return ease + skills.everything.total(offsets[skills.everything.skill])
+def expected_easiness(skills: Skills, easiness: float, offsets: Floats) -> Floats:
+    """For each question, the easiness that its topics and concepts lead one to expect."""
+    return easiness + skills.everything.total(offsets[skills.everything.skill])
 
 
 class _Levels(NamedTuple):
@@ -140,7 +146,7 @@ class BayesState:
         terms, down, up = self._own(skills.above[skill])
         prior = terms["overall"] + terms.pop("chapter") + terms["topic"]
         step, left = map(
-            float, gaussian_step(self._final.skills[skill], prior, exp(weights.concept))
+            float, gaussian_update(self._final.skills[skill], prior, exp(weights.concept))
         )
         terms |= {
             "class": self._model.class_levels[skill],
@@ -184,14 +190,14 @@ class BayesState:
     @cached_property
     def _levels(self) -> _Levels:
         tree, final, weights = self._model.skills.tree, self._final, self._model.weights
-        known = final._replace(topics=final.topics[tree.tested])
-        overall, doubt, levels = topic_levels(tree, known, weights)
+        evidence = final._replace(topics=final.topics[tree.tested])
+        overall, doubt, levels = topic_posteriors(tree, evidence, weights)
         own = np.r_[: len(self._model.skills.topics), -1]  # concepts are most of the skills
         prior, level = levels.prior[own], levels.level[own]
         belief = topic_prior(prior, levels.variance[own], weights.gap_rate) * final.topics[own]
         belief /= belief.sum(axis=1, keepdims=True)
         tested, weak_spots = tree.tested.clip(max=len(own) - 1), np.zeros(len(own))
-        weak_spots[tested], if_missed = self._model.weak_spots.judge(known.topics)
+        weak_spots[tested], if_missed = self._model.weak_spots.judge(evidence.topics)
         moved = leaning(belief[tested], weak_spots[tested], if_missed)
         level[tested] += np.minimum((moved - belief[tested]) @ GRID, 0)
         belief[tested] = moved
@@ -208,7 +214,7 @@ class BayesState:
         model, trace, final = self._model, self._trace, self._final
         history, asked = trace.history, model.skills.everything
         ones = np.ones(len(asked.item))
-        known = Known(
+        evidence = Evidence(
             final.overall * ones,
             final.lately * ones,
             final.just_now * ones,
@@ -216,7 +222,7 @@ class BayesState:
             final.skills[asked.skill],
             final.topics[asked.skill[asked.tested]],
         )
-        habits = Habits.counting(
+        covariates = Covariates.counting(
             asked,
             self._practice[asked.skill],
             history.counted.sum() * ones,
@@ -224,10 +230,10 @@ class BayesState:
             history.readings_in_all()[asked.skill],
             history.readings_since() * ones,
         )
-        terms = model.terms(asked, known, habits)
-        expected = chance(model.log_odds(trace), model.items.guess[history.asked.item])
-        terms["companions"] = model.companions.next_term(history, expected)
-        return chance(total(terms), model.items.guess), terms
+        terms = model.terms(asked, evidence, covariates)
+        expected = p_correct(model.logits(trace), model.items.guess[history.asked.item])
+        terms["companions"] = model.dependence.next_term(history, expected)
+        return p_correct(total(terms), model.items.guess), terms
 
 
 def _mastery(terms: dict[str, float], down: float, up: float, weak_spot: float = 0) -> Mastery:

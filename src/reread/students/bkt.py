@@ -28,17 +28,20 @@ class KnowledgeTracing:
     def fit(
         cls, answers: Sequence[Answer], readings: Sequence[Reading], curriculum: Curriculum
     ) -> "KnowledgeTracing":
-        """The likeliest rates, by a pattern search that runs for all skills at once."""
+        """The likeliest rates, by a pattern search that groups for all skills at once."""
         model = cls.load({}, curriculum)
         chains = _Chains(History(model.skills, answers))
-        rates, best = model.rates, chains.fitness(model.rates)
+        rates, best = model.rates, chains.log_posterior(model.rates)
         for step in (0.5, 0.3, 0.3, 0.15, 0.15, 0.08, 0.04, 0.02):
             for row, limit in enumerate(_LIMITS):
                 for sign in (1, -1):
                     tried = rates.copy()
                     tried[row] = np.clip(tried[row] + sign * step * limit, 0.005, limit)
-                    fitness = chains.fitness(tried)
-                    rates, best = np.where(fitness > best, tried, rates), np.maximum(fitness, best)
+                    log_posterior = chains.log_posterior(tried)
+                    rates, best = (
+                        np.where(log_posterior > best, tried, rates),
+                        np.maximum(log_posterior, best),
+                    )
         return cls(model.skills, rates)
 
     @classmethod
@@ -87,11 +90,11 @@ class _Chains:
     """Each student's answers on each skill, stepped through side by side."""
 
     def __init__(self, history: History) -> None:
-        asked, runs = history.asked, history.by_skill
-        self._skill, self._previous = asked.skill, runs.previous
+        asked, groups = history.asked, history.by_skill
+        self._skill, self._previous = asked.skill, groups.previous
         self._score = history.score[asked.row]
         self.share = asked.weight * history.counted[asked.row]
-        place = runs.sums(np.ones(len(asked.row))).astype(np.intp)
+        place = groups.sums(np.ones(len(asked.row))).astype(np.intp)
         self._steps = np.split(np.argsort(place, kind="stable"), np.bincount(place).cumsum()[1:-1])
 
     def run(self, rates: Floats) -> tuple[Floats, Floats]:
@@ -106,7 +109,7 @@ class _Chains:
             after[entries] = known + self.share[entries] * (seen + (1 - seen) * learn - known)
         return rights, after
 
-    def fitness(self, rates: Floats) -> Floats:
+    def log_posterior(self, rates: Floats) -> Floats:
         """Each skill's log-likelihood, with a slight pull towards the usual rates."""
         right, _ = self.run(rates)
         logs = self._score * np.log(right) + (1 - self._score) * np.log1p(-right)

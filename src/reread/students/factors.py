@@ -77,14 +77,14 @@ class FactorModel:
 
     def forecast(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> Floats:
         history = History(self.skills, answers, readings)
-        log_odds = self._log_odds(history)
-        return sigmoid(log_odds + history.by_student.before(self._student(history, log_odds)))
+        logits = self._logits(history)
+        return sigmoid(logits + history.by_student.before(self._student(history, logits)))
 
     def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PlainState:
         """Readings move predictions, but not mastery: reading alone closes no gap."""
         history = History(self.skills, answers, readings)
         done = history.final_by_skill(_done(history))
-        base = self.intercept + self._student(history, self._log_odds(history))[-1:].sum()
+        base = self.intercept + self._student(history, self._logits(history))[-1:].sum()
         own = self.factors[0] + self.factors[1] * done.real + self.factors[2] * done.imag
         read = own + self.factors[3] * history.readings_in_all()
 
@@ -94,17 +94,17 @@ class FactorModel:
 
         return PlainState(self.skills, sigmoid(base + own), done.real + done.imag, chance)
 
-    def _log_odds(self, history: History) -> Floats:
+    def _logits(self, history: History) -> Floats:
         asked = history.asked
         own = (self.factors[:, asked.skill] * _counts_before(history)).sum(axis=0)
         return self.intercept + asked.total(own * self.skills.flat(asked) / asked.weight)
 
-    def _student(self, history: History, log_odds: Floats) -> Floats:
+    def _student(self, history: History, logits: Floats) -> Floats:
         """CFA's student term after each answer. It comes from the student's own answers, by one
         Newton step under the fit's prior, so that new students have one too."""
         if self.method != "cfa":
             return np.zeros(history.size)
-        chance = sigmoid(log_odds)
+        chance = sigmoid(logits)
         sums = history.by_student.sums(
             history.counted * (history.score - chance + 1j * chance * (1 - chance))
         )

@@ -15,7 +15,7 @@ from reread.students.skills import Skills
 _EPOCH = datetime(2000, 1, 1)
 
 
-class Runs:
+class Groups:
     """Events grouped by a key, each group in its events' order."""
 
     def __init__(self, keys: Ints) -> None:
@@ -84,31 +84,31 @@ class History:
         self.counted = np.array([a.kind == "marked" or counts(a) for a in answers], float)
         self.seconds = np.array([_seconds(a.time) if a.time else np.nan for a in answers], float)
 
-        known, strangers = skills.items, dict[str, int]()
+        known, unknown = skills.items, dict[str, int]()
         exercise = np.array([known.get(a.exercise, -1) for a in answers], np.intp)
         for row in np.flatnonzero(exercise < 0).tolist():
-            exercise[row] = len(known) + strangers.setdefault(answers[row].exercise, len(strangers))
+            exercise[row] = len(known) + unknown.setdefault(answers[row].exercise, len(unknown))
         self.asked = skills.ask(np.minimum(exercise, len(known)))
-        self._exercise_keys = self.student * (len(known) + len(strangers)) + exercise
+        self._exercise_keys = self.student * (len(known) + len(unknown)) + exercise
         self._readings = [(students.get(r.student, -1), r) for r in readings]
 
     @cached_property
-    def by_student(self) -> Runs:
-        return Runs(self.student)
+    def by_student(self) -> Groups:
+        return Groups(self.student)
 
     @cached_property
-    def by_exercise(self) -> Runs:
-        return Runs(self._exercise_keys)
+    def by_exercise(self) -> Groups:
+        return Groups(self._exercise_keys)
 
     @cached_property
-    def by_skill(self) -> Runs:
+    def by_skill(self) -> Groups:
         """Over the entries of `asked`."""
-        return Runs(self.student[self.asked.row] * self.skills.count + self.asked.skill)
+        return Groups(self.student[self.asked.row] * self.skills.count + self.asked.skill)
 
-    def pauses(self, runs: Runs, rows: Ints | slice = slice(None)) -> Floats:
+    def pauses(self, groups: Groups, rows: Ints | slice = slice(None)) -> Floats:
         """Seconds since each group's previous event. 0 where either has no time."""
         seconds = self.seconds[rows]
-        return np.where(runs.previous >= 0, np.fmax(seconds - seconds[runs.previous], 0), 0)
+        return np.where(groups.previous >= 0, np.fmax(seconds - seconds[groups.previous], 0), 0)
 
     @cached_property
     def readings(self) -> tuple[Floats, Floats]:

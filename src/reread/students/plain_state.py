@@ -30,7 +30,7 @@ class PlainState:
 
     def predict(self, exercise: str) -> Prediction:
         chance = self.chance(exercise)
-        return Prediction(chance, {"topic": _log_odds(chance)})
+        return Prediction(chance, {"topic": _logits(chance)})
 
     def _rolled_up(self, topic: str) -> tuple[float, float]:
         skill = self.skills.topics.get(topic, -1)
@@ -44,9 +44,9 @@ class PlainState:
     def _mastery(value: float, answers: float) -> Mastery:
         value = min(max(float(value), 1e-6), 1 - 1e-6)
         around = wilson(value, float(answers) + 1, z=1.645)
-        terms = {"topic": _log_odds(value)}
+        terms = {"topic": _logits(value)}
         return Mastery(value, around.low, around.high, terms, float(value < _MASTERED))
 
 
-def _log_odds(chance: float) -> float:
+def _logits(chance: float) -> float:
     return log(max(chance, 1e-9) / max(1 - chance, 1e-9))

@@ -12,7 +12,7 @@ from reread.students.model import Floats, Ints
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class QMatrix:
     """A list of questions, and an entry for each skill that each of them tests.
 
     `parent` is the entry of the same question for the topic above, or -1. `layers` lists the
@@ -70,7 +70,7 @@ class Skills:
         self._skill, self._back = flat[:, 0].astype(np.intp), flat[:, 2].astype(np.intp)
         self._weight = flat[:, 1].copy()
 
-    def ask(self, item: Ints) -> Asked:
+    def ask(self, item: Ints) -> QMatrix:
         sizes = self._sizes[item]
         row = np.repeat(np.arange(len(item)), sizes)
         entry = np.arange(len(row))
@@ -81,14 +81,14 @@ class Skills:
         parent = np.where(back == 0, -1, entry - back)
         concepts = np.flatnonzero(depth < 0)
         tested = np.flatnonzero((depth >= 0) & ~self.inner[skill])
-        return Asked(item, row, skill, self._weight[source], parent, layers, concepts, tested)
+        return QMatrix(item, row, skill, self._weight[source], parent, layers, concepts, tested)
 
     @cached_property
-    def everything(self) -> Asked:
+    def everything(self) -> QMatrix:
         return self.ask(np.arange(len(self.items) + 1))
 
     @cached_property
-    def tree(self) -> Asked:
+    def tree(self) -> QMatrix:
         """As if one question tested every skill, with each entry at its skill's number."""
         skill = np.arange(self.count)
         concepts = skill[len(self.topics) : -1]
@@ -96,9 +96,11 @@ class Skills:
         layers = [np.flatnonzero(depth == d) for d in range(depth.max() + 1)]
         tested = np.flatnonzero((depth >= 0) & ~self.inner)
         row = np.zeros_like(skill)
-        return Asked(row[:1], row, skill, np.ones(self.count), self.above, layers, concepts, tested)
+        return QMatrix(
+            row[:1], row, skill, np.ones(self.count), self.above, layers, concepts, tested
+        )
 
-    def flat(self, asked: Asked) -> Floats:
+    def flat(self, asked: QMatrix) -> Floats:
         """The entries' weights for a model with no tree, adding up to 1 for each question."""
         own = ~self.inner[asked.skill]
         return asked.weight * own / np.maximum(asked.total(1.0 * own), 1e-9)[asked.row]

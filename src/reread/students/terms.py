@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reread.stats import sigmoid
-from reread.students.beliefs import Items, gaussian_step, grid_step, topic_prior
+from reread.students.irt import Items, gaussian_update, grid_update, topic_prior
 from reread.students.model import Floats, Numbers, total
-from reread.students.skills import Asked
+from reread.students.skills import QMatrix
 
 # Real answers follow a curve that is flatter than the logistic near even odds, and steeper far off.
 _BEND = 0.25
@@ -29,11 +29,11 @@ class Weights(NamedTuple):
     question: float = -0.7
     # The log-odds that a student has missed a topic altogether.
     gap_odds: float = -2.2
-    # Logarithms: of the weight of recent surprises, and of how much doubt evens the odds.
+    # Logarithms: of the weight of recent residuals, and of how much doubt evens the odds.
     lately: float = -1.0
     just_now: float = -0.8
     doubt: float = -1.5
-    # Log-odds for each unit of the `Habits` of the same name.
+    # Log-odds for each unit of the `Covariates` of the same name.
     practice: float = 0.0
     experience: float = 0.0
     retry: float = 0.3
@@ -45,10 +45,10 @@ class Weights(NamedTuple):
         return sigmoid(self.gap_odds)
 
 
-LASTING = ("overall", "chapter", "topic", "concept", "gap_odds")
+ABILITY_WEIGHTS = ("overall", "chapter", "topic", "concept", "gap_odds")
 
 
-class Known(NamedTuple):
+class Evidence(NamedTuple):
     """The evidence for each question asked. `skills` has a Gaussian sum for each entry, and
     `topics` a likelihood for each entry that is `tested`."""
 
@@ -60,7 +60,7 @@ class Known(NamedTuple):
     topics: Numbers
 
 
-class Habits(NamedTuple):
+class Covariates(NamedTuple):
     """For each question asked, what the student has done, however well."""
 
     practice: Floats
@@ -72,13 +72,13 @@ class Habits(NamedTuple):
     @classmethod
     def counting(
         cls,
-        asked: Asked,
+        asked: QMatrix,
         practice: Floats,
         answers: Floats,
         tries: Floats,
         reads: Floats,
         just_read: Floats,
-    ) -> "Habits":
+    ) -> "Covariates":
         """From counts: `practice` and `reads` for each entry, the others for each question."""
         return cls(
             asked.total(np.log1p(practice[asked.tested]), asked.tested),
@@ -98,7 +98,7 @@ class Habits(NamedTuple):
         }
 
 
-class Levels(NamedTuple):
+class Posteriors(NamedTuple):
     """For each entry of a topic: its level, its prior's mean and variance, and its own variance."""
 
     level: Floats
@@ -107,16 +107,18 @@ class Levels(NamedTuple):
     left: Floats
 
 
-class Lasting(NamedTuple):
+class Ability(NamedTuple):
     """For each question, the terms that mastery is made of, and the variance of their sum."""
 
     terms: dict[str, Floats]
     doubt: Floats
 
 
-def topic_levels(asked: Asked, known: Known, weights: Weights) -> tuple[Floats, Floats, Levels]:
+def topic_posteriors(
+    asked: QMatrix, evidence: Evidence, weights: Weights
+) -> tuple[Floats, Floats, Posteriors]:
     """The overall term and its variance for each question, and the way down the tree."""
-    overall, doubt = gaussian_step(known.overall, 0.0, exp(weights.overall))
+    overall, doubt = gaussian_update(evidence.overall, 0.0, exp(weights.overall))
     level, left = overall[asked.row], doubt[asked.row]
     prior, variance = level.copy(), left.copy()
     place = np.full(len(level), -1)
@@ -126,47 +128,54 @@ def topic_levels(asked: Asked, known: Known, weights: Weights) -> tuple[Floats, 
             prior[entries] = level[asked.parent[entries]]
             variance[entries] = left[asked.parent[entries]]
         if len(inner := entries[place[entries] < 0]):
-            step, own = gaussian_step(known.skills[inner], prior[inner], exp(weights.chapter))
+            step, own = gaussian_update(evidence.skills[inner], prior[inner], exp(weights.chapter))
             level[inner] = prior[inner] + step
             left[inner] = own + variance[inner] * (own / exp(weights.chapter)) ** 2
         if len(tested := entries[place[entries] >= 0]):
             variance[tested] += exp(weights.topic)
             belief = topic_prior(prior[tested], variance[tested], weights.gap_rate)
-            step, left[tested] = grid_step(belief, known.topics[place[tested]])
+            step, left[tested] = grid_update(belief, evidence.topics[place[tested]])
             level[tested] = prior[tested] + step
-    return overall, doubt, Levels(level, prior, variance, left)
+    return overall, doubt, Posteriors(level, prior, variance, left)
 
 
-def lasting_terms(asked: Asked, known: Known, weights: Weights) -> Lasting:
-    overall, doubt, levels = topic_levels(asked, known, weights)
+def ability_terms(asked: QMatrix, evidence: Evidence, weights: Weights) -> Ability:
+    overall, doubt, levels = topic_posteriors(asked, evidence, weights)
     terms = {"overall": overall, "topic": asked.total(levels.level - levels.prior)}
     prior = total(terms)[asked.row[asked.concepts]]
-    step, _ = gaussian_step(known.skills[asked.concepts], prior, exp(weights.concept))
+    step, _ = gaussian_update(evidence.skills[asked.concepts], prior, exp(weights.concept))
     terms["concept"] = asked.total(step, asked.concepts)
     tested = asked.tested
     extra = asked.total(levels.left[tested] - doubt[asked.row[tested]], tested)
-    return Lasting(terms, np.maximum(doubt + extra, 0))
+    return Ability(terms, np.maximum(doubt + extra, 0))
 
 
-def student_terms(lasting: Lasting, known: Known, weights: Weights) -> dict[str, Floats]:
-    """The lasting terms, and those that bear only on the next answer."""
-    question, _ = gaussian_step(known.question, total(lasting.terms), exp(weights.question))
-    lately, just_now = (gaussian_step(sums, 0.0, 0.7)[0] for sums in (known.lately, known.just_now))
+def student_terms(ability: Ability, evidence: Evidence, weights: Weights) -> dict[str, Floats]:
+    """The ability terms, and those that bear only on the next answer."""
+    question, _ = gaussian_update(evidence.question, total(ability.terms), exp(weights.question))
+    lately, just_now = (
+        gaussian_update(sums, 0.0, 0.7)[0] for sums in (evidence.lately, evidence.just_now)
+    )
     form = exp(weights.lately) * lately + exp(weights.just_now) * just_now
-    return lasting.terms | {"question": question, "form": form}
+    return ability.terms | {"question": question, "form": form}
 
 
-def evening(lasting: Lasting, weights: Weights) -> Floats:
+def attenuation(ability: Ability, weights: Weights) -> Floats:
     """The factor by which doubt about a level pulls a prediction towards even odds."""
-    return 1 / np.sqrt(1 + exp(weights.doubt) * lasting.doubt)
+    return 1 / np.sqrt(1 + exp(weights.doubt) * ability.doubt)
 
 
 def prediction_terms(
-    asked: Asked, lasting: Lasting, known: Known, habits: Habits, items: Items, weights: Weights
+    asked: QMatrix,
+    ability: Ability,
+    evidence: Evidence,
+    covariates: Covariates,
+    items: Items,
+    weights: Weights,
 ) -> dict[str, Floats]:
-    factor = evening(lasting, weights)
-    scale = factor * items.sharpness[asked.item]
-    own = {name: scale * term for name, term in student_terms(lasting, known, weights).items()}
-    terms = {"ease": factor * items.ease[asked.item]} | own | habits.terms(weights)
+    factor = attenuation(ability, weights)
+    scale = factor * items.discrimination[asked.item]
+    own = {name: scale * term for name, term in student_terms(ability, evidence, weights).items()}
+    terms = {"ease": factor * items.easiness[asked.item]} | own | covariates.terms(weights)
     straight = total(terms)
     return terms | {"curve": _BEND * (0.55 * straight - np.tanh(straight))}

@@ -5,10 +5,10 @@ from math import exp, log
 
 import numpy as np
 
-from reread.students.beliefs import Items, gaussian_step, likelihoods, surprise
-from reread.students.history import History, Runs
+from reread.students.history import Groups, History
+from reread.students.irt import Items, gaussian_update, gradient_and_information, likelihoods
 from reread.students.model import Floats, Numbers
-from reread.students.terms import Habits, Known, Weights
+from reread.students.terms import Covariates, Evidence, Weights
 
 # The share of earlier evidence that is kept when an answer arrives.
 _OVERALL_KEPT = 0.995
@@ -35,7 +35,7 @@ class Trace:
         self._skills_kept = np.exp(self._share * self._fading())
         self._overall_kept = _OVERALL_KEPT**counted
         self._topic_rows = asked.row[asked.tested]
-        self._by_topic = Runs(
+        self._by_topic = Groups(
             history.student[self._topic_rows] * history.skills.count + asked.skill[asked.tested]
         )
 
@@ -44,15 +44,15 @@ class Trace:
 
         A run of right answers on a skill that was going badly suggests that it has been learnt.
         """
-        history, runs = self.history, self.history.by_skill
+        history, groups = self.history, self.history.by_skill
         score = history.score[history.asked.row]
         earned = (history.score == 1) * (1 - history.skills.guess[history.asked.item])
-        streak = runs.sums(
+        streak = groups.sums(
             self._share * earned[history.asked.row], 1.0 * ((score == 1) | (self._share < 0.25))
         )
-        recent = runs.before(runs.sums(self._share * (score + 1j), 0.9**self._share))
+        recent = groups.before(groups.sums(self._share * (score + 1j), 0.9**self._share))
         turned = (streak > _STREAK) & (score == 1) & (recent.real < 0.7 * recent.imag)
-        days = history.pauses(runs, history.asked.row) / 86400
+        days = history.pauses(groups, history.asked.row) / 86400
         fading: Floats = (
             log(_SKILL_KEPT)
             + log(_KEPT_IN_A_STREAK) * turned
@@ -70,9 +70,9 @@ class Trace:
         return self.history.by_exercise.sums(self.history.counted)
 
     @cached_property
-    def habits(self) -> Habits:
+    def covariates(self) -> Covariates:
         history = self.history
-        return Habits.counting(
+        return Covariates.counting(
             history.asked,
             history.by_skill.before(self.practice),
             history.by_student.sums(history.counted) - history.counted,
@@ -81,10 +81,10 @@ class Trace:
             history.readings[0],
         )
 
-    def before(self, items: Items, weights: Weights) -> Known:
+    def before(self, items: Items, weights: Weights) -> Evidence:
         """For each answer, the evidence from its student's earlier ones."""
         history, after = self.history, self._after(items, weights)
-        return Known(
+        return Evidence(
             history.by_student.before(after.overall),
             history.by_student.before(after.lately),
             history.by_student.before(after.just_now),
@@ -93,12 +93,12 @@ class Trace:
             likelihoods(self._by_topic.before(after.topics)),
         )
 
-    def final(self, items: Items, weights: Weights) -> Known:
+    def final(self, items: Items, weights: Weights) -> Evidence:
         """One student's evidence in the end: one sum for each of the first three, and the others
         by exercise and by skill."""
         history, after = self.history, self._after(items, weights)
         topics = history.asked.skill[history.asked.tested]
-        return Known(
+        return Evidence(
             after.overall[-1:].sum(keepdims=True),
             after.lately[-1:].sum(keepdims=True),
             after.just_now[-1:].sum(keepdims=True),
@@ -113,43 +113,43 @@ class Trace:
         final[-1] = 0
         return final
 
-    def _after(self, items: Items, weights: Weights) -> Known:
+    def _after(self, items: Items, weights: Weights) -> Evidence:
         history, asked, students = self.history, self.history.asked, self.history.by_student
-        level = self._rough_level(items, weights)
+        level = self._rough_ability(items, weights)
         measured = self._measure(items, level, least=0.03)
-        surprises = measured - measured.imag * level
+        residuals = measured - measured.imag * level
         sitting = np.where(history.pauses(students) > _BREAK_SECONDS, _KEPT_AFTER_A_BREAK, 1)
 
-        wrong, right = items.log_chances
+        wrong, right = items.log_likelihoods
         item, score = asked.item[self._topic_rows], history.score[self._topic_rows, None]
         logs = wrong[item] + score.astype(np.float32) * right[item]
         logs *= self._share[asked.tested, None].astype(np.float32)
-        return Known(
+        return Evidence(
             students.sums(measured, self._overall_kept),
-            students.sums(surprises, (_LATELY_KEPT * sitting) ** history.counted),
-            students.sums(surprises, (_JUST_NOW_KEPT * sitting) ** history.counted),
+            students.sums(residuals, (_LATELY_KEPT * sitting) ** history.counted),
+            students.sums(residuals, (_JUST_NOW_KEPT * sitting) ** history.counted),
             history.by_exercise.sums(measured, _QUESTION_KEPT**history.counted),
             history.by_skill.sums(measured[asked.row] * asked.weight, self._skills_kept),
             self._by_topic.sums(logs, self._skills_kept[asked.tested]),
         )
 
-    def _rough_level(self, items: Items, weights: Weights) -> Floats:
+    def _rough_ability(self, items: Items, weights: Weights) -> Floats:
         """The level up to and including each answer, around which to measure that answer."""
         asked, tested = self.history.asked, self.history.asked.tested
         measured = self._measure(items, 0.0, least=0.18)
         sums = self.history.by_student.sums(measured, self._overall_kept)
-        overall, _ = gaussian_step(sums, 0.0, exp(weights.overall))
+        overall, _ = gaussian_update(sums, 0.0, exp(weights.overall))
         shared = measured[self._topic_rows] * asked.weight[tested]
         sums = self._by_topic.sums(shared, self._skills_kept[tested])
-        step, _ = gaussian_step(sums, overall[self._topic_rows], exp(weights.topic))
+        step, _ = gaussian_update(sums, overall[self._topic_rows], exp(weights.topic))
         return overall + asked.total(step, tested)
 
     def _measure(self, items: Items, level: Floats | float, least: float) -> Numbers:
         """Each answer as a Gaussian measurement of a level near this one."""
         item = self.history.asked.item
-        sharpness = items.sharpness[item]
-        log_odds = items.ease[item] + sharpness * level
-        slope, information = surprise(log_odds, items.guess[item], self.history.score)
-        precision = sharpness**2 * np.maximum(information, least)
-        measured: Numbers = precision * (level + 1j) + sharpness * slope
+        discrimination = items.discrimination[item]
+        logits = items.easiness[item] + discrimination * level
+        slope, information = gradient_and_information(logits, items.guess[item], self.history.score)
+        precision = discrimination**2 * np.maximum(information, least)
+        measured: Numbers = precision * (level + 1j) + discrimination * slope
         return np.asarray(self.history.counted * measured)

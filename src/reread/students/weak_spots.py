@@ -6,7 +6,7 @@ summed out, so a few missed topics don't drag it down and hide one another.
 
 import numpy as np
 
-from reread.students.beliefs import GRID, bell
+from reread.students.irt import GRID, normal_density
 from reread.students.model import Floats, Numbers
 
 _RATE = 0.2
@@ -26,10 +26,13 @@ class WeakSpots:
         own = levels[:, None, None].astype(np.float32)
         away = GRID + _BLAMED_ON_CLASS * (own - overall) - _USUAL[:, None]
         lower = np.maximum(away + _DEPTH, GRID - np.maximum(_UNLEARNT - own, GRID[0]))
-        self._near = _summing_to(1 - _RATE, bell(away, np.float32(_NEAR_VARIANCE)))
+        self._near = _summing_to(1 - _RATE, normal_density(away, np.float32(_NEAR_VARIANCE)))
         self._missed = _summing_to(
-            _RATE * (1 - _SHARE_UNLEARNT), bell(away + _DEPTH, np.float32(_MISSED_VARIANCE))
-        ) + _summing_to(_RATE * _SHARE_UNLEARNT, bell(lower, np.float32(_MISSED_VARIANCE)))
+            _RATE * (1 - _SHARE_UNLEARNT),
+            normal_density(away + _DEPTH, np.float32(_MISSED_VARIANCE)),
+        ) + _summing_to(
+            _RATE * _SHARE_UNLEARNT, normal_density(lower, np.float32(_MISSED_VARIANCE))
+        )
 
     def judge(self, likelihoods: Numbers) -> tuple[Floats, Numbers]:
         """For each topic: the chance, and the belief on the grid if it is a weak spot."""

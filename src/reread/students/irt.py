@@ -1,6 +1,6 @@
 """How a question responds to a student's level, and how answers move a belief about that level.
 
-Levels are log-odds, with the class's average at 0. Evidence takes two forms. A Gaussian sum is a
+Posteriors are log-odds, with the class's average at 0. Evidence takes two forms. A Gaussian sum is a
 complex number, with precision times level in the real part and precision in the imaginary. A
 topic's evidence is a likelihood on a grid of levels instead: lucky guesses make it lopsided, and
 a Gaussian then misjudges who has a gap.
@@ -27,33 +27,35 @@ class Items:
     """For each question: its log-odds for an average student, how sharply it tells students
     apart, and the chance of a lucky guess."""
 
-    ease: Floats
-    sharpness: Floats
+    easiness: Floats
+    discrimination: Floats
     guess: Floats
 
     @cached_property
-    def log_chances(self) -> tuple[Numbers, Numbers]:
+    def log_likelihoods(self) -> tuple[Numbers, Numbers]:
         """At each level of the grid: of a wrong answer, and how much more of a right one."""
-        right = chance(self.ease[:, None] + self.sharpness[:, None] * GRID, self.guess[:, None])
+        right = p_correct(
+            self.easiness[:, None] + self.discrimination[:, None] * GRID, self.guess[:, None]
+        )
         wrong = np.log1p(-right)
         return wrong.astype(np.float32), (np.log(right) - wrong).astype(np.float32)
 
 
-def chance(log_odds: Floats, guess: Floats) -> Floats:
-    solved: Floats = sigmoid(log_odds)
+def p_correct(logits: Floats, guess: Floats) -> Floats:
+    solved: Floats = sigmoid(logits)
     return guess + (1 - guess - SLIP) * solved
 
 
-def surprise(log_odds: Floats, guess: Floats, score: Floats) -> tuple[Floats, Floats]:
+def gradient_and_information(logits: Floats, guess: Floats, score: Floats) -> tuple[Floats, Floats]:
     """The slope of each answer's log-likelihood in the log-odds, and its Fisher information."""
-    solved, span = sigmoid(log_odds), 1 - guess - SLIP
+    solved, span = sigmoid(logits), 1 - guess - SLIP
     right = guess + span * solved
     slope = span * solved * (1 - solved)
     ratio = slope / (right * (1 - right))
     return (score - right) * ratio, slope * ratio
 
 
-def gaussian_step(sums: Numbers, prior: Floats | float, variance: float) -> tuple[Floats, Floats]:
+def gaussian_update(sums: Numbers, prior: Floats | float, variance: float) -> tuple[Floats, Floats]:
     """How far the evidence moves a level from its prior, and the variance that is left."""
     left = variance / (1 + variance * sums.imag)
     return left * (sums.real - sums.imag * prior), left
@@ -68,12 +70,14 @@ def topic_prior(level: Floats, variance: Floats, gap_rate: float) -> Numbers:
     """On the grid, with mean `level`: most topics lie near it, and a few have been missed."""
     away = GRID - np.clip(level + gap_rate * _GAP_DEPTH, -4.5, 4.5).astype(np.float32)[:, None]
     near = np.maximum(variance, 0.09).astype(np.float32)[:, None]
-    prior: Numbers = bell(away, near, 1 - gap_rate) + bell(away + _GAP_DEPTH, near + 0.5, gap_rate)
+    prior: Numbers = normal_density(away, near, 1 - gap_rate) + normal_density(
+        away + _GAP_DEPTH, near + 0.5, gap_rate
+    )
     return prior
 
 
-def grid_step(prior: Numbers, likelihood: Numbers) -> tuple[Floats, Floats]:
-    """As `gaussian_step`, on the grid."""
+def grid_update(prior: Numbers, likelihood: Numbers) -> tuple[Floats, Floats]:
+    """As `gaussian_update`, on the grid."""
     before, after = (prior @ _POWERS).T, ((prior * likelihood) @ _POWERS).T
     mean = after[1] / after[0]
     return (mean - before[1] / before[0]).astype(float), (after[2] / after[0] - mean**2).astype(
@@ -92,7 +96,7 @@ def grid_reach(belief: Numbers, share: float) -> Floats:
     return np.asarray(level - belief @ GRID, float)
 
 
-def bell(away: Numbers, variance: Numbers | np.float32, mass: float = 1) -> Numbers:
+def normal_density(away: Numbers, variance: Numbers | np.float32, mass: float = 1) -> Numbers:
     """A normal density, up to a constant factor, kept clear of underflow."""
     logs = away * away
     logs *= -0.5 / variance

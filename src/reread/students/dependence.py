@@ -11,15 +11,15 @@ import numpy as np
 from reread.students.history import History
 from reread.students.model import Floats, Ints
 
-_REACH = 24
-_FADE = 0.95
+_WINDOW = 24
+_DECAY = 0.95
 _PAIRS_PER_QUESTION = 12
 _RIDGE = 7
 _OVERLAP = 2  # pairs are fitted one by one though they overlap, so each gets half
 
 
 @dataclass(frozen=True, slots=True)
-class Companions:
+class LocalDependence:
     """`pairs` are sorted, each as `lower * size + higher` of its two questions' numbers."""
 
     size: int
@@ -27,13 +27,13 @@ class Companions:
     weights: Floats
 
     @classmethod
-    def fit(cls, size: int, forecasts: Sequence[tuple[History, Floats]]) -> "Companions":
-        """A ridge regression for each pair, of one question's surprise on the other's."""
+    def fit(cls, size: int, forecasts: Sequence[tuple[History, Floats]]) -> "LocalDependence":
+        """A ridge regression for each pair, of one question's gradient_and_information on the other's."""
         found = []
         for history, expected in forecasts:
-            surprises, spread = history.score - expected, expected * (1 - expected)
+            residuals, spread = history.score - expected, expected * (1 - expected)
             for later, earlier, pair, fade in _neighbours(history, size):
-                product = fade * surprises[later] * surprises[earlier]
+                product = fade * residuals[later] * residuals[earlier]
                 found.append((pair, product, fade**2 * spread[later] * spread[earlier]))
         keys, products, spreads = map(np.concatenate, zip(*found, strict=True))
         pairs, places = np.unique(keys, return_inverse=True)
@@ -46,7 +46,7 @@ class Companions:
     @classmethod
     def load(
         cls, saved: Mapping[str, list[float]], names: Sequence[str], items: Mapping[str, int]
-    ) -> "Companions":
+    ) -> "LocalDependence":
         """`names` are the exercises that `saved` refers to by position."""
         numbers, size = np.array([items[name] for name in names], np.intp), len(items) + 1
         first, second = (numbers[np.array(saved.get(k, []), np.intp)] for k in ("first", "second"))
@@ -59,20 +59,20 @@ class Companions:
         return {"first": first.tolist(), "second": second.tolist(), "weight": self.weights.tolist()}
 
     def term(self, history: History, expected: Floats) -> Floats:
-        """For each answer, the log-odds from the surprises before it."""
-        term, surprises = np.zeros(history.size), history.score - expected
+        """For each answer, the log-odds from the residuals before it."""
+        term, residuals = np.zeros(history.size), history.score - expected
         if len(self.pairs):
             for later, earlier, pair, fade in _neighbours(history, self.size):
                 place = np.searchsorted(self.pairs, pair) % len(self.pairs)
                 weights = self.weights[place] * (self.pairs[place] == pair)
-                term[later] += fade * weights * surprises[earlier]
+                term[later] += fade * weights * residuals[earlier]
         return term
 
     def next_term(self, history: History, expected: Floats) -> Floats:
         """For one student and each question, the term if it were asked next."""
-        rows = np.arange(history.size)[::-1][:_REACH]
-        surprises = ((history.score - expected) * history.counted)[rows]
-        faded = surprises * _FADE ** np.arange(len(rows))
+        rows = np.arange(history.size)[::-1][:_WINDOW]
+        residuals = ((history.score - expected) * history.counted)[rows]
+        faded = residuals * _DECAY ** np.arange(len(rows))
         recent = np.bincount(history.asked.item[rows], faded, self.size)
         first, second = np.divmod(self.pairs, self.size)
         term = np.bincount(first, self.weights * recent[second], self.size)
@@ -84,9 +84,9 @@ def _neighbours(history: History, size: int) -> Iterator[tuple[Ints, Ints, Ints,
     order = history.by_student.order
     student, item = history.student[order], history.asked.item[order]
     counted = history.counted[order] > 0
-    for lag in range(1, _REACH + 1):
+    for lag in range(1, _WINDOW + 1):
         own = (student[lag:] == student[:-lag]) & (item[lag:] != item[:-lag]) & counted[:-lag]
         earlier = np.flatnonzero(own)
         one, other = item[earlier], item[earlier + lag]
         pair = np.minimum(one, other) * size + np.maximum(one, other)
-        yield order[earlier + lag], order[earlier], pair, _FADE ** (lag - 1)
+        yield order[earlier + lag], order[earlier], pair, _DECAY ** (lag - 1)
