@@ -17,7 +17,9 @@ def rows(text):
 def test_gaps_has_its_columns_by_every_method(cli, path, method):
     code, out, _ = cli("gaps", path, "--method", method, "--format", "csv")
     assert code == 0
-    assert out.startswith("student,topic,title,mastery,low,high,answers,status\r\n")
+    assert out.startswith(
+        "student,topic,title,mastery,low,high,answers,status,right,worth_checking\r\n"
+    )
     status = {(row["student"], row["topic"]): row["status"] for row in rows(out)}
     wanted = {("cy", "1.1"): "gap", ("bo", "1.1"): "ok", ("cy", "2.2"): "unknown"}
     assert wanted.items() <= status.items()

@@ -49,9 +49,10 @@ def statuses(own, others=None, readings=()):
 
 
 @pytest.mark.parametrize("others", [None, [], classmates()], ids=["no fit", "alone", "in a class"])
-def test_a_missed_topic_is_a_gap_and_rolls_up(others):
+def test_a_missed_section_is_a_gap_and_each_chapter_goes_by_its_own_marks(others):
     found = statuses(did(a="0100", b="1111", c="1110", d="1111", e="0"), others)
-    assert [found[t] for t in "abcdef12"] == "gap ok ok ok unknown unknown gap ok".split()  # noqa: SIM905
+    assert [found[t] for t in "abcdef"] == ["gap", "ok", "ok", "ok", "unknown", "unknown"]
+    assert [found[t] for t in "12"] == ["ok", "ok"]
 
 
 @pytest.mark.parametrize(("score", "status"), [("00", "gap"), ("11", "ok"), ("0000", "gap")])
@@ -69,43 +70,71 @@ def test_a_student_who_is_weak_everywhere_has_gaps():
     assert {found[t] for t in "abcd"} == {"gap"}
 
 
-def test_missing_hard_questions_counts_for_less():
-    model = load({"exercises": {"a0": [-2.5, 1], "a1": [2.5, 1]}}, CURRICULUM)
-    hard, easy = (model.state([Answer("ann", q, 0)]).topic("a").value for q in ("a0", "a1"))
-    assert easy + 0.15 < hard
+def standing(topic, own, others=()):
+    model = fit([*others, *own], [], CURRICULUM)
+    return next(s for s in find_gaps(CURRICULUM, model.state(own), own) if s.topic == topic)
 
 
-def test_an_answer_that_can_be_guessed_counts_for_less():
-    tags = {"coin": Tags({"a": 1}, guess=0.5), "typed": Tags({"a": 1})}
-    model = load(None, Curriculum(TOPICS, tags))
-    coin, typed = (model.state([Answer("ann", q, 1)]).topic("a").value for q in tags)
-    assert coin < typed
+def on_day(day, answers):
+    return [answer._replace(time=datetime(2025, 1, 1) + timedelta(day)) for answer in answers]
 
 
-def test_doubtful_links_make_no_gap():
-    found = statuses([Answer("ann", exercise, 0) for exercise in ["u1", "x"] * 6])
-    assert set(found.values()) == {"unknown"}
+@pytest.mark.parametrize("marks", ["0", "00", "10"])
+def test_thin_evidence_against_a_sound_student_is_only_worth_checking(marks):
+    others = classmates(a=marks.replace("0", "1"))
+    found = standing("a", did(a=marks, b="1111", c="1111", d="1111"), others)
+    assert (found.status, found.worth_checking) == ("unknown", len(marks) > 1)
+
+
+def test_two_misses_are_a_gap_where_the_class_is_stuck_too():
+    assert standing("a", did(a="00", b="1110"), classmates(a="00")).status == "gap"
+
+
+def test_two_doubtful_links_make_no_gap():
+    found = standing("a", [Answer("ann", exercise, 0) for exercise in ["u1", "x"] * 2])
+    assert (found.status, found.worth_checking, found.answers) == ("unknown", True, 2)
+
+
+def test_a_weak_start_is_a_gap_only_if_what_is_to_come_looks_worse():
+    own = did(a="110", b="1000", c="1100")
+    assert standing("a", own, classmates(a="110")).status == "ok"
+    assert standing("a", own, classmates(a="100000100")).status == "gap"
 
 
 @pytest.mark.parametrize("others", [None, classmates()], ids=["no fit", "in a class"])
-def test_only_real_answers_close_a_gap(others):
+def test_reading_and_retries_with_the_key_close_no_gap(others):
     before = did(a="0000", b="1110", c="1111", d="0111")
-    retries = [Answer("ann", f"a{n}", 1) for n in range(4, 10)]
+    retries = [Answer("ann", f"a{n}", 1) for n in range(4, 12)]
     assert statuses(before + retries[:1], others)["a"] == "gap"
     assert statuses(before + retries, others)["a"] == "ok"
-    for kind in "self-marked", "after-key":
-        helped = [answer._replace(kind=kind) for answer in retries]
-        assert statuses(before + helped, others, [Reading("ann", "a", 900)])["a"] == "gap"
+    helped = [answer._replace(kind="after-key") for answer in retries]
+    assert statuses(before + helped, others, [Reading("ann", "a", 900)])["a"] == "gap"
 
 
-def test_old_misses_fade_once_there_are_new_answers():
-    start, model = datetime(2025, 1, 1), load(None, CURRICULUM)
-    old = [answer._replace(time=start) for answer in did(a="0000")]
-    soon, late = (
-        model.state([*old, Answer("ann", "a9", 1, start + timedelta(days))]).topic("a").value
-        for days in (1, 200)
-    )
-    assert soon + 0.1 < late
+@pytest.mark.parametrize(("misses", "hits"), [(4, 3), (4, 4), (12, 4)])
+def test_right_answers_on_a_later_day_close_a_gap(misses, hits):
+    before, later = on_day(0, did(a="0" * misses)), on_day(7, did(a="1" * hits))
+    assert standing("a", before + later[:1], classmates()).status == "gap"
+    assert standing("a", before + later, classmates()).status == "ok"
+
+
+def test_a_retake_without_dates_closes_a_gap():
+    first = [answer._replace(quiz="Quiz") for answer in did(a="0000")]
+    again = [answer._replace(quiz="Retake") for answer in did(a="1111")]
+    assert standing("a", first + again, classmates(a="1000")).status == "ok"
+
+
+def test_a_failed_quiz_opens_a_gap_but_one_later_slip_does_not():
+    before = on_day(0, did(a="1" * 12))
+    assert standing("a", before + on_day(30, did(a="0000"))).status == "gap"
+    assert standing("a", before + on_day(30, did(a="0"))).mastery > 0.8
+
+
+def test_self_marked_answers_count_both_ways():
+    own = [answer._replace(kind="self-marked") for answer in did(a="11011101011")]
+    found = standing("a", own)
+    assert (found.right, found.answers, found.status) == (8, 11, "ok")
+    assert found.mastery == pytest.approx(8 / 11, abs=0.04)
 
 
 def test_the_published_rule():
@@ -115,7 +144,7 @@ def test_the_published_rule():
     assert (found["1"].mastery, found["1"].answers, found["1"].missed) == (12 / 14, 14, 2)
 
 
-def test_planted_gaps_are_found_with_fewer_errors_than_by_the_rule():
+def test_planted_gaps_are_found_with_fewer_errors_than_by_the_published_rule():
     curriculum, ours, theirs = Curriculum(TOPICS, TAGS), 0, 0
     pupils = simulate_class(curriculum, 50, seed=3)
     answers = pupils.sit()
@@ -175,10 +204,6 @@ def test_a_missed_topic_has_low_mastery_even_in_a_class_that_is_always_right():
     own, perfect = did(a="00000", b="11111", c="11111"), dict.fromkeys("abcd", "11111")
     state = fit(classmates(**perfect) + own, [], CURRICULUM).state(own)
     assert state.topic("a").value < 0.5 < 0.9 < state.topic("b").value
-
-
-def test_five_right_in_a_row_close_a_gap():
-    assert statuses(did(a="0000011111", b="1111", c="1111"), [])["a"] == "ok"
 
 
 def test_questions_that_are_alike_are_not_told_apart_by_luck():

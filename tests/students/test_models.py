@@ -87,7 +87,7 @@ def test_a_score_out_of_range_is_refused(method, score):
 
 def test_reading_and_success_with_the_key_open_leave_mastery_alone(method):
     later = OWN[-1].time + timedelta(days=90)
-    extra = [Answer("s01", "q0", 1, later, kind=kind) for kind in ("self-marked", "after-key")]
+    extra = [Answer("s01", "q0", 1, later, kind="after-key")]
     read = [Reading("s01", "t0", 600, later - timedelta(hours=1))] * 3
     before, after = fitted(method).state(OWN), fitted(method).state(OWN + extra * 5, read)
     assert after.topic("t0")[:3] == pytest.approx(before.topic("t0")[:3], abs=1e-5)

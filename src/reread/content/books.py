@@ -63,6 +63,11 @@ class Section:
         """The section as people know it: never with a number that the book doesn't print."""
         return f"{self.number} {self.title}".strip()
 
+    @property
+    def is_introduction(self) -> bool:
+        """Whether it is the text that stands before its chapter's first section."""
+        return self.chapter is not None and not self.number and self.id.endswith(".0")
+
 
 @dataclass(frozen=True, slots=True)
 class Term:

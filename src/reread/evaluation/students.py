@@ -10,6 +10,7 @@ from reread import stats
 from reread.content import Answer, Reading, Topic
 from reread.errors import InputError
 from reread.formats.results.log import read_log
+from reread.messages import Message
 from reread.students import Curriculum, Tags, fit
 from reread.students.model import Floats
 
@@ -31,7 +32,7 @@ class Study:
         return [a for a, test in zip(self.answers, self.tests, strict=True) if not test]
 
     def with_students(self, count: int, seed: int) -> "Study":
-        """With the training rows of only so many students, drawn at random."""
+        """Keep the training rows of only so many students, drawn at random."""
         drawn = stats.draw((answer.student for answer in self.training), count, seed)
         kept = [n for n, a in enumerate(self.answers) if self.tests[n] or a.student in drawn]
         return replace(
@@ -59,7 +60,7 @@ class Outcome:
 
 
 def read_study(path: Path, seed: int = 0) -> Study:
-    """Where the log has no `split` column, a fifth of its students are the test."""
+    """Read a log. Where it has no `split` column, a fifth of its students are the test."""
     log = read_log(path)
     if any(log.splits):
         tests = [split == "test" for split in log.splits]
@@ -69,10 +70,12 @@ def read_study(path: Path, seed: int = 0) -> Study:
         tests = [event.student in held for event in log.events]
     study = study_of(log.events, log.rows, tests)
     if not any(study.tests) or all(study.tests):
-        raise InputError(
-            f"{path}: there must be answers both to train and to test on. Give at least two "
-            "students, or a column named split that says train or test."
+        problem = Message(
+            "{file}: there must be answers both to train and to test on. Give at least two "
+            "students, or a column named split that says train or test.",
+            file=path,
         )
+        raise InputError(problem)
     return study
 
 
@@ -95,7 +98,7 @@ def study_of(
 def predict(study: Study, method: str = "default") -> Outcome:
     """Fit on the training rows. Predict each test row from its student's earlier rows."""
     training = study.training
-    model = fit(training, study.training_readings, _curriculum(study), method)
+    model = fit(training, study.training_readings, log_curriculum(study), method)
     tested = {a.student for a, test in zip(study.answers, study.tests, strict=True) if test}
     own = [n for n, answer in enumerate(study.answers) if answer.student in tested]
     probabilities = model.forecast([study.answers[n] for n in own], study.readings)
@@ -107,9 +110,11 @@ def predict(study: Study, method: str = "default") -> Outcome:
     )
 
 
-def _curriculum(study: Study) -> Curriculum:
-    """The log's concepts as topics. A question has those that most of its training rows give it,
-    or else those of its first row."""
+def log_curriculum(study: Study) -> Curriculum:
+    """Take the log's concepts as topics.
+
+    A question has those that most of its training rows give it, or else those of its first row.
+    """
     named: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for answer in study.training:
         named[answer.exercise][answer.concepts] += 1

@@ -59,7 +59,7 @@ def _for_a_topic(
         misses = [a for a in standing.evidence if a.score < 1 and a.exercise in own]
         misses = list({answer.exercise: answer for answer in misses}.values())
         term = term._replace(kind="lost-marks", misses=len(misses))
-    urgency = (1 - standing.mastery + fmean(1 - answer.score for answer in latest)) / 2
+    urgency = (standing.shortfall + fmean(1 - answer.score for answer in latest)) / 2
     urgency = 0.5 + urgency if standing.status == "gap" else _NO_GAP * urgency
     topics = material.curriculum.paths[standing.topic]
     fallback = [k for k in material.topic_readings.get(standing.topic, ())[:1] if _in_book(k)]
@@ -163,8 +163,8 @@ def _on_section(
     standings = [learner.standings[t] for t in topics if t in learner.standings] if learner else []
     if not standings:
         return "unknown", (), BAR
-    weakest = min(standings, key=lambda standing: (standing.status != "gap", standing.mastery))
-    return weakest.status, weakest.evidence, weakest.mastery
+    weakest = min(standings, key=lambda standing: (standing.status != "gap", -standing.shortfall))
+    return weakest.status, weakest.evidence, 1 - weakest.shortfall
 
 
 def _weak_in(material: Material, learner: Learner, concept: Concept) -> bool:

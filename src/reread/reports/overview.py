@@ -57,7 +57,7 @@ class Overview:
         for rows in zip(*(student.gaps for student in self.students), strict=True):
             if answered := [row for row in rows if row.answers]:
                 first, gaps = rows[0], sum(row.status == "gap" for row in rows)
-                mastery = round(fmean(row.mastery for row in answered), 3)
+                mastery = round(fmean(1 - row.shortfall for row in answered), 3)
                 found[first.topic] = TopicSummary(
                     first.topic, first.title, first.label, len(answered), gaps, mastery, rows
                 )

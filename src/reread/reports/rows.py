@@ -1,13 +1,25 @@
 """The rows that commands, pages and CSV files share, so that their numbers agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from reread.content import Answer
+from reread.content import Answer, Topic
 from reread.recommend import Suggestion
+from reread.students import Curriculum
 from reread.students.gaps import Status
 
-GAP_COLUMNS = ("student", "topic", "title", "mastery", "low", "high", "answers", "status")
+GAP_COLUMNS = (
+    "student",
+    "topic",
+    "title",
+    "mastery",
+    "low",
+    "high",
+    "answers",
+    "status",
+    "right",
+    "worth_checking",
+)
 _ADVICE_COLUMNS = ("student", "rank", "source", "section", "title", "minutes", "reasons")
 _OUTSIDE_COLUMNS = {
     "item": "id",
@@ -26,23 +38,38 @@ _OUTSIDE_COLUMNS = {
 class GapRow:
     """One student on one topic, with figures rounded as they are shown everywhere.
 
+    `right` is the marks earned out of `answers`. Without answers, `mastery`, `low` and `high` are
+    None. `worth_checking` marks an `unknown` whose answers suggest a gap without showing one.
     `name` and `label` are the student and the topic as people know them. `terms` add up to the
-    log-odds of `mastery`, where a model gave it from `evidence`, the answers that count.
+    logit of `mastery`, where a model gave it from `evidence`, the answers that count.
     """
 
     student: str
     topic: str
     title: str
-    mastery: float
-    low: float
-    high: float
+    mastery: float | None
+    low: float | None
+    high: float | None
     answers: int
     status: Status
+    right: float
+    worth_checking: bool
     name: str = field(repr=False)
     label: str = field(repr=False)
     parent: str = field(repr=False)
     evidence: Sequence[Answer] = field(repr=False)
     terms: Mapping[str, float] = field(repr=False)
+
+    @property
+    def shortfall(self) -> float:
+        """One minus mastery, or 0 without answers. It orders rows by need."""
+        return 0.0 if self.mastery is None else 1 - self.mastery
+
+
+def topic_tree(rows: Iterable[GapRow]) -> Curriculum:
+    """Return the topics of these rows, which is all that `shared_gaps` needs of a curriculum."""
+    one_each = {row.topic: row for row in rows}.values()
+    return Curriculum([Topic(row.topic, row.title, parent=row.parent) for row in one_each])
 
 
 @dataclass(frozen=True, slots=True)

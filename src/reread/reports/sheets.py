@@ -72,7 +72,9 @@ class Sheet:
         if status == "ok":  # nothing is both going well and to be reread
             again = {name for item in self.student.advice for name in item.terms[0].about}
             rows = [row for row in rows if row.title not in again]
-        return [row.title for row in sorted(rows, key=lambda r: r.mastery, reverse=status == "ok")]
+        return [
+            row.title for row in sorted(rows, key=lambda r: r.shortfall, reverse=status != "ok")
+        ]
 
     def readings(self) -> list[SheetReading]:
         """List the book's readings. All are printed, and their questions while there is room."""

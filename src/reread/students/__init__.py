@@ -10,12 +10,14 @@ from reread.students.gaps import (
     topic_evidence,
 )
 from reread.students.items import ItemStatistics, item_statistics
+from reread.students.levels import ClassVerdict, class_verdicts, shared_gaps, verdict_topics
 from reread.students.methods import METHODS, VERSION, fit, load
 from reread.students.model import Mastery, Parameters, Prediction, State, StudentModel, counts
 
 __all__ = [
     "METHODS",
     "VERSION",
+    "ClassVerdict",
     "Curriculum",
     "ItemStatistics",
     "Mastery",
@@ -25,6 +27,7 @@ __all__ = [
     "State",
     "StudentModel",
     "Tags",
+    "class_verdicts",
     "concept_evidence",
     "counts",
     "find_gaps",
@@ -34,5 +37,7 @@ __all__ = [
     "item_statistics",
     "load",
     "published_gaps",
+    "shared_gaps",
     "topic_evidence",
+    "verdict_topics",
 ]

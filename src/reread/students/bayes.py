@@ -1,42 +1,46 @@
-"""The default student model: additive, Bayesian and explainable."""
+"""The default student model: hierarchical Bayesian IRT. docs/student-model.md has its equations."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
 
 from reread.content import Answer, Reading
-from reread.stats import sigmoid
 from reread.students.curriculum import Curriculum
 from reread.students.dependence import LocalDependence
 from reread.students.history import History
-from reread.students.irt import GRID, Items, gaussian_update, grid_reach, p_correct, topic_prior
-from reread.students.model import Floats, Mastery, Parameters, Prediction, total
+from reread.students.irt import Items, p_correct
+from reread.students.mastery import estimate, expected_rates, response_curve
+from reread.students.model import Floats, Ints, Mastery, Numbers, Parameters, Prediction, total
 from reread.students.skills import QMatrix, Skills, restored, stored
-from reread.students.terms import (
-    Covariates,
-    Evidence,
-    Weights,
-    ability_terms,
-    prediction_terms,
-    topic_posteriors,
-)
+from reread.students.terms import Covariates, Evidence, Weights, ability_terms, prediction_terms
 from reread.students.tracing import Trace
-from reread.students.weak_spots import WeakSpots, leaning
 
 USUAL_EASINESS = 0.8
-_DISTRACTOR_EFFECT = 0.9
 _USUAL_GUESS = 0.1
-_Z_90 = 1.645
+_DISTRACTOR_EFFECT = 0.9  # wrong choices are made to tempt, so guessing does worse than chance
+_LEAST_TO_COME = 0.5  # the expected number of further questions from which there is a forecast
+
+
+class _Questions(NamedTuple):
+    """The questions on one skill, each weighted by its students as a share of the most."""
+
+    items: Ints
+    weights: Floats
+    curve: Numbers
 
 
 @dataclass(frozen=True)
 class BayesModel:
-    """`easiness` is the log-odds of an average student on an average question. `offsets` say how the
-    class's level on each skill differs from that on the one above."""
+    """The fitted parameters of one course.
+
+    `easiness` is the logit of an average student on an average question. `offsets` say how each
+    skill's questions differ from that. `respondents` counts the students who answered each
+    question.
+    """
 
     skills: Skills
     weights: Weights
@@ -44,53 +48,54 @@ class BayesModel:
     easiness: float
     offsets: Floats
     dependence: LocalDependence
+    respondents: Floats
 
     @classmethod
     def load(cls, parameters: Parameters, curriculum: Curriculum) -> "BayesModel":
         saved = parameters.get("exercises", {})
         skills = Skills(curriculum.without(parameters.get("miskeyed", ())), saved)
-        easiness = parameters.get("ease", USUAL_EASINESS)
+        mean = parameters.get("ease", USUAL_EASINESS)
         (offsets,) = restored(skills.keys(), parameters.get("skills", {}), 0)
-        own, discrimination = restored(skills.items, saved, np.nan, 1)
-        own = np.where(np.isnan(own), expected_easiness(skills, easiness, offsets), own)
-        # Those who don't know do a little worse than chance: wrong choices are made to tempt.
-        guess = np.where(
-            skills.guess > 0, np.minimum(_DISTRACTOR_EFFECT * skills.guess, 0.9), _USUAL_GUESS
-        )
+        easiness, discrimination = restored(skills.items, saved, np.nan, 1)
+        easiness = np.where(np.isnan(easiness), expected_easiness(skills, mean, offsets), easiness)
+        by_choices = np.minimum(_DISTRACTOR_EFFECT * skills.guess, 0.9)
+        items = Items(easiness, discrimination, np.where(by_choices > 0, by_choices, _USUAL_GUESS))
         pairs = parameters.get("companions", {})
         dependence = LocalDependence.load(pairs, pairs.get("exercises", []), skills.items)
         weights = Weights(**parameters.get("weights", {}))
-        return cls(
-            skills, weights, Items(own, discrimination, guess), easiness, offsets, dependence
-        )
+        counted = parameters.get("respondents", {})
+        respondents = np.array([*(counted.get(name, 0) for name in skills.items), 0], float)
+        return cls(skills, weights, items, mean, offsets, dependence, respondents)
 
     @property
     def curriculum(self) -> Curriculum:
         return self.skills.curriculum
 
     def parameters(self) -> Parameters:
+        names = self.skills.items
+        counted = zip(names, self.respondents.tolist(), strict=False)
         return {
             "method": "default",
             "weights": self.weights._asdict(),
             "ease": self.easiness,
             "miskeyed": sorted(self.curriculum.set_aside),
             "skills": stored(self.skills.keys(), self.offsets),
-            "exercises": stored(self.skills.items, self.items.easiness, self.items.discrimination),
-            "companions": {"exercises": list(self.skills.items), **self.dependence.parameters()},
+            "exercises": stored(names, self.items.easiness, self.items.discrimination),
+            "companions": {"exercises": list(names), **self.dependence.parameters()},
+            "respondents": {name: int(count) for name, count in counted if count},
         }
 
     def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> "BayesState":
-        return BayesState(self, Trace(History(self.skills, answers, readings)))
+        return BayesState(self, answers, History(self.skills, answers, readings))
 
     def forecast(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> Floats:
         trace = Trace(History(self.skills, answers, readings))
         logits, guess = self.logits(trace), self.items.guess[trace.history.asked.item]
-        return p_correct(
-            logits + self.dependence.term(trace.history, p_correct(logits, guess)), guess
-        )
+        logits += self.dependence.term(trace.history, p_correct(logits, guess))
+        return p_correct(logits, guess)
 
     def logits(self, trace: Trace) -> Floats:
-        """For each answer, all terms but the dependence', from the answers before it."""
+        """Predict each answer from those before it, leaving out local dependence."""
         evidence = trace.before(self.items, self.weights)
         return total(self.terms(trace.history.asked, evidence, trace.covariates))
 
@@ -100,119 +105,106 @@ class BayesModel:
         ability = ability_terms(asked, evidence, self.weights)
         return prediction_terms(asked, ability, evidence, covariates, self.items, self.weights)
 
-    @cached_property
-    def class_levels(self) -> list[float]:
-        """For each skill, an average student's log-odds on an average question about it."""
-        levels = np.full(self.skills.count, self.easiness)
-        for own in [*self.skills.tree.layers, self.skills.tree.concepts]:
-            levels[own] = levels[self.skills.above[own]] + self.offsets[own]
-        return list(levels.tolist())
+    def questions(self, skill: int) -> _Questions:
+        """Return the course's own questions on a skill: those answered, or else all it has."""
+        if skill not in self._questions:
+            items = np.array(self.skills.listed.get(skill, [-1]))
+            if self.respondents[items].any():
+                items = items[self.respondents[items] > 0]
+            weights = np.maximum(self.respondents[items], 1)
+            weights /= weights.max()
+            curve = response_curve(self.items, items, weights)
+            self._questions[skill] = _Questions(items, weights, curve)
+        return self._questions[skill]
 
     @cached_property
-    def weak_spots(self) -> WeakSpots:
-        return WeakSpots(np.array(self.class_levels)[self.skills.tree.tested], self.easiness)
+    def _questions(self) -> dict[int, _Questions]:
+        return {}
 
 
-def expected_easiness(skills: Skills, easiness: float, offsets: Floats) -> Floats:
-    """For each question, the easiness that its topics and concepts lead one to expect."""
-    return easiness + skills.everything.total(offsets[skills.everything.skill])
-
-
-class _Levels(NamedTuple):
-    """One student's overall level and its variance. Then for each topic, and last for an
-    unknown one: its prior, level, reach down and reach up; and its chance of being a weak spot."""
-
-    overall: float
-    doubt: float
-    topics: list[list[float]]
-    weak_spots: list[float]
+def expected_easiness(skills: Skills, mean: float, offsets: Floats) -> Floats:
+    """Return, for each question, the prior mean of its easiness given its skills."""
+    return mean + skills.everything.total(offsets[skills.everything.skill])
 
 
 class BayesState:
-    def __init__(self, model: BayesModel, trace: Trace) -> None:
-        self._model, self._trace = model, trace
-        self._final = trace.final(model.items, model.weights)
-        self._masteries: dict[str, Mastery] = {}
+    """What the default model knows of one student."""
+
+    def __init__(self, model: BayesModel, answers: Sequence[Answer], history: History) -> None:
+        self._model, self._answers, self._history = model, answers, history
 
     def topic(self, topic: str) -> Mastery:
-        if topic not in self._masteries:
-            weak_spot = self._levels.weak_spots[self._model.skills.topics.get(topic, -1)]
-            self._masteries[topic] = _mastery(*self._topic(topic), weak_spot)
-        return self._masteries[topic]
+        return self._mastery(self._model.skills.topics.get(topic, -1), "topic")
 
     def concept(self, concept: str) -> Mastery:
-        skills, weights = self._model.skills, self._model.weights
-        skill = skills.concepts.get(concept, -1)
-        terms, down, up = self._own(skills.above[skill])
-        prior = terms["overall"] + terms.pop("chapter") + terms["topic"]
-        step, left = map(
-            float, gaussian_update(self._final.skills[skill], prior, exp(weights.concept))
-        )
-        terms |= {
-            "class": self._model.class_levels[skill],
-            "topic": prior - terms["overall"],
-            "concept": step,
-        }
-        stays = left / exp(weights.concept)
-        down, up = (((stays * reach) ** 2 + _Z_90**2 * left) ** 0.5 for reach in (down, up))
-        return _mastery(terms, down, up)
+        return self._mastery(self._model.skills.concepts.get(concept, -1), "concept")
 
     def predict(self, exercise: str) -> Prediction:
         item = self._model.skills.items.get(exercise, -1)
         probability, terms = self._predictions
         return Prediction(float(probability[item]), {k: float(v[item]) for k, v in terms.items()})
 
-    def _topic(self, topic: str) -> tuple[dict[str, float], float, float]:
-        """A chapter is the average of the topics below it, weighted by their answers."""
-        skills = self._model.skills
-        skill = skills.topics.get(topic, -1)
-        if not skills.inner[skill]:
-            return self._own(skill)
-        below = skills.curriculum.children[topic]
-        answers = self._practice[[skills.topics[child] for child in below]] + 1e-9
-        shares = (answers / answers.sum()).tolist()
-        terms, down, up = {"class": 0.0, "overall": 0.0, "chapter": 0.0, "topic": 0.0}, 0.0, 0.0
-        for share, (own, own_down, own_up) in zip(shares, map(self._topic, below), strict=True):
-            terms = {name: value + share * own[name] for name, value in terms.items()}
-            down, up = down + (share * own_down) ** 2, up + (share * own_up) ** 2
-        # The topics below share their doubt about the student overall.
-        shared = (1 - sum(share**2 for share in shares)) * _Z_90**2 * self._levels.doubt
-        return terms, (down + shared) ** 0.5, (up + shared) ** 0.5
+    def forecast(self, topic: str) -> float | None:
+        items, weights, _ = self._model.questions(self._model.skills.topics.get(topic, -1))
+        weights = weights * self._to_come[items]
+        if weights.sum() < _LEAST_TO_COME:
+            return None
+        # Mastery counts as one more question, so that one hard question can't decide alone.
+        expected = weights @ self._predictions[0][items] + self.topic(topic).value
+        return float(expected / (weights.sum() + 1))
 
-    def _own(self, skill: int) -> tuple[dict[str, float], float, float]:
-        """The terms, and how far the interval reaches down and up."""
-        overall = self._levels.overall
-        prior, level, down, up = self._levels.topics[skill]
-        usual = self._model.class_levels[skill]
-        chapter, topic = prior - overall, level - prior
-        return {"class": usual, "overall": overall, "chapter": chapter, "topic": topic}, down, up
+    def _mastery(self, skill: int, name: str) -> Mastery:
+        priors = self._topic_priors.get(skill) or self._priors([skill])[0]
+        return estimate(priors, [self._answers[row] for row in self._rows.get(skill, ())], name)
 
     @cached_property
-    def _levels(self) -> _Levels:
-        tree, final, weights = self._model.skills.tree, self._final, self._model.weights
-        evidence = final._replace(topics=final.topics[tree.tested])
-        overall, doubt, levels = topic_posteriors(tree, evidence, weights)
-        own = np.r_[: len(self._model.skills.topics), -1]  # concepts are most of the skills
-        prior, level = levels.prior[own], levels.level[own]
-        belief = topic_prior(prior, levels.variance[own], weights.gap_rate) * final.topics[own]
-        belief /= belief.sum(axis=1, keepdims=True)
-        tested, weak_spots = tree.tested.clip(max=len(own) - 1), np.zeros(len(own))
-        weak_spots[tested], if_missed = self._model.weak_spots.judge(evidence.topics)
-        moved = leaning(belief[tested], weak_spots[tested], if_missed)
-        level[tested] += np.minimum((moved - belief[tested]) @ GRID, 0)
-        belief[tested] = moved
-        down, up = -grid_reach(belief, 0.05), grid_reach(belief, 0.95)
-        rows = np.column_stack([prior, level, down, up]).tolist()
-        return _Levels(float(overall[0]), float(doubt[0]), rows, weak_spots.tolist())
+    def _rows(self) -> dict[int, list[int]]:
+        """The answers that count, by each skill that their questions are listed under."""
+        rows = defaultdict(list)
+        items, listings = self._history.asked.item.tolist(), self._model.skills.listings
+        for row in np.flatnonzero(self._history.counted).tolist():
+            for skill in listings[items[row]]:
+                rows[skill].append(row)
+        return dict(rows)
 
     @cached_property
-    def _practice(self) -> Floats:
-        return self._trace.history.final_by_skill(self._trace.practice)
+    def _topic_priors(self) -> dict[int, dict[str, float]]:
+        """The priors of all the topics with answers, which are cheaper to compute together."""
+        topics = [skill for skill in self._rows if skill < len(self._model.skills.topics)]
+        return dict(zip(topics, self._priors(topics), strict=True)) if topics else {}
+
+    def _priors(self, skills: Sequence[int]) -> list[dict[str, float]]:
+        chapters = [self._model.skills.chapter(skill) for skill in skills]
+        own = self._summed(skills)
+        chapter = self._summed(chapters)
+        outside = self._log_likelihoods.sum(axis=0) - chapter
+        curves = np.array([self._model.questions(skill).curve for skill in skills])
+        return expected_rates(curves, outside, chapter - own, self._model.weights.overall)
+
+    def _summed(self, skills: Sequence[int]) -> Numbers:
+        """Add up the log-likelihoods of the answers on each of these skills."""
+        rows = {skill: self._rows.get(skill, []) for skill in skills}
+        sums = {skill: self._log_likelihoods[own].sum(axis=0) for skill, own in rows.items()}
+        return np.array([sums[skill] for skill in skills])
+
+    @cached_property
+    def _log_likelihoods(self) -> Floats:
+        history = self._history
+        wrong, gain = (logs[history.asked.item] for logs in self._model.items.log_likelihoods)
+        return np.asarray(history.counted[:, None] * (wrong + history.score[:, None] * gain))
+
+    @cached_property
+    def _to_come(self) -> Numbers:
+        """Whether each question is one that others have answered and this student hasn't."""
+        to_come = self._model.respondents > 0
+        to_come[self._history.asked.item] = False
+        return to_come
 
     @cached_property
     def _predictions(self) -> tuple[Floats, dict[str, Floats]]:
-        model, trace, final = self._model, self._trace, self._final
-        history, asked = trace.history, model.skills.everything
+        """The chance of a right answer to each question, were it asked next, and its terms."""
+        model, history, trace = self._model, self._history, Trace(self._history)
+        asked, final = model.skills.everything, trace.final(model.items, model.weights)
         ones = np.ones(len(asked.item))
         evidence = Evidence(
             final.overall * ones,
@@ -224,7 +216,7 @@ class BayesState:
         )
         covariates = Covariates.counting(
             asked,
-            self._practice[asked.skill],
+            history.final_by_skill(trace.practice)[asked.skill],
             history.counted.sum() * ones,
             trace.final_by_item(trace.tries),
             history.readings_in_all()[asked.skill],
@@ -232,11 +224,5 @@ class BayesState:
         )
         terms = model.terms(asked, evidence, covariates)
         expected = p_correct(model.logits(trace), model.items.guess[history.asked.item])
-        terms["companions"] = model.dependence.next_term(history, expected)
+        terms["dependence"] = model.dependence.next_term(history, expected)
         return p_correct(total(terms), model.items.guess), terms
-
-
-def _mastery(terms: dict[str, float], down: float, up: float, weak_spot: float = 0) -> Mastery:
-    level = sum(terms.values())
-    value, low, high = (sigmoid(x) for x in (level, level - down, level + up))
-    return Mastery(value, low, high, terms, weak_spot)

@@ -1,4 +1,7 @@
-"""Bayesian Knowledge Tracing: each skill is known or not, and each answer may teach it."""
+"""Bayesian Knowledge Tracing: each skill is known or not, and each answer may teach it.
+
+The model is that of Corbett and Anderson (1995), with no forgetting.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +12,7 @@ from reread.content import Answer, Reading
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
 from reread.students.model import Floats, Parameters
-from reread.students.plain_state import PlainState
+from reread.students.published_state import PublishedState
 from reread.students.skills import Skills, restored, stored
 
 _USUAL = (0.5, 0.1, 0.25, 0.12)
@@ -19,7 +22,7 @@ _LIMITS = (0.99, 0.6, 0.49, 0.49)
 
 @dataclass(frozen=True)
 class KnowledgeTracing:
-    """`rates` has a row each for knowing at first, learning, guessing and slipping."""
+    """A fitted BKT model. `rates` has a row each for P(L0), P(T), P(guess) and P(slip)."""
 
     skills: Skills
     rates: Floats
@@ -28,7 +31,7 @@ class KnowledgeTracing:
     def fit(
         cls, answers: Sequence[Answer], readings: Sequence[Reading], curriculum: Curriculum
     ) -> "KnowledgeTracing":
-        """The likeliest rates, by a pattern search that groups for all skills at once."""
+        """Find the most probable rates, by a pattern search that groups for all skills at once."""
         model = cls.load({}, curriculum)
         chains = _Chains(History(model.skills, answers))
         rates, best = model.rates, chains.log_posterior(model.rates)
@@ -62,7 +65,7 @@ class KnowledgeTracing:
         lead = self.skills.flat(asked) * (right - self._untagged)
         return self._untagged + asked.total(lead / asked.weight)
 
-    def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PlainState:
+    def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PublishedState:
         history = History(self.skills, answers)
         chains = _Chains(history)
         known = self.rates[0] + history.final_by_skill(
@@ -75,7 +78,7 @@ class KnowledgeTracing:
             return float(self._untagged + self.skills.flat(asked) @ lead[asked.skill])
 
         seen = np.bincount(history.asked.skill, chains.share, self.skills.count).astype(float)
-        return PlainState(self.skills, known, seen, chance)
+        return PublishedState(self.skills, known, seen, chance)
 
     @property
     def _untagged(self) -> float:
@@ -98,7 +101,7 @@ class _Chains:
         self._steps = np.split(np.argsort(place, kind="stable"), np.bincount(place).cumsum()[1:-1])
 
     def run(self, rates: Floats) -> tuple[Floats, Floats]:
-        """For each entry, the chance of a right answer before it, and of knowing after it."""
+        """Return each entry's chance of a right answer before it, and of knowing after it."""
         rights, after = np.empty(len(self._skill)), np.empty(len(self._skill))
         for number, entries in enumerate(self._steps):
             first, learn, guess, slip = rates[:, self._skill[entries]]
@@ -110,7 +113,7 @@ class _Chains:
         return rights, after
 
     def log_posterior(self, rates: Floats) -> Floats:
-        """Each skill's log-likelihood, with a slight pull towards the usual rates."""
+        """Return each skill's log-likelihood, with a weak prior around the usual rates."""
         right, _ = self.run(rates)
         logs = self._score * np.log(right) + (1 - self._score) * np.log1p(-right)
         pull = 5 * ((rates.T - _USUAL) ** 2).sum(axis=1)

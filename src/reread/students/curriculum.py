@@ -7,6 +7,7 @@ from typing import Protocol
 
 from reread.content import Exercise, Topic
 from reread.errors import InputError
+from reread.messages import Message
 
 _LEAST_SHARE = 0.1
 
@@ -62,6 +63,7 @@ class Tags:
 
 
 def guess_rate(exercise: Exercise) -> float:
+    """Return the chance of a right answer from one who picks at random."""
     if exercise.kind == "truefalse":
         return 0.5
     pick_one = len(exercise.choices) > 1 and exercise.kind not in ("multiple", "matching", "cloze")
@@ -82,21 +84,42 @@ class Curriculum:
     set_aside: frozenset[str] = frozenset()
 
     def without(self, exercises: Iterable[str]) -> "Curriculum":
-        """With these exercises set aside."""
+        """Return a copy in which these exercises are set aside."""
         tags = self.exercises
         bare = {name: Tags(guess=tags[name].guess) for name in exercises if name in tags}
         return replace(self, exercises={**tags, **bare}, set_aside=self.set_aside.union(bare))
 
+    def merged_upwards(self, topics: Iterable[str]) -> "Curriculum":
+        """Return a copy without these leaves, whose questions and readings go to their parents.
+
+        This is how a chapter's introduction comes to count for the chapter.
+        """
+        parents = {name: self.paths[name][1] for name in topics if self.paths.get(name, ())[1:]}
+        exercises = dict(self.exercises)
+        for name, tags in self.exercises.items():
+            if not parents.keys().isdisjoint(tags.topics):
+                weights = {parents.get(topic, topic): own for topic, own in tags.topics.items()}
+                exercises[name] = replace(tags, topics=weights)
+        return replace(
+            self,
+            topics=[topic for topic in self.topics if topic.id not in parents],
+            exercises=exercises,
+            sections={**self.sections, **{name: [parent] for name, parent in parents.items()}},
+        )
+
     @cached_property
     def paths(self) -> dict[str, tuple[str, ...]]:
-        """Each topic, then those above it."""
+        """For each topic, itself and then the topics above it."""
         parents = {topic.id: topic.parent for topic in self.topics}
         paths = {}
         for topic in parents:
             path = [topic]
             while (parent := parents[path[-1]]) and parent in parents:
                 if parent in path:
-                    raise InputError(f"The topic {parent!r} is under itself. Change its parent.")
+                    problem = Message(
+                        "The topic {topic!r} is under itself. Change its parent.", topic=parent
+                    )
+                    raise InputError(problem)
                 path.append(parent)
             paths[topic] = tuple(path)
         return paths

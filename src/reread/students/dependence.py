@@ -1,6 +1,7 @@
-"""Pairs of questions that students tend to get right or wrong together, beyond their topics.
+"""Local dependence: questions that students get right or wrong together, beyond their skills.
 
-An unexpected result on one then shifts the prediction for the other, if it comes soon after.
+As in Yen's Q3 (1984), it is measured on the model's residuals. An unexpected result on one
+question then shifts the prediction for the other, if that comes soon after.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +21,10 @@ _OVERLAP = 2  # pairs are fitted one by one though they overlap, so each gets ha
 
 @dataclass(frozen=True, slots=True)
 class LocalDependence:
-    """`pairs` are sorted, each as `lower * size + higher` of its two questions' numbers."""
+    """A weight for each dependent pair of questions.
+
+    `pairs` is sorted, and holds `lower * size + higher` of each pair's two numbers.
+    """
 
     size: int
     pairs: Ints
@@ -28,7 +32,7 @@ class LocalDependence:
 
     @classmethod
     def fit(cls, size: int, forecasts: Sequence[tuple[History, Floats]]) -> "LocalDependence":
-        """A ridge regression for each pair, of one question's gradient_and_information on the other's."""
+        """Regress one question's residual on the other's, for each pair, with a ridge."""
         found = []
         for history, expected in forecasts:
             residuals, spread = history.score - expected, expected * (1 - expected)
@@ -47,7 +51,7 @@ class LocalDependence:
     def load(
         cls, saved: Mapping[str, list[float]], names: Sequence[str], items: Mapping[str, int]
     ) -> "LocalDependence":
-        """`names` are the exercises that `saved` refers to by position."""
+        """Restore saved pairs, which refer to the exercises in `names` by position."""
         numbers, size = np.array([items[name] for name in names], np.intp), len(items) + 1
         first, second = (numbers[np.array(saved.get(k, []), np.intp)] for k in ("first", "second"))
         pairs = np.minimum(first, second) * size + np.maximum(first, second)
@@ -59,7 +63,7 @@ class LocalDependence:
         return {"first": first.tolist(), "second": second.tolist(), "weight": self.weights.tolist()}
 
     def term(self, history: History, expected: Floats) -> Floats:
-        """For each answer, the log-odds from the residuals before it."""
+        """Return the logit that each answer gets from the residuals before it."""
         term, residuals = np.zeros(history.size), history.score - expected
         if len(self.pairs):
             for later, earlier, pair, fade in _neighbours(history, self.size):
@@ -69,7 +73,7 @@ class LocalDependence:
         return term
 
     def next_term(self, history: History, expected: Floats) -> Floats:
-        """For one student and each question, the term if it were asked next."""
+        """Return the term of each question, were one student asked it next."""
         rows = np.arange(history.size)[::-1][:_WINDOW]
         residuals = ((history.score - expected) * history.counted)[rows]
         faded = residuals * _DECAY ** np.arange(len(rows))
@@ -80,7 +84,7 @@ class LocalDependence:
 
 
 def _neighbours(history: History, size: int) -> Iterator[tuple[Ints, Ints, Ints, float]]:
-    """For each distance apart: answers, their students' earlier ones, the pairs, and a weight."""
+    """Yield, for each lag, the later answers, the earlier ones, their pairs and a weight."""
     order = history.by_student.order
     student, item = history.student[order], history.asked.item[order]
     counted = history.counted[order] > 0

@@ -1,7 +1,8 @@
 """Performance Factors Analysis, and Comprehension Factor Analysis.
 
-PFA adds up, for each of a question's skills, its ease and the worth of each earlier right and
-wrong answer. CFA adds the worth of each reading, and a term for the student.
+PFA (Pavlik, Cen and Koedinger, 2009) adds up, for each of a question's skills, its easiness and
+the worth of each earlier right and wrong answer. CFA (Thaker, Carvalho and Koedinger, 2019) adds
+the worth of each reading, and a term for the student.
 """
 
 from collections.abc import Sequence
@@ -14,13 +15,16 @@ from reread.stats import sigmoid
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
 from reread.students.model import Floats, Numbers, Parameters
-from reread.students.plain_state import PlainState
+from reread.students.published_state import PublishedState
 from reread.students.skills import Skills, restored, stored
 
 
 @dataclass(frozen=True)
 class FactorModel:
-    """`factors` has a row each for ease, right answers, wrong answers and readings."""
+    """A fitted PFA or CFA model.
+
+    `factors` has a row each for easiness, right answers, wrong answers and readings.
+    """
 
     method: str
     skills: Skills
@@ -80,7 +84,7 @@ class FactorModel:
         logits = self._logits(history)
         return sigmoid(logits + history.by_student.before(self._student(history, logits)))
 
-    def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PlainState:
+    def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> PublishedState:
         """Readings move predictions, but not mastery: reading alone closes no gap."""
         history = History(self.skills, answers, readings)
         done = history.final_by_skill(_done(history))
@@ -92,7 +96,7 @@ class FactorModel:
             asked = self.skills.ask(np.array([self.skills.items.get(exercise, -1)]))
             return float(sigmoid(base + self.skills.flat(asked) @ read[asked.skill]))
 
-        return PlainState(self.skills, sigmoid(base + own), done.real + done.imag, chance)
+        return PublishedState(self.skills, sigmoid(base + own), done.real + done.imag, chance)
 
     def _logits(self, history: History) -> Floats:
         asked = history.asked
@@ -100,8 +104,11 @@ class FactorModel:
         return self.intercept + asked.total(own * self.skills.flat(asked) / asked.weight)
 
     def _student(self, history: History, logits: Floats) -> Floats:
-        """CFA's student term after each answer. It comes from the student's own answers, by one
-        Newton step under the fit's prior, so that new students have one too."""
+        """Return CFA's student term after each answer.
+
+        It comes from the student's own answers, by one Newton step under the fit's prior, so
+        that new students have one too.
+        """
         if self.method != "cfa":
             return np.zeros(history.size)
         chance = sigmoid(logits)
@@ -112,7 +119,7 @@ class FactorModel:
 
 
 def _done(history: History) -> Numbers:
-    """After each entry: right answers in the real part, and wrong ones in the imaginary."""
+    """Count right answers (the real part) and wrong ones (the imaginary) after each entry."""
     outcome = history.counted * (history.score + 1j * (1 - history.score))
     return history.by_skill.sums(outcome[history.asked.row] * history.asked.weight)
 

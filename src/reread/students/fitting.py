@@ -42,21 +42,21 @@ _ROUNDS = 3
 
 
 class _Rows(NamedTuple):
-    """Answers, each with log-odds `factor * (easiness + discrimination * level) + rest`."""
+    """Answers, each with the logit `factor * (easiness + discrimination * theta) + rest`."""
 
     item: Ints
     score: Floats
-    level: Floats
+    theta: Floats
     factor: Floats
     rest: Floats
 
 
-def fit(
+def fit_default(
     answers: Sequence[Answer], readings: Sequence[Reading], curriculum: Curriculum
 ) -> BayesModel:
-    """Take turns between the questions' parameters and the course's weights.
+    """Estimate the item parameters and the course's weights in turn, by maximum a posteriori.
 
-    In a large course, the questions need only the last turn, and the weights only one batch.
+    In a large course, the questions need only the last round, and the weights only one batch.
     """
     asked = dict.fromkeys(answer.exercise for answer in answers)
     batches = _batches(answers, readings)
@@ -77,17 +77,28 @@ def fit(
         (trace.history, p_correct(model.logits(trace), model.items.guess[trace.history.asked.item]))
         for trace in traces[:_SAMPLE]
     ]
-    return replace(model, dependence=LocalDependence.fit(len(model.items.easiness), forecasts))
+    size = len(model.items.easiness)
+    respondents = sum(_respondents(trace.history, size) for trace in traces)
+    return replace(
+        model,
+        dependence=LocalDependence.fit(size, forecasts),
+        respondents=np.asarray(respondents, float),
+    )
+
+
+def _respondents(history: History, size: int) -> Ints:
+    """Count the students who answered each question."""
+    return np.bincount(history.asked.item[history.by_exercise.last], minlength=size)
 
 
 def _batches(
     answers: Sequence[Answer], readings: Sequence[Reading]
 ) -> list[tuple[list[Answer], list[Reading]]]:
-    """Whole students in a fixed random order, in batches that fit a processor's cache."""
+    """Deal whole students, in a fixed random order, into batches that fit a CPU cache."""
     answered: dict[str, list[Answer]] = defaultdict(list)
     read: dict[str, list[Reading]] = defaultdict(list)
     for answer in answers:
-        if answer.kind == "marked" or counts(answer):
+        if counts(answer):
             answered[answer.student].append(answer)
     for reading in readings:
         read[reading.student].append(reading)
@@ -110,15 +121,15 @@ def _rows(model: BayesModel, trace: Trace) -> _Rows:
     asked, weights = trace.history.asked, model.weights
     evidence = trace.before(model.items, weights)
     ability = ability_terms(asked, evidence, weights)
-    level, rest = (
+    theta, rest = (
         total(student_terms(ability, evidence, weights)),
         total(trace.covariates.terms(weights)),
     )
-    return _Rows(asked.item, trace.history.score, level, attenuation(ability, weights), rest)
+    return _Rows(asked.item, trace.history.score, theta, attenuation(ability, weights), rest)
 
 
 def _update_weights(model: BayesModel, trace: Trace) -> Weights:
-    """The ability terms go first, so that they needn't be recomputed for the other weights."""
+    """Update the ability's weights first, so that the others needn't recompute the ability."""
     asked, items = trace.history.asked, model.items
     evidence = trace.before(items, model.weights)
 
@@ -143,7 +154,7 @@ def _scoring_step(
     guess: Floats,
     score: Floats,
 ) -> Weights:
-    """One step of Fisher scoring for the named weights, with slopes by finite differences."""
+    """Take one step of Fisher scoring for the named weights, with slopes by finite differences."""
     values, centres, spreads = (
         np.array([getattr(source, name) for name in names])
         for source in (weights, Weights(), _WEIGHT_SDS)
@@ -161,28 +172,28 @@ def _scoring_step(
 
 
 def _update_items(model: BayesModel, batches: Sequence[_Rows], steps: int) -> BayesModel:
-    """Newton steps for each question's easiness and discrimination, and the class levels behind them."""
+    """Take Newton steps for each question's easiness and discrimination, and their priors."""
     for _ in range(steps):
         easiness, discrimination = model.items.easiness, model.items.discrimination
-        g_ease, g_sharp, h_ease, h_both, h_sharp = np.sum(
+        g_easy, g_slope, h_easy, h_both, h_slope = np.sum(
             [_derivatives(model.items, rows) for rows in batches], axis=0
         )
-        weighted = h_ease * easiness + g_ease
-        spread = _easiness_sd(model, weighted, h_ease)
-        model = _update_skill_means(model, weighted, h_ease, spread)
+        weighted = h_easy * easiness + g_easy
+        spread = _easiness_sd(model, weighted, h_easy)
+        model = _update_skill_means(model, weighted, h_easy, spread)
         expected = expected_easiness(model.skills, model.easiness, model.offsets)
         usual_discrimination = 1 + _DISCRIMINATION_PER_EASINESS * np.clip(
             easiness - model.easiness, -2, 2
         )
-        g_ease -= (easiness - expected) / spread**2
-        g_sharp -= (discrimination - usual_discrimination) / _DISCRIMINATION_SD**2
-        h_ease += spread**-2
-        h_sharp += _DISCRIMINATION_SD**-2
-        determinant = h_ease * h_sharp - h_both**2
+        g_easy -= (easiness - expected) / spread**2
+        g_slope -= (discrimination - usual_discrimination) / _DISCRIMINATION_SD**2
+        h_easy += spread**-2
+        h_slope += _DISCRIMINATION_SD**-2
+        determinant = h_easy * h_slope - h_both**2
         easiness = easiness + np.clip(
-            (h_sharp * g_ease - h_both * g_sharp) / determinant, -1.5, 1.5
+            (h_slope * g_easy - h_both * g_slope) / determinant, -1.5, 1.5
         )
-        discrimination = discrimination + (h_ease * g_sharp - h_both * g_ease) / determinant
+        discrimination = discrimination + (h_easy * g_slope - h_both * g_easy) / determinant
         easiness[-1], discrimination[-1] = model.easiness, 1
         model = replace(
             model, items=Items(easiness, np.clip(discrimination, 0.1, 2.5), model.items.guess)
@@ -191,16 +202,16 @@ def _update_items(model: BayesModel, batches: Sequence[_Rows], steps: int) -> Ba
 
 
 def _derivatives(items: Items, rows: _Rows) -> Floats:
-    item, score, level, factor, rest = rows
-    logits = factor * (items.easiness[item] + items.discrimination[item] * level) + rest
+    item, score, theta, factor, rest = rows
+    logits = factor * (items.easiness[item] + items.discrimination[item] * theta) + rest
     slope, information = gradient_and_information(logits, items.guess[item], score)
     slope, information = slope * factor, np.maximum(information, 0.01) * factor**2
-    parts = slope, slope * level, information, information * level, information * level**2
+    parts = slope, slope * theta, information, information * theta, information * theta**2
     return np.array([np.bincount(item, part, len(items.easiness)) for part in parts])
 
 
 def _easiness_sd(model: BayesModel, weighted: Floats, precision: Floats) -> float:
-    """How much questions on one topic most probably differ in easiness.
+    """Estimate how much the questions on one topic differ in easiness, by empirical Bayes.
 
     Where they are much alike, a small class's luck then doesn't make some of them look hard.
     """
@@ -215,7 +226,7 @@ def _easiness_sd(model: BayesModel, weighted: Floats, precision: Floats) -> floa
 def _update_skill_means(
     model: BayesModel, weighted: Floats, precision: Floats, spread: float
 ) -> BayesModel:
-    """Explain the questions' easiness by their skills, given each one's precision and easiness times it.
+    """Estimate each skill's mean easiness, from each question's precision and weighted easiness.
 
     One hard question says little about the class. A topic whose questions all go badly says more.
     """

@@ -1,50 +1,71 @@
-"""Each topic's status for a student: `gap`, `ok` or `unknown`."""
+"""One student's verdict on each topic: `gap`, `ok` or `unknown`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
 from reread.content import Answer
 from reread.stats import share
 from reread.students.curriculum import Curriculum
+from reread.students.mastery import sittings
 from reread.students.model import Mastery, State, counts
 
 Status = Literal["gap", "ok", "unknown"]
 
-BAR = 0.55
-MASTERED = 0.7
-MOSTLY_RIGHT = 0.75
+BAR = 0.5
+"""The mastery under which a topic is a gap."""
 LEAST_ANSWERS = 2
+"""The fewest answers that can give a verdict."""
+ENOUGH_ANSWERS = 3
+"""The answers from which a section is judged by itself, and not only within its chapter."""
 PUBLISHED_BAR = 0.7
 SHARE_OF_SUBTOPICS = 0.5
 
-_FEW_ANSWERS, _LATELY = 3, 5
-_LIKELY, _LIKELY_FROM_FEW = 0.33, 0.25  # chances of a weak spot: few answers can't show much more
+_CLEAR_ANSWERS = 4
+_FAILED, _PASSED = 0.25, 0.8  # shares of the marks that settle a verdict alone
+_BAR_FROM_FEW = 0.3
+_FORECAST_BAR, _FORECAST_BAR_FROM_FEW = 0.55, 0.5
+_MOST_RIGHT_IN_A_GAP = 2 / 3
+_OK_FROM = 0.6
+_ROUNDING = 1e-9
 
 
 class Standing(NamedTuple):
-    """One student on one topic. `evidence` holds the answers that count, oldest first.
+    """One student on one topic.
 
-    `terms` add up to the log-odds of `mastery`, where a model gave it.
+    `evidence` holds the answers that count, oldest first. Without any, `mastery`, `low` and
+    `high` are None. `terms` add up to the logit of `mastery`, where a model gave it.
+    `worth_checking` marks an `unknown` whose answers suggest a gap without showing one.
     """
 
     topic: str
     title: str
-    mastery: float
-    low: float
-    high: float
+    mastery: float | None
+    low: float | None
+    high: float | None
     status: Status
     evidence: Sequence[Answer]
     terms: Mapping[str, float]
+    worth_checking: bool = False
 
     @property
     def answers(self) -> int:
         return len(self.evidence)
 
     @property
+    def right(self) -> float:
+        """The marks earned, out of `answers`. Partial credit makes it a fraction."""
+        return sum(answer.score for answer in self.evidence)
+
+    @property
     def missed(self) -> int:
         return sum(map(is_miss, self.evidence))
+
+    @property
+    def shortfall(self) -> float:
+        """One minus mastery, or 0 without answers. It orders topics by need."""
+        return 0.0 if self.mastery is None else 1 - self.mastery
 
 
 def is_miss(answer: Answer) -> bool:
@@ -54,35 +75,56 @@ def is_miss(answer: Answer) -> bool:
 def find_gaps(
     curriculum: Curriculum, state: State, answers: Sequence[Answer], *, reached: bool = False
 ) -> list[Standing]:
-    """Every topic, in the curriculum's order, from one student's state and answers.
+    """Judge every topic, in the curriculum's order, from one student's state and answers.
 
-    A gap is a topic surely under the bar, a likely weak spot of this student's, or one where
-    both the class and the student are under even odds. It also takes more than a quarter of the
-    points lost, some on a question whose link is sure.
-    `reached` leaves out the topics with no evidence.
+    `reached` leaves out the topics with no answers. docs/mastery.md states the rule.
     """
+    evidence = topic_evidence(curriculum, answers)
+    found = []
+    for topic in curriculum.topics:
+        if own := evidence.get(topic.id):
+            mastery = state.topic(topic.id)
+            status = _status(curriculum, state, topic.id, mastery, own)
+            # One miss raises a suspicion only where little else speaks for the student.
+            suspect = len(own) >= LEAST_ANSWERS or (is_miss(own[0]) and mastery.value < BAR)
+            check = status == "unknown" and suspect
+            value, low, high, terms = mastery
+            found.append(
+                Standing(topic.id, topic.title, value, low, high, status, own, terms, check)
+            )
+        elif not reached:
+            found.append(Standing(topic.id, topic.title, None, None, None, "unknown", (), {}))
+    return found
 
-    def judge(topic: str, evidence: Sequence[Answer]) -> tuple[Mastery, Status]:
-        mastery = state.topic(topic)
-        if len(evidence) < LEAST_ANSWERS:
-            return mastery, "unknown"
-        likely = _LIKELY if len(evidence) > _FEW_ANSWERS else _LIKELY_FROM_FEW
-        weak = mastery.weak_spot >= likely and mastery.value < MASTERED
-        with_class = mastery.value < 0.5 and mastery.terms.get("class", 0) < 0
-        scores = [answer.score for answer in evidence]
-        if _going_well(scores) or not (weak or with_class or mastery.high < BAR):
-            fine = mastery.value >= BAR and max(scores) >= 0.5
-            return mastery, "ok" if fine else "unknown"
-        shown = any(a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence)
-        return mastery, "gap" if shown else "unknown"
 
-    return _rolled_up(curriculum, answers, judge, reached)
+def _status(
+    curriculum: Curriculum, state: State, topic: str, mastery: Mastery, evidence: Sequence[Answer]
+) -> Status:
+    if len(evidence) < LEAST_ANSWERS:
+        return "unknown"
+    scores = [answer.score for answer in evidence]
+    latest = sittings(evidence)[-1]
+    for marks in (latest, scores) if len(latest) >= ENOUGH_ANSWERS else (scores,):
+        if fmean(marks) >= _PASSED - _ROUNDING:
+            disputed = len(latest) < len(scores) and mastery.value < BAR
+            return "unknown" if disputed else "ok"
+        if len(marks) >= _CLEAR_ANSWERS and fmean(marks) <= _FAILED + _ROUNDING:
+            return "gap"
 
-
-def _going_well(scores: Sequence[float]) -> bool:
-    """Mostly right, both in all and lately; or all right lately, whatever came before."""
-    lately = fmean(scores[-_LATELY:])
-    return lately == 1 or min(fmean(scores), lately) >= MOSTLY_RIGHT
+    few = len(scores) < ENOUGH_ANSWERS
+    weak = mastery.value < (_BAR_FROM_FEW if few else BAR)
+    if not weak and fmean(scores) <= _MOST_RIGHT_IN_A_GAP + _ROUNDING:
+        forecast = state.forecast(topic)
+        weak = forecast is not None and forecast < (
+            _FORECAST_BAR_FROM_FEW if few else _FORECAST_BAR
+        )
+    if weak:
+        shown = not few or any(
+            a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence
+        )
+        return "gap" if shown else "unknown"
+    mostly_right = max(fmean(scores), fmean(latest)) > 0.5
+    return "ok" if mostly_right and mastery.value >= _OK_FROM else "unknown"
 
 
 def published_gaps(
@@ -92,23 +134,34 @@ def published_gaps(
     *,
     reached: bool = False,
 ) -> list[Standing]:
-    """Bauman and Tuzhilin's rule: a share correct under `bar`, or enough subtopics with gaps."""
+    """Apply the rule of Bauman and Tuzhilin (2014).
 
-    def judge(_: str, evidence: Sequence[Answer]) -> tuple[Mastery, Status]:
-        if not evidence:
-            return Mastery(0.5, 0, 1, {}), "unknown"
-        right = share([answer.score for answer in evidence])
+    A topic is a gap where the share correct is under `bar`, or enough of its subtopics are gaps.
+    """
+    evidence = topic_evidence(curriculum, answers)
+    topics = [topic for topic in curriculum.topics if not reached or topic.id in evidence]
+    found: dict[str, Standing] = {}
+    for topic in sorted(topics, key=lambda topic: -len(curriculum.paths[topic.id])):
+        own = evidence.get(topic.id)
+        if not own:
+            found[topic.id] = Standing(topic.id, topic.title, None, None, None, "unknown", (), {})
+            continue
+        right = share([answer.score for answer in own])
         status: Status = "ok"
         if right.value < bar:
-            sure = any(curriculum.exercises[answer.exercise].sure for answer in evidence)
+            sure = any(curriculum.exercises[answer.exercise].sure for answer in own)
             status = "gap" if sure else "unknown"
-        return Mastery(right.value, right.low, right.high, {}), status
-
-    return _rolled_up(curriculum, answers, judge, reached)
+        below = [found[child] for child in curriculum.children[topic.id] if child in evidence]
+        if below and fmean(child.status == "gap" for child in below) >= SHARE_OF_SUBTOPICS:
+            status = "gap"
+        found[topic.id] = Standing(
+            topic.id, topic.title, right.value, right.low, right.high, status, own, {}
+        )
+    return [found[topic.id] for topic in topics]
 
 
 def topic_evidence(curriculum: Curriculum, answers: Iterable[Answer]) -> dict[str, list[Answer]]:
-    """The answers that count, under their questions' main topics and all topics above those."""
+    """List the answers that count under their questions' main topics and those above."""
     evidence = defaultdict(list)
     homes = curriculum.homes
     for answer in filter(counts, answers):
@@ -118,29 +171,10 @@ def topic_evidence(curriculum: Curriculum, answers: Iterable[Answer]) -> dict[st
 
 
 def concept_evidence(curriculum: Curriculum, answers: Iterable[Answer]) -> dict[str, list[Answer]]:
-    """The answers that count, under each concept that their questions test."""
+    """List the answers that count under each concept that their questions test."""
     evidence = defaultdict(list)
     for answer in filter(counts, answers):
         if tags := curriculum.exercises.get(answer.exercise):
             for concept in tags.concepts:
                 evidence[concept].append(answer)
     return dict(evidence)
-
-
-def _rolled_up(
-    curriculum: Curriculum,
-    answers: Sequence[Answer],
-    judge: Callable[[str, Sequence[Answer]], tuple[Mastery, Status]],
-    reached: bool,
-) -> list[Standing]:
-    evidence = topic_evidence(curriculum, answers)
-    found: dict[str, Standing] = {}
-    topics = [topic for topic in curriculum.topics if not reached or topic.id in evidence]
-    for topic in sorted(topics, key=lambda topic: -len(curriculum.paths[topic.id])):
-        own = evidence.get(topic.id, [])
-        mastery, status = judge(topic.id, own)
-        below = [found[child] for child in curriculum.children[topic.id] if child in evidence]
-        if below and sum(c.status == "gap" for c in below) >= SHARE_OF_SUBTOPICS * len(below):
-            status = "gap"
-        found[topic.id] = Standing(topic.id, topic.title, *mastery[:3], status, own, mastery.terms)
-    return [found[topic.id] for topic in topics]

@@ -9,6 +9,7 @@ import numpy as np
 
 from reread.content import Answer, Reading
 from reread.errors import InputError
+from reread.messages import Message
 from reread.students.model import Floats, Ints, Numbers, counts
 from reread.students.skills import Skills
 
@@ -29,7 +30,7 @@ class Groups:
         self.previous[order] = np.where(first, -1, np.roll(order, 1))
 
     def sums(self, values: Numbers, kept: Floats | None = None) -> Numbers:
-        """Each group's sum after each event. An event keeps a share `kept` of the sum so far."""
+        """Return each group's running sum. An event keeps a share `kept` of the sum so far."""
         keep = np.where(self.first, 0, 1 if kept is None else kept[self.order])
         keep = keep.astype(values.real.dtype).reshape(-1, *[1] * (values.ndim - 1))
         sums = np.empty_like(values)
@@ -37,13 +38,13 @@ class Groups:
         return sums
 
     def before(self, after: Numbers) -> Numbers:
-        """What each event's group held after its previous event, or 0."""
+        """Return what each event's group held after its previous event, or 0."""
         held = after[self.previous]
         held[self.previous < 0] = 0
         return held
 
     def final(self, sums: Numbers, places: Ints, size: int) -> Numbers:
-        """Each group's last sum, put at its place in an array of zeros."""
+        """Put each group's last sum at its place in an array of zeros."""
         final = np.zeros((size, *sums.shape[1:]), sums.dtype)
         final[places[self.last]] = sums[self.last]
         return final
@@ -78,10 +79,14 @@ class History:
         self.score = np.array([a.score for a in answers], float)
         if not (fine := (self.score >= 0) & (self.score <= 1)).all():
             bad = answers[int(fine.argmin())]
-            raise InputError(
-                f"{bad.student}'s score on {bad.exercise} is {bad.score}. Give one from 0 to 1."
+            problem = Message(
+                "{student}'s score on {exercise} is {score}. Give one from 0 to 1.",
+                student=bad.student,
+                exercise=bad.exercise,
+                score=str(bad.score),
             )
-        self.counted = np.array([a.kind == "marked" or counts(a) for a in answers], float)
+            raise InputError(problem)
+        self.counted = np.array([counts(answer) for answer in answers], float)
         self.seconds = np.array([_seconds(a.time) if a.time else np.nan for a in answers], float)
 
         known, unknown = skills.items, dict[str, int]()
@@ -102,18 +107,21 @@ class History:
 
     @cached_property
     def by_skill(self) -> Groups:
-        """Over the entries of `asked`."""
+        """The entries of `asked`, grouped by student and skill."""
         return Groups(self.student[self.asked.row] * self.skills.count + self.asked.skill)
 
     def pauses(self, groups: Groups, rows: Ints | slice = slice(None)) -> Floats:
-        """Seconds since each group's previous event. 0 where either has no time."""
+        """Return the seconds since each group's previous event, or 0 where a time is missing."""
         seconds = self.seconds[rows]
         return np.where(groups.previous >= 0, np.fmax(seconds - seconds[groups.previous], 0), 0)
 
     @cached_property
     def readings(self) -> tuple[Floats, Floats]:
-        """Readings since the student's last answer, for each row; since the last on the skill,
-        for each entry."""
+        """Counts of recent readings, for each row and for each entry.
+
+        A row has those since its student's last answer, and an entry those since the last answer
+        on its skill.
+        """
         on_rows, on_entries = np.zeros(self.size), np.zeros(len(self.asked.row))
         if self._readings and self.size:
             rows = self._timelines(self.student, self.seconds)
@@ -129,21 +137,21 @@ class History:
         return on_rows, on_entries
 
     def readings_in_all(self) -> Floats:
-        """For each skill, every reading given, whenever it was."""
+        """Count each skill's readings, whenever they were."""
         read = [skill for _, r in self._readings for skill in self.skills.read(r.section)]
         return np.bincount(np.array(read, np.intp), minlength=self.skills.count).astype(float)
 
     def readings_since(self) -> int:
-        """Readings that no answer follows."""
+        """Count the readings that no answer follows."""
         return len(self._readings) - int(self.readings[0].sum())
 
     def final_by_skill(self, sums: Numbers) -> Numbers:
-        """For one student, the last of the entries' sums for each skill."""
+        """Return, for one student, the last of the entries' sums for each skill."""
         return self.by_skill.final(sums, self.asked.skill, self.skills.count)
 
     @staticmethod
     def _timelines(keys: Ints, seconds: Floats) -> dict[int, tuple[list[float], list[int]]]:
-        """For each key, the events that set a new latest time."""
+        """List, for each key, the events that set a new latest time."""
         lines: dict[int, tuple[list[float], list[int]]] = {}
         for event, (key, time) in enumerate(zip(keys.tolist(), seconds.tolist(), strict=True)):
             times, events = lines.setdefault(key, ([], []))

@@ -17,7 +17,7 @@ LEAST_STUDENTS = 8
 
 
 class ItemStatistics(NamedTuple):
-    """From each student's first marked try.
+    """Classical item statistics, from each student's first marked try.
 
     `discrimination` is the correlation of its score with the student's on other questions, or
     None where either never varies. `popular` is the commonest response that was marked wrong.
@@ -35,7 +35,7 @@ class ItemStatistics(NamedTuple):
 def item_statistics(
     answers: Sequence[Answer], curriculum: Curriculum | None = None
 ) -> list[ItemStatistics]:
-    """Every question answered, the flagged first.
+    """Describe every question that was answered, the flagged ones first.
 
     `miskeyed`: most agree on one wrong response, or scores are below guessing, and stronger
     students do no better. `reversed`: stronger students clearly do worse.
@@ -67,7 +67,7 @@ def item_statistics(
 
 
 def misleading(answers: Sequence[Answer], curriculum: Curriculum) -> list[str]:
-    """The questions that look miskeyed, on topics whose other questions mostly went well.
+    """Find the questions that look miskeyed, on topics whose other questions mostly went well.
 
     Where the rest of the topic went badly too, it is likelier that the class is stuck.
     """

@@ -1,16 +1,17 @@
 """The student models by name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from reread.content import Answer, Reading
 from reread.errors import InputError
-from reread.students import fitting
+from reread.messages import Message
 from reread.students.bayes import BayesModel
 from reread.students.bkt import KnowledgeTracing
 from reread.students.curriculum import Curriculum
 from reread.students.factors import FactorModel
+from reread.students.fitting import fit_default
 from reread.students.model import Parameters, StudentModel
 
 VERSION = 1
@@ -23,7 +24,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "default": Method(fitting.fit, BayesModel.load),
+    "default": Method(fit_default, BayesModel.load),
     "cfa": Method(partial(FactorModel.fit, method="cfa"), FactorModel.load),
     "pfa": Method(partial(FactorModel.fit, method="pfa"), FactorModel.load),
     "bkt": Method(KnowledgeTracing.fit, KnowledgeTracing.load),
@@ -41,7 +42,7 @@ def fit(
 
 
 def load(parameters: Parameters | None, curriculum: Curriculum) -> StudentModel:
-    """The model whose `parameters()` these are, or with None the default before any fit.
+    """Restore a model from its `parameters()`. None gives the default before any fit.
 
     The curriculum may have changed since. Keep the model: loading costs more than a state.
     """
@@ -49,7 +50,14 @@ def load(parameters: Parameters | None, curriculum: Curriculum) -> StudentModel:
     return _method(parameters.get("method", "default")).load(parameters, curriculum)
 
 
+def unknown_method(name: str, known: Iterable[str]) -> InputError:
+    problem = Message(
+        "There is no method {name!r}. Choose one of: {names}.", name=name, names=", ".join(known)
+    )
+    return InputError(problem)
+
+
 def _method(name: str) -> Method:
     if name not in METHODS:
-        raise InputError(f"There is no method {name!r}. Choose one of: {', '.join(METHODS)}.")
+        raise unknown_method(name, METHODS)
     return METHODS[name]

@@ -17,21 +17,19 @@ Parameters = dict[str, Any]
 
 
 class Mastery(NamedTuple):
-    """The chance of solving a typical question without guessing, with its 90% interval.
+    """The chance of a right answer to the course's own questions on a skill.
 
-    `terms` add up to the log-odds of `value`. `weak_spot` is the chance that the skill is well
-    below what this student usually manages.
+    `low` and `high` are its 90% interval, and `terms` add up to the logit of `value`.
     """
 
     value: float
     low: float
     high: float
     terms: Mapping[str, float]
-    weak_spot: float = 0.0
 
 
 class Prediction(NamedTuple):
-    """The chance of a right answer, luck included. `terms` add up to the log-odds of solving."""
+    """The chance of a right answer, luck included. `terms` add up to the logit of solving."""
 
     probability: float
     terms: Mapping[str, float]
@@ -46,6 +44,12 @@ class State(Protocol):
 
     def predict(self, exercise: str) -> Prediction: ...
 
+    def forecast(self, topic: str) -> float | None:
+        """Return the share right to expect on the topic's questions that are still to come.
+
+        Those are the ones that other students have answered. Without any, it is None.
+        """
+
 
 class StudentModel(Protocol):
     """Fitted parameters, bound to a curriculum. Each student's answers come oldest first."""
@@ -54,19 +58,20 @@ class StudentModel(Protocol):
     def curriculum(self) -> Curriculum: ...
 
     def parameters(self) -> Parameters:
-        """Plain JSON for `load`. It holds nothing about any one student."""
+        """Return plain JSON for `load`. It holds nothing about any one student."""
 
     def state(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> State:
-        """From one student's own work."""
+        """Return what one student's own work shows."""
 
     def forecast(self, answers: Sequence[Answer], readings: Sequence[Reading] = ()) -> Floats:
-        """The chance of each answer being right, from only what its student did before it."""
+        """Predict each answer from only what its student did before it."""
 
 
 def counts(answer: Answer) -> bool:
-    """Whether an answer is evidence. Owning up to a miss is; success with the key open isn't."""
-    return answer.kind == "marked" or (answer.kind == "self-marked" and answer.score < 0.5)
+    """Say whether an answer is evidence. A retry with the key in sight is not."""
+    return answer.kind != "after-key"
 
 
 def total(terms: Mapping[str, Floats]) -> Floats:
+    """Add up named terms."""
     return reduce(np.add, terms.values())

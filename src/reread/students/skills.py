@@ -1,6 +1,6 @@
 """A curriculum as arrays. A skill is a topic, at any depth of the tree, or a concept."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ from reread.students.model import Floats, Ints
 
 @dataclass(frozen=True, slots=True)
 class QMatrix:
-    """A list of questions, and an entry for each skill that each of them tests.
+    """A sparse Q-matrix: a list of questions, and an entry for each skill that each tests.
 
     `parent` is the entry of the same question for the topic above, or -1. `layers` lists the
     topics' entries by depth, top first, and `concepts` lists the rest. `tested` lists those of
@@ -30,7 +30,7 @@ class QMatrix:
     tested: Ints
 
     def total(self, values: Floats, entries: Ints | slice = slice(None)) -> Floats:
-        """For each question, the weighted sum of its entries' values."""
+        """Add up each question's entries' values, by their weights."""
         sums = np.bincount(self.row[entries], self.weight[entries] * values, len(self.item))
         return sums.astype(float, copy=False)
 
@@ -52,6 +52,7 @@ class Skills:
         self.topics = {name: number for number, name in enumerate(paths)}
         self.concepts = {name: number for number, name in enumerate(concepts, len(paths))}
         self.count = len(paths) + len(concepts) + 1
+        self._chapters = {self.topics[name]: self.topics[path[-1]] for name, path in paths.items()}
         self.guess = np.array([one.guess for one in tags])
 
         self.depth = np.full(self.count, -1)
@@ -61,7 +62,6 @@ class Skills:
         self.inner[: len(paths)] = [
             bool(below) and topic not in direct for topic, below in curriculum.children.items()
         ]
-        self.above = self._skills_above(tags)
 
         entries = [self._entries(one) for one in tags]
         self._sizes = np.array([len(own) for own in entries])
@@ -88,34 +88,43 @@ class Skills:
         return self.ask(np.arange(len(self.items) + 1))
 
     @cached_property
-    def tree(self) -> QMatrix:
-        """As if one question tested every skill, with each entry at its skill's number."""
-        skill = np.arange(self.count)
-        concepts = skill[len(self.topics) : -1]
-        depth = np.append(self.depth[:-1], 0)
-        layers = [np.flatnonzero(depth == d) for d in range(depth.max() + 1)]
-        tested = np.flatnonzero((depth >= 0) & ~self.inner)
-        row = np.zeros_like(skill)
-        return QMatrix(
-            row[:1], row, skill, np.ones(self.count), self.above, layers, concepts, tested
-        )
+    def listings(self) -> list[list[int]]:
+        """For each question, the skills that list it: its main topics, theirs, and its concepts."""
+        listings: list[list[int]] = [[] for _ in range(len(self.items) + 1)]
+        for name, tags in self.curriculum.exercises.items():
+            topics = [self.topics[topic] for topic in self.curriculum.homes[name]]
+            listings[self.items[name]] = topics + [self.concepts[key] for key in tags.concepts]
+        return listings
+
+    @cached_property
+    def listed(self) -> dict[int, list[int]]:
+        """For each skill, the questions that it lists."""
+        listed = defaultdict(list)
+        for item, skills in enumerate(self.listings):
+            for skill in skills:
+                listed[skill].append(item)
+        return dict(listed)
+
+    def chapter(self, skill: int) -> int:
+        """Return the topmost topic above a skill, or the skill itself if there is none."""
+        return self._chapters.get(skill, skill)
 
     def flat(self, asked: QMatrix) -> Floats:
-        """The entries' weights for a model with no tree, adding up to 1 for each question."""
+        """Weigh the entries for a model with no tree, so that each question's add up to 1."""
         own = ~self.inner[asked.skill]
         return asked.weight * own / np.maximum(asked.total(1.0 * own), 1e-9)[asked.row]
 
     def keys(self) -> list[str]:
-        """A name for each known skill, under which to store its parameters."""
+        """Name each known skill, for storing its parameters."""
         return [f"topic:{t}" for t in self.topics] + [f"concept:{c}" for c in self.concepts]
 
     def read(self, section: str) -> list[int]:
-        """The topics that reading a section bears on."""
+        """Return the topics that reading a section bears on."""
         topics = self.curriculum.sections.get(section, (section,))
         return [self.topics[topic] for topic in topics if topic in self.topics]
 
     def _entries(self, tags: Tags) -> list[tuple[int, float, int]]:
-        """Skill, weight, and how many entries back its parent stands."""
+        """List each entry's skill, its weight, and how many entries back its parent stands."""
         paths = self.curriculum.paths
         weights: dict[str, float] = defaultdict(float)
         for topic, weight in _shares(tags.topics).items():
@@ -128,23 +137,6 @@ class Skills:
         ]
         return entries + [(self.concepts[c], w, 0) for c, w in _shares(tags.concepts).items()]
 
-    def _skills_above(self, tags: list[Tags]) -> Ints:
-        """Each topic's parent, and for each concept the topic that tests it most. Else -1."""
-        above = np.full(self.count, -1)
-        for topic, path in self.curriculum.paths.items():
-            if len(path) > 1:
-                above[self.topics[topic]] = self.topics[path[1]]
-        pairs = Counter(
-            (self.concepts[concept], self.topics[topic])
-            for one in tags
-            for concept in one.concepts
-            for topic in one.main
-            if topic in self.topics
-        )
-        for (concept_number, topic_number), _ in reversed(pairs.most_common()):
-            above[concept_number] = topic_number
-        return above
-
 
 def _shares(weights: Mapping[str, float]) -> dict[str, float]:
     total = max(sum(weight for weight in weights.values() if weight > 0), 1)
@@ -152,10 +144,10 @@ def _shares(weights: Mapping[str, float]) -> dict[str, float]:
 
 
 def stored(names: Iterable[str], *columns: Floats) -> dict[str, list[float]]:
-    """Parameters by name, so that they outlive changes to the curriculum."""
+    """Key parameters by name, so that they outlive changes to the curriculum."""
     return dict(zip(names, np.column_stack(columns).tolist(), strict=False))
 
 
 def restored(names: Iterable[str], saved: Mapping[str, list[float]], *default: float) -> Floats:
-    """The columns that `stored` was given, each with a last place for the unknown."""
+    """Return the columns that `stored` was given, each with a last place for the unknown."""
     return np.array([*(saved.get(name, default) for name in names), default], float).T.copy()

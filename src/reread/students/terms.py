@@ -1,7 +1,7 @@
-"""The default model's terms, which add up to the log-odds of solving a question.
+"""The default model's terms, which add up to the logit of solving a question.
 
-Each level is a posterior from its own evidence, with the level above it as the prior: the class,
-the student overall, a chapter, a topic, a concept, and one question.
+Ability is a hierarchy: the student overall, a chapter, a topic, a concept and one question. Each
+level is a posterior from its own evidence, with the level above it as the prior.
 """
 
 from math import exp
@@ -27,13 +27,13 @@ class Weights(NamedTuple):
     topic: float = -1.0
     concept: float = -1.5
     question: float = -0.7
-    # The log-odds that a student has missed a topic altogether.
+    # The logit of the chance that a student has missed a topic altogether.
     gap_odds: float = -2.2
-    # Logarithms: of the weight of recent residuals, and of how much doubt evens the odds.
+    # Logarithms: of the weight of recent residuals, and of how much doubt attenuates a logit.
     lately: float = -1.0
     just_now: float = -0.8
     doubt: float = -1.5
-    # Log-odds for each unit of the `Covariates` of the same name.
+    # Logits for each unit of the `Covariates` of the same name.
     practice: float = 0.0
     experience: float = 0.0
     retry: float = 0.3
@@ -49,8 +49,11 @@ ABILITY_WEIGHTS = ("overall", "chapter", "topic", "concept", "gap_odds")
 
 
 class Evidence(NamedTuple):
-    """The evidence for each question asked. `skills` has a Gaussian sum for each entry, and
-    `topics` a likelihood for each entry that is `tested`."""
+    """The likelihoods that bear on each question asked.
+
+    `skills` has a Gaussian one for each entry, and `topics` one on the grid for each entry that
+    is `tested`.
+    """
 
     overall: Numbers
     lately: Numbers
@@ -79,7 +82,7 @@ class Covariates(NamedTuple):
         reads: Floats,
         just_read: Floats,
     ) -> "Covariates":
-        """From counts: `practice` and `reads` for each entry, the others for each question."""
+        """Build them from counts: `practice` and `reads` by entry, the others by question."""
         return cls(
             asked.total(np.log1p(practice[asked.tested]), asked.tested),
             np.log1p(answers),
@@ -99,59 +102,59 @@ class Covariates(NamedTuple):
 
 
 class Posteriors(NamedTuple):
-    """For each entry of a topic: its level, its prior's mean and variance, and its own variance."""
+    """The posterior and the prior of the ability on each entry of a topic."""
 
-    level: Floats
-    prior: Floats
+    mean: Floats
+    prior_mean: Floats
+    prior_variance: Floats
     variance: Floats
-    left: Floats
 
 
 class Ability(NamedTuple):
-    """For each question, the terms that mastery is made of, and the variance of their sum."""
+    """For each question, the terms of the ability that it tests, and the variance of their sum."""
 
     terms: dict[str, Floats]
-    doubt: Floats
+    variance: Floats
 
 
 def topic_posteriors(
     asked: QMatrix, evidence: Evidence, weights: Weights
 ) -> tuple[Floats, Floats, Posteriors]:
-    """The overall term and its variance for each question, and the way down the tree."""
-    overall, doubt = gaussian_update(evidence.overall, 0.0, exp(weights.overall))
-    level, left = overall[asked.row], doubt[asked.row]
-    prior, variance = level.copy(), left.copy()
-    place = np.full(len(level), -1)
+    """Return the overall ability and its variance, and the posteriors down the tree."""
+    overall, overall_variance = gaussian_update(evidence.overall, 0.0, exp(weights.overall))
+    mean, variance_after = overall[asked.row], overall_variance[asked.row]
+    prior, variance = mean.copy(), variance_after.copy()
+    place = np.full(len(mean), -1)
     place[asked.tested] = np.arange(len(asked.tested))
     for depth, entries in enumerate(asked.layers):
         if depth:
-            prior[entries] = level[asked.parent[entries]]
-            variance[entries] = left[asked.parent[entries]]
+            prior[entries] = mean[asked.parent[entries]]
+            variance[entries] = variance_after[asked.parent[entries]]
         if len(inner := entries[place[entries] < 0]):
             step, own = gaussian_update(evidence.skills[inner], prior[inner], exp(weights.chapter))
-            level[inner] = prior[inner] + step
-            left[inner] = own + variance[inner] * (own / exp(weights.chapter)) ** 2
+            mean[inner] = prior[inner] + step
+            variance_after[inner] = own + variance[inner] * (own / exp(weights.chapter)) ** 2
         if len(tested := entries[place[entries] >= 0]):
             variance[tested] += exp(weights.topic)
             belief = topic_prior(prior[tested], variance[tested], weights.gap_rate)
-            step, left[tested] = grid_update(belief, evidence.topics[place[tested]])
-            level[tested] = prior[tested] + step
-    return overall, doubt, Posteriors(level, prior, variance, left)
+            step, variance_after[tested] = grid_update(belief, evidence.topics[place[tested]])
+            mean[tested] = prior[tested] + step
+    return overall, overall_variance, Posteriors(mean, prior, variance, variance_after)
 
 
 def ability_terms(asked: QMatrix, evidence: Evidence, weights: Weights) -> Ability:
-    overall, doubt, levels = topic_posteriors(asked, evidence, weights)
-    terms = {"overall": overall, "topic": asked.total(levels.level - levels.prior)}
+    overall, overall_variance, posteriors = topic_posteriors(asked, evidence, weights)
+    terms = {"overall": overall, "topic": asked.total(posteriors.mean - posteriors.prior_mean)}
     prior = total(terms)[asked.row[asked.concepts]]
     step, _ = gaussian_update(evidence.skills[asked.concepts], prior, exp(weights.concept))
     terms["concept"] = asked.total(step, asked.concepts)
     tested = asked.tested
-    extra = asked.total(levels.left[tested] - doubt[asked.row[tested]], tested)
-    return Ability(terms, np.maximum(doubt + extra, 0))
+    extra = asked.total(posteriors.variance[tested] - overall_variance[asked.row[tested]], tested)
+    return Ability(terms, np.maximum(overall_variance + extra, 0))
 
 
 def student_terms(ability: Ability, evidence: Evidence, weights: Weights) -> dict[str, Floats]:
-    """The ability terms, and those that bear only on the next answer."""
+    """Return the ability's terms, and those that bear only on the next answer."""
     question, _ = gaussian_update(evidence.question, total(ability.terms), exp(weights.question))
     lately, just_now = (
         gaussian_update(sums, 0.0, 0.7)[0] for sums in (evidence.lately, evidence.just_now)
@@ -161,8 +164,8 @@ def student_terms(ability: Ability, evidence: Evidence, weights: Weights) -> dic
 
 
 def attenuation(ability: Ability, weights: Weights) -> Floats:
-    """The factor by which doubt about a level pulls a prediction towards even odds."""
-    return 1 / np.sqrt(1 + exp(weights.doubt) * ability.doubt)
+    """Return the factor by which uncertain ability shrinks a logit (MacKay, 1992)."""
+    return 1 / np.sqrt(1 + exp(weights.doubt) * ability.variance)
 
 
 def prediction_terms(
@@ -176,6 +179,6 @@ def prediction_terms(
     factor = attenuation(ability, weights)
     scale = factor * items.discrimination[asked.item]
     own = {name: scale * term for name, term in student_terms(ability, evidence, weights).items()}
-    terms = {"ease": factor * items.easiness[asked.item]} | own | covariates.terms(weights)
+    terms = {"easiness": factor * items.easiness[asked.item]} | own | covariates.terms(weights)
     straight = total(terms)
     return terms | {"curve": _BEND * (0.55 * straight - np.tanh(straight))}

@@ -26,7 +26,10 @@ _STREAK = 2.5
 
 
 class Trace:
-    """Only an answer that counts lets older ones fade, so time and reading change nothing alone."""
+    """The running likelihoods of a history.
+
+    Only an answer that counts lets older ones fade, so time and reading change nothing alone.
+    """
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -40,7 +43,7 @@ class Trace:
         )
 
     def _fading(self) -> Floats:
-        """For each entry, the logarithm of the share kept.
+        """Return, for each entry, the logarithm of the share kept.
 
         A run of right answers on a skill that was going badly suggests that it has been learnt.
         """
@@ -82,7 +85,7 @@ class Trace:
         )
 
     def before(self, items: Items, weights: Weights) -> Evidence:
-        """For each answer, the evidence from its student's earlier ones."""
+        """Return, for each answer, the evidence from its student's earlier ones."""
         history, after = self.history, self._after(items, weights)
         return Evidence(
             history.by_student.before(after.overall),
@@ -94,8 +97,10 @@ class Trace:
         )
 
     def final(self, items: Items, weights: Weights) -> Evidence:
-        """One student's evidence in the end: one sum for each of the first three, and the others
-        by exercise and by skill."""
+        """Return one student's evidence after their last answer.
+
+        The first three fields hold one sum each. The others are by exercise and by skill.
+        """
         history, after = self.history, self._after(items, weights)
         topics = history.asked.skill[history.asked.tested]
         return Evidence(
@@ -115,9 +120,9 @@ class Trace:
 
     def _after(self, items: Items, weights: Weights) -> Evidence:
         history, asked, students = self.history, self.history.asked, self.history.by_student
-        level = self._rough_ability(items, weights)
-        measured = self._measure(items, level, least=0.03)
-        residuals = measured - measured.imag * level
+        ability = self._rough_ability(items, weights)
+        measured = self._measure(items, ability, least=0.03)
+        residuals = measured - measured.imag * ability
         sitting = np.where(history.pauses(students) > _BREAK_SECONDS, _KEPT_AFTER_A_BREAK, 1)
 
         wrong, right = items.log_likelihoods
@@ -134,7 +139,7 @@ class Trace:
         )
 
     def _rough_ability(self, items: Items, weights: Weights) -> Floats:
-        """The level up to and including each answer, around which to measure that answer."""
+        """Estimate the ability after each answer, around which to expand its likelihood."""
         asked, tested = self.history.asked, self.history.asked.tested
         measured = self._measure(items, 0.0, least=0.18)
         sums = self.history.by_student.sums(measured, self._overall_kept)
@@ -144,12 +149,12 @@ class Trace:
         step, _ = gaussian_update(sums, overall[self._topic_rows], exp(weights.topic))
         return overall + asked.total(step, tested)
 
-    def _measure(self, items: Items, level: Floats | float, least: float) -> Numbers:
-        """Each answer as a Gaussian measurement of a level near this one."""
+    def _measure(self, items: Items, ability: Floats | float, least: float) -> Numbers:
+        """Approximate each answer's likelihood by a Gaussian, expanded around this ability."""
         item = self.history.asked.item
         discrimination = items.discrimination[item]
-        logits = items.easiness[item] + discrimination * level
+        logits = items.easiness[item] + discrimination * ability
         slope, information = gradient_and_information(logits, items.guess[item], self.history.score)
         precision = discrimination**2 * np.maximum(information, least)
-        measured: Numbers = precision * (level + 1j) + discrimination * slope
+        measured: Numbers = precision * (ability + 1j) + discrimination * slope
         return np.asarray(self.history.counted * measured)

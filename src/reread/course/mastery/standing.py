@@ -14,6 +14,7 @@ from reread.reports.rows import GapRow
 from reread.store import Snapshot, Store, people, work
 from reread.store.codec import from_micros
 from reread.store.draft import Draft
+from reread.students.methods import unknown_method
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def gaps(
     topic: str | None = None,
     method: str = "default",
 ) -> list[GapRow]:
-    """Every topic, or one with those under it, for one student, one class or everyone."""
+    """Judge one student, a class or everyone, on every topic or on one and those under it."""
     snapshot = store.snapshot()
     paths = snapshot.derived(curriculum).paths
     wanted = None if topic is None else _topic_id(snapshot, topic)
@@ -41,18 +42,17 @@ def chosen(store: Store, student: str | None, group: str | None) -> list[people.
         return people.everyone(store, group)
     person = people.require(store, str(student))
     if group is not None and person not in people.everyone(store, group):
-        raise InputError(
-            Message(
-                "{student} is not in the class {group!r}.", student=person.label, group=group
-            ).with_hint("Leave out --class.")
+        problem = Message(
+            "{student} is not in the class {name!r}.", student=person.label, name=group
         )
+        raise InputError(problem.with_hint("Leave out --class.", "class"))
     return [person]
 
 
 def learners(
     store: Store, snapshot: Snapshot, persons: Sequence[people.Person], method: str = "default"
 ) -> dict[people.Person, Learner]:
-    """What is known of each student at this moment."""
+    """Load what is known of each student at this moment."""
     model = model_for(store, snapshot, method)
     found = {}
     for person, rows, read in work.rows_of(store, persons):
@@ -70,41 +70,60 @@ def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list
     labels, paths = snapshot.derived(topic_labels), snapshot.derived(curriculum).paths
     return [
         GapRow(
-            person.id, s.topic, s.title, round(s.mastery, 3), round(s.low, 3), round(s.high, 3),
-            s.answers, s.status, person.label, labels[s.topic], "".join(paths[s.topic][1:2]),
-            s.evidence, s.terms if s.evidence else {},
+            student=person.id,
+            topic=standing.topic,
+            title=standing.title,
+            mastery=_rounded(standing.mastery),
+            low=_rounded(standing.low),
+            high=_rounded(standing.high),
+            answers=standing.answers,
+            status=standing.status,
+            right=_marks(standing.right),
+            worth_checking=standing.worth_checking,
+            name=person.label,
+            label=labels[standing.topic],
+            parent="".join(paths[standing.topic][1:2]),
+            evidence=standing.evidence,
+            terms=standing.terms,
         )
         for person, learner in known.items()
-        for s in learner.judged()
-    ]  # fmt: skip
+        for standing in learner.judged()
+    ]
+
+
+def _rounded(figure: float | None) -> float | None:
+    return None if figure is None else round(figure, 3)
+
+
+def _marks(right: float) -> float:
+    """Round partial credit, and let whole marks print without a decimal point."""
+    rounded = round(right, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
 
 
 def topic_labels(snapshot: Snapshot) -> dict[str, str]:
-    """Titles, with the numbers that the book prints and no others."""
+    """Return the topics' titles, with the numbers that the book prints and no others."""
     tree = snapshot.derived(curriculum)
     labels = {topic.id: topic.title for topic in tree.topics}
     if snapshot.topics:
         return labels
     for name, section in snapshot.sections.items():
-        labels[name] = section.label
+        if name in labels:
+            labels[name] = section.label
         if chapter := section.chapter:
-            labels[tree.paths[name][1]] = f"{chapter.number} {chapter.title}".strip()
+            (topic,) = tree.sections.get(name, [name])
+            labels[tree.paths[topic][-1]] = f"{chapter.number} {chapter.title}".strip()
     return labels
 
 
 def model_for(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:
-    """Only the default is stored. Another is fitted when asked for, on all the course's work."""
+    """Load the stored default model, or fit another method on all the course's work."""
     if method == "default":
         return snapshot.derived(_StoredModel(store))
     if method == "published":  # it needs no fit, and sets no question aside
         return students.load(None, snapshot.derived(curriculum))
     if method not in students.METHODS:
-        names = ", ".join([*students.METHODS, "published"])
-        raise InputError(
-            Message(
-                "There is no method {method!r}. Choose one of: {known}.", method=method, known=names
-            )
-        )
+        raise unknown_method(method, [*students.METHODS, "published"])
     histories = work.histories(store)
     answers = [answer for history in histories for answer in history.answers]
     readings = [reading for history in histories for reading in history.readings]
@@ -140,13 +159,8 @@ def _topic_id(snapshot: Snapshot, name: str) -> str:
         for topic in snapshot.derived(curriculum).topics
         if wanted in (topic.title.casefold(), labels[topic.id].casefold())
     ]
-    if len(found) != 1:
-        remedy = (
-            f"one of {', '.join(found)}" if found else "a topic from `reread gaps --format csv`"
-        )
-        raise InputError(
-            Message("{name!r} doesn't name one topic of the course.", name=name).with_hint(
-                f"Give {remedy}."
-            )
-        )
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    problem = Message("{name!r} doesn't name one topic of the course.", name=name)
+    remedy = f"one of {', '.join(found)}" if found else "a topic from `reread gaps --format csv`"
+    raise InputError(problem.with_hint(f"Give {remedy}.", "topic", choices=found))

@@ -33,7 +33,11 @@ def curriculum(snapshot: Snapshot) -> students.Curriculum:
     for topic, links in snapshot.derived(topic_readings).items():
         if links and links[0].status != "not-in-book":
             sections[links[0].section].append(topic)
-    return students.Curriculum(snapshot.topics or contents_topics(snapshot.book), tags, sections)
+    if snapshot.topics:
+        return students.Curriculum(snapshot.topics, tags, sections)
+    contents = students.Curriculum(contents_topics(snapshot.book), tags)
+    introductions = [name for name, section in snapshot.sections.items() if section.is_introduction]
+    return contents.merged_upwards(introductions)
 
 
 def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:

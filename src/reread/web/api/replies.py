@@ -112,11 +112,13 @@ class Gap(Reply):
     topic: str
     title: str
     parent: str
-    mastery: float
-    low: float
-    high: float
+    mastery: float | None
+    low: float | None
+    high: float | None
     answers: int
     status: GapStatus
+    right: float
+    worth_checking: bool
 
 
 class Practice(Reply):

@@ -59,7 +59,7 @@ def answers(
         label=label,
         brief=brief,
         some=some,
-        rows=sorted(rows, key=lambda row: (row.status != "gap", not person and row.mastery)),
+        rows=sorted(rows, key=lambda row: (row.status != "gap", not person and -row.shortfall)),
         exercises=view.material.exercises,
     )
 

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log
 
-from reread.stats import wilson
+from reread.stats import logit, wilson
+from reread.students.mastery import Z_90
 from reread.students.model import Floats, Mastery, Prediction
 from reread.students.skills import Skills
 
-_MASTERED = 0.6
-
 
 @dataclass(frozen=True)
-class PlainState:
-    """The interval is the one that the number of answers alone would give, and any skill that
-    isn't mastered is a weak spot."""
+class PublishedState:
+    """What PFA, CFA or BKT knows of one student. The interval is Wilson's for the answers."""
 
     skills: Skills
     mastery: Floats
@@ -30,7 +27,11 @@ class PlainState:
 
     def predict(self, exercise: str) -> Prediction:
         chance = self.chance(exercise)
-        return Prediction(chance, {"topic": _logits(chance)})
+        return Prediction(chance, {"topic": _finite_logit(chance)})
+
+    def forecast(self, topic: str) -> float | None:
+        """These models keep no record of which questions a class has been asked."""
+        return None
 
     def _rolled_up(self, topic: str) -> tuple[float, float]:
         skill = self.skills.topics.get(topic, -1)
@@ -43,10 +44,10 @@ class PlainState:
     @staticmethod
     def _mastery(value: float, answers: float) -> Mastery:
         value = min(max(float(value), 1e-6), 1 - 1e-6)
-        around = wilson(value, float(answers) + 1, z=1.645)
-        terms = {"topic": _logits(value)}
-        return Mastery(value, around.low, around.high, terms, float(value < _MASTERED))
+        around = wilson(value, float(answers) + 1, Z_90)
+        terms = {"topic": _finite_logit(value)}
+        return Mastery(value, around.low, around.high, terms)
 
 
-def _logits(chance: float) -> float:
-    return log(max(chance, 1e-9) / max(1 - chance, 1e-9))
+def _finite_logit(chance: float) -> float:
+    return float(logit(min(max(chance, 1e-9), 1 - 1e-9)))
