@@ -212,6 +212,12 @@ def test_an_instruction_changes_no_id_and_the_key_still_finds_its_exercise(book)
     assert "<table>" in html_of(told[1])
 
 
+def test_a_very_long_instruction_is_skipped_and_not_copied(book):
+    read = book(markdown(BEFORE, "### Review questions", "Use these: " * 600 + "now:", "1. Why?"))
+    assert [exercise.text for exercise in read.exercises] == ["Why?"]
+    assert [skipped.why for skipped in read.skipped] == ["it introduces exercises"]
+
+
 def test_a_cnxml_exercise_shows_the_figure_that_it_cites_or_that_follows_it(write):
     def figure(name):
         write(f"{name}.png", b"picture")

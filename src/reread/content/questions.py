@@ -28,7 +28,7 @@ class Exercise:
     """A question.
 
     `answers` holds the right choices' text, or the accepted answers where there are no choices.
-    `section` is where the source places it: a label to evaluate against, which no linker reads.
+    `section` is where the source places it. The linker takes it as a hint; evaluation hides it.
 
     `keys` is the source's marking scheme, where `answers` don't say it all. `parts` are the blanks
     of a cloze question, each shown as `____` in `text`, or the rows of a matching question; each

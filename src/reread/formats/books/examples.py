@@ -103,9 +103,10 @@ def _mark_headed(example: Node) -> Node:
     if len(marked) < len(slots):
         end = slots[len(marked)][1]
         last.content, rest.content = last.content[:end], last.content[end:]
+    inside = set(parts)
     for part in reversed(parts):
-        rest.children += [child for child in part.children if child not in parts]
-        part.children = [child for child in part.children if child in parts]
+        rest.children += [child for child in part.children if child not in inside]
+        part.children = [child for child in part.children if child in inside]
     return rest
 
 

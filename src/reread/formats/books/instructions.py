@@ -33,6 +33,9 @@ _RANGE = re.compile(
     r"(?:\d+\.)*(\d{1,3})\b"
 )
 _LONGEST_TASK = 400
+_LONGEST_INSTRUCTION = 5_000
+LONGEST_SHARED_HTML = 100_000
+"""Every exercise holds a copy of what it shares with others, so that has to stay small."""
 
 
 def addresses_group(text: str) -> bool:
@@ -104,6 +107,9 @@ class _Instruction:
         self._text = "\n".join(passage.text for passage in passages if passage.kind != "figure")
         self._most = _group_size(self._text)
         self._uses = 0
+        html_length = sum(len(passage.html) for passage in passages)
+        if len(self._text) > _LONGEST_INSTRUCTION or html_length > LONGEST_SHARED_HTML:
+            self._most = 0
 
     def add_to(self, exercise: Exercise) -> Exercise:
         if not self._passages or self._uses == self._most:

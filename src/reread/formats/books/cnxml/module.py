@@ -8,7 +8,7 @@ from reread.formats.banks.choices import are_choices
 from reread.formats.books.cnxml.render import Renderer, classes, is_lettered
 from reread.formats.books.examples import as_example, as_solution
 from reread.formats.books.exercise_text import with_solution
-from reread.formats.books.instructions import with_html, with_instructions
+from reread.formats.books.instructions import LONGEST_SHARED_HTML, with_html, with_instructions
 from reread.formats.books.stream import (
     MINOR,
     NOT_TEXT,
@@ -50,12 +50,12 @@ _AN_EXERCISE = Message("an exercise")
 class ModuleReader:
     def __init__(self, renderer: Renderer, module: str, file: str) -> None:
         self._renderer, self._module, self._file = renderer, module, file
-        self._exhibits: dict[str, Element] = {}
+        self._figures_and_tables: dict[str, Element] = {}
         self._in_exercises = False
 
     def read(self, document: Element, level: int) -> Iterator[Item]:
         """Yield the module's items. `level` is that of its outermost headings."""
-        self._exhibits = {
+        self._figures_and_tables = {
             e.get("id", ""): e for e in document.iter("{*}figure", "{*}table") if e.get("id")
         }
         for content in document.iterfind("{*}content"):
@@ -155,7 +155,7 @@ class ModuleReader:
         )
         names = dict.fromkeys(link.get("target-id", "") for link in links)
         own = {element.get("id") for element in problem.iter("{*}figure", "{*}table")}
-        return [name for name in names if name in self._exhibits and name not in own]
+        return [name for name in names if name in self._figures_and_tables and name not in own]
 
     def _passage(
         self, rendered: Rendered, parts: list[Element], owner: Element, boxes: tuple[str, ...]
@@ -190,9 +190,11 @@ class ModuleReader:
                 lists[0].tag = "label"  # rendered as nothing, while the text after it stays
         text, html = self._renderer.inner(problem)
         text = finish(text) or _alt_text(problem)
-        html += "".join(
-            self._renderer.render(self._exhibits[name])[1] for name in self._cited(problem)
+        cited = (
+            self._renderer.render(self._figures_and_tables[name])[1]
+            for name in self._cited(problem)
         )
+        html += "".join(shown for shown in cited if len(shown) <= LONGEST_SHARED_HTML)
         if not text:
             return Skipped(_AN_EXERCISE, Message("it has no text"), place)
         group = next(element.iterancestors("{*}section"), None)
