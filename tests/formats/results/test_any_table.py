@@ -14,7 +14,12 @@ from reread.formats.io.source import Source
 from reread.formats.lists.scores import read_scores
 from reread.formats.lists.students import read_students
 from reread.formats.lists.topics import read_topics
-from reread.formats.results.reader import read_results
+from reread.formats.results.options import ResultOptions
+from reread.formats.results.reader import preview_results, read_results
+from reread.formats.tables.roles import ROLES
+
+SAMPLES = Path(__file__).with_name("samples")
+EXPORTS = [path.read_text("utf-8") for path in sorted(SAMPLES.glob("*.csv"))]
 
 quick = settings(derandomize=True, deadline=None, max_examples=80)
 
@@ -130,6 +135,8 @@ WORDS = [
     *("date", "Q1", "2a (3 p)", "Average", "key", "State", "Started", "Grade/3", "Q. 1 /2"),
     *("Response 1", "Question 1", "1: Why?", "Why", "Why [Score]", "", "1", "0", "2", "-1", "x"),
     *("-", "1/0", "1 / 2", "2/3/2026", "2026-03-14", "a: b; c"),
+    *("Total", "Timestamp", "TRUE", "Stu1", "PriKey1", "Points1", "Auto Score 1", "version"),
+    *("Username", "Manual Score", "A [Total Pts: 2] |1", "SIS Login ID", "A (1)", "14 May 2026"),
 ]
 
 
@@ -148,3 +155,29 @@ def test_any_table_gives_scores_in_range_or_a_message(rows):
 def test_prose_is_refused_even_when_results_are_asked_for(results):
     with pytest.raises(InputError, match="holds no results"):
         results("Cells are small, and they hold much water.\nThey swell, or they shrink in salt.\n")
+
+
+@settings(quick, max_examples=200)
+@given(st.data())
+def test_any_roles_on_any_export_give_scores_in_range_or_a_message(data):
+    rows = [*csv.reader(io.StringIO(data.draw(st.sampled_from(EXPORTS))))]
+    for _ in range(data.draw(st.integers(0, 3))):
+        row = data.draw(st.sampled_from(rows))
+        row[data.draw(st.integers(0, len(row) - 1))] = data.draw(st.sampled_from(WORDS))
+    names = st.sampled_from(["*", *(f"#{i}" for i in range(1, len(rows[0]) + 1))])
+    roles = st.dictionaries(names, st.sampled_from([*ROLES, "mark/2"]), max_size=3)
+    options = ResultOptions(roles=data.draw(roles))
+    assert preview_results(source(rows), options)
+    with contextlib.suppress(InputError):
+        read = read_results(source(rows), options)
+        known = {student.id for student in read.students}
+        assert all(0 <= a.score <= 1 and a.student in known for a in read.answers)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "cell", ["a; b; c; d", "x = 1;\ny = 2;\nz = 3;", "a, b,\nc, d,\ne, f", "x | y"]
+)
+def test_delimiters_inside_cells_are_not_taken_for_the_files(delimiter, cell):
+    rows = [["Name", "Q1", "Q2"], *([f"Al {i}", cell, cell] for i in range(40))]
+    assert len(read_results(source(rows, delimiter)).unmarked) == 80

@@ -53,13 +53,7 @@ def read_students(
         if people.has_only_a_name(student) and student.name in ("", student.id):
             register.enrol(student, namesake=seen[key])
         elif bare(names.setdefault(key, student.name)) != bare(student.name):
-            problem = Message(
-                "{id!r} is both {one} and {other}. Give each student an id of their own.",
-                id=student.id,
-                one=names[key],
-                other=student.name,
-            )
-            raise sheet.error(row.line, problem)
+            raise sheet.error(row.line, people.two_names(student.id, names[key], student.name))
         elif seen[key]:
             notes.row(sheet, row.line, Message("lists a student again"))
         else:
@@ -120,7 +114,7 @@ def _rows(
     header, places = max(headers, key=lambda found: len(found[1]))
     given = given_roles(roles, header)
     usual = {kind: i for kind, i in people.gradebook_places(header).items() if i not in given}
-    places = usual | places
+    places = usual | {kind: i for kind, i in places.items() if i not in usual.values()}
     for column in range(len(header.cells)):
         if header.at(column) and column not in places.values():
             notes.column(sheet, header, column, UNUSED)

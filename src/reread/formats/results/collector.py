@@ -31,6 +31,8 @@ from reread.formats.tables.table import Row
 from reread.formats.tables.values import number
 from reread.messages import Message
 
+_CONFLICTS = 5
+"""So many ids that two students share are named in warnings."""
 NO_MARK = Message("no mark (absent, not asked or not yet graded), so not counted as wrong")
 SUMMARY = Message("a summary, not a student")
 _SECOND_ATTEMPT = Message("read as a second attempt; if it is a namesake's, add a column of ids")
@@ -189,7 +191,7 @@ class Collector:
             doubted=frozenset(self.doubted),
             missing=[*map(Missing, missing, (each.reason for each in self._missing))],
             previews=tuple(self.previews),
-            warnings=tuple(self.warnings),
+            warnings=(*self.warnings, *self.register.conflicts[:_CONFLICTS]),
             totals=[t._replace(student=renamed.get(t.student, t.student)) for t in self._totals],
             true_or_false=self.true_or_false,
         )

@@ -4,7 +4,7 @@ from sys import intern
 
 from reread.content import Answer, AnswerKind, Student
 from reread.formats.results.collector import NO_MARK, Collector
-from reread.formats.results.long import Memo
+from reread.formats.results.long_events import Memo
 from reread.formats.results.options import ResultOptions
 from reread.formats.results.roles import Question, Roles, Tab, first_header
 from reread.formats.tables.columns import Columns, bare

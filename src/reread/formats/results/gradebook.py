@@ -1,6 +1,6 @@
-"""Canvas's gradebook, which has a mark for each assignment and none for single questions.
+"""Canvas's and Blackboard's gradebooks, which have one mark for each assignment.
 
-It is first of all a class list. Read as results, each assignment is one question.
+A gradebook is first of all a class list. Read as results, each assignment is one question.
 """
 
 import re
@@ -15,7 +15,8 @@ from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.values import number
 from reread.messages import Message
 
-_ASSIGNMENT = re.compile(r"(.+) \(\d+\)")
+_CANVAS = re.compile(r"(.+) \(\d+\)")
+_BLACKBOARD = re.compile(r"(.+) \[Total Pts: ([\d.,]+)(?: Score)?\] ?\|\d+")
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
@@ -27,11 +28,13 @@ def read(tabs: list[Tab], into: Collector) -> None:
     for tab in tabs:
         places, ids = people.gradebook_places(tab.header), Ids()
         roles = Roles(places, exported=True, empty="absent")
-        above = [row for row in tab.top()[:3] if not row.at(places["id"])]
+        above = [row for row in tab.top()[:3] if not row.at(places.get("id"))]
         for column, header in enumerate(tab.header.texts()):
             maximums = (number(row.at(column)) for row in above)
             most = next((most for most in maximums if most is not None), None)
-            if found := _ASSIGNMENT.fullmatch(header):
+            found = (_CANVAS if "id" in places else _BLACKBOARD).fullmatch(header)
+            if found:
+                most = most if "id" in places else number(found[2])
                 roles.questions.append(Question(ids.claim(found[1]), {"score": column}, most=most))
             elif column not in places.values():
                 into.skip_column(tab, column, Message("no assignment"))

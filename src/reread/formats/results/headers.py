@@ -102,6 +102,7 @@ _ASIDE = re.compile(
     "|teacher|lärare|lehrer|lehrkraft|absent|present|attendance|närvaro|frånvaro"
     "|anwesend|timetaken|duration|minutes|bonus|split|(n|num|number|antal)?(correct|rätt|incorrect)"
     "|(num|numberof)questions|quizcreated|dataexported|lastmodifiedtime|phone(number)?|mobile"
+    "|availability|lastaccess"
     "|percentcorrect|submissionid|lateness|(view|submission)count"
     rf"|section|unnamed\d+|{MAXIMUM}"
 )
@@ -156,7 +157,9 @@ def is_grand_total(header: str) -> bool:
 def may_be_total(header: str) -> bool:
     """Whether a column that is no question could be the marks' sum on some scale."""
     label = bare(split_maximum(header)[0])
-    is_sum = re.search(f"{_SUM}|score|points|marks|correct|grade|poäng|punkte|rätt", label)
+    is_sum = re.search(
+        f"{_SUM}|result|ergebnis|score|points|marks|correct|grade|poäng|punkte|rätt", label
+    )
     return "%" in header or bool(is_sum and not re.search("max|possible|möjlig|möglich", label))
 
 

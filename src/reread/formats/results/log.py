@@ -7,8 +7,8 @@ from pathlib import Path
 from reread.content import Answer, Reading, Skipped
 from reread.formats.io.memory import collection_paused
 from reread.formats.io.source import Source
-from reread.formats.results import long
 from reread.formats.results.collector import Collector
+from reread.formats.results.long_events import Events, Memo
 from reread.formats.results.options import DEFAULTS, ResultOptions
 from reread.formats.results.reader import layout_of, read_results
 from reread.formats.tables.sheets import read_sheets
@@ -34,9 +34,9 @@ def read_log(path: str | PathLike[str] | Source, options: ResultOptions = DEFAUL
         count = len(results.answers)
         return Log([*results.answers], [*range(count)], [""] * count, results.skipped)
     tab, into = found[1], Collector(options)
-    reader = long.Events(tab, into)
+    reader = Events(tab, into)
     split_at = reader.places.get("split")
-    split_of = long.Memo[str, str](lambda cell: cell.strip().lower())
+    split_of = Memo[str, str](lambda cell: cell.strip().lower())
     events, lines, splits = [], [], []
     with collection_paused():
         for line, cells, event in reader:

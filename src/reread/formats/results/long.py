@@ -1,55 +1,32 @@
-"""A table with a row for each answer. For speed, each distinct cell is read only once."""
+"""A table with a row for each answer."""
 
-import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
-from operator import itemgetter
-from typing import Any, Literal, TypeVar, get_args
 
-from reread.content import Answer, AnswerKind, MissingReason, Reading, Student
+from reread.content import Answer, Student
 from reread.formats.results import totals
-from reread.formats.results.collector import SUMMARY, Collector, Sitting, attempt_of
-from reread.formats.results.headers import LONG_COLUMNS, is_wording
-from reread.formats.results.marks import Mark, MarkError, Marks, awarded, same_answer, split_maximum
+from reread.formats.results.collector import Collector, attempt_of
+from reread.formats.results.long_events import MARK_KINDS, Event, Events, long_places
+from reread.formats.results.marks import Mark
 from reread.formats.results.options import ResultOptions
-from reread.formats.results.roles import Roles, Tab
+from reread.formats.results.roles import Tab
 from reread.formats.tables import people
-from reread.formats.tables.columns import PERSON_COLUMNS, bare
-from reread.formats.tables.dates import DateError, Dates
-from reread.formats.tables.notes import NO_STUDENT, UNUSED
-from reread.formats.tables.roles import header_rows, places_of, split_role
+from reread.formats.tables.columns import bare
+from reread.formats.tables.roles import header_rows
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
-from reread.formats.tables.values import as_id, number, without_html
 from reread.messages import Message
-
-_MARKS = ("score", "correct", "points")
-_READS = {"read", "reading", "view", "viewed"}
-_Event = tuple[int, list[str], Answer | Reading]
-_Key = TypeVar("_Key", bound=Hashable)
-_Value = TypeVar("_Value")
-
-
-class Memo(dict[_Key, _Value]):
-    """Quicker than functools.cache, and makes equal cells share one value in memory."""
-
-    def __init__(self, make: Callable[[_Key], _Value]) -> None:
-        self._make = make
-
-    def __missing__(self, key: _Key) -> _Value:
-        value = self[key] = self._make(key)
-        return value
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
     for row in header_rows(sheet, options.named):
-        places = _places(row, options)
-        marked = any(column in places for column in _MARKS)
+        places = long_places(row, options)
+        marked = any(column in places for column in MARK_KINDS)
         if people.names_someone(places) and "exercise" in places:
             # A bank of questions may have the columns id or name, question and correct.
             sure = people.names_someone({c: 0 for c in places if c not in ("id", "name")})
+            sure = sure or "question" in options.named.values()
             if marked or (sure and "response" in places):
                 named = any(bare(row.at(places[c])) != c for c in ("id", "name") if c in places)
                 return Tab(sheet, row, sure or named or _repeats(sheet, places))
@@ -61,7 +38,7 @@ def read(tabs: list[Tab], into: Collector) -> None:
     for tab in tabs:
         group, quiz = (tab.sheet.name, "") if classes else ("", tab.sheet.name * (len(tabs) > 1))
         reader = Events(tab, into, group, quiz)
-        events: Iterable[_Event] = reader
+        events: Iterable[Event] = reader
         if "ticked" in reader.places:
             events = _one_for_each_try(events, reader.places)
         if "attempt" in reader.places and not reader.timed:
@@ -81,7 +58,7 @@ def read(tabs: list[Tab], into: Collector) -> None:
         into.answers += answers
 
 
-def _one_for_each_try(events: Iterable[_Event], places: dict[str, int]) -> Iterator[_Event]:
+def _one_for_each_try(events: Iterable[Event], places: dict[str, int]) -> Iterator[Event]:
     """Brightspace writes a row for each choice, and repeats the question's mark on them all."""
     columns = [places.get(name) for name in ("exercise", "attempt")]
     for _, run in groupby(events, lambda e: (e[2].student, *map(Row(*e[:2]).at, columns))):
@@ -90,8 +67,8 @@ def _one_for_each_try(events: Iterable[_Event], places: dict[str, int]) -> Itera
 
 
 def _checked(
-    events: Iterable[_Event], tab: Tab, places: dict[str, int], into: Collector
-) -> Iterator[_Event]:
+    events: Iterable[Event], tab: Tab, places: dict[str, int], into: Collector
+) -> Iterator[Event]:
     """Pass the events on, and check each sitting against the total that its rows repeat."""
     sittings: dict[tuple[str, ...], tuple[int, set[str], list[Mark]]] = {}
     for line, cells, event in events:
@@ -120,250 +97,6 @@ def _are_durations(answers: list[Answer]) -> bool:
     return falls or (bool(latest) and len(latest) == len(answers))
 
 
-class Events:
-    """The answers and readings of one tab in its own order, each with its line and its cells."""
-
-    def __init__(self, tab: Tab, into: Collector, group: str = "", quiz: str = "") -> None:
-        self._tab, self._into, self._group, self._quiz = tab, into, group, quiz
-        self.places = places = _places(tab.header, into.options)
-        given = into.options.given(tab.header)
-        if {"id", "student"} <= places.keys() and places["id"] not in given:
-            self._drop_row_numbers()
-        if "time" in places and "date" not in places and self._holds_only_clocks():
-            del places["time"]
-        self.timed = "time" in places or "date" in places
-        self._mark_at = self._mark_column(given)
-        if "most" in places and self._is_right_or_wrong():
-            del places["most"]
-        header = tab.header.at(self._mark_at)
-        percent = re.search("%|percent|pro[cz]ent", header, re.IGNORECASE)
-        stated = split_role(given.get(self._mark_at or 0, ""))[1] or split_maximum(header)[1]
-        self._most = stated or (100 if percent else into.options.most_points)
-        self._positional = "manual" in places and self._has_drawn_questions()
-        self._marks: Marks | None = None
-        shown = {f"other {kind}" if kind in _MARKS else kind: i for kind, i in places.items()}
-        roles = Roles(shown | ({} if self._mark_at is None else {"score": self._mark_at}))
-        if "manual" in places and "login" in places:
-            roles.layout = "Blackboard test results"
-        into.assigned(tab, roles)
-        used, top = {*places.values()}, tab.top()
-        for column in range(len(tab.header.cells)):
-            if column not in used and any(row.at(column) for row in top):
-                into.skip_column(tab, column, UNUSED)
-
-    def __iter__(self) -> Iterator[_Event]:
-        tab, places = self._tab, self.places
-        who, students = self._lookup(tuple(PERSON_COLUMNS.patterns), self._student)
-        what, exercises = self._lookup(("exercise", "text"), self._exercise)
-        keyed = ("response", "key") if self._mark_at is None else ()
-        kinds = ("mark", "manual", "most", "points", "event", *keyed)
-        how, marks = self._lookup(kinds, self._mark)
-        rest, details = self._lookup(("quiz", "concepts", "kind", "response"), self._details)
-        when = self._time_cell()
-        time_of = Dates(lambda: (when(row.cells) for row in tab.rows()), self._into.options.dates)
-        timed, id_at = self.timed, places.get("answer_id")
-        make: Callable[..., Answer] = tuple.__new__  # skips a call in Python for each row
-        for line, cells in tab.rows():
-            exercise = exercises[what(cells)]
-            student = exercise and students[who(cells)]
-            if not student:
-                self._skip(Row(line, cells))
-                continue
-            try:
-                mark = marks[how(cells)]
-                time = time_of.read(when(cells)) if timed else None
-            except MarkError as error:
-                raise tab.error(line, self._mark_at, error.message) from None
-            except DateError as error:
-                column = places.get("date", places.get("time"))
-                raise tab.error(line, column, error.message) from None
-            quiz, concepts, kind, response = details[rest(cells)]
-            own = "" if id_at is None else cells[id_at].strip()
-            if isinstance(mark, Mark):
-                score, points, most = mark
-                fields = (
-                    student,
-                    exercise,
-                    score,
-                    time,
-                    quiz,
-                    own,
-                    response,
-                    points,
-                    most,
-                    concepts,
-                    kind,
-                )
-                yield line, cells, make(Answer, fields)
-            elif mark == "read":
-                seconds = number(cells[places["seconds"]]) if "seconds" in places else None
-                yield line, cells, Reading(student, exercise, seconds or 0.0, time)
-            else:
-                sitting = Sitting(tab.sheet, line, student, time, quiz)
-                self._add_unscored(sitting, exercise, mark, response, own)
-
-    def _add_unscored(
-        self, sitting: Sitting, exercise: str, reason: MissingReason, response: str, own: str
-    ) -> None:
-        if response and self._mark_at is None:
-            self._into.add_unmarked(sitting, exercise, response, own)
-            return
-        reason = "pending" if response and reason == "blank" else reason
-        note = reason != "blank"
-        self._into.add_missing(sitting, exercise, reason, response, own=own, note=note, alone=True)
-
-    def _lookup(
-        self, columns: tuple[str, ...], read: Callable[[Row, dict[str, int]], _Value]
-    ) -> tuple[Callable[[list[str]], Any], Memo[Any, _Value]]:
-        """A way to pick some columns' cells from a row, and what each such pick means."""
-        known = self.places | ({} if self._mark_at is None else {"mark": self._mark_at})
-        present = [column for column in columns if column in known]
-        places = {column: i for i, column in enumerate(present)}
-
-        def meaning(key: str | tuple[str, ...]) -> _Value:
-            return read(Row(0, [key] if isinstance(key, str) else list(key)), places)
-
-        pick = itemgetter(*(known[column] for column in present)) if present else lambda _: ()
-        return pick, Memo(meaning)
-
-    def _student(self, row: Row, places: dict[str, int]) -> str:
-        student = people.person(row, places)
-        if not student.id or people.is_summary(student):
-            return ""
-        if self._group and not student.group:
-            student = replace(student, group=self._group)
-        return self._into.register.enrol(student)
-
-    def _exercise(self, row: Row, places: dict[str, int]) -> str:
-        name, text = as_id(row.at(places["exercise"])), row.at(places.get("text"))
-        if bare(name) in ("total", "sum", "summa", "totalt", "summe", "gesamt"):
-            return ""
-        text = without_html(text)
-        if self._positional and text:
-            return self._into.question(self._tab, "", text)
-        if not (name or text):
-            return ""
-        return self._into.question(self._tab, name or text, text or name * is_wording(name))
-
-    def _mark(self, row: Row, places: dict[str, int]) -> Mark | MissingReason | Literal["read"]:
-        if row.at(places.get("event")).lower() in _READS:
-            return "read"
-        response, key = row.at(places.get("response")), row.at(places.get("key"))
-        if response and key:
-            return Mark(float(same_answer(response, key)))
-        text = row.at(places.get("manual")) or row.at(places.get("mark"))
-        stated = row.at(places.get("most"))
-        most = number(stated) if stated else self._most
-        if stated and most is None and text:
-            raise MarkError(
-                Message("the maximum {text!r} is no number. Correct it.", text=stated[:40])
-            )
-        if self._marks is None and number(text) is None and text:
-            column = self._mark_at or 0
-            self._marks = Marks({row.cells[column] for row in self._tab.rows()})
-        marks = self._marks or Marks(())
-        if self._mark_at == self.places.get("score") and "points" in places and "most" in places:
-            share = marks.read(text, self._most)
-            points = number(row.at(places["points"]))
-            return Mark(share.score, points, number(stated)) if share else marks.reason(text)
-        if "manual" in places and most and (points := number(text)) is not None:
-            return awarded(points, most)
-        return marks.read(text, most) or marks.reason(text)
-
-    def _details(self, row: Row, places: dict[str, int]) -> tuple[str, tuple[str, ...], str, str]:
-        kind = row.at(places.get("kind")).lower()
-        concepts = map(str.strip, re.split(r"\||;|~~", row.at(places.get("concepts"))))
-        return (
-            row.at(places.get("quiz")) or self._quiz,
-            tuple(filter(None, concepts)),
-            kind if kind in get_args(AnswerKind) else "marked",
-            self._response(row.at(places.get("response"))),
-        )
-
-    def _response(self, cell: str) -> str:
-        """Blackboard writes a response as HTML, and a word where there is none."""
-        if "manual" not in self.places:
-            return cell
-        return "" if cell == "<Unanswered>" else without_html(cell)
-
-    def _has_drawn_questions(self) -> bool:
-        """Whether ids only number each student's questions, as Blackboard's do."""
-        name, text = self.places["exercise"], self.places.get("text")
-        pairs = {(row.at(name), row.at(text)) for row in self._tab.rows()}
-        return len(dict(pairs)) < len(pairs)
-
-    def _time_cell(self) -> Callable[[list[str]], str]:
-        date, time = self.places.get("date"), self.places.get("time")
-        if date is None or time is None:
-            return itemgetter((time if date is None else date) or 0)
-        # Beside a date, the time is the time of day, the whole moment again, or the time taken.
-        return lambda cells: (
-            cells[time]
-            if len(cells[time]) > 12
-            else f"{cells[date]} {cells[time] * (':' in cells[time])}".strip()
-        )
-
-    def _mark_column(self, given: dict[int, str]) -> int | None:
-        """Choose among several columns of marks the one that can give partial credit."""
-        places, top = self.places, self._tab.sheet.top
-        named = (i for i, role in given.items() if split_role(role)[0] == "mark")
-        if (chosen := next((i for i in named if i != places.get("manual")), None)) is not None:
-            return chosen
-        if "score" in places and "most" not in places and "correct" in places:
-            scores = [number(row.at(places["score"])) for row in top]
-            if any(score and score > 1 for score in scores) and not self._into.options.most_points:
-                return places["correct"]
-        order = ("score", "points", "correct") if "most" in places else _MARKS
-        return next((places[column] for column in order if column in places), None)
-
-    def _holds_only_clocks(self) -> bool:
-        """A time such as 09:30 with no date is of no use, and may be how long the answer took."""
-        cells = (row.at(self.places["time"]) for row in self._tab.rows())
-        return all(re.fullmatch(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?|", cell, re.I) for cell in cells)
-
-    def _is_right_or_wrong(self) -> bool:
-        """Whether 1 means right, whatever the question is worth."""
-        column = self.places.get("correct")
-        values = (number(row.at(column)) or 0 for row in self._tab.rows())
-        return column == self._mark_at and all(value <= 1 for value in values)
-
-    def _drop_row_numbers(self) -> None:
-        """Beside `student`, a column `id` that never repeats numbers the rows."""
-        column = self.places["id"]
-        if bare(self._tab.header.cells[column]) == "id":
-            seen: set[str] = set()
-            for row in self._tab.rows():
-                if row.cells[column] in seen:
-                    return
-                seen.add(row.cells[column])
-            del self.places["id"]
-
-    def _skip(self, row: Row) -> None:
-        named = people.person(row, self.places)
-        why = Message("names no question") if named.id else NO_STUDENT
-        if people.is_summary(named):
-            why = SUMMARY
-        self._into.notes.row(self._tab.sheet, row.line, why)
-
-
-def _places(header: Row, options: ResultOptions) -> dict[str, int]:
-    """A column `question` is the question's id, or its text where another column has the id."""
-    cells = [split_maximum(cell.strip())[0] for cell in header.cells]
-    given = {i: split_role(role)[0] for i, role in options.given(header).items()}
-    places = places_of(LONG_COLUMNS, header, options.named, cells)
-    for kind, column in LONG_COLUMNS.places(cells).items() if given else ():
-        if kind in _MARKS and given.get(column) == "mark":  # it keeps the kind that its name shows
-            places = {k: i for k, i in places.items() if i != column} | {kind: column}
-    both = LONG_COLUMNS.locate(header.cells).get("question", [])
-    if "question" in places:
-        places.setdefault("text" if "exercise" in places else "exercise", places.pop("question"))
-    if len(both) == 2 and places.get("exercise") == both[0] and both[1] not in given:
-        places.setdefault("text", both[1])
-    if "text" in places and not options.exercise:
-        places.setdefault("exercise", places["text"])
-    return places
-
-
 def _repeats(sheet: Sheet, places: dict[str, int]) -> bool:
     """Whether names or questions come again, as they don't in a bank."""
     columns = [[row.at(places.get(c)) for row in sheet.top] for c in ("id", "name", "exercise")]
@@ -372,6 +105,6 @@ def _repeats(sheet: Sheet, places: dict[str, int]) -> bool:
 
 
 def _students(tab: Tab, options: ResultOptions) -> Iterator[Student]:
-    places = _places(tab.header, options)
+    places = long_places(tab.header, options)
     for row in tab.rows():
         yield people.person(row, places)

@@ -9,7 +9,7 @@ LAYOUTS = {
     "datashop": "DataShop export",
     "kahoot": "Kahoot report",
     "canvas": "Canvas student analysis",
-    "gradebook": "Canvas gradebook",
+    "gradebook": "gradebook",
     "forms": "Google or Microsoft Forms quiz",
     "moodle": "Moodle quiz report",
     "grouped": "results, several columns for each question",

@@ -75,8 +75,8 @@ def submissions(tab: Tab, roles: Roles, into: Collector, quiz: str = "") -> Sitt
 def infer_maximums(tab: Tab, roles: Roles, sittings: Sittings, options: ResultOptions) -> None:
     """Work out what each question is worth, in an export that states only the points earned.
 
-    The best mark is the maximum only where something shows it: the key earned it, one response
-    always earns it, or the best marks add up to the quiz's points.
+    The best mark is the maximum only where something shows it: the key earned it, it is all or
+    nothing for a choice or a few words, or the best marks add up to the quiz's points.
     """
     rows = [row for row, _ in sittings]
     marked = [q for q in roles.questions if "score" in q.columns and "most" not in q.columns]
@@ -103,10 +103,10 @@ def _full_mark(question: Question, rows: list[Row], earned: list[float | None]) 
     earners = [(row, points) for row, points in zip(rows, earned, strict=True) if points]
     if key is not None:
         return max((p for row, p in earners if row.at(response) == row.at(key)), default=None)
-    kinds = {(row.at(response).casefold(), points) for row, points in earners}
-    text, points = min(kinds)
-    is_key = len(kinds) == 1 and text and (len(earners) > 1 or len(text.split()) < 5)
-    return points if is_key else None
+    is_short = all(0 < len(row.at(response).split()) < 5 for row, _ in earners)
+    is_even = len({points for _, points in earners}) == 1
+    is_key = len(earners) > 1 and len({row.at(response) for row, _ in earners}) == 1
+    return earners[0][1] if is_even and (is_short or is_key) else None
 
 
 def _no_maximum(tab: Tab, column: int) -> InputError:
@@ -231,7 +231,8 @@ class _Cells:
         for mark, reason, response, _, _ in found:
             if mark and not response and (mark.score or status != "absent"):
                 return False
-            if response and (reason or missing_reason(response) != "absent"):
+            # AB is short for absent, but also a choice of A and B.
+            if response and (reason or len(response) < 4 or missing_reason(response) != "absent"):
                 return False
         return status != "pending"
 

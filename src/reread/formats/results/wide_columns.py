@@ -8,7 +8,7 @@ from reread.formats.results import headers, totals
 from reread.formats.results.collector import Collector
 from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
 from reread.formats.results.roles import Question, Roles, Tab
-from reread.formats.results.wide_grid import is_form, sitting_places
+from reread.formats.results.wide_grid import is_form, linked_places, sitting_places
 from reread.formats.results.wide_rows import sort_rows
 from reread.formats.tables.columns import bare
 from reread.formats.tables.roles import split_role
@@ -44,6 +44,10 @@ class WideColumns:
     def __init__(self, tab: Tab, into: Collector) -> None:
         self.tab, self._into = tab, into
         self._places = sitting_places(tab.header, into.options)
+        ignored = (i for i, role in into.options.given(tab.header).items() if role == "ignore")
+        taken = {*self._places.values(), *ignored}
+        linked = {kind: i for kind, i in linked_places(tab).items() if i not in taken}
+        self._places = linked | self._places
         self._asides: list[int] = []
         self._columns = self._candidates()
         self.body = sort_rows(tab, self._places, self._columns, into)
@@ -59,7 +63,7 @@ class WideColumns:
         questions = [self._question(column) for column in self._columns]
         marks = Marks({cell for c in self._columns for cell in self._cells[c]})
         roles = Roles(self._places, self._of_questions(questions, marks))
-        roles.bonus = [c for c in self._asides if "bonus" in bare(tab.header.at(c))]
+        roles.bonus = [column for column in self._asides if self._may_count(column)]
         if {"submissionid", "latenesshms"} <= {bare(cell[:30]) for cell in tab.header.cells}:
             roles.layout, roles.exported = "Gradescope assignment scores", True
         proven = self._choose_total(roles, marks)
@@ -76,6 +80,12 @@ class WideColumns:
 
     def _column(self, column: int) -> list[str]:
         return [row.at(column) for row in self._rows]
+
+    def _may_count(self, column: int) -> bool:
+        """Whether a column that is left out can be in the total: a bonus or an ignored question."""
+        label, most = split_maximum(header := self.tab.header.at(column))
+        is_question = most or headers.is_label(label) or headers.is_wording(label)
+        return "bonus" in bare(header) or bool(is_question and not headers.is_aside(header))
 
     def _candidates(self) -> list[int]:
         """Find the columns that could be questions."""
@@ -124,7 +134,8 @@ class WideColumns:
         asked -= {c for c in worded if all(cell[-1:] in "?" for cell in self._cells[c])}
         form = is_form(self.tab)
         # Among choices and typed answers, True and 42 are responses too.
-        responses = 2 * len(worded & asked) >= len(asked) > 0
+        filled = {c for c in asked if not all(map(marks.is_empty, set(self._cells[c])))}
+        responses = 2 * len(worded & asked) >= len(filled) > 0
         sums = _RunningSums(len(self._rows))
         for column in sorted(self._cells):
             question, cells = by_column.get(column), self._cells[column]
@@ -155,6 +166,8 @@ class WideColumns:
 
     def _choose_total(self, roles: Roles, marks: Marks) -> bool:
         """Choose the column to check the marks against, and say whether they follow it."""
+        if "total" in roles.places:  # a form's, which is no sum of its responses
+            return False
         tab = self.tab
         given = self._into.options.given(tab.header)
         found = [c for c in self._asides if given.get(c, "total") == "total"]
@@ -165,7 +178,7 @@ class WideColumns:
             lines = (row.line for row in self._rows)
             rows = totals.compared(tab, column, zip(lines, self._cells[column], sums, strict=True))
             wrong, judged = totals.mismatches(rows)
-            if 2 * len(wrong) <= judged and any(row.total for row in rows):
+            if 2 * len(wrong) < judged and any(row.total for row in rows):
                 roles.places["total"] = column
                 return True
         for column in found:

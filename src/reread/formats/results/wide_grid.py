@@ -14,6 +14,8 @@ from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.messages import Message
 
+_LINKED = {"total": r"[\d.,]+ / [\d.,]+", "email": r"[^\s@]+@[^\s@]+"}
+
 
 class TurnedTab(Tab):
     """A sheet with students across the top, whose rows and columns have been swapped."""
@@ -27,8 +29,10 @@ class TurnedTab(Tab):
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
-    if options.exercise or options.score:
+    if options.score or "question" in options.named.values():
         return None
+    if linked_places(linked := Tab(sheet, sheet.top[0])).keys() >= {"total", "email"}:
+        return linked
     rows = header_rows(sheet, options.named)
     named = [row for row in rows if people.names_someone(sitting_places(row, options))]
     if named:
@@ -74,8 +78,27 @@ def sitting_places(header: Row, options: ResultOptions) -> dict[str, int]:
     return headers.asked_for(free, places_of(headers.WIDE_COLUMNS, header, options.named, cells))
 
 
+def linked_places(tab: Tab) -> dict[str, int]:
+    """Find the columns of Google's linked sheet by its cells, which are alike in every language.
+
+    It starts with a time, and then has a score such as "3 / 5" and perhaps an e-mail address.
+    """
+    first = next(iter(tab.top()), Row(0, []))
+    found = {
+        kind: column
+        for column in (2, 1)
+        for kind, pattern in _LINKED.items()
+        if re.fullmatch(pattern, first.at(column))
+    }
+    is_timed = re.fullmatch(r"\d[\d./-]{5,9},? \d\d?[:.]\d\d[:.]\d\d.*", first.at(0))
+    is_question = headers.is_label(tab.header.at(found.get("total")))
+    return {"time": 0} | found if is_timed and "total" in found and not is_question else {}
+
+
 def is_form(tab: Tab) -> bool:
     """Whether a form wrote the sheet: it starts with a timestamp, and then a score or questions."""
+    if linked_places(tab):
+        return True
     if not _starts_as_form(tab.header):
         return False
     cells = [cell for cell in tab.header.texts()[1:] if not headers.WIDE_COLUMNS.match(cell)]

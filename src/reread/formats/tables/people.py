@@ -1,9 +1,11 @@
 """Who a row is about: the student that its cells name, and a register of distinct students."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from reread.content import Student
 from reread.formats.io.ids import Ids
@@ -11,6 +13,7 @@ from reread.formats.tables.columns import PERSON_COLUMNS, bare
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
 from reread.formats.tables.values import as_id
+from reread.messages import Message
 
 ANONYMOUS = ("anonymous", "anonym", "anonyme")
 _NAMING = {"id", "login", "student", "name", "first", "last", "email"}
@@ -40,8 +43,11 @@ def names_someone(places: Mapping[str, int]) -> bool:
 
 
 def gradebook_places(header: Row) -> dict[str, int]:
-    """The columns of Canvas's gradebook that say who a row is about, or none in another table."""
+    """The columns that say who a row of Canvas's or Blackboard's gradebook is about, else none."""
     names = [bare(cell[:30]) for cell in header.cells[:10]]
+    if "username" in names and any("[Total Pts:" in cell for cell in header.cells):
+        found = PERSON_COLUMNS.places(header.cells[:10])
+        return {"aliases" if kind == "id" else kind: i for kind, i in found.items()}
     if "id" not in names or "sisloginid" not in names:
         return {}
     wanted = {
@@ -65,6 +71,8 @@ def person(row: Row, places: Mapping[str, int]) -> Student:
         first, last = first or name * (last not in name), last or name * (first not in name)
         name = " ".join(filter(None, (first, last))) if first and last else name
     name = name or " ".join(filter(None, (first, last)))
+    if cell["id"] == "0" and name and "external" in places:  # ZipGrade's id for none
+        cell["id"] = ""
     if cell["id"] and not name:
         name, cell["student"] = cell["student"], ""
     if cell["email"].lower() in ANONYMOUS:
@@ -79,6 +87,16 @@ def person(row: Row, places: Mapping[str, int]) -> Student:
     )
     aliases = dict.fromkeys(other for other in others if other not in ("", known_as, email))
     return Student(known_as, name, cell["class"], email, tuple(aliases))
+
+
+def two_names(known_as: str, one: str, other: str) -> Message:
+    """The problem of one id for two students."""
+    return Message(
+        "{id!r} is both {one} and {other}. Give each student an id of their own.",
+        id=known_as,
+        one=one,
+        other=other,
+    )
 
 
 def is_summary(student: Student) -> bool:
@@ -127,24 +145,46 @@ def tabs_are_classes(tabs: Mapping[Sheet, Iterable[Student]]) -> bool:
     return all(2 * sum(seen[name] > 1 for name in names) <= len(names) for names in listed)
 
 
+def _is_short_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 3
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two names can be one person's: a part of the other, or it with a slip or accents."""
+    plain = (unicodedata.normalize("NFKD", name[:100]).casefold() for name in (one, other))
+    words = (re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", name)) for name in plain)
+    shorter, longer = sorted(words, key=len)
+    return all(
+        any(SequenceMatcher(None, word, own).ratio() >= 0.8 or own[:1] == word for own in longer)
+        for word in shorter
+    )
+
+
 class Register:
-    """The students of one file. One name in two classes is two students."""
+    """The students of one file. One name or short number in two classes is two students.
+
+    So is one id with two names, as when siblings use a parent's address. `conflicts` has those.
+    """
 
     def __init__(self) -> None:
         self._known: dict[tuple[str, str, str], list[Student]] = {}
         self._wanted: dict[str, str] = {}
         self._by_id: dict[str, Student] = {}
         self._ids = Ids()
+        self.conflicts: list[Message] = []
 
     def enrol(self, student: Student, namesake: int = 0) -> str:
         """The student's id until `finish`. `namesake` counts earlier ones in the same class."""
         group = student.group.casefold()
-        key = (identity(student), group if has_only_a_name(student) else "", str(namesake))
+        by_class = has_only_a_name(student) or (_is_short_number(student.id) and not student.name)
+        key = (identity(student), group if by_class else "", str(namesake))
         known = self._known.setdefault(key, [])
         for other in known:  # each class may number its own students from 1
             same_name = not (student.name and other.name) or bare(other.name) == bare(student.name)
-            if same_name or other.group.casefold() == group:
+            if same_name or (other.group.casefold() == group and _alike(other.name, student.name)):
                 return other.id
+        if classmate := next((other for other in known if other.group.casefold() == group), None):
+            self.conflicts.append(two_names(student.id, classmate.name, student.name))
         enrolled = replace(student, id=self._ids.claim(student.id))
         known.append(enrolled)
         self._by_id[enrolled.id], self._wanted[enrolled.id] = enrolled, student.id
@@ -160,7 +200,7 @@ class Register:
         for old, student in self._by_id.items():
             new, name = self._wanted[old], student.name
             if sharing[wanted[old]] > 1:
-                name = name or new
+                name = name or ("" if _is_short_number(new) else new)
                 across = classes[wanted[old], student.group] < sharing[wanted[old]]
                 new = ids.claim(f"{new} ({student.group})" if across and student.group else new)
             if new != old:
