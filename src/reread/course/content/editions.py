@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cache
+from html import unescape
 from typing import Generic, TypeVar
 
 from reread.content import Exercise, Section
@@ -14,6 +15,8 @@ from reread.text.language import function_words
 T = TypeVar("T")
 
 _TOKEN = re.compile(r"[^\W_]+|[+*/=<>^]|-(?=\s*\d)")
+_PART_LETTER = re.compile(r"(?m)^\(?[a-h][.)] ")
+_ALT_TEXT = re.compile(r'alt="([^"]+)"')
 _RARE_WORDS, _CANDIDATES, _COMMON = 12, 5, 200
 _LABEL = re.compile(r"^(?:q|question|fråga|frage|uppgift|aufgabe)?[ ._]*0*(?=\d)")
 _NUMBER = re.compile(r"[^\W\d]{0,2}[ ._-]?\d{1,3}(?:[ .]?[a-z]|\.\d{1,2})?")
@@ -156,7 +159,31 @@ def pair_edits(pairing: Pairing[Exercise]) -> Pairing[Exercise]:
 
 def pair_questions(old: Mapping[int, Exercise], new: Sequence[Exercise]) -> Pairing[Exercise]:
     """Pair the questions of two versions of one bank, in which an id allows a larger edit."""
-    return pair_edits(pair_copies(old, new).by(lambda e: e.id, resembles))
+    pairing = pair_copies(old, new).by(lambda e: e.id, resembles)
+    pairing.by(lambda e: e.id, _is_read_more_fully)
+    return pair_edits(pairing.by(_characters, _is_read_more_fully, unique=True))
+
+
+def _characters(question: Exercise) -> str:
+    """Join the letters, digits and operators of a question's own text and choices.
+
+    They stay the same when a book is read again with its scripts marked, or with lettered lines
+    as parts rather than choices.
+    """
+    text = "\n".join([question.text.removeprefix(question.instruction), *question.choices])
+    return "".join(words(_PART_LETTER.sub("", text).replace("^", "")))
+
+
+def _is_read_more_fully(old: Exercise, new: Exercise) -> bool:
+    """Whether `new` only adds its group's instruction, marks of layout, or pictures' alt text."""
+    if old.instruction not in ("", new.instruction):
+        return False
+    if old.answers and new.answers and old.answers != new.answers:
+        return False
+    own = _characters(new)
+    for alt in _ALT_TEXT.findall(new.html) if own != _characters(old) else ():
+        own = own.replace(_characters(Exercise("", unescape(alt))), "", 1)
+    return own == _characters(old)
 
 
 def resemblance(one: Exercise, other: Exercise) -> float:
