@@ -20,7 +20,7 @@ from reread.content.classroom import (
     Total,
 )
 from reread.content.places import Place, Skipped
-from reread.content.questions import Bank, Exercise, ExerciseKind, Key
+from reread.content.questions import Bank, Exercise, ExerciseKind, Key, Scoring, Units
 from reread.content.resources import Part, Resource
 
 __all__ = [
@@ -45,10 +45,12 @@ __all__ = [
     "Resource",
     "Results",
     "Role",
+    "Scoring",
     "Section",
     "Skipped",
     "Student",
     "Term",
     "Topic",
     "Total",
+    "Units",
 ]

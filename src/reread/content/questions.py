@@ -9,6 +9,23 @@ from reread.content.places import Place, Skipped
 ExerciseKind = Literal[
     "choice", "multiple", "truefalse", "short", "numeric", "matching", "cloze", "open"
 ]
+Scoring = Literal[
+    "parts",
+    "all-or-nothing",
+    "extra-ticks",
+    "next-item",
+    "next-item-and-last",
+    "neighbours",
+    "all-pairs",
+    "longest-ordered",
+    "longest-contiguous",
+    "distance",
+]
+"""How a partly right answer is credited.
+
+With `parts`, each tick, blank or row counts for itself. With `extra-ticks`, a wrong tick costs
+only where there are more ticks than right choices. The rest are Moodle's ways to grade an order.
+"""
 
 
 class Key(NamedTuple):
@@ -21,6 +38,20 @@ class Key(NamedTuple):
     text: str
     credit: float = 1.0
     tolerance: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Units:
+    """The units that a numerical question accepts, each with how many of it make the key's unit.
+
+    A missing or wrong unit costs the share `penalty` of the answer's credit, or of the question's.
+    With `before`, the unit stands before the number, as in $5.
+    """
+
+    multipliers: tuple[tuple[str, float], ...]
+    penalty: float = 0.0
+    penalty_of_question: bool = False
+    before: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +69,9 @@ class Exercise:
     `instruction` is what a book prints above the exercise's group; `text` starts with it.
     `solution` is the explanation for every student, and `feedback` what the bank says after
     particular answers, with the right answer's first.
+
+    With `exact`, a typed answer is read as an LMS reads it, which forgives no full stop and works
+    out no fraction.
     """
 
     id: str
@@ -59,6 +93,9 @@ class Exercise:
     case_sensitive: bool = False
     instruction: str = ""
     feedback: tuple[str, ...] = ()
+    exact: bool = False
+    units: Units | None = None
+    scoring: Scoring = "parts"
 
 
 @dataclass(frozen=True, slots=True)

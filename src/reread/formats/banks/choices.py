@@ -4,11 +4,22 @@ import re
 from collections.abc import Sequence
 
 from reread.content import ExerciseKind
+from reread.formats.banks.quantities import is_numeric_key
 
 _LABELLED = re.compile(r"\(?([a-zA-Z])[.):]\s+(.+)", re.DOTALL)
 _SEPARATOR = re.compile(r" ?(?:[|,;&\n]|\b(?:and|och|und)\b)\s*")
 _TRUE = {"true", "sant", "wahr", "richtig"}
 _FALSE = {"false", "falskt", "falsch"}
+_VERDICTS = {
+    **dict.fromkeys(_TRUE, True),
+    **dict.fromkeys(("t", "yes", "y", "right", "correct"), True),
+    **dict.fromkeys(("s", "sann", "ja", "j", "rätt", "stämmer"), True),
+    **dict.fromkeys(("w", "r", "stimmt", "korrekt"), True),
+    **dict.fromkeys(_FALSE, False),
+    **dict.fromkeys(("f", "no", "n", "wrong", "incorrect", "untrue", "not true"), False),
+    **dict.fromkeys(("falsk", "nej", "fel", "osant", "inte sant", "stämmer inte"), False),
+    **dict.fromkeys(("nein", "unwahr", "nicht wahr", "stimmt nicht"), False),
+}
 TASK = (
     r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
     r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
@@ -80,6 +91,11 @@ def by_label(answer: str, choices: Sequence[str], first: int = 1) -> tuple[str, 
     return tuple(dict.fromkeys(found))
 
 
+def verdict_of(text: str) -> bool | None:
+    """Read true or false in English, Swedish or German. Any other text gives None."""
+    return _VERDICTS.get(_plain(text).rstrip("!"))
+
+
 def kind_of(choices: Sequence[str], answers: Sequence[str]) -> ExerciseKind:
     options = choices or answers
     if 0 < len(options) <= 2 and {_plain(option) for option in options} <= _TRUE | _FALSE:
@@ -88,8 +104,7 @@ def kind_of(choices: Sequence[str], answers: Sequence[str]) -> ExerciseKind:
         return "multiple" if len(answers) > 1 else "choice"
     if not answers or any(len(answer.split()) > 8 for answer in answers):
         return "open"
-    number = r"[-+−]?\d+([.,]\d+)?([eE][-+]?\d+)?"
-    return "numeric" if all(re.fullmatch(number, answer) for answer in answers) else "short"
+    return "numeric" if all(map(is_numeric_key, answers)) else "short"
 
 
 def _plain(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
+from reread.formats.banks.quantities import with_decimal_points
 from reread.formats.banks.rich import Pictures
 from reread.formats.io.ids import Ids
 from reread.formats.io.source import Source
@@ -89,7 +90,9 @@ class Collector:
             )
             exercises.append(replace(exercise, id=key, aliases=tuple(own[1:]), **fields))
         skipped = (*self.skipped, *self.pictures.skipped())
-        return Bank(self.source.path.stem, tuple(exercises), skipped, self.pictures.files)
+        return Bank(
+            self.source.path.stem, with_decimal_points(exercises), skipped, self.pictures.files
+        )
 
     def _stock_phrases(self) -> set[str]:
         """Find short feedback that several questions share, such as an LMS's default."""

@@ -123,4 +123,4 @@ def _answered(stem: Rich, gift: Gift, braces: Braces, rich: Callable[[str], Rich
             sides = [text.partition("->") for text, _ in answers]
             return kinds.matching(stem, [(rich(left), tidy(right)) for left, _, right in sides])
     options = [(rich(text), credit) for text, credit in answers]
-    return kinds.chosen(stem, options, several=braces.kind == "multiple")
+    return kinds.summed(kinds.chosen(stem, options, several=braces.kind == "multiple"))

@@ -57,11 +57,21 @@ def chosen(stem: Rich, options: Sequence[Option], *, several: bool = False) -> E
     )
 
 
+def summed(exercise: Exercise) -> Exercise:
+    """Add up the ticks' credits as Moodle does, where a choice with no credit costs nothing."""
+    if exercise.kind != "multiple" or exercise.keys:
+        return exercise
+    return replace(exercise, keys=tuple(map(Key, exercise.answers)))
+
+
 def true_or_false(stem: Rich, is_true: bool) -> Exercise:
     return chosen(stem, [(Rich("True"), float(is_true)), (Rich("False"), float(not is_true))])
 
 
-def typed(stem: Rich, keys: Sequence[Key], *, numeric: bool = False) -> Exercise:
+def typed(
+    stem: Rich, keys: Sequence[Key], *, numeric: bool = False, exact: bool = True
+) -> Exercise:
+    """Build a question with a typed answer. Only keys that come from an LMS are `exact`."""
     keys = [key for key in keys if key.text and (key.text != "*" or key.credit > 0)]
     best = max([1e-9, *(key.credit for key in keys)])
     answers = tuple(key.text.replace("\\*", "*") for key in keys if key.credit >= best)
@@ -73,6 +83,7 @@ def typed(stem: Rich, keys: Sequence[Key], *, numeric: bool = False) -> Exercise
         kind="numeric" if numeric else "short",
         html=stem.html,
         keys=() if is_plain else tuple(keys),
+        exact=exact,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from html import unescape
 
-from reread.content import Bank, Exercise, Key, Place
+from reread.content import Bank, Exercise, Key, Place, Scoring, Units
 from reread.formats.banks import kinds
 from reread.formats.banks.collector import Collector, section_among
 from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
@@ -17,6 +17,22 @@ from reread.formats.io.xml import Element, parse_xml
 from reread.formats.markup.tex import escape, tidy
 
 _NUMBERED = re.compile(rb"<!-- question: (\d+) +-->\s*<question\s|<question[\s>/]")
+_SCORING_OF_TYPE: dict[str, Scoring] = {
+    "multichoiceset": "all-or-nothing",
+    "oumultiresponse": "extra-ticks",
+}
+_SCORING_OF_ORDER: dict[str, Scoring] = {
+    "ALL_OR_NOTHING": "all-or-nothing",
+    "ABSOLUTE_POSITION": "parts",
+    "RELATIVE_NEXT_EXCLUDE_LAST": "next-item",
+    "RELATIVE_NEXT_INCLUDE_LAST": "next-item-and-last",
+    "RELATIVE_ONE_PREVIOUS_AND_NEXT": "neighbours",
+    "RELATIVE_ALL_PREVIOUS_AND_NEXT": "all-pairs",
+    "LONGEST_ORDERED_SUBSET": "longest-ordered",
+    "LONGEST_CONTIGUOUS_SUBSET": "longest-contiguous",
+    "RELATIVE_TO_CORRECT": "distance",
+}
+_UNIT_OF_MARK, _UNIT_OF_QUESTION = "1", "2"  # what a unit's penalty is a share of
 
 
 def read_bank(source: Source) -> Bank:
@@ -143,7 +159,10 @@ def takes_several(question: Question) -> bool:
 
 def _choice(question: Question) -> Exercise:
     options = [(question.rich(answer), credit_of(answer)) for answer in question.answers]
-    return kinds.chosen(question.stem(), options, several=takes_several(question))
+    exercise = kinds.chosen(question.stem(), options, several=takes_several(question))
+    if scoring := _SCORING_OF_TYPE.get(question.type):
+        return replace(exercise, scoring=scoring)
+    return kinds.summed(exercise)
 
 
 def _true_or_false(question: Question) -> Exercise:
@@ -161,7 +180,27 @@ def _typed(question: Question) -> Exercise:
         for a in question.answers
     ]
     exercise = kinds.typed(question.stem(), keys, numeric=question.type == "numerical")
-    return replace(exercise, case_sensitive=True) if question.value("usecase") == "1" else exercise
+    return replace(
+        exercise, case_sensitive=question.value("usecase") == "1", units=_units(question)
+    )
+
+
+def _units(question: Question) -> Units | None:
+    listed = [
+        (tidy(unit.findtext("unit_name") or ""), kinds.number(unit.findtext("multiplier")))
+        for unit in question.element.iterfind("units/unit")
+    ]
+    multipliers = tuple((name, multiplier) for name, multiplier in listed if name and multiplier)
+    if not multipliers:
+        return None
+    grading = question.value("unitgradingtype")
+    is_graded = grading in (_UNIT_OF_MARK, _UNIT_OF_QUESTION)
+    return Units(
+        multipliers,
+        penalty=kinds.number(question.value("unitpenalty"), 0.1) if is_graded else 0.0,
+        penalty_of_question=grading == _UNIT_OF_QUESTION,
+        before=question.value("unitsleft") == "1",
+    )
 
 
 def _matching(question: Question) -> Exercise:
@@ -173,7 +212,9 @@ def _matching(question: Question) -> Exercise:
 
 
 def _ordering(question: Question) -> Exercise:
-    return kinds.ordering(question.stem(), [question.rich(a).text for a in question.answers])
+    exercise = kinds.ordering(question.stem(), [question.rich(a).text for a in question.answers])
+    scoring = _SCORING_OF_ORDER.get(question.value("gradingtype").upper(), "parts")
+    return replace(exercise, scoring=scoring)
 
 
 def _cloze(question: Question) -> Exercise:

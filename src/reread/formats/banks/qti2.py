@@ -82,7 +82,7 @@ class Item:
             parts = [self._single(Rich(""), asked) for asked in self._asked]
             return kinds.unmarked(stem, [] if is_drawn else [a for p in parts for a in p.answers])
         if len(self._asked) == 1:
-            return self._single(stem, self._asked[0])
+            return self._with_scoring(self._single(stem, self._asked[0]))
         parts = [self._single(Rich(""), asked) for asked in self._asked]
         return kinds.cloze(stem, [row for part in parts for row in part.parts or (part,)])
 
@@ -106,6 +106,14 @@ class Item:
             for name, element in found
             if "solution" not in name
         ]
+
+    def _with_scoring(self, exercise: Exercise) -> Exercise:
+        """The standard template "match correct" gives nothing for a partly right answer."""
+        rules = self.element.find("{*}responseProcessing")
+        is_whole = rules is not None and "match_correct" in rules.get("template", "")
+        if is_whole and (exercise.parts or exercise.kind == "multiple"):
+            return replace(exercise, scoring="all-or-nothing")
+        return exercise
 
     def _single(self, stem: Rich, asked: Element) -> Exercise:
         declared = self._declared.get(asked.get("responseIdentifier", ""), Declaration())

@@ -10,6 +10,7 @@ from reread.formats.banks import kinds, moodle_text
 from reread.formats.banks.choices import are_choices, by_label, by_text, kind_of
 from reread.formats.banks.collector import Collector, unmatched_answer
 from reread.formats.banks.list_syntax import Item, Line, split_items
+from reread.formats.banks.quantities import is_numeric_key
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.banks.sniffing import NUMBER, OPTION, starts_as_list
 from reread.formats.io.source import Source
@@ -157,16 +158,16 @@ def _question(item: Item, pictures: Pictures) -> tuple[Exercise, bool]:
 def _without_choices(form: str, stem: Rich, answer: str) -> Exercise:
     if form == "description":
         return kinds.description(stem)
-    answers = [a.strip() for a in answer.split(",")] if form else [answer]
+    is_list = form and not is_numeric_key(answer)
+    answers = [a.strip() for a in answer.split(",")] if is_list else [answer]
     kind = kind_of((), list(filter(None, answers)))
     if kind == "truefalse":
         return kinds.true_or_false(stem, answer[0].lower() != "f")
     if form == "essay" or (kind == "open" and form not in ("shortanswer", "numerical")):
         return kinds.unmarked(stem, [answer])
     numeric = form == "numerical" or (kind == "numeric" and not form)
-    return kinds.typed(
-        stem, [Key(a) if numeric else kinds.literal(a) for a in answers], numeric=numeric
-    )
+    keys = [Key(a) if numeric else kinds.literal(a) for a in answers]
+    return kinds.typed(stem, keys, numeric=numeric, exact=False)
 
 
 def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:

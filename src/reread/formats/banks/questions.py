@@ -11,6 +11,7 @@ from reread.content import Bank, Exercise, Place, Skipped
 from reread.errors import InputError
 from reread.formats.banks.choices import by_label, by_text, kind_of, without_labels
 from reread.formats.banks.collector import NO_QUESTION_TEXT, unmatched_answer
+from reread.formats.banks.quantities import with_decimal_points
 from reread.formats.banks.rich import Pictures
 from reread.formats.io.ids import Ids
 from reread.formats.markup.tex import MATHS, tidy
@@ -70,7 +71,8 @@ def build_bank(entries: Sequence[QuestionRow], name: str, where: object, unit: s
                 choices_html=tuple(shown[slot].html for slot in slots if slot) if has_html else (),
             )
         )
-    return Bank(name, tuple(exercises), (*skipped, *pictures.skipped()), pictures.files)
+    skipped += pictures.skipped()
+    return Bank(name, with_decimal_points(exercises), tuple(skipped), pictures.files)
 
 
 def _position(unit: str, number: int) -> Message:
