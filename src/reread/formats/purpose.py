@@ -40,7 +40,7 @@ def _by_content(source: Source) -> Holds | Literal["students", "topics"]:
         return found.holds
     if found.holds == "questions" and any(has_header(s, QUESTION_COLUMNS) for s in sheets):
         return "questions"
-    if _is_all(sheets, PERSON_COLUMNS) or gradebook_places(sheets[0].top[0]):
+    if _is_all(sheets, PERSON_COLUMNS) or any(map(gradebook_places, sheets[0].top)):
         return "students"
     if _is_all(sheets, TOPIC_COLUMNS):
         return "topics"

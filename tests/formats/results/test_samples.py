@@ -90,6 +90,12 @@ def test_confirming_every_role_of_the_preview_changes_nothing(results, name):
     assert again.previews == (preview,)
 
 
+@pytest.mark.parametrize("name", WANTED)
+def test_a_title_and_an_empty_last_column_change_nothing(results, name):
+    lines = ["Autumn term", "", *(f"{line}," for line in sample(name).splitlines())]
+    assert cells(results("\n".join(lines))) == WANTED[name]
+
+
 def test_a_maximum_never_turns_a_forms_responses_into_marks(results):
     assert not results(sample("google-sheet"), most_points=10).answers
 

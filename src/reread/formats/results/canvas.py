@@ -60,7 +60,9 @@ def _classic(header: Row) -> list[Question]:
 def _classic_roles(tab: Tab, into: Collector) -> Roles:
     """The counts of right and wrong answers, and the total, end the row."""
     roles = _roles(tab, _classic(tab.header))
-    used, counts = roles.by_column(), len(tab.header.cells) - 3
+    used, names = roles.by_column(), [bare(cell[:20]) for cell in tab.header.cells]
+    last = max(column for column, name in enumerate(names) if name)
+    counts = names.index("ncorrect") if "ncorrect" in names[: last - 1] else last - 2
     strays = [
         column
         for column, header in enumerate(tab.header.texts()[:counts])
@@ -72,7 +74,7 @@ def _classic_roles(tab: Tab, into: Collector) -> Roles:
     lacks_a_question = any(number(tab.header.at(column)) is not None for column in strays)
     if max(used) < counts and not lacks_a_question:
         roles.places["total"] = counts + 2
-        if bare(tab.header.at(counts)) == "ncorrect" or max(used) + 1 == counts:
+        if names[counts] == "ncorrect" or max(used) + 1 == counts:
             roles.places["right"] = counts
     return roles
 

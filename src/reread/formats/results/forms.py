@@ -88,9 +88,10 @@ def _places(header: Row, rows: list[Row], taken: set[int]) -> dict[str, int]:
     A form that anyone may answer leaves its built-in name and address empty, and asks for its own.
     """
     cells = header.texts()
+    has_start = "start time" in map(str.lower, cells)
     for column, cell in enumerate(cells):
         unused = all(row.at(column).lower() in ("", *people.ANONYMOUS) for row in rows)
-        is_row_number = column == 0 and cell.lower() == "id"
+        is_row_number = cell.lower() == "id" and (column == 0 or has_start)
         if column in taken or unused or is_row_number or re.search(r"\]$| [-–] ", cell):
             cells[column] = ""
     places = asked_for(cells, SITTING_COLUMNS.places(cells))

@@ -12,11 +12,11 @@ from reread.formats.results.roles import Question, Roles, Tab, first_header
 from reread.formats.results.sittings import read_answers, submissions
 from reread.formats.tables import people
 from reread.formats.tables.sheets import Sheet
-from reread.formats.tables.values import number
+from reread.formats.tables.values import narrow, number
 from reread.messages import Message
 
 _CANVAS = re.compile(r"(.+) \(\d+\)")
-_BLACKBOARD = re.compile(r"(.+) \[Total Pts: ([\d.,]+)(?: Score)?\] ?\|\d+")
+_BLACKBOARD = re.compile(r"(.+) \[Total Pts: ([\d.,]+)(?: Score)?\] ?\|\d+", re.IGNORECASE)
 
 
 def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
@@ -32,7 +32,7 @@ def read(tabs: list[Tab], into: Collector) -> None:
         for column, header in enumerate(tab.header.texts()):
             maximums = (number(row.at(column)) for row in above)
             most = next((most for most in maximums if most is not None), None)
-            found = (_CANVAS if "id" in places else _BLACKBOARD).fullmatch(header)
+            found = (_CANVAS if "id" in places else _BLACKBOARD).fullmatch(narrow(header))
             if found:
                 most = most if "id" in places else number(found[2])
                 roles.questions.append(Question(ids.claim(found[1]), {"score": column}, most=most))

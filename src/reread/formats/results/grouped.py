@@ -18,6 +18,7 @@ from reread.formats.tables.notes import UNUSED
 from reread.formats.tables.roles import header_rows, places_of
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
+from reread.formats.tables.values import narrow
 
 _PARTS = Columns(
     {
@@ -101,7 +102,7 @@ def _part(header: str) -> tuple[str, str, int] | None:
         word, name = found[1], found[2]
     else:
         return None
-    part = _PARTS.match(word)
+    part = _PARTS.match(narrow(word))
     return (name, *part) if part else None
 
 

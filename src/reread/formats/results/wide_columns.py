@@ -8,11 +8,11 @@ from reread.formats.results import headers, totals
 from reread.formats.results.collector import Collector
 from reread.formats.results.marks import Mark, MarkError, Marks, split_maximum
 from reread.formats.results.roles import Question, Roles, Tab
-from reread.formats.results.wide_grid import is_form, linked_places, sitting_places
+from reread.formats.results.wide_grid import is_form, is_gradescope, linked_places, sitting_places
 from reread.formats.results.wide_rows import sort_rows
 from reread.formats.tables.columns import bare
 from reread.formats.tables.roles import split_role
-from reread.formats.tables.values import number, points_of, says_no_mark
+from reread.formats.tables.values import narrow, number, points_of, says_no_mark
 from reread.messages import Message
 
 _ASIDE = Message("a total, grade or remark, not a question")
@@ -64,7 +64,7 @@ class WideColumns:
         marks = Marks({cell for c in self._columns for cell in self._cells[c]})
         roles = Roles(self._places, self._of_questions(questions, marks))
         roles.bonus = [column for column in self._asides if self._may_count(column)]
-        if {"submissionid", "latenesshms"} <= {bare(cell[:30]) for cell in tab.header.cells}:
+        if is_gradescope(tab.header):
             roles.layout, roles.exported = "Gradescope assignment scores", True
         proven = self._choose_total(roles, marks)
         self._find_responses(roles, proven)
@@ -119,7 +119,7 @@ class WideColumns:
                 raise self.tab.error(body.maximums.line, column, problem)
             most = found[0] if found else most
         short = re.sub("[ _](score|points|marks|poäng|punkte)$", "", label, flags=re.IGNORECASE)
-        label = short if headers.is_label(short) else label
+        label = narrow(short) if headers.is_label(short) else label
         wording = (body.wording.at(column) if body.wording else "", label)
         text = next(filter(headers.is_wording, wording), "")
         return Question(label, {}, text, most, body.key.at(column) if body.key else "")

@@ -106,6 +106,11 @@ def is_form(tab: Tab) -> bool:
     return scored or 2 * sum(map(headers.is_wording, cells)) >= len(cells) > 0
 
 
+def is_gradescope(header: Row) -> bool:
+    """Whether a header is that of one assignment's scores from Gradescope."""
+    return {"submissionid", "latenesshms"} <= {bare(cell[:30]) for cell in header.cells}
+
+
 def _starts_as_form(header: Row) -> bool:
     names = [bare(cell[:30]) for cell in header.cells[:3]]
     stamp = headers.SITTING_COLUMNS.match(names[0])
@@ -201,7 +206,7 @@ def _checked(tab: Tab, options: ResultOptions) -> Tab | None:
     header = tab.header
     places = sitting_places(header, options)
     given = {split_role(role)[0] for role in options.roles.values()}
-    if given & {"mark", "response"} or is_form(tab):
+    if given & {"mark", "response"} or is_form(tab) or is_gradescope(header):
         return tab
     taken = set(places.values())
     columns = [

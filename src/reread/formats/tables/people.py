@@ -45,7 +45,7 @@ def names_someone(places: Mapping[str, int]) -> bool:
 def gradebook_places(header: Row) -> dict[str, int]:
     """The columns that say who a row of Canvas's or Blackboard's gradebook is about, else none."""
     names = [bare(cell[:30]) for cell in header.cells[:10]]
-    if "username" in names and any("[Total Pts:" in cell for cell in header.cells):
+    if "username" in names and any("[total pts:" in cell.lower() for cell in header.cells):
         found = PERSON_COLUMNS.places(header.cells[:10])
         return {"aliases" if kind == "id" else kind: i for kind, i in found.items()}
     if "id" not in names or "sisloginid" not in names:
@@ -64,6 +64,7 @@ def gradebook_places(header: Row) -> dict[str, int]:
 def person(row: Row, places: Mapping[str, int]) -> Student:
     """The student of a row, known by their id, or else their e-mail, login or name."""
     cell = {column: as_id(row.at(places.get(column))) for column in PERSON_COLUMNS.patterns}
+    cell = {column: text if text.strip("-–—") else "" for column, text in cell.items()}
     first, last, name = cell["first"], cell["last"], cell["name"]
     if "sortable" in places:  # "Last, First"
         name, cell["student"] = " ".join(row.at(places["sortable"]).split(", ", 1)[::-1]), ""
@@ -102,7 +103,8 @@ def two_names(known_as: str, one: str, other: str) -> Message:
 def is_summary(student: Student) -> bool:
     """Whether a row's name is Average, Total or the like."""
     label = re.sub(r" \(.*|\b\d+[a-z]?$", "", student.name or student.id, flags=re.I)
-    if student.name and student.id != student.name and not _SUMMARY.fullmatch(bare(student.id)):
+    has_id = student.name and student.id != student.name and bare(label) not in ("total", "average")
+    if has_id and not _SUMMARY.fullmatch(bare(student.id)):
         return False
     return label.strip() in ("%", "Σ", "⌀", "∅") or bool(_SUMMARY.fullmatch(bare(label)))
 
