@@ -51,6 +51,7 @@ def _classic(header: Row) -> list[Question]:
         Question(found[1], {"response": i, "score": i + 1}, html.unescape(found[2]).strip(), most)
         for i in range(len(header.cells) - 1)
         if header.cells[i].lstrip()[:1].isdigit()
+        and not header.cells[i].isdigit()
         and (found := re.fullmatch(r"(\d+):( .*|)", narrow(header.at(i))))
         and (most := number(header.at(i + 1))) is not None
     ]

@@ -109,7 +109,8 @@ def _part(header: str) -> tuple[str, str, int] | None:
 def _questions(header: Row) -> list[Question]:
     """Find the questions, if most of them have a mark or a key and some other column."""
     cells = [header.at(i) if len(cell) < 300 else "" for i, cell in enumerate(header.cells)]
-    parts = [(*part, i) for i, cell in enumerate(cells) if (part := _part(cell))]
+    known = {cell: _part(cell) for cell in set(cells)}
+    parts = [(*part, i) for i, cell in enumerate(cells) if (part := known[cell])]
     questions: dict[str, Question] = {}
     for name, kind, _, column in sorted(parts, key=lambda part: part[2:]):
         questions.setdefault(name, Question(name, {})).columns.setdefault(kind, column)

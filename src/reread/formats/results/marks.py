@@ -125,7 +125,7 @@ def same_answer(response: str, key: str) -> bool:
 
 def split_maximum(header: str, implied: bool = True) -> tuple[str, float | None]:
     """A header such as "2a (3 p)" as its label and maximum. "2a (3)" only implies one."""
-    if len(header) < 400:
+    if len(header) < 400 and not header.isdigit():
         plain = narrow(header)
         found = _STATED.fullmatch(plain) or (_IMPLIED.fullmatch(plain) if implied else None)
         if found:

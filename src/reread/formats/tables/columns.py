@@ -9,7 +9,7 @@ from functools import cached_property
 def bare(header: str) -> str:
     """A header without its letter case, spaces and punctuation."""
     name = unicodedata.normalize("NFKC", header).casefold().strip()
-    return "nr" if name == "#" else re.sub(r"[\W_]+", "", name)
+    return "nr" if name == "#" else name if name.isalnum() else re.sub(r"[\W_]+", "", name)
 
 
 class Columns:
@@ -38,7 +38,8 @@ class Columns:
 
     def locate(self, headers: list[str]) -> dict[str, list[int]]:
         """For each column, the positions of the headers that name it best."""
-        found = [(*hit, i) for i, header in enumerate(headers) if (hit := self.match(header))]
+        hits = {header: self.match(header) for header in set(headers)}  # rows of marks repeat
+        found = [(*hit, i) for i, header in enumerate(headers) if (hit := hits[header])]
         best: dict[str, int] = {}
         places: dict[str, list[int]] = {}
         for column, rank, position in sorted(found):
