@@ -37,6 +37,7 @@ WANTED = {
         "3": {"2: Total energy": "absent", "3.1": "absent"},
     },
     "zipgrade": {"1": {"1": 1, "2": 0.33}, "Bo Ek": {"1": 0, "2": 1}},
+    "zipgrade-numbered": {"Al Ek": {"1": 1, "2": 0.5}, "Bo Ek": {"1": 0, "2": 0}},
     "google-sheet": {
         "Al Ek": {"Ice is a gas.": "FALSE", ANT: "6"},
         "Bo Ek": {"Ice is a gas.": "TRUE", ANT: "1"},

@@ -1,6 +1,5 @@
 """Canvas's student analysis, from Classic Quizzes and New Quizzes."""
 
-import html
 import re
 
 from reread.formats.results.collector import Collector
@@ -11,7 +10,7 @@ from reread.formats.results.sittings import infer_maximums, read_answers, submis
 from reread.formats.tables.columns import Columns, bare
 from reread.formats.tables.sheets import Sheet
 from reread.formats.tables.table import Row
-from reread.formats.tables.values import narrow, number
+from reread.formats.tables.values import narrow, number, without_html
 from reread.messages import Message
 
 _COLUMNS = Columns(
@@ -48,7 +47,7 @@ def _roles(tab: Tab, questions: list[Question]) -> Roles:
 def _classic(header: Row) -> list[Question]:
     """A question's headers are "id: text" and its points."""
     questions = [
-        Question(found[1], {"response": i, "score": i + 1}, html.unescape(found[2]).strip(), most)
+        Question(found[1], {"response": i, "score": i + 1}, without_html(found[2]).strip(), most)
         for i in range(len(header.cells) - 1)
         if header.cells[i].lstrip()[:1].isdigit()
         and not header.cells[i].isdigit()

@@ -26,7 +26,7 @@ _PARTS = Columns(
         "key": ("(pri(mary)?)?key|(primary|correct|right)answer|rättsvar|facit|lösung",),
         "score": (
             "(auto|earned)?(score|points?|pts?)(earned)?|poäng|punkte",
-            "marks?|(is)?correct|result",
+            "(grade)?marks?|(is)?correct|result",
         ),
         "manual": ("manual(score|points)",),
         "most": (f"{MAXIMUM}|posspts?",),
@@ -40,8 +40,9 @@ _NUMBER_FIRST = re.compile(r"((?:#|q|question )?\d{1,4}[a-z]?)[ _:.-]+(\D+)", re
 _NUMBER_LAST = re.compile(r"(\D+?)[ _]?(\d{1,4})")
 _NAME_FIRST = re.compile(r"(.+) - (\D+)")
 _EXPORTS = {
-    "ZipGrade export": {"quizname", "percentcorrect"},
-    "Blackboard test results": {"possiblepoints1", "autoscore1"},
+    "stu1": "ZipGrade export",
+    "1primaryanswer": "ZipGrade export",
+    "autoscore1": "Blackboard test results",
 }
 
 
@@ -77,7 +78,7 @@ def _roles(tab: Tab) -> Roles:
         elif re.fullmatch(f"{MAXIMUM}|possiblepts", bare(text)):
             roles.places.setdefault("possible", column)
     names = {bare(cell[:40]) for cell in tab.header.cells}
-    roles.layout = next((name for name, signs in _EXPORTS.items() if signs <= names), "")
+    roles.layout = next((name for header, name in _EXPORTS.items() if header in names), "")
     if any("late" in question.columns for question in questions):
         roles.layout, roles.empty = "Gradescope course grades", "absent"
     roles.exported = bool(roles.layout)

@@ -63,7 +63,7 @@ PERSON_COLUMNS = Columns(
             "(roll|reg|registration|admission|enroll?ment|matric(ulation)?|index)(no|nr|number|id)"
             "|roll|matrikel|(school|university|campus|net|person)id|upn",
         ),
-        "external": ("(external|custom|integration)id",),
+        "external": ("(external|custom|integration)(id|ref)",),
         "login": ("username|(sis)?login(id)?|användarnamn|benutzername|anmeldename",),
         "student": (_WHO,),
         "name": (

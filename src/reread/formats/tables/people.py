@@ -72,7 +72,7 @@ def person(row: Row, places: Mapping[str, int]) -> Student:
         first, last = first or name * (last not in name), last or name * (first not in name)
         name = " ".join(filter(None, (first, last))) if first and last else name
     name = name or " ".join(filter(None, (first, last)))
-    if cell["id"] == "0" and name and "external" in places:  # ZipGrade's id for none
+    if cell["id"] == "0" and name and places.keys() & {"external", "quiz"}:  # ZipGrade's for none
         cell["id"] = ""
     if cell["id"] and not name:
         name, cell["student"] = cell["student"], ""
