@@ -25,7 +25,7 @@ SHARE_OF_SUBTOPICS = 0.5
 _CLEAR_ANSWERS = 4
 _FAILED, _PASSED = 0.25, 0.8  # shares of the marks that settle a verdict alone
 _BAR_FROM_FEW = 0.3
-_FORECAST_BAR, _FORECAST_BAR_FROM_FEW = 0.55, 0.5
+_FORECAST_BAR = 0.58
 _MOST_RIGHT_IN_A_GAP = 2 / 3
 _OK_FROM = 0.6
 _ROUNDING = 1e-9
@@ -111,20 +111,21 @@ def _status(
         if len(marks) >= _CLEAR_ANSWERS and fmean(marks) <= _FAILED + _ROUNDING:
             return "gap"
 
-    few = len(scores) < ENOUGH_ANSWERS
-    weak = mastery.value < (_BAR_FROM_FEW if few else BAR)
-    if not weak and fmean(scores) <= _MOST_RIGHT_IN_A_GAP + _ROUNDING:
-        forecast = state.forecast(topic)
-        weak = forecast is not None and forecast < (
-            _FORECAST_BAR_FROM_FEW if few else _FORECAST_BAR
-        )
-    if weak:
-        shown = not few or any(
-            a.score < 1 and curriculum.exercises[a.exercise].sure for a in evidence
-        )
+    if _looks_weak(state, topic, mastery, scores):
+        misses = (curriculum.exercises[answer.exercise] for answer in evidence if answer.score < 1)
+        shown = len(scores) >= ENOUGH_ANSWERS or any(tags.sure for tags in misses)
         return "gap" if shown else "unknown"
     mostly_right = max(fmean(scores), fmean(latest)) > 0.5
     return "ok" if mostly_right and mastery.value >= _OK_FROM else "unknown"
+
+
+def _looks_weak(state: State, topic: str, mastery: Mastery, scores: Sequence[float]) -> bool:
+    """Go by the forecast where more questions are to come, and otherwise by mastery."""
+    if fmean(scores) <= _MOST_RIGHT_IN_A_GAP + _ROUNDING:
+        forecast = state.forecast(topic)
+        if forecast is not None:
+            return forecast < _FORECAST_BAR
+    return mastery.value < (BAR if len(scores) >= ENOUGH_ANSWERS else _BAR_FROM_FEW)
 
 
 def published_gaps(
