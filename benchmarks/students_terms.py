@@ -86,10 +86,12 @@ def sit(quizzes, dice):
 
 def score(path, answers, marks, weak):
     """Return what happened in each case that a figure counts."""
-    with tempfile.TemporaryDirectory() as scratch:
-        with reread.Course.open(shutil.copy(path, scratch)) as course:
-            course.add_results(Results("marks", answers))
-            rows = course.gaps()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        reread.Course.open(shutil.copy(path, scratch)) as course,
+    ):
+        course.add_results(Results("marks", answers))
+        rows = course.gaps()
     tree, students = topic_tree(rows), defaultdict(list)
     for row in rows:
         students[row.student].append(row)

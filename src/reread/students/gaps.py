@@ -24,6 +24,7 @@ SHARE_OF_SUBTOPICS = 0.5
 
 _CLEAR_ANSWERS = 4
 _FAILED, _PASSED = 0.25, 0.8  # shares of the marks that settle a verdict alone
+_POOR = 0.4
 _BAR_FROM_FEW = 0.3
 _FORECAST_BAR = 0.58
 _MOST_RIGHT_IN_A_GAP = 2 / 3
@@ -125,7 +126,10 @@ def _looks_weak(state: State, topic: str, mastery: Mastery, scores: Sequence[flo
         forecast = state.forecast(topic)
         if forecast is not None:
             return forecast < _FORECAST_BAR
-    return mastery.value < (BAR if len(scores) >= ENOUGH_ANSWERS else _BAR_FROM_FEW)
+    if len(scores) < ENOUGH_ANSWERS:
+        return mastery.value < _BAR_FROM_FEW
+    # Good work elsewhere can lift 1 of 3 or 2 of 5 over the bar, but doesn't make it a pass.
+    return mastery.value < (_OK_FROM if fmean(scores) <= _POOR + _ROUNDING else BAR)
 
 
 def published_gaps(
