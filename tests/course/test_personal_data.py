@@ -32,7 +32,7 @@ EXPORTED_AS = {
     "releases": "questions",
     "students": "students",
     "student_facts": "students former-details",
-    "answers": "results former-results",
+    "answers": "results blanks former-results",
     "readings": "readings former-readings",
     "voided": "former-readings",
     "advice": "advice",

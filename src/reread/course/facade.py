@@ -113,6 +113,7 @@ class Course:
     put_topics = _method(contents.put_topics)
     remove = _method(contents.remove)
     imports = _method(history.list_imports)
+    quizzes = _method(history.list_quizzes)
     undo = _method(history.undo_import)
     relink = _method(lifecycle.relink)
     change_settings = _method(lifecycle.change_settings)

@@ -1,15 +1,33 @@
-"""A course's quizzes, which follow from its answers."""
+"""A course's quizzes, which follow from its imported answers."""
 
-from sqlalchemy import ColumnElement, func, select
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
 
-from reread.store.codec import storable
-from reread.store.schema import answers, imports
+from sqlalchemy import ColumnElement, FromClause, Subquery, func, select
+
+from reread.store.codec import from_micros, storable
+from reread.store.schema import answers, imports, students
+from reread.store.snapshot import Snapshot
 from reread.store.store import Store
+from reread.store.work import WITHDRAWN
 
 
-def _quiz_name() -> ColumnElement[str]:
-    """Dated answers need no quiz's name, and go by their import's."""
-    return func.coalesce(func.nullif(answers.c.quiz, ""), imports.c.name)
+@dataclass(frozen=True, slots=True)
+class Quiz:
+    """`questions` are ids in their bank's order. A student who sat it twice has two `sittings`."""
+
+    name: str
+    date: date | None
+    last_date: date | None
+    questions: tuple[str, ...]
+    students: int
+    sittings: int
+
+
+def listed(store: Store) -> list[Quiz]:
+    """The quizzes that have answers, in the order in which they came."""
+    return store.snapshot().derived(_Listing(store))
 
 
 def questions_of(store: Store, name: str) -> set[int]:
@@ -18,7 +36,93 @@ def questions_of(store: Store, name: str) -> set[int]:
         select(answers.c.exercise)
         .join_from(answers, imports, imports.c.key == answers.c.batch)
         .where(imports.c.course == store.course, imports.c.state == "published")
-        .where(_quiz_name() == storable(name))
+        .where(_name(answers) == storable(name))
     )
     with store.database.connection() as connection:
         return set(connection.scalars(query.distinct()))
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """Reads every answer, so a snapshot keeps the list until the next change."""
+
+    store: Store
+
+    def __call__(self, snapshot: Snapshot) -> list[Quiz]:
+        return list(self._quizzes(snapshot))
+
+    def _quizzes(self, snapshot: Snapshot) -> Iterator[Quiz]:
+        tries = _tries(self.store)
+        by_student = (
+            select(
+                tries.c.name,
+                func.max(tries.c.tries).label("sittings"),
+                func.min(tries.c.began).label("began"),
+                func.max(tries.c.ended).label("ended"),
+                func.min(tries.c.key).label("key"),
+            )
+            .group_by(tries.c.name, tries.c.student)
+            .subquery()
+        )
+        own = by_student.c
+        totals = select(
+            own.name, func.min(own.began), func.max(own.ended), func.count(), func.sum(own.sittings)
+        )
+        asked: dict[str, set[int]] = {}
+        with self.store.database.connection() as connection:
+            for name, key in connection.execute(select(tries.c.name, tries.c.exercise).distinct()):
+                asked.setdefault(name, set()).add(key)
+            rows = connection.execute(totals.group_by(own.name).order_by(func.min(own.key))).all()
+        live = snapshot.live("exercise").values()
+        for name, began, ended, sitters, sittings in rows:
+            questions = tuple(part.id for part in live if part.key in asked.get(name, ()))
+            yield Quiz(name, _day(began), _day(ended), questions, sitters, int(sittings))
+
+
+def _tries(store: Store) -> Subquery:
+    """For each quiz, student and question: how many answers stand, and when they were given."""
+    same = ("student", "exercise", "source_id", "time", "quiz", "occurrence")
+    versions = (
+        select(func.min(answers.c.key).label("first"), func.max(answers.c.key).label("last"))
+        .join_from(answers, imports, imports.c.key == answers.c.batch)
+        .where(imports.c.course == store.course, imports.c.state == "published")
+        .group_by(*(answers.c[column] for column in same))
+        .subquery()
+    )
+    first, last = answers.alias(), answers.alias()
+    standing = (
+        select(
+            _name(first).label("name"),
+            func.coalesce(students.c.merged_into, students.c.key).label("student"),
+            first.c.exercise,
+            first.c.time,
+            first.c.key,
+        )
+        .join_from(versions, first, first.c.key == versions.c.first)
+        .join(last, last.c.key == versions.c.last)
+        .join(imports, imports.c.key == first.c.batch)
+        .join(students, students.c.key == first.c.student)
+        .where(last.c.kind != WITHDRAWN)
+        .subquery()
+    )
+    place = standing.c.name, standing.c.student, standing.c.exercise
+    return (
+        select(
+            *place,
+            func.count().label("tries"),
+            func.min(standing.c.time).label("began"),
+            func.max(standing.c.time).label("ended"),
+            func.min(standing.c.key).label("key"),
+        )
+        .group_by(*place)
+        .subquery()
+    )
+
+
+def _name(rows: FromClause) -> ColumnElement[str]:
+    """Dated answers need no quiz's name, and go by their import's."""
+    return func.coalesce(func.nullif(rows.c.quiz, ""), imports.c.name)
+
+
+def _day(time: int | None) -> date | None:
+    return None if time is None else from_micros(time).date()

@@ -202,7 +202,7 @@ def history_from(
             row.response,
             row.points,
             row.most_points,
-            _concepts(row.concepts) if row.concepts else (),
+            concepts_of(row),
             _KINDS[row.kind],
         )
         for row in standing(rows)
@@ -217,6 +217,10 @@ def history_from(
             if section in ids
         ],
     )
+
+
+def concepts_of(row: Row) -> tuple[str, ...]:
+    return _concepts(row.concepts) if row.concepts else ()
 
 
 @lru_cache(maxsize=4096)

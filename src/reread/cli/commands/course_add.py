@@ -26,11 +26,6 @@ class Kind(StrEnum):
     library = "library"
 
 
-class DateOrder(StrEnum):
-    dmy = "dmy"
-    mdy = "mdy"
-
-
 class Blanks(StrEnum):
     counted = "count"
     ignored = "ignore"
@@ -45,9 +40,6 @@ class Edition(StrEnum):
     new = "new"
     part = "part"
     separate = "separate"
-
-
-Header = Annotated[str, Option(metavar="HEADER", help="For results: this column's header.")]
 
 
 def add(
@@ -75,15 +67,13 @@ def add(
     similar: Annotated[
         Similar | None, Option(help="Whether questions that resemble stored ones are those.")
     ] = None,
-    student_column: Header = "",
-    exercise_column: Header = "",
-    score_column: Header = "",
-    time_column: Header = "",
-    dates: Annotated[DateOrder | None, Option(help="Whether day or month comes first.")] = None,
-    most_points: Annotated[
-        float | None,
-        Option("--max-points", metavar="N", help="For questions that state no maximum."),
-    ] = None,
+    student_column: options.Header = "",
+    exercise_column: options.Header = "",
+    score_column: options.Header = "",
+    time_column: options.Header = "",
+    column: options.ColumnRoles = None,
+    dates: options.Dates = None,
+    most_points: options.MaxPoints = None,
     replaces: Annotated[
         str, Option(metavar="TITLE", help="The book that this is a new edition of.")
     ] = "",
@@ -121,6 +111,7 @@ def add(
         exercise_column=exercise_column,
         score_column=score_column,
         time_column=time_column,
+        column="\n".join(column or ()),
         dates=str(dates or ""),
         max_points="" if most_points is None else str(most_points),
     )

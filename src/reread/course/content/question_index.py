@@ -1,7 +1,8 @@
 """Find a question among others by its text and choices, whatever an exporter has done to them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from reread.content import Exercise
 from reread.course.content.editions import content_words, words
@@ -16,6 +17,7 @@ _DROP_DOWN = re.compile(r"\{[^{};]*(?:;[^{};]*)+\}")
 _MATHS = re.compile(r"\$\$?[^$]+\$\$?")
 _VARIABLE = re.compile(r"(?<![\w^}\\])\{(?:[^\W\d]\w*|=(?:[^{}]|\{\w+\})+)\}")
 """A calculated question's `{x}` or `{={x}*2}`, for which each student saw a number."""
+_FIGURE = re.compile(r"(?<![\w\[])-?\d+(?:[.,]\d+)?(?![\w\]])")
 _NUMBER = r" ?(?:- )?\d[\d ]{0,40}"
 
 
@@ -27,10 +29,13 @@ class QuestionIndex:
         self._by_stem: dict[Words, list[int]] = {}
         self._by_all_words: dict[Words, list[int]] = {}
         self._by_prose: dict[Words, list[int]] = {}
+        self._by_shape: dict[Words, list[int]] = {}
         self._patterns: list[tuple[re.Pattern[str], int]] = []
         for key, question in questions.items():
             stem = words(question.text)
             self._by_stem.setdefault(stem, []).append(key)
+            if (shape := _shape(question.text)) != stem:
+                self._by_shape.setdefault(shape, []).append(key)
             if options := _options(question):
                 self._by_all_words.setdefault(_bag(stem, options), []).append(key)
             if (prose := words(_MATHS.sub(" ", question.text))) != stem:
@@ -60,6 +65,7 @@ class QuestionIndex:
                     key for key in found if _share_a_start(stem, words(self.questions[key].text))
                 ]
             yield self._fitting(asked, self._by_stem.get(stem, ()))
+        yield self._fitting(asked, self._by_shape.get(_shape(asked.text), ()))
         for stem in stems:
             text = " ".join(stem)
             yield [key for pattern, key in self._patterns if pattern.fullmatch(text)]
@@ -82,6 +88,34 @@ class QuestionIndex:
             if len(keys) > 1:
                 keys = [k for k in keys if detail(self.questions[k]) == detail(asked)] or keys
         return keys
+
+
+def one_for_each(versions: Sequence[Exercise]) -> list[tuple[Exercise, list[str]]]:
+    """Gather the versions of a question that differ only in their numbers or drop-downs' order.
+
+    Gives each question with its versions' ids. A number that varies becomes a variable.
+    """
+    alike: dict[object, list[Exercise]] = {}
+    for version in versions:
+        pattern = _shape(_FIGURE.sub("{x}", version.text))
+        alike.setdefault(version.id if version.choices else pattern, []).append(version)
+    return [(_general(own), [version.id for version in own]) for own in alike.values()]
+
+
+def _general(versions: Sequence[Exercise]) -> Exercise:
+    figures = [_FIGURE.findall(_DROP_DOWN.sub("", version.text)) for version in versions]
+    varies = [len(set(own)) > 1 for own in zip(*figures, strict=False)]
+    if not any(varies):
+        return versions[0]
+    remaining = iter(varies)
+    text = _DROP_DOWN.sub("____", versions[0].text)
+    text = _FIGURE.sub(lambda found: "{x}" if next(remaining, False) else found[0], text)
+    return replace(versions[0], text=text, answers=())
+
+
+def _shape(text: str) -> Words:
+    """A text's words without its drop-downs, and with one name for all its variables."""
+    return words(_DROP_DOWN.sub(" ", _VARIABLE.sub(" x ", text)))
 
 
 def says_little(question: Exercise) -> bool:

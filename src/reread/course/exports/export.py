@@ -16,7 +16,7 @@ from reread.formats.io.file_names import portable
 from reread.formats.io.ids import Ids
 from reread.formats.io.saving import Record, csv_text, json_text, replacing, save
 from reread.messages import Message
-from reread.store import Snapshot, Store, imports
+from reread.store import Snapshot, Store, imports, quizzes
 from reread.store.settings import Settings
 
 if TYPE_CHECKING:
@@ -64,6 +64,12 @@ def _imports(store: Store) -> Iterator[Sequence[object]]:
         yield entry.number, time, entry.kind, entry.name, entry.state, counts
 
 
+def _quizzes(store: Store) -> Iterator[Sequence[object]]:
+    for quiz in quizzes.listed(store):
+        days = [day.isoformat() if day else "" for day in (quiz.date, quiz.last_date)]
+        yield quiz.name, *days, quiz.questions, quiz.students, quiz.sittings
+
+
 COLUMNS = {
     name: columns.split()
     for name, columns in {
@@ -75,6 +81,7 @@ COLUMNS = {
         "topics": "id title description parent",
         "corrections": "kind action subject target passage title",
         "imports": "number time kind name state counts",
+        "quizzes": "quiz date last_date questions students sittings",
         "trial-designs": " ".join(trial_tables.TRIAL_COLUMNS),
         **{name: columns for name, (columns, _) in student_tables.TABLES.items()},
     }.items()
@@ -94,7 +101,9 @@ def table(
         )
     if what == "trial-designs":
         return Table(COLUMNS[what], trial_tables.trial_rows(store))
-    if what in student_tables.TABLES:
+    if what == "quizzes":
+        rows = _quizzes(store)
+    elif what in student_tables.TABLES:
         rows = student_tables.rows(store, what, student, group)
     else:
         rows = _imports(store) if what == "imports" else _content(store.snapshot(), what)

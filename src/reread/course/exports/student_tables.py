@@ -65,23 +65,36 @@ def _former_details(store: Store, persons: Sequence[Person]) -> Rows:
         yield from (row for row in dict.fromkeys(said) if row[2] not in current)
 
 
+def _standing(store: Store, persons: Sequence[Person]) -> Iterator[tuple[Person, work.Row]]:
+    for person, stored, _ in work.rows_of(store, persons):
+        yield from ((person, row) for row in work.standing(stored))
+
+
 def _results(store: Store, persons: Sequence[Person]) -> Rows:
-    for history in _histories(store, persons):
-        for a in history.answers:
-            time = a.time.isoformat() if a.time else ""
+    ids = _ids(store)
+    for person, row in _standing(store, persons):
+        if row.kind != work.BLANK and row.exercise in ids:
             yield (
-                a.student,
-                a.exercise,
-                a.score,
-                time,
-                a.quiz,
-                a.id,
-                a.response,
-                a.points,
-                a.most_points,
-                a.concepts,
-                a.kind,
+                person.id,
+                ids[row.exercise],
+                row.score,
+                _time(row.time),
+                row.quiz,
+                row.source_id,
+                row.response,
+                row.points,
+                row.most_points,
+                work.concepts_of(row),
+                row.kind,
             )
+
+
+def _blanks(store: Store, persons: Sequence[Person]) -> Rows:
+    """The questions that were left empty and count as misses, for which no source gave a mark."""
+    ids = _ids(store)
+    for person, row in _standing(store, persons):
+        if row.kind == work.BLANK and row.exercise in ids:
+            yield person.id, ids[row.exercise], _time(row.time), row.quiz
 
 
 def _former_results(store: Store, persons: Sequence[Person]) -> Rows:
@@ -131,6 +144,7 @@ TABLES: dict[str, tuple[str, Callable[[Store, Sequence[Person]], Rows]]] = {
         "student exercise score time quiz answer_id response points max_points concepts kind",
         _results,
     ),
+    "blanks": ("student exercise time quiz", _blanks),
     "former-results": ("student exercise score time quiz response", _former_results),
     "readings": ("student section passage_id seconds time", _readings),
     "former-readings": ("student section passage_id seconds time", _former_readings),

@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 from hashlib import file_digest
 from os import PathLike
 from pathlib import Path
-from typing import Literal, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from reread import formats
-from reread.content import Bank, Book, Results, Student, Topic
+from reread.content import Bank, Book, Preview, Results, Student, Topic
 from reread.course.import_options import NO_OPTIONS, ImportOptions
 from reread.errors import InputError
 from reread.formats.io.source import Source
-from reread.formats.results.options import ResultOptions
+from reread.formats.results.options import ResultOptions, parse_roles
 from reread.formats.tables.dates import DateOrder
 from reread.messages import Message
+
+if TYPE_CHECKING:
+    from reread.formats.lists.students import Roster
 
 Kind = Literal["questions", "book", "topics", "students", "results"]
 
@@ -62,7 +65,7 @@ def kind_of(file: ImportFile) -> Kind:
         return file.kind
     match file.source:
         case str() | PathLike():
-            purpose = purpose_of(Source(Path(file.source)))
+            purpose = purpose_of(Source(Path(file.source)), result_options(file.options))
             if purpose in KINDS:
                 return purpose
         case Book():
@@ -95,18 +98,26 @@ def read_results(file: ImportFile, companion: Path | None = None) -> Results:
     return formats.read_results(file.path, result_options(file.options), companion=companion)
 
 
-def read_together(
-    grades: ImportFile, slots: Results, other: ImportFile, named: Results
-) -> Results | None:
-    """Moodle's grades report read with its responses report, or None if `other` is not that."""
+def read_students(file: ImportFile, path: Path) -> "Roster":
+    return formats.read_students(path, result_options(file.options).roles)
 
-    def attempts(results: Results) -> set[object]:
-        return {(a.student, a.time) for a in (*results.answers, *results.unmarked)}
 
-    if grades.path and other.path and slots.slots and attempts(slots) & attempts(named):
-        with suppress(InputError):  # each then stands alone
-            return read_results(grades, other.path)
-    return None
+def previews_of(file: ImportFile) -> tuple[Preview, ...]:
+    """The first rows and the columns' roles of a results file that could not be read."""
+    from reread.formats.results.reader import preview_results
+
+    with suppress(InputError):
+        return preview_results(file.path, result_options(file.options)) if file.path else ()
+    return ()
+
+
+def companions(files: Sequence[ImportFile]) -> dict[Path, Path]:
+    """Moodle's grades reports among some results files, each with its responses report."""
+    from reread.formats.results import reader
+
+    with suppress(InputError):  # each file's own reading says what is wrong with it
+        return reader.companions({f.path: result_options(f.options) for f in files if f.path})
+    return {}
 
 
 def result_options(options: ImportOptions) -> ResultOptions:
@@ -123,4 +134,5 @@ def result_options(options: ImportOptions) -> ResultOptions:
         time=options.time_column,
         dates=cast(DateOrder, options.dates),
         most_points=most,
+        roles=parse_roles(options.column.splitlines()),
     )

@@ -1,4 +1,4 @@
-"""A course's imports: list them, and undo one."""
+"""A course's imports and quizzes: list them, and undo an import."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,9 +8,10 @@ from reread.course.derive.rebuild import derive, refit
 from reread.errors import InputError
 from reread.messages import Message
 from reread.progress import Progress, silent
-from reread.store import Snapshot, Store, imports, undo, work
+from reread.store import Snapshot, Store, imports, quizzes, undo, work
 from reread.store.draft import Draft
 from reread.store.imports import Import
+from reread.store.quizzes import Quiz
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,11 @@ class Undone:
 def list_imports(store: Store) -> list[Import]:
     """The course's imports, oldest first, with the undone ones."""
     return imports.listed(store)
+
+
+def list_quizzes(store: Store) -> list[Quiz]:
+    """The quizzes that have answers, in the order in which they came."""
+    return quizzes.listed(store)
 
 
 def undo_import(store: Store, number: int | None = None, *, progress: Progress = silent) -> Undone:

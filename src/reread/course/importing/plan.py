@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import TypeVar, cast
 
 from reread import formats
-from reread.content import Bank, Book, Results, Student, Topic
+from reread.content import Bank, Book, Preview, Results, Student, Topic
 from reread.course.importing import files
 from reread.course.importing.contents import plan_bank, plan_book, plan_topics
 from reread.course.importing.files import KINDS, Content, ImportFile, Kind
-from reread.course.importing.results import plan_results
+from reread.course.importing.results import HoldsResponses, plan_results
 from reread.course.importing.stage import Change, Stage
 from reread.course.importing.students import plan_class_list
 from reread.course.open_questions import OpenQuestion
@@ -34,8 +35,17 @@ class FilePlan:
     outcome: Outcome | None = None
     change: Change | None = None
     error: InputError | None = None
+    companion: Path | None = None
+    """Moodle's responses report, with which this grades report is read."""
     joined: bool = False
-    """It is read together with Moodle's other report, whose plan has its answers."""
+    """It is another file's `companion`, and that file's plan has its answers."""
+
+    @property
+    def previews(self) -> tuple[Preview, ...]:
+        """The first rows of a results file with each column's role, even if it has a fault."""
+        if isinstance(self.content, Results):
+            return self.content.previews
+        return files.previews_of(self.file) if self.kind == "results" and not self.joined else ()
 
     @property
     def question(self) -> OpenQuestion | None:
@@ -75,10 +85,16 @@ def read_files(
 ) -> list[FilePlan]:
     """Read each file. This is slow, so it is done before the course is locked."""
     read = [FilePlan(file) for file in given]
+    for file in read:
+        file.kind = _attempt(store, file, partial(_kind, file))
+    reports = [file for file in read if file.kind == "results" and file.file.path]
+    pairs = files.companions([file.file for file in reports]) if len(reports) > 1 else {}
     for done, file in enumerate(read):
         progress(Message("Reading the files"), done, len(read))
-        file.content = _attempt(store, file, partial(_read, file))
-    _join_moodle_reports(read)
+        if path := file.file.path:
+            file.companion, file.joined = pairs.get(path), path in pairs.values()
+        if file.kind and not file.joined:
+            file.content = _attempt(store, file, partial(_read, file))
     return read
 
 
@@ -96,8 +112,13 @@ def make_plan(store: Store, base: Snapshot, read: Sequence[FilePlan]) -> Plan:
     return plan
 
 
+def _kind(file: FilePlan) -> Kind:
+    return files.kind_of(file.file)
+
+
 def _read(file: FilePlan) -> Content:
-    file.kind, path = files.kind_of(file.file), file.file.path
+    assert file.kind
+    path = file.file.path
     file.outcome = Outcome(path.name if path else file.file.name or file.kind)
     if path is None:
         return cast(Content, file.file.source)
@@ -109,11 +130,11 @@ def _read(file: FilePlan) -> Content:
         case "topics":
             return formats.read_topics(path)
         case "students":
-            roster = formats.read_students(path)
+            roster = files.read_students(file.file, path)
             file.outcome.skipped += roster.skipped
             return roster.students
         case "results":
-            return files.read_results(file.file)
+            return files.read_results(file.file, file.companion)
 
 
 def _plan_file(stage: Stage, file: FilePlan) -> Change:
@@ -130,7 +151,18 @@ def _plan_file(stage: Stage, file: FilePlan) -> Change:
             outcome = Outcome(file.outcome.name, skipped=file.outcome.skipped)
             return plan_class_list(stage, cast(Sequence[Student], file.content), options, outcome)
         case "results":
-            return plan_results(stage, cast(Results, file.content), options)
+            return _plan_results(stage, file)
+
+
+def _plan_results(stage: Stage, file: FilePlan) -> Change:
+    """Only the bank can tell a column of TRUE and FALSE responses from one of marks."""
+    try:
+        return plan_results(stage, cast(Results, file.content), file.file.options)
+    except HoldsResponses as found:
+        roles = [file.file.options.column, *(f"{name}=response" for name in found.columns)]
+        again = file.file.answered("column", "\n".join(roles))
+        file.content = replace(files.read_results(again, file.companion), true_or_false={})
+        return plan_results(stage, file.content, file.file.options)
 
 
 def _attempt(store: Store, file: FilePlan, step: Callable[[], T]) -> T | None:
@@ -163,16 +195,3 @@ def _new_answers(store: Store, file: ImportFile) -> list[Decision]:
     if not given or not (digest := file.digest()):
         return []
     return [Decision(digest, option, value) for option, value in given.items()]
-
-
-def _join_moodle_reports(read: Sequence[FilePlan]) -> None:
-    """Read each grades report again with the responses report on the same attempts."""
-    reports = [(file, file.content) for file in read if isinstance(file.content, Results)]
-    reports.sort(key=lambda report: report[1].slots)  # one that names its questions serves best
-    for grades, slots in reports:
-        for other, named in reports if slots.slots else ():
-            if other is grades or other.joined or grades.joined or other.content is not named:
-                continue
-            if whole := files.read_together(grades.file, slots, other.file, named):
-                grades.content, other.joined = whole, True
-                break

@@ -12,12 +12,13 @@ from reread.content import Bank, Exercise, Results
 from reread.course.content import editions
 from reread.course.content.banks import put_bank, same_or_new
 from reread.course.content.editions import Pairing, is_number, resembles, words
-from reread.course.content.question_index import QuestionIndex, says_little
+from reread.course.content.question_index import QuestionIndex, one_for_each, says_little
 from reread.course.import_options import ImportOptions
 from reread.course.importing.numbering import Numbering, names_in, sitting_of
 from reread.course.importing.slots import resolve_slots
 from reread.course.importing.stage import Change, Stage
 from reread.course.open_questions import Unanswered
+from reread.formats.results import LAYOUTS
 from reread.formats.results.xapi import Statements
 from reread.store import Snapshot
 from reread.store.codec import digest, from_json
@@ -58,7 +59,9 @@ def resolve_questions(
     plain = set(names) - keys.keys() - {exercise.id for exercise in new} - by_text.unclear
     results, by_id = numbering.resolve([name for name in names if name in plain], keys.values())
     answered = {answer.exercise for answer in (*results.answers, *results.unmarked)}
-    keys |= _add(change, results.name, [exercise for exercise in new if exercise.id in answered])
+    versions = _versions(results, [exercise for exercise in new if exercise.id in answered])
+    added = _add(change, results.name, [question for question, _ in versions])
+    keys |= {name: added[own.id] for own, names in versions if own.id in added for name in names}
     return results, keys | by_id
 
 
@@ -212,6 +215,27 @@ def _reads_as_a_question(exercise: Exercise) -> bool:
         return len(words(exercise.text)) >= _LEAST_WORDS
     size = len(exercise.text.split())
     return size >= _WORDS_IN_A_SENTENCE or (size >= _LEAST_WORDS and exercise.text.endswith("?"))
+
+
+def _versions(results: Results, new: Sequence[Exercise]) -> list[tuple[Exercise, list[str]]]:
+    """Each new question with the names that stand for it.
+
+    Moodle's report has a question as each student saw it, with their own numbers. Two that were
+    in one sitting are two questions.
+    """
+    if not any(preview.layout == LAYOUTS["moodle"] for preview in results.previews):
+        return [(question, [question.id]) for question in new]
+    sittings: dict[str, set[object]] = {}
+    for answer in (*results.answers, *results.unmarked):
+        sittings.setdefault(answer.exercise, set()).add(sitting_of(answer))
+    by_id, found = {question.id: question for question in new}, []
+    for question, names in one_for_each(new):
+        own = [sittings[name] for name in names]
+        if len(set().union(*own)) == sum(map(len, own)):
+            found.append((question, names))
+        else:
+            found += [(by_id[name], [name]) for name in names]
+    return found
 
 
 def _add(change: Change, file: str, new: Sequence[Exercise]) -> dict[str, int]:

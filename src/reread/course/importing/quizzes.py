@@ -248,13 +248,18 @@ class QuizMatcher:
             name = next((n for n in self.stored if self._is_respelt(label, n, places)), label)
         else:
             name = label or self._unused_name()
+        repeated = {self._name(v[0]) for student in self.students for v in student.pairs.values()}
+        continued = "".join(repeated) if len(repeated) == 1 else ""  # by a later, longer export
         for number, own in places.items():
             student = self.students[number]
             for place in own:
                 row = student.given[place]
-                needs_name = label or (row.time is None and not row.source_id)
-                if needs_name and row.quiz != name and place not in student.pairs:
-                    student.given[place] = Row._make((*row[:6], name, *row[7:]))
+                if label or (row.time is None and not row.source_id):
+                    quiz = name
+                else:
+                    quiz = continued if has_clock(row.time) else ""
+                if row.quiz != quiz and place not in student.pairs:
+                    student.given[place] = Row._make((*row[:6], quiz, *row[7:]))
 
     def _is_respelt(self, label: str, name: str, places: Mapping[int, list[int]]) -> bool:
         """Whether `label` is `name` typed otherwise, for answers that the quiz lacks."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from typing import cast
 
-from reread.content import Answer, AnswerKind, Results, Student
+from reread.content import Answer, AnswerKind, Exercise, Results, Student
 from reread.course.import_options import ImportOptions
 from reread.course.importing.questions import resolve_questions
 from reread.course.importing.quizzes import QuizMatcher
@@ -16,6 +16,7 @@ from reread.course.importing.statements import Extras, sift
 from reread.course.importing.students import resolve_students
 from reread.course.outcome import Count, Outcome, some
 from reread.errors import InputError
+from reread.formats.results.totals import check_marked
 from reread.messages import Message
 from reread.store import Snapshot
 from reread.store.codec import now, storable
@@ -24,7 +25,15 @@ from reread.store.draft import Draft
 from reread.store.work import BLANK, WITHDRAWN
 
 _SMALLEST_CLASS = 3  # in a smaller file, an empty column says nothing about the question
+_YES_OR_NO = {"true", "false", "yes", "no", "sant", "falskt", "ja", "nej", "wahr", "falsch", "nein"}
 _ADD_THE_BANK = "Add their bank with `reread add COURSE questions FILE`, then these results again."
+
+
+class HoldsResponses(Exception):
+    """Some `columns` that were read as marks hold responses to true-or-false questions."""
+
+    def __init__(self, columns: list[str]) -> None:
+        self.columns = columns
 
 
 def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Change:
@@ -42,7 +51,10 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     stored = {name: rows for name, (rows, _) in zip(names, work, strict=True)}
 
     results, keys = resolve_questions(stage, change, results, stored, options)
+    _check_true_or_false(change.draft.snapshot(), results, keys)
     answers, by_key = _marked(change.draft.snapshot(), results, keys, outcome)
+    if by_key:
+        outcome.notes += check_marked(results, answers)
     _report_unknown(answers, keys, outcome)
     empty = _empty_places(results, answers, _blanks_rule(stage, change, options))
 
@@ -103,6 +115,21 @@ def _dated(results: Results, typed: str) -> Results:
         unmarked=[dated(answer) for answer in results.unmarked],
         missing=[place._replace(answer=dated(place.answer)) for place in results.missing],
     )
+
+
+def _check_true_or_false(snapshot: Snapshot, results: Results, keys: Mapping[str, int]) -> None:
+    columns = []
+    for name, column in results.true_or_false.items():
+        question = snapshot.exercises[snapshot.ids[keys[name]]] if name in keys else None
+        if question and (question.kind == "truefalse" or _is_yes_or_no(question)):
+            columns.append(column)
+    if columns:
+        raise HoldsResponses(columns)
+
+
+def _is_yes_or_no(question: Exercise) -> bool:
+    options = {option.casefold() for option in question.choices or question.answers}
+    return bool(options) and options <= _YES_OR_NO
 
 
 def _marked(

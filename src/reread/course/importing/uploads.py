@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
-from reread.content import Book, Results, Skipped
+from reread.content import Book, Skipped
 from reread.course.import_options import NO_OPTIONS
 from reread.course.importing import adding
 from reread.course.importing.files import KINDS, ImportFile, Kind
@@ -88,7 +88,6 @@ def _described(path: Path, file: FilePlan | None) -> dict[str, Any]:
     file = file or FilePlan(ImportFile(path))
     outcome = file.outcome or Outcome(path.name)
     book = file.content if isinstance(file.content, Book) else None
-    previews = file.content.previews if isinstance(file.content, Results) else ()
     question = file.question
     if question:
         question = replace(question, text=question.text.relative_to(path.parent))
@@ -98,7 +97,7 @@ def _described(path: Path, file: FilePlan | None) -> dict[str, Any]:
         "options": file.file.options.given(),
         "title": book.title if book else "",
         "contents": [section.label for section in book.sections[:_CONTENTS_SHOWN]] if book else [],
-        "previews": [asdict(preview) for preview in previews],
+        "previews": [asdict(preview) for preview in file.previews],
         "counts": outcome.counts,
         "notes": outcome.notes,
         "skipped": [_skipped(item) for item in outcome.skipped[:_MOST_SKIPPED]],

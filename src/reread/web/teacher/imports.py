@@ -40,7 +40,12 @@ def start_course(ctx: Teacher, files: list[UploadFile]) -> Response:
 def list_imports(ctx: CourseTeacher) -> Response:
     entries = history.list_imports(ctx.store)[::-1]
     return render_page(
-        ctx, "imports", entries=entries, count_rows=count_rows, jobs=waiting.unfinished(ctx)
+        ctx,
+        "imports",
+        entries=entries,
+        quizzes=history.list_quizzes(ctx.store)[::-1],
+        count_rows=count_rows,
+        jobs=waiting.unfinished(ctx),
     )
 
 

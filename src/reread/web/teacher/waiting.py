@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from reread import jobs
+from reread.course.importing import history
 from reread.messages import later
 from reread.web.context import RequestContext
 from reread.web.guards import Teacher
@@ -79,7 +80,13 @@ def job_page(ctx: Teacher, key: int) -> Response:
     if job.state == "done" and job.kind == "import":
         page = "stored" if result["stored"] else "preview"
         return render_page(
-            ctx, page, job=job, count_rows=count_rows, labels=OPTION_LABELS, **result
+            ctx,
+            page,
+            job=job,
+            quizzes=history.list_quizzes(ctx.store) if job.course and page == "preview" else [],
+            count_rows=count_rows,
+            labels=OPTION_LABELS,
+            **result,
         )
     if job.state == "done" and not any(result.values()):
         jobs.discard(ctx.database, job)
