@@ -24,7 +24,7 @@ def test_three_commands_reach_gaps_and_the_rest_keep_house(run, target, tmp_path
     assert "3 new answers" in (told := run("add", target, "results", sheet)) and "'zz'" in told
     gaps = run("gaps", target, "--format", "csv")
     assert {(r["student"], r["answers"]) for r in gaps if r["topic"] == "1.1"} == {
-        ("Anna Berg", "2"), ("s2", "1"),
+        ("Anna Berg", "2"), ("s2", "2"),
     }  # fmt: skip
     run("add", target, "students", roster)
     assert "likely" in run("students", "matches", target)

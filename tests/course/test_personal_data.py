@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import func, select
 
 from reread import accounts, jobs, library
-from reread.content import Answer, Resource, Results, Student
+from reread.content import Answer, Missing, Resource, Results, Student
 from reread.course.advice import rounds
 from reread.course.trials import enrolment, outcomes
 from reread.formats.lists.survey import Reply
@@ -52,7 +52,8 @@ NOT_EXPORTED = (
 
 def sheet(student, name="quiz", exercise="q01", score=0):
     answer = Answer(student.id, exercise, score, response=f"by {student.id}")
-    return Results(name, [answer], (student,))
+    blank = Missing(Answer(student.id, "q09", 0), "blank")
+    return Results(name, [answer], (student,), missing=[blank] if student == BO else [])
 
 
 @pytest.fixture

@@ -9,6 +9,12 @@ from reread.messages import Message
 YES = "yes"
 """The value of an option that is a plain flag, such as `--retake`."""
 
+_TYPED = {
+    "quiz": "NAME: It is a retake with this new name",
+    "date": "YYYY-MM-DD: It is another sitting, on this day",
+    "class": "NAME",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -70,7 +76,7 @@ class Unanswered(InputError):
         for choice in question.choices:
             mark = " (recommended)" if choice.recommended else ""
             lines.append(f"  {choice.flag}: {choice.label}{mark}")
-        lines += [f"  --{option} {option.upper()}, typed in" for option in question.typed]
+        lines += [f"  --{option} {_TYPED.get(option, 'VALUE')}" for option in question.typed]
         advice = "\n" + "\n".join(lines)
         super().__init__(question.text.with_hint(advice, *question.options))
         self.question = question

@@ -1,8 +1,8 @@
 """A course's quizzes, which follow from its imported answers."""
 
+import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 
 from sqlalchemy import ColumnElement, FromClause, Subquery, func, select
 
@@ -18,8 +18,8 @@ class Quiz:
     """`questions` are ids in their bank's order. A student who sat it twice has two `sittings`."""
 
     name: str
-    date: date | None
-    last_date: date | None
+    date: datetime.date | None
+    last_date: datetime.date | None
     questions: tuple[str, ...]
     students: int
     sittings: int
@@ -28,6 +28,17 @@ class Quiz:
 def listed(store: Store) -> list[Quiz]:
     """The quizzes that have answers, in the order in which they came."""
     return store.snapshot().derived(_Listing(store))
+
+
+def names(store: Store) -> list[str]:
+    """Every name that a quiz was given."""
+    query = (
+        select(answers.c.quiz)
+        .join_from(answers, imports, imports.c.key == answers.c.batch)
+        .where(imports.c.course == store.course, imports.c.state == "published")
+    )
+    with store.database.connection() as connection:
+        return sorted(filter(None, connection.scalars(query.distinct())))
 
 
 def questions_of(store: Store, name: str) -> set[int]:
@@ -124,5 +135,5 @@ def _name(rows: FromClause) -> ColumnElement[str]:
     return func.coalesce(func.nullif(rows.c.quiz, ""), imports.c.name)
 
 
-def _day(time: int | None) -> date | None:
+def _day(time: int | None) -> datetime.date | None:
     return None if time is None else from_micros(time).date()

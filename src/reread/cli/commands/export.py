@@ -14,8 +14,8 @@ _WHAT = (
     "everything (a folder), student (a folder, or a .json file), bank (annotated), xapi, "
     "graph (a .graphml file, or a folder of CSV for Neo4j), or a table: "
     "sections, passages, questions, links, concepts, topics, corrections, imports, students, "
-    "results, readings, advice, trials, rounds, trial-designs, lms, sign-ins, former-details, "
-    "former-results, former-readings."
+    "quizzes, results, blanks, readings, advice, trials, rounds, trial-designs, lms, sign-ins, "
+    "former-details, former-results, former-readings."
 )
 
 

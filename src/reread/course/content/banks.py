@@ -219,9 +219,7 @@ def same_or_new(file: str, pairs: Sequence[tuple[Exercise, Exercise]]) -> OpenQu
         )
         for old, new in pairs[:_MOST_PAIRS_SHOWN]
     ]
-    are_close = all(
-        editions.resembles(old, new) or editions.is_shortened(old, new) for old, new in pairs
-    ) and not any(says_little(new) for _, new in pairs)
+    are_close = all(editions.is_close(old, new) and not says_little(new) for old, new in pairs)
     text = Message.plural(
         "{n:,} question in {file} has a stored question's number or nearly its words. "
         "Is it the same question?",

@@ -205,6 +205,11 @@ def resembles(one: Exercise, other: Exercise) -> bool:
     return resemblance(one, other) > 0
 
 
+def is_close(stored: Exercise, given: Exercise) -> bool:
+    """Whether `given` is more likely an edit of `stored` than another question."""
+    return resembles(stored, given) or _edit_of(stored, given) > 0 or is_shortened(stored, given)
+
+
 def is_shortened(whole: Exercise, short: Exercise) -> bool:
     """Whether all that `short` says is in `whole`, as when a header is cut off or abridged."""
     opening = words(short.text)[:-1]

@@ -18,7 +18,7 @@ from reread.course.importing.numbering import Numbering, names_in, sitting_of
 from reread.course.importing.slots import resolve_slots
 from reread.course.importing.stage import Change, Stage
 from reread.course.open_questions import Unanswered
-from reread.formats.results import LAYOUTS
+from reread.formats.results.signs import LAYOUTS
 from reread.formats.results.xapi import Statements
 from reread.store import Snapshot
 from reread.store.codec import digest, from_json

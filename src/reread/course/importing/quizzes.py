@@ -12,6 +12,7 @@ from itertools import count
 
 from reread.course.import_options import ImportOptions
 from reread.course.importing.sittings import PENDING, StudentRows, Versions, agrees
+from reread.course.importing.stage import Stage
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
 from reread.errors import InputError
@@ -54,6 +55,11 @@ class _Overlap:
         return bool(marked) and all(any(agrees(row, old) for old in v) for row, v in marked)
 
     @property
+    def is_empty(self) -> bool:
+        """Whether the rows hold no marks, like those of an absent student, who has no date."""
+        return all(row.kind in _NO_MARK for row, _ in self.rows())
+
+    @property
     def agreement(self) -> float:
         return 1 - self.differing / len(self.pairs)
 
@@ -74,16 +80,18 @@ class QuizMatcher:
         students: Sequence[StudentRows],
         file: str,
         options: ImportOptions,
-        import_names: Mapping[int | None, str],
+        stage: Stage,
     ) -> None:
         self.students, self.file, self.options = students, file, options
-        self._import_names = import_names
+        self._stage = stage
         self.stored: dict[str, set[int]] = {}
         """The questions of each quiz that the file's students have sat, by its name."""
         for student in students:
             for row in student.stored:
                 self.stored.setdefault(self._name(row), set()).add(row.exercise)
         self.stored.pop("", None)  # answers that were recorded one by one are no quiz
+        self.repeated = {self._name(v[0]) for own in students for v in own.pairs.values()}
+        """The names of the quizzes that the file has answers of for certain."""
 
     def match(self) -> None:
         """Raises `Unanswered` where the file could be a correction or a retake."""
@@ -102,7 +110,7 @@ class QuizMatcher:
             self._match_quiz(label, places)
 
     def _name(self, row: Row) -> str:
-        return row.quiz or self._import_names.get(row.batch, "")
+        return row.quiz or self._stage.import_names.get(row.batch, "")
 
     def _match_quiz(self, label: str, places: Mapping[int, list[int]]) -> None:
         rows = [self.students[number].given[p] for number, own in places.items() for p in own]
@@ -114,7 +122,12 @@ class QuizMatcher:
             overlaps = [
                 o for o in self._overlaps(places) if o.name not in (m.name for m in matched)
             ]
-            named = [o for o in overlaps if o.name in (label, self.options.corrects)]
+            named = [
+                overlap
+                for overlap in overlaps
+                if overlap.name in (label, self.options.corrects)
+                or (overlap.is_empty and overlap.name in self.repeated)
+            ]
             others = [] if is_stored else [o for o in overlaps if _is_large(o, questions, is_dated)]
             same = named or [o for o in others if self._is_same(label, o)]
             if not same:
@@ -245,11 +258,12 @@ class QuizMatcher:
         if len(matched) == 1 and not matched[0].is_unnamed:
             name = matched[0].name
         elif label and not self.options.retake and label not in self.stored:
-            name = next((n for n in self.stored if self._is_respelt(label, n, places)), label)
+            names = [*self.stored, *self._stage.quiz_names]
+            respelt = (name for name in names if self._is_respelt(label, name, places))
+            name = label if label in names else next(respelt, label)
         else:
             name = label or self._unused_name()
-        repeated = {self._name(v[0]) for student in self.students for v in student.pairs.values()}
-        continued = "".join(repeated) if len(repeated) == 1 else ""  # by a later, longer export
+        continued = "".join(self.repeated) if len(self.repeated) == 1 else ""  # by a longer export
         for number, own in places.items():
             student = self.students[number]
             for place in own:
@@ -283,6 +297,8 @@ def _could_be(row: Row, stored: Row) -> bool:
     """Whether two rows may be one answer, of which one file says less than the other."""
     if row.source_id and stored.source_id and row.source_id != stored.source_id:
         return False
+    if row.kind in _NO_MARK and stored.source_id and not row.source_id:
+        return False  # an older export may say that the student had not yet sat the quiz
     if row.time is None or stored.time is None:
         return True
     both_exact = has_clock(row.time) and has_clock(stored.time)

@@ -74,7 +74,7 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
         )
         students.append(StudentRows(stored[name], given))
     pair_certain(students)
-    QuizMatcher(students, storable(results.name), options, stage.import_names).match()
+    QuizMatcher(students, storable(results.name), options, stage).match()
     _reconcile(change, students)
 
     matches = {name: match for name, (match, _) in zip(names, change.students, strict=True)}

@@ -8,7 +8,7 @@ from typing import Any
 from reread.course.importing.statements import Extras
 from reread.course.outcome import Outcome
 from reread.course.roster.identity import Match
-from reread.store import Snapshot, Store, decisions, imports, people, work
+from reread.store import Snapshot, Store, decisions, imports, people, quizzes, work
 from reread.store.decisions import Decision
 from reread.store.draft import Draft
 from reread.store.people import Person
@@ -59,6 +59,11 @@ class Stage:
     def import_names(self) -> dict[int | None, str]:
         """The name of each import by its key. It stands for a quiz that has no name."""
         return {entry.key: entry.name for entry in imports.listed(self.store)}
+
+    @cached_property
+    def quiz_names(self) -> list[str]:
+        """The names of the stored quizzes, whoever sat them."""
+        return quizzes.names(self.store)
 
     def recall(self, subject: str) -> dict[str, str]:
         """What the teacher has answered about a subject, by option."""
