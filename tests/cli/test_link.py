@@ -21,7 +21,9 @@ def rows(text):
 def test_csv_has_the_documented_columns(cli):
     code, out, err = cli("link", BOOK, QUESTIONS, "--format", "csv", "--top", 2)
     assert (code, len(rows(out))) == (0, 120)
-    assert out.startswith("exercise,rank,book,section,title,confidence,status,passage_id,passage\r")
+    assert out.startswith(
+        "exercise,rank,book,section,title,confidence,status,passage_id,passage,excerpt,sentence,excerpt_confidence\r"
+    )
     assert "60 questions" in err
 
 
@@ -29,7 +31,7 @@ def test_the_table_fits_80_columns(cli):
     code, out, _ = cli("link", "--sample")
     assert code == 0
     assert max(map(len, out.splitlines())) <= 80
-    assert "%  1.3 Membranes, diffusion and osmosis" in out
+    assert "%  1.1 Animal and plant cells" in out
 
 
 def test_the_output_files_ending_chooses_the_format(cli, tmp_path):

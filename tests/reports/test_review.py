@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from lxml import html
 
 from reread.content import Book, Chapter, Exercise, Passage, Place, Section
@@ -21,7 +23,8 @@ BOOK = Book(
 
 def link(exercise, section, status="linked", confidence=0.9, rank=1):
     passage = next(s for s in BOOK.sections if s.id == section).passages[0]
-    return Link(exercise, rank, "", section, "", confidence, status, passage.id, passage.text)
+    link = Link(exercise, rank, "", section, "", confidence, status, passage.id, passage.text)
+    return replace(link, excerpt=passage.text, excerpt_ids=(passage.id,))
 
 
 def test_notes_name_only_what_the_book_prints_and_leave_out_doubt():

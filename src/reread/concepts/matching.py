@@ -95,7 +95,7 @@ class TopicMatcher:
         for name, linker in self._linkers.items():
             shape = (len(exercises), len(self.topics))
             ranks, confidences = np.full(shape, 2.0 * _DEPTH), np.zeros(shape)
-            for link in linker.link(spoken, top=_DEPTH, alone=True, hints=False):
+            for link in linker.link(spoken, top=_DEPTH, alone=True, hints=False, excerpts=False):
                 cell = rows[link.exercise], self._columns[link.section]
                 ranks[cell], confidences[cell] = link.rank, link.confidence
                 outside[cell[0]] |= name == "ranked" and link.status == "not-in-book"
@@ -121,7 +121,9 @@ class TopicMatcher:
                 _STRAY if link.status == "not-in-book" else 1
             ) / link.rank
         shared = np.zeros((len(exercises), len(self.topics)))
-        for link in linker.link(exercises, top=_DEPTH // 4, alone=True, hints=False):
+        for link in linker.link(
+            exercises, top=_DEPTH // 4, alone=True, hints=False, excerpts=False
+        ):
             shared[rows[link.exercise]] += link.confidence * readings.get(link.section, 0)
         return shared
 

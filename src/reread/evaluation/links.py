@@ -14,7 +14,7 @@ from reread.errors import InputError
 from reread.formats import read_book, read_questions
 from reread.formats.io.ids import Ids
 from reread.formats.lists.glossary import read_glossary
-from reread.formats.lists.labels import Label, read_labels
+from reread.formats.lists.labels import Label, read_labels, with_passages
 from reread.linking import Link, Linker
 
 
@@ -61,6 +61,8 @@ class LabelledBook:
         if not (book and questions):
             raise InputError(f"{folder} needs two files, such as book.md and questions.csv.")
         labels = read_labels(answers) if answers else None
+        if labels and (passages := _named(folder, "passages")):
+            labels = with_passages(labels, passages)
         read = read_book(book, level=level)
         if glossary := _named(folder, "glossary"):  # which only the glossary filter reads
             read = replace(read, glossary=read_glossary(glossary))

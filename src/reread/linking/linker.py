@@ -12,10 +12,11 @@ import numpy as np
 from reread.content import Bank, Book, Exercise
 from reread.errors import InputError
 from reread.linking.evidence import Evidence, Layout, Query
+from reread.linking.excerpts import excerpt_text
 from reread.linking.hints import HintReader, Hints
 from reread.linking.links import Link
 from reread.linking.methods import Models, Setting, find_method
-from reread.linking.passages import PassageChooser
+from reread.linking.passages import Asked, Choice, PassageChooser, PassageWeights
 from reread.linking.postings import Floats, Ints
 from reread.linking.quizzes import group_rows
 from reread.linking.ranking import SURE as SURE
@@ -46,6 +47,8 @@ class Context(TypedDict, total=False):
     """The id of the right section or passage, by the question's id."""
     hints: bool
     """False ignores a question's `section`, and what its category, title or quiz names."""
+    excerpts: bool
+    """False saves time where only the sections matter: a link then has no excerpt."""
 
 
 class Linker:
@@ -80,7 +83,7 @@ class Linker:
         self._scorer = chosen.build(Setting(book, layout, analyser, model, value, progress))
         self._weights = weights or Weights.of(chosen.weights)
         self._progress = progress
-        self._chooser = PassageChooser(layout, analyser)
+        self.chooser = PassageChooser(layout, analyser, PassageWeights.of(chosen.weights))
 
     def link(
         self,
@@ -120,8 +123,16 @@ class Linker:
             self._hints.read_corrections(hints, exercises, corrections)
         groups = [] if context.get("alone") else group_rows(exercises, quizzes)
         ranking = rank_sections(self._weights, self.layout, scores, summary, hints, groups)
-        for rows, batch_scores in passage_scores:
-            yield from self._links(exercises, rows, ranking, hints, batch_scores, top)
+        asked = [
+            self.chooser.asked(
+                exercises[row], ranking.offered(row, top), own, hints.passages.get(row)
+            )
+            for rows, batch_scores in passage_scores
+            for row, own in zip(rows, batch_scores, strict=True)
+        ]
+        choose = self.chooser.choose if context.get("excerpts", True) else self.chooser.nearest
+        for row, choices in enumerate(choose(asked)):
+            yield self._links(asked[row], choices, ranking, row), ranking.order[row]
 
     def evidence(
         self, exercises: Sequence[Exercise]
@@ -213,37 +224,31 @@ class Linker:
         return np.concatenate(scores), Evidence.joined(summaries), passage_scores()
 
     def _links(
-        self,
-        exercises: Sequence[Exercise],
-        rows: range,
-        ranking: Ranking,
-        hints: Hints,
-        passage_scores: Floats,
-        top: int,
-    ) -> Iterator[tuple[list[Link], Ints]]:
-        """Choose a passage in each ranked section for one batch, and make its links."""
-        sections = [ranking.offered(row, top) for row in rows]
-        chosen = self._chooser.choose([exercises[row] for row in rows], sections, passage_scores)
-        for row, positions, passages in zip(rows, sections, chosen, strict=True):
-            passages[0] = hints.passages.get(row, passages[0])
-            status = ranking.status(row)
-            links = []
-            for rank, (position, passage) in enumerate(zip(positions, passages, strict=True)):
-                section = self.layout.sections[position]
-                link = Link(
-                    exercise=exercises[row].id,
-                    rank=rank + 1,
-                    book=self.book.title,
-                    section=section.id,
-                    title=section.title,
-                    confidence=round(float(ranking.confidence[row, rank]), 3),
-                    status=status,
-                    passage_id=passage.id,
-                    passage=passage.text,
-                    page=passage.place.page,
-                )
-                links.append(link)
-            yield links, ranking.order[row]
+        self, asked: Asked, choices: Sequence[Choice], ranking: Ranking, row: int
+    ) -> list[Link]:
+        """Make one question's links from what was chosen in each of its ranked sections."""
+        status = ranking.status(row)
+        links = []
+        for rank, (position, choice) in enumerate(zip(asked.sections, choices, strict=True)):
+            section = self.layout.sections[position]
+            link = Link(
+                exercise=asked.exercise.id,
+                rank=rank + 1,
+                book=self.book.title,
+                section=section.id,
+                title=section.title,
+                confidence=round(float(ranking.confidence[row, rank]), 3),
+                status=status,
+                passage_id=choice.passage.id,
+                passage=choice.passage.text,
+                page=choice.passage.place.page,
+                excerpt=excerpt_text(choice.excerpt),
+                sentence=choice.sentence,
+                excerpt_ids=tuple(passage.id for passage in choice.excerpt),
+                within_section=choice.confidence,
+            )
+            links.append(link)
+        return links
 
 
 def link(

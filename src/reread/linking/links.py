@@ -9,13 +9,38 @@ from reread.content import Book
 
 Status = Literal["linked", "unsure", "not-in-book"]
 
+COLUMNS = (
+    "exercise",
+    "rank",
+    "book",
+    "section",
+    "title",
+    "confidence",
+    "status",
+    "passage_id",
+    "passage",
+    "excerpt",
+    "sentence",
+    "excerpt_confidence",
+    "page",
+)
+"""What a table of links shows."""
+
+SURE_EXCERPT = 0.6
+"""The confidence below which an excerpt is worded as only probable."""
+
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """One ranked section for one question, with the paragraph in it that matches best.
+    """One ranked section for one question, with what a student should read in it.
 
     `confidence` is the probability that this section is the right one. `status` judges the
     question's first link, and is the same on all its rows.
+
+    `passage` is the paragraph that matches best. `excerpt` is the text of all the passages to
+    read, which `excerpt_ids` names in the book's order, and `sentence` is the one in them that
+    answers the question, or empty. `within_section` is the probability that the excerpt teaches
+    the question if the section is right, or None where that was never computed.
     """
 
     exercise: str
@@ -28,6 +53,25 @@ class Link:
     passage_id: str
     passage: str
     page: str = ""
+    excerpt: str = ""
+    sentence: str = ""
+    excerpt_ids: tuple[str, ...] = ()
+    within_section: float | None = None
+
+    @property
+    def excerpt_confidence(self) -> float | None:
+        """The probability that the section is right and that the excerpt teaches the question."""
+        if self.within_section is None:
+            return None
+        return round(self.confidence * self.within_section, 3)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether to tell a student only that the answer is probably here."""
+        confidence = self.excerpt_confidence
+        if confidence is None:
+            confidence = self.confidence
+        return self.status != "linked" or confidence < SURE_EXCERPT
 
 
 @dataclass(frozen=True, slots=True)

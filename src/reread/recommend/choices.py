@@ -1,6 +1,6 @@
 """The teacher's own picks, laid over what was computed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -21,7 +21,11 @@ class Choice(NamedTuple):
     title: str = ""
 
 
-def overruled(needs: Sequence[Need], choices: Sequence[Choice]) -> list[Need]:
+Excerpt = Callable[[str, str], tuple[str, ...]]
+"""Gives the ids of the excerpt around a passage, from the ids of its section and itself."""
+
+
+def overruled(needs: Sequence[Need], choices: Sequence[Choice], excerpt: Excerpt) -> list[Need]:
     """A pin replaces its subject's reading, an addition joins it, and a removal takes one away.
 
     No pin displaces the section that a student is starting.
@@ -34,13 +38,15 @@ def overruled(needs: Sequence[Need], choices: Sequence[Choice]) -> list[Need]:
         pinned = any(c.action == "pin" for c in picks) and need.terms[0].kind != "starting"
         stays = bool(need.section) and need.section not in removed and not pinned
         found += [need] if stays else []
-        found += [_picked(need, pick, stays) for pick in picks]
+        found += [_picked(need, pick, stays, excerpt) for pick in picks]
     return found
 
 
-def _picked(need: Need, pick: Choice, stays: bool) -> Need:
+def _picked(need: Need, pick: Choice, stays: bool, excerpt: Excerpt) -> Need:
     same = pick.section == need.section and not pick.url
-    anchors = {pick.passage: 1.0} if pick.passage else need.anchors if same else {}
+    excerpts = need.excerpts if same else {}
+    if pick.passage:
+        excerpts = {excerpt(pick.section, pick.passage): 1.0}
     if same and stays:
         terms = []
     else:
@@ -53,6 +59,6 @@ def _picked(need: Need, pick: Choice, stays: bool) -> Need:
         section=pick.section,
         url=pick.url,
         title=pick.title,
-        anchors=anchors,
+        excerpts=excerpts,
         terms=(*terms, Term("teacher", value)),
     )

@@ -9,6 +9,7 @@ from functools import cached_property
 from reread.concepts import ConceptMap
 from reread.content import Answer, Exercise, Reading, Section
 from reread.linking import Link
+from reread.linking.excerpts import excerpt_around
 from reread.recommend.choices import Choice
 from reread.students import (
     Curriculum,
@@ -42,6 +43,10 @@ class Material:
     def best_link(self, exercise: str) -> Link | None:
         links = self.links.get(exercise)
         return links[0] if links and links[0].status != "not-in-book" else None
+
+    def excerpt(self, section: str, passage: str) -> tuple[str, ...]:
+        """Return the ids of the passages to read for the sake of one passage."""
+        return tuple(shown.id for shown in excerpt_around(self.sections[section], passage))
 
     def subjects(self, section: str) -> tuple[str, ...]:
         """The section, the topics that it teaches, and those above them."""

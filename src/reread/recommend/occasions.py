@@ -69,10 +69,10 @@ def _for_a_topic(
         links = sorted(own_links, key=lambda link: link.section != standing.topic) or fallback
         by_section[links[0].section if links else ""].append((miss, links[0] if links else None))
     for section, pairs in by_section.items():
-        anchors: dict[str, float] = defaultdict(float)
+        excerpts: dict[tuple[str, ...], float] = defaultdict(float)
         for miss, link in pairs:
             if link:
-                anchors[link.passage_id] += link.confidence * (1 - miss.score)
+                excerpts[link.excerpt_ids] += link.confidence * (1 - miss.score)
         terms = [term._replace(value=urgency * len(pairs) / len(misses))]
         names = tuple(miss.exercise for miss, _ in pairs)
         about = Counter(
@@ -80,12 +80,12 @@ def _for_a_topic(
         )
         for concept, count in about.most_common(1):
             if count >= max(min(2, len(misses)), len(misses) / 3):
-                anchors[concept.passage] += _RUNNER_UP
+                excerpts[material.excerpt(section, concept.passage)] += _RUNNER_UP
                 if not _is_title(concept, standing.title):
                     value, name = _BONUS * count / len(misses), (concept.name,)
                     terms.append(Term("introduces", value, name, count, len(misses), section))
         since = learner.last_miss(names)
-        yield Need(section, tuple(terms), dict(anchors), (section, *topics), since)
+        yield Need(section, tuple(terms), dict(excerpts), (section, *topics), since)
 
 
 def _with_foundations(material: Material, found: Sequence[Need]) -> list[Need]:
@@ -109,20 +109,21 @@ def _after_a_miss(material: Material, learner: Learner | None, exercise: str) ->
     found = []
     for link in material.links[exercise][:2]:
         if link is best or link.confidence >= _RUNNER_UP:
-            sure = link is best and link.status == "linked"
+            sure = link is best and not link.is_doubtful
             term = Term("explains" if sure else "may-explain", link.confidence)
+            term = term._replace(section=link.section)
             subjects = (*material.subjects(link.section), *topics)
-            anchors = {link.passage_id: 1.0}
-            found.append(Need(link.section, (term,), anchors, subjects, since))
+            found.append(Need(link.section, (term,), {link.excerpt_ids: 1.0}, subjects, since))
     for concept in _concepts(material, exercise)[:1]:
         term = Term("defines", min(_BONUS, best.confidence / 2), (concept.name,))
         term = term._replace(section=concept.section)
         if concept.section == best.section:
-            anchors = {concept.passage: _RUNNER_UP, best.passage_id: 1}
-            found[0] = replace(found[0], terms=(*found[0].terms, term), anchors=anchors)
+            if concept.passage in best.excerpt_ids:
+                found[0] = replace(found[0], terms=(*found[0].terms, term))
         elif learner and _weak_in(material, learner, concept):
             subjects = (*material.subjects(concept.section), *found[0].subjects)
-            found.append(Need(concept.section, (term,), {concept.passage: 1.0}, subjects, since))
+            excerpts = {material.excerpt(concept.section, concept.passage): 1.0}
+            found.append(Need(concept.section, (term,), excerpts, subjects, since))
     return found
 
 
@@ -138,17 +139,17 @@ def _before_a_section(material: Material, learner: Learner | None, section: str)
         weak = [(c, w) for c, w in concepts if learner and _weak_in(material, learner, c)]
         shown = (weak or [(c, w) for c, w in concepts if w >= _NEEDED] or concepts[:1])[:3]
         names, weight = tuple(c.name for c, _ in shown), max(w for _, w in shown)
-        anchors = {concept.passage: own for concept, own in reversed(shown)}
+        excerpts = {material.excerpt(home, c.passage): own for c, own in reversed(shown)}
         subjects = (*material.subjects(home), *material.subjects(section))
         if learner and (weak or status == "gap"):
             if weak:
                 evidence = [a for c, _ in shown for a in _answers_on(material, learner, c)]
             term = Term("lacking", 1 + weight * (1 - mastery), names, section=section)
             since = learner.last_miss(answer.exercise for answer in evidence)
-            lacking.append(Need(home, (term,), anchors, subjects, since))
+            lacking.append(Need(home, (term,), excerpts, subjects, since))
         elif status != "ok" and weight >= _NEEDED:
             term = Term("reminder", 0.9 * weight, names, section=section)
-            reminders.append(Need(home, (term,), anchors, subjects, since=datetime.min))
+            reminders.append(Need(home, (term,), excerpts, subjects, since=datetime.min))
     ideas = tuple(known.concepts[key].name for key, _ in known.sections.get(section, ())[:3])
     itself = Need(section, (Term("starting", 1, ideas),), {}, material.subjects(section))
     lacking.sort(key=lambda need: -need.score)

@@ -10,7 +10,7 @@ from reread.linking import Link
 from reread.messages import Translator
 from reread.recommend.choices import overruled
 from reread.recommend.context import Learner, Material
-from reread.recommend.excerpts import excerpt, seconds
+from reread.recommend.excerpts import reading, seconds
 from reread.recommend.occasions import needs
 from reread.recommend.reasons import reason
 from reread.recommend.values import MOST, Need, Occasion, Suggestion, Term
@@ -35,7 +35,8 @@ class BookRecommender:
     ) -> list[Suggestion]:
         """Rank the learner's needs, after the teacher's choices and less what has been read."""
         material = self.material
-        wanted = _merged(overruled(needs(material, learner, occasion), material.choices))
+        computed = needs(material, learner, occasion)
+        wanted = _merged(overruled(computed, material.choices, material.excerpt))
         if learner and learner.readings:
             wanted = [_less_what_is_read(material, learner, need) for need in wanted]
         best = sorted(wanted, key=lambda need: -need.score)[:most]
@@ -70,7 +71,7 @@ class BookRecommender:
                 terms=need.terms,
             )
         section = material.sections[need.section]
-        passages = excerpt(section, need.anchors)
+        passages = reading(section, need.excerpts)
         return Suggestion(
             student=student,
             rank=rank,
@@ -97,7 +98,7 @@ def _merged(wanted: Iterable[Need]) -> list[Need]:
             found[place] = need
             continue
         whole = "starting" in (term.kind for term in (*old.terms, *need.terms))
-        anchors = {n: old.anchors.get(n, 0) + weight for n, weight in need.anchors.items()}
+        excerpts = {ids: old.excerpts.get(ids, 0) + own for ids, own in need.excerpts.items()}
         terms: dict[Term, Term] = {}
         for term in (*old.terms, *need.terms):
             said = term._replace(value=0)
@@ -105,29 +106,30 @@ def _merged(wanted: Iterable[Need]) -> list[Need]:
         found[place] = replace(
             old,
             terms=tuple(terms.values()),
-            anchors={} if whole else {**old.anchors, **anchors},
+            excerpts={} if whole else {**old.excerpts, **excerpts},
             since=max(old.since, need.since) if old.since and need.since else None,
         )
     return list(found.values())
 
 
 def _less_what_is_read(material: Material, learner: Learner, need: Need) -> Need:
-    """Drop the passages read since the miss. A need with none left goes to the end of the list."""
+    """Drop the excerpts read since the miss. A need with none left goes to the end of the list."""
     if need.since is None or need.url:
         return need
     spent: dict[str, float] = {}
-    for reading in learner.readings:
-        if reading.section == need.section and (reading.time or datetime.max) >= need.since:
-            spent[reading.passage] = spent.get(reading.passage, 0) + reading.seconds
+    for read in learner.readings:
+        if read.section == need.section and (read.time or datetime.max) >= need.since:
+            spent[read.passage] = spent.get(read.passage, 0) + read.seconds
     if not spent:
         return need
-    passages = excerpt(material.sections[need.section], need.anchors)
-    to_read = [p for p in passages if p.id in need.anchors] or passages
+    to_read = reading(material.sections[need.section], need.excerpts)
     left = [p for p in to_read if spent.get(p.id, 0) < _SKIM * seconds([p])]
     if spent.get("", 0) >= _SKIM * seconds(left):
         done = Term("reread", (_LEFT_ONCE_READ - 1) * need.score)
         return replace(need, terms=(*need.terms, done))
-    return replace(need, anchors={p.id: need.anchors[p.id] for p in left if p.id in need.anchors})
+    unread = {passage.id for passage in left}
+    kept = {ids: own for ids, own in need.excerpts.items() if not unread.isdisjoint(ids)}
+    return replace(need, excerpts=kept)
 
 
 def _question(

@@ -21,7 +21,7 @@ def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
         case "explains":
             return _("This passage explains the question that you missed.")
         case "may-explain":
-            return _("This passage may help with the question that you missed.")
+            return _("What you missed is probably in {section}.", section=label)
         case "starting":
             start = _("This is the section that you are starting.")
             return f"{start} {_('Look out for {ideas}.', ideas=about)}" if about else start

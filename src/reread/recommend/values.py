@@ -40,14 +40,15 @@ class Term(NamedTuple):
 class Need:
     """A case for reading in one section, or at one address.
 
-    `anchors` weighs the passages that teach the point; with none, the whole section is meant.
+    `excerpts` weighs those that teach the point, each by its passages' ids; with none, the whole
+    section is meant.
     `subjects` are the sections and topics whose reading the teacher may have chosen otherwise.
     Reading done after `since` meets the need; with None, no reading does.
     """
 
     section: str
     terms: tuple[Term, ...]
-    anchors: Mapping[str, float] = field(default_factory=dict)
+    excerpts: Mapping[tuple[str, ...], float] = field(default_factory=dict)
     subjects: tuple[str, ...] = ()
     since: datetime | None = None
     url: str = ""

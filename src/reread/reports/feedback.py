@@ -21,6 +21,10 @@ class Places:
     def of(self, link: Link) -> tuple[Section, Passage]:
         return self._sections[link.section], self._passages[link.passage_id]
 
+    def excerpt(self, link: Link) -> list[Passage]:
+        """Return the passages that a student is shown for a link."""
+        return [self._passages[name] for name in link.excerpt_ids or [link.passage_id]]
+
     def name(self, section: Section, gap: str = ", ") -> str:
         """As the book prints it. A title that many share, as "Summary" is, gets its chapter's."""
         chapter = section.chapter
@@ -32,17 +36,23 @@ class Places:
 def notes_for(
     book: Book, links: Iterable[Link], language: str | None = None, *, with_passage: bool = False
 ) -> dict[str, Note]:
-    """A note for each question whose first link is sure, by the question's id."""
+    """Return a note for each question whose section is sure, by the question's id.
+
+    A note that quotes a doubtful excerpt says that the answer is only probably there.
+    """
     _, places, notes = translator(language or book.language), Places(book), {}
     for link in links:
         if link.rank == 1 and link.status == "linked":
             section, passage = places.of(link)
             name, page = places.name(section), passage.place.page or section.place.page
-            if page:
+            if with_passage and link.is_doubtful:
+                name = _("{section} (page {page})", section=name, page=page) if page else name
+                text = _("The answer is probably in {section}", section=name)
+            elif page:
                 text = _("Reread {section} (page {page})", section=name, page=page)
             else:
                 text = _("Reread {section}", section=name)
-            notes[link.exercise] = Note(text, passage.text if with_passage else "")
+            notes[link.exercise] = Note(text, link.excerpt if with_passage else "")
     return notes
 
 

@@ -50,10 +50,12 @@ def review_page(
     places, shown = Places(book), dict[str, Markup]()
 
     def candidate(link: Link) -> Candidate:
-        section, passage = places.of(link)
-        if passage.id not in shown:
-            shown[passage.id] = embedded(passage, book.images.get)
-        return Candidate(places.name(section, " "), link.page, link.confidence, shown[passage.id])
+        section, excerpt = places.of(link)[0], places.excerpt(link)
+        for passage in excerpt:
+            if passage.id not in shown:
+                shown[passage.id] = embedded(passage, book.images.get)
+        html = Markup("").join(shown[passage.id] for passage in excerpt)
+        return Candidate(places.name(section, " "), link.page, link.confidence, html)
 
     groups: dict[str, list[QuestionRow]] = {status: [] for status in _ORDER}
     linked = [exercise for exercise in exercises if ranked[exercise.id]]

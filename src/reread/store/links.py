@@ -1,18 +1,63 @@
 """Stored links, with the teacher's corrections laid over them."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from reread.content import Section
 from reread.linking import Link, Status
+from reread.linking.excerpts import excerpt_around, excerpt_text
 from reread.store.parts import Correction, Part
 
-Ranked = dict[str, tuple[float, str]]
-"""The confidence and the passage's id for each section or topic, the best first."""
+
+class Target(NamedTuple):
+    """What is stored about one ranked section or topic, named as in `Link`.
+
+    A link stored by 0.1.0 has only the first two.
+    """
+
+    confidence: float
+    passage_id: str
+    excerpt_ids: Sequence[str] = ()
+    sentence: str = ""
+    within_section: float | None = None
+
+
+Ranked = dict[str, Target]
+"""The sections or topics by id, the best first."""
 
 
 def stored_links(targets: Mapping[str, Part], links: Sequence[Link]) -> dict[str, object]:
-    """One question's links, with their sections or topics by key."""
-    ranked = [(targets[link.section].key, link.confidence, link.passage_id) for link in links]
+    """Return one question's links as they are stored, with their sections or topics by key."""
+    ranked = [
+        (targets[link.section].key, *(getattr(link, field) for field in Target._fields))
+        for link in links
+    ]
     return {"status": links[0].status, "ranked": ranked}
+
+
+def as_link(
+    name: str, rank: int, book: str, section: Section, target: Target, status: Status
+) -> Link:
+    """Make a link from what is stored. Without an excerpt, one is made around its passage."""
+    passage = next((p for p in section.passages if p.id == target.passage_id), section.passages[0])
+    excerpt = tuple(p for p in section.passages if p.id in target.excerpt_ids)
+    excerpt = excerpt or excerpt_around(section, passage.id)
+    return Link(
+        exercise=name,
+        rank=rank,
+        book=book,
+        section=section.id,
+        title=section.title,
+        confidence=target.confidence,
+        status=status,
+        passage_id=passage.id,
+        passage=passage.text,
+        page=passage.place.page,
+        excerpt=excerpt_text(excerpt),
+        sentence=target.sentence,
+        excerpt_ids=tuple(p.id for p in excerpt),
+        within_section=target.within_section,
+    )
 
 
 def corrected(
@@ -25,7 +70,7 @@ def corrected(
     if not corrections:
         return ranked, status
     chosen = {
-        c.target: (1.0, c.passage or ranked.get(c.target, (0, ""))[1])
+        c.target: _chosen(c, ranked)
         for c in sorted(corrections, key=lambda c: c.action != "pin")
         if c.action != "remove"
     }
@@ -36,3 +81,10 @@ def corrected(
     if chosen:
         return chosen | rest, "linked"
     return rest, "unsure" if status == "linked" and next(iter(ranked), "") in named else status
+
+
+def _chosen(correction: Correction, ranked: Ranked) -> Target:
+    """Return the teacher's passage, or else what was computed for the teacher's section."""
+    if correction.passage:
+        return Target(1.0, correction.passage, within_section=1.0)
+    return ranked.get(correction.target, Target(0, "", within_section=0.0))._replace(confidence=1.0)

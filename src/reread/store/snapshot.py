@@ -14,7 +14,7 @@ from reread.errors import InputError
 from reread.linking import Link, Status
 from reread.messages import Message, later
 from reread.store.codec import from_json
-from reread.store.links import Ranked, corrected
+from reread.store.links import Ranked, Target, as_link, corrected
 from reread.store.parts import (
     Computed,
     Correction,
@@ -201,33 +201,15 @@ class Snapshot:
         if (stored := self.results.get((name, subject))) is None:
             return None
         held = json.loads(stored.payload)
-        ranked = {
-            self.ids[key]: (confidence, passage)
-            for key, confidence, passage in held["ranked"]
-            if key in self.ids
-        }
+        ranked = {self.ids[key]: Target(*rest) for key, *rest in held["ranked"] if key in self.ids}
         return ranked, held["status"]
 
     def as_links(self, name: str, ranked: Ranked, status: Status) -> tuple[Link, ...]:
         """Turn the ranked sections of the question or topic `name` into links."""
-        links = []
-        for rank, (section_id, (confidence, passage_id)) in enumerate(ranked.items(), 1):
-            section = self.sections[section_id]
-            passage = next((p for p in section.passages if p.id == passage_id), section.passages[0])
-            link = Link(
-                name,
-                rank,
-                self.book_titles[section_id],
-                section_id,
-                section.title,
-                confidence,
-                status,
-                passage.id,
-                passage.text,
-                passage.place.page,
-            )
-            links.append(link)
-        return tuple(links)
+        return tuple(
+            as_link(name, rank, self.book_titles[section], self.sections[section], target, status)
+            for rank, (section, target) in enumerate(ranked.items(), 1)
+        )
 
     @cached_property
     def exercise_aliases(self) -> dict[str, list[Part]]:

@@ -134,6 +134,7 @@ def link(
                 alone=alone,
                 chapters=chapters,
                 taught=taught,
+                hints=not sample,  # its `section` column is there to check the links against
             )
             return links, linker.language
 
@@ -145,6 +146,8 @@ def link(
     saved = files.save(textbook, banks, exercises, links, its_language)
     if coverage:
         link_views.show_coverage(out, textbook, links, few)
+    elif sample:
+        link_views.show_sample(out, textbook, exercises, links)
     else:
         link_views.show_links(out, textbook, exercises, links)
     say("\n".join([link_views.summary(links), *saved]))

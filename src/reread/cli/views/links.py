@@ -1,26 +1,42 @@
 """Links and coverage, laid out for people."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
+from itertools import zip_longest
+from textwrap import wrap
+
+from rich.cells import cell_len, set_cell_size
 
 from reread.cli.output import Output, records
-from reread.cli.tables import clipped, table_text
-from reread.cli.terminal import counted
-from reread.content import Book, Exercise
+from reread.cli.tables import clipped, one_line, table_text
+from reread.cli.terminal import counted, printable
+from reread.content import Book, Exercise, Passage
 from reread.formats.io.saving import Record
 from reread.linking import Coverage, Link, coverage
+from reread.linking.links import COLUMNS
 
-_INDENT = " " * 8
+_QUOTE = " " * 8 + "│ "
+_PROSE_LINES, _MOST_LINES = 3, 10
+_WORTH_QUOTING = 0.2  # the confidence from which a runner-up's text is shown
+_SAMPLE_QUESTIONS = 4
 
 
 def show_links(out: Output, book: Book, exercises: Sequence[Exercise], links: list[Link]) -> None:
     show_rows(out, links, lambda width: blocks(book, exercises, links, width))
 
 
+def show_sample(out: Output, book: Book, exercises: Sequence[Exercise], links: list[Link]) -> None:
+    """Show one screen of questions from all over the sample. CSV and JSON hold every row."""
+    few = {exercise.id for exercise in exercises[:: len(exercises) // _SAMPLE_QUESTIONS]}
+    shown = [link for link in links if link.exercise in few and link.rank == 1]
+    rest = f"\nThese are {len(few)} of {len(exercises)}. Add --format csv to see them all.\n"
+    show_rows(out, links, lambda width: blocks(book, exercises, shown, width) + rest)
+
+
 def show_rows(out: Output, links: list[Link], table: Callable[[int], str]) -> None:
     paged = any(link.page for link in links)
-    columns = [field.name for field in fields(Link) if paged or field.name != "page"]
+    columns = [column for column in COLUMNS if paged or column != "page"]
     out.rows(columns, records(links, columns), table)
 
 
@@ -49,16 +65,54 @@ def summary(links: list[Link]) -> str:
 
 
 def blocks(book: Book, exercises: Sequence[Exercise], links: list[Link], width: int) -> str:
-    """A block for each question: its text, then each section with how its paragraph starts."""
+    """Return a block for each question: its text, its sections, and what the likely ones say."""
     labels = {section.id: section.label for section in book.sections}
     texts = {exercise.id: exercise.text for exercise in exercises}
+    passages = {passage.id: passage for passage in book.passages}
+    room = width - len(_QUOTE)
     lines = []
     for link in links:
         if link.rank == 1:
             flag = "" if link.status == "linked" else f"[{link.status}] "
-            lines += ["", clipped(f"{link.exercise} {flag}{texts[link.exercise]}", width)]
+            lines += ["", *_wrapped(f"{link.exercise} {flag}{texts[link.exercise]}", width, 2)]
         page = f" (page {link.page})" if link.page else ""
-        label = clipped(labels[link.section], width - len(_INDENT) - len(page))
-        lines.append(f"{link.confidence:6.0%}  {label}{page}")
-        lines.append(_INDENT + "│ " + clipped(link.passage, width - len(_INDENT) - 2))
+        is_hedged = link.rank == 1 and link.is_doubtful and link.status != "not-in-book"
+        label = "probably in " * is_hedged + labels[link.section]
+        lines.append(f"{link.confidence:6.0%}  {clipped(label, room - len(page))}{page}")
+        if link.rank == 1 or link.confidence >= _WORTH_QUOTING:
+            lines += [_QUOTE + line for line in _quoted(link, passages, room)]
     return "\n".join(lines[1:]) + "\n"
+
+
+def _quoted(link: Link, passages: Mapping[str, Passage], width: int) -> list[str]:
+    """Return the sentence that answers, or else the best passage in its own form."""
+    passage = passages[link.passage_id]
+    if link.sentence or passage.kind not in ("table", "code", "list"):
+        return _wrapped(link.sentence or passage.text, width, _PROSE_LINES)
+    lines = passage.text.splitlines()
+    if passage.kind == "table":
+        lines = _aligned(lines)
+    elif link.excerpt_ids[0] != passage.id:
+        lead_in = passages[link.excerpt_ids[link.excerpt_ids.index(passage.id) - 1]]
+        lines = [*_wrapped(lead_in.text, width, _PROSE_LINES), *lines]
+    shown = [_cut(printable(line.expandtabs(4)), width) for line in lines[:_MOST_LINES]]
+    return shown + ["…"] * (len(lines) > _MOST_LINES)
+
+
+def _aligned(rows: list[str]) -> list[str]:
+    cells = [row.split(" | ") for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*cells, fillvalue="")]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells]
+
+
+def _cut(line: str, width: int) -> str:
+    return line if cell_len(line) <= width else set_cell_size(line, width - 1) + "…"
+
+
+def _wrapped(text: str, width: int, most: int) -> list[str]:
+    """Wrap a text on at most `most` lines, and clip the last."""
+    line = one_line(text[: 4 * width * most])
+    lines = wrap(line, width if cell_len(line) <= len(line) else width // 2)
+    if len(lines) > most:
+        lines[most - 1 :] = [clipped(" ".join(lines[most - 1 :]), width)]
+    return lines

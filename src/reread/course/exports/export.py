@@ -15,6 +15,7 @@ from reread.errors import InputError
 from reread.formats.io.file_names import portable
 from reread.formats.io.ids import Ids
 from reread.formats.io.saving import Record, csv_text, json_text, replacing, save
+from reread.linking.links import COLUMNS as LINK_COLUMNS
 from reread.messages import Message
 from reread.store import Snapshot, Store, imports, quizzes
 from reread.store.settings import Settings
@@ -76,7 +77,7 @@ COLUMNS = {
         "sections": "book section number title chapter page",
         "passages": "section passage_id kind passage page",
         "questions": "id question choices answer section bank released",
-        "links": "exercise rank book section title confidence status passage_id passage page",
+        "links": " ".join(LINK_COLUMNS),
         "concepts": "section concept weight",
         "topics": "id title description parent",
         "corrections": "kind action subject target passage title",

@@ -25,7 +25,7 @@ def curriculum(snapshot: Snapshot) -> students.Curriculum:
     for name, ranked, status in snapshot.rankings("topic" if snapshot.topics else "link"):
         stored = snapshot.results.get(("question-concepts", snapshot.live("exercise")[name].key))
         tags[name] = students.Tags.from_links(
-            [_Share(topic, share, status) for topic, (share, _) in ranked.items()],
+            [_Share(topic, target.confidence, status) for topic, target in ranked.items()],
             snapshot.exercises[name],
             dict(json.loads(stored.payload)) if stored else None,
         )

@@ -104,6 +104,9 @@ class Link(Reply):
     status: Status
     passage_id: str
     passage: str
+    excerpt: str
+    sentence: str
+    excerpt_confidence: float | None
     page: str
 
 
