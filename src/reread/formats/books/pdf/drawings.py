@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from pypdfium2 import raw
 
-from reread.formats.books.pdf.batch_calls import ask, upright
-from reread.formats.books.pdf.engine import unchecked
+from reread.formats.books.pdf.engine import ask, unchecked, upright
 from reread.formats.books.pdf.layout import Box, Drawing, PageLayout
 
 

@@ -1,15 +1,18 @@
-"""Open a PDF with PDFium, and say what to do about one that won't open."""
+"""Open a PDF with PDFium, and ask it about many characters or objects at once."""
 
 import ctypes
 import re
 import threading
 import zlib
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from reread import limits
@@ -24,6 +27,11 @@ LOCK = threading.RLock()
 """PDFium may be entered by one thread at a time, even for different files."""
 
 _STEP = 1024
+
+Floats = NDArray[np.float64]
+
+_BATCH = 2048
+_RESULTS = ctypes.create_string_buffer(32 * _BATCH)
 
 
 def open_pdf(source: Source) -> pdfium.PdfDocument:
@@ -85,3 +93,35 @@ def unchecked(name: str, result: Any = ctypes.c_int) -> Callable[..., Any]:
     function = type(checked)(ctypes.cast(checked, ctypes.c_void_p).value)
     function.restype = result
     return function  # type: ignore[no-any-return]
+
+
+def upright(x: Any, y: Any, turns: int, bounds: tuple[float, ...]) -> tuple[Any, Any]:
+    """Convert numbers or arrays from the PDF's coordinates to those of the upright page."""
+    left, bottom, right, top = bounds
+    if turns % 2:
+        return (y - bottom, x - left) if turns == 1 else (top - y, right - x)
+    return (right - x, y - bottom) if turns else (x - left, top - y)
+
+
+@lru_cache
+def _slots(offset: int) -> list[ctypes.c_void_p]:
+    start = ctypes.addressof(_RESULTS) + offset
+    return [ctypes.c_void_p(start + 32 * row) for row in range(_BATCH)]
+
+
+def ask(name: str, arguments: list[list[Any]], kind: str, count: int, apart: bool) -> Floats:
+    """Call a function for each row of arguments. It writes `count` numbers of type `kind`.
+
+    It takes a pointer for each if they are `apart`, else one pointer for all.
+    """
+    size = np.dtype(kind).itemsize
+    pointers = [_slots(size * i) for i in range(count if apart else 1)]
+    answers = np.frombuffer(memoryview(_RESULTS), kind).reshape(_BATCH, -1)
+    parts = []
+    for start in range(0, len(arguments[0]), _BATCH):
+        batch = [column[start : start + _BATCH] for column in arguments]
+        deque(map(unchecked(name), *batch, *pointers), 0)
+        parts.append(answers[: len(batch[0]), :count].astype(np.float64))
+    columns: Floats = np.concatenate(parts).T
+    columns[~np.isfinite(columns)] = 0
+    return columns

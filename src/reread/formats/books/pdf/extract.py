@@ -15,10 +15,9 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from reread.formats.books.pdf.batch_calls import Floats, ask, upright
 from reread.formats.books.pdf.direction import Letter, in_reading_order
 from reread.formats.books.pdf.drawings import drawings_of
-from reread.formats.books.pdf.engine import unchecked
+from reread.formats.books.pdf.engine import Floats, ask, unchecked, upright
 from reread.formats.books.pdf.layout import BREAK, Font, PageLayout
 from reread.formats.books.pdf.lines import GAP, Run, lines_of
 
