@@ -36,9 +36,6 @@ _CONFLICTS = 5
 NO_MARK = Message("no mark (absent, not asked or not yet graded), so not counted as wrong")
 SUMMARY = Message("a summary, not a student")
 _SECOND_ATTEMPT = Message("read as a second attempt; if it is a namesake's, add a column of ids")
-_UNMARKED = Message(
-    "a response with no mark or key in the file; it counts only if the bank can mark it"
-)
 
 
 class Sitting(NamedTuple):
@@ -97,9 +94,9 @@ class Collector:
         )
 
     def add_unmarked(self, sitting: Sitting, exercise: str, response: str, own: str = "") -> None:
-        sheet, line, student, time, quiz = sitting
+        """Add a response that only the bank's key can mark."""
+        _, _, student, time, quiz = sitting
         self.unmarked.append(Answer(student, exercise, math.nan, time, quiz, own, response))
-        self.notes.cell(sheet, line, self._label(exercise), _UNMARKED)
 
     def add_missing(
         self,

@@ -6,6 +6,7 @@ from os.path import commonprefix
 from reread.content import Exercise
 from reread.formats.io.ids import Ids
 from reread.formats.results.marks import same_answer
+from reread.formats.tables.values import number
 
 _GAPS = re.compile(r"\{[^{}]*\}( \{[^{}]*\})+")
 
@@ -49,6 +50,20 @@ def compare(response: str, key: str, summary: str, chosen: bool) -> float:
         return 0.0
     has_blanks = all(re.search(r" -> |^\w+ \d+: ", part) for part in right)
     return max(len(given & right) - (0 if has_blanks else len(given - right)), 0) / len(right)
+
+
+def is_near(response: str, key: str) -> bool:
+    """Whether a number differs from the key by so little that a tolerance may accept it."""
+    given, right = number(response), number(key)
+    return given is not None and right is not None and 0 < abs(given - right) <= 0.05 * abs(right)
+
+
+def rounds_to(response: str, key: str) -> bool:
+    """Whether a number is the key with more decimals, and within Moodle's usual 1%."""
+    given, right, decimals = number(response), number(key), len(re.sub(r"^[^.,]*.?", "", key))
+    if given is None or right is None:
+        return False
+    return round(given, decimals) == right and abs(given - right) <= 0.01 * abs(right)
 
 
 def is_blank(response: str) -> bool:
