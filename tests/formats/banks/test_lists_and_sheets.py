@@ -44,11 +44,12 @@ def test_the_ways_to_type_a_quiz(read, text):
     assert (summary(bank), bank.skipped) == (TWO, ())
 
 
-def test_open_questions_keep_their_parts_and_a_title_is_reported(read):
+def test_parts_of_open_questions_share_their_stem_and_a_title_is_reported(read):
     bank = read("Homework\n1. Why do cells swell?\n2. A cell is put in brine.\na) Why?\nb) How?")
     assert [(e.id, e.text) for e in bank] == [
         ("1", "Why do cells swell?"),
-        ("2", "A cell is put in brine.\na) Why?\nb) How?"),
+        ("2a", "A cell is put in brine.\nWhy?"),
+        ("2b", "A cell is put in brine.\nHow?"),
     ]
     assert [item.what for item in bank.skipped] == ["Homework"]
 

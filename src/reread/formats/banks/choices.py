@@ -24,8 +24,9 @@ TASK = (
     r"(?i:calculate|compute|find|explain|describe|show|prove|solve|determine|write|list|name|give|"
     r"compare|define|draw|sketch|estimate|identify|discuss|state|evaluate|simplify|convert|"
     r"multiply|divide|factor|graph|express|verify|construct|translate|"
-    r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|"
-    r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere)n?)\b"
+    r"beräkna|förklara|beskriv|bestäm|visa|lös|ange|nämn|jämför|rita|förenkla|"
+    r"(?:berechne|erkläre|beschreibe|bestimme|zeige|löse|nenne|vergleiche|zeichne|erläutere|"
+    r"vereinfache|begründe)n?)\b"
 )
 """The verbs with which a task starts."""
 ASKS = re.compile(rf"\?|(?:^|[.,:)] ){TASK}")
@@ -36,7 +37,7 @@ _FOR_EACH = re.compile(
 )
 _THE_FOLLOWING = re.compile(r"(?i)\b(?:the following|följande|die folgenden)\b")
 _PICK_ONE = re.compile(
-    r"(?i)___|\b(?:which|what|choose|select|pick|best|except|vilke[nt]|välj|welche|wähle)"
+    r"(?i)___|\b(?:which|what|choose|select|pick|best|except|vilke[nt]|välj|welche|wähle|kreuze)"
 )
 
 
@@ -52,6 +53,22 @@ def are_choices(options: list[str], stem: str = "") -> bool:
         return False
     sets_task = _THE_FOLLOWING.search(stem) and not stem.endswith("?")
     return not sets_task or bool(_PICK_ONE.search(stem))
+
+
+def asks_to_pick(stem: str) -> bool:
+    """Whether a stem asks which of the lines below it is right, even if those are questions."""
+    return bool(re.match(r"(?i)(which|vilke[nt]|welche[rs]?)\b[^.?]*\?$", stem))
+
+
+def are_tasks(stem: str, count: int, *, is_paper: bool) -> bool:
+    """Whether lettered lines with no key are parts by their stem alone, as under "Simplify:".
+
+    Four or five lines are as likely to be choices, except in a test that states its points.
+    """
+    if not stem:
+        return True
+    sets_task = re.search(rf"(?:^|[.:] ){TASK}[^?]*$", stem) and not _PICK_ONE.search(stem)
+    return bool(sets_task) and (is_paper or count < 4)
 
 
 def without_labels(choices: Sequence[str]) -> list[str]:

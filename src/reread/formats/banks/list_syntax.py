@@ -1,12 +1,13 @@
 """Questions typed one below the other: Aiken and its dialects, and numbered lists."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.banks.sniffing import ANSWER, NUMBER, OPTION
+from reread.formats.banks.sniffing import ANSWER, NUMBER, OPTION, PART
 
 _TYPE = re.compile(
     "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order|match "
@@ -22,6 +23,7 @@ _MATCH = re.compile(r"\s*match:\s*", re.IGNORECASE)
 _KEY_TITLE = re.compile(
     r"(?i)\W*(answers?( key)?|key|solutions|facit|svar|lösungen|lösningar|antworten)\W*"
 )
+_MOST_PARAGRAPHS_BETWEEN = 20
 _KEY_ITEM = re.compile(r"(?:^|[\s,;|])(\d{1,5})\s*[.):|-]?\s*\(?([a-jA-J])[.)]?(?=$|[\s,;|])")
 
 
@@ -29,7 +31,8 @@ class Line(NamedTuple):
     """One line of a list of questions.
 
     `html` is given where the text doesn't say it all, and has no label. `bold` holds the stretches
-    of its paragraph that are in bold type.
+    of its paragraph that are in bold type. `points` are those that it stated, and `is_part`
+    is whether its letter came with its question's number.
     """
 
     number: int
@@ -37,6 +40,8 @@ class Line(NamedTuple):
     html: str = ""
     is_heading: bool = False
     bold: tuple[str, ...] = ()
+    points: float = 0.0
+    is_part: bool = False
 
 
 @dataclass(slots=True)
@@ -52,6 +57,7 @@ class Item:
     answer: str | None = None
     solution: list[str] = field(default_factory=list)
     matches: list[str] = field(default_factory=list)
+    part_answers: dict[str, str] = field(default_factory=dict)
     has_letters: bool = False
     last_number: int | None = None  # of choices that are numbered instead
 
@@ -59,15 +65,43 @@ class Item:
     def is_closed(self) -> bool:
         return self.answer is not None or bool(self.solution)
 
+    @property
+    def last_letter(self) -> str:
+        """The letter of its last line that has one, or ""."""
+        labels = (OPTION.match(line.text) for line in reversed(self.lines))
+        return next((label[2] for label in labels if label), "")
+
+    def continues_with(self, text: str) -> bool:
+        """Whether a line has the small letter that comes next in this numbered item."""
+        label = OPTION.match(text) if self.label else None
+        return bool(label and label[2].islower() and chr(ord(label[2]) - 1) == self.last_letter)
+
 
 def split_items(lines: Iterable[Line]) -> tuple[list[Item], list[Line]]:
     """The items, each with what a key at the end says of it, and that key's unplaced lines."""
     listed = list(lines)
     start = _key_start(listed)
     splitter = _Splitter(any(ANSWER.match(line.text) for line in listed[:start]))
-    for line in listed[:start]:
+    for line in _with_parts_apart(listed[:start]):
         splitter.add(line)
     return splitter.items, _apply_key(splitter.items, listed[start + 1 :])
+
+
+def _with_parts_apart(lines: Iterable[Line]) -> Iterator[Line]:
+    """Write "2a) Why?" as the lines "Question 2" and "a) Why?", with each number only once."""
+    current, is_code = "", False
+    for line in lines:
+        is_code ^= line.text.startswith("```")
+        if part := None if is_code else PART.match(line.text):
+            number, letter = filter(None, part.groups())
+            if number != current:
+                yield Line(line.number, f"Question {number}")
+            current = number
+            text = f"{letter}) {line.text[part.end() :]}"
+            yield line._replace(text=text, is_heading=False, is_part=True)
+        else:
+            current = _label(found) if (found := NUMBER.match(line.text)) else current
+            yield line
 
 
 class _Splitter:
@@ -86,6 +120,9 @@ class _Splitter:
         elif not text:
             self._gap = True
             return
+        elif continued := self._continued_by(text):
+            self._item = continued
+            continued.lines.append(line)
         elif placement := _PLACEMENT.match(text):
             self._place(text[placement.end() :], bool(placement["section"]))
         elif line.is_heading and not (text.endswith("?") or _is_named(text)):
@@ -100,6 +137,24 @@ class _Splitter:
         self._gap = False
         if "pre>" in text or text.startswith("```"):
             self._in_listing = "</pre>" not in text and ("<pre>" in text or not self._in_listing)
+
+    def _continued_by(self, text: str) -> Item | None:
+        """Find the question whose next part this is, past an answer or paragraphs between them."""
+        if not OPTION.match(text) or self._item is None:
+            return None
+        between: list[Item] = []
+        for item in reversed(self.items[-_MOST_PARAGRAPHS_BETWEEN:]):
+            if item.continues_with(text) and (between or item.answer is not None):
+                if item.answer is not None:
+                    item.part_answers[item.last_letter], item.answer = item.answer, None
+                for paragraph in between:
+                    item.lines += paragraph.lines
+                    self.items.pop()
+                return item
+            if item.label or item.type or item.has_letters or item.is_closed:
+                break
+            between.insert(0, item)
+        return None
 
     def _start(self, line: Line) -> Item:
         self._item = Item(line.number, self._category, section=self._section)
@@ -172,6 +227,8 @@ class _Splitter:
             return follows and (self._gap or asks)
         if item.type and not self._gap:
             return False
+        if _is_named(text):
+            return True
         if not item.label:  # a title above the first question, or a stem with numbered choices
             return self._gap or asks or not self._has_answers
         return number > 1 or item.has_letters or asks
@@ -190,7 +247,7 @@ def _key_start(lines: list[Line]) -> int:
     """Where a line such as "Answer key" stands above numbered answers, else the end."""
     filled = [i for i, line in enumerate(lines) if line.text.strip()]
     for i, below in pairwise(filled[1:]):
-        if _KEY_TITLE.fullmatch(lines[i].text) and re.match(r"\W*1\b", lines[below].text):
+        if _KEY_TITLE.fullmatch(lines[i].text) and re.match(r"\W*1a?\b", lines[below].text):
             return i
     return len(lines)
 
@@ -204,7 +261,13 @@ def _apply_key(items: list[Item], key: list[Line]) -> list[Line]:
     for item in reversed(items):
         waiting.setdefault(item.label, []).append(item)
     unplaced = []
-    for line in key:
+    parts = [PART.match(line.text) for line in key]
+    times = Counter(next(filter(None, part.groups())) for part in parts if part)
+    for line, part in zip(key, parts, strict=True):
+        number, letter = filter(None, part.groups()) if part else ("", "")
+        if part and times[number] > 1 and len(waiting.get(number, ())) == 1:
+            waiting[number][0].part_answers[letter] = line.text[part.end() :].strip()
+            continue
         pairs = _KEY_ITEM.findall(line.text)
         if len(pairs) < 2 and (numbered := NUMBER.match(line.text)):
             pairs = [(_label(numbered), line.text[numbered.end() :].strip())]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 from reread.content import Bank, Exercise, Key, Place
 from reread.errors import InputError
-from reread.formats.banks import kinds, moodle_text
+from reread.formats.banks import kinds, moodle_text, paper
 from reread.formats.banks.choices import are_choices, by_label, by_text, kind_of
 from reread.formats.banks.collector import Collector, unmatched_answer
 from reread.formats.banks.list_syntax import Item, Line, split_items
@@ -28,13 +29,16 @@ def read_bank(source: Source) -> Bank:
     is_word = source.container == "zip"
     lines = list(_word_lines(source, found.pictures) if is_word else _text_lines(source))
     items, unplaced = split_items(_spread(lines))
+    items = [paper.take_points(item) for item in items]
     prose, lengths = 0, []
-    is_sure = False
-    for item in items:
+    is_sure = is_paper = any(item.label and paper.stated_points(item.lines) for item in items)
+    for stem, item in (part for whole in items for part in _in_parts(whole, is_paper)):
         place = Place(source.path.name, item.line)
         if item.type == "category":
             continue
         exercise, has_key = _question(item, found.pictures)
+        if stem:
+            exercise = _under(_rich(stem, found.pictures), exercise)
         if not (item.label or item.type or exercise.choices or item.is_closed):
             why = Message("it has no number, choices or answer")
             found.skip(exercise.text, why, place)
@@ -52,6 +56,7 @@ def read_bank(source: Source) -> Bank:
             category=item.category,
             section=item.section,
             solution=solution,
+            points=paper.stated_points(item.lines) or exercise.points,
         )
     is_wordy = prose > _PREAMBLE and prose + sum(lengths) > _QUESTION * len(lengths)
     if not lengths or (is_wordy and not is_sure):
@@ -130,6 +135,24 @@ def _spread(lines: list[Line]) -> Iterator[Line]:
         else:
             expected = "a" if line.text.strip() else expected
             yield line
+
+
+def _in_parts(item: Item, is_paper: bool) -> list[tuple[list[Line], Item]]:
+    """Give each part of a question with the stem that they share, or else the question whole."""
+    options = _parts(item)[1]
+    is_keyed = bool(item.answer) or any(is_right for is_right, _ in options)
+    stem, parts = paper.split_parts(
+        item, has_choices=bool(options), is_keyed=is_keyed, is_paper=is_paper
+    )
+    return [(stem, part) for part in parts] or [([], item)]
+
+
+def _under(stem: Rich, part: Exercise) -> Exercise:
+    html = ""
+    if stem.html or part.html:
+        sides = (stem, Rich(part.text, part.html))
+        html = "".join(side.html or f"<p>{escape(side.text)}</p>" for side in sides)
+    return replace(part, text=f"{stem.text}\n{part.text}".strip(), html=html, instruction=stem.text)
 
 
 def _question(item: Item, pictures: Pictures) -> tuple[Exercise, bool]:

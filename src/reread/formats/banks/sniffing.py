@@ -5,23 +5,39 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reread.formats.io.source import Source
+from reread.formats.tables import values
 
 if TYPE_CHECKING:
     from reread.formats.io.files import Files
 
+_WORD = "(?i:question|exercise|problem|task|fråga|uppgift|övning|frage|aufgabe|q)"
 NUMBER = re.compile(
-    r"\s*(?:(?i:question|exercise|fråga|uppgift|frage|aufgabe|q) ?"
+    rf"\s*(?:{_WORD} ?"
     r"(\d{1,5}(?:\.\d{1,3})?)(?:[.:)]\s*|\s+|$)"
     r"|(\d\d?\.\d{1,3})[.):]?\s+(?=[A-ZÅÄÖÜ][a-zåäöü ])"
     r"|\(?(\d{1,5})(?:\)\s*|[.:](?:\s+|(?=[^\W\d])|$)))"
 )
 OPTION = re.compile(r"\s*(\*\s*)?\(?([a-zA-Z])(?:\)\s*|[.:]\s+|\.(?=\w\w))")
+PART = re.compile(
+    rf"\s*(?:{_WORD} ?(\d{{1,3}})\.? ?\(?([a-h])(?:[.:)]\s*|\s+(?![a-zåäöü])|$)"
+    r"|(\d{1,3})(?:[.)]? ?\(?([a-h])\)\s*|([a-h])(?:[.:]\s+|\s+(?=[A-ZÅÄÖÜ][a-zåäöü]))))"
+)
+"""A number with a part's letter, such as "2a)", "2. (a)" or "Aufgabe 2a"."""
+_POINTS = rf"(?i:(?:(?:max\.?|total):? ?)?(?:_* ?/ ?)?{values.NUMBER} ?{values.POINTS})"
+_BRACKETED = rf"[(\[] ?{_POINTS} ?[)\]]"
+STATED_POINTS = re.compile(
+    rf"^\s*{_BRACKETED}:?\s*"
+    rf"|(?:^|\s)(?:{_BRACKETED}|_{{0,20}} ?/ ?{_POINTS})\s*$"
+    rf"|(?:^|(?<=[.?!:_])\s|\t)(?:{_POINTS}|\[\d\d?\]|\(\d/\d/\d\))\s*$"
+)
+"""The points at the start or end of a line: "(2 P.)", "[3 marks]", "__ / 4 p", "[2]", "(2/1/0)"."""
 ANSWER = re.compile(
     r"\s*(?i:(?:correct |right )?answers?|ans|correct|(?:rätt )?svar|facit"
     r"|(?:richtige )?antwort|lösung)\s*:\s*"
 )
 
 _TOP = 30_000
+_LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
 _ROOT = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!D[^>]*>)\s*)*+<(?:\w+:)?(\w+)", re.DOTALL)
 _QTI = ("questestinterop", "assessmentItem")
 _GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}]|\}\W*$|\d:[A-Z]+:)")
@@ -82,13 +98,26 @@ def is_aiken(source: Source) -> bool:
 
 
 def is_question_sheet(source: Source) -> bool:
-    """Whether most lines are choices, or nearly all are numbered questions."""
+    """Whether most lines are choices, nearly all are numbered questions, or it is a paper test."""
     lines = _top_lines(source)
+    if _is_paper_test(lines):
+        return True
     numbered = [line for line in lines if NUMBER.match(line)]
     if len(lines) < 3 or not numbered:
         return False
     asks = 7 * sum("?" in line for line in numbered) >= len(numbered)
     return _share(lines, OPTION) >= 0.6 or (asks and _share(lines, NUMBER, OPTION, ANSWER) >= 0.75)
+
+
+def _is_paper_test(lines: list[str]) -> bool:
+    """Whether short tasks follow each other, which state their points or are called tasks."""
+    numbers = [NUMBER.match(line) or PART.match(line) for line in lines]
+    rests = [line[n.end() :] if n else line for n, line in zip(numbers, lines, strict=True)]
+    with_points = sum(bool(STATED_POINTS.search(rest)) for rest in rests)
+    named = sum(bool(number and number[1]) for number in numbers)
+    tasks = max(with_points, named)
+    is_short = sum(map(len, lines)) <= tasks * (_LONGEST_TASK if with_points > 1 else _USUAL_TASK)
+    return tasks > 1 and is_short and any(numbers[:20])
 
 
 def is_numbered_list(source: Source) -> bool:
@@ -99,9 +128,9 @@ def is_numbered_list(source: Source) -> bool:
 
 
 def starts_as_list(lines: list[str]) -> bool:
-    marked = [any(mark.match(line) for mark in (NUMBER, OPTION, ANSWER)) for line in lines]
+    marked = [any(mark.match(line) for mark in (NUMBER, PART, OPTION, ANSWER)) for line in lines]
     is_dense = sum(marked) * 500 >= sum(map(len, lines)) and sum(marked) * 8 >= len(lines)
-    return any(marked[:20]) and is_dense
+    return (any(marked[:20]) and is_dense) or _is_paper_test(lines)
 
 
 def _top_lines(source: Source) -> list[str]:
@@ -111,7 +140,10 @@ def _top_lines(source: Source) -> list[str]:
     if "word/document.xml" not in source.archive:
         return []
     xml = source.archive.read("word/document.xml")[: 5 * _TOP].decode(errors="ignore")
-    lines = [(p, re.sub("<[^<>]*>", "", p).strip()) for p in xml.split("</w:p>")]
+    lines = [
+        (p, re.sub("<[^<>]*>", "", p.replace("<w:tab/>", "\t")).strip())
+        for p in xml.split("</w:p>")
+    ]
     listed = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
     return [
         f"1. {text}" if listed.search(p) and not OPTION.match(text) else text

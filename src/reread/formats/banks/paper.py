@@ -1,0 +1,106 @@
+"""A paper test's points, such as "(2 p)", and its lettered parts, each of which is a question."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+
+from reread.formats.banks.choices import are_tasks, asks_to_pick
+from reread.formats.banks.list_syntax import Item, Line
+from reread.formats.banks.sniffing import OPTION, STATED_POINTS
+from reread.formats.markup.tex import escape
+from reread.formats.tables.values import NUMBER, number
+
+_WRITING_LINE = re.compile(r"[\s_.…]*(?:_{8}|\.{8}|…{3})[\s_.…]*")
+
+
+def take_points(item: Item) -> Item:
+    """Move the points that an item's lines state from their text to their `points`."""
+    lines, is_code = [], False
+    for line in item.lines:
+        is_code ^= line.text.startswith("```")
+        if is_code:
+            lines.append(line)
+        elif not _WRITING_LINE.fullmatch(line.text):
+            lines.append(_without_points(line))
+    return replace(item, lines=lines)
+
+
+def _without_points(line: Line) -> Line:
+    label = OPTION.match(line.text)
+    start = label.end() if label else 0
+    found = STATED_POINTS.search(line.text[start:])
+    if not found:
+        return line
+    # A Swedish test gives the points for each of three grades, as (2/1/0).
+    points = sum(number(each) or 0.0 for each in re.findall(NUMBER, found[0]))
+    text = line.text[: start + found.start()] + line.text[start + found.end() :]
+    html = "".join(line.html.rsplit(escape(found[0].strip()), 1))
+    return line._replace(text=text.rstrip(), html=html, points=points)
+
+
+def stated_points(lines: Sequence[Line]) -> float:
+    """Return the first points that some lines state, or 0."""
+    return next((line.points for line in lines if line.points), 0.0)
+
+
+def split_parts(
+    item: Item, *, has_choices: bool, is_keyed: bool, is_paper: bool
+) -> tuple[list[Line], list[Item]]:
+    """Give a question's shared stem and an item for each part, or no items if it has no parts.
+
+    `has_choices` is whether its lettered lines read as choices, and `is_keyed` whether one of
+    them is given as right. `is_paper` is whether the file states points.
+    """
+    starts = _part_starts(item.lines)
+    if not item.label or item.type or len(starts) < 2:
+        return item.lines, []
+    stem = [line for line in item.lines[: starts[0]] if line.text.strip() or line.html]
+    ends = [*starts[1:], len(item.lines)]
+    groups = [item.lines[start:end] for start, end in zip(starts, ends, strict=True)]
+    points = [stated_points(lines) for lines in groups]
+    is_numbered = all(lines[0].is_part for lines in groups)
+    is_certain = is_numbered or sum(map(bool, points)) > 1 or bool(item.part_answers)
+    stem_text = " ".join(line.text for line in stem).strip()
+    if has_choices:
+        are_parts = not is_keyed and are_tasks(stem_text, len(groups), is_paper=is_paper)
+    else:
+        are_parts = not asks_to_pick(stem_text)
+    if not (is_certain or are_parts):
+        return item.lines, []
+    left = max(stated_points(item.lines[: starts[0]]) - sum(points), 0.0)
+    answers = dict(item.part_answers)
+    if answers and item.answer:
+        answers.setdefault(ascii_lowercase[len(groups) - 1], item.answer)
+    shared_solution = [item.answer] if item.answer and not answers else []
+    parts = []
+    for letter, lines, own in zip(ascii_lowercase, groups, points, strict=False):
+        first = _without_label(lines[0])._replace(points=own or left / points.count(0.0))
+        part = replace(
+            item,
+            line=first.number,
+            label=item.label + letter,
+            lines=[first, *lines[1:]],
+            answer=answers.get(letter),
+            solution=[*shared_solution, *item.solution],
+        )
+        parts.append(part)
+    return stem, parts
+
+
+def _part_starts(lines: Sequence[Line]) -> list[int]:
+    """Find the lines that start with a), b), c) in turn, outside code."""
+    starts, is_code = list[int](), False
+    for place, line in enumerate(lines):
+        is_code ^= line.text.startswith("```")
+        label = None if is_code else OPTION.match(line.text)
+        if label and label[2] == ascii_lowercase[len(starts) : len(starts) + 1]:
+            starts.append(place)
+    return starts
+
+
+def _without_label(line: Line) -> Line:
+    label = OPTION.match(line.text)
+    assert label
+    html = re.sub(r"^((?:<[^<>]*>)*)" + re.escape(label[0].strip()), r"\1", line.html)
+    return line._replace(text=line.text[label.end() :], html=html)
