@@ -18,7 +18,10 @@ _TOKEN = re.compile(r"[^\W_]+|[+*/=<>^]|-(?=\s*\d)")
 _PART_LETTER = re.compile(r"(?m)^\(?[a-h][.)] ")
 _ALT_TEXT = re.compile(r'alt="([^"]+)"')
 _RARE_WORDS, _CANDIDATES, _COMMON = 12, 5, 200
-_LABEL = re.compile(r"^(?:q|question|fråga|frage|uppgift|aufgabe)?[ ._]*0*(?=\d)")
+_LABEL = re.compile(
+    r"^(?:q|question|task|exercise|problem|fråga|frage|uppg(?:ift)?|aufg(?:abe)?|nr)?[ ._]*0*(?=\d)"
+)
+_PART = re.compile(r"^(\d+)(?:[ ._(-]*([a-z]))?[.)]?$")
 _NUMBER = re.compile(r"[^\W\d]{0,2}[ ._-]?\d{1,3}(?:[ .]?[a-z]|\.\d{1,2})?")
 _QUESTION_WORDS = (
     "following statement statements true false correct incorrect best example describes "
@@ -52,8 +55,8 @@ def wording(question: Exercise) -> Hashable:
 
 
 def loose_name(name: str) -> str:
-    """The same for 7, Q7, q 07 and Question 7."""
-    return _LABEL.sub("", " ".join(name.casefold().split()))
+    """The same for 7, Q7, q 07 and Question 7, and for 2a and 2 a)."""
+    return _PART.sub(r"\1\2", _LABEL.sub("", " ".join(name.casefold().split())))
 
 
 def is_number(name: str) -> bool:

@@ -16,6 +16,7 @@ from reread.course.import_options import ImportOptions
 from reread.course.importing.quizzes import name_words
 from reread.course.importing.sittings import is_same_score
 from reread.course.importing.stage import Change, Stage
+from reread.course.importing.whole_questions import whole_number
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
 from reread.formats.results.xapi import Statements
@@ -404,4 +405,8 @@ def _loose_names(snapshot: Snapshot) -> dict[str, list[Part]]:
             ""
         }:
             found.setdefault(alias, []).append(part)
+    for part in filter(whole_number, snapshot.live("exercise").values()):
+        namesakes = found.setdefault(whole_number(part), [])
+        if all(other.owner != part.owner for other in namesakes):
+            namesakes.append(part)
     return found

@@ -17,6 +17,7 @@ from reread.course.import_options import ImportOptions
 from reread.course.importing.numbering import Numbering, names_in, sitting_of
 from reread.course.importing.slots import resolve_slots
 from reread.course.importing.stage import Change, Stage
+from reread.course.importing.whole_questions import whole_questions
 from reread.course.open_questions import Unanswered
 from reread.formats.results.signs import LAYOUTS
 from reread.formats.results.xapi import Statements
@@ -62,7 +63,19 @@ def resolve_questions(
     versions = _versions(results, [exercise for exercise in new if exercise.id in answered])
     added = _add(change, results.name, [question for question, _ in versions])
     keys |= {name: added[own.id] for own, names in versions if own.id in added for name in names}
-    return results, keys | by_id
+    return results, keys | _with_wholes(numbering, by_id)
+
+
+def _with_wholes(numbering: Numbering, keys: dict[str, int]) -> dict[str, int]:
+    """The keys, with the whole question's for each name that stands for all of its parts."""
+    content = numbering.content
+    if not (wholes := whole_questions(content, keys)):
+        return keys
+    stored = {part.aliases[0]: part.key for part in content.live("exercise").values()}
+    new = [whole for whole in wholes.values() if whole.id not in stored]
+    stored |= _add(numbering.change, numbering.results.name, new)
+    others = {name: key for name, key in keys.items() if name not in wholes}
+    return others | {name: stored[whole.id] for name, whole in wholes.items() if whole.id in stored}
 
 
 class _ByText:

@@ -214,6 +214,8 @@ class _Splitter:
         if not item.lines:
             return False
         if number is None:
+            if item.lines[-1].is_part and OPTION.fullmatch(item.lines[-1].text):
+                return False  # the part's text stands below its label
             if item.is_closed:
                 return self._gap or not (item.label and item.solution)
             if OPTION.match(text):
