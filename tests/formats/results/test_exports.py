@@ -99,6 +99,13 @@ def test_moodle_marks_from_the_right_answer(results, response, key, score):
     assert [a.score for a in read.answers] == [score]
 
 
+def test_moodle_numbers_near_a_rounded_key(results):
+    header = f"{MOODLE},Question 1,Response 1,Right answer 1"
+    read = results(f"{header}\n{AL},1,What is 30/7?,4.286,4.29\n{BO},1,What is 80/19?,4.3,4.21\n")
+    assert [(a.response, a.score) for a in read.answers] == [("4.286", 1)]
+    assert [a.response for a in read.unmarked] == ["4.3"]
+
+
 def test_a_random_slot_without_text_is_not_taken_for_one_question(results):
     header = f"{MOODLE},Response 1,Right answer 1,Response 2,Right answer 2"
     read = results(f"{header}\n{AL},1,a,a,c,c\n{BO},1,b,b,d,c\n")

@@ -160,6 +160,7 @@ def _contents(found: "Inspection") -> list["Record"]:
         scores: dict[str, list[float]] = {a.exercise: [] for a in found.content.unmarked}
         for answer in found.content.answers:
             scores.setdefault(answer.exercise, []).append(answer.score)
+        unmarked = Counter(answer.exercise for answer in found.content.unmarked)
         texts = {exercise.id: exercise.text for exercise in found.content.exercises}
         return [
             {
@@ -168,6 +169,7 @@ def _contents(found: "Inspection") -> list["Record"]:
                 "answers": len(marks),
                 "mean": round(sum(marks) / len(marks), 2) if marks else "",
             }
+            | ({"unmarked": unmarked[name]} if unmarked else {})
             for name, marks in scores.items()
         ]
     if isinstance(found.content, Book):

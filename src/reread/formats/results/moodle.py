@@ -13,7 +13,13 @@ from reread.formats.io.source import Source
 from reread.formats.results.collector import NO_MARK, Collector
 from reread.formats.results.marks import Mark
 from reread.formats.results.moodle_attempts import Attempt, Slot, find, has_marks, read_tab
-from reread.formats.results.moodle_questions import compare, is_blank, questions_of
+from reread.formats.results.moodle_questions import (
+    compare,
+    is_blank,
+    is_near,
+    questions_of,
+    rounds_to,
+)
 from reread.formats.results.options import DEFAULTS
 from reread.formats.results.roles import Tab
 from reread.formats.results.signs import may_be_table
@@ -75,7 +81,7 @@ def read(tabs: list[Tab], into: Collector) -> None:
         for name, slot in attempt.slots.items():
             question = questions.get(slot.text)
             if question or not (questions or name in varied):
-                _add(attempt, name, slot, question, into)
+                _add(attempt, name, slot, question, name in varied, into)
             else:
                 into.notes.cell(sheet, line, name, NO_MARK if attempt.unfinished else _UNKNOWN)
 
@@ -105,8 +111,14 @@ def _not_right(attempt: Attempt) -> set[tuple[str, ...]]:
 
 
 def _add(
-    attempt: Attempt, name: str, slot: Slot, question: Exercise | None, into: Collector
+    attempt: Attempt,
+    name: str,
+    slot: Slot,
+    question: Exercise | None,
+    varied: bool,
+    into: Collector,
 ) -> None:
+    """Add one slot. One whose key is `varied` among students may be a calculated question."""
     exercise, sitting = question.id if question else name, attempt.sitting
     if question:
         into.exercises.setdefault(exercise, question)
@@ -122,9 +134,13 @@ def _add(
         note = reason != "blank"
         into.add_missing(sitting, exercise, reason, response, own=own, most=slot.most, note=note)
     elif slot.key:
-        # The report shows one right answer. A full total proves that another was accepted.
+        # The report shows one right answer, rounded. A full total proves that another was accepted.
         chosen = bool(question and question.choices)
-        score = 1.0 if attempt.full_marks else compare(slot.response, slot.key, slot.text, chosen)
+        accepted = attempt.full_marks or (varied and not chosen and rounds_to(response, slot.key))
+        if not (accepted or chosen) and is_near(response, slot.key):
+            into.add_unmarked(sitting, exercise, response, own)
+            return
+        score = 1.0 if accepted else compare(slot.response, slot.key, slot.text, chosen)
         into.add(sitting, exercise, Mark(score), response, own)
         if score < 1:
             into.doubted.add((exercise, response))
