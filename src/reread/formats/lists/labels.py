@@ -8,6 +8,8 @@ from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.tables.columns import Columns
 from reread.formats.tables.sheets import read_tables
+from reread.formats.tables.table import at_line
+from reread.messages import Message
 
 _COLUMNS = Columns(
     {
@@ -51,7 +53,8 @@ def read_labels(path: Path) -> dict[str, Label]:
     for line, name, row in _rows(path, _COLUMNS):
         label = Label(**row, more_starts=())
         if label.section and labels.setdefault(name, label) != label:
-            raise InputError(f"{path}, line {line}: {name!r} has a second label. Keep only one.")
+            problem = Message("{name!r} has a second label. Keep only one.", name=name)
+            raise InputError(at_line(path, line, problem))
     return labels
 
 
@@ -68,7 +71,9 @@ def _rows(path: Path, columns: Columns) -> Iterator[tuple[int, str, dict[str, st
     """Yield each row's line, its question's id and its other cells."""
     table = next(table for _, table in read_tables(Source(path), columns) if table)
     if "id" not in table.columns:
-        raise InputError(f"{path} has no column named 'id'. Add one with the questions' ids.")
+        raise InputError(
+            Message("{file} has no column named 'id'. Add one with the questions' ids.", file=path)
+        )
     for cells in table.rows:
         row = {name: cells.at(i) for name, (i, *_) in table.columns.items()}
         yield cells.line, row.pop("id"), row
