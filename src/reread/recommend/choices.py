@@ -6,7 +6,10 @@ from typing import Literal, NamedTuple
 
 from reread.recommend.values import Need, Term
 
-_FIRST, _BESIDE = 10.0, 5.0  # more than any computed score, so no list is too short for them
+CHOSEN_BY_TEACHER = 20.0
+"""The value of a teacher's pick: more than any computed score, so no list is too short for it."""
+
+_PINNED = 2 * CHOSEN_BY_TEACHER
 _ABOUT_THE_STUDENT = ("missed", "lost-marks")
 
 
@@ -51,7 +54,7 @@ def _picked(need: Need, pick: Choice, stays: bool, excerpt: Excerpt) -> Need:
         terms = []
     else:
         terms = [term for term in need.terms if same or term.kind in _ABOUT_THE_STUDENT]
-    value = _FIRST if pick.action == "pin" else _BESIDE
+    value = _PINNED if pick.action == "pin" else CHOSEN_BY_TEACHER
     if need.terms[0].kind == "reminder":  # whoever picks it, a reminder follows its section
         value = 0.01
     return replace(

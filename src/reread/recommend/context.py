@@ -8,6 +8,7 @@ from functools import cached_property
 
 from reread.concepts import ConceptMap
 from reread.content import Answer, Exercise, Reading, Section
+from reread.content.labels import distinct_labels, section_labels
 from reread.linking import Link
 from reread.linking.excerpts import excerpt_around
 from reread.recommend.choices import Choice
@@ -52,6 +53,19 @@ class Material:
         """The section, the topics that it teaches, and those above them."""
         topics = self.curriculum.sections.get(section, [section])
         return (section, *(t for topic in topics for t in self.curriculum.paths.get(topic, ())))
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """Each section's label, with its chapter where other sections have the same."""
+        return section_labels(self.sections.values())
+
+    @cached_property
+    def titles(self) -> Mapping[str, str]:
+        """Each topic's title, with that of the topic above it where others have the same."""
+        topics = self.curriculum.topics
+        titles = {topic.id: topic.title for topic in topics}
+        above = {topic.id: titles[topic.parent] for topic in topics if topic.parent in titles}
+        return distinct_labels(titles, above)
 
     @cached_property
     def questions(self) -> Mapping[str, Sequence[Link]]:

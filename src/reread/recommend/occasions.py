@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from statistics import fmean
 
 from reread.concepts import Concept
 from reread.content import Answer, Exercise
 from reread.linking import Link
 from reread.recommend.context import Learner, Material
 from reread.recommend.values import Need, Occasion, Term
-from reread.students import Standing, is_miss
+from reread.students import Standing, is_miss, priorities, worst_first
 from reread.students.gaps import BAR
 
 _CHIEF_CONCEPT = 0.4  # the weight from which a question can be said to be about a concept
@@ -19,6 +18,8 @@ _FOUNDATION = 0.4  # and that from which one section can be said to help with an
 _NEEDED = 0.25  # and that from which a prerequisite is worth a reminder
 _RUNNER_UP = 0.25  # the confidence from which a second section is worth reading too
 _NO_GAP = 0.4  # what a miss is worth in a topic that isn't known to be a gap
+_WORST_GAP = 3.0
+_NEXT_GAP = 0.7  # of the one before, which leaves more room between gaps than any bonus fills
 _BONUS = 0.08
 _REMINDERS = 2
 
@@ -32,48 +33,65 @@ def needs(material: Material, learner: Learner | None, occasion: Occasion) -> li
 
 
 def _for_gaps(material: Material, learner: Learner) -> list[Need]:
-    """Gaps first, then other topics with misses. A slip in a sound topic calls for nothing."""
-    tags, asked = learner.tags, defaultdict(list)
+    """Gaps first, the worst of them leading, and then other topics with misses.
+
+    A gap is a section or, where its sections have few answers, a chapter. A slip in a sound
+    topic calls for nothing.
+    """
+    curriculum, tags = learner.model.curriculum, learner.tags
+    gaps = priorities(curriculum, list(learner.standings.values())).gaps
+    ranks = {gap.topic: rank for rank, gap in enumerate(gaps)}
+    asked: dict[str, dict[str, Answer]] = defaultdict(dict)
     for name, answer in learner.latest.items():
         for topic in tags[name].main if name in tags else ():
-            asked[topic].append(answer)
+            gap = next((above for above in curriculum.paths[topic] if above in ranks), topic)
+            asked[gap][name] = answer
+
     found: list[Need] = []
-    for topic, answers in asked.items():
-        standing = learner.standings[topic]
-        misses = sum(is_miss(a) and tags[a.exercise].sure for a in answers)
-        least = 1 if standing.status == "unknown" else max(2, len(answers) / 2)
-        if standing.status == "gap" or misses >= least:
-            found += _for_a_topic(material, learner, standing, answers)
+    for topic, by_question in asked.items():
+        standing, answers = learner.standings[topic], list(by_question.values())
+        if topic in ranks:
+            urgency = 1 + _WORST_GAP * _NEXT_GAP ** ranks[topic]
+            own = _for_a_topic(material, learner, standing, answers, urgency)
+            found += [replace(need, gap=topic) for need in own]
+        elif _is_more_than_a_slip(learner, standing, answers):
+            expected_right, _ = worst_first(standing)
+            urgency = _NO_GAP * (standing.shortfall + 1 - expected_right)
+            found += _for_a_topic(material, learner, standing, answers, urgency)
     return _with_foundations(material, found)
 
 
+def _is_more_than_a_slip(learner: Learner, standing: Standing, latest: list[Answer]) -> bool:
+    misses = sum(is_miss(answer) and learner.tags[answer.exercise].sure for answer in latest)
+    least = 1 if standing.status == "unknown" else max(2, len(latest) / 2)
+    return standing.status == "gap" or misses >= least
+
+
 def _for_a_topic(
-    material: Material, learner: Learner, standing: Standing, latest: list[Answer]
+    material: Material, learner: Learner, standing: Standing, latest: list[Answer], urgency: float
 ) -> Iterator[Need]:
+    """Yield a need for each section that holds passages behind the misses on a topic."""
     misses = [answer for answer in latest if is_miss(answer)]
-    term = Term("missed", 0, (standing.title,), len(misses), len(latest))
-    if all(
-        miss.score for miss in misses
-    ):  # partial credit, or misses that later tries haven't yet made up for
+    term = Term("missed", 0, (material.titles[standing.topic],), len(misses), len(latest))
+    # Partial credit, or misses that later tries haven't yet made up for.
+    if all(miss.score for miss in misses):
         own = {answer.exercise for answer in latest}
         misses = [a for a in standing.evidence if a.score < 1 and a.exercise in own]
         misses = list({answer.exercise: answer for answer in misses}.values())
         term = term._replace(kind="lost-marks", misses=len(misses))
-    urgency = (standing.shortfall + fmean(1 - answer.score for answer in latest)) / 2
-    urgency = 0.5 + urgency if standing.status == "gap" else _NO_GAP * urgency
-    topics = material.curriculum.paths[standing.topic]
-    fallback = [k for k in material.topic_readings.get(standing.topic, ())[:1] if _in_book(k)]
     by_section: dict[str, list[tuple[Answer, Link | None]]] = defaultdict(list)
     for miss in misses:
-        own_links = filter(_in_book, material.links.get(miss.exercise, ()))
-        links = sorted(own_links, key=lambda link: link.section != standing.topic) or fallback
-        by_section[links[0].section if links else ""].append((miss, links[0] if links else None))
+        link = _link_behind(material, miss, standing.topic)
+        by_section[link.section if link else ""].append((miss, link))
     for section, pairs in by_section.items():
         excerpts: dict[tuple[str, ...], float] = defaultdict(float)
         for miss, link in pairs:
             if link:
                 excerpts[link.excerpt_ids] += link.confidence * (1 - miss.score)
-        terms = [term._replace(value=urgency * len(pairs) / len(misses))]
+        terms = [term._replace(value=urgency)]
+        if len(by_section) > 1:
+            share = len(pairs) / len(misses)
+            terms.append(Term("covers", _BONUS * (share - 1), misses=len(pairs), total=len(misses)))
         names = tuple(miss.exercise for miss, _ in pairs)
         about = Counter(
             c for name in names for c in _concepts(material, name) if c.section == section
@@ -85,7 +103,19 @@ def _for_a_topic(
                     value, name = _BONUS * count / len(misses), (concept.name,)
                     terms.append(Term("introduces", value, name, count, len(misses), section))
         since = learner.last_miss(names)
-        yield Need(section, tuple(terms), dict(excerpts), (section, *topics), since)
+        homes = [topic for name in names for topic in learner.model.curriculum.homes[name]]
+        subjects = tuple(dict.fromkeys([section, *homes]))
+        yield Need(section, tuple(terms), dict(excerpts), subjects, since)
+
+
+def _link_behind(material: Material, miss: Answer, topic: str) -> Link | None:
+    """Return a missed question's link within its topic, or else that topic's own reading."""
+    homes = material.curriculum.exercises[miss.exercise].main
+    links = [link for link in material.links.get(miss.exercise, ()) if _in_book(link)]
+    links.sort(key=lambda link: link.section not in homes)
+    for name in (*homes, topic):
+        links += filter(_in_book, material.topic_readings.get(name, ())[:1])
+    return links[0] if links else None
 
 
 def _with_foundations(material: Material, found: Sequence[Need]) -> list[Need]:

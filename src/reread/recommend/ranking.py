@@ -8,7 +8,7 @@ from math import ceil
 from reread.content import Exercise, Passage
 from reread.linking import Link
 from reread.messages import Translator
-from reread.recommend.choices import overruled
+from reread.recommend.choices import CHOSEN_BY_TEACHER, overruled
 from reread.recommend.context import Learner, Material
 from reread.recommend.excerpts import reading, seconds
 from reread.recommend.occasions import needs
@@ -39,7 +39,7 @@ class BookRecommender:
         wanted = _merged(overruled(computed, material.choices, material.excerpt))
         if learner and learner.readings:
             wanted = [_less_what_is_read(material, learner, need) for need in wanted]
-        best = sorted(wanted, key=lambda need: -need.score)[:most]
+        best = _shortlist(wanted, most)
         return [
             self._suggestion(learner, occasion, need, rank, translate)
             for rank, need in enumerate(best, 1)
@@ -81,12 +81,28 @@ class BookRecommender:
             minutes=max(1, ceil(seconds(passages) / 60)),
             reasons=reasons,
             page=passages[0].place.page,
-            label=section.label,
+            label=material.labels[section.id],
             book=material.books.get(section.id, ""),
             passages=passages,
             question=_question(material, learner, need, passages, occasion),
             terms=need.terms,
         )
+
+
+def _shortlist(wanted: Iterable[Need], most: int) -> list[Need]:
+    """Keep the best needs, in order. Every gap gets one reading before any gets a second."""
+    ranked = sorted(wanted, key=lambda need: -need.score)
+    served: set[str] = set()
+    first, further = [], []
+    for need in ranked:
+        is_read = any(term.kind == "reread" for term in need.terms)
+        opens_a_gap = need.gap and need.gap not in served and not is_read
+        if opens_a_gap or need.score >= CHOSEN_BY_TEACHER:
+            first.append(need)
+            served.add(need.gap)
+        else:
+            further.append(need)
+    return sorted([*first, *further][:most], key=lambda need: -need.score)
 
 
 def _merged(wanted: Iterable[Need]) -> list[Need]:
@@ -106,6 +122,7 @@ def _merged(wanted: Iterable[Need]) -> list[Need]:
         found[place] = replace(
             old,
             terms=tuple(terms.values()),
+            gap=old.gap or need.gap,
             excerpts={} if whole else {**old.excerpts, **excerpts},
             since=max(old.since, need.since) if old.since and need.since else None,
         )

@@ -14,6 +14,8 @@ def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
     match term.kind:
         case "missed" | "lost-marks":
             return _misses(term, about, _)
+        case "covers":
+            return _("This reading goes with {count} of them.", count=term.misses)
         case "introduces" | "defines":
             return f"{_about(term, about, _)} {_introduced(section, _)}"
         case "foundation":

@@ -11,8 +11,8 @@ MOST = 5
 """The length of a reading list, unless a caller asks for another."""
 
 TermKind = Literal[
-    "missed", "lost-marks", "introduces", "foundation", "explains", "may-explain", "defines",
-    "starting", "lacking", "reminder", "teacher", "reread", "listed",
+    "missed", "lost-marks", "covers", "introduces", "foundation", "explains", "may-explain",
+    "defines", "starting", "lacking", "reminder", "teacher", "reread", "listed",
     "teaches", "asked", "linked", "level", "hard",
 ]  # fmt: skip
 Approval = Literal["approved", "blocked", "new"]
@@ -44,6 +44,7 @@ class Need:
     section is meant.
     `subjects` are the sections and topics whose reading the teacher may have chosen otherwise.
     Reading done after `since` meets the need; with None, no reading does.
+    `gap` is the topic whose gap it is for, if any.
     """
 
     section: str
@@ -53,6 +54,7 @@ class Need:
     since: datetime | None = None
     url: str = ""
     title: str = ""
+    gap: str = ""
 
     @property
     def score(self) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reread.content import Answer, Topic
 from reread.recommend import Suggestion
-from reread.students import Curriculum
+from reread.students import Curriculum, Priorities, priorities
 from reread.students.gaps import Status
 
 GAP_COLUMNS = (
@@ -82,6 +82,12 @@ class StudentRows:
     advice: Sequence[Suggestion]
     blind: bool = False
     """In a trial: their sheet mustn't show their gaps."""
+
+    @property
+    def priorities(self) -> Priorities[GapRow]:
+        """Their gaps, suspicions and sound topics, at the level that their answers allow."""
+        answered = [row for row in self.gaps if row.answers]
+        return priorities(topic_tree(answered), answered)
 
 
 def advice_columns(items: Sequence[Suggestion]) -> list[str]:

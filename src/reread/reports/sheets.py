@@ -18,9 +18,10 @@ from reread.formats.io.file_names import is_device
 from reread.formats.markup.tex import MATHS
 from reread.recommend import Material, Suggestion
 from reread.reports.embedding import embedded
-from reread.reports.rows import StudentRows
+from reread.reports.rows import GapRow, StudentRows
+from reread.students import Priorities
 
-_LINES_ON_A_PAGE = 52  # for the readings, in the print style of sheet.css, on A4 or Letter
+_LINES_ON_A_PAGE = 50  # for the readings, in the print style of sheet.css, on A4 or Letter
 _LINES_OUTSIDE = 14
 _LETTERS_ON_A_LINE = 100
 _OPENING_WORDS = 7
@@ -63,18 +64,18 @@ class Sheet:
     def several_books(self) -> bool:
         return len(set(self.material.books.values())) > 1
 
-    def topics(self, status: str) -> list[str]:
-        """List the topics with a status, clearest first, without the chapters above them."""
+    def verdicts(self) -> Priorities[GapRow]:
+        """Return the verdicts to print. Nothing is both going well and to be reread."""
         if self.student.blind:
-            return []
-        parents = {row.parent for row in self.student.gaps if row.answers}
-        rows = [r for r in self.student.gaps if r.status == status and r.topic not in parents]
-        if status == "ok":  # nothing is both going well and to be reread
-            again = {name for item in self.student.advice for name in item.terms[0].about}
-            rows = [row for row in rows if row.title not in again]
-        return [
-            row.title for row in sorted(rows, key=lambda r: r.shortfall, reverse=status != "ok")
-        ]
+            return Priorities([], [], [])
+        found = self.student.priorities
+        again = {
+            topic
+            for item in self.student.advice
+            if not item.outside
+            for topic in self.material.subjects(item.section)
+        }
+        return found._replace(sound=[row for row in found.sound if row.topic not in again])
 
     def readings(self) -> list[SheetReading]:
         """List the book's readings. All are printed, and their questions while there is room."""

@@ -13,6 +13,7 @@ from reread.students.items import ItemStatistics, item_statistics
 from reread.students.levels import ClassVerdict, class_verdicts, shared_gaps, verdict_topics
 from reread.students.methods import METHODS, VERSION, fit, load
 from reread.students.model import Mastery, Parameters, Prediction, State, StudentModel, counts
+from reread.students.ordering import Priorities, priorities, worst_first
 
 __all__ = [
     "METHODS",
@@ -23,6 +24,7 @@ __all__ = [
     "Mastery",
     "Parameters",
     "Prediction",
+    "Priorities",
     "Standing",
     "State",
     "StudentModel",
@@ -36,8 +38,10 @@ __all__ = [
     "is_miss",
     "item_statistics",
     "load",
+    "priorities",
     "published_gaps",
     "shared_gaps",
     "topic_evidence",
     "verdict_topics",
+    "worst_first",
 ]

@@ -47,10 +47,14 @@ class Practice(NamedTuple):
         return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
     def that_counts(self, suggested: Exercise | None, section: str) -> Exercise | None:
-        """The suggested question, unless only another of the section's can close a gap."""
+        """Return the suggested question, unless only another of the section's can close a gap.
+
+        One that Reread can mark comes before one that the student marks.
+        """
         suggested = suggested if suggested and self._is_whole(suggested.id) else None
         options = filter(None, [suggested, *self.after(section)])
-        return next((e for e in options if can_mark(e) and not self.tries(e.id)), suggested)
+        untried = [exercise for exercise in options if not self.tries(exercise.id)]
+        return max(untried, key=can_mark, default=suggested)
 
 
 class Marked(NamedTuple):

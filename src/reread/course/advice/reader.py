@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reread.content import Exercise
 from reread.course.advice.practice import Practice
-from reread.course.advice.reading import advise
+from reread.course.advice.reading import advise, material
 from reread.course.mastery.standing import gap_rows, learners
 from reread.course.trials.arms import personalised
 from reread.errors import NotFoundError
@@ -18,6 +18,7 @@ from reread.stats import sigmoid
 from reread.store import Store
 from reread.store.parts import Part, PartKind
 from reread.store.people import Person
+from reread.students import Priorities, priorities
 
 _NOT_FOUND = Message("There is nothing at this address.")
 
@@ -61,14 +62,26 @@ class Reader:
         audience = {self.person: self.learner} if self.person and self.learner else None
         return advise(self.store, self.course, audience, occasion, self._translate)[self.person]
 
-    def gaps(self) -> list[ExplainedGap]:
-        """List the student's gaps. A topic is left out where one below it is a gap too."""
+    @cached_property
+    def verdicts(self) -> Priorities[GapRow]:
+        """The student's gaps, suspicions and sound topics, if they may see them."""
         if not (self.person and self.learner and self.tells_gaps):
-            return []
+            return Priorities([], [], [])
         rows = gap_rows(self.course, {self.person: self.learner})
-        gaps = [row for row in rows if row.status == "gap"]
-        parents = {row.parent for row in gaps}
-        return [ExplainedGap(row, _steps(row)) for row in gaps if row.topic not in parents]
+        return priorities(self.learner.model.curriculum, rows)
+
+    def gaps(self) -> list[ExplainedGap]:
+        """List the student's gaps, the worst first."""
+        return [ExplainedGap(row, _steps(row)) for row in self.verdicts.gaps]
+
+    @cached_property
+    def needing_work(self) -> frozenset[str]:
+        """The sections that hold the passages behind the misses in the student's gaps."""
+        evidence = (answer for gap in self.verdicts.gaps for answer in gap.evidence)
+        latest = {answer.exercise: answer.score for answer in evidence}
+        best_link = self.course.derived(material).best_link
+        links = (best_link(name) for name, score in latest.items() if score < 1)
+        return frozenset(link.section for link in links if link)
 
     def question(self, key: int) -> Exercise:
         """Find a question by its key, if this reader may see it."""

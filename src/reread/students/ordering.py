@@ -1,0 +1,56 @@
+"""One student's verdicts at the level that is shown, in the order in which to work on them."""
+
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from reread.content import Answer
+from reread.students.curriculum import Curriculum
+from reread.students.levels import Verdict, shared_gaps, verdict_topics
+
+
+class Evidenced(Verdict, Protocol):
+    """A verdict with the answers behind it, oldest first."""
+
+    @property
+    def evidence(self) -> Sequence[Answer]: ...
+
+
+V = TypeVar("V", bound=Evidenced)
+
+
+class Priorities(NamedTuple, Generic[V]):
+    """A student's gaps and suspicions, the worst first, and their sound topics, the best first."""
+
+    gaps: list[V]
+    to_check: list[V]
+    sound: list[V]
+
+
+def priorities(curriculum: Curriculum, verdicts: Sequence[V]) -> Priorities[V]:
+    """Sort one student's verdicts, at the finest level that has enough of their answers.
+
+    Nothing above or below a gap is listed beside it.
+    """
+    level = set(verdict_topics(curriculum, [verdicts]))
+    shown = sorted((own for own in verdicts if own.topic in level), key=worst_first)
+    weak = {gap.topic for gap in shared_gaps(curriculum, {"": verdicts})}
+    above = {topic for gap in weak for topic in curriculum.paths[gap]}
+    others = [
+        own
+        for own in shown
+        if own.topic not in above and weak.isdisjoint(curriculum.paths[own.topic])
+    ]
+    return Priorities(
+        gaps=[own for own in shown if own.topic in weak],
+        to_check=[own for own in others if own.worth_checking],
+        sound=[own for own in reversed(others) if own.status == "ok"],
+    )
+
+
+def worst_first(verdict: Evidenced) -> tuple[float, float]:
+    """Return a sort key that goes by the marks on the latest tries, and then by mastery.
+
+    The marks are smoothed by Laplace's rule of succession, so 0 of 4 comes before 0 of 2.
+    """
+    latest = {answer.exercise: answer.score for answer in verdict.evidence}
+    return (sum(latest.values()) + 1) / (len(latest) + 2), verdict.mastery or 0.0
