@@ -1,5 +1,6 @@
 import csv
 import json
+from random import Random
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from sklearn import metrics
 
 from reread import stats
 from reread.cli import main
+from reread.content import Answer
+from reread.evaluation.students import predict, study_of
 from reread.students.history import Groups
 
 
@@ -68,3 +71,18 @@ def test_running_sums_agree_with_a_loop(size):
         held[key] = held.get(key, 0) * share + value
         expected.append(held[key])
     assert Groups(keys).sums(values, kept).tolist() == pytest.approx(expected)
+
+
+def test_questions_never_seen_before_follow_their_topics_learning_curve():
+    dice = Random(0)
+    chances = {"learnt": [0.3, 0.5, 0.7, 0.8, 0.9], "harder": [0.9, 0.8, 0.7, 0.5, 0.3]}
+    answers = [
+        Answer(f"s{student}", f"{student} {topic} {n}", int(dice.random() < p), concepts=(topic,))
+        for student in range(300)
+        for topic, own in chances.items()
+        for n, p in enumerate(own)
+    ]
+    tests = [row >= 2000 for row in range(3000)]
+    said = predict(study_of(answers, range(3000), tests)).probabilities.reshape(-1, 10).mean(axis=0)
+    assert said[4] - said[0] > 0.3
+    assert said[5] - said[9] > 0.3

@@ -13,6 +13,7 @@ from reread.students.curriculum import Curriculum
 from reread.students.dependence import LocalDependence
 from reread.students.history import History
 from reread.students.irt import Items, p_correct
+from reread.students.learning import LearningCurves
 from reread.students.mastery import estimate, expected_rates, response_curve
 from reread.students.model import Floats, Ints, Mastery, Numbers, Parameters, Prediction, total
 from reread.students.skills import QMatrix, Skills, restored, stored
@@ -47,6 +48,7 @@ class BayesModel:
     items: Items
     easiness: float
     offsets: Floats
+    learning: LearningCurves
     dependence: LocalDependence
     respondents: Floats
 
@@ -65,7 +67,8 @@ class BayesModel:
         weights = Weights(**parameters.get("weights", {}))
         counted = parameters.get("respondents", {})
         respondents = np.array([*(counted.get(name, 0) for name in skills.items), 0], float)
-        return cls(skills, weights, items, mean, offsets, dependence, respondents)
+        learning = LearningCurves.load(parameters.get("learning", {}), skills)
+        return cls(skills, weights, items, mean, offsets, learning, dependence, respondents)
 
     @property
     def curriculum(self) -> Curriculum:
@@ -81,6 +84,7 @@ class BayesModel:
             "miskeyed": sorted(self.curriculum.set_aside),
             "skills": stored(self.skills.keys(), self.offsets),
             "exercises": stored(names, self.items.easiness, self.items.discrimination),
+            "learning": self.learning.parameters(self.skills),
             "companions": {"exercises": list(names), **self.dependence.parameters()},
             "respondents": {name: int(count) for name, count in counted if count},
         }
@@ -97,7 +101,9 @@ class BayesModel:
     def logits(self, trace: Trace) -> Floats:
         """Predict each answer from those before it, leaving out local dependence."""
         evidence = trace.before(self.items, self.weights)
-        return total(self.terms(trace.history.asked, evidence, trace.covariates))
+        asked = trace.history.asked
+        learning = self.learning.term(asked, trace.practice_before)
+        return total(self.terms(asked, evidence, trace.covariates)) + learning
 
     def terms(
         self, asked: QMatrix, evidence: Evidence, covariates: Covariates
@@ -214,15 +220,17 @@ class BayesState:
             final.skills[asked.skill],
             final.topics[asked.skill[asked.tested]],
         )
+        practice = history.final_by_skill(trace.practice)[asked.skill]
         covariates = Covariates.counting(
             asked,
-            history.final_by_skill(trace.practice)[asked.skill],
+            practice,
             history.counted.sum() * ones,
             trace.final_by_item(trace.tries),
             history.readings_in_all()[asked.skill],
             history.readings_since() * ones,
         )
         terms = model.terms(asked, evidence, covariates)
+        terms["learning"] = model.learning.term(asked, practice)
         expected = p_correct(model.logits(trace), model.items.guess[history.asked.item])
         terms["dependence"] = model.dependence.next_term(history, expected)
         return p_correct(total(terms), model.items.guess), terms

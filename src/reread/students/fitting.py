@@ -14,6 +14,7 @@ from reread.students.dependence import LocalDependence
 from reread.students.history import History
 from reread.students.irt import Items, gradient_and_information, p_correct
 from reread.students.items import misleading
+from reread.students.learning import LearningCurves
 from reread.students.model import Floats, Ints, counts, total
 from reread.students.terms import (
     ABILITY_WEIGHTS,
@@ -31,7 +32,7 @@ _SAMPLE = 6
 # Standard deviations of the priors.
 _WEIGHT_SDS = Weights(0.8, 0.9, 1, 1, 1.2, 1, 1.2, 1.2, 0.8, 0.07, 0.05, 0.8, 0.2, 0.2)
 _MINOR_SKILL_SD = 0.3
-_TOPIC_SD = 0.5
+_TOPIC_SD = 0.8
 _EASINESS_SDS = np.geomspace(0.15, 2.5, 24)
 _USUAL_EASINESS_SD, _LOG_SD_OF_IT = 1.3, 0.35  # the latter as a logarithm
 _DISCRIMINATION_SD = 0.38
@@ -73,17 +74,22 @@ def fit_default(
         model = replace(model, weights=_update_weights(model, traces[0]))
         if turn == 0 or len(traces) <= 2 * _SAMPLE:
             model = _update_items(model, [_rows(model, trace) for trace in traces], steps=2)
-    forecasts = [
-        (trace.history, p_correct(model.logits(trace), model.items.guess[trace.history.asked.item]))
-        for trace in traces[:_SAMPLE]
-    ]
-    size = len(model.items.easiness)
-    respondents = sum(_respondents(trace.history, size) for trace in traces)
-    return replace(
-        model,
-        dependence=LocalDependence.fit(size, forecasts),
-        respondents=np.asarray(respondents, float),
-    )
+    respondents = sum(_respondents(trace.history, len(model.respondents)) for trace in traces)
+    model = replace(model, respondents=np.asarray(respondents, float))
+    return _fit_residuals(model, traces[:_SAMPLE])
+
+
+def _fit_residuals(model: BayesModel, traces: Sequence[Trace]) -> BayesModel:
+    """Fit the learning curves, and then local dependence, to what the other terms leave."""
+    guess = model.items.guess
+    logits = [(trace, model.logits(trace)) for trace in traces]
+    learning = LearningCurves.fit(model.skills, guess, logits)
+    forecasts = []
+    for trace, own in logits:
+        asked = trace.history.asked
+        learnt = learning.term(asked, trace.practice_before)
+        forecasts.append((trace.history, p_correct(own + learnt, guess[asked.item])))
+    return replace(model, learning=learning, dependence=LocalDependence.fit(len(guess), forecasts))
 
 
 def _respondents(history: History, size: int) -> Ints:
@@ -121,10 +127,8 @@ def _rows(model: BayesModel, trace: Trace) -> _Rows:
     asked, weights = trace.history.asked, model.weights
     evidence = trace.before(model.items, weights)
     ability = ability_terms(asked, evidence, weights)
-    theta, rest = (
-        total(student_terms(ability, evidence, weights)),
-        total(trace.covariates.terms(weights)),
-    )
+    theta = total(student_terms(ability, evidence, weights))
+    rest = total(trace.covariates.terms(weights))
     return _Rows(asked.item, trace.history.score, theta, attenuation(ability, weights), rest)
 
 
@@ -182,17 +186,15 @@ def _update_items(model: BayesModel, batches: Sequence[_Rows], steps: int) -> Ba
         spread = _easiness_sd(model, weighted, h_easy)
         model = _update_skill_means(model, weighted, h_easy, spread)
         expected = expected_easiness(model.skills, model.easiness, model.offsets)
-        usual_discrimination = 1 + _DISCRIMINATION_PER_EASINESS * np.clip(
-            easiness - model.easiness, -2, 2
-        )
+        relative_easiness = np.clip(easiness - model.easiness, -2, 2)
+        usual_discrimination = 1 + _DISCRIMINATION_PER_EASINESS * relative_easiness
         g_easy -= (easiness - expected) / spread**2
         g_slope -= (discrimination - usual_discrimination) / _DISCRIMINATION_SD**2
         h_easy += spread**-2
         h_slope += _DISCRIMINATION_SD**-2
         determinant = h_easy * h_slope - h_both**2
-        easiness = easiness + np.clip(
-            (h_slope * g_easy - h_both * g_slope) / determinant, -1.5, 1.5
-        )
+        step = (h_slope * g_easy - h_both * g_slope) / determinant
+        easiness = easiness + np.clip(step, -1.5, 1.5)
         discrimination = discrimination + (h_easy * g_slope - h_both * g_easy) / determinant
         easiness[-1], discrimination[-1] = model.easiness, 1
         model = replace(

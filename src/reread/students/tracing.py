@@ -69,6 +69,10 @@ class Trace:
         return self.history.by_skill.sums(self._share)
 
     @cached_property
+    def practice_before(self) -> Floats:
+        return self.history.by_skill.before(self.practice)
+
+    @cached_property
     def tries(self) -> Floats:
         return self.history.by_exercise.sums(self.history.counted)
 
@@ -77,7 +81,7 @@ class Trace:
         history = self.history
         return Covariates.counting(
             history.asked,
-            history.by_skill.before(self.practice),
+            self.practice_before,
             history.by_student.sums(history.counted) - history.counted,
             self.tries - history.counted,
             history.by_skill.sums(history.readings[1]),
