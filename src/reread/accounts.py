@@ -77,7 +77,7 @@ def identify(database: Database, text: str, kind: Kind) -> Account | None:
         taught = teachers.taught(database, secret.teacher)
         return Account(secret, {k: v for k, v in taught.items() if secret.course in (None, k)})
     assert secret.course is not None and student is not None
-    person = people.find(Store(database, secret.course), student)  # an undo may have hidden them
+    person = people.with_id(Store(database, secret.course), student)  # an undo may hide them
     return Account(secret, {secret.course: ""}, person) if person else None
 
 
@@ -127,7 +127,7 @@ def new_codes(store: Store, persons: Iterable[Person]) -> dict[Person, str]:
         for person, code in codes.items():
             for key in person.keys:
                 secrets.delete(connection, student=key)
-            secret = Secret("code", student=person.key, course=store.course)
+            secret = Secret("code", student=person.acting_key, course=store.course)
             secrets.add(connection, digest(_normalised(code)), secret)
     return codes
 

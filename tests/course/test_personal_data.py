@@ -59,9 +59,10 @@ def sheet(student, name="quiz", exercise="q01", score=0):
 @pytest.fixture
 def used(course, tmp_path):
     store, database = course.store, course.store.database
-    course.add_students([Student(ZELDA.id, "Zelda Formerly")])
+    course.add_students([Student(ZELDA.id, "Zelda Undone")])
     course.undo()
-    course.add_students([ZELDA, BO, Student("cy34")])
+    course.add_students([Student(ZELDA.id, "Zelda Formerly")])
+    course.add_students([ZELDA, BO, Student("cy34")], similar_students="same")
     course.add_results(sheet(ZELDA, "Zelda_Quist-retake.csv"))
     course.add_results(sheet(BO))
     course.add_results(sheet(Student("Quist Z"), exercise="q02"))

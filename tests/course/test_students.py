@@ -42,7 +42,7 @@ def test_a_later_list_joins_its_aliases_until_it_is_undone(course):
 def test_a_name_is_only_proposed_and_a_merge_can_be_split(course):
     course.add_students([Student("s1", "Anna Berg"), Student("s2", "Bo Ek")])
     sat(course, "s1")
-    assert "students matches" in sat(course, "Berg, Anna").notes[0]
+    assert "students matches" in sat(course, "Berg, Anna", similar_students="new").notes[0]
     [proposal] = course.proposed_merges()
     assert (proposal.keep.id, proposal.other.id, proposal.sure) == ("s1", "Berg, Anna", True)
     course.merge_students(["s1", "Berg, Anna"])
@@ -122,7 +122,7 @@ def sheet_of(names, exercise="q01"):
 
 def test_classmates_tell_a_namesake_where_the_first_file_had_no_class(file_course):
     file_course.add_results(sheet_of("Anna Bo Cy Di Eli"))
-    with pytest.raises(InputError, match=r"already has .Anna.*--class"):
+    with pytest.raises(InputError, match=r"(?s)already has .Anna.*--class"):
         file_course.add_results(sheet_of("Anna Flo Gus Hal Ida", "q02"))
     file_course.add_results(sheet_of("Anna Flo Gus Hal Ida", "q02"), group="7B")
     file_course.add_results(sheet_of("Anna Bo Cy Jo", "q03"), group="7A")

@@ -134,7 +134,10 @@ def test_a_trials_rows_follow_a_student(course, tmp_path):
     outcomes.add_survey(store, "t", {people.require(store, old): Reply(4, 2, "Good")})
     course.merge_students(["late", old])
     record = course.student_record("late")
-    [row] = record["trials"]
+    assert {row["student"]: row["arm"] for row in record["trials"]} == {
+        name: first[name] for name in ("late", old)
+    }
+    [row] = (row for row in course.table("trials").rows if row["student"] == "late")
     assert (row["arm"], row["score"], row["comment"]) == (first[old], 12.5, "Good")
     assert [row["test"] for row in record["rounds"]] == ["Exam"]
     course.split_student(old)

@@ -108,7 +108,13 @@ def test_a_round_is_printed_as_rows_and_sheets(cli, path, trial, tmp_path):
     assert "has ended" in cli("experiment", "round", path, "spring", "Resit")[2]
 
 
-def test_courses_are_pooled_with_each_student_counted_once(cli, path, sheet, tmp_path):
+@pytest.mark.parametrize(("column", "students"), [("email", "30"), ("class", "60")])
+def test_courses_are_pooled_with_each_student_counted_once(
+    cli, path, sheet, tmp_path, column, students
+):
+    """An address is one student's in any course. An id alone is not."""
+    listed = [(f"s{n:02}", f"s{n}@x.org" if column == "email" else "7A") for n in range(1, 31)]
+    cli("add", path, "students", sheet(listed, f"id,{column}", "class.csv"))
     other = shutil.copy(path, tmp_path / "other.reread")
     for seed, course in enumerate((path, other)):
         cli("experiment", "start", course, "t", "--seed", seed)
@@ -117,7 +123,7 @@ def test_courses_are_pooled_with_each_student_counted_once(cli, path, sheet, tmp
         cli("experiment", "scores", course, "t", sheet(exam(arms, seed=seed)))
     found = rows(cli("experiment", "pool", "t", path, other, "--format", "csv"))
     assert len({row["segment"] for row in found if row["segment"].startswith("course: ")}) == 2
-    assert (found[3]["arm"], found[3]["students"]) == ("any-advice", "30")
+    assert (found[3]["arm"], found[3]["students"]) == ("any-advice", students)
     assert float(found[1]["low"]) < 20 < float(found[1]["high"])
     assert "named twice" in cli("experiment", "pool", "t", path, path)[2]
 

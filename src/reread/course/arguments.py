@@ -1,8 +1,9 @@
 """Refuse a Python caller's wrong kind of argument, and say what to give instead."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from os import PathLike
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from reread.errors import InputError
 
@@ -24,3 +25,19 @@ def list_of(kind: type[T], given: object, remedy: str = "") -> list[T]:
     raise InputError(
         f"Give a file's name, or a list of reread.content.{kind.__name__}. {remedy}".strip()
     )
+
+
+def student_id(given: object) -> str:
+    """A student's id as text. A whole number is its digits."""
+    if not isinstance(given, str | Integral):
+        raise InputError(f"A student's id is a text or a whole number, not {given!r}.")
+    return str(given)
+
+
+def texts(given: object, what: str) -> list[str]:
+    """A list of names or ids, for which a single one will do."""
+    is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    items: list[Any] = list(cast(Iterable[Any], given)) if is_list else [given]
+    if not all(isinstance(item, str | Integral) for item in items):
+        raise InputError(f"Give {what} as a list of texts, not {given!r}.")
+    return [str(item) for item in items]

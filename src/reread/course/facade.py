@@ -12,7 +12,7 @@ from reread.course.answers import recording
 from reread.course.content import contents, corrections
 from reread.course.exports import export
 from reread.course.importing import adding, history
-from reread.course.roster import classroom
+from reread.course.roster import classroom, erasure
 from reread.progress import Progress, silent
 from reread.recommend import MOST
 from reread.store import Database, Snapshot, Store, Target, open_database, people
@@ -134,7 +134,7 @@ class Course:
     merge_students = _method(classroom.merge_students)
     split_student = _method(classroom.split_student)
     move_student = _method(classroom.move_student)
-    erase_student = _method(classroom.erase_student)
+    erase_student = _method(erasure.erase_student)
 
     record_answer = _method(recording.record_answer)
     record_reading = _method(recording.record_reading)

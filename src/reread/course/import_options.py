@@ -9,9 +9,11 @@ from reread.course.open_questions import YES
 from reread.errors import InputError
 from reread.messages import Message
 
-_FLAGS = {"group": "class"}
+_FLAGS = {"group": "class", "similar_students": "students"}
 _ALLOWED = {
     "blanks": ("count", "ignore"),
+    "similar_students": ("same", "new"),
+    "repeated": ("first", "last", "both"),
     "similar": ("same", "new"),
     "edition": ("new", "part", "separate"),
 }
@@ -28,6 +30,13 @@ class ImportOptions:
 
     group: str = ""
     """The class of everyone in the file."""
+    similar_students: str = ""
+    """Whether students who only resemble stored ones are the `same` or `new`."""
+    who: str = ""
+    """Pairs `FILE_ID=COURSE_ID` or `FILE_ID=new` for single students, with `;` between."""
+    repeated: str = ""
+    """Of a student's rows in an undated sheet, whether the `first`, `last` or `both` count."""
+
     quiz: str = ""
     """The quiz's name. A stored name corrects its marks, and a new one is a retake."""
     corrects: str = ""
@@ -72,7 +81,7 @@ class ImportOptions:
                     value=value,
                     allowed=", ".join(allowed),
                 )
-                raise InputError(problem.with_hint(f"Check --{name}."))
+                raise InputError(problem.with_hint(f"Check --{_flag(name)}."))
 
     def answered(self, answers: Mapping[str, str]) -> Self:
         """These options with some more, given as text by their flags. Others are passed over."""
@@ -92,6 +101,9 @@ class Keywords(TypedDict, total=False):
     """The fields of `ImportOptions` as a Python caller gives them."""
 
     group: str
+    similar_students: str
+    who: str
+    repeated: str
     quiz: str
     corrects: str
     retake: bool

@@ -11,7 +11,7 @@ from reread.course.content import outlines
 from reread.course.exports import export
 from reread.course.exports.report import report
 from reread.course.importing import history
-from reread.course.roster import classroom
+from reread.course.roster import classroom, erasure
 from reread.jobs.worker import JobContext
 from reread.store import people
 
@@ -50,7 +50,7 @@ def split(context: JobContext, student: str) -> Result:
 
 def erase(context: JobContext, student: str) -> Result:
     store = context.store
-    return {"notes": classroom.erase_person(store, people.require(store, student)).notes}
+    return {"notes": erasure.erase_person(store, people.require(store, student)).notes}
 
 
 def export_everything(context: JobContext) -> Result:

@@ -52,7 +52,7 @@ def receive(store: Store, sent: Sequence[object]) -> list[str]:
         for name, match in matches.items()
     }
     if draft.parts:  # new questions have to be linked, which makes this an import
-        add_results(store, given)
+        add_results(store, given, who=_as_matched(matches))
     else:
         extras = Extras.of(store, snapshot, results, matches, outcome)
         own = {m.id: m.person.key_for(m.id) for m in matches.values() if m.person}
@@ -90,6 +90,15 @@ def _matches(store: Store, students: Sequence[Student]) -> dict[str, Match]:
     if not all(match.person for match in matches):
         matches = match_students(people.everyone(store), students)
     return {student.id: match for student, match in zip(students, matches, strict=True)}
+
+
+def _as_matched(matches: Mapping[str, Match]) -> str:
+    """Nobody can be asked about a statement's student, so one who is in doubt is new."""
+    return "\n".join(
+        f"{name}={match.id if match.person else 'new'}"
+        for name, match in matches.items()
+        if ";" not in name
+    )
 
 
 def _new_and_known(

@@ -28,7 +28,7 @@ def student_key(store: Store, platform: Platform, context: Context, member: Memb
         _join(store, platform, context, [member])
         known = lms.known_users(store, platform.key, member.user_id)
     name = known[member.user_id]
-    return people.enrol(store, name).key_for(name)
+    return people.enrol(store, name).acting_key
 
 
 def fetch(store: Store, context: Context) -> Outcome:
@@ -85,7 +85,7 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
         matches.append(match)
     keys = people.add(store, matches)
     lms.add_users(store, platform.key, dict(zip((m.user_id for m in new), keys, strict=True)))
-    outcome.notes += merge_note(known, matches)
+    outcome.notes += merge_note(matches)
     outcome.changes = True
     return outcome
 

@@ -38,7 +38,7 @@ def log(store: Store, lists: Sequence[Shown]) -> list[int]:
     rows = [
         {
             "course": store.course,
-            "student": entry.person.key if entry.person else None,
+            "student": entry.person.acting_key if entry.person else None,
             "time": now(),
             "occasion": entry.occasion,
             "subject": storable(entry.subject),

@@ -75,12 +75,14 @@ class Pending:
     def add_students(self, told: Iterable[people.Told]) -> dict[str, int]:
         """Write the facts about each student's id, and give each one's key."""
         said: dict[str, list[tuple[str, str]]] = {}
+        returning = set()
         for student in told:
             said.setdefault(student.id, []).extend(student.facts)
+            returning.add(student.returning)
         keys: dict[str, int] = {}
         for ids in batches(said, 1000):
             with self._store.database.writing() as connection:
-                keys |= people.reserve(self._store, connection, ids)
+                keys |= people.reserve(self._store, connection, ids, returning)
         rows = (
             (keys[name], self.key, kind, value, people.folded(value))
             for name, own in said.items()

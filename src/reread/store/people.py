@@ -1,60 +1,43 @@
 """Students. A merged one keeps their own rows and points at another, so it can be split off."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
 
-from sqlalchemy import Connection, bindparam, func, or_, select
+from sqlalchemy import Connection, Select, bindparam, func, or_, select
 
 from reread.errors import InputError
 from reread.messages import Message
 from reread.store.codec import storable
+from reread.store.person import FactKind as FactKind
+from reread.store.person import Person as Person
+from reread.store.person import folded as folded
+from reread.store.person import joined, with_facts
+from reread.store.schema import imports, students
 from reread.store.schema import student_facts as facts
-from reread.store.schema import students
 from reread.store.store import Store, published
-
-FactKind = Literal["id", "name", "email", "class", "left-class", "alias"]
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    """A student as the course knows them. `keys` has their own and those merged into them."""
-
-    key: int
-    id: str
-    name: str = ""
-    email: str = ""
-    groups: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    keys: tuple[int, ...] = ()
-    members: tuple[str, ...] = ()
-    """The id that goes with each of `keys`."""
-
-    def key_for(self, name: str) -> int:
-        """Work is kept under the id that it came with, so that a split gives it back."""
-        return self.keys[self.members.index(name)] if name in self.members else self.key
-
-    @property
-    def label(self) -> str:
-        return self.name or self.id
 
 
 class Told(Protocol):
-    """What a file says of a student, as pairs of a fact's kind and its value."""
+    """What a file says of a student, as pairs of a fact's kind and its value.
+
+    `returning` is the key of a student whom an undo has hidden and who this is, or else 0.
+    """
 
     id: str
     facts: list[tuple[str, str]]
+    returning: int
 
 
 _ROOT = func.coalesce(students.c.merged_into, students.c.key)
 _IN_COURSE = students.c.course == bindparam("course")
-_FACTS = (
+_EVERY_FACT = (
     select(_ROOT.label("root"), students.c.key, students.c.id, facts.c.kind, facts.c.value)
+    .add_columns(facts.c.key.label("place"))
     .join_from(students, facts, facts.c.student == students.c.key)
-    .where(published(facts))
     .order_by(facts.c.key)
 )
+_FACTS = _EVERY_FACT.where(published(facts))
 _WITH_ID = select(_ROOT).where(_IN_COURSE, students.c.id == bindparam("id")).correlate(None)
 _ONE = _FACTS.where(
     or_(
@@ -62,17 +45,28 @@ _ONE = _FACTS.where(
         students.c.merged_into == _WITH_ID.scalar_subquery(),
     )
 )
+_own_facts = facts.alias()
+_IS_UNDONE = ~(
+    select(_own_facts.c.key)
+    .outerjoin(imports, imports.c.key == _own_facts.c.batch)
+    .where(_own_facts.c.student == students.c.key)
+    .where(func.coalesce(imports.c.state, "") != "undone")
+    .exists()
+) & (select(_own_facts.c.key).where(_own_facts.c.student == students.c.key).exists())
 
 
-def folded(name: str) -> str:
-    """Normalise a name or address, so that all ways of typing it compare equal."""
-    return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
+def with_id(store: Store, name: str) -> Person | None:
+    """The student who has this id, or into whom a student with this id was merged."""
+    name = storable(name)
+    found = _people(store.database.rows(_ONE, course=store.course, id=name))
+    return found[0].as_member(name) if found and name in found[0].members else None
 
 
 def find(store: Store, name: str) -> Person | None:
     """The student with this id, or the only one with this e-mail address or alias."""
-    rows = store.database.rows(_ONE, course=store.course, id=storable(name))
-    found = _people(rows) or _called(store, name, ("email", "alias"))
+    if person := with_id(store, name):
+        return person
+    found = _called(store, name, ("email", "alias"))
     return found[0] if len(found) == 1 else None
 
 
@@ -117,6 +111,22 @@ def everyone(store: Store, group: str | None = None) -> list[Person]:
     return members
 
 
+def undone(store: Store) -> list[Person]:
+    """The students whom only undone imports know, each alone and as those imports gave them.
+
+    Where one was merged into another, `key` is that other's.
+    """
+    query = _EVERY_FACT.where(_IN_COURSE, students.c.key.in_(_undone_keys(store)))
+    with store.database.connection() as connection:
+        rows = connection.execute(query, {"course": store.course}).all()
+    return [replace(record, key=root) for root, record in _records(rows)]
+
+
+def _undone_keys(store: Store) -> Select[int]:
+    query = select(students.c.key).where(students.c.course == store.course, _IS_UNDONE)
+    return query.correlate(None)
+
+
 def enrol(store: Store, name: str) -> Person:
     """The student that `find` gives, added first if there is none."""
     if person := find(store, name):
@@ -130,18 +140,30 @@ def enrol(store: Store, name: str) -> Person:
 def add(store: Store, told: Sequence[Told]) -> list[int]:
     """Each one's key. They come from no import, and so outlast any undo."""
     with store.database.writing() as connection:
-        keys = [reserve(store, connection, [one.id])[one.id] for one in told]
+        keys = [reserve(store, connection, [one.id], [one.returning])[one.id] for one in told]
         for key, one in zip(keys, told, strict=True):
             tell(connection, key, one.facts)
     return keys
 
 
-def reserve(store: Store, connection: Connection, ids: Sequence[str]) -> dict[str, int]:
-    """A key for each id. A student stays out of sight until a fact about them counts."""
+def reserve(
+    store: Store, connection: Connection, ids: Sequence[str], returning: Collection[int] = ()
+) -> dict[str, int]:
+    """A key for each id. A student stays out of sight until a fact about them counts.
+
+    A student whom an undo has hidden gives up their id, unless their key is among `returning`.
+    Their card and their work stay with their key, and so never pass to the id's next holder.
+    """
+    holders = select(students.c.key, students.c.id).where(
+        students.c.course == store.course, students.c.id.in_(ids)
+    )
+    for key, name in connection.execute(holders.where(_IS_UNDONE)).all():
+        if key not in returning:
+            aside = students.update().where(students.c.key == key)
+            connection.execute(aside.values(id=f"{name} (undone {key})"))
     rows = [{"course": store.course, "id": name} for name in ids]
     connection.execute(store.database.insert_new(students), rows)
-    query = select(students.c.id, students.c.key).where(_IN_COURSE, students.c.id.in_(ids))
-    return dict(connection.execute(query, {"course": store.course}).all())
+    return {name: key for key, name in connection.execute(holders)}
 
 
 def merge(connection: Connection, keep: int, others: Sequence[int]) -> None:
@@ -180,31 +202,29 @@ def _called(store: Store, name: str, kinds: Sequence[FactKind]) -> list[Person]:
     with store.database.connection() as connection:
         roots = list(connection.scalars(query, {"course": store.course}))
         family = or_(students.c.key.in_(roots), students.c.merged_into.in_(roots))
-        return _people(connection.execute(_FACTS.where(family))) if roots else []
+        found = _people(connection.execute(_FACTS.where(family))) if roots else []
+    return [_as_called(person, name) for person in found]
+
+
+def _as_called(person: Person, name: str) -> Person:
+    own = [record for record in person.merged if folded(name) in map(folded, record.identifiers)]
+    return person.as_member(own[-1].id) if own else person
 
 
 def _people(rows: Iterable[Any]) -> list[Person]:
-    by_root: dict[int, list[Any]] = {}
-    for row in rows:
-        by_root.setdefault(row.root, []).append(row)
-    return [_person(root, by_root[root]) for root in sorted(by_root)]
+    families: dict[int, list[Person]] = {}
+    for root, record in _records(rows):
+        families.setdefault(root, []).append(record)
+    found = []
+    for root in sorted(families):
+        *others, first = sorted(families[root], key=lambda record: record.key == root)
+        found.append(joined(first, others))
+    return found
 
 
-def _person(root: int, rows: list[Any]) -> Person:
-    classes = {row.value: row.kind == "class" for row in rows if row.kind.endswith("class")}
-    rows.sort(key=lambda row: row.key == root)  # their own facts, and the latest, win
-    name = rows[-1].id
-    said: dict[str, list[str]] = {"name": [""], "email": [""], "alias": [], "id": []}
-    for row in rows:
-        said.get(row.kind, []).append(row.value)
-    aliases = [*(row.id for row in rows), *said["id"], *said["alias"], *said["email"][1:]]
-    return Person(
-        root,
-        name,
-        said["name"][-1],
-        said["email"][-1],
-        tuple(group for group, is_in in classes.items() if is_in),
-        tuple(a for a in dict.fromkeys(aliases) if a not in ("", name, said["email"][-1])),
-        tuple(dict.fromkeys(row.key for row in rows)),
-        tuple(dict.fromkeys(row.id for row in rows)),
-    )
+def _records(rows: Iterable[Any]) -> list[tuple[int, Person]]:
+    """Each stored student alone, with the key of the one whom they count as."""
+    said: dict[tuple[int, int, str], list[tuple[str, str, int]]] = {}
+    for root, key, name, kind, value, place in rows:
+        said.setdefault((root, key, name), []).append((kind, value, place))
+    return [(root, with_facts(Person(key, name), own)) for (root, key, name), own in said.items()]

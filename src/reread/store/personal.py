@@ -1,44 +1,26 @@
 """All that is stored about a student, whether or not it still counts: find it, and erase it."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Table, func, or_, select
+from sqlalchemy import Connection, Table, inspect, or_, select
 
-from reread.store import lms_schema, schema
-from reread.store.people import Person, folded
-from reread.store.schema import advice, imports, readings, students, voided
+from reread.store import lms_schema, redaction, schema, upgrade
+from reread.store.database import StoreError
+from reread.store.people import Person
+from reread.store.redaction import Redactor
+from reread.store.schema import advice, readings, students, voided
 from reread.store.schema import student_facts as facts
 from reread.store.store import Store, published
 
 TABLES = [
     table
     for table in lms_schema.users.metadata.sorted_tables  # the whole schema, with LTI's tables
-    if any(key.references(students) for key in table.foreign_keys)
+    if any(key.references(students) for key in table.foreign_keys) and table is not students
 ]
 """Those whose rows belong to a student, and go when the student goes."""
 
 _NAMES = facts.c.kind.not_in(["class", "left-class"])
-_SHORTEST_NAME = 4  # in a file's name, a shorter one is more likely a week or a class
-
-
-def hidden(store: Store, names: Iterable[str] | None = None) -> list[Person]:
-    """The students, or those of these names, whom only undone or unfinished imports know.
-
-    Where one was merged into another, `key` is that other's.
-    """
-    known = select(facts.c.key).where(facts.c.student == students.c.key, published(facts))
-    root = func.coalesce(students.c.merged_into, students.c.key)
-    query = select(root, students.c.id, students.c.key).order_by(students.c.key)
-    query = query.where(students.c.course == store.course, ~known.exists())
-    if names is not None:
-        names = list(names)
-        called = select(facts.c.student).where(_NAMES, facts.c.folded.in_([*map(folded, names)]))
-        query = query.where(or_(students.c.key.in_(called), students.c.id.in_(names)))
-    with store.database.connection() as connection:
-        rows = connection.execute(query)
-        return [Person(root, name, keys=(key,), members=(name,)) for root, name, key in rows]
 
 
 def rows(store: Store, table: Table, person: Person, *conditions: Any) -> Sequence[Any]:
@@ -59,30 +41,60 @@ def advice_for_anyone(store: Store) -> Sequence[Any]:
         return connection.execute(query).all()
 
 
-def erase(store: Store, keys: Sequence[int]) -> None:
-    """Delete students with every row that refers to them. Then `scrub`."""
-    family = or_(students.c.key.in_(keys), students.c.merged_into.in_(keys))
+def family(store: Store, keys: Sequence[int]) -> list[int]:
+    """The keys of these students, and of all who were merged into them."""
+    query = select(students.c.key).where(
+        or_(students.c.key.in_(keys), students.c.merged_into.in_(keys))
+    )
+    with store.database.connection() as connection:
+        return list(connection.scalars(query))
+
+
+def redactor(store: Store, keys: Sequence[int], common: Collection[str]) -> Redactor:
+    """Make a `Redactor` for every name, id and address that these students have had."""
+    query = select(facts.c.value).where(facts.c.student.in_(keys), _NAMES, facts.c.value != "")
+    with store.database.connection() as connection:
+        return Redactor(connection.scalars(query.distinct()), common)
+
+
+def erase(store: Store, keys: Sequence[int], names: Redactor) -> None:
+    """Delete a `family` with every row and label that refers to it. Then `scrub`."""
     with store.database.writing() as connection:
-        _rename_imports(connection, list(connection.scalars(select(students.c.key).where(family))))
-        connection.execute(students.delete().where(family))
+        redaction.redact_labels(connection, store.course, keys, names)
+        redaction.forget_decisions(connection, store.course, names)
+        connection.execute(students.delete().where(students.c.key.in_(keys)))
+
+
+def erase_from_backups(store: Store, keys: Sequence[int], names: Redactor) -> list[str]:
+    """Erase a `family` from the backups of upgrades, and name those that can't be changed."""
+    failed = []
+    for backup in upgrade.backups(store.database):
+        try:
+            with upgrade.editing(store.database, backup) as connection:
+                _erase_copy(connection, store.course, keys, names)
+        except StoreError:
+            failed.append(backup)
+    return failed
+
+
+def _erase_copy(connection: Connection, course: int, keys: Sequence[int], names: Redactor) -> None:
+    """A backup may lack later tables and foreign keys, or be of an earlier file of this name."""
+    query = select(facts.c.student).where(
+        facts.c.student.in_(keys), facts.c.value.in_(names.names), _NAMES
+    )
+    held = list(connection.scalars(query.distinct()))
+    present = inspect(connection).get_table_names()
+    redaction.redact_labels(connection, course, held, names)
+    if schema.decisions.name in present:
+        redaction.forget_decisions(connection, course, names)
+    for table in (table for table in TABLES if table.name in present):
+        connection.execute(table.delete().where(table.c.student.in_(held)))
+    apart = students.update().where(students.c.merged_into.in_(held))
+    connection.execute(apart.values(merged_into=None))  # they may have been split since
+    connection.execute(students.delete().where(students.c.key.in_(held)))
 
 
 def scrub(store: Store) -> list[str]:
-    """See `Database.scrub`. The names of imports and the results of jobs may name a student."""
-    return store.database.scrub([*TABLES, imports, schema.jobs])
-
-
-def _rename_imports(connection: Connection, keys: Sequence[int]) -> None:
-    """A file may be called after a student. In one with only their work, half a name tells."""
-    own = facts.c.student.in_(keys)
-    said = connection.scalars(select(facts.c.value).where(own, _NAMES).distinct())
-    names = [re.findall(r"[^\W_]+", name) for name in said if len(name) >= _SHORTEST_NAME]
-    whole = sorted((r"[\W_]*".join(words) for words in names if words), key=len, reverse=True)
-    halves = [word for words in names for word in words if len(word) > 2]
-    shared = select(facts.c.key).where(facts.c.batch == imports.c.key, ~own).exists()
-    theirs = imports.c.key.in_(select(facts.c.batch).where(own).correlate(None))
-    query = select(imports.c.key, imports.c.name, shared).where(theirs)
-    for key, name, is_shared in connection.execute(query).all() if whole else ():
-        marks = "|".join(whole if is_shared else whole + halves)
-        plain = re.sub(rf"(?<![^\W_])({marks})(?![^\W_])", "…", name, flags=re.IGNORECASE)
-        connection.execute(imports.update().filter_by(key=key).values(name=plain))
+    """See `Database.scrub`. Labels, decisions and the results of jobs may name a student."""
+    labelled = [schema.imports, schema.parts, schema.computed, schema.decisions, schema.jobs]
+    return store.database.scrub([students, *TABLES, *labelled])

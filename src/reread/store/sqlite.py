@@ -1,14 +1,13 @@
 """A database in one file. Its writers take turns, and those who wait share a commit."""
 
+import os
 import sqlite3
-import tempfile
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
-from hashlib import sha256
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -114,11 +113,28 @@ class SQLite(Database):
         finally:
             driver.execute(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
 
-    def exclusively(self, course: int) -> AbstractContextManager[Any]:
+    @contextmanager
+    def exclusively(self, course: int) -> Iterator[None]:
+        """The lock is a file beside the database, where every process finds the same one.
+
+        Its holder deletes it. Whoever was waiting on the deleted file starts again.
+        """
         from filelock import FileLock
 
-        name = sha256(f"{self.path}:{course}".encode(errors="replace")).hexdigest()[:24]
-        return FileLock(Path(tempfile.gettempdir()) / f"reread-{name}.lock")
+        path = self.path.with_name(f"{self.path.name}-lock{course}")
+        while True:
+            try:
+                opened = path.open("ab")
+            except OSError as error:
+                raise self._unusable(error.strerror) from None
+            with opened, FileLock(path):
+                if _is_at(opened.fileno(), path):
+                    try:
+                        yield
+                        return
+                    finally:
+                        with suppress(OSError):  # Windows deletes no open file
+                            path.unlink()
 
     def prepare(self) -> None:
         with self.connection() as connection:
@@ -147,3 +163,10 @@ class SQLite(Database):
                 )
             )
         return []
+
+
+def _is_at(descriptor: int, path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(descriptor), path.stat())
+    except FileNotFoundError:
+        return False

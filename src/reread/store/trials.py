@@ -98,6 +98,10 @@ def _add(store: Store, connection: Connection, trial: int, drawn: Iterable[Membe
 def members(store: Store, trial: Trial, persons: Iterable[Person]) -> dict[Person, Member]:
     """Those who have been drawn. Of merged students' draws the first stands, and a split
     gives the other back."""
+    return {person: _as_one(person, own) for person, own in _draws(store, trial, persons).items()}
+
+
+def _draws(store: Store, trial: Trial, persons: Iterable[Person]) -> dict[Person, list[Member]]:
     persons = list(persons)
     rows: dict[int, Member] = {}
     with store.database.connection() as connection:
@@ -105,16 +109,20 @@ def members(store: Store, trial: Trial, persons: Iterable[Person]) -> dict[Perso
             found = connection.execute(_MEMBERS, {"trial": trial.key, "keys": keys})
             rows |= {row.student: Member(*row) for row in found}
     own = {person: [rows[key] for key in person.keys if key in rows] for person in persons}
-    return {person: _as_one(person, draws) for person, draws in own.items() if draws}
+    return {person: draws for person, draws in own.items() if draws}
 
 
 def _as_one(person: Person, draws: list[Member]) -> Member:
-    draws.sort(key=lambda draw: (draw.time, draw.student != person.key))
-    return draws[0]._replace(
-        left_out=any(draw.left_out for draw in draws),
-        score=next((draw.score for draw in draws if draw.score is not None), None),
-        survey=next((draw.survey for draw in draws if draw.survey), None),
+    first = min(draws, key=lambda draw: (draw.time, draw.student != person.key))
+    score, survey = _holder(person, draws, "score"), _holder(person, draws, "survey")
+    return first._replace(
+        left_out=any(draw.left_out for draw in draws), score=score.score, survey=survey.survey
     )
+
+
+def _holder(person: Person, draws: Sequence[Member], column: str) -> Member:
+    """Of a merged student's draws, the one whose `score` or `survey` stands for them all."""
+    return min(draws, key=lambda d: (getattr(d, column) is None, d.student != person.key, d.time))
 
 
 def places_taken(store: Store, trial: Trial) -> list[tuple[str, str]]:
@@ -125,19 +133,26 @@ def places_taken(store: Store, trial: Trial) -> list[tuple[str, str]]:
 
 
 def enter(store: Store, trial: Trial, column: str, values: Mapping[Person, object]) -> None:
-    """Set members' `left_out`, `score` or `survey`."""
-    drawn = members(store, trial, values)
+    """Set members' `left_out`, `score` or `survey`.
+
+    A merged student's value is kept under the id that it came with, so a split gives it back.
+    """
     statement = trial_members.update().where(
         trial_members.c.trial == trial.key, trial_members.c.student == bindparam("who")
     )
-    blank = False if column == "left_out" else None
-    rows = [
-        {"who": key, column: values[person] if key == member.student else blank}
-        for person, member in drawn.items()
-        for key in person.keys
-    ]
+    rows, undrawn = [], []
+    for person, draws in _draws(store, trial, values).items():
+        keys = [draw.student for draw in draws]
+        if column != "left_out" and values[person] is not None:
+            own = person.acting_key if person.found_as else _holder(person, draws, column).student
+            if own not in keys:  # merged before the draw, so they have been in the same arm
+                undrawn.append(Member(own, *_as_one(person, draws)[1:5]))
+            keys = [own]
+        rows += [{"who": key, column: values[person]} for key in keys]
     if rows:
         with store.database.writing() as connection:
+            if undrawn:
+                _add(store, connection, trial.key, undrawn)
             connection.execute(statement, rows)
 
 

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, Table, and_, func, or_, select
+from sqlalchemy import Connection, Table, and_, bindparam, func, or_, select
 
-from reread.store import people, work
+from reread.store import work
 from reread.store.codec import to_json
 from reread.store.draft import Draft, write_derived
 from reread.store.imports import batches, row_keys
@@ -119,15 +119,26 @@ def _split(connection: Connection, merges: Sequence[Sequence[int]]) -> None:
 
 
 def _keep_active_students(connection: Connection, batch: int) -> None:
-    """Those who have work of their own, or hold merged students, stay in sight."""
-    merged = students.alias()
+    """Those whom the import brought stay who they are if anything else still holds them.
+
+    Without their name and class, the next child with their number would be taken for them. The
+    next import that names them, if there is one, takes those facts over.
+    """
+    merged, other = students.alias(), facts.alias()
+    own = other.c.student == students.c.key, published(other)
     active = or_(
         select(answers).where(answers.c.student == students.c.key, published(answers)).exists(),
         select(readings).where(readings.c.student == students.c.key, published(readings)).exists(),
         select(merged).where(merged.c.merged_into == students.c.key).exists(),
+        select(other).where(*own).exists(),
     )
-    named = select(facts.c.student).where(facts.c.batch == batch)
-    known = select(facts).where(facts.c.student == students.c.key, published(facts)).exists()
-    query = select(students.c.key, students.c.id).where(students.c.key.in_(named), ~known, active)
-    for key, name in connection.execute(query).all():
-        people.tell(connection, key, [("id", name)])
+    was_known = select(other).where(*own, other.c.key < facts.c.key).correlate(students, facts)
+    heir = select(other.c.batch).where(*own).order_by(other.c.key).limit(1).correlate(students)
+    kept = (
+        select(facts.c.key, heir.scalar_subquery())
+        .join_from(facts, students, students.c.key == facts.c.student)
+        .where(facts.c.batch == batch, active, ~was_known.exists())
+    )
+    if rows := [{"fact": key, "heir": batch} for key, batch in connection.execute(kept)]:
+        this = facts.update().where(facts.c.key == bindparam("fact"))
+        connection.execute(this.values(batch=bindparam("heir")), rows)

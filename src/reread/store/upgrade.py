@@ -2,7 +2,8 @@
 
 import logging
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, select
@@ -11,9 +12,11 @@ from reread.errors import InputError
 from reread.formats.io.saving import replacing
 from reread.store import schema
 from reread.store.database import SCHEMA, Database
+from reread.store.sqlite import SQLite
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
+_A_SCHEMA = "the schema "
 _NO_COURSE = 0  # the lock for changes to the whole database
 
 
@@ -31,10 +34,33 @@ def backups(database: Database) -> list[str]:
     """The copies that were made before migrations, and still exist."""
     if path := database.path:
         start = f"{path.name}.backup-"
-        return sorted(str(p) for p in path.parent.iterdir() if p.name.lstrip(".").startswith(start))
+        found = (p for p in path.parent.iterdir() if p.name.lstrip(".").startswith(start))
+        return sorted(str(p) for p in found if not p.name.endswith(("-wal", "-shm", "-journal")))
     with database.connection() as connection:
         names = inspect(connection).get_schema_names()
-    return [f"the schema {name}" for name in names if name.startswith(f"{SCHEMA}_backup_")]
+    return [_A_SCHEMA + name for name in names if name.startswith(f"{SCHEMA}_backup_")]
+
+
+@contextmanager
+def editing(database: Database, backup: str) -> Iterator[Connection]:
+    """Open a transaction on one of the `backups`, and wipe what it deleted when it ends."""
+    if database.path:
+        with closing(SQLite(Path(backup))) as copy:
+            with copy.writing() as connection:
+                yield connection
+            copy.scrub([])
+        return
+    name = database.engine.dialect.identifier_preparer.quote(backup.removeprefix(_A_SCHEMA))
+    with database.connection() as connection:
+        try:
+            connection.exec_driver_sql(f"SET search_path TO {name}")
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+            connection.commit()
+            for table in inspect(connection).get_table_names():
+                connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) {name}."{table}"')
+        finally:
+            connection.invalidate()  # the search path ends with its session
 
 
 def _revision(database: Database, create: bool) -> str | None:

@@ -252,6 +252,12 @@ def record(
     return store.database.commit(lambda direct: [one(direct, *pair) for pair in enumerate(rows)])
 
 
+def recorded(store: Store, kind: Kind, student: int, source_id: str) -> Any:
+    """The row that `record` has stored for a student under this id, or None."""
+    query = _RECORDED[answers if kind == "answer" else readings]
+    return next(iter(store.database.rows(query, student=student, source_id=source_id)), None)
+
+
 def last_answer(database: Database) -> int:
     """The highest key so far, in any course."""
     with database.connection() as connection:

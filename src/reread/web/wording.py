@@ -8,6 +8,7 @@ from reread.messages import Message, Translator, later
 OPTION_LABELS = {
     "quiz": later("Name of the quiz"),
     "class": later("School class"),
+    "who": later("One by one, such as 17=0017; 18=new"),
     "date": later("The day it was sat"),
     "max-points": later("Points for each question"),
     "student-column": later("Header of the students’ column"),

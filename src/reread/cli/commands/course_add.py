@@ -36,6 +36,12 @@ class Similar(StrEnum):
     new = "new"
 
 
+class Repeated(StrEnum):
+    first = "first"
+    last = "last"
+    both = "both"
+
+
 class Edition(StrEnum):
     new = "new"
     part = "part"
@@ -60,6 +66,16 @@ def add(
         Blanks | None, Option(help="Whether blanks count as misses, from now on. Default: count.")
     ] = None,
     group: Group = None,
+    students: Annotated[
+        Similar | None, Option(help="Whether students who resemble stored ones are those.")
+    ] = None,
+    who: Annotated[
+        list[str] | None,
+        Option(metavar="ID=ID", help="Which stored student an id in the file is, or ID=new."),
+    ] = None,
+    repeated: Annotated[
+        Repeated | None, Option(help="Which of a student's rows in an undated sheet counts.")
+    ] = None,
     bank: BankName = None,
     confirm_slots: Annotated[
         bool, Option("--confirm-slots", help="Numbered columns follow the bank's order.")
@@ -95,6 +111,9 @@ def add(
         raise InputError("A course has one library. Put every source in it: `reread library add`.")
     said = ImportOptions(
         group=(group or "").strip(),
+        similar_students=str(students or ""),
+        who="; ".join(who or ()),
+        repeated=str(repeated or ""),
         quiz=quiz.strip(),
         corrects=corrects.strip(),
         retake=retake,

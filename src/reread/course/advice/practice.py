@@ -88,7 +88,7 @@ def answer(
         number = practice.snapshot.live("exercise")[exercise.id].key
         record_answer(
             store,
-            student=practice.person.id,
+            student=practice.person.acting_id,
             exercise=exercise.id,
             score=score,
             response=text,

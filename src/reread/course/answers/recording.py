@@ -1,9 +1,9 @@
 """Record answers and readings as they happen."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar, get_args
 from uuid import uuid4
 
@@ -121,21 +121,43 @@ def _record(
                 raise
             problem = Message("Item {number}: {problem}", number=place + 1, problem=error.message)
             raise InputError(problem) from None
-    names = dict.fromkeys(row["student"] for row in rows)
-    keys = {name: people.enrol(store, name).key_for(name) for name in names}
-    for row in rows:
-        row["student"] = keys[row["student"]]
 
-    def check(place: int, earlier: Any) -> None:
+    def check(place: int, earlier: Mapping[str, Any]) -> None:
         """What the caller left to us, such as the time, may differ from the first call's."""
         repeat: Try | ReadingEvent = given[place]
-        ours = {"moment", *(n for n in ("time", "score") if getattr(repeat, n, 0) is None)}
-        if any(getattr(earlier, n) != value for n, value in rows[place].items() if n not in ours):
+        left_out = [name for name in ("time", "score") if getattr(repeat, name, 0) is None]
+        ours = {"student", "moment", *left_out}
+        if any(earlier[name] != value for name, value in rows[place].items() if name not in ours):
             raise KeyReusedError(
                 f"The key {repeat.key!r} was used for another {kind}. Give each its own."
             )
 
-    return list(zip(rows, work.record(store, kind, rows, check), strict=True))
+    known = {name: people.find(store, name) for name in dict.fromkeys(r["student"] for r in rows)}
+    if not all(known.values()):  # a batch that is refused must leave no new student behind
+        for place, earlier in _repeats(store, kind, rows, known):
+            check(place, earlier)
+    keys = {name: (found or people.enrol(store, name)).acting_key for name, found in known.items()}
+    for row in rows:
+        row["student"] = keys[row["student"]]
+    stored = work.record(store, kind, rows, lambda place, old: check(place, old._asdict()))
+    return list(zip(rows, stored, strict=True))
+
+
+def _repeats(
+    store: Store,
+    kind: work.Kind,
+    rows: Sequence[dict[str, Any]],
+    known: Mapping[str, people.Person | None],
+) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """Yield the place of each row whose key is in use, with the stored or earlier row."""
+    first: dict[tuple[object, str], Mapping[str, Any]] = {}
+    for place, row in enumerate(rows):
+        person, key = known[row["student"]], row["source_id"]
+        stored = work.recorded(store, kind, person.acting_key, key) if person else None
+        student = person.acting_key if person else row["student"]
+        earlier = first.setdefault((student, key), stored._asdict() if stored else row)
+        if earlier is not row:
+            yield place, earlier
 
 
 def _answer_row(snapshot: Snapshot, given: Try) -> dict[str, Any]:
@@ -188,7 +210,7 @@ def _score(given: object) -> float:
 
 
 def _name(given: object, what: str) -> str:
-    name = storable(str(given)).strip() if isinstance(given, str | int) else ""
+    name = storable(str(given)).strip() if isinstance(given, str | Integral) else ""
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"{what} is a text of 1 to {LONGEST_NAME} characters.")
     return name

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from reread.course.arguments import File, file_name
 from reread.course.content.contents import ORIGINAL
 from reread.course.exports import student_tables, trial_tables
 from reread.course.outcome import some, summary
@@ -165,8 +166,9 @@ def annotated_bank(
     return annotate(store.file(ORIGINAL, key) or b"", by_own_id, name=snapshot.origins[key].file)
 
 
-def export_folder(store: Store, folder: Path, *, student: str | None = None) -> None:
+def export_folder(store: Store, folder: File, *, student: str | None = None) -> None:
     """Write everything, or everything about one student, into a new or empty folder."""
+    folder = Path(file_name(folder, "Name a new or empty folder."))
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is in use. Name a new or empty folder.")
     wanted = COLUMNS if student is None else student_tables.TABLES

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from reread.course.arguments import student_id
 from reread.course.exports import trial_tables
 from reread.errors import InputError
 from reread.store import Store, lms, people, personal, schema, work
@@ -16,27 +17,38 @@ def rows(store: Store, what: str, student: str | None, group: str | None) -> Row
     """Students whom an undo has hidden are in the `former` tables, and in their own export."""
     make = TABLES[what][1]
     if student is not None:
-        shown, hidden = _one(store, student)
+        shown, hidden = _one(store, student_id(student))
+        if what == "trials":  # each of a merged student's ids may have been drawn
+            shown = [record for person in shown for record in person.records]
         return make(store, shown if what == "students" else shown + hidden)
     persons = people.everyone(store, group)
     if what.startswith("former-"):
         keys = {person.key for person in persons}
-        persons += [one for one in personal.hidden(store) if group is None or one.key in keys]
+        persons += [
+            one for one in map(_bare, people.undone(store)) if group is None or one.key in keys
+        ]
     return (
         _all_advice(store, persons) if (what, group) == ("advice", None) else make(store, persons)
     )
 
 
 def _one(store: Store, name: str) -> tuple[list[Person], list[Person]]:
-    """A hidden student goes by their id alone: a name may be another child's."""
-    hidden = personal.hidden(store)
+    """A hidden student is found only where no other goes by the name, which may be shared."""
+    hidden = people.undone(store)
     try:
         person = people.require(store, name)
     except InputError:
-        if not (own := [one for one in hidden if one.id == name]):
+        own = [one for one in hidden if one.id == name]
+        own = own or [one for one in hidden if name in one.identifiers]
+        if len(own) != 1 or any(name in one.identifiers for one in people.everyone(store)):
             raise
-        return [], own
-    return [person], [one for one in hidden if one.key == person.key]
+        return [], [_bare(own[0])]
+    return [person], [_bare(one) for one in hidden if one.key == person.key]
+
+
+def _bare(person: Person) -> Person:
+    """A hidden student without their details, all of which are former ones."""
+    return Person(person.key, person.id, keys=person.keys, members=person.members)
 
 
 def _time(micros: int | None) -> str:

@@ -13,7 +13,8 @@ from reread.course.importing.quizzes import QuizMatcher
 from reread.course.importing.sittings import PENDING, StudentRows, as_rows, pair_certain, reconcile
 from reread.course.importing.stage import Change, Stage
 from reread.course.importing.statements import Extras, sift
-from reread.course.importing.students import resolve_students
+from reread.course.importing.student_questions import confirming_class, without_repeated_rows
+from reread.course.importing.students import keep_under_own_ids, resolve_students, stored_answers
 from reread.course.outcome import Count, Outcome, some
 from reread.errors import InputError
 from reread.formats.results.totals import check_marked
@@ -42,13 +43,13 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     change = Change(outcome, Draft(stage.content))
     _check_scores(results)
     results = _dated(sift(stage.store, stage.content, results, outcome), options.date)
+    results = without_repeated_rows(results, options)
 
     listed = {student.id: student for student in results.students}
     answering = (a.student for a in (*results.answers, *results.unmarked))
     names = list(dict.fromkeys([*listed, *answering]))
     resolve_students(stage, change, [listed.get(n) or Student(n) for n in names], options)
-    work = stage.work_of([person for _, person in change.students])
-    stored = {name: rows for name, (rows, _) in zip(names, work, strict=True)}
+    stored = dict(zip(names, stored_answers(stage, change), strict=True))
 
     results, keys = resolve_questions(stage, change, results, stored, options)
     _check_true_or_false(change.draft.snapshot(), results, keys)
@@ -74,8 +75,10 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
         )
         students.append(StudentRows(stored[name], given))
     pair_certain(students)
-    QuizMatcher(students, storable(results.name), options, stage).match()
+    with confirming_class(change, students, options):
+        QuizMatcher(students, storable(results.name), options, stage).match()
     _reconcile(change, students)
+    keep_under_own_ids(change, students)
 
     matches = {name: match for name, (match, _) in zip(names, change.students, strict=True)}
     change.extras = Extras.of(stage.store, stage.content, results, matches, outcome, stage.readings)

@@ -1,15 +1,27 @@
 """Which child each of a file's students is. Results and class lists both come through here."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 
 from reread.content import Student
 from reread.course.import_options import ImportOptions
+from reread.course.importing import student_questions as questions
+from reread.course.importing.sittings import PENDING, StudentRows
 from reread.course.importing.stage import Change, Stage
+from reread.course.importing.student_questions import NEW, Doubts
+from reread.course.open_questions import Unanswered
 from reread.course.outcome import Count, Outcome
 from reread.course.roster.identity import Match, match_students, merge_note
+from reread.errors import InputError
+from reread.messages import Message
+from reread.store import people
 from reread.store.draft import Draft
 from reread.store.people import Person
+from reread.store.person import joined, with_facts
+from reread.store.work import WITHDRAWN, Row, identity
+
+_AFTER_ALL_STORED = 2**62
 
 
 def resolve_students(
@@ -21,19 +33,23 @@ def resolve_students(
     roster: bool = False,
 ) -> None:
     """Fill `change.students`, in the order of `given`, and count them. May raise `Unanswered`."""
-    matches = match_students(stage.people, given, options.group, roster=roster)
     outcome = change.outcome
+    matches = _matches(stage, given, options, outcome.name, roster)
+    latest: dict[int, Person] = {}
+    keys = []
     for match in matches:
-        change.students.append(
-            (match, _with_facts(match.person or stage.newcomer(match.id), match))
-        )
+        person = match.person or stage.newcomer(match.id)
+        order = _AFTER_ALL_STORED - stage.batch
+        latest[person.key] = _as_written(latest.get(person.key, person), match, order)
+        keys.append(person.key)
         if not (match.person or match.merges):
             outcome.counts[Count.NEW_STUDENTS] += 1
         elif roster and match.is_news:
             outcome.counts[Count.CHANGED_STUDENTS] += 1
         else:
             outcome.counts[Count.KNOWN_STUDENTS] += 1
-    outcome.notes += merge_note(stage.people, matches)
+    change.students += [(match, latest[key]) for match, key in zip(matches, keys, strict=True)]
+    outcome.notes += merge_note(matches)
     outcome.changes |= any(match.is_news for match in matches)
 
 
@@ -46,23 +62,113 @@ def plan_class_list(
     return change
 
 
-def _with_facts(person: Person, match: Match) -> Person:
+def stored_answers(stage: Stage, change: Change) -> list[list[Row]]:
+    """The stored answers that each of the file's students could repeat or correct.
+
+    Where two ids are merged and both have an answer to a question of a quiz, or both are in the
+    file, each keeps to its own.
+    """
+    in_file = {person.key_for(match.id) for match, person in change.students}
+    work = stage.work_of([person for _, person in change.students])
+    found = []
+    for (match, person), (rows, _) in zip(change.students, work, strict=True):
+        if person.merged:
+            key = person.key_for(match.id)
+            own = {identity(row) for row in rows if row.student == key}
+            rows = [
+                row
+                for row in rows
+                if row.student == key or not (row.student in in_file or identity(row) in own)
+            ]
+        found.append(rows)
+    return found
+
+
+def keep_under_own_ids(change: Change, students: Sequence[StudentRows]) -> None:
+    """Write a merged student's marks under the id that they came with, to outlast a split.
+
+    That includes a mark which equals that of another of their ids.
+    """
+    for (match, person), student, rows in zip(
+        change.students, students, change.answers, strict=True
+    ):
+        if not person.merged:
+            continue
+        key, written = person.key_for(match.id), set(map(identity, rows))
+        shared = [
+            versions[-1]._replace(key=0)
+            for place, versions in student.pairs.items()
+            if versions[-1].student != key and identity(versions[-1]) not in written
+            if student.given[place].kind not in (PENDING, WITHDRAWN)
+        ]
+        # An export lists all of their answers under the id that they go by, which is no news.
+        change.outcome.changes |= bool(shared) and key != person.key
+        rows[:] = [row._replace(student=key) for row in (*rows, *shared)]
+
+
+def _matches(
+    stage: Stage, given: Sequence[Student], options: ImportOptions, file: str, roster: bool
+) -> list[Match]:
+    """Match the students with what the teacher has said, and ask about the doubts that remain."""
+    group, undone = options.group, people.undone(stage.store)
+    if options.similar_students == NEW and not group and questions.has_numbers_only(given):
+        group = PurePath(file).stem  # only a class can tell their numbers from the others'
+    said, newcomers = _named(stage.people, given, options.who)
+
+    def match() -> list[Match]:
+        return match_students(stage.people, given, group, roster=roster, said=said, undone=undone)
+
+    matches = match()
+    doubts: Doubts = [
+        (student, found.doubt)
+        for student, found in zip(given, matches, strict=True)
+        if found.doubt and student.id not in newcomers
+    ]
+    if not doubts or options.similar_students == NEW:
+        return matches
+    if options.similar_students == "same":
+        doubts = _accept(doubts, said)
+    if doubts:
+        raise Unanswered(questions.about_doubts(file, doubts, len(given), options))
+    return match()
+
+
+def _accept(doubts: Doubts, said: dict[str, Person]) -> Doubts:
+    """Put in `said` each student who has one candidate to themselves, and give the others."""
+    contested = questions.contested(doubts)
+    for student, doubt in doubts:
+        if student.id not in contested:
+            said[student.id] = doubt.candidates[0]
+    return [(student, doubt) for student, doubt in doubts if student.id in contested]
+
+
+def _named(
+    known: Sequence[Person], given: Sequence[Student], typed: str
+) -> tuple[dict[str, Person], set[str]]:
+    """Read `--who`: the stored student for some of the file's ids, and the ids that are new."""
+    records: Mapping[str, Person] = {r.id: r for person in known for r in person.records}
+    in_file = {student.id for student in given}
+    said, newcomers = {}, set()
+    for pair in filter(str.strip, re.split("[;\n]", typed)):
+        written, _, stored = (side.strip() for side in pair.rpartition("="))
+        if not written or (stored != NEW and stored not in records):
+            problem = Message(
+                "{typed!r} names no student of the course. Give the id in the file, an equals "
+                "sign, and the id in the course or the word new.",
+                typed=pair.strip(),
+            )
+            raise InputError(problem.with_hint("Check --who.", "who"))
+        if stored == NEW:
+            newcomers.add(written)
+        elif written in in_file:
+            said[written] = records[stored]
+    return said, newcomers
+
+
+def _as_written(person: Person, match: Match, order: int) -> Person:
     """The student as the store will give them once the match is written."""
-    groups, aliases = [*person.groups], [*person.aliases, person.email]
-    for other in match.merges:
-        person = replace(
-            person, keys=person.keys + other.keys, members=person.members + other.members
-        )
-        groups += other.groups
-        aliases += [other.id, other.email, *other.aliases]
-    for kind, value in match.facts:
-        if kind == "name":
-            person = replace(person, name=value)
-        elif kind == "email":
-            person = replace(person, email=value)
-        elif kind == "class":
-            groups.append(value)
-        else:
-            aliases.append(value)
-    others = [name for name in dict.fromkeys(aliases) if name not in ("", person.id, person.email)]
-    return replace(person, groups=tuple(dict.fromkeys(groups)), aliases=tuple(others))
+    facts = [(kind, value, order) for kind, value in match.facts]
+    *others, root = (
+        with_facts(record, facts) if record.id == match.id else record for record in person.records
+    )
+    return joined(root, [*others, *(record for other in match.merges for record in other.records)])

@@ -1,38 +1,38 @@
-"""A course's students: add, merge, split, move and erase them."""
+"""A course's students: add, merge, split and move them."""
 
 from collections.abc import Sequence
 
-from reread import jobs
 from reread.content import Student
+from reread.course.arguments import student_id, texts
 from reread.course.derive.rebuild import refit
-from reread.course.outcome import Outcome, some
-from reread.course.roster.identity import Proposal, proposals
+from reread.course.outcome import Count, Outcome, some
+from reread.course.roster.proposals import Proposal, proposals
 from reread.errors import InputError
 from reread.messages import Message
-from reread.store import Store, people, personal
+from reread.store import Store, people
 from reread.store.codec import storable
-from reread.store.imports import sweep
 from reread.store.people import FactKind, Person
-from reread.store.upgrade import backups
 
 
 def put_students(store: Store, students: Sequence[Student]) -> Outcome:
-    """Add or change students by ids that the caller vouches for, so nobody is matched by name."""
+    """Add or change students by ids that the caller vouches for. No address or name finds one."""
     outcome = Outcome("students")
     if len({student.id for student in students}) < len(students):
         raise InputError(Message("Two of these students have the same id. Give each their own."))
     with store.changing():
-        known = [people.find(store, student.id) for student in students]
+        known = [people.with_id(store, student.id) for student in students]
         with store.database.writing() as connection:
             for student, person in zip(students, known, strict=True):
-                said = _changed_facts(student, person or Person(0, ""))
-                state = "new" if person is None else "changed" if said else "known"
-                outcome.counts[f"{state} students"] += 1
-                if state != "known":
-                    name = person.id if person else storable(student.id)
-                    key = people.reserve(store, connection, [name])[name]
-                    people.tell(connection, key, [("id", name), *said])
-                    outcome.changes = True
+                name = storable(student.id)
+                records = [own for own in person.records if own.id == name] if person else []
+                said = _changed_facts(student, records[0] if records else Person(0, ""))
+                if person and not said:
+                    outcome.counts[Count.KNOWN_STUDENTS] += 1
+                    continue
+                outcome.counts[Count.CHANGED_STUDENTS if person else Count.NEW_STUDENTS] += 1
+                key = people.reserve(store, connection, [name])[name]
+                people.tell(connection, key, [("id", name), *said])
+                outcome.changes = True
     return outcome
 
 
@@ -42,9 +42,9 @@ def _changed_facts(student: Student, person: Person) -> list[tuple[FactKind, str
         said.append(("name", student.name))
     if student.email != person.email:
         said.append(("email", student.email))
-    said += [("left-class", group) for group in person.groups if group != student.group]
     if student.group and student.group not in person.groups:
         said.append(("class", student.group))
+    said += [("left-class", group) for group in person.groups if group != student.group]
     return said
 
 
@@ -53,10 +53,11 @@ def proposed_merges(store: Store) -> list[Proposal]:
     return proposals(people.everyone(store))
 
 
-def merge_students(store: Store, *groups: Sequence[str]) -> list[Person]:
+def merge_students(store: Store, *groups: Sequence[str | int]) -> list[Person]:
     """Make each group of ids one student, who goes by its first."""
+    named = [texts(group, "each student's ids") for group in groups]
     with store.changing():
-        found = [[people.require(store, name) for name in group] for group in groups]
+        found = [[people.require(store, name) for name in group] for group in named]
         listed = [person.key for group in found for person in group]
         if len(set(listed)) < len(listed) or any(len(group) < 2 for group in found):
             raise InputError(Message("Name two or more students who aren't one already."))
@@ -67,8 +68,9 @@ def merge_students(store: Store, *groups: Sequence[str]) -> list[Person]:
     return [people.require(store, group[0].id) for group in found]
 
 
-def split_student(store: Store, name: str) -> Person:
+def split_student(store: Store, name: str | int) -> Person:
     """Give a merged id its own student again, with the work that came under it."""
+    name = student_id(name)
     with store.changing():
         if not people.split(store, name):
             person = people.require(store, name)
@@ -92,88 +94,19 @@ def split_student(store: Store, name: str) -> Person:
     return people.require(store, name)
 
 
-def move_student(store: Store, name: str, groups: Sequence[str]) -> Person:
-    """Put a student in these classes and no others."""
+def move_student(store: Store, name: str | int, groups: str | Sequence[str]) -> Person:
+    """Put a student in this class, or in these classes, and in no others."""
+    wanted = [group.strip() for group in texts(groups, "the classes") if group.strip()]
     with store.changing():
-        person = people.require(store, name)
-        said: list[tuple[FactKind, str]] = [("id", person.id)]
-        said += [("left-class", group) for group in person.groups]
-        said += [("class", group) for group in groups]
+        person = people.require(store, student_id(name))
         with store.database.writing() as connection:
-            people.tell(connection, person.key, said)
+            for record in person.records:
+                # Merged students keep those of their own classes that are still wanted.
+                said: list[tuple[FactKind, str]] = [
+                    ("left-class", group) for group in record.groups if group not in wanted
+                ]
+                if record.key == person.acting_key:
+                    said += [("class", group) for group in wanted if group not in person.groups]
+                if said:  # leaving no class ends the last listing, whose id holds in no new class
+                    people.tell(connection, record.key, [("left-class", ""), *said])
     return people.require(store, person.id)
-
-
-def erase_student(store: Store, name: str, *, group: str | None = None) -> Outcome:
-    """Delete all that is stored about a student, also from undone imports, for good.
-
-    Where namesakes share `name`, `group` must say which: a mistake can't be taken back.
-    """
-    with store.changing():
-        sweep(store)
-        hidden = personal.hidden(store, [name])
-        called = [
-            person
-            for person in people.everyone(store, group)
-            if people.folded(name) in map(people.folded, _names(person))
-        ]
-        exact = [person for person in called if person.id == name]
-        if exact and (group is not None or not exact[0].groups):
-            called = exact
-        if len(called) > 1:
-            raise InputError(
-                Message(
-                    "{name!r} could be {ids}. Give the id, and the student's class.",
-                    name=name,
-                    ids=some([person.id for person in called]),
-                ).with_hint("Give the class with --class.", "class")
-            )
-        if not called and not hidden:
-            raise InputError(
-                Message("There is no student {name!r}.", name=name).with_hint(
-                    "See `reread students list COURSE`."
-                )
-            )
-        return _erase(store, name, called, hidden)
-
-
-def erase_person(store: Store, person: Person) -> Outcome:
-    """Erase a student whom the caller has already identified, as `erase_student` does."""
-    with store.changing():
-        sweep(store)
-        return _erase(store, person.id, [people.require(store, person.id)], [])
-
-
-def _erase(store: Store, name: str, called: Sequence[Person], hidden: list[Person]) -> Outcome:
-    for person in called:
-        hidden += personal.hidden(store, _names(person))
-    for job in jobs.listed(store.database, course=store.course):
-        if job.state != "running":  # a waiting upload or export may name the student
-            jobs.discard(store.database, job)
-    personal.erase(store, [key for person in (*called, *hidden) for key in person.keys])
-    refit(store)
-    unwiped = personal.scrub(store)
-    outcome = Outcome(name, changes=True)
-    outcome.counts["erased students"] = 1
-    outcome.notes.append(
-        Message("Exports and reports made earlier still name them: make those again.")
-    )
-    if unwiped:
-        outcome.notes.append(
-            Message(
-                "The rows are deleted, but large or busy tables hold their bytes until the "
-                "space is used again. To wipe them at a quiet time, run: {statement}",
-                statement=f"VACUUM FULL {', '.join(unwiped)}",
-            )
-        )
-    if copies := backups(store.database):
-        outcome.notes.append(
-            Message(
-                "Backups from upgrades still hold them. Delete {files}.", files=", ".join(copies)
-            )
-        )
-    return outcome
-
-
-def _names(person: Person) -> list[str]:
-    return [name for name in (person.id, person.name, person.email, *person.aliases) if name]

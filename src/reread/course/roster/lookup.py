@@ -33,6 +33,13 @@ def student_by_id(store: Store, name: str) -> Person:
     raise NotFoundError(Message("The course has no student {name!r}.", name=name))
 
 
+def student_with_id(store: Store, name: str) -> Person:
+    """Find a student by id alone, where taking another by their address would do harm."""
+    if person := people.with_id(store, name):
+        return person
+    raise NotFoundError(Message("The course has no student {name!r}.", name=name))
+
+
 def students_by_id(store: Store, names: Sequence[str] = ()) -> dict[str, Person]:
     """Find the students with these ids. With no ids, list all in the order in which they came."""
     if names:

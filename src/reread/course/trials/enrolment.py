@@ -177,7 +177,11 @@ def matched(
     found: dict[Person, T] = {}
     unknown = []
     for (student, value), match in zip(rows.items(), match_students(persons, [*rows]), strict=True):
-        called = [match.person] if match.person else named.get(folded(student.id), [])
+        called = (
+            [match.person.as_member(match.id)]
+            if match.person
+            else named.get(folded(student.id), [])
+        )
         if len(called) != 1:
             unknown.append(student.id)
         elif found.setdefault(called[0], value) != value:

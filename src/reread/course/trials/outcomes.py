@@ -194,15 +194,21 @@ def _findings(standings: Sequence[_Standing], outcome: Outcome) -> Findings:
     return Findings(experiments.analyse(observations, arms), rows, reach, outcome)
 
 
-class _Known(dict[str, str]):
-    """One name for a student in several courses, who has an id, address or alias in common.
+class _Known(dict[tuple[str, str], str]):
+    """One name for a student in several courses. Each course may number its students from 1.
 
-    Taking two students for one costs a little precision, and never the intervals' honesty.
+    Two are one student if they have the same name, or none, and the same e-mail address, or if
+    they have the same name and the same id.
     """
 
+    def __init__(self) -> None:
+        self._names = Ids()
+
     def name(self, person: Person) -> str:
-        marks = [folded(mark) for mark in (person.id, person.email, *person.aliases) if mark]
-        name = next((self[mark] for mark in marks if mark in self), marks[0])
+        ids = [folded(mark) for mark in (person.id, person.email, *person.aliases) if mark]
+        marks = [(mark, folded(person.name)) for mark in ids if "@" in mark or person.name]
+        name = next((self[mark] for mark in marks if mark in self), None)
+        name = name or self._names.claim(person.id)
         self.update(dict.fromkeys(marks, name))
         return name
 

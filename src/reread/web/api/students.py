@@ -6,8 +6,8 @@ from fastapi import Query
 
 from reread.content import Student
 from reread.course.exports import export
-from reread.course.roster import classroom
-from reread.course.roster.lookup import student_by_id, students_by_id
+from reread.course.roster import classroom, erasure
+from reread.course.roster.lookup import student_by_id, student_with_id, students_by_id
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Many
 from reread.web.api.replies import Changes, Page
@@ -42,5 +42,4 @@ def export_student(ctx: CourseTeacher, name: StudentId) -> dict[str, list[dict[s
 @router.delete("/students")
 def erase_student(ctx: CourseTeacher, name: StudentId) -> Changes:
     """Delete a student with all their work, for good."""
-    person = student_by_id(ctx.store, name)
-    return Changes.of(classroom.erase_person(ctx.store, person))
+    return Changes.of(erasure.erase_person(ctx.store, student_with_id(ctx.store, name)))

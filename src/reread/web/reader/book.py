@@ -70,5 +70,7 @@ def log_reading(
     seconds: Annotated[float, Form(gt=0, le=_LONGEST_REPORT)],
     key: Annotated[str, Form()],
 ) -> Response:
-    record_reading(ctx.store, student=ctx.student.id, section=section, seconds=seconds, key=key)
+    record_reading(
+        ctx.store, student=ctx.student.acting_id, section=section, seconds=seconds, key=key
+    )
     return Response(status_code=204)

@@ -47,9 +47,8 @@ def record(ctx: CourseTeacher, student: str) -> Response:
 
 
 @router.post("/student/classes")
-def move(ctx: CourseTeacher, student: Text, groups: Text = "") -> Response:
-    names = [name.strip() for name in groups.split(",") if name.strip()]
-    classroom.move_student(ctx.store, student_by_id(ctx.store, student).id, names)
+def move(ctx: CourseTeacher, student: Text, groups: Annotated[list[str], Form()]) -> Response:
+    classroom.move_student(ctx.store, student_by_id(ctx.store, student).id, groups)
     return saved(ctx, "student", student=student)
 
 

@@ -1,0 +1,266 @@
+"""The questions that an import asks about its students. Each covers a whole file."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePath
+
+from reread.content import Answer, Results, Student
+from reread.course.import_options import ImportOptions
+from reread.course.importing.sittings import StudentRows, agrees
+from reread.course.importing.stage import Change
+from reread.course.open_questions import Choice, OpenQuestion, Unanswered
+from reread.course.outcome import some
+from reread.course.roster.identity import Doubt
+from reread.course.roster.likeness import is_plain_number, name_words
+from reread.messages import Message
+from reread.store.people import Person, folded
+from reread.store.work import WITHDRAWN
+
+NEW = "new"
+
+_MOST_LINES = 40
+_MOST_CHOICES = 10
+_FEW_CORRECTIONS = 0.25  # the share of a quiz's marks that a regrade seldom goes beyond
+
+Doubts = Sequence[tuple[Student, Doubt]]
+
+
+def has_numbers_only(students: Sequence[Student]) -> bool:
+    """Whether nothing but a place in a class list says who each student is."""
+    return bool(students) and all(
+        is_plain_number(student.id)
+        and not (name_words(student.name) or student.email or student.group)
+        for student in students
+    )
+
+
+def contested(doubts: Doubts) -> set[str]:
+    """The file's ids that have several candidates, or share their candidate with another."""
+    claims = Counter(record.id for _, doubt in doubts for record in doubt.candidates)
+    return {
+        student.id
+        for student, doubt in doubts
+        if len(doubt.candidates) > 1 or claims[doubt.candidates[0].id] > 1
+    }
+
+
+def about_doubts(file: str, doubts: Doubts, size: int, options: ImportOptions) -> OpenQuestion:
+    """Ask the widest question that is open about a file with `size` students."""
+    several = contested(doubts)
+    unclear = [(student, doubt) for student, doubt in doubts if student.id in several]
+    has_no_class = not options.group and not any(student.group for student, _ in doubts)
+    if has_no_class and any(_classes_differ(doubt) for _, doubt in unclear):
+        return _which_class(file, unclear, size)
+    if len(unclear) == len(doubts):
+        return _which_student(file, *unclear[0], options)
+    return _same_or_new(file, [pair for pair in doubts if pair[0].id not in several])
+
+
+def _classes_differ(doubt: Doubt) -> bool:
+    return len({record.groups for record in doubt.candidates}) > 1
+
+
+def _which_class(file: str, doubts: Doubts, size: int) -> OpenQuestion:
+    records = [record for _, doubt in doubts for record in doubt.candidates]
+    classes = Counter(group for record in records for group in record.groups)
+    best = max(sorted(classes), key=lambda name: (folded(name) in folded(file), classes[name]))
+    choices = [
+        Choice(Message("The class {group}", group=name), "class", name, recommended=name == best)
+        for name in sorted(classes, key=lambda name: (name != best, name))[:_MOST_CHOICES]
+    ]
+    text = Message(
+        "More than one class has {ids}. Which class is {file} for?",
+        ids=some([student.id for student, _ in doubts]),
+        file=file,
+    )
+    if len(doubts) == size and has_numbers_only([student for student, _ in doubts]):
+        choices.append(_new_class(file))
+    return OpenQuestion(text, tuple(choices), ("class",))
+
+
+def _new_class(file: str, *, recommended: bool = False) -> Choice:
+    label = Message("A new class with the same numbers, called {group}", group=PurePath(file).stem)
+    return Choice(label, "students", NEW, recommended)
+
+
+def _which_student(
+    file: str, student: Student, doubt: Doubt, options: ImportOptions
+) -> OpenQuestion:
+    def choice(label: str, stored: str) -> Choice:
+        return Choice(
+            label, "who", "; ".join(filter(None, [options.who, f"{student.id}={stored}"]))
+        )
+
+    choices = [choice(_stored(record), record.id) for record in doubt.candidates[:_MOST_CHOICES]]
+    choices.append(choice(Message("A new student"), NEW))
+    text = Message("Which student is {student} in {file}?", student=_listed(student), file=file)
+    return OpenQuestion(text, tuple(choices))
+
+
+def _same_or_new(file: str, doubts: Doubts) -> OpenQuestion:
+    lines: list[str] = [
+        Message(
+            "In the file: {new}. In the course: {old}.",
+            new=_listed(student),
+            old=_stored(doubt.candidates[0]),
+        )
+        for student, doubt in doubts[:_MOST_LINES]
+    ]
+    if len(doubts) > _MOST_LINES:
+        lines.append(Message("There are {rest:,} more like these.", rest=len(doubts) - _MOST_LINES))
+    likely = 2 * sum(doubt.likely for _, doubt in doubts) > len(doubts)
+    text = Message.plural(
+        "{n:,} student in {file} may be in the course already. Is it the same child?",
+        "{n:,} students in {file} may be in the course already. Are they the same children?",
+        len(doubts),
+        file=file,
+    )
+    if all(_has_only_the_id(student, doubt.candidates[0]) for student, doubt in doubts):
+        lines = []
+        text = Message(
+            "The course already has {ids}, but another class may have those too. Are the "
+            "students in {file} the same children?",
+            ids=some([student.id for student, _ in doubts]),
+            file=file,
+        )
+    choices = (
+        Choice(Message("The same: their work belongs together"), "students", "same", likely),
+        Choice(Message("New: the stored students stay as they are"), "students", NEW, not likely),
+    )
+    typed = ("class", "who") if len(doubts) > 1 else ("class",)
+    return OpenQuestion(text, choices, typed, tuple(lines))
+
+
+def _has_only_the_id(student: Student, record: Person) -> bool:
+    return student.id == record.id and student.name in ("", student.id) and not record.groups
+
+
+def _listed(student: Student) -> str:
+    return _described(student.id, student.name, student.email, student.group)
+
+
+def _stored(record: Person) -> str:
+    return _described(record.id, record.name, record.email, *record.groups)
+
+
+def _described(*details: str) -> str:
+    return " · ".join(dict.fromkeys(filter(None, details)))
+
+
+@contextmanager
+def confirming_class(
+    change: Change, students: Sequence[StudentRows], options: ImportOptions
+) -> Iterator[None]:
+    """Wrap the pairing of answers, for a file whose students are known by their numbers alone.
+
+    Another class has the same numbers. So a question about the quiz gets that for an answer too,
+    and a file that would overwrite most students' marks is asked about.
+    """
+    matches = [match for match, _ in change.students]
+    known = [match.person for match in matches if match.person]
+    is_open = not (options.group or options.similar_students or options.corrects) and all(
+        is_plain_number(value) if kind == "id" else kind == "name" and not _is_named(match.person)
+        for match in matches
+        for kind, value in match.facts
+    )
+    if not (is_open and len(known) > 1):
+        yield
+        return
+    file = change.outcome.name
+    try:
+        yield
+    except Unanswered as stop:
+        choices = (*stop.question.choices, _new_class(file))
+        raise Unanswered(replace(stop.question, choices=choices)) from None
+    if _overwrites_most(students):
+        raise Unanswered(_new_class_or_again(file, known))
+
+
+def _is_named(person: Person | None) -> bool:
+    return bool(person and name_words(person.name))
+
+
+def _overwrites_most(students: Sequence[StudentRows]) -> bool:
+    changed = [
+        [
+            not any(agrees(student.given[place], old) for old in versions)
+            for place, versions in student.pairs.items()
+            if WITHDRAWN not in (versions[-1].kind, student.given[place].kind)
+            if not versions[-1].source_id
+        ]
+        for student in students
+    ]
+    changed = [own for own in changed if own]
+    marks = [is_changed for own in changed for is_changed in own]
+    most_students = 2 * sum(map(any, changed)) > len(changed)
+    return most_students and sum(marks) > _FEW_CORRECTIONS * len(marks)
+
+
+def _new_class_or_again(file: str, known: Sequence[Person]) -> OpenQuestion:
+    classes = Counter(group for person in known for group in person.groups)
+    if classes:
+        [(group, _)] = classes.most_common(1)
+        text = Message(
+            "{file} has only numbers for its students, and would change the marks of most of "
+            "them. Is this a new class, or {group} again?",
+            file=file,
+            group=group,
+        )
+    else:
+        text = Message(
+            "{file} has only numbers for its students, and would change the marks of most of "
+            "them. Is this a new class, or the same class again?",
+            file=file,
+        )
+    again = Choice(Message("The same class: correct their marks"), "students", "same")
+    return OpenQuestion(text, (_new_class(file, recommended=True), again), ("class",))
+
+
+def without_repeated_rows(results: Results, options: ImportOptions) -> Results:
+    """Settle which row counts, where an undated sheet has two rows for one student."""
+    if options.repeated == "both" or not _has_a_row_for_each_student(results):
+        return results
+    answers, unmarked = list(results.answers), list(results.unmarked)
+    tries = Counter(_place(a) for a in (*answers, *unmarked) if a.time is None and not a.id)
+    twice = list(dict.fromkeys(place[0] for place, count in tries.items() if count > 1))
+    if not twice:
+        return results
+    if not options.repeated:
+        raise Unanswered(_which_row(results.name, twice))
+
+    def single(given: list[Answer]) -> list[Answer]:
+        places = range(len(given)) if options.repeated == "last" else reversed(range(len(given)))
+        kept = {_place(given[place]): place for place in places}
+        return [a for n, a in enumerate(given) if tries[_place(a)] < 2 or kept[_place(a)] == n]
+
+    return replace(results, answers=single(answers), unmarked=single(unmarked))
+
+
+def _place(answer: Answer) -> tuple[str, str, str, object]:
+    return answer.student, answer.exercise, answer.quiz, answer.time
+
+
+def _has_a_row_for_each_student(results: Results) -> bool:
+    """A log has a row for each answer, and numbered attempts explain themselves."""
+    for preview in results.previews:
+        roles = Counter(column.role for column in preview.columns)
+        names_its_question = roles["question"] or roles["question-text"]
+        if roles["attempt"] or (names_its_question and max(roles["mark"], roles["response"]) < 2):
+            return False
+    return bool(results.previews)
+
+
+def _which_row(file: str, students: Sequence[str]) -> OpenQuestion:
+    text = Message(
+        "{file} has more than one row for {students}, and no dates. Which row counts?",
+        file=file,
+        students=some(students),
+    )
+    choices = (
+        Choice(Message("The last, which corrects the others"), "repeated", "last", True),
+        Choice(Message("The first"), "repeated", "first"),
+        Choice(Message("Each one, as a try of its own"), "repeated", "both"),
+    )
+    return OpenQuestion(text, choices)
