@@ -12,7 +12,7 @@ SENTENCES = {
     "en": "The cell is the smallest unit of life, and all of its parts have a job to do.",
     "sv": "Cellen är den minsta delen av allt som lever, och den har ett membran som skyddar.",
     "de": "Die Zelle ist die kleinste Einheit des Lebens und wird von einer Membran umgeben.",
-    "da": "Cellen er den mindste del af alt, hvad der lever, og den har meget at gøre efter delingen.",
+    "da": "Cellen er den mindste del af alt, hvad der lever, og den har meget at gøre efter.",
     "es": "La célula es la unidad más pequeña de los seres vivos y tiene una membrana.",
     "fr": "La cellule est la plus petite unité du vivant et elle est entourée par une membrane.",
     "pl": "Komórka jest najmniejszą jednostką życia, która może się dzielić oraz rosnąć.",
