@@ -125,8 +125,8 @@ def _record(
     def check(place: int, earlier: Mapping[str, Any]) -> None:
         """What the caller left to us, such as the time, may differ from the first call's."""
         repeat: Try | ReadingEvent = given[place]
-        left_out = [name for name in ("time", "score") if getattr(repeat, name, 0) is None]
-        ours = {"student", "moment", *left_out}
+        ours = {"student", "moment"}
+        ours.update(name for name in ("time", "score") if getattr(repeat, name, 0) is None)
         if any(earlier[name] != value for name, value in rows[place].items() if name not in ours):
             raise KeyReusedError(
                 f"The key {repeat.key!r} was used for another {kind}. Give each its own."
