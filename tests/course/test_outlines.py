@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reread.concepts import checked_topics
-from reread.content import Topic
 from reread.course.content.outlines import outline, read_outline, set_topics
 from reread.errors import InputError
+from reread.store.parts import StoredTopic as Topic
 
 OLD = (Topic("1", "Life"), Topic("2", "Cells", "small", "1"), Topic("3", "P(A | B)", "", "1"))
 
@@ -32,3 +32,7 @@ def test_the_table_of_contents_saved_unchanged_stays_the_table_of_contents(file_
 def test_any_indentation_gives_a_tree_in_the_order_typed(lines):
     topics = read_outline("\n".join(" " * indent + title for indent, title in lines), OLD)
     assert [topic.title for topic in checked_topics(topics)] == [title for _, title in lines]
+
+
+def test_a_list_that_is_mostly_new_renames_nothing():
+    assert [t.id for t in read_outline("Sets\nLogic\nProof", OLD)] == ["Sets", "Logic", "Proof"]

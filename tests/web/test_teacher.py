@@ -7,11 +7,12 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from lxml import html
 
 from reread import accounts, jobs, library, sample
 from reread.content import Answer, Resource, Results, Student
 from reread.course.advice import libraries
-from reread.course.content import review
+from reread.course.content import corrections
 from reread.jobs import worker
 from reread.store import work
 
@@ -205,10 +206,14 @@ def test_a_link_is_chosen_ruled_out_and_taken_back(dashboard):
     def sections(name):
         return [link.section for link in dashboard.course.content.links[name]]
 
-    first, second, *_ = review.doubtful(dashboard.course.content)
+    vague = ["What happens next in a cell?", "Which of these is true of living things?"]
+    dashboard.course.put_questions([{"id": f"v{n}", "question": q} for n, q in enumerate(vague)])
+    first, second, *_ = corrections.doubtful_links(dashboard.course.content)
     before = sections(first)
     assert second in said(dashboard.post("/links", question=first, verdict=f"pin:{before[1]}"))
-    assert sections(first) == before[1:2] and first not in review.doubtful(dashboard.course.content)
+    assert sections(first) == before[1:2] and first not in corrections.doubtful_links(
+        dashboard.course.content
+    )
     dashboard.post("/links", question=first, verdict="none")
     assert sections(first) == [] and "doesn’t teach" in said(
         dashboard.get("/links", question=first)
@@ -217,6 +222,24 @@ def test_a_link_is_chosen_ruled_out_and_taken_back(dashboard):
     assert sections(first) == ["2.2"]
     dashboard.post("/links", question=first, verdict="clear")
     assert sections(first) == before
+
+
+def test_a_teacher_chooses_the_passage(dashboard):
+    page = html.fromstring(dashboard.get("/passages", question="q01", section="2.2").text)
+    passage = page.xpath("//button[@name='passage']/@value")[2]
+    dashboard.post("/links", question="q01", verdict="pin:2.2", passage=passage)
+    [link] = dashboard.course.content.links["q01"]
+    assert link.passage == dashboard.course.content.sections["2.2"].passages[2].text
+
+
+def test_a_teacher_says_what_is_taught_and_what_a_bank_covers(dashboard):
+    dashboard.post("/settings/taught", last="2.1")
+    assert 'value="2.1" selected' in dashboard.get("/settings").text
+    dashboard.post("/chapters", bank="questions", chapters="2")
+    assert {own[0].section[0] for own in dashboard.course.content.links.values()} == {"2"}
+    assert "no chapter or section" in said(
+        dashboard.post("/chapters", bank="questions", chapters="9")
+    )
 
 
 def test_questions_are_released_by_tick_and_by_bank(dashboard):

@@ -56,3 +56,7 @@ MaxPoints = Annotated[
     float | None,
     Option("--max-points", metavar="N", help="For questions that state no maximum."),
 ]
+Chapters = Annotated[
+    str | None,
+    Option(metavar="PARTS", help="Link only to these chapters or sections: 4-5, or 2,4.1-4.3."),
+]

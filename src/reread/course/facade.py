@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 from reread.course import lifecycle
 from reread.course.advice import libraries
 from reread.course.answers import recording
-from reread.course.content import contents, corrections
+from reread.course.content import contents, corrections, scope
 from reread.course.exports import export
 from reread.course.importing import adding, history
 from reread.course.roster import classroom, erasure
@@ -120,6 +120,8 @@ class Course:
     refit = _method(lifecycle.refit_model)
     correct = _method(corrections.correct)
     release = _method(corrections.release)
+    set_chapters = _method(scope.set_chapters)
+    set_taught = _method(scope.set_taught)
 
     add_library = _method(libraries.attach)
     remove_library = _method(libraries.detach)

@@ -52,6 +52,8 @@ class ImportOptions:
     """The bank whose ids results use, or that a file of questions is a version of."""
     confirm_slots: bool = False
     """Numbered columns follow the bank's order."""
+    chapters: str = ""
+    """The chapters or sections that the file's questions cover, such as "4-5"."""
     similar: str = ""
     """Whether questions that only resemble stored ones are the `same` or `new`."""
 
@@ -111,6 +113,7 @@ class Keywords(TypedDict, total=False):
     blanks: str
     bank: str | None
     confirm_slots: bool
+    chapters: str
     similar: str
     replaces: str
     edition: str

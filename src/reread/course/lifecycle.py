@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reread.content import Bank, Book
 from reread.course.arguments import File
-from reread.course.content import books, contents
+from reread.course.content import books, contents, scope
 from reread.course.derive.rebuild import derive, fit, refit
 from reread.course.outcome import Count, Outcome
 from reread.errors import InputError
@@ -37,6 +37,7 @@ def plan(
     banks: Sequence[Bank | File] = (),
     *,
     name: str | None = None,
+    chapters: str = "",
     method: str | None = None,
     model: File | None = None,
     language: str | None = None,
@@ -46,11 +47,12 @@ def plan(
     book = None if book is None else contents.as_book(book)
     draft = first_draft(name or (book.title if book else "Course"), method, model, language)
     outcome = Outcome(draft.base.name, skipped=list(book.skipped if book else ()), changes=True)
-    for bank in banks:
-        contents.draft_bank(draft, bank, outcome)
+    keys = [contents.draft_bank(draft, bank, outcome) for bank in banks]
     if book:
         part, _ = books.put_book(draft, book, outcome)
         books.put_own_exercises(draft, part, book, outcome)
+    for key in keys if chapters else ():
+        scope.put_chapters(draft, key, chapters)
     contents.conclude(draft, outcome, progress)
     return draft, outcome
 
@@ -89,9 +91,11 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
         )
         if base.last_key not in parts:  # a pinned reading may still name a removed part's key
             draft.settings = replace(draft.settings, last_key=base.last_key)
+        relinked = Draft(replace(base, settings=draft.settings))  # nothing has been taught yet
+        derive(relinked, base)
         draft.results = {
             (kind, subject): result
-            for (kind, subject), result in base.results.items()
+            for (kind, subject), result in relinked.snapshot().results.items()
             if kind != "student-model" and (not subject or subject in parts)
         }
         for owner, file in store.file_names():
@@ -136,6 +140,8 @@ def relink(
 
 def change_settings(store: Store, /, **settings: object) -> None:
     """Change `Settings` such as `compare`. JSON values under other names go in its `custom`."""
+    if "taught" in settings:
+        raise InputError("The links depend on what has been taught. Change it with set_taught.")
     if linked := [name for name in _LINKING_SETTINGS if name in settings]:
         raise InputError(f"The links depend on the {linked[0]}. Change it with relink.")
     with store.changing() as base:

@@ -7,7 +7,7 @@ from typing import Any
 
 from reread.course import lifecycle
 from reread.course.advice import libraries
-from reread.course.content import outlines
+from reread.course.content import outlines, scope
 from reread.course.exports import export
 from reread.course.exports.report import report
 from reread.course.importing import history
@@ -31,6 +31,16 @@ def relink(context: JobContext, language: str, method: str) -> Result:
 
 def set_topics(context: JobContext, outline: str) -> Result:
     return {"notes": outlines.set_topics(context.store, outline, context.progress).notes}
+
+
+def set_chapters(context: JobContext, bank: str, chapters: str) -> Result:
+    scope.set_chapters(context.store, bank, chapters, progress=context.progress)
+    return {}
+
+
+def set_taught(context: JobContext, last: str) -> Result:
+    scope.set_taught(context.store, last, progress=context.progress)
+    return {}
 
 
 def attach_library(context: JobContext, folder: str) -> Result:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,8 +58,10 @@ class Contents:
             raise InputError(problem.with_hint("`reread inspect` lists them.", option))
         return found
 
-    def up_to(self, written: str) -> Mask:
-        """Return the sections from the book's start to the end of a chapter or section."""
+    def up_to(self, written: str | Set[str]) -> Mask:
+        """Return the sections up to the end of a chapter or section, or those with these ids."""
+        if not isinstance(written, str):
+            return self._mask([self._sections[_key(name)][0] for name in written])
         last = np.flatnonzero(self.parts(written, "taught"))[-1]
         reached: Mask = np.arange(self._size) <= last
         return reached

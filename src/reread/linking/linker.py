@@ -1,8 +1,9 @@
 """Rank a book's sections for each question."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import cached_property
 from itertools import chain
 from typing import TypedDict, Unpack
@@ -41,8 +42,10 @@ class Context(TypedDict, total=False):
     """Link each question without regard to the others."""
     chapters: str | Mapping[str, str] | None
     """The parts to link to, such as "4-5" or "4.1-4.3": for all questions, or by quiz."""
-    taught: str | None
-    """The last chapter or section that has been taught. No link points past it."""
+    taught: str | Set[str] | None
+    """The last chapter or section that has been taught, or the ids of all taught sections."""
+    placement: bool
+    """Take each `section` for where the book prints the exercise, which may test another."""
     corrections: Mapping[str, str] | None
     """The id of the right section or passage, by the question's id."""
     hints: bool
@@ -85,6 +88,12 @@ class Linker:
         self._progress = progress
         self.chooser = PassageChooser(layout, analyser, PassageWeights.of(chosen.weights))
 
+    def reporting_to(self, progress: Progress) -> "Linker":
+        """Return a linker that shares this one's indexes, and tells its progress elsewhere."""
+        twin = copy(self)
+        twin._progress = progress
+        return twin
+
     def link(
         self,
         questions: Iterable[Exercise] | None = None,
@@ -115,7 +124,7 @@ class Linker:
         quizzes = [quiz_of.get(exercise.id, name) for exercise in exercises]
         hints = self._bounds(quizzes, context)
         scores, summary, passage_scores = self._score(exercises)
-        if context.get("hints", True) and questions is None:
+        if context.get("hints", True) and context.get("placement", questions is None):
             self._hints.read_placement(hints, exercises)
         elif context.get("hints", True):
             self._hints.read_labels(hints, exercises, quizzes, self._weights.softmax(scores))

@@ -40,6 +40,8 @@ class Material:
     choices: Sequence[Choice] = ()
     topic_readings: Mapping[str, Sequence[Link]] = field(default_factory=dict)
     books: Mapping[str, str] = field(default_factory=dict)
+    untaught: frozenset[str] = frozenset()
+    """The sections that the class has yet to come to. No advice points to one unasked."""
 
     def best_link(self, exercise: str) -> Link | None:
         links = self.links.get(exercise)

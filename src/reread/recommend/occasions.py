@@ -25,11 +25,18 @@ _REMINDERS = 2
 
 
 def needs(material: Material, learner: Learner | None, occasion: Occasion) -> list[Need]:
+    """Return what an occasion calls for, within what has been taught."""
     if occasion.kind == "missed":
-        return _after_a_miss(material, learner, occasion.subject)
-    if occasion.kind == "section":
-        return _before_a_section(material, learner, occasion.subject)
-    return _for_gaps(material, learner) if learner else []
+        found = _after_a_miss(material, learner, occasion.subject)
+    elif occasion.kind == "section":
+        found = _before_a_section(material, learner, occasion.subject)
+    else:
+        found = _for_gaps(material, learner) if learner else []
+    return [
+        need
+        for need in found
+        if need.section not in material.untaught or occasion == ("section", need.section)
+    ]
 
 
 def _for_gaps(material: Material, learner: Learner) -> list[Need]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reread.content import Section
 from reread.linking import Link, Status
 from reread.linking.excerpts import excerpt_around, excerpt_text
-from reread.store.parts import Correction, Part
+from reread.store.parts import NOT_IN_BOOK, Correction, Part
 
 
 class Target(NamedTuple):
@@ -69,6 +69,8 @@ def corrected(
     """
     if not corrections:
         return ranked, status
+    if any(correction.target == NOT_IN_BOOK for correction in corrections):
+        return {}, "not-in-book"
     chosen = {
         c.target: _chosen(c, ranked)
         for c in sorted(corrections, key=lambda c: c.action != "pin")

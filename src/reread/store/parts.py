@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from reread.content import Topic
+
 PartKind = Literal["book", "section", "bank", "exercise", "topic"]
 CorrectionKind = Literal["link", "concept", "topic", "reading"]
 Action = Literal["pin", "add", "remove"]
+
+NOT_IN_BOOK = "not-in-book"
+"""The target of a pinned link that says that the book doesn't teach the question."""
 
 
 class Part(NamedTuple):
@@ -33,6 +38,20 @@ class Origin:
     source: Literal["bank", "book", "results"] = "bank"
     file: str = ""
     book: int = 0  # the key of the book whose exercises these are
+    records: bool = False  # a program sent the questions, so they make up no quiz
+    chapters: str = ""  # the parts of the book that the teacher says they cover, such as "4-5"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTopic(Topic):
+    """A topic's payload, with what the topic stands for whatever it is called."""
+
+    from_contents: bool = False
+    """It began as a line of the table of contents."""
+    section: int = 0
+    """The key of that line's section, unless it was a chapter's."""
+    first_title: str = ""
+    """The title that questions are matched to, if the topic has been renamed."""
 
 
 class Computed(NamedTuple):

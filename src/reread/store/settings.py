@@ -73,6 +73,8 @@ class Settings:
     language: str = ""
     compare: bool = False
     """Whether students see their class's progress beside their own."""
+    taught: int = 0
+    """The key of the last section that has been taught, or 0 for the whole book."""
     simulated: bool = False
     library: str | None = None
     """The folder of the library of outside reading."""

@@ -30,7 +30,10 @@ def _command(action: Literal["pin", "add", "remove"] | None) -> Callable[..., No
             str, Argument(metavar="OF", help="A question for a link or topic, else a section.")
         ],
         to: Annotated[
-            str, Argument(metavar="TO", help="The section, concept, topic or web address.")
+            str,
+            Argument(
+                metavar="TO", help="The section, concept, topic or web address; or not-in-book."
+            ),
         ],
         passage: Annotated[str, Option(metavar="ID", help="A passage in that section.")] = "",
         title: Annotated[str, Option(help="What to call a web address.")] = "",

@@ -80,6 +80,7 @@ def add(
     confirm_slots: Annotated[
         bool, Option("--confirm-slots", help="Numbered columns follow the bank's order.")
     ] = False,
+    chapters: options.Chapters = None,
     similar: Annotated[
         Similar | None, Option(help="Whether questions that resemble stored ones are those.")
     ] = None,
@@ -121,6 +122,7 @@ def add(
         blanks=str(blanks or ""),
         bank=bank or "",
         confirm_slots=confirm_slots,
+        chapters=chapters or "",
         similar=str(similar or ""),
         replaces=replaces,
         edition=str(edition or ""),

@@ -23,6 +23,7 @@ def init(
     name: Annotated[
         str | None, Option("--course", metavar="NAME", help="Default: the book's title.")
     ] = None,
+    chapters: options.Chapters = None,
     method: LinkMethod = None,
     model: options.Model = None,
     language: options.Language = None,
@@ -39,9 +40,15 @@ def init(
     textbook = formats.read_book(book_path, level=level, book=book)
     with ProgressBar() as progress:
         draft, outcome = lifecycle.plan(
-            textbook, questions or (), name=name, method=method, model=model, language=language,
+            textbook,
+            questions or (),
+            name=name,
+            chapters=chapters or "",
+            method=method,
+            model=model,
+            language=language,
             progress=progress,
-        )  # fmt: skip
+        )
     if not preview:
         lifecycle.create(target, draft, outcome, name).database.close()
     tell(outcome, preview)
@@ -128,6 +135,28 @@ def relink(
             method=method, model=model, language=language, preview=preview, progress=progress
         )
     tell(outcome, preview)
+
+
+@commands.command()
+def taught(
+    target: Target,
+    last: Annotated[
+        str | None, Argument(metavar="PART", help="The last chapter or section taught: 5, or 5.2.")
+    ] = None,
+    everything: Annotated[bool, Option("--all", help="The whole book has been taught.")] = False,
+    course: CourseName = None,
+) -> None:
+    """Say or show how far the course has come in its book. No advice points past that."""
+    with opened(target, course) as found, ProgressBar() as progress:
+        if last or everything:
+            found.set_taught(None if everything else last, progress=progress)
+        snapshot = found.content
+    section = snapshot.sections.get(snapshot.ids.get(snapshot.settings.taught, ""))
+    say(
+        f"Taught up to and including {section.label}."
+        if section
+        else "The whole book counts as taught."
+    )
 
 
 @commands.command()

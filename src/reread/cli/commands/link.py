@@ -27,10 +27,7 @@ def link(
         list[Path] | None, Argument(help="Question banks. Default: the book's own exercises.")
     ] = None,
     top: Annotated[int, Option(min=1, metavar="N", help="Sections for each question.")] = 3,
-    chapters: Annotated[
-        str | None,
-        Option(metavar="PARTS", help="Link only to these chapters or sections: 4-5, or 2,4.1-4.3."),
-    ] = None,
+    chapters: options.Chapters = None,
     taught: Annotated[
         str | None, Option(metavar="PART", help="Link to nothing past this chapter or section.")
     ] = None,

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from reread.course.mastery.standing import chosen, learners
 from reread.course.trials.arms import by_arm
-from reread.course.views.curriculum import concept_map, curriculum, topic_readings
+from reread.course.views.curriculum import concept_map, curriculum
 from reread.course.views.outside import recommender_for
+from reread.course.views.scope import untaught
+from reread.course.views.topics import topic_readings
 from reread.errors import InputError
 from reread.messages import LANGUAGES, Message, Translator, language_of, translator
 from reread.recommend import (
@@ -140,6 +142,7 @@ def material(snapshot: Snapshot) -> Material:
         choices,
         snapshot.derived(topic_readings),
         snapshot.book_titles,
+        snapshot.derived(untaught),
     )
 
 

@@ -67,7 +67,8 @@ def put_bank(
         name = Ids(now.live("bank")).claim(storable(options.bank or bank.name))
         home = Part(draft.new_key(), "bank", 0, name, 0, (), to_json(origin))
     elif origin.file and now.origins[home.key].source == "bank":
-        home = home._replace(payload=to_json(origin))
+        kept = replace(origin, chapters=now.origins[home.key].chapters)
+        home = home._replace(payload=to_json(kept))
     draft.put(home)
     if origin.source == "bank" and not by_id:
         pairs = _adopted(now, bank, pairs) | pairs

@@ -12,9 +12,10 @@ from reread.content import Bank, Book, Topic
 from reread.course.arguments import File, file_name
 from reread.course.content import banks, books
 from reread.course.content.remarking import marks_after
-from reread.course.derive.rebuild import derive, fit, refit
+from reread.course.derive.rebuild import derive, fit, needs_fit, refit
 from reread.course.import_options import ImportOptions
 from reread.course.outcome import Count, Outcome, some
+from reread.course.views.topics import stored_topics
 from reread.errors import InputError
 from reread.formats.banks.choices import by_text
 from reread.messages import Message
@@ -46,14 +47,13 @@ def as_book(given: Book | File) -> Book:
     return formats.read_book(file_name(given, "Records go to the course's put_sections."))
 
 
-def draft_bank(draft: Draft, given: Bank | File, outcome: Outcome) -> None:
-    """Put one of a new course's banks in its draft. It replaces no question of the others."""
+def draft_bank(draft: Draft, given: Bank | File, outcome: Outcome) -> int:
+    """Put a bank in a new course's draft, and give its key. It replaces no other's question."""
     options = ImportOptions(similar="new")
     if isinstance(given, Bank):
-        put_bank_file(draft, given, None, outcome, options)
-    else:
-        path = Path(file_name(given, "Records go to the course's put_questions."))
-        put_bank_file(draft, formats.read_questions(path), path, outcome, options)
+        return put_bank_file(draft, given, None, outcome, options)
+    path = Path(file_name(given, "Records go to the course's put_questions."))
+    return put_bank_file(draft, formats.read_questions(path), path, outcome, options)
 
 
 def put_bank_file(
@@ -106,7 +106,8 @@ def put_questions(
             home = bank or (base.parts[known.owner].id if known else "questions")
             homes.setdefault(home, []).append(exercise)
         for home, exercises in homes.items():
-            banks.put_bank(draft, Bank(home, tuple(exercises)), Origin(), outcome, by_id=True)
+            own = Bank(home, tuple(exercises))
+            banks.put_bank(draft, own, Origin(records=True), outcome, by_id=True)
         return finish(store, draft, "questions", outcome, preview)
 
 
@@ -134,7 +135,7 @@ def put_topics(store: Store, records: Records, *, preview: bool = False) -> Outc
     ]
     with store.changing() as base:
         draft, outcome = Draft(base), Outcome("topics")
-        tree = {topic.id: topic for topic in (*base.topics, *given)}
+        tree = {topic.id: topic for topic in (*stored_topics(base).values(), *given)}
         put_tree(draft, checked_topics(tree.values()), outcome)
         return finish(store, draft, "topics", outcome, preview)
 
@@ -171,7 +172,7 @@ def finish(
     conclude(draft, outcome, progress)
     if preview:
         return outcome
-    if needs_fit(draft) and not marks:
+    if not marks and needs_fit(store, draft.base, draft.snapshot()):
         fit(store, draft)
     with importing(store, draft, kind, outcome.name, outcome.counts) as pending:
         outcome.number, pending.marks = pending.number, marks
@@ -188,14 +189,6 @@ def settle(store: Store, draft: Draft, outcome: Outcome) -> dict[int, float]:
     if marks:
         outcome.counts[Count.MARKED_AGAIN] = len(marks)
     return marks
-
-
-def needs_fit(draft: Draft) -> bool:
-    """Whether the student model's parameters, which go by topics' and questions' ids, are stale."""
-    return any(
-        part.kind in ("section", "topic") or draft.base.ids.get(part.key, part.id) != part.id
-        for part in draft.parts.values()
-    )
 
 
 def conclude(draft: Draft, outcome: Outcome, progress: Progress) -> None:

@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 
 from reread.concepts import TermNormaliser
 from reread.course.content.banks import bank_named
-from reread.course.derive.rebuild import derive_question_concepts
+from reread.course.derive.rebuild import update
 from reread.errors import InputError
 from reread.messages import Message
 from reread.store import Snapshot, Store, choices
 from reread.store.codec import now, storable, to_json
 from reread.store.draft import Draft, write_derived
-from reread.store.parts import Action, CorrectionKind, StoredCorrection
+from reread.store.parts import NOT_IN_BOOK, Action, Correction, CorrectionKind, StoredCorrection
 
 
 def correct(
@@ -29,11 +29,14 @@ def correct(
     """Pin, add or remove a link, concept, topic or reading; with None, take a correction back.
 
     `subject` and `target` are as for `Correction`. `passage` is the id of one in the section.
+    A link that is pinned to "not-in-book" says that the book doesn't teach the question.
     """
     if kind not in get_args(CorrectionKind) or action not in (*get_args(Action), None):
         raise InputError("A correction can pin, add or remove a link, concept, topic or reading.")
     with store.changing() as base:
         subject_key, part, text = _keys(base, kind, subject, storable(target).strip())
+        if (kind, text) == ("link", NOT_IN_BOOK) and action in ("add", "remove"):
+            raise InputError(f"A link can only be pinned to {NOT_IN_BOOK}.")
         normaliser = TermNormaliser(base.language)
 
         def is_replaced(old: StoredCorrection) -> bool:
@@ -42,6 +45,9 @@ def correct(
             if kind == "concept":
                 return normaliser.key(old.target) == normaliser.key(text)
             is_one_pin = kind != "reading" and action == old.action == "pin"
+            is_ruled_out = kind == "link" and NOT_IN_BOOK in (old.target, text)
+            if is_ruled_out and action in ("pin", "add"):
+                return True
             return is_one_pin or (old.part, old.target) == (part, text)
 
         old = list(filter(is_replaced, base.stored_corrections))
@@ -58,14 +64,49 @@ def correct(
             for one in [action]
             if one
         ]
-        kept = [row for row in base.stored_corrections if row not in old]
-        draft = Draft(replace(base, stored_corrections=(*kept, *new)))
-        if kind in ("link", "concept"):
-            affected = [base.ids[subject_key]] if kind == "link" else list(base.exercises)
-            derive_question_concepts(draft, affected)
-        with store.revising() as connection:
-            choices.replace_corrections(store, connection, old, new)
-            write_derived(store, connection, draft)
+        _replace(store, base, old, new)
+
+
+def take_back_links(store: Store, exercise: str) -> None:
+    """Take back all that the teacher has said about a question's link."""
+    with store.changing() as base:
+        key = base.live("exercise")[base.exercise_id(exercise)].key
+        old = [row for row in base.stored_corrections if (row.kind, row.subject) == ("link", key)]
+        _replace(store, base, old, [])
+
+
+def link_corrections(snapshot: Snapshot, exercise: str) -> list[Correction]:
+    """Return what the teacher has said about a question's link."""
+    return [c for c in snapshot.corrections if (c.kind, c.subject) == ("link", exercise)]
+
+
+def doubtful_links(snapshot: Snapshot, *, with_books: bool = True) -> list[str]:
+    """Return the questions whose link awaits a decision, the teacher's own before the book's."""
+    decided = {c.subject for c in snapshot.corrections if c.kind == "link"}
+    waiting = [
+        name
+        for name, ranked, status in snapshot.rankings("link")
+        if ranked and status != "linked" and name not in decided
+        if with_books or not is_from_book(snapshot, name)
+    ]
+    return sorted(waiting, key=lambda name: is_from_book(snapshot, name))
+
+
+def is_from_book(snapshot: Snapshot, exercise: str) -> bool:
+    """Tell whether a question is one of a book's own exercises."""
+    return snapshot.origins[snapshot.live("exercise")[exercise].owner].source == "book"
+
+
+def _replace(
+    store: Store, base: Snapshot, old: list[StoredCorrection], new: list[StoredCorrection]
+) -> None:
+    """Store a change of corrections together with all that follows from it."""
+    kept = [row for row in base.stored_corrections if row not in old]
+    draft = Draft(replace(base, stored_corrections=(*kept, *new)))
+    update(store, draft, base)
+    with store.revising() as connection:
+        choices.replace_corrections(store, connection, old, new)
+        write_derived(store, connection, draft)
 
 
 def _keys(base: Snapshot, kind: CorrectionKind, subject: str, target: str) -> tuple[int, int, str]:
@@ -88,7 +129,7 @@ def _keys(base: Snapshot, kind: CorrectionKind, subject: str, target: str) -> tu
         return (key, 0, target) if is_address else (key, section(target), "")
     exercise = base.live("exercise")[base.exercise_id(subject)].key
     if kind == "link":
-        return exercise, section(target), ""
+        return (exercise, 0, target) if target == NOT_IN_BOOK else (exercise, section(target), "")
     if not base.topics:
         raise InputError(
             Message("This course's topics are its sections: correct the question's link.")

@@ -1,87 +1,94 @@
-"""Compute what follows from a course's content and answers, into a draft."""
+"""Compute what follows from a course's content and answers, into a draft.
 
-from collections.abc import Callable, Iterable, Sequence
+What is derived is a function of what is stored: after any order of changes, a course equals one
+built afresh from the same inputs. Each step therefore compares its own inputs before and after.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from importlib.metadata import version
-from itertools import groupby
-from random import Random
-from typing import Any
+from hashlib import sha256
 
 from reread import concepts, students
 from reread.content import Answer, Reading
+from reread.course.derive.links import (
+    keep_links,
+    kept_linker,
+    link_quizzes,
+    linker_options,
+    quizzes,
+)
 from reread.course.derive.outside import rematch
 from reread.course.views.curriculum import CONCEPTS_VERSION, MODEL_VERSION, concept_map, curriculum
-from reread.linking import Link, Linker
+from reread.course.views.topics import topics_to_match
+from reread.linking import Linker
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, codec, people, work
 from reread.store.draft import Draft, save_derived
-from reread.store.links import stored_links
-from reread.store.parts import PartKind
 from reread.store.settings import LastFit
 from reread.text.language import detect_language
 
 ANSWERS_TO_FIT = 1_000_000
-"""Past this many, a seeded sample of the students is enough, and memory stays bounded."""
+"""Past this many, a fixed sample of the students is enough, and memory stays bounded."""
+
+
+def update(store: Store, draft: Draft, before: Snapshot, progress: Progress = silent) -> None:
+    """Derive what a change to corrections or settings affects, the student model included."""
+    derive(draft, before, progress)
+    if needs_fit(store, before, draft.snapshot()):
+        fit(store, draft)
 
 
 def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -> None:
-    """Compute again whatever differs from `before`, or with None everything."""
+    """Compute the links and concepts whose inputs differ from `before`, or with None all."""
     snapshot = draft.snapshot()
     if not snapshot.sections:
         return
-    before = before if before and before.sections else None
     if not snapshot.language:
         language = detect_language([p.text for p in snapshot.book.passages])
         draft.settings = replace(draft.settings, language=language)
         snapshot = draft.snapshot()
-    new_text = before is None or before.book != snapshot.book
-    new_topics = before is None or before.live("topic") != snapshot.live("topic")
-    old = before.parts if before else {}
-    edited = [
-        name
-        for name, part in snapshot.live("exercise").items()
-        if part.key not in old or old[part.key].removed or old[part.key].payload != part.payload
-    ]
-    options: dict[str, Any] = _options(snapshot) | {"progress": progress}
-    to_link = list(snapshot.exercises) if new_text else edited
-    to_read = bool(snapshot.topics) and (new_text or new_topics)
-    if to_link or to_read:
-        fresh = new_text or progress is not silent
-        linker = Linker(snapshot.book, **options) if fresh else kept_linker(snapshot)
-        links = linker.link([snapshot.exercises[name] for name in to_link], alone=True, hints=False)
-        _keep_links(draft, snapshot, "link", "exercise", "section", links)
-        matcher = concepts.TopicMatcher(snapshot.topics, **options) if snapshot.topics else None
-        if matcher and (to_match := list(snapshot.exercises) if to_read else edited):
-            links = matcher.questions(
-                [snapshot.exercises[name] for name in to_match], through=linker
-            )
-            _keep_links(draft, snapshot, "topic", "exercise", "topic", links)
-        if matcher and to_read:
-            _keep_links(
-                draft, snapshot, "topic-readings", "topic", "section", matcher.readings(linker)
-            )
-    if new_text:
+    if before is None or before.book != snapshot.book:
+        linker = Linker(snapshot.book, progress=progress, **linker_options(snapshot))
+        relinked = _derive_links(draft, Snapshot(snapshot.name), linker, progress)
         found = concepts.find_concepts(snapshot.book, language=snapshot.language)
         draft.keep("concepts", 0, CONCEPTS_VERSION, found.to_json())
         rematch(draft, progress)
-    derive_question_concepts(draft, to_link)
+    else:
+        relinked = _derive_links(draft, before, None, progress)
+        corrected = set(before.corrections) ^ set(snapshot.corrections)
+        relinked |= {c.subject for c in corrected if c.kind == "link"}
+        if any(correction.kind == "concept" for correction in corrected):
+            relinked = set(snapshot.exercises)
+    derive_question_concepts(draft, [name for name in snapshot.exercises if name in relinked])
 
 
-def kept_linker(snapshot: Snapshot) -> Linker:
-    """For a platform that sends a few questions at a time: building one is the slow part."""
-    return _linker(snapshot.book, **_options(snapshot))
-
-
-_linker: Callable[..., Linker] = lru_cache(maxsize=4)(Linker)
-
-
-def _options(snapshot: Snapshot) -> dict[str, Any]:
-    return {
-        "method": snapshot.settings.method,
-        "model": snapshot.settings.model,
-        "language": snapshot.language,
-    }
+def _derive_links(
+    draft: Draft, before: Snapshot, linker: Linker | None, progress: Progress
+) -> set[str]:
+    """Link the quizzes and match the topics that differ. Return the questions linked again."""
+    snapshot = draft.snapshot()
+    unchanged = set(before.derived(quizzes))
+    changed = [quiz for quiz in quizzes(snapshot) if quiz not in unchanged]
+    topics = topics_to_match(snapshot)
+    new_topics = topics != before.derived(topics_to_match)
+    if not changed and not (topics and new_topics):
+        return set()
+    linker = linker or kept_linker(snapshot).reporting_to(progress)
+    links = link_quizzes(snapshot, linker, changed)
+    keep_links(draft, snapshot, "link", ("exercise", "section"), links)
+    if topics:
+        edited = [
+            snapshot.exercises[name]
+            for name, part in snapshot.live("exercise").items()
+            if new_topics or before.parts.get(part.key) != part
+        ]
+        matcher = concepts.TopicMatcher(topics, progress=progress, **linker_options(snapshot))
+        matches = matcher.questions(edited, through=linker)
+        keep_links(draft, snapshot, "topic", ("exercise", "topic"), matches)
+        if new_topics:
+            readings = matcher.readings(linker)
+            keep_links(draft, snapshot, "topic-readings", ("topic", "section"), readings)
+    return {link.exercise for link in links}
 
 
 def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:
@@ -97,37 +104,37 @@ def derive_question_concepts(draft: Draft, names: Sequence[str]) -> None:
         draft.keep("question-concepts", key, CONCEPTS_VERSION, weights)
 
 
-def _keep_links(
-    draft: Draft, snapshot: Snapshot, name: str, of: PartKind, to: PartKind, links: Iterable[Link]
-) -> None:
-    chosen = [snapshot.settings.method, snapshot.settings.model]
-    method = " ".join([*filter(None, chosen), "of Reread", version("reread")])
-    for subject, own in groupby(links, lambda link: link.exercise):
-        draft.keep(
-            name, snapshot.live(of)[subject].key, method, stored_links(snapshot.live(to), list(own))
-        )
+def needs_fit(store: Store, before: Snapshot, after: Snapshot) -> bool:
+    """Tell whether a change alters the topics, or what an answered question is evidence of."""
+    if not (answered := work.answered_exercises(store)):
+        return False
+    old, new = before.derived(curriculum), after.derived(curriculum)
+    if (old.paths, old.sections) != (new.paths, new.sections):
+        return True
+    names = [(before.ids.get(key, ""), after.ids.get(key, "")) for key in answered]
+    return any(
+        was != name or old.exercises.get(was) != new.exercises.get(name) for was, name in names
+    )
 
 
-def fit(store: Store, draft: Draft, known: Iterable[work.History] = ()) -> None:
-    """Fit the student model. `known` stands in for what is stored about those students."""
+def fit_order(person: people.Person) -> bytes:
+    """Order students by a hash of their id, so that no order of imports changes a fit."""
+    return sha256(person.id.encode(errors="replace")).digest()
+
+
+def fit(store: Store, draft: Draft, histories: Iterable[work.History] | None = None) -> None:
+    """Fit the student model, to the stored answers or to everyone's `histories` in `fit_order`."""
     snapshot, last = draft.snapshot(), work.last_answer(store.database)
+    if histories is None:
+        stored = work.rows_of(store, sorted(people.everyone(store), key=fit_order))
+        histories = (work.history_from(*found, snapshot.ids) for found in stored)
     answers: list[Answer] = []
     readings: list[Reading] = []
-    seen: set[int] = set()
-
-    def take(histories: Iterable[work.History]) -> None:
-        for history in histories:
-            seen.update(history.person.keys)
-            answers.extend(history.answers)
-            readings.extend(history.readings)
-            if len(answers) >= ANSWERS_TO_FIT:
-                return
-
-    take(known)
-    if len(answers) < ANSWERS_TO_FIT:
-        rest = [person for person in people.everyone(store) if person.key not in seen]
-        Random(0).shuffle(rest)
-        take(work.history_from(*found, snapshot.ids) for found in work.rows_of(store, rest))
+    for history in histories:
+        answers.extend(history.answers)
+        readings.extend(history.readings)
+        if len(answers) >= ANSWERS_TO_FIT:
+            break
     draft.settings = replace(draft.settings, fitted=LastFit(last, len(answers), codec.now()))
     if answers or snapshot.computed("student-model"):
         fitted = (

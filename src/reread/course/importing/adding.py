@@ -111,13 +111,17 @@ def add_questions(
     *,
     bank: str = "",
     similar: str = "",
+    chapters: str = "",
     preview: bool = False,
     progress: Progress = silent,
 ) -> Outcome:
-    """Add a bank, or a later version of one. `bank` names the bank that it is to be."""
+    """Add a bank, or a later version of one. `bank` names the bank that it is to be.
+
+    `chapters`, such as "4-5", keeps its links to those parts of the book.
+    """
     if not isinstance(questions, Bank):
         file_name(questions, "Records go to the course's put_questions.")
-    options = ImportOptions(bank=bank, similar=similar)
+    options = ImportOptions(bank=bank, similar=similar, chapters=str(chapters))
     return _add(store, questions, "questions", options, preview, progress)
 
 

@@ -1,10 +1,9 @@
 """The last step of an import: write a plan's files, and publish them all in one transaction."""
 
 from collections.abc import Iterator, Sequence
-from random import Random
 
 from reread.course.content import contents
-from reread.course.derive.rebuild import derive, fit, refit
+from reread.course.derive.rebuild import derive, fit, fit_order, needs_fit, refit
 from reread.course.importing.plan import Plan
 from reread.course.importing.stage import Change
 from reread.messages import Message
@@ -40,8 +39,11 @@ def commit(
     """Store a linked plan, inside the `Store.changing` in which it was made."""
     changes = [change for _, change in entries if change.outcome.changes]
     marks_change = any(change.marks for change in changes)
-    if not marks_change and (contents.needs_fit(whole) or any(c.answers for c in changes)):
-        fit(store, whole, _histories(plan, whole, changes))
+    if not marks_change and (
+        any(change.answers or change.students for change in changes)
+        or needs_fit(store, whole.base, whole.snapshot())
+    ):
+        fit(store, whole, _histories(plan, whole))
     if changes:
         imports.sweep(store)
         keys: dict[int, int] = {}
@@ -91,11 +93,9 @@ def _write(
     return pending
 
 
-def _histories(plan: Plan, whole: Draft, changes: Sequence[Change]) -> Iterator[work.History]:
-    """The files' students as they will be once stored, in a seeded random order."""
-    named = {person.key for change in changes for _, person in change.students}
-    persons = [person for person in plan.stage.people if named.intersection(person.keys)]
-    Random(0).shuffle(persons)
+def _histories(plan: Plan, whole: Draft) -> Iterator[work.History]:
+    """Yield every student's work as it will be once the plan is stored."""
+    persons = sorted(plan.stage.people, key=fit_order)
     ids = whole.snapshot().ids
     for some in imports.batches(persons, _STUDENTS_AT_ONCE):
         for person, (rows, read) in zip(some, plan.stage.work_of(some), strict=True):

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from reread.concepts import checked_topics
 from reread.content import Bank, Book, Topic
-from reread.course.content import books, contents
+from reread.course.content import books, contents, scope
 from reread.course.import_options import ImportOptions
 from reread.course.importing.stage import Change, Stage
 from reread.course.outcome import Outcome
+from reread.messages import Message
 from reread.store import work
 from reread.store.draft import Draft
 
@@ -29,8 +30,21 @@ def plan_book(stage: Stage, book: Book, options: ImportOptions) -> Change:
 def plan_bank(stage: Stage, bank: Bank, path: Path | None, options: ImportOptions) -> Change:
     """Plan a bank or a later version of one. `path` is the file to keep for annotating."""
     draft, outcome = Draft(stage.content), Outcome(path.name if path else bank.name)
-    stage.banks.append(contents.put_bank_file(draft, bank, path, outcome, options))
+    stage.banks.append(key := contents.put_bank_file(draft, bank, path, outcome, options))
+    if options.chapters:
+        scope.put_chapters(draft, key, options.chapters)
     return _change(stage, draft, outcome)
+
+
+def with_chapters(change: Change, chapters: str) -> Change:
+    """Keep the questions that a results file brings to some chapters, if any are given."""
+    banks = {part.owner for part in change.draft.parts.values() if part.kind == "exercise"}
+    for key in banks if chapters else ():
+        scope.put_chapters(change.draft, key, chapters)
+    if chapters and not banks:
+        note = Message("The file brings no new question, so no link changes.")
+        change.outcome.notes.append(note.with_hint("Give --chapters with the quiz's bank."))
+    return change
 
 
 def plan_topics(stage: Stage, topics: Sequence[Topic], name: str) -> Change:

@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 from reread import formats
 from reread.content import Bank, Book, Preview, Results, Student, Topic
 from reread.course.importing import files
-from reread.course.importing.contents import plan_bank, plan_book, plan_topics
+from reread.course.importing.contents import plan_bank, plan_book, plan_topics, with_chapters
 from reread.course.importing.files import KINDS, Content, ImportFile, Kind
 from reread.course.importing.results import HoldsResponses, plan_results
 from reread.course.importing.stage import Change, Stage
@@ -151,7 +151,7 @@ def _plan_file(stage: Stage, file: FilePlan) -> Change:
             outcome = Outcome(file.outcome.name, skipped=file.outcome.skipped)
             return plan_class_list(stage, cast(Sequence[Student], file.content), options, outcome)
         case "results":
-            return _plan_results(stage, file)
+            return with_chapters(_plan_results(stage, file), options.chapters)
 
 
 def _plan_results(stage: Stage, file: FilePlan) -> Change:

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reread import students
 from reread.course.derive.rebuild import fit
 from reread.course.views.curriculum import MODEL_VERSION, curriculum
+from reread.course.views.topics import stored_topics
 from reread.errors import InputError
 from reread.messages import Message
 from reread.recommend import Learner
@@ -104,15 +105,20 @@ def _marks(right: float) -> float:
 def topic_labels(snapshot: Snapshot) -> dict[str, str]:
     """Return the topics' titles, with the numbers that the book prints and no others."""
     tree = snapshot.derived(curriculum)
-    labels = {topic.id: topic.title for topic in tree.topics}
-    if snapshot.topics:
-        return labels
+    titles = {topic.id: topic.title for topic in tree.topics}
+    labels = dict(titles)
+    own = snapshot.derived(stored_topics)
     for name, section in snapshot.sections.items():
-        if name in labels:
-            labels[name] = section.label
-        if chapter := section.chapter:
-            (topic,) = tree.sections.get(name, [name])
-            labels[tree.paths[topic][-1]] = f"{chapter.number} {chapter.title}".strip()
+        for topic in tree.sections.get(name, [name]):
+            if own and not own[topic].from_contents:
+                continue
+            is_section = snapshot.ids.get(own[topic].section) == name if own else topic == name
+            if is_section:
+                labels[topic] = replace(section, title=titles[topic]).label
+            root = tree.paths[topic][-1]
+            is_chapter = not own or (own[root].from_contents and not own[root].section)
+            if section.chapter and is_chapter:
+                labels[root] = f"{section.chapter.number} {titles[root]}".strip()
     return labels
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reread import concepts, students
 from reread.concepts import Concept, ConceptMap, TermNormaliser, Weighted, contents_topics
-from reread.linking import Link
+from reread.course.views.topics import topic_of_section, topic_rankings, topic_readings
 from reread.store import Snapshot
 
 CONCEPTS_VERSION = f"concepts {concepts.VERSION}"
@@ -22,30 +22,30 @@ class _Share(NamedTuple):
 def curriculum(snapshot: Snapshot) -> students.Curriculum:
     """The teacher's topics or else the table of contents, and what each question tests."""
     tags = {}
-    for name, ranked, status in snapshot.rankings("topic" if snapshot.topics else "link"):
+    rankings = topic_rankings(snapshot) if snapshot.topics else snapshot.rankings("link")
+    for name, ranked, status in rankings:
         stored = snapshot.results.get(("question-concepts", snapshot.live("exercise")[name].key))
         tags[name] = students.Tags.from_links(
             [_Share(topic, target.confidence, status) for topic, target in ranked.items()],
             snapshot.exercises[name],
             dict(json.loads(stored.payload)) if stored else None,
         )
-    sections: dict[str, list[str]] = {name: [] for name in snapshot.sections if snapshot.topics}
-    for topic, links in snapshot.derived(topic_readings).items():
-        if links and links[0].status != "not-in-book":
-            sections[links[0].section].append(topic)
     if snapshot.topics:
-        return students.Curriculum(snapshot.topics, tags, sections)
+        return students.Curriculum(snapshot.topics, tags, _topics_by_section(snapshot))
     contents = students.Curriculum(contents_topics(snapshot.book), tags)
     introductions = [name for name, section in snapshot.sections.items() if section.is_introduction]
     return contents.merged_upwards(introductions)
 
 
-def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:
-    """The sections that teach each of the teacher's own topics."""
-    found = {}
-    for name, part in snapshot.live("topic").items():
-        if stored := snapshot.stored_ranking("topic-readings", part.key):
-            found[name] = snapshot.as_links(name, *stored)
+def _topics_by_section(snapshot: Snapshot) -> dict[str, list[str]]:
+    """Return the teacher's own topics that reading each section bears on."""
+    standing_for = snapshot.derived(topic_of_section)
+    found = {
+        name: [standing_for[name]] if name in standing_for else [] for name in snapshot.sections
+    }
+    for topic, links in snapshot.derived(topic_readings).items():
+        if links and links[0].status != "not-in-book" and topic not in found[links[0].section]:
+            found[links[0].section].append(topic)
     return found
 
 

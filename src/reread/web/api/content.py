@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reread import formats
 from reread.course.content import contents, corrections
-from reread.course.derive.rebuild import kept_linker
+from reread.course.derive.links import kept_linker
 from reread.course.views.curriculum import curriculum
 from reread.errors import InputError
 from reread.web.api import bodies, replies

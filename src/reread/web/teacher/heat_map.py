@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
-from reread.course.content import review
+from reread.course.content import corrections
 from reread.course.exports.report import overview
 from reread.course.mastery.standing import topic_labels
 from reread.course.roster.lookup import class_list, student_by_id
@@ -35,7 +35,7 @@ def class_page(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
         drill=True,
         address=partial(_answers_address, address(ctx, "answers"), group, some.number),
         unsent=scores.count_failed(ctx.store),
-        doubtful=len(review.doubtful(ctx.store.snapshot())),
+        doubtful=len(corrections.doubtful_links(ctx.store.snapshot(), with_books=False)),
     )
 
 

@@ -4,14 +4,17 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from markupsafe import Markup
 
-from reread.course.content import corrections, review
-from reread.course.types import Snapshot
+from reread.course import tasks
+from reread.course.content import corrections
+from reread.course.types import NOT_IN_BOOK, Snapshot
 from reread.course.views.curriculum import curriculum
 from reread.reports.embedding import brief, embedded
 from reread.reports.feedback import Places
 from reread.reports.review import Candidate, question_row
 from reread.web.guards import CourseTeacher
+from reread.web.teacher import waiting
 from reread.web.teacher.shared import Text, address, or_404, paginate, render_page, saved
 
 router = APIRouter(prefix="/teach/{course}")
@@ -60,15 +63,16 @@ def release(
 def link(ctx: CourseTeacher, question: str = "", previous: str = "") -> Response:
     """One question beside its passages: the one asked for, else the first in doubt."""
     store, snapshot = ctx.store, ctx.store.snapshot()
-    waiting = review.doubtful(snapshot)
-    if not (name := question or "".join(waiting[:1])):
+    doubtful = corrections.doubtful_links(snapshot)
+    if not (name := question or "".join(doubtful[:1])):
         return render_page(ctx, "link", row=None, previous=previous)
     exercise = or_404(snapshot.exercises.get(name))
     places = snapshot.derived(_places)
     candidates = []
     for own in snapshot.links[name]:
-        section, passage = places.of(own)
-        text = embedded(passage, partial(store.image, section=section.id))
+        section = snapshot.sections[own.section]
+        image = partial(store.image, section=section.id)
+        text = Markup().join(embedded(passage, image) for passage in places.excerpt(own))
         candidates.append(Candidate(places.name(section, " "), own.page, own.confidence, text))
     return render_page(
         ctx,
@@ -76,30 +80,55 @@ def link(ctx: CourseTeacher, question: str = "", previous: str = "") -> Response
         snapshot=snapshot,
         places=places,
         links=snapshot.links[name],
-        left=len(waiting),
+        left=sum(not corrections.is_from_book(snapshot, other) for other in doubtful),
+        from_book=sum(corrections.is_from_book(snapshot, other) for other in doubtful),
         row=question_row(exercise, candidates, partial(store.image, exercise=name)),
-        decided=review.decisions(snapshot, name),
+        decided=corrections.link_corrections(snapshot, name),
         previous=previous,
-        following=_after(waiting, name),
+        following=_after(doubtful, name),
         topics=snapshot.derived(curriculum).exercises[name].main if snapshot.topics else (),
     )
 
 
 @router.post("/links")
-def decide(ctx: CourseTeacher, question: Text, verdict: Text, section: Text = "") -> Response:
+def decide(
+    ctx: CourseTeacher, question: Text, verdict: Text, section: Text = "", passage: Text = ""
+) -> Response:
     """`verdict` is `pin:` and a section, `other` for the one in `section`, `none` or `clear`."""
     store = ctx.store
     or_404(store.snapshot().exercises.get(question))
-    following = _after(review.doubtful(store.snapshot()), question)
+    following = _after(corrections.doubtful_links(store.snapshot()), question)
     if verdict == "clear":
-        review.take_back(store, question)
+        corrections.take_back_links(store, question)
         return saved(ctx, "links", question=question)
     if verdict == "none":
-        review.rule_out(store, question)
+        corrections.correct(store, "pin", "link", question, NOT_IN_BOOK)
     else:
         target = section if verdict == "other" else verdict.removeprefix("pin:")
-        corrections.correct(store, "pin", "link", question, target)
+        corrections.correct(store, "pin", "link", question, target, passage=passage)
     return ctx.redirect(address(ctx, "links", question=following, previous=question))
+
+
+@router.get("/passages")
+def passages(ctx: CourseTeacher, question: str, section: str) -> Response:
+    """A question beside one whole section, in which the teacher chooses the passage."""
+    store, snapshot = ctx.store, ctx.store.snapshot()
+    exercise = or_404(snapshot.exercises.get(question))
+    shown = or_404(snapshot.sections.get(section))
+    image = partial(store.image, section=section)
+    return render_page(
+        ctx,
+        "passages",
+        row=question_row(exercise, [], partial(store.image, exercise=question)),
+        section=shown,
+        name=snapshot.derived(_places).name(shown, " "),
+        passages=[(passage.id, embedded(passage, image)) for passage in shown.passages],
+    )
+
+
+@router.post("/chapters")
+def set_chapters(ctx: CourseTeacher, bank: Text, chapters: Text = "") -> Response:
+    return waiting.run(ctx, "chapters", tasks.set_chapters, bank=bank, chapters=chapters)
 
 
 @router.post("/question-topic")
@@ -108,10 +137,10 @@ def pin_topic(ctx: CourseTeacher, question: Text, topic: Text) -> Response:
     return saved(ctx, "links", question=question)
 
 
-def _after(waiting: list[str], name: str) -> str:
+def _after(doubtful: list[str], name: str) -> str:
     """Find the next question in doubt, wrapping around, or "" if there is no other."""
-    start = waiting.index(name) if name in waiting else 0
-    return next((other for other in waiting[start:] + waiting[:start] if other != name), "")
+    start = doubtful.index(name) if name in doubtful else 0
+    return next((other for other in doubtful[start:] + doubtful[:start] if other != name), "")
 
 
 def _places(snapshot: Snapshot) -> Places:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Response
 from reread.course import lifecycle, tasks
 from reread.course.advice import libraries
 from reread.course.content import outlines
+from reread.reports.feedback import Places
 from reread.text.language import language_code
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
@@ -17,11 +18,22 @@ router = APIRouter(prefix="/teach/{course}")
 
 @router.get("/settings")
 def settings(ctx: CourseTeacher) -> Response:
-    held = ctx.store.snapshot().settings
-    grade = held.grade.name if held.grade else ""
+    snapshot = ctx.store.snapshot()
+    held, places = snapshot.settings, Places(snapshot.book)
     return render_page(
-        ctx, "settings", settings=held, grade=grade, has_tokens=opens_every_course(ctx)
+        ctx,
+        "settings",
+        settings=held,
+        grade=held.grade.name if held.grade else "",
+        sections=[(name, places.name(own, " ")) for name, own in snapshot.sections.items()],
+        taught=snapshot.ids.get(held.taught, ""),
+        has_tokens=opens_every_course(ctx),
     )
+
+
+@router.post("/settings/taught")
+def set_taught(ctx: CourseTeacher, last: Text = "") -> Response:
+    return waiting.run(ctx, "relink", tasks.set_taught, last=last)
 
 
 @router.post("/settings/compare")

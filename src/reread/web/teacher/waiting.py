@@ -20,6 +20,7 @@ KINDS = {
     "undo": (later("Undoing an import"), "imports"),
     "topics": (later("Saving the topics"), "topics"),
     "relink": (later("Linking again"), "settings"),
+    "chapters": (later("Linking again"), "questions"),
     "library": (later("Matching the library"), "readings"),
     "students": (later("Changing the list of students"), "students"),
     "export": (later("Exporting the course"), "handouts"),

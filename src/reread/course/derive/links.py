@@ -1,0 +1,178 @@
+"""Link a course's questions to its books, a quiz at a time.
+
+A quiz's links depend on the books, the linking settings and its `Quiz` value, and on nothing
+else. Linking the quizzes whose value has changed thus gives what linking all of them would.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from importlib.metadata import version
+from itertools import groupby
+from typing import Any, Literal
+
+from reread.content import Exercise
+from reread.course.views.scope import untaught
+from reread.errors import InputError
+from reread.linking import Link, Linker
+from reread.linking.contents import Contents
+from reread.linking.evidence import Layout
+from reread.linking.linker import Context
+from reread.messages import Message
+from reread.store import Snapshot
+from reread.store.draft import Draft
+from reread.store.links import stored_links
+from reread.store.parts import NOT_IN_BOOK, Part, PartKind
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Quiz:
+    """Questions that are linked together, with all that the teacher has said about them.
+
+    A bank from a `file` is one quiz. Each of a `book`'s own exercises, and each `record` that a
+    program has sent, is a quiz of one.
+    """
+
+    source: Literal["file", "book", "record"]
+    name: str
+    questions: tuple[Part, ...]
+    pins: tuple[tuple[str, str], ...]
+    """Each corrected question's id, with the id of its section or passage."""
+    chapters: str = ""
+    untaught: frozenset[str] = frozenset()
+
+
+def quizzes(snapshot: Snapshot) -> list[Quiz]:
+    """Return the course's questions, grouped as they are linked."""
+    pins = {
+        c.subject: c.passage or c.target
+        for c in snapshot.corrections
+        if (c.kind, c.action) == ("link", "pin") and c.target != NOT_IN_BOOK
+    }
+    banks: dict[int, list[Part]] = defaultdict(list)
+    for part in snapshot.live("exercise").values():
+        banks[part.owner].append(part)
+
+    def pins_of(parts: Iterable[Part]) -> tuple[tuple[str, str], ...]:
+        return tuple((part.id, pins[part.id]) for part in parts if part.id in pins)
+
+    found = []
+    ahead = snapshot.derived(untaught)
+    for key, parts in banks.items():
+        origin, name = snapshot.origins[key], snapshot.parts[key].id
+        if origin.source == "book":
+            found += [Quiz("book", str(p.key), (p,), pins_of([p])) for p in parts]
+        elif origin.records and not origin.chapters:
+            found += [Quiz("record", str(p.key), (p,), pins_of([p]), "", ahead) for p in parts]
+        else:
+            found.append(Quiz("file", name, tuple(parts), pins_of(parts), origin.chapters, ahead))
+    return found
+
+
+def link_quizzes(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> list[Link]:
+    """Return the links of these quizzes' questions."""
+    links = []
+    for source in ("file", "record", "book"):
+        if alike := [quiz for quiz in chosen if quiz.source == source]:
+            links += _link_alike(snapshot, linker, alike)
+    return links
+
+
+def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> list[Link]:
+    source = chosen[0].source
+    parts = [part for quiz in chosen for part in quiz.questions]
+    questions = _placed(snapshot, parts) if source == "book" else _exercises(snapshot, parts)
+    context: Context = {
+        "quizzes": {part.id: quiz.name for quiz in chosen for part in quiz.questions},
+        "corrections": dict(pin for quiz in chosen for pin in quiz.pins),
+        "chapters": _known_chapters(linker, chosen),
+        "alone": source != "file",
+        "placement": source == "book",
+    }
+    links = _by_question(linker.link(questions, **context))
+    # A question that surely belongs to a later chapter keeps that link, so that no advice comes
+    # of it. A doubtful one is better explained by what the class has been taught.
+    ahead = chosen[0].untaught
+    doubtful = [
+        name
+        for name, [first, *_] in links.items()
+        if first.section in ahead and first.status == "unsure"
+    ]
+    if doubtful:
+        context["taught"] = snapshot.sections.keys() - ahead
+        within = _by_question(linker.link(questions, **context))
+        links |= {name: within[name] for name in doubtful}
+    return [link for own in links.values() for link in own]
+
+
+def _exercises(snapshot: Snapshot, parts: Iterable[Part]) -> list[Exercise]:
+    return [snapshot.exercises[part.id] for part in parts]
+
+
+def _placed(snapshot: Snapshot, parts: Sequence[Part]) -> list[Exercise]:
+    """Return a book's own exercises, each with the course's id for the section that prints it."""
+    ids = {(p.owner, p.aliases[0]): name for name, p in snapshot.live("section").items()}
+    return [
+        replace(exercise, section=ids.get((snapshot.origins[p.owner].book, exercise.section), ""))
+        for p, exercise in zip(parts, _exercises(snapshot, parts), strict=True)
+    ]
+
+
+def _known_chapters(linker: Linker, chosen: Iterable[Quiz]) -> dict[str, str]:
+    """Return each quiz's chapters, unless a later edition of the book has dropped them."""
+    known = {}
+    for quiz in (quiz for quiz in chosen if quiz.chapters):
+        try:
+            Contents(linker.layout).parts(quiz.chapters)
+            known[quiz.name] = quiz.chapters
+        except InputError:
+            log.warning(
+                Message(
+                    "{bank} is said to cover {chapters}, which the book doesn't have.",
+                    bank=quiz.name,
+                    chapters=quiz.chapters,
+                )
+            )
+    return known
+
+
+def sections_named(snapshot: Snapshot, written: str, option: str) -> list[str]:
+    """Return the ids of the sections in a list such as "4-5", which the `option` was given."""
+    layout = Layout.of(snapshot.book.sections)
+    named = Contents(layout).parts(written, option)
+    return [
+        section.id for section, is_named in zip(layout.sections, named, strict=True) if is_named
+    ]
+
+
+def _by_question(links: Iterable[Link]) -> dict[str, list[Link]]:
+    return {name: list(own) for name, own in groupby(links, lambda link: link.exercise)}
+
+
+def keep_links(
+    draft: Draft, snapshot: Snapshot, name: str, kinds: tuple[PartKind, PartKind], links: list[Link]
+) -> None:
+    """Keep links under `name`. `kinds` says which kind of part they lead from, and to."""
+    subjects, targets = map(snapshot.live, kinds)
+    chosen = [snapshot.settings.method, snapshot.settings.model]
+    method = " ".join([*filter(None, chosen), "of Reread", version("reread")])
+    for subject, own in _by_question(links).items():
+        draft.keep(name, subjects[subject].key, method, stored_links(targets, own))
+
+
+def linker_options(snapshot: Snapshot) -> Mapping[str, Any]:
+    """Return the course's linking settings, as `Linker` takes them."""
+    settings = snapshot.settings
+    return {"method": settings.method, "model": settings.model, "language": settings.language}
+
+
+def kept_linker(snapshot: Snapshot) -> Linker:
+    """Return a linker for the course's books. It is cached, since building one is the slow part."""
+    return _linker(snapshot.book, **linker_options(snapshot))
+
+
+_linker: Callable[..., Linker] = lru_cache(maxsize=4)(Linker)
