@@ -27,6 +27,9 @@ With `parts`, each tick, blank or row counts for itself. With `extra-ticks`, a w
 only where there are more ticks than right choices. The rest are Moodle's ways to grade an order.
 """
 
+DRAFT_PREFIX = "draft-"
+"""How the id of a drafted question starts, by which a file of them is known when it is read."""
+
 
 class Key(NamedTuple):
     """The share of the marks, from -1 to 1, that a choice or a typed answer earns.
@@ -72,6 +75,9 @@ class Exercise:
 
     With `exact`, a typed answer is read as an LMS reads it, which forgives no full stop and works
     out no fraction.
+
+    `passage` is the id of the passage that the question was written from, where that is known. A
+    `drafted` question was written by Reread from the book, and is labelled so wherever it is shown.
     """
 
     id: str
@@ -96,6 +102,8 @@ class Exercise:
     exact: bool = False
     units: Units | None = None
     scoring: Scoring = "parts"
+    passage: str = ""
+    drafted: bool = False
 
 
 @dataclass(frozen=True, slots=True)

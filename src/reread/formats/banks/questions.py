@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
+from reread.content.questions import DRAFT_PREFIX
 from reread.errors import InputError
 from reread.formats.banks.choices import by_label, by_text, kind_of, without_labels
 from reread.formats.banks.collector import NO_QUESTION_TEXT, unmatched_answer
@@ -66,6 +67,8 @@ def build_bank(entries: Sequence[QuestionRow], name: str, where: object, unit: s
                 solution=entry.get("solution"),
                 category=entry.get("category"),
                 section=re.sub(r"^(\d+),(\d+)$", r"\1.\2", entry.get("section")),
+                passage=entry.get("passage_id"),
+                drafted=entry.get("id").startswith(DRAFT_PREFIX) and bool(entry.get("passage_id")),
                 html=html,
                 place=entry.place,
                 choices_html=tuple(shown[slot].html for slot in slots if slot) if has_html else (),

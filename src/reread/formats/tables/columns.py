@@ -111,6 +111,7 @@ QUESTION_COLUMNS = Columns(
             "answer|svar|antwort",
             "correct|key|rätt|richtig|lösung",
         ),
+        "passage_id": ("passageid",),
         "solution": (
             "solution|explanation|lösning|förklaring|lösungsweg|erklärung",
             "(general)?feedback|rationale|återkoppling|rückmeldung",
