@@ -208,15 +208,19 @@ def _claim(now: Snapshot, home: Part, bank: Bank) -> float:
 def same_or_new(file: str, pairs: Sequence[tuple[Exercise, Exercise]]) -> OpenQuestion:
     """Ask whether some questions of a file are the stored ones that they are paired with."""
 
-    def opening(question: Exercise) -> str:
-        return " ".join(question.text.split())[:_LETTERS_SHOWN]
+    def shown(question: Exercise, other: Exercise) -> str:
+        """The question's opening, and its choices if they are all that differs."""
+        opening = " ".join(question.text.split())[:_LETTERS_SHOWN]
+        if editions.words(question.text) != editions.words(other.text) or not question.choices:
+            return opening
+        return f"{opening} ({' | '.join(question.choices)[:_LETTERS_SHOWN]})"
 
     lines = [
         Message(
             "Stored as {name}: {old!r}. In the file: {new!r}.",
             name=old.id,
-            old=opening(old),
-            new=opening(new),
+            old=shown(old, new),
+            new=shown(new, old),
         )
         for old, new in pairs[:_MOST_PAIRS_SHOWN]
     ]

@@ -194,8 +194,11 @@ class _ByText:
             [] if self._is_xapi else [exercise for exercise in rest if exercise.id not in self.keys]
         )
         pairing = editions.pair_edits(Pairing(free, rest))
-        pairing.by(lambda e: e.id, editions.is_shortened)
+        shortened = Pairing(pairing.old, rest).by(lambda e: e.id, editions.is_shortened).pairs
+        if 2 * len(shortened) > len(self._asked):  # in one or two, that may be chance
+            pairing.by(lambda e: e.id, editions.is_shortened)
         pairing.old = {key: old for key, old in pairing.old.items() if self._bank(key) in sources}
+        pairing.by(lambda e: e.id, editions.is_shortened)
         pairing.by_likeness(lambda e: editions.content_words(e.text), editions.resemblance)
         return {rest[place].id: key for place, key in pairing.pairs.items()}
 
@@ -225,7 +228,9 @@ def _question_index(snapshot: Snapshot) -> QuestionIndex:
 def _reads_as_a_question(exercise: Exercise) -> bool:
     """A column's header may be the question itself, but then it is a whole sentence."""
     if exercise.id != exercise.text:
-        return len(words(exercise.text)) >= _LEAST_WORDS
+        is_sentence = exercise.text.rstrip().endswith((".", "?", "!", ":", "_"))
+        is_label = is_number(exercise.text.strip(" .:"))
+        return len(words(exercise.text)) >= _LEAST_WORDS or (is_sentence and not is_label)
     size = len(exercise.text.split())
     return size >= _WORDS_IN_A_SENTENCE or (size >= _LEAST_WORDS and exercise.text.endswith("?"))
 
