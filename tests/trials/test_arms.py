@@ -115,7 +115,7 @@ def test_a_round_stays_as_it_was_sent(trial):
     live = trial.course.recommend()
     assert rounds.send(trial.store, "spring", "Quiz 2")
     again = [Answer(student, name, 1) for name in trial.course.content.exercises]
-    trial.course.add_results(Results("again", again), quiz="Retake")
+    trial.course.add_results(Results("again", again), quiz="Retake", retake=True)
     assert trial.course.recommend() != live
     assert not rounds.send(trial.store, "spring", "quiz 2")
     assert [i for own in rounds.sent(trial.store, "spring", "Quiz 2").values() for i in own] == live
