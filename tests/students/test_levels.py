@@ -59,8 +59,14 @@ def test_a_chapter_gives_way_to_its_section_unless_the_rest_went_badly_too():
 
 
 def test_questions_on_an_introduction_count_for_its_chapter():
-    merged = CURRICULUM.merged_upwards(["1.0", "2.0", "3.0"])
+    merged = CURRICULUM.without_introductions(["1.0", "2.0", "3.0"])
     students = verdicts((4, {"1.0": "0000"}), curriculum=merged)
     assert "1.0" not in [standing.topic for standing in students["s0"]]
     assert [gap.topic for gap in shared_gaps(merged, students)] == ["1"]
     assert merged.sections["1.0"] == ["1"]
+
+
+def test_a_question_counts_for_a_likely_section_rather_than_for_an_introduction():
+    linked = Curriculum(TOPICS, {"q": Tags({"3.0": 0.6, "1.2": 0.3})})
+    tags = linked.without_introductions(["1.0", "2.0", "3.0"]).exercises["q"]
+    assert (tags.main, tags.sure) == (("1.2",), False)

@@ -89,17 +89,24 @@ class Curriculum:
         bare = {name: Tags(guess=tags[name].guess) for name in exercises if name in tags}
         return replace(self, exercises={**tags, **bare}, set_aside=self.set_aside.union(bare))
 
-    def merged_upwards(self, topics: Iterable[str]) -> "Curriculum":
-        """Return a copy without these leaves, whose questions and readings go to their parents.
+    def without_introductions(self, topics: Iterable[str]) -> "Curriculum":
+        """Return a copy in which these topics, each the introduction to a chapter, are none.
 
-        This is how a chapter's introduction comes to count for the chapter.
+        An introduction mentions what sections teach. So a question that is linked to one counts
+        for its other topics, or for the chapter if it has no other.
         """
         parents = {name: self.paths[name][1] for name in topics if self.paths.get(name, ())[1:]}
         exercises = dict(self.exercises)
         for name, tags in self.exercises.items():
-            if not parents.keys().isdisjoint(tags.topics):
-                weights = {parents.get(topic, topic): own for topic, own in tags.topics.items()}
-                exercises[name] = replace(tags, topics=weights)
+            if parents.keys().isdisjoint(tags.topics):
+                continue
+            others = {topic: own for topic, own in tags.topics.items() if topic not in parents}
+            if others:
+                sure = tags.sure and parents.keys().isdisjoint(tags.main)
+                exercises[name] = replace(tags, topics=others, sure=sure)
+            else:
+                chapters = {parents[topic]: own for topic, own in tags.topics.items()}
+                exercises[name] = replace(tags, topics=chapters)
         return replace(
             self,
             topics=[topic for topic in self.topics if topic.id not in parents],

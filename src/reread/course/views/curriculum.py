@@ -34,7 +34,7 @@ def curriculum(snapshot: Snapshot) -> students.Curriculum:
         return students.Curriculum(snapshot.topics, tags, _topics_by_section(snapshot))
     contents = students.Curriculum(contents_topics(snapshot.book), tags)
     introductions = [name for name, section in snapshot.sections.items() if section.is_introduction]
-    return contents.merged_upwards(introductions)
+    return contents.without_introductions(introductions)
 
 
 def _topics_by_section(snapshot: Snapshot) -> dict[str, list[str]]:
