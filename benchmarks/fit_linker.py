@@ -1,244 +1,279 @@
 """Fit the linker's weights, and measure each book with weights that never saw it.
 
-    python benchmarks/fit_linker.py DATA/links [--write] [--method NAME]
+    python benchmarks/fit_linker.py DATA/links [--write] [--method NAME] [--cache FOLDER]
 
-DATA/links holds a folder for each book, as `reread evaluate links` reads them.
+DATA/links holds a folder for each book, as `reread evaluate links` reads them. With --cache, the
+evidence is gathered once, and a refit takes seconds.
 """
 
 import argparse
 import json
-import random
+from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from linker_cases import ABSENT, FOREIGN, MATHS, PROSE, SHARE, TEXTBOOKS, Case, read_cases
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_softmax, softmax
 
-from reread.evaluation.links import LabelledBook, accuracy, judge
-from reread.linking import Linker
-from reread.linking.evidence import Evidence
-from reread.linking.weights import (
-    WEIGHTS_FILE,
-    Weights,
-    comparable,
-    first_inputs,
-    match_inputs,
-    ranking,
-    trait_inputs,
-)
-from reread.text.encoders.models import default_model
+from reread.linking.hints import Hints
+from reread.linking.ranking import SURE, Posterior, posterior, rank_sections
+from reread.linking.weights import WEIGHTS_FILE, Weights, trait_inputs
+from reread.stats import calibration_error
 
-METHODS = ["default", "neighbours", "lexical", "published", "bm25"]  # the rest borrow bm25's
-TEXTBOOKS = ["microbiology", "sociology", "physics", "psychologia-pl", "fisica-es"]
-SHARE = dict.fromkeys(TEXTBOOKS, 1.0) | {"swequad-sv": 0.6, "xquad-en": 0.3}
-STRANGERS = {
-    "microbiology": ["sociology", "physics", "xquad-en"],
-    "sociology": ["physics", "microbiology", "xquad-en"],
-    "physics": ["sociology", "microbiology"],
-}
+METHODS = ["default", "neighbours", "lexical"]  # the baselines have one signal, and no refit
+TWINS = {"elementary-algebra", "prealgebra"}  # they share much text, so they are left out together
 CANDIDATES = 24
-FORGIVENESS = 0.4  # of wrong labels: authors often put a problem in a chapter's last section
-STRANGER_SHARE = 0.32  # their weight beside a book's own questions, when fitting not-in-book
-VERSIONS = {"whole": 1.0, "multilingual": 0.4, "excerpt": 0.15, "brief": 0.15}
-EXCERPTS = (1, 1, 2, 3, 5)  # chapters; teachers bring parts of books too
+MOST_ROWS = 1500
+ROBUSTNESS = 0.1  # q of the generalised cross-entropy (Zhang and Sabuncu, 2018)
+SIGNAL_PENALTY, TRAIT_PENALTY = 0.008, 0.025
+FOREIGN_SHARE, ABSENT_SHARE = 0.2, 0.2  # their weight beside a book's own questions
+# The ways in which questions arrive: a size, and whether a quiz keeps to one chapter.
+DEALS = {
+    "alone": (1, True),
+    "file": (10**6, False),
+    "quiz": (12, True),
+    "short quiz": (4, True),
+    "long quiz": (30, True),
+    "exam": (15, False),
+}
 
 
 @dataclass
-class Case:
-    """Evidence for one book's questions against one book. `right` is None for strangers."""
+class Trial:
+    """A case's posterior when its questions arrive in one way."""
 
-    books: set[str]
-    evidence: Evidence
-    right: np.ndarray | None
-    share: float
-    version: str
+    case: Case
+    deal: str
+    posterior: Posterior
 
 
-def halved(labelled: LabelledBook) -> LabelledBook:
-    """Half the questions become the book's own placed exercises; the other half are linked."""
-    placed = [replace(e, section=labelled.labels[e.id].section) for e in labelled.exercises[::2]]
-    book = replace(labelled.book, exercises=tuple(placed))
-    return replace(labelled, book=book, exercises=labelled.exercises[1::2])
+def left_out_with(name: str) -> set[str]:
+    return TWINS if name in TWINS else {name}
 
 
-def gather(linker: Linker, exercises: list) -> Evidence:
-    batches = [evidence for _, evidence in linker.evidence(exercises)]
-    parts = {
-        part: {
-            name: np.concatenate([getattr(batch, part)[name] for batch in batches])
-            for name in getattr(batches[0], part)
-        }
-        for part in ("sections", "match", "traits")
-    }
-    return Evidence(np.empty((len(exercises), 0)), **parts)
+def deal(case: Case, way: str, seed: int = 0) -> list[list[int]]:
+    size, by_chapter = DEALS[way]
+    draw = np.random.default_rng(seed)
+    groups = case.chapters if by_chapter else np.zeros(len(case.right))
+    piles = [draw.permutation(np.flatnonzero(groups == group)) for group in np.unique(groups)]
+    return [
+        hand.tolist()
+        for pile in piles
+        for hand in np.array_split(pile, max(1, round(len(pile) / size)))
+    ]
 
 
-def cases_of(name: str, books: dict[str, LabelledBook], method: str) -> list[Case]:
-    labelled, draw = books[name], random.Random(name)
-    versions = [("whole", labelled.book.sections)]
-    for size in EXCERPTS if name in TEXTBOOKS else ():
-        start = draw.randrange(1, len(labelled.book.chapters) - size)
-        chapters = labelled.book.chapters[start : start + size]
-        excerpt = [s for s in labelled.book.sections if s.chapter in chapters]
-        versions.append(("excerpt", excerpt))
-        if size >= 3:  # and short books, which say less on each subject
-            brief = [replace(s, passages=s.passages[:4] + s.passages[-4:]) for s in excerpt]
-            versions.append(("brief", brief[:12]))
-    if name in STRANGERS and method in ("default", "neighbours", "published"):
-        # Only English has strangers, so it stands in for the languages of the other model.
-        versions.append(("multilingual", labelled.book.sections))
-    cases = []
-    for version, sections in versions:
-        share, model = VERSIONS[version], default_model("sv") if version == "multilingual" else None
-        book = replace(labelled.book, sections=tuple(sections))
-        linker = Linker(book, method=method, model=model, weights=Weights({}, {}, {}, 0))
-        index = {section.id: number for number, section in enumerate(linker.layout.sections)}
-        own = [e for e in labelled.exercises if labelled.labels[e.id].section in index]
-        right = np.array([index[labelled.labels[e.id].section] for e in own])
-        cases.append(Case({name}, gather(linker, own), right, share * SHARE[name], version))
-        for other in STRANGERS.get(name, ()):
-            strangers = books[other].exercises
-            strangers = draw.sample(strangers, min(500 if share > 0.3 else 150, len(strangers)))
-            cases.append(Case({name, other}, gather(linker, strangers), None, share, version))
-    return cases
-
-
-def row_weights(cases: list[Case]) -> np.ndarray:
-    """A book with many questions counts for more, but not in proportion."""
-    sizes = [len(case.evidence.passages) for case in cases]
-    weights = np.repeat([c.share / n**0.6 for c, n in zip(cases, sizes, strict=True)], sizes)
-    return weights / weights.sum()
-
-
-def matrix(inputs: list[dict[str, np.ndarray]]) -> np.ndarray:
-    return np.concatenate([np.stack(list(named.values()), axis=-1) for named in inputs])
+def matrix(inputs: dict[str, np.ndarray]) -> np.ndarray:
+    return np.stack(list(inputs.values()), axis=-1)
 
 
 def by_name(names, values) -> dict[str, float]:
     return {name: round(float(value), 4) for name, value in zip(names, values, strict=True)}
 
 
-def fit_signals(cases: list[Case]) -> dict[str, dict[str, float]]:
-    """Softmax over each question's leading sections, with generalised cross-entropy."""
-    blocks, targets = [], []
+def scores_of(case: Case, weights: Weights) -> np.ndarray:
+    traits = trait_inputs(case.evidence)
+    table = np.array([[weights.signals[trait][name] for name in case.names] for trait in traits])
+    return (case.signals @ (matrix(traits) @ table).astype(np.float32)[:, :, None])[..., 0]
+
+
+def fit_ranker(cases: list[Case]) -> Weights:
+    """Fit a softmax over each question's leading sections, and then its temperature."""
+    scale = np.mean([np.ptp(c.signals[:MOST_ROWS], axis=1).mean(axis=0) for c in cases], axis=0)
+    scale = scale / 4 + 1e-6
+    blocks, traits, shares = [], [], []
     for case in cases:
-        signals = np.stack([comparable(s) for s in case.evidence.sections.values()], axis=-1)
-        leading = np.argsort(-signals.sum(-1) - 3 * signals[..., 0], axis=1)[:, :CANDIDATES]
+        signals, right = case.signals[:MOST_ROWS] / scale, case.right[:MOST_ROWS]
+        rough = signals.sum(axis=-1)
+        rough[np.arange(len(right)), right] = np.inf  # the right section is the first candidate
+        leading = np.argsort(-rough, axis=1)[:, :CANDIDATES]
         blocks.append(np.take_along_axis(signals, leading[..., None], axis=1))
-        targets.append(leading == case.right[:, None])
-    x, y = np.concatenate(blocks), np.concatenate(targets)
-    traits = matrix([trait_inputs(case.evidence) for case in cases])
-    share = row_weights(cases) * y.any(axis=1)
-    penalty = np.array([0.004] + [0.006] * (traits.shape[1] - 1))[:, None]
+        traits.append(matrix(trait_inputs(case.evidence))[:MOST_ROWS])
+        shares.append(np.full(len(right), case.share / len(right) ** 0.7))
+    x, t, share = (np.concatenate(part).astype(np.float32) for part in (blocks, traits, shares))
+    share /= share.sum()
+    penalty = np.array([SIGNAL_PENALTY] + [TRAIT_PENALTY] * (t.shape[1] - 1))[:, None]
 
     def loss(flat):
-        w = flat.reshape(traits.shape[1], -1)
-        p = softmax((x @ (traits @ w)[:, :, None])[..., 0], axis=1)
-        hit = (p * y).sum(axis=1) ** FORGIVENESS
-        slope = traits.T @ (((p - y) * (share * hit)[:, None])[:, None] @ x)[:, 0]
-        value = share @ (1 - hit) / FORGIVENESS + (penalty * w * w).sum()
+        w = flat.reshape(t.shape[1], -1)
+        p = softmax((x @ (t @ w.astype(np.float32))[:, :, None])[..., 0], axis=1)
+        hit = p[:, 0] ** ROBUSTNESS
+        p[:, 0] -= 1
+        slope = t.T @ ((p * (share * hit)[:, None])[:, None] @ x)[:, 0]
+        value = float(share @ (1 - hit)) / ROBUSTNESS + (penalty * w * w).sum()
         return value, (slope + 2 * penalty * w).ravel()
 
-    found = minimize(loss, np.zeros(traits.shape[1] * x.shape[2]), jac=True, method="L-BFGS-B").x
-    example = cases[0].evidence
-    rows = zip(trait_inputs(example), found.reshape(traits.shape[1], -1), strict=True)
-    return {trait: by_name(example.sections, row) for trait, row in rows}
+    start = np.zeros(t.shape[1] * x.shape[2])
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
+    table = found.reshape(t.shape[1], -1)
+    scores = (x @ (t @ table)[:, :, None])[..., 0]
+    inverse_temperature = minimize_scalar(
+        lambda beta: -share @ log_softmax(beta * scores, axis=1)[:, 0], bounds=(0.05, 3)
+    ).x
+    rows = zip(trait_inputs(cases[0].evidence), table / scale, strict=True)
+    signals = {trait: by_name(cases[0].names, row) for trait, row in rows}
+    return Weights(signals, round(float(inverse_temperature), 4), in_quizzes=True)
 
 
-def fit_logistic(inputs: list[dict], y: np.ndarray, share: np.ndarray, penalty: float) -> dict:
-    """The first input is the constant. The others are penalised on a common scale."""
-    x = matrix(inputs).astype(float)
-    centre, scale = x.mean(axis=0), x.std(axis=0) + 1e-6
+def fit_logistic(rows: list[tuple[dict, np.ndarray, np.ndarray]], penalty: float) -> dict:
+    """Fit on inputs, outcomes and shares. The first input is the intercept."""
+    x = np.concatenate([matrix(inputs)[share > 0] for inputs, _, share in rows])
+    y = np.concatenate([outcome[share > 0] for _, outcome, share in rows])
+    share = np.concatenate([share[share > 0] for _, _, share in rows])
+    share /= share.sum()
+    centre, scale = x.mean(axis=0), x.std(axis=0) + 1e-3
     centre[0], scale[0] = 0, 1
-    x = (x - centre) / scale
-    strength = np.append(0, np.full(x.shape[1] - 1, penalty))
-
-    def loss(w):
-        odds = x @ w
-        value = share @ (np.logaddexp(0, odds) - y * odds) + strength @ w**2
-        return value, x.T @ (share * (expit(odds) - y)) + 2 * strength * w
-
-    w = minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x / scale
+    x = ((x - centre) / scale).astype(float)
+    ridge = np.diag(np.append(0, np.full(x.shape[1] - 1, 2 * penalty)))
+    w = np.zeros(x.shape[1])
+    for _ in range(8):  # Newton's method
+        p = expit(x @ w)
+        hessian = (x.T * (share * p * (1 - p))) @ x + ridge
+        w -= np.linalg.solve(hessian, x.T @ (share * (p - y)) + ridge @ w)
+    w /= scale
     w[0] -= w @ centre
-    return by_name(inputs[0], w)
+    return by_name(rows[0][0], w)
 
 
-def fit(cases: list[Case]) -> Weights:
-    own = [case for case in cases if case.right is not None]
-    strangers = [case for case in cases if case.right is None]
-    weights = Weights(fit_signals([case for case in own if case.version == "whole"]), {}, {}, 0)
+def shares_of(trials: list[Trial], chosen, total: float = 1.0) -> list[np.ndarray]:
+    """Weigh the rows that `chosen` picks. A large case counts for more, but not in proportion."""
+    picked = [chosen(trial.case.right) for trial in trials]
+    shares = [
+        rows * trial.case.share / max(rows.sum(), 1) ** 0.7
+        for trial, rows in zip(trials, picked, strict=True)
+    ]
+    whole = sum(share.sum() for share in shares)
+    return [share * total / whole for share in shares]
 
-    shares = [row_weights(own), STRANGER_SHARE * row_weights(strangers)]
-    in_book = fit_logistic(
-        [match_inputs(case.evidence) for case in own + strangers],
-        np.repeat([1, 0], [len(share) for share in shares]),
-        np.concatenate(shares),
-        penalty=0.003,
+
+def fit_detector(trials: list[Trial], inputs: str, against: int, share: float, penalty: float):
+    """Tell a book's own questions from those whose `right` is `against`."""
+    own = shares_of(trials, lambda right: right >= 0)
+    others = shares_of(trials, lambda right: right == against, share)
+    rows = [
+        (getattr(trial.posterior, inputs), trial.case.right >= 0, a + b)
+        for trial, a, b in zip(trials, own, others, strict=True)
+    ]
+    return fit_logistic(rows, penalty)
+
+
+def calibrated(ranker: Weights, trials: list[Trial]) -> Weights:
+    alone = [t for t in trials if t.deal == "alone" and t.case.version != "removed"]
+    # A brief book may have lost the paragraph that teaches the question.
+    complete = [t for t in trials if t.case.version != "brief"]
+    ranked = [t for t in complete if t.case.version != "removed"]
+    first = [
+        (t.posterior.first, t.posterior.order[:, 0] == t.case.right, share)
+        for t, share in zip(ranked, shares_of(ranked, lambda right: right >= 0), strict=True)
+    ]
+    return replace(
+        ranker,
+        in_book=fit_detector(alone, "in_book", FOREIGN, FOREIGN_SHARE, 0.001),
+        covered=fit_detector(complete, "covered", ABSENT, ABSENT_SHARE, 0.002),
+        first=fit_logistic(first, 0.001),
     )
 
-    own = [case for case in own if case.version != "brief"]  # their right paragraph may be cut
-    ranked = [ranking(weights.scores(case.evidence)) for case in own]
-    hits = [order == case.right[:, None] for case, (order, _) in zip(own, ranked, strict=True)]
-    first = fit_logistic(
-        [first_inputs(c.evidence, scores) for c, (_, scores) in zip(own, ranked, strict=True)],
-        np.concatenate([hit[:, 0] for hit in hits]),
-        row_weights(own),
-        penalty=0.001,
-    )
 
-    def tail_loss(sharpness):
-        return -sum(
-            log_softmax(sharpness * scores[:, 1:], axis=1)[hit[:, 1:]].sum()
-            for (_, scores), hit in zip(ranked, hits, strict=True)
-            if hit.shape[1] > 1
+def arguments_for(case: Case, weights: Weights, way: str, seed: int = 0) -> tuple:
+    hints = Hints.none(*case.signals.shape[:2])
+    scores = scores_of(case, weights)
+    return weights, case.layout, scores, case.evidence, hints, deal(case, way, seed)
+
+
+def trials_of(cases: list[Case], rankers: dict[str, Weights]) -> list[Trial]:
+    """Rank each case with a ranker that never saw its book, as a user's book will be."""
+    return [
+        Trial(case, way, posterior(*arguments_for(case, rankers[case.book], way)))
+        for case in cases
+        for way in (DEALS if case.book == case.questions_of else ["alone"])
+    ]
+
+
+def measure(cases: list[Case], weights: Weights) -> dict[str, float]:
+    """Return the figures of one book's cases."""
+    found = defaultdict(list)
+    for case in cases:
+        if case.version not in ("whole", "removed"):
+            continue
+        is_own = case.book == case.questions_of
+        for way in ("alone", "file", "quiz", "exam") if is_own else ["file"]:
+            ranking = rank_sections(*arguments_for(case, weights, way, seed=1))
+            outside = ranking.in_book < 0.5
+            confidence = ranking.confidence[:, 0]
+            linked = (confidence.round(3) >= SURE) & ~outside
+            rank = (ranking.order == case.right[:, None]).argmax(axis=1) + 1
+            if not is_own:
+                found["foreign out"] += list(outside)
+            elif case.version == "removed":
+                found[f"{way} absent linked"] += list(linked[case.right == ABSENT])
+            else:
+                found[f"{way} R@1"] = rank == 1
+                found[f"{way} R@3"] = rank <= 3
+                found[f"{way} R@3 exercise"] = rank[case.kinds == "exercise"] <= 3
+                found[f"{way} MRR"] = 1 / rank
+                found[f"{way} linked"] = linked
+                found[f"{way} right"] = rank[linked] == 1
+                found[f"{way} ECE"] = [calibration_error(confidence, rank == 1)]
+                found["own out"] = outside
+    return {name: float(np.mean(values)) for name, values in found.items() if len(values)}
+
+
+def report(figures: dict[str, dict[str, float]]) -> None:
+    means = {
+        "five": PROSE,
+        "maths": MATHS,
+        "eight": [name for name in TEXTBOOKS if name != "psychologia-pl"],
+    }
+    print(" " * 22 + " ".join(f"{name[:6]:>6}" for name in [*figures, *means]))
+    for measured in sorted({name for own in figures.values() for name in own}):
+        row = [own.get(measured, np.nan) for own in figures.values()]
+        row += [np.mean([figures[n].get(measured, np.nan) for n in own]) for own in means.values()]
+        print(f"{measured:22}" + " ".join(f"{value:6.3f}" for value in row).replace("nan", "   "))
+
+
+def fit(cases: list[Case], borrowed: Weights | None) -> Weights:
+    """Print each book's figures without it in the fit, and return weights fitted on all.
+
+    With `borrowed`, only the ranker is fitted, and the calibration is that of those weights.
+    """
+
+    def complete(ranker: Weights, trials: list[Trial]) -> Weights:
+        if borrowed is None:
+            return calibrated(ranker, trials)
+        return replace(
+            borrowed, signals=ranker.signals, inverse_temperature=ranker.inverse_temperature
         )
 
-    sharpness = minimize_scalar(tail_loss, bounds=(0.05, 3)).x
-    return replace(
-        weights,
-        in_book=in_book if len(in_book) > 1 else {},
-        first=first,
-        sharpness=round(float(sharpness), 4),
-    )
-
-
-def report(books: dict[str, LabelledBook], cases: list[Case], method: str) -> None:
-    print(f"\n{method}\n{'left out':16} R@1   R@3   MRR   calib. own not-in-book")
-    means = []
-    for name, labelled in books.items():
-        weights = fit([case for case in cases if name not in case.books])
-        linker = Linker(labelled.book, method=method, weights=weights)
-        outcomes = judge(labelled, linker)
-        a = accuracy(outcomes)
-        figures = [a.recall_1.value, a.recall_3.value, a.mrr.value]
-        line = f"{name:16}" + " ".join(f"{f:.3f}" for f in [*figures, a.calibration_error])
-        linked = [outcome.within(1) for outcome in outcomes if outcome.links[0].status == "linked"]
-        line += f"  {a.not_in_book:.3f}  linked {len(linked) / a.questions:.2f}"
-        line += f", of which right {np.mean(linked):.2f}"
-        if a.paragraph:
-            line += f"  paragraph {a.paragraph:.3f}"
-        for other in STRANGERS.get(name, ()):
-            links = linker.link(books[other].exercises, top=1)
-            line += f"  {other} {np.mean([link.status == 'not-in-book' for link in links]):.3f}"
-        print(line, flush=True)
-        means += [figures] * (name in TEXTBOOKS)
-    print(f"{'mean of five':16}" + " ".join(f"{f:.3f}" for f in np.mean(means, axis=0)))
+    whole = [c for c in cases if c.version == "whole" and c.book == c.questions_of]
+    rankers = {
+        name: fit_ranker([case for case in whole if case.book not in left_out_with(name)])
+        for name in SHARE
+    }
+    trials = [] if borrowed else trials_of(cases, rankers)
+    figures = {}
+    for name, ranker in rankers.items():
+        unseen = left_out_with(name)
+        others = [t for t in trials if unseen.isdisjoint([t.case.book, t.case.questions_of])]
+        figures[name] = measure([c for c in cases if c.book == name], complete(ranker, others))
+    report(figures)
+    return complete(fit_ranker(whole), trials)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--method", action="append", choices=METHODS)
+    parser.add_argument("--cache", type=Path, help="a folder to keep the evidence in")
     parser.add_argument("--write", action="store_true", help="save weights fitted on all books")
     arguments = parser.parse_args()
-    whole = {name: LabelledBook.read(arguments.data / name) for name in SHARE}
     for method in arguments.method or METHODS:
-        books = {n: halved(b) if method == "neighbours" else b for n, b in whole.items()}
-        cases = [case for name in books for case in cases_of(name, books, method)]
-        report(books, cases, method)
+        print(method)
+        borrowed = Weights.of("default") if method == "neighbours" else None
+        weights = fit(read_cases(arguments.data, method, arguments.cache), borrowed)
         if arguments.write:
-            saved = json.loads(WEIGHTS_FILE.read_bytes()) | {method: asdict(fit(cases))}
+            saved = json.loads(WEIGHTS_FILE.read_bytes()) | {method: asdict(weights)}
             WEIGHTS_FILE.write_text(json.dumps(saved, indent=1) + "\n")
 
 

@@ -1,5 +1,6 @@
 """How often a linker finds the section where the authors put each question."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,16 +17,21 @@ from reread.formats.io.ids import Ids
 from reread.formats.lists.glossary import read_glossary
 from reread.formats.lists.labels import Label, read_labels, with_passages
 from reread.linking import Link, Linker
+from reread.messages import Message
 
 
 @dataclass(frozen=True)
 class LabelledBook:
-    """A book, and those of its questions whose section is known."""
+    """A book, and those of its questions whose section is known.
+
+    The questions are linked as one file or, with `quiz_size`, in quizzes of one chapter each.
+    """
 
     name: str
     book: Book
     exercises: tuple[Exercise, ...]
     labels: Mapping[str, Label]
+    quiz_size: int | None = None
 
     @classmethod
     def of(
@@ -41,25 +47,35 @@ class LabelledBook:
             labels = {e.id: Label(e.section) for e in exercises if e.section}
         labelled = tuple(exercise for exercise in exercises if exercise.id in labels)
         if not labelled:
-            raise InputError(
-                f"No question of {name} has a label. Give the questions a 'section' column, or "
-                "give --labels a table with the columns 'id' and 'section'."
+            problem = Message(
+                "No question of {book} has a label. Give the questions a 'section' column.",
+                book=name,
             )
+            advice = "Or give --labels a table with the columns 'id' and 'section'."
+            raise InputError(problem.with_hint(advice, "labels"))
         sections = {section.id for section in book.sections}
         for exercise in labelled:
             if (section := labels[exercise.id].section) not in sections:
-                raise InputError(
-                    f"Question {exercise.id} is labelled with section {section!r}, which {name} "
-                    "doesn't have. `reread inspect` lists a book's sections."
+                problem = Message(
+                    "Question {question} is labelled with section {section!r}, which {book} "
+                    "doesn't have.",
+                    question=exercise.id,
+                    section=section,
+                    book=name,
                 )
+                raise InputError(problem.with_hint("`reread inspect` lists a book's sections."))
         return cls(name, book, labelled, labels)
 
     @classmethod
     def read(cls, folder: Path, level: int | None = None) -> Self:
-        """From a folder with files named book and questions, and perhaps answers and glossary."""
+        """Read a folder with files named book and questions, and perhaps answers and glossary."""
         book, questions, answers = (_named(folder, n) for n in ("book", "questions", "answers"))
         if not (book and questions):
-            raise InputError(f"{folder} needs two files, such as book.md and questions.csv.")
+            raise InputError(
+                Message(
+                    "{folder} needs two files, such as book.md and questions.csv.", folder=folder
+                )
+            )
         labels = read_labels(answers) if answers else None
         if labels and (passages := _named(folder, "passages")):
             labels = with_passages(labels, passages)
@@ -76,13 +92,15 @@ def read_labelled(
     level: int | None = None,
     book: str | None = None,
 ) -> list[LabelledBook]:
-    """From folders for `LabelledBook.read`, or from one book, its questions and their labels."""
+    """Read folders as `LabelledBook.read` does, or one book, its questions and their labels."""
     if _named(paths[0], "book") and _named(paths[0], "questions") and not labels:
         books, names = [LabelledBook.read(folder, level) for folder in paths], Ids()
         return [replace(read, name=names.claim(read.name)) for read in books]
     path, *rest = [*paths, labels] if labels and len(paths) > 1 else paths
     if len(rest) > 2:
-        raise InputError("Give one book with its questions and labels, or a folder for each book.")
+        raise InputError(
+            Message("Give one book with its questions and labels, or a folder for each book.")
+        )
     read = read_book(path, level=level, book=book)
     exercises = read_questions(rest[0]) if rest else read.exercises
     labels = rest[1] if rest[1:] else labels
@@ -112,7 +130,11 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class Accuracy:
-    """`paragraph` is the share whose first passage is the labelled one, where there are any."""
+    """The figures for some questions.
+
+    `linked` is the share with that status, and `linked_right` the share of those that are right.
+    `paragraph` is the share whose first passage is the labelled one, where there are any.
+    """
 
     questions: int
     recall_1: stats.Estimate
@@ -120,12 +142,32 @@ class Accuracy:
     mrr: stats.Estimate
     calibration_error: float
     not_in_book: float
+    linked: float
+    linked_right: float | None
     paragraph: float | None
 
 
+def deal(labelled: LabelledBook, size: int, seed: int = 0) -> dict[str, str]:
+    """Deal each chapter's questions at random into quizzes of about `size`, by question id."""
+    chapters = {section.id: section.chapter or section.id for section in labelled.book.sections}
+    by_chapter = defaultdict(list)
+    for exercise in labelled.exercises:
+        by_chapter[chapters[labelled.labels[exercise.id].section]].append(exercise.id)
+    draw = np.random.default_rng(seed)
+    hands = [
+        hand
+        for names in by_chapter.values()
+        for hand in np.array_split(draw.permutation(names), max(1, round(len(names) / size)))
+    ]
+    return {str(name): str(number) for number, hand in enumerate(hands) for name in hand}
+
+
 def judge(labelled: LabelledBook, linker: Linker) -> list[Outcome]:
-    """Link the questions, with their sections, categories and titles hidden."""
-    ranked = linker.ranked(labelled.exercises, top=3, hints=False)
+    """Link the questions, with the sections, categories and titles that might tell hidden."""
+    hidden = [replace(exercise, category="") for exercise in labelled.exercises]
+    size = labelled.quiz_size
+    quizzes = deal(labelled, size) if size else None
+    ranked = linker.ranked(hidden, top=3, quizzes=quizzes, hints=False)
     rows = zip(labelled.exercises, right_sections(labelled, linker), ranked, strict=True)
     return [
         Outcome(exercise, labelled.labels[exercise.id], int(rank_of(right, order)), tuple(links))
@@ -134,13 +176,13 @@ def judge(labelled: LabelledBook, linker: Linker) -> list[Outcome]:
 
 
 def right_sections(labelled: LabelledBook, linker: Linker) -> list[int]:
-    """Each label's position among the linker's sections, or -1 for one with no text."""
+    """Return each label's position among the linker's sections, or -1 for one with no text."""
     index = {section.id: number for number, section in enumerate(linker.layout.sections)}
     return [index.get(labelled.labels[e.id].section, -1) for e in labelled.exercises]
 
 
 def rank_of(right: ArrayLike, order: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Where the right section stands in each order, from 1, or 0 if it is absent."""
+    """Return where the right section stands in each order, from 1, or 0 if it is absent."""
     found = order == np.expand_dims(right, -1)
     ranks: NDArray[np.int64] = (found.argmax(axis=-1) + 1) * found.any(axis=-1)
     return ranks
@@ -148,6 +190,7 @@ def rank_of(right: ArrayLike, order: NDArray[np.int64]) -> NDArray[np.int64]:
 
 def accuracy(outcomes: Sequence[Outcome]) -> Accuracy:
     first = [outcome.within(1) for outcome in outcomes]
+    linked = [o.within(1) for o in outcomes if o.links[0].status == "linked"]
     paragraphs = [
         o.within(1) and o.links[0].passage.startswith(o.label.passage_start)
         for o in outcomes
@@ -160,12 +203,14 @@ def accuracy(outcomes: Sequence[Outcome]) -> Accuracy:
         mrr=stats.mean_of_unit([1 / o.rank if o.rank else 0 for o in outcomes]),
         calibration_error=stats.calibration_error([o.links[0].confidence for o in outcomes], first),
         not_in_book=float(np.mean([o.links[0].status == "not-in-book" for o in outcomes])),
+        linked=len(linked) / len(outcomes),
+        linked_right=float(np.mean(linked)) if linked else None,
         paragraph=float(np.mean(paragraphs)) if paragraphs else None,
     )
 
 
 def accuracy_by_kind(outcomes: Sequence[Outcome]) -> dict[str, Accuracy]:
-    """For `all`, and for each kind of exercise if there are several."""
+    """Return the accuracy for `all`, and for each kind of exercise if there are several."""
     kinds = sorted({outcome.kind for outcome in outcomes})
     groups = {kind: [o for o in outcomes if o.kind == kind] for kind in kinds if len(kinds) > 1}
     return {kind: accuracy(group) for kind, group in ({"all": outcomes} | groups).items()}

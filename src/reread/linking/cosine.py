@@ -9,6 +9,7 @@ import numpy as np
 from reread.errors import ModelError
 from reread.linking.evidence import Evidence, Layout, Query
 from reread.linking.postings import Floats
+from reread.messages import Message
 from reread.progress import Progress
 from reread.text.encoders import Encoder, Role, Vectors, unit
 from reread.text.encoders.cache import encode
@@ -25,22 +26,25 @@ def plain(encoder: Encoder) -> Embed:
 
 
 def stacked(first: Encoder, second: Encoder) -> Embed:
-    """Both encoders' vectors, end to end."""
+    """Embed with both encoders, and join their vectors end to end."""
     return lambda *job: unit(np.hstack([encode(first, *job), encode(second, *job)]))
 
 
 def projected(
     first: Encoder, second: Encoder, layout: Layout, analyser: Analyser, progress: Progress
 ) -> Embed:
-    """The first encoder's vectors in the second's space, by a map learnt on the book's words."""
+    """Embed with the first encoder, and map into the second's space as the book's words do."""
     counts = Counter(word for passage in layout.passages for word in analyser.words(passage.text))
     words = [word for word, _ in counts.most_common(_MOST_SHARED_WORDS)]
     source, target = (encode(encoder, words, "passage", progress) for encoder in (first, second))
     shared = source.any(axis=1) & target.any(axis=1)
     if shared.sum() < _FEWEST_SHARED_WORDS:
         raise ModelError(
-            f"The two models share only {shared.sum()} of the book's words, too few to learn a "
-            "projection. Check that both know its language."
+            Message(
+                "The two models share only {count} of the book's words, too few to learn a "
+                "projection. Check that both know its language.",
+                count=int(shared.sum()),
+            )
         )
     projection = Projection.fit(source[shared], target[shared])
     return lambda *job: projection(encode(first, *job))

@@ -2,34 +2,52 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reread.content import Exercise, Passage, Section
+from reread.linking.notation import Notation, notation
 from reread.linking.postings import Floats, Ints
 from reread.progress import Progress
 
 _LONGEST_QUERY = 5_000  # characters
+_LONGEST_FEEDBACK = 500
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """A text to match. `stem` is a question without its choices."""
+    """A question as it is matched. `text` has its choices, and `stem` does not."""
 
     text: str
     stem: str
-    has_choices: bool = False
+    key: str
+    feedback: str
+    notation: Notation
 
     @classmethod
     def of(cls, exercise: Exercise) -> Self:
-        text = " ".join([exercise.text, *(exercise.choices or exercise.answers)])
-        return cls(text[:_LONGEST_QUERY], exercise.text[:_LONGEST_QUERY], bool(exercise.choices))
+        text = " ".join([exercise.text, *(exercise.choices or exercise.answers)])[:_LONGEST_QUERY]
+        return cls(
+            text=text,
+            stem=exercise.text[:_LONGEST_QUERY],
+            key=" ".join(exercise.answers)[:_LONGEST_QUERY],
+            feedback=" ".join([exercise.solution, *exercise.feedback[:1]])[
+                :_LONGEST_FEEDBACK
+            ].strip(),
+            notation=notation(text),
+        )
+
+    @property
+    def notation_share(self) -> float:
+        """How much of the text is formula or code."""
+        return min(self.notation.characters / max(len(self.text), 1), 1.0)
 
     @property
     def is_blank(self) -> bool:
-        return not any(map(str.isalpha, self.text))
+        return not self.notation.tokens and not any(map(str.isalpha, self.text))
 
 
 @dataclass(frozen=True)
@@ -47,19 +65,18 @@ class Layout:
     def of(cls, sections: Sequence[Section]) -> Self:
         kept = tuple(section for section in sections if section.passages)
         sizes = [len(section.passages) for section in kept]
-        chapters: dict[object, int] = {}
+        chapters = [section.chapter or section.id for section in kept]
+        opens_chapter = [before != after for before, after in pairwise(chapters)]
         return cls(
             sections=kept,
             passages=tuple(passage for section in kept for passage in section.passages),
             starts=np.cumsum([0, *sizes]),
             section_of=np.repeat(np.arange(len(kept)), sizes),
-            chapter_of=np.array(
-                [chapters.setdefault(s.chapter or s.id, len(chapters)) for s in kept]
-            ),
+            chapter_of=np.cumsum([0, *opens_chapter]),
         )
 
     def best(self, passage_scores: Floats) -> Floats:
-        """Each section's highest passage score."""
+        """Return each section's highest passage score."""
         return np.maximum.reduceat(passage_scores, self.starts[:-1], axis=1)
 
     def total(self, passage_values: Floats, axis: int = 1) -> Floats:
@@ -106,13 +123,13 @@ class Scorer(Protocol):
     """A linking method, set up for one book. No row depends on the other questions."""
 
     def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
-        """Work best done for all questions at once, such as encoding: a row for each."""
+        """Do what is best done for all questions at once, such as encoding: a row for each."""
 
     def evidence(self, queries: Sequence[Query], prepared: Floats) -> Evidence: ...
 
 
 def standardise(scores: Floats) -> Floats:
-    """Each row in standard deviations from its mean. A flat row becomes zeros."""
+    """Return each row in standard deviations from its mean. A flat row becomes zeros."""
     centred: Floats = scores - scores.mean(axis=1, keepdims=True)
     spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / scores.shape[1])
     centred *= (1 / (spread + np.float32(1e-3)))[:, None]

@@ -49,10 +49,15 @@ class Hints:
         self.placed[row] = True
         self.settled[row] = sections.sum() == 1
 
-    def bound(self, rows: Sequence[int], sections: Mask) -> None:
-        """Offer only some sections. A question that belongs elsewhere loses confidence."""
-        self.allowed[list(rows)] &= sections
-        self.log_prior[list(rows)] -= np.float32(_STRONG) * ~sections
+    def bound(self, rows: list[int], sections: Mask) -> None:
+        """Offer only a quiz's own sections. A question that belongs elsewhere loses confidence."""
+        self.allowed[rows] &= sections
+        self.log_prior[rows] -= np.float32(_STRONG) * ~sections
+
+    def cut(self, taught: Mask) -> None:
+        """Offer nothing that is yet to be taught, which says nothing of where questions belong."""
+        self.allowed &= taught
+        self.allowed[~self.allowed.any(axis=1)] = taught
 
 
 class HintReader:

@@ -12,7 +12,7 @@ from reread.text.encoders import Batch, Encoder, Role, Vectors, unit
 from reread.text.encoders.cache import encode
 from reread.text.words import Analyser
 
-_THEMES = 32
+_COMPONENTS = 32
 _GIST_RULE = 2  # raise it when Analyser.gist changes, so that cached vectors are not reused
 
 
@@ -37,11 +37,15 @@ class HybridScorer:
         self._white_passages = unit(self._passages @ self._whiten)
         sizes = np.sqrt([len(text) for text in texts], dtype=np.float32)
         centroids = unit(layout.total(self._white_passages * sizes[:, None], axis=0))
-        self._to_themes = np.linalg.svd(centroids, full_matrices=False)[2][:_THEMES].T
-        self._themes = unit(centroids @ self._to_themes)
+        self._to_components = np.linalg.svd(centroids, full_matrices=False)[2][:_COMPONENTS].T
+        self._centroids = unit(centroids @ self._to_components)
+        titles = encode(encoder, [section.title for section in layout.sections], "passage")
+        self._titles = unit((titles - titles.mean(axis=0)) @ self._whiten)
 
     def prepare(self, queries: Sequence[Query], progress: Progress) -> Floats:
-        return encode(self._encoder, [query.text for query in queries], "query", progress)
+        self._lexical.prepare(queries, progress)
+        texts = [f"{query.text} {query.feedback}".strip() for query in queries]
+        return encode(self._encoder, texts, "query", progress)
 
     def evidence(self, queries: Sequence[Query], prepared: Floats) -> Evidence:
         layout = self._layout
@@ -50,20 +54,21 @@ class HybridScorer:
         white = unit(centred @ self._whiten)
         cosines = centred @ self._passages.T
         white_cosines = white @ self._white_passages.T
-        themes = white @ self._to_themes
+        reduced = white @ self._to_components
         evidence.passages += standardise(cosines)
         nearest = layout.best(cosines)
         evidence.sections |= {
             "nearest": nearest,
-            "nearby": np.log(layout.total(np.exp(white_cosines * np.float32(20)))),
-            "theme": unit(themes) @ self._themes.T,
+            "soft_nearest": np.log(layout.total(np.exp(white_cosines * np.float32(20)))),
+            "centroid": unit(reduced) @ self._centroids.T,
+            "title_meaning": white @ self._titles.T,
             "words_and_meaning": layout.best(evidence.passages),
         }
         del evidence.match["inflected"]  # unlike words alone, vectors see through word forms
         evidence.match |= {
             "near": nearest.max(axis=1),
             "near_white": white_cosines.max(axis=1),
-            "themed": np.linalg.norm(themes, axis=1),
+            "explained": np.linalg.norm(reduced, axis=1),
             "typical": prepared @ unit(self._mean) / max(self._typical, 1e-6),
         }
         evidence.traits["english"] = np.full(len(queries), self._english - 0.5, np.float32)
@@ -75,9 +80,10 @@ class HybridScorer:
 
 
 def _whitening(passages: Vectors, layout: Layout) -> Vectors:
-    """A map that shrinks the ways in which passages differ within a section.
+    """Return a map that shrinks the ways in which passages differ within a section.
 
-    Those are style and choice of example. What is left tells sections apart.
+    Those are style and choice of example. What is left tells sections apart. This is within-class
+    covariance normalisation (Hatch, Kajarekar and Stolcke, 2006).
     """
     means = layout.total(passages, axis=0) / np.diff(layout.starts)[:, None].astype(np.float32)
     residuals = passages - means[layout.section_of]

@@ -199,9 +199,7 @@ class Linker:
             rows = [row for row, own in enumerate(quizzes) if own == quiz]
             hints.bound(rows, self._hints.contents.parts(written))
         if taught := context.get("taught"):
-            reached = self._hints.contents.up_to(taught)
-            hints.bound(range(len(quizzes)), reached)
-            hints.allowed[~hints.allowed.any(axis=1)] = reached
+            hints.cut(self._hints.contents.up_to(taught))
         return hints
 
     def _score(

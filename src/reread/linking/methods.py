@@ -13,6 +13,7 @@ from reread.linking.evidence import Layout, Scorer
 from reread.linking.hybrid import HybridScorer
 from reread.linking.lexical import LexicalScorer
 from reread.linking.neighbours import NeighbourScorer
+from reread.messages import Message
 from reread.progress import Progress
 from reread.text.encoders import Encoder
 from reread.text.encoders.names import load_encoder
@@ -36,13 +37,14 @@ class Setting:
 
     def encoder(self) -> Encoder:
         if isinstance(self.model, tuple):
-            raise InputError("This method takes one model. Only the ensembles take two.")
+            raise InputError(Message("This method takes one model. Only the ensembles take two."))
         return self._load(self.model or "")
 
     def pair(self) -> tuple[Encoder, Encoder]:
         both = self.model.split("+") if isinstance(self.model, str) else self.model
         if not isinstance(both, list | tuple) or len(both) != 2:
-            raise InputError("An ensemble takes two models, as in --model default+graph:wordnet.")
+            problem = Message("An ensemble takes two models.")
+            raise InputError(problem.with_hint("Give --model default+graph:wordnet, say.", "model"))
         return self._load(both[0]), self._load(both[1])
 
     def cosines(self, embed: cosine.Embed, mean: bool = False) -> cosine.CosineScorer:
@@ -68,17 +70,23 @@ def _glossary(setting: Setting) -> Scorer:
 
     terms = read_glossary(Path(setting.value)) if setting.value else setting.book.glossary
     if not terms:
-        raise InputError("The book has no glossary. Give one, as in --method glossary:terms.csv.")
+        advice = "Give one, as in --method glossary:terms.csv."
+        raise InputError(Message("The book has no glossary.").with_hint(advice, "method"))
     encoder = setting.encoder()
     if not isinstance(encoder, WordVectorEncoder):
-        raise InputError("The glossary filter needs a numberbatch: or graph: model.")
+        raise InputError(Message("The glossary filter needs a numberbatch: or graph: model."))
     return setting.cosines(cosine.plain(encoder.filtered([term.name for term in terms])))
 
 
 def _interpolate(setting: Setting) -> Scorer:
     written = (setting.value or "0.5").replace(",", ".")
     if not written.replace(".", "", 1).isdecimal() or float(written) > 1:
-        raise InputError(f"Alpha must be from 0 to 1, as in interpolate:0.7, not {setting.value}.")
+        raise InputError(
+            Message(
+                "Alpha must be from 0 to 1, as in interpolate:0.7, not {alpha}.",
+                alpha=setting.value,
+            )
+        )
     first, second = (setting.cosines(cosine.plain(encoder)) for encoder in setting.pair())
     return cosine.InterpolatedScorer(first, second, float(written))
 
@@ -113,8 +121,14 @@ METHODS = {
 
 
 def find_method(written: str) -> tuple[Method, str]:
-    """The method, and the value after its colon."""
+    """Return the method, and the value after its colon."""
     name, _, value = written.partition(":")
     if name not in METHODS or (value and name not in ("glossary", "interpolate")):
-        raise InputError(f"There is no method {written!r}. Choose one of: {', '.join(METHODS)}.")
+        raise InputError(
+            Message(
+                "There is no method {method!r}. Choose one of: {methods}.",
+                method=written,
+                methods=", ".join(METHODS),
+            )
+        )
     return METHODS[name], value

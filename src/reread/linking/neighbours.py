@@ -10,12 +10,13 @@ from reread.linking.evidence import Evidence, Layout, Query
 from reread.linking.hybrid import HybridScorer
 from reread.linking.postings import Floats
 from reread.linking.vocabulary import Vocabulary
+from reread.messages import Message
 from reread.progress import Progress
 from reread.text.encoders import unit
 from reread.text.words import Analyser
 
 _ITSELF = 0.98  # from this cosine, a neighbour is taken for the question itself and left out
-_SHARPNESS = 10
+_INVERSE_TEMPERATURE = 10
 
 
 class NeighbourScorer:
@@ -35,7 +36,7 @@ class NeighbourScorer:
         )
         if not placed:
             raise InputError(
-                "The book places no exercises in its sections. Use the default method."
+                Message("The book places no exercises in its sections. Use the default method.")
             )
         queries = [Query.of(exercise) for exercise in placed]
         self._base = base
@@ -65,8 +66,10 @@ class NeighbourScorer:
         return evidence
 
     def _votes(self, likeness: Floats) -> Floats:
-        """A soft maximum for each section. One with no exercises gets the others' mean."""
-        votes = np.log(np.add.reduceat(np.exp(_SHARPNESS * likeness), self._starts, axis=1))
+        """Return a soft maximum for each section. One with no exercises gets the others' mean."""
+        votes = np.log(
+            np.add.reduceat(np.exp(_INVERSE_TEMPERATURE * likeness), self._starts, axis=1)
+        )
         scores = np.repeat(votes.mean(axis=1, keepdims=True), self._size, axis=1)
         scores[:, self._sections] = votes
         return scores

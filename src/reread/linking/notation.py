@@ -77,6 +77,17 @@ _KEYWORD_LIST = """and as assert async await bool boolean break case catch char 
 _KEYWORDS = frozenset(_KEYWORD_LIST.split())
 
 
+def notation(text: str, *, is_listing: bool = False) -> Notation:
+    """Return a text's code, or its formulas if it has none."""
+    found = code(text, is_listing=is_listing)
+    return found if found.tokens else formulas(text)
+
+
+def without_notation(text: str) -> str:
+    """Return a text with one word in place of each piece of LaTeX or fenced code."""
+    return _FENCED.sub(" code ", MATHS.sub(" formula ", text))
+
+
 def formulas(text: str) -> Notation:
     """Return the formulas of a text: those between dollar signs, or else those in plain text."""
     found = [match["display"] or match["inline"] for match in MATHS.finditer(text)]

@@ -18,7 +18,7 @@ Floats = NDArray[np.floating[Any]]
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
-    """All the positions of the ranges that begin at `starts`, one range after another."""
+    """Return all the positions of the ranges that begin at `starts`, one range after another."""
     positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     positions += np.arange(len(positions))
     return positions
@@ -50,13 +50,45 @@ class Counts:
         return np.bincount(self.text, self.count, self.size).astype(np.float32)
 
     def document_frequency(self) -> Ints:
-        """For each entry, how many texts hold its term."""
+        """Return for each entry how many texts hold its term."""
         runs = np.diff(self.starts)
         return np.repeat(runs, runs)
 
-    def bm25(self, k1: float = 1.2, b: float = 0.75, idf: Floats | None = None) -> "Postings":
-        """Okapi BM25. `idf`, by term, replaces the IDF that these texts give."""
+    def collection_frequency(self) -> Floats:
+        """Return for each entry how often its term occurs in all the texts."""
+        return np.repeat(np.add.reduceat(self.count, self.starts[:-1]), np.diff(self.starts))
+
+    def opens_group(self, group_of: Ints) -> NDArray[np.bool_]:
+        """Tell for each entry whether it is its term's first in its text's group."""
+        is_first: NDArray[np.bool_] = np.diff(group_of[self.text], prepend=-1) != 0
+        is_first[self.starts[:-1]] = True
+        return is_first
+
+    def merged(self, group_of: Ints, *, presence: bool = False) -> "Counts":
+        """Count by groups of neighbouring texts. With `presence`, a text counts a term once."""
+        first = np.flatnonzero(self.opens_group(group_of))
+        count = np.add.reduceat(np.ones_like(self.count) if presence else self.count, first)
+        return Counts(int(group_of[-1]) + 1, self.term[first], group_of[self.text[first]], count)
+
+    def by_term(self, weights: Floats) -> "Postings":
+        """Return an index with one column, which sums the weights of a question's known terms."""
+        first = self.starts[:-1]
+        starts = np.arange(len(first) + 1)
+        return Postings(1, self.term[first], starts, np.zeros_like(first), weights[first])
+
+    def bm25(
+        self,
+        k1: float = 1.2,
+        b: float = 0.75,
+        idf: Floats | None = None,
+        boost: Floats | float = 1.0,
+    ) -> "Postings":
+        """Index the texts for Okapi BM25 (Robertson and Zaragoza, 2009).
+
+        `idf`, by term, replaces the IDF that these texts give. `boost`, by entry, multiplies it.
+        """
         weight = bm25_idf(self.document_frequency(), self.size) if idf is None else idf[self.term]
+        weight = weight * boost
         damping = k1 * (1 - b + b * self.lengths / max(float(self.lengths.mean()), 1e-9))
         return self.weighted(weight * self.count * (k1 + 1) / (self.count + damping[self.text]))
 
@@ -64,7 +96,7 @@ class Counts:
         return Postings(self.size, self.term[self.starts[:-1]], self.starts, self.text, weights)
 
     def where(self, keep: NDArray[np.bool_]) -> "Counts":
-        """Only some entries. The texts keep the lengths that they have with all of them."""
+        """Keep only some entries. The texts keep the lengths that they have with all of them."""
         kept = Counts(self.size, self.term[keep], self.text[keep], self.count[keep])
         kept.__dict__["lengths"] = self.lengths
         return kept
@@ -81,7 +113,7 @@ class Postings:
     weight: Floats
 
     def score(self, asked: Counts) -> Floats:
-        """A row for each question and a column for each text. A repeated term counts once."""
+        """Return a row for each question and a column for each text. A term counts once."""
         if not len(self.terms):
             return np.zeros((asked.size, self.size), np.float32)
         slot = np.searchsorted(self.terms, asked.term).clip(max=len(self.terms) - 1)

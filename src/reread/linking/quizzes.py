@@ -1,15 +1,27 @@
-"""Infer what a quiz is about from all its questions together."""
+"""Infer what a quiz is about from all its questions together.
+
+Each hypothesis is a scope: the whole book, a run of chapters, two chapters apart, or a few
+sections in a row. A quiz draws its questions from its scope, except for a share that leaks from
+anywhere. A question's prior is the average of the scopes, weighed by how well each explains the
+quiz's other questions (Bayesian model averaging).
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from reread.content import Exercise
 from reread.linking.postings import Floats, Ints
 
-_LEAK = 0.03  # the share of a quiz's questions that come from outside its chapters
 _SMALLEST_CATEGORY = 4
+_LEAKS = {0.02: 0.9, 0.3: 0.1}  # each with its prior; the second is a quiz with some revision
+_WHOLE_BOOK, _CHAPTER_RUNS, _CHAPTER_PAIRS, _SECTION_RUNS = 0.15, 0.75, 0.05, 0.05
+_LONGEST_SECTION_RUN = 3
+_MOST_CHAPTERS = 60  # past this, there are no pairs and only short runs
+_NEGLIGIBLE = 20.0  # nats behind the best scope, more than one question can make up
+_ROWS_AT_ONCE = 256
 
 
 def group_rows(exercises: Sequence[Exercise], quizzes: Sequence[str]) -> list[list[int]]:
@@ -22,17 +34,65 @@ def group_rows(exercises: Sequence[Exercise], quizzes: Sequence[str]) -> list[li
     return list(groups.values())
 
 
-def quiz_log_prior(probabilities: Floats, chapter_of: Ints) -> Floats:
-    """Return for each question the log prior of each section, given the quiz's other questions."""
-    size = int(chapter_of.max()) + 1
-    member = np.eye(size)[chapter_of]
-    base = member.mean(axis=0)
-    spans = [(a, a + n) for n in range(1, min(size, 9)) for a in range(size - n + 1)] + [(0, size)]
-    runs = np.array([(np.arange(size) >= a) & (np.arange(size) < b) for a, b in spans])
-    ratio = (1 - _LEAK) * runs / (runs @ base)[:, None] + _LEAK
-    prior = np.append(-2 * np.log(runs.sum(axis=1))[:-1], np.log(size))
-    each = np.log(probabilities @ member @ ratio.T)
-    others = prior + each.sum(axis=0) - each
-    others = np.exp(others - others.max(axis=1, keepdims=True))
-    log_prior: Floats = np.log(others @ ratio / others.sum(axis=1, keepdims=True))
-    return log_prior[:, chapter_of]
+class QuizModel:
+    """The scopes that a quiz on one book may have. Each is two ranges of sections."""
+
+    def __init__(self, chapter_of: Ints) -> None:
+        self._size = size = len(chapter_of)
+        edges = [*np.flatnonzero(np.diff(chapter_of, prepend=-1)).tolist(), size]
+        count = len(edges) - 1
+        few = count <= _MOST_CHAPTERS
+        pairs = {
+            (edges[a], edges[a + 1], edges[b], edges[b + 1]): 1.0
+            for a, b in combinations(range(count if few else 0), 2)
+            if b > a + 1
+        }
+        kinds = [
+            (_WHOLE_BOOK, {(0, size, 0, 0): 1.0}),
+            (_CHAPTER_RUNS, _runs(edges, count - 1 if few else _LONGEST_SECTION_RUN)),
+            (_CHAPTER_PAIRS, pairs),
+            (_SECTION_RUNS, _runs(range(size + 1), _LONGEST_SECTION_RUN)),
+        ]
+        scopes = [scope for _, own in kinds for scope in own]
+        priors = np.concatenate(
+            [share * np.array([*own.values()]) / sum(own.values()) for share, own in kinds if own]
+        )
+        self._bounds = np.tile(np.array(scopes).T, len(_LEAKS))
+        self._log_prior = np.log(np.outer([*_LEAKS.values()], priors)).ravel()
+        self._leak = np.repeat([*_LEAKS], len(scopes)).astype(np.float32)
+        sizes = self._bounds[1] - self._bounds[0] + self._bounds[3] - self._bounds[2]
+        self._gain = ((1 - self._leak) * size / sizes).astype(np.float32)
+
+    def log_prior(self, probabilities: Floats) -> Floats:
+        """Return how much likelier the other questions make each section, as a log ratio.
+
+        `probabilities` has a row for each of a quiz's questions, from that question alone.
+        """
+        cumulative = np.pad(np.cumsum(probabilities, axis=1), ((0, 0), (1, 0)))
+        chunks = np.array_split(cumulative, -(-len(cumulative) // _ROWS_AT_ONCE))
+        every = np.arange(len(self._leak))
+        total = self._log_prior + sum(self._log_likelihood(c, every).sum(axis=0) for c in chunks)
+        kept = np.flatnonzero(total > total.max() - _NEGLIGIBLE)
+        positions, bounds = np.arange(self._size), self._bounds[:, kept, None]
+        inside = (bounds[0] <= positions) & (positions < bounds[1])
+        inside |= (bounds[2] <= positions) & (positions < bounds[3])
+        ratios = inside * self._gain[kept, None] + self._leak[kept, None]
+        others = total[kept] - np.concatenate([self._log_likelihood(c, kept) for c in chunks])
+        posterior = np.exp(others - others.max(axis=1, keepdims=True)).astype(np.float32)
+        log_ratio: Floats = np.log(posterior @ ratios / posterior.sum(axis=1, keepdims=True))
+        return log_ratio
+
+    def _log_likelihood(self, cumulative: Floats, scopes: Ints) -> Floats:
+        start, end, second_start, second_end = (cumulative[:, b] for b in self._bounds[:, scopes])
+        inside = end - start + second_end - second_start
+        log_likelihood: Floats = np.log(inside * self._gain[scopes] + self._leak[scopes])
+        return log_likelihood
+
+
+def _runs(edges: Sequence[int], longest: int) -> dict[tuple[int, int, int, int], float]:
+    """Return the runs of neighbouring parts, with a prior weight that falls with their length."""
+    return {
+        (edges[first], edges[first + length], 0, 0): length**-2.0
+        for length in range(1, longest + 1)
+        for first in range(len(edges) - length)
+    }

@@ -9,11 +9,13 @@ from reread.linking.evidence import Evidence, Layout
 from reread.linking.hints import Hints
 from reread.linking.links import Status
 from reread.linking.postings import Floats, Ints
-from reread.linking.quizzes import quiz_log_prior
-from reread.linking.weights import Weights, ranking
+from reread.linking.quizzes import QuizModel
+from reread.linking.weights import INTERCEPT, Weights, probability, ranking, trait_inputs
 
 SURE = 0.6
 """The confidence from which a first link is `linked`."""
+
+_PLACED = 3.0  # added to the logits that the book teaches a question which someone has placed in it
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Ranking:
     order: Ints
     confidence: Floats
     in_book: Floats
-    """The probability that the book teaches the question."""
+    """The probability that the question is of the book's subject."""
     allowed: Ints
     """How many of the leading sections may be offered."""
 
@@ -37,6 +39,17 @@ class Ranking:
         return "linked" if round(float(self.confidence[row, 0]), 3) >= SURE else "unsure"
 
 
+@dataclass(frozen=True)
+class Posterior:
+    """The sections in order with their scores, and the inputs of the models that calibrate them."""
+
+    order: Ints
+    scores: Floats
+    in_book: dict[str, Floats]
+    covered: dict[str, Floats]
+    first: dict[str, Floats]
+
+
 def rank_sections(
     weights: Weights,
     layout: Layout,
@@ -45,20 +58,76 @@ def rank_sections(
     hints: Hints,
     quizzes: Sequence[Sequence[int]],
 ) -> Ranking:
-    """Combine the scores with the hints and with what each quiz's other questions are about."""
-    scores = scores + hints.log_prior / weights.sharpness
-    for rows in map(list, quizzes):
-        if len(rows) > 1 and layout.chapter_of.max() < 100:
-            prior = quiz_log_prior(weights.softmax(scores[rows]), layout.chapter_of)
-            scores[rows] += prior / weights.sharpness
-    order, ranked = ranking(scores)
-    in_book = np.where(hints.placed | evidence.is_blank, 1, weights.taught(evidence))
-    confidence = weights.confidence(evidence, ranked) * (in_book * ~evidence.is_blank)[:, None]
-    confidence[hints.settled] = np.arange(order.shape[1]) == 0
-    allowed_first = np.argsort(~np.take_along_axis(hints.allowed, order, 1), 1, kind="stable")
+    """Rank the sections, calibrate their probabilities, and put those out of bounds last."""
+    found = posterior(weights, layout, scores, evidence, hints, quizzes)
+    in_book = probability(weights.in_book, found.in_book, _PLACED * hints.placed)
+    in_book[hints.settled | evidence.is_blank] = 1
+    taught = in_book * probability(weights.covered, found.covered, _PLACED * hints.placed)
+    first = probability(weights.first, found.first)[:, None]
+    rest = np.exp(weights.inverse_temperature * (found.scores[:, 1:] - found.scores[:, 1:2]))
+    rest *= (1 - first) / np.maximum(rest.sum(axis=1, keepdims=True), 1)
+    confidence = np.hstack([first, np.minimum(rest, first)])
+    confidence *= (taught * ~evidence.is_blank)[:, None]
+    confidence[hints.settled] = np.arange(len(layout.sections)) == 0
+    is_allowed = np.take_along_axis(hints.allowed, found.order, axis=1)
+    allowed_first = np.argsort(~is_allowed, axis=1, kind="stable")
     return Ranking(
-        order=np.take_along_axis(order, allowed_first, 1),
-        confidence=np.take_along_axis(confidence, allowed_first, 1),
+        order=np.take_along_axis(found.order, allowed_first, axis=1),
+        confidence=np.take_along_axis(confidence, allowed_first, axis=1),
         in_book=in_book,
         allowed=hints.allowed.sum(axis=1),
     )
+
+
+def posterior(
+    weights: Weights,
+    layout: Layout,
+    scores: Floats,
+    evidence: Evidence,
+    hints: Hints,
+    quizzes: Sequence[Sequence[int]],
+) -> Posterior:
+    """Combine the scores with the hints, and with what each quiz's other questions are about."""
+    scores = scores + hints.log_prior / weights.inverse_temperature
+    alone = weights.softmax(scores)
+    match = {INTERCEPT: np.ones(len(scores), np.float32)} | evidence.match
+    peers = np.zeros_like(scores)
+    groups = [list(rows) for rows in quizzes if len(rows) > 1 and weights.in_quizzes]
+    if groups:
+        model = QuizModel(layout.chapter_of)
+        for rows in groups:
+            peers[rows] = model.log_prior(alone[rows])
+    order, ranked = ranking(scores + peers / weights.inverse_temperature)
+    support = np.take_along_axis(peers, order[:, :1], axis=1)[:, 0]
+    first = _lead_inputs(evidence, ranked) | {"support": support}
+    fit = {
+        INTERCEPT: match[INTERCEPT],
+        "support": support,
+        "agreement": np.log((alone * np.exp(peers)).sum(axis=1)),
+    }
+    own = {"lead": first[f"lead_{INTERCEPT}"].clip(max=5), "clarity": np.log(alone.max(axis=1))}
+    return Posterior(order, ranked, match, match | own | fit | _of_peers(fit, groups), first)
+
+
+def _lead_inputs(evidence: Evidence, ranked: Floats) -> dict[str, Floats]:
+    """Describe how far the first section leads, and the kind of question that it leads for."""
+    behind = ranked[:, 1:] - ranked[:, :1]
+    lead = -np.log(np.exp(behind).sum(axis=1) + 1e-4)
+    margin = np.log1p(-behind.max(axis=1, initial=-10).clip(max=0))
+    # The language is left out: with few books, it would only stand for their subjects.
+    traits = {name: value for name, value in trait_inputs(evidence).items() if name != "english"}
+    sections = np.full_like(lead, np.log(np.clip(ranked.shape[1], 4, 500)))
+    leads = {f"lead_{name}": lead * value for name, value in traits.items()}
+    return traits | leads | {"margin": margin, "sections": sections}
+
+
+def _of_peers(inputs: dict[str, Floats], quizzes: Sequence[list[int]]) -> dict[str, Floats]:
+    """Return each input's mean over the other questions of the quiz, shrunk where they are few.
+
+    The questions of a missing chapter scatter over the book, which one alone cannot show.
+    """
+    values = np.stack(list(inputs.values()), axis=1)
+    means = np.zeros_like(values)
+    for rows in quizzes:
+        means[rows] = (values[rows].sum(axis=0) - values[rows]) / (len(rows) + 1)
+    return {f"peers_{name}": column for name, column in zip(inputs, means.T, strict=True)}

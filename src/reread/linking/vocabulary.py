@@ -31,20 +31,20 @@ class Words:
 
     @property
     def content(self) -> Ints:
-        """The stems, with function words as -1."""
+        """Return the stems, with function words as -1."""
         return np.where(self.is_content, self.stem, -1)
 
     def pairs(self, *, content_only: bool = False) -> tuple[Ints, Ints]:
-        """A key for each two stems in a row, and the text that they are in."""
+        """Return a key for each two stems in a row, and the text that they are in."""
         keep = self.is_content if content_only else slice(None)
-        return _runs(self.stem[keep], self.text[keep], 2)
+        return ngram_keys(self.stem[keep], self.text[keep], 2)
 
     def grams(self) -> tuple[Ints, Ints]:
-        """Keys for the content stems' runs of letters, which find the parts of compounds."""
+        """Return keys for the content stems' runs of letters, which find parts of compounds."""
         padded = [f"<{stem}>" for stem in self.spelling_stems]
         letters = np.frombuffer("".join(padded).encode("utf-32-le"), "<u4").astype(np.int64)
         owners = np.repeat(np.arange(len(padded)), _lengths(padded))
-        keys, owners = _runs(letters, owners, _GRAM)
+        keys, owners = ngram_keys(letters, owners, _GRAM)
         sizes = np.bincount(owners, minlength=len(padded))
         words = self.spelling[self.is_content]
         positions = spans((np.cumsum(sizes) - sizes)[words], sizes[words])
@@ -101,7 +101,7 @@ def _lengths(items: Sequence[Sequence[object]]) -> Ints:
     return np.fromiter(map(len, items), np.int64, len(items))
 
 
-def _runs(values: Ints, owners: Ints, length: int) -> tuple[Ints, Ints]:
+def ngram_keys(values: Ints, owners: Ints, length: int) -> tuple[Ints, Ints]:
     """Hash each run of known values that lies within one owner."""
     count = max(len(values) - length + 1, 0)
     keys = np.zeros(count, np.int64)

@@ -1,5 +1,6 @@
 """`reread evaluate links`: accuracy against known sections."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated
@@ -29,6 +30,15 @@ def links(
     ] = None,
     method: Annotated[
         list[str] | None, Option(metavar="NAME", help="A method to measure. Repeat it for several.")
+    ] = None,
+    quiz_size: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Deal each chapter's questions into quizzes of about N. 1 links each alone. "
+            "Default: all are one file.",
+        ),
     ] = None,
     misses: Annotated[
         bool, Option("--misses", help="List the questions not found in the top three instead.")
@@ -60,7 +70,8 @@ def links(
     from reread.evaluation.links import read_labelled
 
     out = Output(form, output, [*paths, labels])
-    books = read_labelled(paths, labels, level=level, book=book)
+    read = read_labelled(paths, labels, level=level, book=book)
+    books = [replace(labelled, quiz_size=quiz_size) for labelled in read]
     glossaries = all(labelled.book.glossary for labelled in books)
     entries = study.plan(method or ([] if report else ["default"]), model or [], glossaries)
     runs: list[study.Run] = []
