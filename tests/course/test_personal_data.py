@@ -46,7 +46,8 @@ EXPORTED_AS = {
     **dict.fromkeys(["courses", "settings", "files"], ""),  # as course.json, and as themselves
 }
 NOT_EXPORTED = (
-    "about decisions teachers teaching guesses jobs lms_keys lms_platforms lms_tickets lms_contexts"
+    "about decisions refilings teachers teaching guesses jobs "
+    "lms_keys lms_platforms lms_tickets lms_contexts"
 )
 
 
@@ -85,6 +86,8 @@ def used(course, tmp_path):
     course.pin_outside("1.1", "Cell")
     course.correct("pin", "link", "q01", "1.2")
     course.release(["q02"])
+    course.add_results(sheet(BO, "For Zelda Quist", "q09"))
+    course.merge_questions("q08", "q09")
     course.recommend(section="1.1")
 
     persons = course.students()

@@ -302,6 +302,30 @@ def test_students_are_merged_split_exported_and_erased(dashboard):
     assert "bo" not in [person.id for person in dashboard.course.students()] and not folder.exists()
 
 
+def test_a_class_with_a_comma_stays_one_class(dashboard):
+    dashboard.course.move_student("ada", "Science 8, spring")
+    assert 'value="Science 8, spring"' in dashboard.get("/student", student="ada").text
+    dashboard.post("/student/classes", student="ada", groups=["Science 8, spring", "Choir"])
+    assert dashboard.course.students()[0].groups == ("Science 8, spring", "Choir")
+    dashboard.post("/student/classes", student="ada", groups=["", ""])
+    assert dashboard.course.students()[0].groups == ()
+
+
+def test_copies_of_questions_are_named_and_merged(dashboard):
+    from tests.course.test_repair import add_copy
+
+    for name in ("Q7", "Q8", "Q9"):
+        add_copy(dashboard.course, name)
+    assert "stored twice" in said(dashboard.get("/imports"))
+    assert "seems to be a copy" in said(dashboard.get("/repair"))
+    first, second = dashboard.course.suspects()
+    dashboard.post("/repair/fix", suspect=first.id)
+    dashboard.post("/repair/dismiss", suspect=second.id)
+    dashboard.post("/repair/merge", keep="q01", other="q02")
+    assert {"Q7", "Q8", "Q9", "q02"} & set(dashboard.course.content.exercises) == {"Q7", "Q9"}
+    assert "stored twice" not in said(dashboard.get("/imports"))
+
+
 def test_the_bank_and_the_whole_course_download(dashboard):
     dashboard.answer(dashboard.drop({"quiz.gift": GIFT}))
     dashboard.course.correct("pin", "link", "a", "1.1")

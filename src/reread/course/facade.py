@@ -12,6 +12,7 @@ from reread.course.answers import recording
 from reread.course.content import contents, corrections, scope
 from reread.course.exports import export
 from reread.course.importing import adding, history
+from reread.course.repair import suspects
 from reread.course.roster import classroom, erasure
 from reread.progress import Progress, silent
 from reread.recommend import MOST
@@ -137,6 +138,11 @@ class Course:
     split_student = _method(classroom.split_student)
     move_student = _method(classroom.move_student)
     erase_student = _method(erasure.erase_student)
+
+    repair = _method(suspects.repair)
+    dismiss_suspects = _method(suspects.dismiss)
+    merge_questions = _method(suspects.merge_questions)
+    suspects = _method(suspects.suspects)
 
     record_answer = _method(recording.record_answer)
     record_reading = _method(recording.record_reading)

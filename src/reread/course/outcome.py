@@ -33,6 +33,7 @@ class Count(StrEnum):
     CHANGED_QUESTIONS = "changed questions", "changed question"
     KNOWN_QUESTIONS = "known questions", "known question"
     REMOVED_QUESTIONS = "removed questions", "removed question"
+    MERGED_QUESTIONS = "merged questions", "merged question"
     RELEASED_QUESTIONS = "released questions", "released question"
     WITHHELD_QUESTIONS = "withheld questions", "withheld question"
 
@@ -50,6 +51,7 @@ class Count(StrEnum):
     CHANGED_ANSWERS = "changed answers", "changed answer"
     KNOWN_ANSWERS = "known answers", "known answer"
     WITHDRAWN_ANSWERS = "withdrawn answers", "withdrawn answer"
+    MERGED_ANSWERS = "merged answers", "merged answer"
     BLANKS = "blanks counted as misses", "blank counted as a miss"
     UNKNOWN_QUESTIONS = "answers to unknown questions", "answer to an unknown question"
     MARKED_BY_KEY = "responses marked by key", "response marked by key"

@@ -11,6 +11,7 @@ from reread.course.content import outlines, scope
 from reread.course.exports import export
 from reread.course.exports.report import report
 from reread.course.importing import history
+from reread.course.repair import suspects
 from reread.course.roster import classroom, erasure
 from reread.jobs.worker import JobContext
 from reread.store import people
@@ -61,6 +62,15 @@ def split(context: JobContext, student: str) -> Result:
 def erase(context: JobContext, student: str) -> Result:
     store = context.store
     return {"notes": erasure.erase_person(store, people.require(store, student)).notes}
+
+
+def repair(context: JobContext, suspect: str) -> Result:
+    outcomes = suspects.repair(context.store, suspect)
+    return {"notes": [note for outcome in outcomes for note in outcome.notes]}
+
+
+def merge_questions(context: JobContext, keep: str, other: str) -> Result:
+    return {"notes": suspects.merge_questions(context.store, keep, other).notes}
 
 
 def export_everything(context: JobContext) -> Result:

@@ -15,11 +15,12 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import Connection, Table, func, select
 
 from reread.messages import Message
-from reread.store import people, schema, work
+from reread.store import people, refiling, schema, work
 from reread.store.codec import from_micros, now, storable, to_json
 from reread.store.database import StoreError
 from reread.store.draft import Draft, write_derived
 from reread.store.parts import Part
+from reread.store.refiling import Refiling
 from reread.store.schema import answers, files, imports, students
 from reread.store.schema import student_facts as facts
 from reread.store.store import Store, published
@@ -71,6 +72,8 @@ class Pending:
         """By the table's name, the keys of stored answers and readings that the file also held."""
         self.marks: Mapping[int, float] = {}
         """By their keys, the new scores of stored answers whose question has a new key."""
+        self.refiling = Refiling()
+        """The stored answers that a repair files otherwise, and the corrections that it copies."""
 
     def add_students(self, told: Iterable[people.Told]) -> dict[str, int]:
         """Write the facts about each student's id, and give each one's key."""
@@ -153,6 +156,7 @@ def publish(store: Store, written: Sequence[Pending], derived: Draft) -> None:
     with store.revising() as connection:
         for pending in written:
             _publish(connection, pending, store.database.name)
+            refiling.apply(connection, store.course, pending.key, pending.refiling)
         write_derived(store, connection, derived)
 
 

@@ -87,6 +87,9 @@ def _erase_copy(connection: Connection, course: int, keys: Sequence[int], names:
     redaction.redact_labels(connection, course, held, names)
     if schema.decisions.name in present:
         redaction.forget_decisions(connection, course, names)
+    if schema.refilings.name in present:
+        theirs = select(schema.answers.c.key).where(schema.answers.c.student.in_(held))
+        connection.execute(schema.refilings.delete().where(schema.refilings.c.answer.in_(theirs)))
     for table in (table for table in TABLES if table.name in present):
         connection.execute(table.delete().where(table.c.student.in_(held)))
     apart = students.update().where(students.c.merged_into.in_(held))
@@ -97,4 +100,4 @@ def _erase_copy(connection: Connection, course: int, keys: Sequence[int], names:
 def scrub(store: Store) -> list[str]:
     """See `Database.scrub`. Labels, decisions and the results of jobs may name a student."""
     labelled = [schema.imports, schema.parts, schema.computed, schema.decisions, schema.jobs]
-    return store.database.scrub([students, *TABLES, *labelled])
+    return store.database.scrub([students, *TABLES, schema.refilings, *labelled])

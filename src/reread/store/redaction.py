@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, inspect, select
 
 from reread.store.codec import to_json
 from reread.store.person import unaccented
-from reread.store.schema import answers, courses, decisions, imports, parts, students
+from reread.store.schema import answers, courses, decisions, imports, parts, refilings, students
 from reread.store.schema import student_facts as facts
 
 _GAP = "…"
@@ -104,10 +104,17 @@ def _rename_imports(
 
 def _rename_quizzes(connection: Connection, course: int, redactor: Redactor) -> None:
     in_course = answers.c.student.in_(select(students.c.key).where(students.c.course == course))
-    names = list(connection.scalars(select(answers.c.quiz).where(in_course).distinct()))
+    places = {answers: in_course}
+    if inspect(connection).has_table(refilings.name):
+        places[refilings] = refilings.c.answer.in_(select(answers.c.key).where(in_course))
+    names = [
+        name
+        for table, own in places.items()
+        for name in connection.scalars(select(table.c.quiz).where(own).distinct())
+    ]
     for old, new in _renaming(names, redactor.redact).items():
-        this = answers.update().where(in_course, answers.c.quiz == old)
-        connection.execute(this.values(quiz=new))
+        for table, own in places.items():
+            connection.execute(table.update().where(own, table.c.quiz == old).values(quiz=new))
 
 
 def _rename_parts(connection: Connection, course: int, redactor: Redactor) -> None:

@@ -201,6 +201,21 @@ answers = Table(
     sqlite_autoincrement=True,
 )
 
+# Where each answer was filed before a repair moved it, so that the repair can be undone.
+refilings = Table(
+    "refilings",
+    metadata,
+    _of("batch", "imports", key=True),
+    Column("answer", _ROW_KEY, ForeignKey("answers.key", ondelete="CASCADE"), primary_key=True),
+    _needed("exercise", Integer),
+    _needed("source_id", Text),
+    Column("time", BigInteger),
+    _needed("quiz", Text),
+    _needed("occurrence", Integer),
+    _needed("moment", BigInteger),
+    Index("refilings_by_answer", "answer"),
+)
+
 readings = Table(
     "readings",
     metadata,

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, Table, and_, bindparam, func, or_, select
 
-from reread.store import work
+from reread.store import refiling, work
 from reread.store.codec import to_json
 from reread.store.draft import Draft, write_derived
 from reread.store.imports import batches, row_keys
@@ -101,6 +101,7 @@ def void(
         merges = connection.execute(this.returning(imports.c.merges)).scalar_one()
         _split(connection, json.loads(merges))
         _keep_active_students(connection, batch)
+        refiling.take_back(connection, store.course, batch)
         if heir:
             other = parts.alias()
             newer = select(other.c.key).where(

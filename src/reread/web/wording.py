@@ -30,6 +30,10 @@ def _changed(n: int) -> Message:
     return Message.plural("{n} changed", "{n} changed", n)
 
 
+def _merged(n: int) -> Message:
+    return Message.plural("{n} merged", "{n} merged", n)
+
+
 def _known(n: int) -> Message:
     return Message.plural("{n} already there", "{n} already there", n)
 
@@ -51,6 +55,7 @@ _ROWS: Mapping[str, Mapping[Count, Amount]] = {
         Count.CHANGED_QUESTIONS: _changed,
         Count.KNOWN_QUESTIONS: _known,
         Count.REMOVED_QUESTIONS: _removed,
+        Count.MERGED_QUESTIONS: _merged,
     },
     later("Topics"): {
         Count.NEW_TOPICS: _new,
@@ -67,6 +72,7 @@ _ROWS: Mapping[str, Mapping[Count, Amount]] = {
         Count.NEW_ANSWERS: _new,
         Count.CHANGED_ANSWERS: _changed,
         Count.KNOWN_ANSWERS: _known,
+        Count.MERGED_ANSWERS: _merged,
         Count.WITHDRAWN_ANSWERS: _removed,
     },
     later("Blanks counted as misses"): {Count.BLANKS: str},

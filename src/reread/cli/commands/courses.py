@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.commands import corrections, course_add, export, roster
+from reread.cli.commands import corrections, course_add, export, repair, roster
 from reread.cli.course_options import CourseName, LinkMethod, Preview, Target, opened, tell
 from reread.cli.terminal import ProgressBar, counted, say
 
@@ -67,7 +67,7 @@ def status(
     form: options.Format = None,
     output: options.OutputFile = None,
 ) -> None:
-    """Show what a course holds, and list its imports."""
+    """Show what a course holds, list its imports, and name what may be stored twice."""
     from reread.cli.output import Output
 
     out = Output(form, output, [Path(target)])
@@ -82,6 +82,7 @@ def status(
         say(f"{now.name}: {', '.join(counts)}.")
         columns, rows = found.table("imports")
         out.rows(columns, list(rows))
+        repair.name_suspects(found)
 
 
 @commands.command()
@@ -173,4 +174,5 @@ def copy(
 
 commands.command()(corrections.release)
 commands.add_typer(corrections.commands, name="correct")
+commands.add_typer(repair.commands, name="repair")
 commands.add_typer(roster.commands, name="students")

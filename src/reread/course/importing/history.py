@@ -62,7 +62,11 @@ def _undoable(store: Store, standing: list[Import], number: int | None) -> Impor
     if entry.kind == "start":
         problem = Message("The course's start can't be undone.")
         raise InputError(problem.with_hint("`reread remove` takes content out."))
-    if entry.kind != "results" and (later := undo.later_change(store, entry.key)):
+    later = None if entry.kind == "results" else undo.later_change(store, entry.key)
+    if entry.kind == "repair":  # a later one may have moved the same answers
+        repairs = (e.number for e in standing if e.kind == "repair" and e.number > entry.number)
+        later = max(repairs, default=later)
+    if later:
         problem = Message(
             "Import {later} builds on import {number}. Undo that one first.",
             later=later,

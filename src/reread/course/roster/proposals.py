@@ -20,6 +20,11 @@ class Proposal(NamedTuple):
     why: str
     sure: bool
 
+    @property
+    def are_apart(self) -> bool:
+        """Whether they are in different classes."""
+        return _are_apart(self.keep, self.other)
+
 
 def proposals(known: Iterable[Person]) -> list[Proposal]:
     """Find pairs who share a name, the start of an address, or an id but for leading zeros."""
@@ -39,7 +44,7 @@ def proposals(known: Iterable[Person]) -> list[Proposal]:
         keep, other = sorted(pair, key=lambda p: (is_a_name(p.id), "@" in p.id))
         if keep.email and other.email and folded(keep.email) != folded(other.email):
             continue
-        apart = keep.groups and other.groups and not set(keep.groups) & set(other.groups)
+        apart = _are_apart(keep, other)
         if apart and is_counted(keep.id) and loose_id(keep.id) == loose_id(other.id):
             continue  # each class has its own number 1
         two_ids = not (is_a_name(other.id) or "@" in other.id) or other.id.startswith(keep.id)
@@ -52,6 +57,10 @@ def proposals(known: Iterable[Person]) -> list[Proposal]:
         sure = not (apart or two_ids or two_spellings) and times[keep] == times[other] == 1
         found.append(Proposal(keep, other, why, sure))
     return found
+
+
+def _are_apart(one: Person, other: Person) -> bool:
+    return bool(one.groups and other.groups) and set(one.groups).isdisjoint(other.groups)
 
 
 def _marks(person: Person) -> set[object]:

@@ -12,6 +12,7 @@ from reread.web.teacher import (
     imports,
     questions,
     readings,
+    repair,
     settings,
     students,
     tokens,
@@ -35,6 +36,7 @@ for _pages in (
     questions,
     readings,
     students,
+    repair,
     handouts,
     settings,
 ):

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from reread import jobs, limits
 from reread.course import tasks
 from reread.course.importing import history, uploads
+from reread.course.repair.suspects import suspects
 from reread.errors import InputError
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher, Teacher
@@ -43,6 +44,7 @@ def list_imports(ctx: CourseTeacher) -> Response:
         ctx,
         "imports",
         entries=entries,
+        suspects=suspects(ctx.store),
         quizzes=history.list_quizzes(ctx.store)[::-1],
         count_rows=count_rows,
         jobs=waiting.unfinished(ctx),

@@ -23,6 +23,7 @@ KINDS = {
     "chapters": (later("Linking again"), "questions"),
     "library": (later("Matching the library"), "readings"),
     "students": (later("Changing the list of students"), "students"),
+    "repair": (later("Merging"), "repair"),
     "export": (later("Exporting the course"), "handouts"),
 }
 """Each kind of job's title, and the page that it leads back to."""

@@ -1,4 +1,4 @@
-"""Remember what teachers answer when an import asks, and which answers a key has marked."""
+"""Remember what teachers answer when asked, which answers a key marked, and what repairs moved."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,3 +23,18 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("decisions_by_subject", "decisions", ["course", "subject"])
+    op.create_table(
+        "refilings",
+        sa.Column("batch", sa.Integer(), nullable=False),
+        sa.Column("answer", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("exercise", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=True),
+        sa.Column("quiz", sa.Text(), nullable=False),
+        sa.Column("occurrence", sa.Integer(), nullable=False),
+        sa.Column("moment", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["imports.key"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["answer"], ["answers.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("batch", "answer"),
+    )
+    op.create_index("refilings_by_answer", "refilings", ["answer"])

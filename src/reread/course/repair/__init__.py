@@ -1,0 +1,1 @@
+"""Find and mend answers that are stored twice, and questions that are."""
