@@ -27,10 +27,10 @@ def quiz(course, name, score=0):
 def test_a_name_leaves_quizzes_and_banks_and_no_two_become_one(course, tmp_path_factory):
     bank = tmp_path_factory.mktemp("banks") / "Extra for Zelda_Quist.csv"
     bank.write_text("id,question,answer\nq01,What do plant cells make sugar with?,light\n", "utf-8")
-    course.add_questions(bank, similar="new")
     quiz(course, "Resit Zelda Quist")
     quiz(course, "Resit Quist, Zelda", 1)
     quiz(course, "Resit for Zelda", 1)
+    course.add_questions(bank, similar="new")
     course.erase_student(ZELDA.id)
     assert among(HERS + HIS, on_disk(course)) == list(HIS)
     quizzes = [row["quiz"] for row in course.table("results").rows]

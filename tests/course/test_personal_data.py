@@ -86,7 +86,7 @@ def used(course, tmp_path):
     course.pin_outside("1.1", "Cell")
     course.correct("pin", "link", "q01", "1.2")
     course.release(["q02"])
-    course.add_results(sheet(BO, "For Zelda Quist", "q09"))
+    course.add_results(sheet(BO, "extra", "q09"))
     course.merge_questions("q08", "q09")
     course.recommend(section="1.1")
 

@@ -152,7 +152,7 @@ def test_a_quiz_that_asked_both_questions_keeps_both_answers(file_course):
     with pytest.raises(InputError, match="Undo that one first"):
         file_course.undo(first)
     with pytest.raises(InputError, match="two or more"):
-        file_course.merge_questions("q03", "q02")
+        file_course.merge_questions("q03", "q01")
 
 
 def test_erasing_reaches_what_a_repair_remembers(file_course):

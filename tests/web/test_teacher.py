@@ -68,7 +68,8 @@ def said(reply):
 
 
 def answer_all(course, student="ada"):
-    course.add_results(Results("quiz", [Answer(student, f"q0{n}", 0) for n in range(1, 6)]))
+    answers = [Answer(student, f"q0{n}", 0) for n in range(1, 6)]
+    course.add_results(Results("quiz", answers), similar_students="new")
 
 
 def test_a_course_starts_from_files_whose_names_say_nothing(dashboard):
