@@ -53,6 +53,34 @@ def questions_of(store: Store, name: str) -> set[int]:
         return set(connection.scalars(query.distinct()))
 
 
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A quiz's day, the key of its first import, and by their keys its questions' maximums."""
+
+    date: datetime.date | None
+    first_import: int | None
+    maximums: dict[int, float | None]
+
+
+def outline(store: Store, name: str) -> Outline:
+    """Describe the quiz of this name. One that is not stored has no questions."""
+    own = answers.c
+    query = (
+        select(own.exercise, func.max(own.most_points), func.min(own.time), func.min(own.batch))
+        .join_from(answers, imports, imports.c.key == own.batch)
+        .where(imports.c.course == store.course, imports.c.state == "published")
+        .where(_name(answers) == storable(name))
+        .group_by(own.exercise)
+    )
+    with store.database.connection() as connection:
+        rows = connection.execute(query).all()
+    return Outline(
+        _day(min((time for _, _, time, _ in rows if time is not None), default=None)),
+        min((batch for *_, batch in rows), default=None),
+        {exercise: most for exercise, most, *_ in rows},
+    )
+
+
 @dataclass(frozen=True)
 class _Listing:
     """Reads every answer, so a snapshot keeps the list until the next change."""

@@ -14,7 +14,7 @@ from reread.store.codec import from_micros, to_micros
 from reread.store.database import Database
 from reread.store.direct import Direct
 from reread.store.people import Person, everyone
-from reread.store.schema import answers, readings, students, voided
+from reread.store.schema import answers, imports, readings, students, voided
 from reread.store.store import Store, published
 
 DAY = 86_400_000_000
@@ -22,6 +22,8 @@ BLANK: Final = "blank"
 """The kind of a row for a question that a student left empty. It counts as a miss."""
 WITHDRAWN: Final = "withdrawn"
 """The kind of a row that says that there is no answer, whatever its earlier rows said."""
+TYPED_MARKS: Final = "marks"
+"""The kind of an import that holds the marks typed in the dashboard's grid."""
 
 _STUDENTS_AT_ONCE = 200
 _QUESTIONS_AT_ONCE = 5_000
@@ -265,11 +267,12 @@ def last_answer(database: Database) -> int:
 
 
 def recorded_after(database: Database, key: int, course: int | None = None) -> dict[int, int]:
-    """For each course, how many answers have come with no import since the one with this key."""
+    """For each course, how many answers have come one by one since the one with this key."""
+    typed = select(imports.c.key).where(imports.c.kind == TYPED_MARKS)
     query = (
         select(students.c.course, func.count())
         .join_from(answers, students, students.c.key == answers.c.student)
-        .where(answers.c.key > key, answers.c.batch.is_(None))
+        .where(answers.c.key > key, or_(answers.c.batch.is_(None), answers.c.batch.in_(typed)))
         .group_by(students.c.course)
     )
     with database.connection() as connection:

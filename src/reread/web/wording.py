@@ -11,10 +11,6 @@ OPTION_LABELS = {
     "who": later("One by one, such as 17=0017; 18=new"),
     "date": later("The day it was sat"),
     "max-points": later("Points for each question"),
-    "student-column": later("Header of the students’ column"),
-    "exercise-column": later("Header of the questions’ column"),
-    "score-column": later("Header of the marks’ column"),
-    "time-column": later("Header of the dates’ column"),
     "book": later("A book"),
 }
 """The label of each option of an import whose value is typed in."""

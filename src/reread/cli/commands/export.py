@@ -12,6 +12,7 @@ from reread.errors import InputError
 
 _WHAT = (
     "everything (a folder), student (a folder, or a .json file), bank (annotated), xapi, "
+    "marks-sheet (.xlsx or .csv, to fill in), "
     "graph (a .graphml file, or a folder of CSV for Neo4j), or a table: "
     "sections, passages, questions, links, concepts, topics, corrections, imports, students, "
     "quizzes, results, blanks, readings, advice, trials, rounds, trial-designs, lms, sign-ins, "
@@ -28,6 +29,9 @@ def export(
     student: Annotated[str | None, Option(metavar="ID", help="Only this student.")] = None,
     group: Group = None,
     bank: BankName = None,
+    quiz: Annotated[
+        str, Option(metavar="NAME", help="For a marks sheet: a stored quiz, or a new one's name.")
+    ] = "",
     with_passage: Annotated[
         bool, Option("--with-passage", help="For a bank: put the passage itself in each note.")
     ] = False,
@@ -40,7 +44,7 @@ def export(
     """Write a course, one of its tables, one student's data or an annotated bank to files."""
     from reread.cli.output import Output
     from reread.course.exports.export import save_csv
-    from reread.formats.io.saving import json_text, save
+    from reread.formats.io.saving import csv_rows, json_text, save
 
     if what == "student" and student is None:
         raise InputError("Say whose data to export with --student ID.")
@@ -56,6 +60,16 @@ def export(
                 found.store, output, as_csv=as_csv, students=with_students, group=group
             )
             say(f"Wrote {output}: {len(nodes):,} nodes and {len(edges):,} relationships.")
+            return
+        if what == "marks-sheet":
+            from reread.course.exports.marks_sheet import as_workbook, marks_sheet
+
+            out = Output(options.RowFormat.csv, output, [Path(target)])
+            rows = marks_sheet(found.store, quiz, group=group or "", bank=bank or "")
+            if output and output.suffix.lower() == ".xlsx":
+                save(output, as_workbook(rows))
+            else:
+                out.write(csv_rows(rows))
             return
         if what == "xapi":
             from reread.lms.exporting import export_statements

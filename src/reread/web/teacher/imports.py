@@ -12,7 +12,7 @@ from reread.course.repair.suspects import suspects
 from reread.errors import InputError
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher, Teacher
-from reread.web.teacher import waiting
+from reread.web.teacher import column_roles, waiting
 from reread.web.teacher.shared import opens_every_course, or_404, render_page, require_every_course
 from reread.web.wording import count_rows
 
@@ -87,7 +87,7 @@ def _answered(fields: dict[str, str]) -> dict[str, str]:
     if "forget" in fields:
         return {"kind": fields.get("kind", "")}
     option, _, value = fields.get("choice", "").partition("=")
-    return fields | {option: value}
+    return fields | {"column": column_roles.roles_given(fields)} | {option: value}
 
 
 def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:

@@ -10,6 +10,7 @@ from reread.course.importing import history
 from reread.messages import later
 from reread.web.context import RequestContext
 from reread.web.guards import Teacher
+from reread.web.teacher import column_roles
 from reread.web.teacher.shared import address, opens_every_course, or_404, render_page
 from reread.web.wording import OPTION_LABELS, count_rows
 
@@ -88,6 +89,7 @@ def job_page(ctx: Teacher, key: int) -> Response:
             quizzes=history.list_quizzes(ctx.store) if job.course and page == "preview" else [],
             count_rows=count_rows,
             labels=OPTION_LABELS,
+            column_roles=column_roles,
             **result,
         )
     if job.state == "done" and not any(result.values()):
