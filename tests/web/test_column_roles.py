@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from reread.web.teacher.column_roles import roles_given
 
-SHEET = 'Wer,"Platz\nim Raum",q01,q02\nAda Test,14,3,0\nBo Test,7,1,2\n'
+SHEET = 'Wer,"Platz\nim Raum",q01,q02\nada,14,3,0\nbo,7,1,2\n'
 
 
 def test_roles_and_maximums_are_given_in_the_preview(served, browser):
@@ -22,9 +22,9 @@ def test_roles_and_maximums_are_given_in_the_preview(served, browser):
 
     page.get_by_label("Read as").select_option("results", timeout=60_000)
     check_again()
-    expect(page.locator(".columns li").first).to_contain_text("Ada Test")
+    expect(page.locator(".columns li").first).to_contain_text("adabo")
     roles = {
-        "Wer": "Name",
+        "Wer": "Student’s id",
         "Platz": "Leave out",
         "q01": "Points or a tick",
         "q02": "Points or a tick",

@@ -95,8 +95,12 @@ class Roles:
 
     def preview(self, tab: Tab, layout: str) -> Preview:
         roles = self.by_column()
+        written = next((row for row in tab.sheet.top if row.line == tab.header.line), tab.header)
         columns = tuple(
-            Column(name, tab.header.at(i), roles.get(i, "ignore"))
+            # A reader puts "student" above the column that it takes for the students.
+            Column(f"#{i + 1}", written.at(i), roles.get(i, "ignore"))
+            if name == "student" and written.at(i) != name
+            else Column(name, tab.header.at(i), roles.get(i, "ignore"))
             for i, name in enumerate(tab.names())
         )
         top = tab.top()[:PREVIEW_ROWS]
