@@ -2,6 +2,8 @@
 
 import pytest
 
+from reread.errors import InputError
+
 TEST = """Test: Zellen
 
 Aufgabe 1 (2 P.)
@@ -60,3 +62,19 @@ def test_one_mark_for_both_parts_is_one_answer_to_the_whole_question(file_course
     assert not add(file_course, tmp_path, "test-marks.csv", sheet).unknown
     assert marks(file_course)["b) Why does the cell swell?"] == 0.75
     assert not add(file_course, tmp_path, "test-marks.csv", sheet).changes
+
+
+@pytest.mark.parametrize("total", ["", ";5,5"])
+def test_a_sheet_without_maximums_gets_the_tests_points(file_course, tmp_path, total):
+    add(file_course, tmp_path, "test.txt", TEST)
+    sheet = f"Name;1;2 a);2 b);3{total and ';Summe'}\nAda;2;1;1,5;1{total}"
+    outcome = add(file_course, tmp_path, "m.csv", sheet)
+    assert any("those of 'test'" in str(note) for note in outcome.notes)
+    assert list(marks(file_course).values()) == [1, 1, 0.5, 0.5]
+    assert not add(file_course, tmp_path, "m.csv", sheet).changes
+
+
+def test_points_above_the_tests_are_asked_about(file_course, tmp_path):
+    add(file_course, tmp_path, "test.txt", TEST)
+    with pytest.raises(InputError, match="outside 0 to 1"):
+        add(file_course, tmp_path, "m.csv", "Name;1;2a;2b;3\nAda;2;4;1;1")

@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 from reread import formats
 from reread.content import Bank, Book, Preview, Results, Student, Topic
 from reread.course.importing import files
+from reread.course.importing.bank_points import read_with_bank_points
 from reread.course.importing.contents import plan_bank, plan_book, plan_topics, with_chapters
 from reread.course.importing.files import KINDS, Content, ImportFile, Kind
 from reread.course.importing.results import HoldsResponses, plan_results
@@ -102,6 +103,8 @@ def make_plan(store: Store, base: Snapshot, read: Sequence[FilePlan]) -> Plan:
     """Plan each file against the course as the files before it would leave it."""
     plan = Plan(list(read), base, Stage(store, base))
     for file in plan.in_order:
+        if file.question and {"column", "max-points"} & set(file.question.options):
+            _take_bank_points(plan.stage, file)
         if file.error or file.joined:
             continue
         file.change = _attempt(store, file, partial(_plan_file, plan.stage, file))
@@ -110,6 +113,11 @@ def make_plan(store: Store, base: Snapshot, read: Sequence[FilePlan]) -> Plan:
             file.change.decisions += _new_answers(store, file.file)
             plan.stage.apply(file.change)
     return plan
+
+
+def _take_bank_points(stage: Stage, file: FilePlan) -> None:
+    if found := read_with_bank_points(stage, file.file, file.previews):
+        (file.file, file.content), file.error = found, None
 
 
 def _kind(file: FilePlan) -> Kind:
