@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from reread import stats
 from reread.content import Book, Exercise
 from reread.errors import InputError
+from reread.evaluation.excerpts import teaches
 from reread.formats import read_book, read_questions
 from reread.formats.io.ids import Ids
 from reread.formats.lists.glossary import read_glossary
@@ -119,6 +120,8 @@ class Outcome:
     label: Label
     rank: int
     links: tuple[Link, ...]
+    teaches: bool | None = None
+    """Whether the first link shows the labelled paragraph or example, where there is one."""
 
     @property
     def kind(self) -> str:
@@ -134,6 +137,7 @@ class Accuracy:
 
     `linked` is the share with that status, and `linked_right` the share of those that are right.
     `paragraph` is the share whose first passage is the labelled one, where there are any.
+    `excerpt` is the share that show a labelled paragraph or worked example, likewise.
     """
 
     questions: int
@@ -145,6 +149,7 @@ class Accuracy:
     linked: float
     linked_right: float | None
     paragraph: float | None
+    excerpt: float | None
 
 
 def deal(labelled: LabelledBook, size: int, seed: int = 0) -> dict[str, str]:
@@ -169,10 +174,14 @@ def judge(labelled: LabelledBook, linker: Linker) -> list[Outcome]:
     quizzes = deal(labelled, size) if size else None
     ranked = linker.ranked(hidden, top=3, quizzes=quizzes, hints=False)
     rows = zip(labelled.exercises, right_sections(labelled, linker), ranked, strict=True)
-    return [
-        Outcome(exercise, labelled.labels[exercise.id], int(rank_of(right, order)), tuple(links))
-        for exercise, right, (links, order) in rows
-    ]
+    sections = {section.id: section for section in labelled.book.sections}
+    outcomes = []
+    for exercise, right, (links, order) in rows:
+        label = labelled.labels[exercise.id]
+        is_taught = teaches(links[0], sections[label.section], label)
+        rank = int(rank_of(right, order))
+        outcomes.append(Outcome(exercise, label, rank, tuple(links), is_taught))
+    return outcomes
 
 
 def right_sections(labelled: LabelledBook, linker: Linker) -> list[int]:
@@ -196,6 +205,7 @@ def accuracy(outcomes: Sequence[Outcome]) -> Accuracy:
         for o in outcomes
         if o.label.passage_start
     ]
+    excerpts = [outcome.teaches for outcome in outcomes if outcome.teaches is not None]
     return Accuracy(
         questions=len(outcomes),
         recall_1=stats.share(first),
@@ -206,6 +216,7 @@ def accuracy(outcomes: Sequence[Outcome]) -> Accuracy:
         linked=len(linked) / len(outcomes),
         linked_right=float(np.mean(linked)) if linked else None,
         paragraph=float(np.mean(paragraphs)) if paragraphs else None,
+        excerpt=float(np.mean(excerpts)) if excerpts else None,
     )
 
 

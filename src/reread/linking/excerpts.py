@@ -11,7 +11,7 @@ MOST_WORDS = 250
 """The length of an excerpt, unless it is one longer paragraph."""
 
 _FEWEST_WORDS = 45
-_MOST_STRETCHES = 3
+_MOST_STRETCHES = 2
 _MOST_CONSIDERED = 8
 _WORTH_ADDING = 0.03  # the probability from which a further passage is shown
 _OVERHEAD = 40  # words: what it costs a reader to start on another passage

@@ -86,7 +86,9 @@ class Linker:
         self._scorer = chosen.build(Setting(book, layout, analyser, model, value, progress))
         self._weights = weights or Weights.of(chosen.weights)
         self._progress = progress
-        self.chooser = PassageChooser(layout, analyser, PassageWeights.of(chosen.weights))
+        is_baseline = chosen.weights in ("bm25", "published")
+        passage_weights = PassageWeights.of("scores" if is_baseline else "questions")
+        self.chooser = PassageChooser(layout, analyser, passage_weights)
 
     def reporting_to(self, progress: Progress) -> "Linker":
         """Return a linker that shares this one's indexes, and tells its progress elsewhere."""

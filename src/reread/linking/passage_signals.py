@@ -8,17 +8,18 @@ from itertools import groupby
 import numpy as np
 
 from reread.content import Exercise, Passage, Section
+from reread.formats.books.labels import is_all_bold
 from reread.linking import notation
 from reread.linking.evidence import Layout
 from reread.linking.passage_terms import TermReader
 from reread.linking.postings import Floats, Ints
-from reread.linking.section_index import Grid, SectionIndex
+from reread.linking.problems import NotationIndex, ProblemIndex
+from reread.linking.section_index import Grid, SectionIndex, Terms
 from reread.linking.sentences import sentences
 
 _LONGEST_TEXT = 5_000  # characters of a question
 _WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_ASKS = re.compile(r"[?？]")
+_FEW_NUMBERS = [re.compile(rf"(?:\D*+\d[\d.,]*+){{{count}}}") for count in (1, 2, 3)]
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class Signals:
     passages: dict[str, Floats]
     traits: dict[str, Floats]
     sentence_grid: Grid
-    sentences: Floats
-    """How fully each sentence holds the question and its key."""
+    stem_in_sentence: Floats
+    """The share of the question's words that each sentence holds."""
+    key_in_sentence: Floats
 
 
 class PassageIndex:
@@ -53,14 +55,17 @@ class PassageIndex:
         self._sentences = SectionIndex(content, self.first_sentence[first])
         self._words = SectionIndex(content._replace(owner=holder_of[content.owner]), first)
         self._pairs = SectionIndex(pairs._replace(owner=holder_of[pairs.owner]), first)
-        self._headings = self._index([" ".join(p.headings[-1:]) for p in passages])
-        self._terms = self._index([" ".join(p.terms) for p in passages])
-        texts = [""] * len(passages)
+        self._headings = self._index([" ".join(passage.headings[-1:]) for passage in passages])
+        self._terms = self._index([" ".join(passage.terms) for passage in passages])
+        texts, problems = [""] * len(passages), [""] * len(passages)
         for passage, position in zip(passages, holder.tolist(), strict=True):
             texts[position] += passage.text + "\n"
-        self._texts = texts
+            if passage.role == "problem" and not is_all_bold(passage):
+                problems[position] += passage.text + " "
         self._units = SectionIndex(reader.units(texts), first)
-        self._notations: dict[str, tuple[SectionIndex, SectionIndex, Floats]] = {}
+        self._problems = ProblemIndex(problems, first, reader)
+        self._formulas = NotationIndex(lambda i: _formulas(passages[i], texts[i]), first, reader)
+        self._code = NotationIndex(lambda i: _code(passages[i]), first, reader)
         self._forms = _forms(layout, holder, texts)
 
     def signals(
@@ -72,117 +77,116 @@ class PassageIndex:
         """
         reader = self._reader
         grid = Grid(question, section, self.layout.starts)
+        sentence_grid = Grid(question, section, self.first_sentence[self.layout.starts])
+        first_sentence = (sentence_grid.starts - sentence_grid.first_text[section])[grid.row]
+        first_sentence += self.first_sentence[grid.text]
+
         stems = [exercise.text[:_LONGEST_TEXT] for exercise in exercises]
         stem_words = reader.words(stems)
-        key_words = reader.words([_joined(_keys(exercise)) for exercise in exercises])
-        told_words = reader.words([_joined([e.solution, *e.feedback[:1]]) for e in exercises])
-        stem, key, told = map(reader.content, (stem_words, key_words, told_words))
-        wrong = reader.content(
-            reader.words([_joined(c for c in e.choices if c not in e.answers) for e in exercises])
+        stem = reader.content(stem_words)
+        key, wrong, feedback = (
+            reader.content(reader.words([_joined(part(exercise)) for exercise in exercises]))
+            for part in (_keys, _wrong_choices, _feedback)
         )
-        both = stem.together_with(key)
-        by_stem, by_key = self._words.match(stem, grid), self._words.match(key, grid)
+        both = Terms.joined([stem, key])
         by_both = self._words.match(both, grid)
-        pairs = self._pairs.match(reader.pairs(stem_words), grid)
-        sentence_grid = Grid(question, section, self.first_sentence[self.layout.starts])
-        in_sentence = self._sentences.match(both, sentence_grid).coverage()
-        stem_in_sentence = self._sentences.match(stem, sentence_grid).coverage()
-        key_in_sentence = self._sentences.match(key, sentence_grid).coverage()
-        told_in_sentence = self._sentences.match(told, sentence_grid).coverage()
-        to_sentence = (sentence_grid.starts - sentence_grid.first_text[section])[grid.row]
-        to_sentence += self.first_sentence[grid.text]
-        heading = self._headings.match(both, grid).named()
-        forms = {name: values[grid.text] for name, values in self._forms.items()}
+        before, after = _neighbours(by_both.coverage(), grid)
+        stem_in_sentence, key_in_sentence, feedback_in_sentence = (
+            self._sentences.match(terms, sentence_grid).coverage()
+            for terms in (stem, key, feedback)
+        )
+        answering = np.sqrt(stem_in_sentence * key_in_sentence)
+        formulas = [notation.formulas(text) for text in stems]
+        code = [notation.code(text) for text in stems]
+        best = grid.best(scores)
         signals = {
-            "method": (scores - grid.best(scores)) / (grid.best(scores).clip(0) + 2),
-            "stem": by_stem.coverage(),
-            "cosine": by_both.cosine(),
+            "method": (scores - best) / (best.clip(0) + 2),
+            "stem": self._words.match(stem, grid).coverage(),
             "repeated": by_both.repeated(),
             "introduced": by_both.introduced(),
-            "pairs": pairs.cosine(),
-            "key": by_key.coverage(),
-            "key_pairs": self._pairs.match(reader.pairs(key_words), grid).coverage(),
-            "wrong": self._words.match(wrong, grid).coverage(),
-            "feedback": self._words.match(told, grid).coverage(),
-            "feedback_sentence": np.maximum.reduceat(told_in_sentence, to_sentence),
-            "sentence": np.maximum.reduceat(in_sentence, to_sentence),
-            "answer": np.maximum.reduceat(np.sqrt(stem_in_sentence * key_in_sentence), to_sentence),
-            "heading": heading,
-            "under_heading": heading * forms["opens_heading"],
+            "pairs": self._pairs.match(reader.pairs(stem_words), grid).cosine(),
+            "before": before,
+            "after": after,
+            "key": self._words.match(key, grid).coverage(),
+            "answer": np.maximum.reduceat(answering, first_sentence),
+            "wrong_choices": self._words.match(wrong, grid).coverage(),
+            "feedback": self._words.match(feedback, grid).coverage(),
+            "feedback_sentence": np.maximum.reduceat(feedback_in_sentence, first_sentence),
+            "heading": self._headings.match(both, grid).named(),
             "term": self._terms.match(both, grid).named(),
             "units": self._units.match(reader.units(stems), grid).cosine(),
+            "formula_shape": self._formulas.likeness(formulas, grid),
+            "code_shape": self._code.likeness(code, grid),
         }
-        signals["before"], signals["after"] = _neighbours(by_both.coverage(), grid)
-        traits = {"calculation": np.minimum([len(_NUMBER.findall(s)) for s in stems], 3) / 3}
-        for kind, read in (("formula", notation.formulas), ("code", notation.code)):
-            found = [read(text) for text in stems]
-            signals |= self._by_notation(kind, found, grid)
-            share = [n.characters / max(len(s), 1) for n, s in zip(found, stems, strict=True)]
-            traits[kind] = np.minimum(np.array(share) * 4, 1)
-        traits["calculation"] = np.maximum(traits["calculation"], traits["formula"])
-        traits["calculation"] *= 1 - traits["code"]
-        return Signals(
-            grid=grid,
-            passages=signals | forms,
-            traits={name: values[question].astype(np.float32) for name, values in traits.items()},
-            sentence_grid=sentence_grid,
-            sentences=in_sentence,
-        )
+        signals |= self._problems.signals(stems, formulas, grid)
+        signals |= {name: values[grid.text] for name, values in self._forms.items()}
+        traits = {name: value[question] for name, value in _traits(stems, formulas, code).items()}
+        return Signals(grid, signals, traits, sentence_grid, stem_in_sentence, key_in_sentence)
 
     def _index(self, texts: Sequence[str]) -> SectionIndex:
         return SectionIndex(self._reader.content(self._reader.words(texts)), self.layout.starts)
 
-    def _by_notation(
-        self, kind: str, asked: Sequence[notation.Notation], grid: Grid
-    ) -> dict[str, Floats]:
-        """Compare formulas or code by their shape, their tokens and their length."""
-        names = [f"{kind}_{part}" for part in ("shape", "tokens", "length")]
-        lengths = np.array([len(found.tokens) for found in asked])[grid.question][grid.row]
-        if not lengths.any():
-            return dict.fromkeys(names, np.zeros(len(grid.row), np.float32))
-        if kind not in self._notations:
-            held = [
-                _notation_of(kind, passage, text)
-                for passage, text in zip(self.layout.passages, self._texts, strict=True)
-            ]
-            self._notations[kind] = (
-                SectionIndex(self._reader.ngrams([n.shape for n in held], 4), self.layout.starts),
-                SectionIndex(self._reader.ngrams([n.tokens for n in held], 2), self.layout.starts),
-                np.array([len(n.tokens) for n in held], np.float32),
-            )
-        shapes, tokens, held_lengths = self._notations[kind]
-        other = held_lengths[grid.text]
-        values = [
-            shapes.match(self._reader.ngrams([n.shape for n in asked], 4), grid).cosine(),
-            tokens.match(self._reader.ngrams([n.tokens for n in asked], 2), grid).cosine(),
-            np.minimum(lengths, other) / np.maximum(lengths, other).clip(1),
-        ]
-        return dict(zip(names, values, strict=True))
 
-
-def _notation_of(kind: str, passage: Passage, text: str) -> notation.Notation:
-    if kind == "code":
-        return notation.code(text, is_listing=passage.kind == "code")
+def _formulas(passage: Passage, text: str) -> notation.Notation:
+    """Return a passage's formulas, but not a solution's, which seldom look like a question."""
     return notation.formulas("" if passage.role == "solution" or passage.kind == "code" else text)
 
 
-def _keys(exercise: Exercise) -> list[str]:
-    return [answer for part in (exercise, *exercise.parts) for answer in part.answers]
+def _code(passage: Passage) -> notation.Notation:
+    return notation.code(passage.text, is_listing=passage.kind == "code")
+
+
+def _keys(exercise: Exercise) -> Iterable[str]:
+    return (answer for part in (exercise, *exercise.parts) for answer in part.answers)
+
+
+def _wrong_choices(exercise: Exercise) -> Iterable[str]:
+    return (choice for choice in exercise.choices if choice not in exercise.answers)
+
+
+def _feedback(exercise: Exercise) -> Iterable[str]:
+    return (exercise.solution, *exercise.feedback[:1])
 
 
 def _joined(texts: Iterable[str]) -> str:
     return ". ".join(texts)[:_LONGEST_TEXT]
 
 
+def _numerical(texts: Sequence[str]) -> Floats:
+    """Return 0 for a text with no number, and 1 for one with three or more."""
+    found = [[pattern.match(text) is not None for text in texts] for pattern in _FEW_NUMBERS]
+    shares: Floats = np.mean(found, axis=0, dtype=np.float32)
+    return shares
+
+
+def _traits(
+    stems: Sequence[str], formulas: Sequence[notation.Notation], code: Sequence[notation.Notation]
+) -> dict[str, Floats]:
+    """Tell from 0 to 1 how much each question is a formula, code or any kind of calculation."""
+    lengths = np.array([len(stem) + 1 for stem in stems], np.float32)
+    formula, listing = (
+        np.minimum(np.array([one.characters for one in found], np.float32) / lengths * 4, 1)
+        for found in (formulas, code)
+    )
+    return {
+        "formula": formula * (1 - listing),
+        "code": listing,
+        "calculation": np.maximum(_numerical(stems), formula) * (1 - listing),
+    }
+
+
 def _holders(passages: Sequence[Passage]) -> Ints:
     """Return for each passage the one that holds its text: itself, unless it is in a problem."""
+
+    def claim(position: int) -> tuple[bool, int]:
+        passage = passages[position]
+        return passage.kind == "text" and not is_all_bold(passage), len(passage.text)
+
     holder = np.arange(len(passages))
     problems = [i for i, passage in enumerate(passages) if passage.role == "problem"]
     for _, group in groupby(problems, lambda i: passages[i].example or i):
         members = list(group)
-        holder[members] = max(
-            members, key=lambda i: (passages[i].kind == "text", len(passages[i].text))
-        )
+        holder[members] = max(members, key=claim)
     return holder
 
 
@@ -190,6 +194,7 @@ def _forms(layout: Layout, holder: Ints, texts: Sequence[str]) -> dict[str, Floa
     """Return what each passage is, whatever the question."""
     passages = layout.passages
     lengths = np.array([len(text) for text in texts])
+    log_lengths = np.log(lengths.clip(40, 1200) / 300)
     position = np.arange(len(passages)) - layout.starts[layout.section_of]
     headings = [passage.headings for passage in passages]
     is_under_new_heading = [a != b for a, b in zip([(), *headings], headings, strict=False)]
@@ -198,15 +203,15 @@ def _forms(layout: Layout, holder: Ints, texts: Sequence[str]) -> dict[str, Floa
     is_held = holder != np.arange(len(passages))
     is_problem = (roles == "problem") & ~is_held
     forms = {
-        "length": np.log(lengths.clip(40, 1200) / 300),
+        "length": log_lengths * ~is_problem,
         "short": (1 - lengths / _WORTH_READING).clip(0) * ~is_problem,
         "opens_section": position == 0,
         "opens_heading": (position > 0) & is_under_new_heading,
         "position": position / np.diff(layout.starts)[layout.section_of],
-        "asks": [bool(_ASKS.search(text)) for text in texts],
-        "numbers": np.minimum([len(_NUMBER.findall(text)) for text in texts], 4) / 4,
-        "equation": ["=" in text for text in texts],
+        "asks": ["?" in text or "？" in text for text in texts],
+        "numbers": _numerical(texts),
         "problem": is_problem,
+        "problem_length": log_lengths * is_problem,
         "part_of_problem": is_held,
         "solution": roles == "solution",
         "objectives": roles == "objectives",

@@ -9,12 +9,11 @@ import numpy as np
 
 from reread.content import Passage
 from reread.linking.section_index import Terms
-from reread.linking.vocabulary import Vocabulary, Words
+from reread.linking.vocabulary import Vocabulary, Words, ngram_keys
 from reread.text.words import Analyser
 
 _SAMPLE = 300  # passages
 _UNIT = re.compile(r"\d ?-?([^\W\d_]{1,4}(?:[/⋅·][^\W\d_]{1,3})?|[%°º])(?![^\W\d_])")
-_HASH, _KEYS = 400_009, 1 << 44  # the product fits in 63 bits
 
 
 def common_stems(passages: Sequence[Passage], analyser: Analyser) -> dict[str, float]:
@@ -75,10 +74,5 @@ class TermReader:
             np.int64,
         )
         owner = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
-        keys, terms, owners = token, [token], [owner]
-        for back in range(1, longest):
-            keys = (keys[:-1] * _HASH + token[back:]) % _KEYS
-            is_whole = owner[:-back] == owner[back:]
-            terms.append(keys[is_whole])
-            owners.append(owner[back:][is_whole])
-        return Terms.plain(np.concatenate(terms), np.concatenate(owners))
+        runs = (ngram_keys(token, owner, length) for length in range(1, longest + 1))
+        return Terms.joined([Terms.plain(*run) for run in runs])

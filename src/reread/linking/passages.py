@@ -19,14 +19,13 @@ from reread.linking.excerpts import ExcerptMaker
 from reread.linking.passage_signals import PassageIndex, Signals
 from reread.linking.passage_terms import TermReader, common_stems
 from reread.linking.postings import Floats
+from reread.linking.quotes import answering_sentences
 from reread.stats import sigmoid
 from reread.text.words import Analyser
 
 WEIGHTS_FILE = Path(__file__).with_name("passage_weights.json")
 ALWAYS = "always"
 _CELLS_IN_A_BATCH = 60_000
-_ANSWERS = 0.4  # the share of a question and its key that a sentence must hold to be quoted
-_SHORTEST_SENTENCE, _LONGEST_SENTENCE = 12, 500  # characters
 
 
 class Choice(NamedTuple):
@@ -60,10 +59,9 @@ class PassageWeights:
     """Gives the log-odds that an excerpt teaches the question, if its section does."""
 
     @classmethod
-    def of(cls, method: str) -> Self:
-        """Return the weights for a method. One that has none of its own trusts its own scores."""
-        fitted = json.loads(WEIGHTS_FILE.read_bytes())
-        return cls(**fitted.get(method, fitted["other"]))
+    def of(cls, name: str) -> Self:
+        """Return the weights for `questions`, for `search`, or for a method's `scores` alone."""
+        return cls(**json.loads(WEIGHTS_FILE.read_bytes())[name])
 
     def probabilities(self, signals: Signals) -> Floats:
         """Return the probability of each passage within its section."""
@@ -75,10 +73,13 @@ class PassageWeights:
                 total += part if trait == ALWAYS else part * signals.traits[trait][grid.row]
         return grid.softmax(total)
 
-    def calibrated(self, signals: Signals, shown: Floats) -> Floats:
+    def calibrated(self, signals: Signals, shown: Floats) -> Sequence[float | None]:
         """Return each row's confidence, from the probability that its excerpt holds."""
+        if not self.confidence:
+            return [None] * len(shown)
         inputs = confidence_inputs(signals, shown)
-        return sigmoid(np.asarray(sum(w * inputs[name] for name, w in self.confidence.items())))
+        log_odds = sum(weight * inputs[name] for name, weight in self.confidence.items())
+        return [round(value, 3) for value in sigmoid(np.asarray(log_odds)).tolist()]
 
 
 def confidence_inputs(signals: Signals, shown: Floats) -> dict[str, Floats]:
@@ -97,19 +98,19 @@ class PassageChooser:
 
     def __init__(self, layout: Layout, analyser: Analyser, weights: PassageWeights) -> None:
         self.weights = weights
-        self._layout = layout
+        self.layout = layout
         self._analyser = analyser
         self._makers = [ExcerptMaker(section.passages) for section in layout.sections]
 
     @cached_property
     def _common_stems(self) -> dict[str, float]:
-        return common_stems(self._layout.passages, self._analyser)
+        return common_stems(self.layout.passages, self._analyser)
 
     def asked(
         self, exercise: Exercise, sections: Sequence[int], scores: Floats, pinned: Passage | None
     ) -> Asked:
         """Keep, of a question's scores for all the book's passages, those in its sections."""
-        starts = self._layout.starts
+        starts = self.layout.starts
         kept = [scores[starts[section] : starts[section + 1]] for section in sections]
         return Asked(exercise, sections, np.concatenate(kept), pinned)
 
@@ -118,7 +119,7 @@ class PassageChooser:
         for asked in questions:
             choices, scores = [], asked.scores
             for section in asked.sections:
-                passages = self._layout.sections[section].passages
+                passages = self.layout.sections[section].passages
                 choices.append(Choice(passages[scores[: len(passages)].argmax()], (), "", None))
                 scores = scores[len(passages) :]
             yield choices
@@ -126,7 +127,7 @@ class PassageChooser:
     def choose(self, questions: Sequence[Asked]) -> Iterator[list[Choice]]:
         """Yield for each question a choice in each of its sections."""
         for batch, index, signals in self.signals(questions):
-            choices = self.choices(batch, index, signals)
+            choices = self._choices(batch, index, signals)
             for asked in batch:
                 yield [next(choices) for _ in asked.sections]
 
@@ -136,7 +137,7 @@ class PassageChooser:
         """Yield the signals of a batch of questions at a time. Only their sections are indexed."""
         needed = np.unique([section for asked in questions for section in asked.sections])
         reader = TermReader(self._analyser, self._common_stems)
-        index = PassageIndex([self._layout.sections[position] for position in needed], reader)
+        index = PassageIndex([self.layout.sections[position] for position in needed], reader)
         for batch in _batches(questions):
             signals = index.signals(
                 [asked.exercise for asked in batch],
@@ -146,54 +147,31 @@ class PassageChooser:
             )
             yield batch, index, signals
 
-    def choices(
+    def _choices(
         self, batch: Sequence[Asked], index: PassageIndex, signals: Signals
     ) -> Iterator[Choice]:
         """Yield a choice for each row of the signals."""
-        rows = [(asked, section) for asked in batch for section in asked.sections]
-        by_row = np.split(self.weights.probabilities(signals).round(5), signals.grid.starts[1:])
-        made, shown = [], []
-        for row, ((asked, position), cells) in enumerate(zip(rows, by_row, strict=True)):
-            passages, maker = self._layout.sections[position].passages, self._makers[position]
-            probabilities = cells.tolist()
-            is_pinned = asked.pinned is not None and asked.pinned in passages
-            anchor = passages.index(asked.pinned) if is_pinned else int(cells.argmax())
-            excerpt = maker.around(anchor) if is_pinned else maker.likeliest(probabilities)
-            sentence = _sentence(index, signals, row, excerpt)
-            made.append(
-                (passages[anchor], tuple(passages[i] for i in excerpt), sentence, is_pinned)
-            )
-            shown.append(sum(probabilities[i] for i in excerpt))
-        confidences = (
-            self.weights.calibrated(signals, np.array(shown)).astype(float).round(3).tolist()
-        )
-        for (passage, shown_passages, sentence, is_pinned), confidence in zip(
-            made, confidences, strict=True
+        grid = signals.grid
+        rows = [(asked.pinned, section) for asked in batch for section in asked.sections]
+        probabilities = self.weights.probabilities(signals).round(5)
+        is_shown = np.zeros(len(grid.row), bool)
+        made = []
+        for (pinned, section), start in zip(rows, grid.starts.tolist(), strict=True):
+            passages, maker = self.layout.sections[section].passages, self._makers[section]
+            if pinned and pinned in passages:
+                anchor = passages.index(pinned)
+                excerpt = maker.around(anchor)
+            else:
+                own = probabilities[start : start + len(passages)].tolist()
+                anchor, excerpt = own.index(max(own)), maker.likeliest(own)
+            is_shown[[start + position for position in excerpt]] = True
+            made.append((passages[anchor], tuple(passages[i] for i in excerpt), pinned))
+        shown = np.add.reduceat(probabilities * is_shown, grid.starts)
+        quotes = answering_sentences(index, signals, is_shown)
+        for (passage, passages, pinned), quote, confidence in zip(
+            made, quotes, self.weights.calibrated(signals, shown), strict=True
         ):
-            yield Choice(passage, shown_passages, sentence, 1.0 if is_pinned else confidence)
-
-
-def _sentence(index: PassageIndex, signals: Signals, row: int, excerpt: Iterable[int]) -> str:
-    """Return the excerpt's sentence that answers the question, or nothing if none seems to."""
-    if signals.traits["calculation"][row] > 0.5:
-        return ""
-    grid, section = signals.sentence_grid, signals.grid.section[row]
-    start, first = int(grid.starts[row]), int(grid.first_text[section])
-    scores = signals.sentences[start : start + grid.lengths[row]]
-    found, best = "", _ANSWERS
-    for offset in np.flatnonzero(scores > _ANSWERS).tolist():
-        position = int(np.searchsorted(index.first_sentence, first + offset, "right")) - 1
-        passage, text = index.layout.passages[position], index.sentences[first + offset]
-        is_statement = (
-            passage.kind in ("text", "list")
-            and passage.role not in ("objectives", "problem")
-            and _SHORTEST_SENTENCE <= len(text) <= _LONGEST_SENTENCE
-            and not text.endswith(("?", "？", ":"))
-        )
-        is_shown = position - index.layout.starts[section] in excerpt
-        if is_statement and is_shown and scores[offset] > best + 1e-6:
-            found, best = text, float(scores[offset])
-    return found
+            yield Choice(passage, passages, quote, 1.0 if passage == pinned else confidence)
 
 
 def _batches(questions: Iterable[Asked]) -> Iterator[list[Asked]]:

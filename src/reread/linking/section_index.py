@@ -4,6 +4,7 @@ A term is weighed by how rare it is within its section, since that is what tells
 passages apart. No score depends on which other sections are in the index.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -27,12 +28,13 @@ class Terms(NamedTuple):
         """Return terms that all weigh the same."""
         return cls(term, owner, np.ones(len(term), np.float32))
 
-    def together_with(self, other: "Terms") -> "Terms":
-        """Return the terms of both, in no order."""
-        return Terms(
-            np.append(self.term, other.term),
-            np.append(self.owner, other.owner),
-            np.append(self.weight, other.weight),
+    @classmethod
+    def joined(cls, parts: Sequence["Terms"]) -> "Terms":
+        """Return the terms of all the parts, one part after another."""
+        return cls(
+            np.concatenate([part.term for part in parts]),
+            np.concatenate([part.owner for part in parts]),
+            np.concatenate([part.weight for part in parts]),
         )
 
     def of_each(self, owners: Ints) -> "Terms":
