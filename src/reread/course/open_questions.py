@@ -33,6 +33,12 @@ class Choice:
         return f"--{self.option} {shlex.quote(self.value)}"
 
 
+_POINTS_OR_RESPONSES = (
+    Choice(Message("The numbers are points"), "column", "*=mark"),
+    Choice(Message("They are responses, for the bank’s key to mark"), "column", "*=response"),
+)
+
+
 @dataclass(frozen=True, slots=True)
 class OpenQuestion:
     """A question about a whole file. One of `choices` answers it, or a value for one of `typed`.
@@ -53,9 +59,12 @@ class OpenQuestion:
         hint = next((hint for hint in error.message.hints() if hint.options), None)
         if hint is None:
             return None
-        values = () if hint.options[0] == "column" else hint.choices  # a role needs its header
-        choices = tuple(Choice(value, hint.options[0], value) for value in values)
-        return cls(error.message, choices, tuple(hint.options[1:] if choices else hint.options))
+        first, *others = hint.options
+        if first == "column":  # its choices are roles, and a role needs its columns
+            choices = _POINTS_OR_RESPONSES if "student" not in hint.choices else ()
+            return cls(error.message, choices, () if choices else tuple(hint.options))
+        choices = tuple(Choice(value, first, value) for value in hint.choices)
+        return cls(error.message, choices, tuple(others if choices else hint.options))
 
     @property
     def options(self) -> list[str]:

@@ -231,7 +231,7 @@ def same_or_new(file: str, pairs: Sequence[tuple[Exercise, Exercise]]) -> OpenQu
         "{n:,} questions in {file} have stored questions' numbers or nearly their words. "
         "Are they the same questions?",
         len(pairs),
-        file=file,
+        file=repr(file),
     )
     choices = (
         Choice(Message("The same: their answers belong together"), "similar", "same", are_close),

@@ -45,7 +45,9 @@ class ImportFile:
         return Path(self.source) if isinstance(self.source, str | PathLike) else None
 
     def answered(self, option: str, value: str) -> "ImportFile":
-        """The same file, with the answer to one of its questions."""
+        """The same file, with the answer to one of its questions. Columns' roles add up."""
+        if option == "column":
+            value = f"{self.options.column}\n{value}"
         return replace(self, options=self.options.answered({option: value}))
 
     def digest(self) -> str:

@@ -1,7 +1,6 @@
 """Tell which questions a results file means by their ids or numbers.
 
-An id is certain only within its bank. Where several banks could be the file's, only evidence
-that singles one out settles it, and otherwise the teacher is asked.
+An id is certain only within its bank. `which_bank` chooses where several could be the file's.
 """
 
 from collections import Counter
@@ -14,22 +13,22 @@ from reread.course.content.banks import bank_named
 from reread.course.content.editions import is_number, loose_name, words
 from reread.course.import_options import ImportOptions
 from reread.course.importing.quizzes import name_words
-from reread.course.importing.sittings import is_same_score
 from reread.course.importing.stage import Change, Stage
+from reread.course.importing.which_bank import BankChoice, Keys, opening
 from reread.course.importing.whole_questions import whole_number
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
 from reread.formats.results.xapi import Statements
 from reread.messages import Message
-from reread.store import Snapshot, quizzes, work
+from reread.store import Snapshot
 from reread.store.codec import digest
 from reread.store.decisions import Decision
 from reread.store.parts import Part
 from reread.store.work import Row
 
-Keys = dict[str, int]
-
 _MOST_LINES = 40
+_MOST_NAMES = 0.7
+"""A bank with this share of a file's numbers could be its bank, less a few unread questions."""
 
 
 class Numbering:
@@ -100,12 +99,12 @@ class Numbering:
         if not open_names:
             return self.results, keys
         homes = {self.content.parts[key].owner for key in (*certain, *keys.values())}
-        readings = self._readings(open_names, found, counts_up)
-        if len(readings) > 1 and len(labels := self._labels(open_names)) > 1:
-            return self._resolve_each_quiz(labels, open_names, readings, keys)
-        if readings:
-            bank = self.choose_bank(readings, homes)
-            keys |= self._accepted(bank, readings[bank])
+        meanings = self._meanings(open_names, found, counts_up)
+        if len(meanings) > 1 and len(labels := self._labels(open_names)) > 1:
+            return self._resolve_each_quiz(labels, open_names, meanings, keys)
+        if meanings:
+            bank = self.choice(meanings).choose(homes)
+            keys |= self._accepted(bank, meanings[bank])
         else:  # no one bank has them all, so each must be the only one of its name
             keys |= self._each_alone({name: found[name] for name in open_names if name in found})
         return self.results, keys
@@ -123,7 +122,7 @@ class Numbering:
         own = [part for part in parts if self.content.origins[part.owner].source != "book"]
         return [] if self.bank is not None else own or parts
 
-    def _readings(
+    def _meanings(
         self, names: Sequence[str], found: Mapping[str, list[Part]], counts_up: bool
     ) -> dict[int, Keys]:
         """For each bank that could be the file's, what the names would mean in it."""
@@ -134,9 +133,11 @@ class Numbering:
                 if times[part.owner] == 1:
                     by_id.setdefault(part.owner, {})[name] = part.key
         known = sum(name in found for name in names)
-        readings = {bank: keys for bank, keys in by_id.items() if len(keys) == known}
-        if not counts_up or (known == len(names) and not readings):
-            return readings
+        is_shared = any(len(found.get(name, ())) > 1 for name in names)
+        least = _MOST_NAMES * known if is_shared and counts_up else known
+        meanings = {bank: keys for bank, keys in by_id.items() if len(keys) >= least}
+        if not counts_up or (known == len(names) and not meanings):
+            return meanings
         expected = [*self.stage.banks, self.bank]
         in_order = {b: keys for b, keys in self.in_order(names).items() if b not in by_id}
         fitting = {
@@ -144,7 +145,7 @@ class Numbering:
             for bank, keys in in_order.items()
             if len(self.banks[bank]) == len(names) or bank in expected
         }
-        return readings | (fitting if fitting or by_id else in_order)
+        return meanings | (fitting if fitting or by_id else in_order)
 
     def in_order(self, names: Sequence[str]) -> dict[int, Keys]:
         """For each bank that is long enough, its first question for 1, its second for 2."""
@@ -157,107 +158,8 @@ class Numbering:
             if len(parts) >= max(places.values(), default=0)
         }
 
-    def choose_bank(
-        self, readings: Mapping[int, Keys], homes: Iterable[int] = (), label: str = ""
-    ) -> int:
-        """The one bank that the evidence leaves, of those that could be the file's."""
-        banks = set(readings)
-        quiz = self.options.corrects or label or self.options.quiz
-        evidence: list[Callable[[], Iterable[int | None]]] = [
-            lambda: self._named_in(label, banks),
-            lambda: [self.bank],
-            lambda: homes,
-            lambda: self.stage.banks,
-            lambda: self._banks_of_quiz(quiz),
-            lambda: self._named_in(self.results.name, banks),
-            lambda: self._named_in(quiz, banks),
-            lambda: [bank for bank in banks if self._is_stored(readings[bank], label)],
-            lambda: self._spelt_as(readings, banks),
-        ]
-        for piece in evidence:
-            if len(banks) > 1:
-                banks = banks.intersection(piece()) or banks
-        if len(banks) > 1:
-            raise Unanswered(self._which_bank({bank: readings[bank] for bank in sorted(banks)}))
-        return banks.pop()
-
-    def _banks_of_quiz(self, name: str) -> set[int]:
-        keys = quizzes.questions_of(self.stage.store, name) if name else ()
-        return {self.content.parts[key].owner for key in keys if key in self.content.parts}
-
-    def _named_in(self, name: str, banks: set[int]) -> list[int]:
-        """The banks that a file or quiz is named after.
-
-        "algebra-2-marks" has all of the name "algebra-2". "week2" has only what tells "quiz2"
-        from the other banks, which is enough if that bank is the newest and has no answers.
-        """
-        own = name_words(name)
-        names = {bank: name_words(self.content.parts[bank].id) for bank in banks}
-        whole = [bank for bank in banks if names[bank] and _holds(own, names[bank])]
-        if whole or not own:
-            longest = max((len(names[bank]) for bank in whole), default=0)
-            return [bank for bank in whole if len(names[bank]) == longest]
-        common = set.intersection(*map(set, names.values()))
-        times = Counter(word for found in names.values() for word in set(found) - common)
-        named = [
-            bank for bank in banks if any(times[word] == 1 for word in {*own} & {*names[bank]})
-        ]
-        return named if named == [self._newest_unanswered(banks)] else []
-
-    def _spelt_as(self, readings: Mapping[int, Keys], banks: set[int]) -> list[int]:
-        """The banks whose ids, such as q07, are the file's to the letter.
-
-        That says nothing of bare numbers, nor beside a new bank of just the file's length.
-        """
-        exact = [
-            bank
-            for bank in banks
-            if all(
-                name == self.content.parts[key].aliases[0] and not name.isdecimal()
-                for name, key in readings[bank].items()
-            )
-        ]
-        newest = self._newest_unanswered(banks)
-        is_awaited = newest and len(self.banks[newest]) == len(readings[newest])
-        is_sat = any(key in self.answered for bank in exact for key in readings[bank].values())
-        return [] if is_awaited and is_sat else exact
-
-    def _newest_unanswered(self, banks: Iterable[int]) -> int | None:
-        newest = max(banks)
-        return None if any(part.key in self.answered for part in self.banks[newest]) else newest
-
-    def _is_stored(self, keys: Keys, label: str) -> bool:
-        """Whether the course has every mark of the file already, if its names mean `keys`."""
-        marks: dict[tuple[str, int], list[Row]] = {}
-        for student, rows in self.stored.items():
-            for row in rows:
-                marks.setdefault((student, row.exercise), []).append(row)
-        answers = [a for a in self.results.answers if a.exercise in keys and label in ("", a.quiz)]
-        return bool(answers) and all(
-            any(
-                _is_copy(answer, row)
-                for row in marks.get((answer.student, keys[answer.exercise]), ())
-            )
-            for answer in answers
-        )
-
-    def _which_bank(self, readings: Mapping[int, Keys]) -> OpenQuestion:
-        likeliest = self._newest_unanswered(readings)
-        choices = []
-        for bank, keys in reversed([*readings.items()]):
-            name, key = next(iter(keys.items()))
-            label = Message(
-                "{bank}, where {name} is {question!r}",
-                bank=self.content.parts[bank].id,
-                name=name,
-                question=self._opening(key),
-            )
-            choices.append(Choice(label, "bank", self.content.parts[bank].id, bank == likeliest))
-        text = Message(
-            "{file} numbers its questions as several banks do. Which bank was the quiz made from?",
-            file=self.results.name,
-        )
-        return OpenQuestion(text, tuple(choices))
+    def choice(self, meanings: Mapping[int, Keys], label: str = "") -> BankChoice:
+        return BankChoice(self.stage, self.results, self.stored, self.options, meanings, label)
 
     def _accepted(self, bank: int, keys: Keys) -> Keys:
         """Names that are ids stand. Names that only count through the bank need confirming."""
@@ -286,7 +188,7 @@ class Numbering:
         text = Message(
             "{file} names its questions only by their place. Did every student get those of "
             "{bank!r} in this order?",
-            file=self.results.name,
+            file=repr(self.results.name),
             bank=self.content.parts[bank].id,
         )
         if self.results.slots:
@@ -298,7 +200,8 @@ class Numbering:
             remedy = Message("If not, put each question's id or text in the file.")
         ordered = sorted(keys, key=position)[:_MOST_LINES]
         lines = [
-            f"{n}: {self.content.parts[keys[n]].id}  {self._opening(keys[n])}" for n in ordered
+            f"{n}: {self.content.parts[keys[n]].id}  {opening(self.content, keys[n])}"
+            for n in ordered
         ]
         is_whole = len(keys) == len(self.banks[bank]) and not self.results.slots
         label = Message("Every student had the questions in this order")
@@ -309,7 +212,8 @@ class Numbering:
         unclear = {name: parts for name, parts in found.items() if len(parts) > 1}
         if unclear and self.bank is None:
             name, parts = next(iter(unclear.items()))
-            raise Unanswered(self._which_bank({part.owner: {name: part.key} for part in parts}))
+            meanings = {part.owner: {name: part.key} for part in parts}
+            self.choice(meanings).ask(meanings)
         return {name: parts[0].key for name, parts in found.items() if name not in unclear}
 
     def _labels(self, names: Sequence[str]) -> list[str]:
@@ -324,13 +228,13 @@ class Numbering:
         return found
 
     def _resolve_each_quiz(
-        self, labels: Sequence[str], names: Sequence[str], readings: Mapping[int, Keys], keys: Keys
+        self, labels: Sequence[str], names: Sequence[str], meanings: Mapping[int, Keys], keys: Keys
     ) -> tuple[Results, Keys]:
         """A workbook may have a tab for each quiz, and number the questions of each from 1."""
         for label in labels:
-            bank = self.choose_bank(readings, label=label)
+            bank = self.choice(meanings, label).choose()
             keys |= {
-                f"{label}: {n}": key for n, key in self._accepted(bank, readings[bank]).items()
+                f"{label}: {n}": key for n, key in self._accepted(bank, meanings[bank]).items()
             }
         shared = set(names)
 
@@ -342,9 +246,6 @@ class Numbering:
             )
 
         return with_names(self.results, renamed), keys
-
-    def _opening(self, key: int) -> str:
-        return " ".join(self.content.exercises[self.content.parts[key].id].text.split())[:70]
 
 
 def names_in(results: Results) -> list[str]:
@@ -386,16 +287,6 @@ def _counts_up(names: Sequence[str]) -> bool:
     """Whether names such as 1, 2, 3 or Q1, Q2 could be places in a quiz."""
     numbers = {loose_name(name) for name in names}
     return "1" in numbers and all(map(str.isdecimal, numbers))
-
-
-def _holds(name: Sequence[str], part: Sequence[str]) -> bool:
-    return any(name[start : start + len(part)] == part for start in range(len(name)))
-
-
-def _is_copy(answer: Answer, row: Row) -> bool:
-    day = answer.time and work.day_of(answer.time)
-    is_other_day = day and row.time is not None and row.time // work.DAY != day
-    return not is_other_day and is_same_score(answer.score, row.score)
 
 
 def _loose_names(snapshot: Snapshot) -> dict[str, list[Part]]:

@@ -167,7 +167,7 @@ def _plan_results(stage: Stage, file: FilePlan) -> Change:
     try:
         return plan_results(stage, cast(Results, file.content), file.file.options)
     except HoldsResponses as found:
-        roles = [file.file.options.column, *(f"{name}=response" for name in found.columns)]
+        roles = [f"{name}=response" for name in found.columns]
         again = file.file.answered("column", "\n".join(roles))
         file.content = replace(files.read_results(again, file.companion), true_or_false={})
         return plan_results(stage, file.content, file.file.options)

@@ -98,7 +98,7 @@ class QuizMatcher:
         if self.options.corrects and self.options.corrects not in self.stored:
             problem = Message(
                 "The students in {file} have sat no quiz {quiz!r}.",
-                file=self.file,
+                file=repr(self.file),
                 quiz=self.options.corrects,
             )
             raise InputError(problem.with_hint(f"Give --corrects one of {some([*self.stored])}."))
@@ -232,7 +232,7 @@ class QuizMatcher:
         text = Message(
             "{file} has other marks than {quizzes} for the same students and questions. "
             "Is it a retake or a correction?",
-            file=self.file,
+            file=repr(self.file),
             quizzes=some([overlap.name for overlap in overlaps]),
         )
         typed = ("date",) if best.is_dated and not is_dated else ("quiz",)
@@ -242,7 +242,7 @@ class QuizMatcher:
         text = Message(
             "{file} has no dates, and its students answered the same questions in {quiz!r}. "
             "When was it sat?",
-            file=self.file,
+            file=repr(self.file),
             quiz=overlap.name,
         )
         later = Choice(Message("After {quiz!r}", quiz=overlap.name), "retake", recommended=True)

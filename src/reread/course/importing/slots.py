@@ -5,7 +5,8 @@ from math import isclose
 
 from reread.content import Answer, Results, Skipped
 from reread.course.content.editions import words
-from reread.course.importing.numbering import Keys, Numbering, names_in, with_names
+from reread.course.importing.numbering import Numbering, names_in, with_names
+from reread.course.importing.which_bank import Keys
 from reread.course.outcome import some
 from reread.errors import InputError
 from reread.messages import Message
@@ -45,22 +46,22 @@ def resolve_slots(numbering: Numbering) -> tuple[Results, Keys]:
 
 def _in_order(numbering: Numbering) -> Keys:
     """Only an order that the file itself doesn't contradict is offered."""
-    readings = {
+    meanings = {
         bank: keys
         for bank, keys in numbering.in_order(names_in(numbering.results)).items()
         if _points_fit(numbering, keys) and _responses_fit(numbering, keys)
     }
-    if not readings:
+    if not meanings:
         problem = Message(
             "{file} names its questions only by their place in the quiz, and no bank of the course "
             "has them in that order. Download Moodle's responses report with the question text, "
             "and add it together with the grades report.",
-            file=numbering.results.name,
+            file=repr(numbering.results.name),
         )
         raise InputError(problem)
-    bank = numbering.choose_bank(readings)
-    numbering.confirm_order(bank, readings[bank], is_remembered=False)
-    return readings[bank]
+    bank = numbering.choice(meanings).choose()
+    numbering.confirm_order(bank, meanings[bank], is_remembered=False)
+    return meanings[bank]
 
 
 def _points_fit(numbering: Numbering, keys: Mapping[str, int]) -> bool:

@@ -1,0 +1,186 @@
+"""Choose among the banks that use a file's question numbers.
+
+Each piece of evidence keeps the banks that it speaks for, if any. If more than one bank is left
+after the last, the teacher is asked.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import NoReturn
+
+from reread.content import Answer, Results
+from reread.course.import_options import ImportOptions
+from reread.course.importing.quizzes import name_words
+from reread.course.importing.sittings import is_same_score
+from reread.course.importing.stage import Stage
+from reread.course.open_questions import Choice, OpenQuestion, Unanswered
+from reread.messages import Message
+from reread.store import Snapshot, quizzes, work
+from reread.store.work import Row
+
+Keys = dict[str, int]
+"""The key of the question that each of a file's names means."""
+
+_LETTERS_SHOWN = 70
+
+
+@dataclass
+class BankChoice:
+    """`meanings` has, for each bank that could be the file's, what its names would mean there.
+
+    `stored` has each student's stored answers. `label` is the file's own name for one quiz in it.
+    """
+
+    stage: Stage
+    results: Results
+    stored: Mapping[str, Sequence[Row]]
+    options: ImportOptions
+    meanings: Mapping[int, Keys]
+    label: str = ""
+
+    def choose(self, homes: Collection[int] = ()) -> int:
+        """The key of the file's bank. `homes` are the banks of the file's other questions."""
+        banks, content = set(self.meanings), self.stage.content
+        quiz = self.options.corrects or self.label or self.options.quiz
+        evidence: list[Callable[[], Iterable[int]]] = [
+            lambda: self._named_in(self.label, banks),
+            lambda: [bank for bank in banks if content.parts[bank].id == self.options.bank],
+            lambda: homes,
+            lambda: self.stage.banks,
+            lambda: self._banks_of_quiz(quiz),
+            lambda: self._named_in(self.results.name, banks),
+            lambda: self._named_in(quiz, banks),
+            lambda: filter(self._has_the_marks, banks),
+            lambda: self._fitting_best(banks),
+            lambda: self._spelt_as(banks),
+        ]
+        for piece in evidence:
+            if len(banks) > 1:
+                banks = banks.intersection(piece()) or banks
+        if len(banks) > 1:
+            self.ask(banks)
+        return banks.pop()
+
+    def ask(self, banks: Collection[int]) -> NoReturn:
+        content, awaited, choices = self.stage.content, self._awaited(banks), []
+        for bank in sorted(banks, reverse=True):
+            name, key = next(iter(self.meanings[bank].items()))
+            label = Message(
+                "{bank}, where {name} is {question!r}",
+                bank=content.parts[bank].id,
+                name=name,
+                question=opening(content, key),
+            )
+            choices.append(Choice(label, "bank", content.parts[bank].id, bank == awaited))
+        text = Message(
+            "{file} numbers its questions as several banks do. Which bank was the quiz made from?",
+            file=repr(self.results.name),
+        )
+        raise Unanswered(OpenQuestion(text, tuple(choices)))
+
+    def _banks_of_quiz(self, name: str) -> set[int]:
+        parts = self.stage.content.parts
+        keys = quizzes.questions_of(self.stage.store, name) if name else ()
+        return {parts[key].owner for key in keys if key in parts}
+
+    def _named_in(self, name: str, banks: set[int]) -> list[int]:
+        """The bank that a file or quiz is named after.
+
+        "algebra-2-marks" has all of the name "algebra-2", but "quiz-marks" doesn't tell "quiz"
+        from "quiz-2". "week2" has only what tells "quiz2" from the other banks, which is enough
+        if that bank waits for results.
+        """
+        own, names = name_words(name), {bank: self._words_of(bank) for bank in banks}
+        whole = [bank for bank in banks if names[bank] and _holds(own, names[bank])]
+        if whole:
+            return [
+                bank
+                for bank in whole
+                if not any(_holds(names[other], names[bank]) for other in banks - {bank})
+            ]
+        times = Counter(word for words in names.values() for word in set(words))
+        telling = {word for word in own if times[word] == 1}
+        named = [bank for bank in banks if telling.intersection(names[bank])]
+        return named if named == [self._awaited(banks)] else []
+
+    def _words_of(self, bank: int) -> tuple[str, ...]:
+        """A bank's name, without the number that Reread gives to a second file of one name."""
+        content = self.stage.content
+        name, file = content.parts[bank].id, PurePath(content.origins[bank].file).stem
+        return name_words(file if file and name.rpartition("-")[0] == file else name)
+
+    def _has_the_marks(self, bank: int) -> bool:
+        """Whether the course has every mark of the file already, if this is its bank."""
+        if self.options.quiz or self.options.retake:
+            return False
+        keys, marks = self.meanings[bank], dict[tuple[str, int], list[Row]]()
+        for student, rows in self.stored.items():
+            for row in rows:
+                marks.setdefault((student, row.exercise), []).append(row)
+
+        def is_stored(answer: Answer) -> bool:
+            rows = marks.get((answer.student, keys[answer.exercise]), ())
+            return any(_is_copy(answer, row) for row in rows)
+
+        own = [a for a in self.results.answers if a.exercise in keys and self.label in ("", a.quiz)]
+        return bool(own) and all(map(is_stored, own))
+
+    def _fitting_best(self, banks: set[int]) -> list[int]:
+        """The banks that have the most of the file's names, or the one with just those.
+
+        A bank that waits for results may lack a question that Reread could not read.
+        """
+        most = max(len(self.meanings[bank]) for bank in banks)
+        fullest = [bank for bank in banks if len(self.meanings[bank]) == most]
+        if (awaited := self._awaited(banks)) is None:
+            return fullest
+        if awaited not in fullest:
+            return []
+        exact = [bank for bank in fullest if len(self._questions_of(bank)) == most]
+        is_its_turn = all(map(self._is_answered, banks - {awaited}))
+        return exact if exact == [awaited] and is_its_turn else fullest
+
+    def _spelt_as(self, banks: set[int]) -> list[int]:
+        """The banks whose ids, such as q07, are the file's to the letter.
+
+        That says nothing of bare numbers, nor of a quiz that was sat while a new one waits.
+        """
+        parts = self.stage.content.parts
+
+        def is_exact(bank: int) -> bool:
+            names = self.meanings[bank].items()
+            return all(n == parts[key].aliases[0] and not n.isdecimal() for n, key in names)
+
+        exact, awaited = list(filter(is_exact, banks)), self._awaited(banks)
+        if awaited and len(self._questions_of(awaited)) == len(self.meanings[awaited]):
+            return [bank for bank in exact if not self._is_answered(bank)]
+        return exact
+
+    def _awaited(self, banks: Iterable[int]) -> int | None:
+        """The newest of the banks, if none of the file's students has answered it."""
+        newest = max(banks)
+        return None if self._is_answered(newest) else newest
+
+    def _is_answered(self, bank: int) -> bool:
+        keys = self._questions_of(bank)
+        return any(row.exercise in keys for rows in self.stored.values() for row in rows)
+
+    def _questions_of(self, bank: int) -> set[int]:
+        return {p.key for p in self.stage.content.live("exercise").values() if p.owner == bank}
+
+
+def opening(content: Snapshot, key: int) -> str:
+    """The first words of a question, on one line."""
+    return " ".join(content.exercises[content.parts[key].id].text.split())[:_LETTERS_SHOWN]
+
+
+def _holds(name: Sequence[str], part: Sequence[str]) -> bool:
+    return any(name[start : start + len(part)] == part for start in range(len(name)))
+
+
+def _is_copy(answer: Answer, row: Row) -> bool:
+    day = answer.time and work.day_of(answer.time)
+    is_other_day = day and row.time is not None and row.time // work.DAY != day
+    return not is_other_day and is_same_score(answer.score, row.score)
