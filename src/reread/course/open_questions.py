@@ -61,8 +61,9 @@ class OpenQuestion:
             return None
         first, *others = hint.options
         if first == "column":  # its choices are roles, and a role needs its columns
-            choices = _POINTS_OR_RESPONSES if "student" not in hint.choices else ()
-            return cls(error.message, choices, () if choices else tuple(hint.options))
+            if "student" in hint.choices:
+                return cls(error.message, typed=tuple(hint.options))
+            return cls(error.message, _POINTS_OR_RESPONSES)
         choices = tuple(Choice(value, first, value) for value in hint.choices)
         return cls(error.message, choices, tuple(others if choices else hint.options))
 

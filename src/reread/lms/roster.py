@@ -6,7 +6,7 @@ from hashlib import sha256
 from pydantic import BaseModel
 
 from reread.content import Student
-from reread.course.outcome import Outcome
+from reread.course.outcome import Count, Outcome
 from reread.course.roster.identity import Match, match_students, merge_note
 from reread.lms.calls import ROSTER_SCOPE, Caller, LmsError, origin, parsed
 from reread.lms.claims import Member, role
@@ -67,7 +67,7 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
     outcome = Outcome(context.title or context.id)
     known, users = people.everyone(store), lms.known_users(store, platform.key)
     new = [member for member in members if member.user_id not in users]
-    outcome.counts["known students"] = len(members) - len(new)
+    outcome.counts[Count.KNOWN_STUDENTS] = len(members) - len(new)
     if not new:
         return outcome
     given = [
@@ -81,7 +81,7 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
         if match.person is None and context.title:
             match.facts.append(("class", context.title))
         taken |= {match.id, *(match.person.members if match.person else ())}
-        outcome.counts["known students" if match.person else "new students"] += 1
+        outcome.counts[Count.KNOWN_STUDENTS if match.person else Count.NEW_STUDENTS] += 1
         matches.append(match)
     keys = people.add(store, matches)
     lms.add_users(store, platform.key, dict(zip((m.user_id for m in new), keys, strict=True)))

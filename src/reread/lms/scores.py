@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from threading import Event
 
 from reread.course.advice.practice import Practice
+from reread.course.outcome import Count
 from reread.errors import RereadError
 from reread.formats.io.saving import Record
 from reread.lms.calls import SCORE_SCOPE, Caller, LmsError, Unreachable, origin
@@ -71,7 +72,7 @@ def send_due(
                     if held.platform in down:  # don't wait out the same silence for each student
                         raise Unreachable(down[held.platform])
                     _send(database, caller, held)
-                    counts["sent scores"] += 1
+                    counts[Count.SENT_SCORES] += 1
                 held = held._replace(sent=fresh, failures=0, problem="")
                 wait = min(max(_SOONEST, (now() - held.active) // 10), _LATEST)
             except LmsError as error:
@@ -79,7 +80,7 @@ def send_due(
                     down[held.platform] = error.message
                 wait = min(_SOONEST << min(held.failures, 10), _LATEST_RETRY)
                 held = held._replace(failures=held.failures + 1, problem=to_column(error.message))
-                counts["failed scores"] += 1
+                counts[Count.FAILED_SCORES] += 1
             lms_scores.release(database, held, now() + wait)
     return counts
 

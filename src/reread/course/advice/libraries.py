@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from reread.content import Resource
 from reread.course.advice.reading import outside_recommender
 from reread.course.derive.outside import derive_matches
-from reread.course.outcome import Outcome, some
+from reread.course.outcome import Count, Outcome, some
 from reread.course.views import outside as stored
 from reread.course.views.outside import FITS, ORIGIN, open_library
 from reread.errors import InputError
@@ -73,14 +73,14 @@ def attach(
         found = derive_matches(draft, library, progress)
         moved = base.settings.library != str(path)
         outcome = Outcome(path.name, changes=bool(draft.results) or moved)
-        outcome.counts["candidate readings"] = len(found.articles)
-        outcome.counts["sections served"] = sum(map(bool, found.fits.values()))
+        outcome.counts[Count.CANDIDATE_READINGS] = len(found.articles)
+        outcome.counts[Count.SECTIONS_SERVED] = sum(map(bool, found.fits.values()))
         if moved and (old := base.settings.library):
             outcome.notes.append(
                 Message("A course has one library: this takes the place of {old}.", old=old)
             )
         if not found.articles:
-            outcome.counts["readings"] = sum(s.items for s in library.sources())
+            outcome.counts[Count.LIBRARY_READINGS] = sum(s.items for s in library.sources())
             outcome.notes.append(
                 Message(
                     "Nothing in it fits the book. {remedy}", remedy=_remedy(library.language, base)

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from reread import experiments
-from reread.course.outcome import Outcome
+from reread.course.outcome import Count, Outcome
 from reread.course.trials.enrolment import (
     File,
     find,
@@ -87,7 +87,7 @@ def add_scores(store: Store, name: str, scores: File | Mapping[Person, float | N
                 )
             )
     trials.enter(store, trial, "score", scores)
-    outcome.counts["scores"] = sum(score is not None for score in scores.values())
+    outcome.counts[Count.SCORES] = sum(score is not None for score in scores.values())
     return outcome
 
 
@@ -109,7 +109,7 @@ def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) 
             )
     texts = {p: to_json(r._replace(comment=storable(r.comment))) for p, r in replies.items()}
     trials.enter(store, trial, "survey", texts)
-    outcome.counts["survey answers"] = len(replies)
+    outcome.counts[Count.SURVEY_ANSWERS] = len(replies)
     return outcome
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reread import formats
 from reread.course.content import contents, corrections
 from reread.course.derive.links import kept_linker
+from reread.course.outcome import Count
 from reread.course.views.curriculum import curriculum
 from reread.errors import InputError
 from reread.web.api import bodies, replies
@@ -85,8 +86,8 @@ def remove_questions(ctx: CourseTeacher, ids: Ids) -> Changes:
 def release_questions(ctx: CourseTeacher, given: bodies.Release) -> Changes:
     """Let advice offer these questions to students who haven't met them, or stop that."""
     count = corrections.release(ctx.store, given.ids, released=given.released)
-    state = "released" if given.released else "withheld"
-    return Changes(counts={f"{state} questions": count}, notes=[])
+    what = Count.RELEASED_QUESTIONS if given.released else Count.WITHHELD_QUESTIONS
+    return Changes(counts={what: count}, notes=[])
 
 
 @router.get("/topics")
