@@ -118,6 +118,20 @@ def test_right_answers_on_a_later_day_close_a_gap(misses, hits):
     assert standing("a", before + later, classmates()).status == "ok"
 
 
+def test_a_retake_that_goes_fairly_well_leaves_a_topic_worth_checking():
+    own = on_day(0, did(a="0000")) + on_day(7, did(a="1101"))
+    found = standing("a", own, classmates(a="1000"))
+    assert (found.status, found.worth_checking) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("marks", "status"), [("100", "gap"), ("1010", "unknown"), ("10100", "gap"), ("10" * 5, "gap")]
+)
+def test_good_work_elsewhere_makes_no_pass_of_poor_marks(marks, status):
+    own = did(a=marks, b="1111", c="1111")
+    assert standing("a", own, classmates(a="1" * (len(marks) - 1) + "0")).status == status
+
+
 def test_a_retake_without_dates_closes_a_gap():
     first = [answer._replace(quiz="Quiz") for answer in did(a="0000")]
     again = [answer._replace(quiz="Retake") for answer in did(a="1111")]

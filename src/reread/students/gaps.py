@@ -22,9 +22,9 @@ ENOUGH_ANSWERS = 3
 PUBLISHED_BAR = 0.7
 SHARE_OF_SUBTOPICS = 0.5
 
-_CLEAR_ANSWERS = 4
+_CLEAR_ANSWERS, _MANY_ANSWERS = 4, 6
 _FAILED, _PASSED = 0.25, 0.8  # shares of the marks that settle a verdict alone
-_POOR = 0.4
+_POOR, _POOR_FROM_MANY = 0.4, 0.5
 _BAR_FROM_FEW = 0.3
 _FORECAST_BAR = 0.58
 _MOST_RIGHT_IN_A_GAP = 2 / 3
@@ -112,7 +112,8 @@ def _status(
         if len(marks) >= _CLEAR_ANSWERS and fmean(marks) <= _FAILED + _ROUNDING:
             return "gap"
 
-    if _looks_weak(state, topic, mastery, scores):
+    recovering = len(latest) >= ENOUGH_ANSWERS and fmean(latest) > _MOST_RIGHT_IN_A_GAP + _ROUNDING
+    if not recovering and _looks_weak(state, topic, mastery, scores):
         misses = (curriculum.exercises[answer.exercise] for answer in evidence if answer.score < 1)
         shown = len(scores) >= ENOUGH_ANSWERS or any(tags.sure for tags in misses)
         return "gap" if shown else "unknown"
@@ -128,8 +129,9 @@ def _looks_weak(state: State, topic: str, mastery: Mastery, scores: Sequence[flo
             return forecast < _FORECAST_BAR
     if len(scores) < ENOUGH_ANSWERS:
         return mastery.value < _BAR_FROM_FEW
-    # Good work elsewhere can lift 1 of 3 or 2 of 5 over the bar, but doesn't make it a pass.
-    return mastery.value < (_OK_FROM if fmean(scores) <= _POOR + _ROUNDING else BAR)
+    # Good work elsewhere can lift 1 of 3 or 5 of 10 over the bar, but doesn't make it a pass.
+    poor = fmean(scores) <= (_POOR_FROM_MANY if len(scores) >= _MANY_ANSWERS else _POOR) + _ROUNDING
+    return mastery.value < (_OK_FROM if poor else BAR)
 
 
 def published_gaps(
