@@ -48,6 +48,7 @@ def test_each_figure_is_traced_to_its_answers(cli, path):
         (["gaps"], "    Pupil CY "),
         (["gaps", "--student", "Pupil ANN"], "GAP"),
         (["gaps", "--explain"], "the class on this topic"),
+        (["lesson"], "Group 1: 1.1 Membranes\n    Pupil ANN (1 of 4)"),
         (["recommend"], "Pupil ANN\n 1. 1.1 Membranes (1 minute)\n    You missed 3 of 4"),
         (["recommend", "--missed", "pump", "--passages"], "starved of air."),
     ],
@@ -60,7 +61,12 @@ def test_views_fit_80_columns(cli, path, arguments, expected):
 
 def test_the_reports_tables_are_those_of_the_commands(cli, path, tmp_path):
     assert cli("report", path, "-o", tmp_path / "out")[0] == 0
-    for command, name in [("gaps", "class-gaps.csv"), ("recommend", "class-reading.csv")]:
+    every_row = rows(cli("gaps", path, "--format", "csv")[1])
+    shown = rows((tmp_path / "out" / "class-gaps.csv").read_text("utf-8"))
+    assert [{name: row[name] for name in every_row[0]} for row in shown] == [
+        row for row in every_row if row["topic"] in ("1.1", "2.1")
+    ]
+    for command, name in [("lesson", "class-lesson.csv"), ("recommend", "class-reading.csv")]:
         out = cli(command, path, "--format", "csv")[1]
         assert rows(out) == rows((tmp_path / "out" / name).read_text("utf-8"))
     assert out.startswith("student,rank,source,section,title,minutes,reasons\r\n")

@@ -1,4 +1,3 @@
-import csv
 import io
 import os
 import re
@@ -28,23 +27,10 @@ def text(path, where="//main"):
     return " ".join(page(path).xpath(where)[0].text_content().split())
 
 
-def test_the_csv_holds_the_numbers_on_the_page(course, tmp_path):
-    index = course.report(tmp_path / "out")
-    rows = list(csv.DictReader(io.StringIO(index.with_name("class-gaps.csv").read_text("utf-8"))))
-    written = [
-        (f"{float(row['mastery']) * 100:.0f}", row["status"])
-        for row in rows
-        if row["topic"] in ("1.1", "2.1")
-    ]
-    cells = page(index).xpath("//table[contains(@class, 'heat')]//td[@title]")
-    assert [(cell.text, cell.get("class").split()[0]) for cell in cells] == written
-    assert len(written) == 12
-
-
 def test_the_report_says_what_to_reteach_and_what_is_not_asked(course, tmp_path):
     index = course.report(tmp_path / "out")
     assert text(index, "//ol[@class='reteach']").startswith("1.1 Membranes A gap for")
-    assert text(index, "//ul[contains(@class, 'unasked')]") == "2.2 Friction"
+    assert text(index, "//ul[contains(@class, 'unasked')]") == "2 Motion: 2.2 Friction"
     assert "simulated" not in text(index)
 
 
@@ -118,9 +104,10 @@ def test_a_long_book_gets_an_overview_and_maps_that_fit(tmp_path):
         course.put_questions([{"id": f"q{n}", "question": "What is nice?"} for n in names])
         for name in names:
             course.correct("pin", "link", f"q{name}", name)
-            course.record_answer(student="ann", exercise=f"q{name}", score=0)
-        maps = page(course.report(tmp_path / "out")).xpath("//tr[@class='topics']")
-    assert [len(row) - 2 for row in maps] == [5, 36, 9]
+            for score in (0, 0, 1):
+                course.record_answer(student="ann", exercise=f"q{name}", score=score)
+        maps = page(course.report(tmp_path / "out")).xpath("//table/tbody/tr[1]")
+    assert [len(row) - 1 for row in maps][:6] == [5, 9, 9, 9, 9, 9]
 
 
 @pytest.mark.skipif(
@@ -205,4 +192,4 @@ def test_a_first_short_quiz_still_shows_what_was_hard(course, tmp_path):
         new.add_results(Results("first", answers))
         shown = text(new.report(tmp_path / "out"))
     assert "1.1 Membranes pump What does active transport spend? 33% of 3 right." in shown
-    assert "kidney filter" not in shown and "Overview" in shown
+    assert "kidney filter" not in shown

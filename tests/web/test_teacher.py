@@ -180,7 +180,10 @@ def test_a_question_that_only_the_second_file_raises_stores_neither(dashboard):
 def test_a_large_course_comes_a_page_at_a_time_and_whole_from_a_job(dashboard):
     answers = [Answer(f"s{n}", "q01", n % 2) for n in range(1, 131)]
     dashboard.course.add_results(Results("quiz", answers))
-    assert "the 12 students from s119 to s130" in said(dashboard.get(page=2))
+    second = said(dashboard.get(page=2))
+    assert "those from s119 to s130" in second and "s118" not in second
+    assert "65 of 130" in second
+    assert len(dashboard.get("/table", name="class-gaps.csv").text.splitlines()) == 1 + 132
     assert dashboard.client.get(f"{dashboard.home}/sheets").status_code == 413
     archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/report').url}/file"))
     assert "sheets/s130.html" in zipfile.ZipFile(io.BytesIO(archive.content)).namelist()

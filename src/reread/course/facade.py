@@ -17,10 +17,13 @@ from reread.course.roster import classroom, erasure
 from reread.progress import Progress, silent
 from reread.recommend import MOST
 from reread.store import Database, Snapshot, Store, Target, open_database, people
+from reread.students.grouping import GROUP_SIZE
 
 if TYPE_CHECKING:
     from reread.content import Bank, Book
     from reread.recommend import Suggestion
+    from reread.reports.lesson import LessonGroup
+    from reread.reports.progress import TopicProgress
     from reread.reports.rows import GapRow
 
 P = ParamSpec("P")
@@ -200,6 +203,26 @@ class Course:
             language=language,
             approved_only=approved_only,
         )
+
+    def lesson(self, *, group: str | None = None, size: int = GROUP_SIZE) -> "list[LessonGroup]":
+        """Put each student who has a gap in one group of at most `size`, with others who share it.
+
+        Each group has its pages, and the wrong answer that most of it gave. `group` names a class.
+        """
+        from reread.course.exports.class_views import lesson
+
+        return lesson(self.store, group, size)
+
+    def progress(
+        self, *, student: str | None = None, group: str | None = None
+    ) -> "list[TopicProgress]":
+        """Compare each topic before and after a retake or practice: gaps closed, open and new.
+
+        `student` or `group` narrows it to one student or class.
+        """
+        from reread.course.exports.class_views import progress
+
+        return progress(self.store, student, group)
 
     def report(
         self,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from itertools import groupby
 
 from reread.concepts import ConceptMap
 from reread.content import Answer, Exercise, Reading, Section
@@ -60,6 +61,16 @@ class Material:
     def labels(self) -> Mapping[str, str]:
         """Each section's label, with its chapter where other sections have the same."""
         return section_labels(self.sections.values())
+
+    @cached_property
+    def chapter_places(self) -> Mapping[str, tuple[str, int]]:
+        """For each section, its book and the position of its chapter."""
+        found = {}
+        chapters = groupby(self.sections.values(), lambda section: section.chapter or section.id)
+        for position, (_, sections) in enumerate(chapters):
+            for section in sections:
+                found[section.id] = self.books.get(section.id, ""), position
+        return found
 
     @cached_property
     def titles(self) -> Mapping[str, str]:

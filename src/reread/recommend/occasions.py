@@ -9,8 +9,9 @@ from reread.concepts import Concept
 from reread.content import Answer, Exercise
 from reread.linking import Link
 from reread.recommend.context import Learner, Material
+from reread.recommend.scope import out_of_scope, within_scope
 from reread.recommend.values import Need, Occasion, Term
-from reread.students import Standing, is_miss, priorities, worst_first
+from reread.students import Standing, is_miss, priorities, verdict_topics, worst_first
 from reread.students.gaps import BAR
 
 _CHIEF_CONCEPT = 0.4  # the weight from which a question can be said to be about a concept
@@ -46,13 +47,23 @@ def _for_gaps(material: Material, learner: Learner) -> list[Need]:
     topic calls for nothing.
     """
     curriculum, tags = learner.model.curriculum, learner.tags
-    gaps = priorities(curriculum, list(learner.standings.values())).gaps
-    ranks = {gap.topic: rank for rank, gap in enumerate(gaps)}
+    beyond = out_of_scope(material, learner.answers)
+    verdicts = within_scope(learner.standings.values(), beyond)
+    ranks = {gap.topic: rank for rank, gap in enumerate(priorities(curriculum, verdicts).gaps)}
+    level = set(verdict_topics(curriculum, [verdicts]))
+    finest = level - {above for topic in level for above in curriculum.paths[topic][1:]}
+
+    def judged_under(topic: str) -> str:
+        path = curriculum.paths[topic]
+        is_weak = learner.standings[topic].status == "gap"
+        gaps = [above for above in path if above in ranks]
+        wider = [above for above in path if above in finest and not is_weak]
+        return next(iter(gaps + wider), topic)
+
     asked: dict[str, dict[str, Answer]] = defaultdict(dict)
     for name, answer in learner.latest.items():
-        for topic in tags[name].main if name in tags else ():
-            gap = next((above for above in curriculum.paths[topic] if above in ranks), topic)
-            asked[gap][name] = answer
+        for topic in tags[name].main if name in tags and name not in beyond else ():
+            asked[judged_under(topic)][name] = answer
 
     found: list[Need] = []
     for topic, by_question in asked.items():
@@ -88,7 +99,7 @@ def _for_a_topic(
         term = term._replace(kind="lost-marks", misses=len(misses))
     by_section: dict[str, list[tuple[Answer, Link | None]]] = defaultdict(list)
     for miss in misses:
-        link = _link_behind(material, miss, standing.topic)
+        link = link_behind(material, miss, standing.topic)
         by_section[link.section if link else ""].append((miss, link))
     for section, pairs in by_section.items():
         excerpts: dict[tuple[str, ...], float] = defaultdict(float)
@@ -115,7 +126,7 @@ def _for_a_topic(
         yield Need(section, tuple(terms), dict(excerpts), subjects, since)
 
 
-def _link_behind(material: Material, miss: Answer, topic: str) -> Link | None:
+def link_behind(material: Material, miss: Answer, topic: str) -> Link | None:
     """Return a missed question's link within its topic, or else that topic's own reading."""
     homes = material.curriculum.exercises[miss.exercise].main
     links = [link for link in material.links.get(miss.exercise, ()) if _in_book(link)]

@@ -36,7 +36,7 @@ class BookRecommender:
         """Rank the learner's needs, after the teacher's choices and less what has been read."""
         material = self.material
         computed = needs(material, learner, occasion)
-        wanted = _merged(overruled(computed, material.choices, material.excerpt))
+        wanted = merged(overruled(computed, material.choices, material.excerpt))
         if learner and learner.readings:
             wanted = [_less_what_is_read(material, learner, need) for need in wanted]
         best = _shortlist(wanted, most)
@@ -105,7 +105,7 @@ def _shortlist(wanted: Iterable[Need], most: int) -> list[Need]:
     return sorted([*first, *further][:most], key=lambda need: -need.score)
 
 
-def _merged(wanted: Iterable[Need]) -> list[Need]:
+def merged(wanted: Iterable[Need]) -> list[Need]:
     """One need for each section or address. Terms that say the same count once."""
     found: dict[str, Need] = {}
     for need in wanted:

@@ -9,16 +9,37 @@ from urllib.parse import quote
 from reread.errors import InputError
 from reread.formats.io.saving import csv_text, save
 from reread.reports.embedding import brief
-from reread.reports.overview import RETEACH_SHARE, Overview
+from reread.reports.lesson import LESSON_COLUMNS
+from reread.reports.overview import Overview
 from reread.reports.pages import render
+from reread.reports.progress import PROGRESS_COLUMNS, progress_rows
 from reread.reports.rows import GAP_COLUMNS, advice_columns, advice_row
 from reread.reports.sheets import Pictures, Sheet, file_names
 from reread.students import ItemStatistics
-from reread.students.gaps import BAR, LEAST_ANSWERS, PUBLISHED_BAR, SHARE_OF_SUBTOPICS
+from reread.students.gaps import BAR, PUBLISHED_BAR, SHARE_OF_SUBTOPICS
 from reread.students.items import LEAST_STUDENTS
+from reread.students.levels import SHARED_FROM
 
 INDEX, ALL_SHEETS, SHEETS = "index.html", "all-sheets.html", "sheets"
-TABLES = ("class-gaps.csv", "class-topics.csv", "class-questions.csv", "class-reading.csv")
+TABLES = (
+    "class-gaps.csv",
+    "class-topics.csv",
+    "class-questions.csv",
+    "class-reading.csv",
+    "class-lesson.csv",
+    "class-progress.csv",
+)
+_TOPIC_COLUMNS = (
+    "topic",
+    "title",
+    "students",
+    "gaps",
+    "mastery",
+    "right",
+    "answers",
+    "worth_checking",
+    "label",
+)
 _OURS = b'<meta name="generator" content="Reread">'
 
 
@@ -39,7 +60,11 @@ def check_folder(folder: Path) -> None:
     for path in (folder, folder / SHEETS):
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file. Give -o a folder for the report.")
-    if not _is_ours(folder / INDEX):
+    index = folder / INDEX
+    if _is_ours(index):
+        page = index.read_text("utf-8", errors="replace")
+        _refuse_others(folder / name for name in TABLES if f'href="{name}"' not in page)
+    else:
         _refuse_others(folder / name for name in (INDEX, ALL_SHEETS, *TABLES))
 
 
@@ -63,6 +88,7 @@ def write_report(folder: Path, heading: Heading, overview: Overview, pictures: P
         folder / INDEX,
         "class.html",
         overview=overview,
+        students=overview.students,
         address=lambda student: f"{SHEETS}/{quote(own[student])}",
         rules=rules(heading),
         tables=TABLES,
@@ -80,10 +106,9 @@ def rules(heading: Heading) -> dict[str, float]:
     """Collect the thresholds that the report explains to its reader."""
     return {
         "bar": PUBLISHED_BAR if heading.method == "published" else BAR,
-        "answers": LEAST_ANSWERS,
         "students": LEAST_STUDENTS,
         "subtopics": SHARE_OF_SUBTOPICS,
-        "reteach": RETEACH_SHARE,
+        "reteach": SHARED_FROM,
     }
 
 
@@ -94,10 +119,12 @@ def tables(overview: Overview) -> Iterator[str]:
         return csv_text(columns, ({name: getattr(row, name) for name in columns} for row in rows))
 
     advice = [item for student in overview.students for item in student.advice]
-    yield table(GAP_COLUMNS, (row for student in overview.students for row in student.gaps))
-    yield table(("topic", "title", "students", "gaps", "mastery"), overview.topics.values())
+    yield table((*GAP_COLUMNS, "name", "label"), overview.cells())
+    yield table(_TOPIC_COLUMNS, overview.shown)
     yield table(ItemStatistics._fields, overview.items)
     yield csv_text(advice_columns(advice), map(advice_row, advice))
+    yield csv_text(LESSON_COLUMNS, (row for group in overview.lesson for row in group.rows()))
+    yield csv_text(PROGRESS_COLUMNS, progress_rows(overview.progress))
 
 
 def _refuse_others(paths: Iterable[Path]) -> None:

@@ -1,43 +1,45 @@
 """The class as a whole: its heat map, what to reteach, and what is wrong with the questions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
-from statistics import fmean
+from math import ceil
 from typing import NamedTuple
 
 from reread.content import Chapter, Section
-from reread.recommend import Material
-from reread.reports.rows import GapRow, StudentRows
-from reread.students import ItemStatistics
+from reread.recommend import Learner, Material
+from reread.recommend.together import Pages, pages_behind
+from reread.reports.lesson import LessonGroup, lesson_groups
+from reread.reports.progress import TopicProgress, topic_progress
+from reread.reports.rows import GapRow, StudentRows, rounded_marks
+from reread.students import ItemStatistics, class_verdicts, shared_gaps, verdict_topics
 
-WIDEST_MAP = 40
-RETEACH_SHARE = 0.25
+WIDEST_MAP = 10
 _MOST_TO_RETEACH = 6
 
 
 class TopicSummary(NamedTuple):
-    """The class on one topic. `rows` has each student, and `students` counts who answered."""
+    """The class on one topic. `students` counts those who answered, and `rows` has theirs by id."""
 
     topic: str
     title: str
     label: str
     students: int
     gaps: int
+    worth_checking: int
     mastery: float
-    rows: Sequence[GapRow]
+    right: float
+    answers: int
+    rows: Mapping[str, GapRow]
 
 
 class HeatMap(NamedTuple):
-    """Students against topics. `groups` has each top topic's label and count of columns."""
+    """Students against topics. `groups` has the columns under each chapter, if any is a section."""
 
-    groups: Sequence[tuple[str, int]]
+    groups: Sequence[tuple[TopicSummary, Sequence[TopicSummary]]]
     columns: Sequence[TopicSummary]
-
-    def row(self, student: int) -> list[GapRow]:
-        return [column.rows[student] for column in self.columns]
 
 
 @dataclass(frozen=True)
@@ -49,47 +51,100 @@ class Overview:
     items: Sequence[ItemStatistics]
     set_aside: frozenset[str] = frozenset()
     """The questions that look miskeyed, and so count for no topic."""
+    learners: Mapping[str, Learner] = field(default_factory=dict)
+    beyond: frozenset[str] = frozenset()
+    """The answered questions that are linked past where the class has come."""
 
     @cached_property
     def topics(self) -> dict[str, TopicSummary]:
         """The topics that the class has reached, in the course's order."""
-        found = {}
-        for rows in zip(*(student.gaps for student in self.students), strict=True):
-            if answered := [row for row in rows if row.answers]:
-                first, gaps = rows[0], sum(row.status == "gap" for row in rows)
-                mastery = round(fmean(1 - row.shortfall for row in answered), 3)
-                found[first.topic] = TopicSummary(
-                    first.topic, first.title, first.label, len(answered), gaps, mastery, rows
-                )
-        return found
+        rows: dict[str, dict[str, GapRow]] = defaultdict(dict)
+        for student in self.students:
+            for row in student.gaps:
+                rows[row.topic][student.id] = row
+        summed = class_verdicts(self._verdicts)
+        return {
+            topic.id: TopicSummary(
+                topic=topic.id,
+                title=topic.title,
+                label=next(iter(rows[topic.id].values())).label,
+                students=own.students,
+                gaps=len(own.gaps),
+                worth_checking=len(own.to_check),
+                mastery=round(own.mastery, 3),
+                right=rounded_marks(own.right),
+                answers=own.answers,
+                rows=rows[topic.id],
+            )
+            for topic in self.material.curriculum.topics
+            if (own := summed.get(topic.id))
+        }
+
+    @cached_property
+    def answered(self) -> int:
+        """How many questions have answers, self-marked ones included."""
+        return len({name for learner in self.learners.values() for name in learner.seen})
 
     @cached_property
     def questions(self) -> dict[str, list[ItemStatistics]]:
-        """The questions that are chiefly about each topic, hardest first."""
-        tags, found = self.material.curriculum.exercises, defaultdict(list)
+        """The questions that count for each topic, hardest first."""
+        homes, found = self.material.curriculum.homes, defaultdict(list)
         for item in sorted(self.items, key=lambda item: item.share_right):
-            for topic in () if item.exercise in self.set_aside else tags[item.exercise].main:
+            for topic in () if item.exercise in self.set_aside else homes[item.exercise]:
                 found[topic].append(item)
         return dict(found)
 
     @cached_property
     def tested(self) -> list[TopicSummary]:
-        """The topics with questions of their own, as against those that only gather others'."""
-        own = {topic for tags in self.material.curriculum.exercises.values() for topic in tags.main}
-        return [summary for topic, summary in self.topics.items() if topic in own]
+        """The finest topics that have enough answers: sections, or else their chapters."""
+        level = verdict_topics(self.material.curriculum, self._verdicts.values())
+        return [self.topics[topic] for topic in level]
 
     @cached_property
     def reteach(self) -> list[TopicSummary]:
-        least = min(2, len(self.students))
-        shared = [t for t in self.tested if t.gaps >= max(least, RETEACH_SHARE * t.students)]
-        return sorted(shared, key=lambda topic: (-topic.gaps, topic.mastery))[:_MOST_TO_RETEACH]
+        """The gaps that much of the class shares, the worst first."""
+        shared = shared_gaps(self.material.curriculum, self._verdicts)
+        return [self.topics[gap.topic] for gap in shared[:_MOST_TO_RETEACH]]
+
+    def reading(self, topic: TopicSummary) -> list[Pages]:
+        """Return the passages behind the misses of those who have a gap in a topic."""
+        stuck = (row for row in topic.rows.values() if row.status == "gap")
+        latest = {(row.student, a.exercise): a for row in stuck for a in row.evidence}
+        return pages_behind(self.material, topic.topic, latest.values())
 
     @cached_property
-    def most_missed(self) -> list[tuple[TopicSummary, ItemStatistics]]:
-        """The hardest questions, for a first quiz that has too few on a topic to show a gap."""
-        hardest = [(t, item) for t in self.tested for item in self.questions.get(t.topic, [])[:1]]
-        missed = [(t, item) for t, item in hardest if item.share_right < 0.5 and not item.flag]
-        return sorted(missed, key=lambda pair: pair[1].share_right)[:_MOST_TO_RETEACH]
+    def lesson(self) -> list[LessonGroup]:
+        """Small groups of students who share a gap."""
+        return lesson_groups(self.material, self.students)
+
+    def groups_of(self, students: Sequence[StudentRows]) -> list[LessonGroup]:
+        """Return the groups that any of these students is in."""
+        ids = {student.id for student in students}
+        return [own for own in self.lesson if any(row.student in ids for row in own.members)]
+
+    @cached_property
+    def ungrouped(self) -> list[StudentRows]:
+        """The students who have answered, and are in no group."""
+        grouped = {member.student for group in self.lesson for member in group.members}
+        return [own for own in self.students if own.gaps and own.id not in grouped]
+
+    @cached_property
+    def progress(self) -> list[TopicProgress]:
+        """The class before and after, on each topic that it has come back to."""
+        return topic_progress(self.students, self.learners)
+
+    @cached_property
+    def most_missed(self) -> list[tuple[str, ItemStatistics]]:
+        """The hardest questions with their topics' labels, for a quiz too short to show a gap."""
+        tags = self.material.curriculum.exercises
+        missed = [
+            (self.topics[topic].label, item)
+            for item in sorted(self.items, key=lambda item: item.share_right)
+            if item.share_right < 0.5 and not item.flag
+            for topic in tags[item.exercise].main[:1]
+            if topic in self.topics
+        ]
+        return missed[:_MOST_TO_RETEACH]
 
     @cached_property
     def maps(self) -> list[HeatMap]:
@@ -104,21 +159,40 @@ class Overview:
 
     @cached_property
     def chapter_maps(self) -> list[HeatMap]:
-        """Heat maps by chapter, where one map can't hold every topic or most have few answers."""
+        """Heat maps by chapter, where they would take fewer pages than the finer ones."""
         tops = [self.topics[top] for top in dict.fromkeys(map(self._top, self.tested))]
-        unknown = [row.status == "unknown" for t in self.tested for row in t.rows if row.answers]
-        useful = len(tops) < len(self.tested) and (len(self.maps) > 1 or fmean(unknown) > 0.5)
-        return [HeatMap((), columns) for columns in _slices(tops)] if useful else []
+        maps = [HeatMap((), columns) for columns in _slices(tops)]
+        return maps if len(maps) < len(self.maps) and len(tops) < len(self.tested) else []
+
+    @cached_property
+    def shown(self) -> list[TopicSummary]:
+        """The topics that have a column in some heat map, in the course's order."""
+        names = {own.topic for one in (*self.chapter_maps, *self.maps) for own in one.columns}
+        return [summary for topic, summary in self.topics.items() if topic in names]
+
+    def cells(self) -> Iterator[GapRow]:
+        """Yield each cell of the heat maps once. One without answers has no figure."""
+        for student in self.students:
+            for topic in self.shown:
+                row = topic.rows.get(student.id) or next(iter(topic.rows.values())).unanswered()
+                yield replace(row, student=student.id, name=student.name)
 
     @cached_property
     def unasked(self) -> list[tuple[Chapter | None, list[Section], bool]]:
-        """For each chapter, its sections with no questions, and whether it has no others."""
-        asked = {link.section for link in map(self.material.best_link, self.material.links) if link}
+        """For each chapter, its taught sections with no questions, and whether it has no others.
+
+        An introduction is no topic, so it is not listed.
+        """
+        material = self.material
+        asked = {link.section for link in map(material.best_link, material.links) if link}
+        taught = (own for own in material.sections.values() if own.id not in material.untaught)
         found = []
-        for chapter, group in groupby(self.material.sections.values(), lambda s: s.chapter):
+        for chapter, group in groupby(taught, lambda section: section.chapter):
             sections = list(group)
-            if bare := [section for section in sections if section.id not in asked]:
-                found.append((chapter, bare, chapter is not None and bare == sections))
+            bare = [own for own in sections if own.id not in asked and not own.is_introduction]
+            is_whole = chapter is not None and asked.isdisjoint(own.id for own in sections)
+            if bare:
+                found.append((chapter, bare, is_whole))
         return found
 
     @property
@@ -127,15 +201,24 @@ class Overview:
         tags = self.material.curriculum.exercises
         return [item.exercise for item in self.items if not tags[item.exercise].main]
 
+    @cached_property
+    def _verdicts(self) -> dict[str, Sequence[GapRow]]:
+        return {student.id: student.gaps for student in self.students}
+
     def _top(self, summary: TopicSummary) -> str:
         return self.material.curriculum.paths[summary.topic][-1]
 
-    def _groups(self, columns: Sequence[TopicSummary]) -> list[tuple[str, int]]:
+    def _groups(
+        self, columns: Sequence[TopicSummary]
+    ) -> list[tuple[TopicSummary, Sequence[TopicSummary]]]:
         if all(self._top(column) == column.topic for column in columns):
             return []
-        groups = groupby(columns, self._top)
-        return [(self.topics[top].label, len(list(own))) for top, own in groups]
+        return [(self.topics[top], list(own)) for top, own in groupby(columns, self._top)]
 
 
-def _slices(columns: list[TopicSummary]) -> Iterator[list[TopicSummary]]:
-    return (columns[start : start + WIDEST_MAP] for start in range(0, len(columns), WIDEST_MAP))
+def _slices(columns: list[TopicSummary]) -> list[list[TopicSummary]]:
+    """Cut columns into the fewest maps, of about the same width."""
+    if not columns:
+        return []
+    width = ceil(len(columns) / ceil(len(columns) / WIDEST_MAP))
+    return [columns[start : start + width] for start in range(0, len(columns), width)]

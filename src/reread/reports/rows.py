@@ -1,7 +1,7 @@
 """The rows that commands, pages and CSV files share, so that their numbers agree."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reread.content import Answer, Topic
 from reread.recommend import Suggestion
@@ -65,6 +65,27 @@ class GapRow:
         """One minus mastery, or 0 without answers. It orders rows by need."""
         return 0.0 if self.mastery is None else 1 - self.mastery
 
+    def unanswered(self) -> "GapRow":
+        """Return the row of a student who has no answers on this topic."""
+        return replace(
+            self,
+            mastery=None,
+            low=None,
+            high=None,
+            answers=0,
+            status="unknown",
+            right=0,
+            worth_checking=False,
+            evidence=(),
+            terms={},
+        )
+
+
+def rounded_marks(right: float) -> float:
+    """Round partial credit, and let whole marks print without a decimal point."""
+    rounded = round(right, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
+
 
 def topic_tree(rows: Iterable[GapRow]) -> Curriculum:
     """Return the topics of these rows, which is all that `shared_gaps` needs of a curriculum."""
@@ -74,7 +95,10 @@ def topic_tree(rows: Iterable[GapRow]) -> Curriculum:
 
 @dataclass(frozen=True, slots=True)
 class StudentRows:
-    """All that a report says about one student. Their sheet is made from this alone."""
+    """All that a report says about one student. Their sheet is made from this alone.
+
+    `gaps` has a row for each topic that they have answers on, within where the class has come.
+    """
 
     id: str
     name: str
@@ -86,8 +110,7 @@ class StudentRows:
     @property
     def priorities(self) -> Priorities[GapRow]:
         """Their gaps, suspicions and sound topics, at the level that their answers allow."""
-        answered = [row for row in self.gaps if row.answers]
-        return priorities(topic_tree(answered), answered)
+        return priorities(topic_tree(self.gaps), self.gaps)
 
 
 def advice_columns(items: Sequence[Suggestion]) -> list[str]:

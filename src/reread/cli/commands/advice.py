@@ -1,4 +1,4 @@
-"""`reread gaps`, `recommend` and `report`."""
+"""`reread gaps`, `recommend`, `lesson`, `progress` and `report`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -103,6 +103,50 @@ def recommend(
         say(f"The trial {trial.name!r} is running: each student gets their arm's advice, if any.")
     elif not items:
         say(advice_views.why_nothing(missed, section))
+
+
+@commands.command()
+def lesson(
+    target: Target,
+    size: Annotated[int, Option(min=2, metavar="N", help="The most students in a group.")] = 5,
+    group: Group = None,
+    name: CourseName = None,
+    form: options.Format = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Put students who share a gap in small groups, each with its pages."""
+    from reread.cli.output import Output
+    from reread.cli.views.teaching import show_lesson
+
+    out = Output(form, output, [Path(target)])
+    with opened(target, name) as course:
+        groups = course.lesson(group=group, size=size)
+    show_lesson(out, groups)
+    if not groups:
+        say("No student has a gap so far, so there are no groups.")
+
+
+@commands.command()
+def progress(
+    target: Target,
+    student: Student = None,
+    group: Group = None,
+    name: CourseName = None,
+    form: options.Format = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Show which gaps have closed after a retake or practice, and which are open or new."""
+    from reread.cli.output import Output
+    from reread.cli.views.teaching import show_progress
+
+    out = Output(form, output, [Path(target)])
+    with opened(target, name) as course:
+        topics = course.progress(student=student, group=group)
+    show_progress(out, topics, of_one=student is not None)
+    if topics:
+        say("This shows what changed, and not why.")
+    else:
+        say("There is nothing to compare until a topic has answers from a retake or practice.")
 
 
 @commands.command()

@@ -12,6 +12,7 @@ from reread.cli.output import Output, records
 from reread.cli.tables import clipped, one_line, table_text
 from reread.cli.terminal import counted, printable
 from reread.content import Book, Exercise, Passage
+from reread.content.labels import section_labels
 from reread.formats.io.saving import Record
 from reread.linking import Coverage, Link, coverage
 from reread.linking.links import COLUMNS
@@ -41,8 +42,8 @@ def show_rows(out: Output, links: list[Link], table: Callable[[int], str]) -> No
 
 
 def show_coverage(out: Output, book: Book, links: list[Link], few: int) -> None:
-    thin = [row for row in coverage(book, links) if row.questions <= few]
-    labels = {section.id: section.label for section in book.sections}
+    labels = section_labels(own for own in book.sections if not own.is_introduction)
+    thin = [row for row in coverage(book, links) if row.section in labels and row.questions <= few]
 
     def table(width: int) -> str:
         rows: list[Record] = [
@@ -50,7 +51,7 @@ def show_coverage(out: Output, book: Book, links: list[Link], few: int) -> None:
             for row in thin
         ]
         listed = table_text(["section", "questions", "unsure"], rows, width) + "\n" if rows else ""
-        return f"{listed}Sections with at most {few}: {len(thin)} of {len(book.sections)}.\n"
+        return f"{listed}Sections with at most {few}: {len(thin)} of {len(labels)}.\n"
 
     columns = [field.name for field in fields(Coverage)]
     out.rows(columns, records(thin, columns), table)

@@ -13,12 +13,14 @@ from reread.course.trials.arms import personalised
 from reread.errors import NotFoundError
 from reread.messages import Message, Translator
 from reread.recommend import Learner, Occasion, Suggestion
-from reread.reports.rows import GapRow
+from reread.recommend.scope import out_of_scope, within_scope
+from reread.reports.progress import TopicProgress, topic_progress
+from reread.reports.rows import GapRow, StudentRows
 from reread.stats import sigmoid
 from reread.store import Store
 from reread.store.parts import Part, PartKind
 from reread.store.people import Person
-from reread.students import Priorities, priorities
+from reread.students import Priorities
 
 _NOT_FOUND = Message("There is nothing at this address.")
 
@@ -65,10 +67,20 @@ class Reader:
     @cached_property
     def verdicts(self) -> Priorities[GapRow]:
         """The student's gaps, suspicions and sound topics, if they may see them."""
+        return self._own_rows.priorities
+
+    def progress(self) -> list[TopicProgress]:
+        """Compare the student before and after, on each topic that they have come back to."""
+        own = self._own_rows
+        return topic_progress([own], {own.id: self.learner}) if self.learner and own.gaps else []
+
+    @cached_property
+    def _own_rows(self) -> StudentRows:
         if not (self.person and self.learner and self.tells_gaps):
-            return Priorities([], [], [])
-        rows = gap_rows(self.course, {self.person: self.learner})
-        return priorities(self.learner.model.curriculum, rows)
+            return StudentRows("", "", (), ())
+        rows = gap_rows(self.course, {self.person: self.learner}, reached=True)
+        beyond = out_of_scope(self.course.derived(material), self.learner.answers)
+        return StudentRows(self.person.id, self.person.label, within_scope(rows, beyond), ())
 
     def gaps(self) -> list[ExplainedGap]:
         """List the student's gaps, the worst first."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from os import PathLike
@@ -12,6 +13,7 @@ from reread.course.mastery.standing import gap_rows, learners
 from reread.course.roster.lookup import name_order
 from reread.course.trials.arms import blinded
 from reread.recommend import Occasion, Suggestion
+from reread.recommend.scope import out_of_scope, within_scope
 from reread.reports.folder import Heading, check_folder, write_report
 from reread.reports.overview import Overview
 from reread.reports.rows import StudentRows
@@ -56,25 +58,26 @@ def overview(
     if advised and not sent:
         advice = advise(store, snapshot, known, Occasion(), translate, method=method)
     blind = blinded(store, persons)
-    namesakes = Counter(person.label for person in persons)
-    students = [
-        StudentRows(
-            person.id,
-            person.label if namesakes[person.label] == 1 else f"{person.label} ({person.id})",
-            gap_rows(snapshot, {person: learner}),
-            sent.get(person, ()) if sent else advice.get(person, ()),
-            blind=bool(sent) or person in blind,
-        )
-        for person, learner in known.items()
-    ]
     answers = [answer for learner in known.values() for answer in learner.answers]
+    beyond = out_of_scope(course, answers)
+    namesakes = Counter(person.label for person in persons)
+    students = []
+    for person, learner in known.items():
+        rows = within_scope(gap_rows(snapshot, {person: learner}, reached=True), beyond)
+        name = person.label
+        if namesakes[name] > 1:
+            name = f"{name} ({person.id})"
+            rows = [replace(row, name=name) for row in rows]
+        reading = sent.get(person, ()) if sent else advice.get(person, ())
+        students.append(StudentRows(person.id, name, rows, reading, bool(sent) or person in blind))
     items = _rounded(item_statistics(answers, course.curriculum))
     simulated = snapshot.settings.simulated
     heading = Heading(
         snapshot.name, group or "", date.today(), translate.language, method, simulated
     )
     set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
-    return heading, Overview(course, students, items, set_aside)
+    by_id = {person.id: learner for person, learner in known.items()}
+    return heading, Overview(course, students, items, set_aside, by_id, beyond)
 
 
 def _rounded(items: Sequence[ItemStatistics]) -> list[ItemStatistics]:

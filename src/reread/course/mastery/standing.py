@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reread import students
+from reread.content.labels import distinct_labels
 from reread.course.derive.rebuild import fit
 from reread.course.views.curriculum import MODEL_VERSION, curriculum
 from reread.course.views.topics import stored_topics
 from reread.errors import InputError
 from reread.messages import Message
 from reread.recommend import Learner
-from reread.reports.rows import GapRow
+from reread.reports.rows import GapRow, rounded_marks
 from reread.store import Snapshot, Store, people, work
 from reread.store.codec import from_micros
 from reread.store.draft import Draft
@@ -67,7 +68,10 @@ def learners(
     return found
 
 
-def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list[GapRow]:
+def gap_rows(
+    snapshot: Snapshot, known: Mapping[people.Person, Learner], *, reached: bool = False
+) -> list[GapRow]:
+    """Return each student's row on every topic, or only on those that they have `reached`."""
     labels, paths = snapshot.derived(topic_labels), snapshot.derived(curriculum).paths
     return [
         GapRow(
@@ -79,7 +83,7 @@ def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list
             high=_rounded(standing.high),
             answers=standing.answers,
             status=standing.status,
-            right=_marks(standing.right),
+            right=rounded_marks(standing.right),
             worth_checking=standing.worth_checking,
             name=person.label,
             label=labels[standing.topic],
@@ -88,7 +92,7 @@ def gap_rows(snapshot: Snapshot, known: Mapping[people.Person, Learner]) -> list
             terms=standing.terms,
         )
         for person, learner in known.items()
-        for standing in learner.judged()
+        for standing in (learner.standings.values() if reached else learner.judged())
     ]
 
 
@@ -96,14 +100,11 @@ def _rounded(figure: float | None) -> float | None:
     return None if figure is None else round(figure, 3)
 
 
-def _marks(right: float) -> float:
-    """Round partial credit, and let whole marks print without a decimal point."""
-    rounded = round(right, 2)
-    return int(rounded) if rounded == int(rounded) else rounded
-
-
 def topic_labels(snapshot: Snapshot) -> dict[str, str]:
-    """Return the topics' titles, with the numbers that the book prints and no others."""
+    """Return the topics' titles, with the numbers that the book prints and no others.
+
+    A label that several topics share starts with that of the topic above it.
+    """
     tree = snapshot.derived(curriculum)
     titles = {topic.id: topic.title for topic in tree.topics}
     labels = dict(titles)
@@ -119,7 +120,8 @@ def topic_labels(snapshot: Snapshot) -> dict[str, str]:
             is_chapter = not own or (own[root].from_contents and not own[root].section)
             if section.chapter and is_chapter:
                 labels[root] = f"{section.chapter.number} {titles[root]}".strip()
-    return labels
+    above = {topic: labels[path[1]] for topic, path in tree.paths.items() if path[1:]}
+    return distinct_labels(labels, above)
 
 
 def model_for(store: Store, snapshot: Snapshot, method: str) -> students.StudentModel:

@@ -92,8 +92,9 @@ def cards(
 @router.get("/table")
 def table(ctx: CourseTeacher, name: str, group: str = "") -> Response:
     or_404(name if name in TABLES else None)
-    persons = _few(ctx, group)
-    _, view = overview(ctx.store, persons, group, advised=name == "class-reading.csv")
+    advised = name == "class-reading.csv"
+    persons = _few(ctx, group) if advised else class_list(ctx.store, group).persons
+    _, view = overview(ctx.store, persons, group, advised=advised)
     return download(dict(zip(TABLES, tables(view), strict=True))[name], name)
 
 

@@ -12,6 +12,7 @@ from reread.course.roster.lookup import class_list, student_by_id
 from reread.lms import scores
 from reread.reports.embedding import brief
 from reread.reports.folder import rules
+from reread.students import worst_first
 from reread.web.guards import CourseTeacher
 from reread.web.teacher.shared import MOST_AT_ONCE, address, or_404, paginate, render_page
 
@@ -20,20 +21,22 @@ router = APIRouter(prefix="/teach/{course}")
 
 @router.get("")
 def class_page(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
+    """Show the whole class's figures. Only the rows of the heat map come a page at a time."""
     students = class_list(ctx.store, group)
-    some = paginate(students.persons, page, MOST_AT_ONCE)
-    heading, view = overview(ctx.store, some.items, group, advised=False)
+    heading, view = overview(ctx.store, students.persons, group, advised=False)
+    some = paginate(view.students, page, MOST_AT_ONCE)
     return render_page(
         ctx,
         "class",
         class_list=students,
         some=some,
+        students=some.items,
         heading=heading,
         overview=view,
         rules=rules(heading),
         brief=brief,
         drill=True,
-        address=partial(_answers_address, address(ctx, "answers"), group, some.number),
+        address=partial(_answers_address, address(ctx, "answers"), group),
         unsent=scores.count_failed(ctx.store),
         doubtful=len(corrections.doubtful_links(ctx.store.snapshot(), with_books=False)),
     )
@@ -46,11 +49,13 @@ def answers(
     """One student on every topic or on one, or the class on one topic."""
     person = student_by_id(ctx.store, student) if student else None
     persons = [person] if person else class_list(ctx.store, group).persons
-    some = paginate(persons, page, MOST_AT_ONCE)
-    _, view = overview(ctx.store, some.items, advised=False)
     label = or_404(ctx.store.snapshot().derived(topic_labels).get(topic)) if topic else ""
-    shown = [topic] if topic else [summary.topic for summary in view.tested if person]
-    rows = [row for own in view.students for row in own.gaps if row.answers and row.topic in shown]
+    _, view = overview(ctx.store, persons if person or topic else [], advised=False)
+    shown = [topic] if topic else [summary.topic for summary in view.tested]
+    rows = [row for own in view.students for row in own.gaps if row.topic in shown]
+    rows.sort(key=lambda row: (row.status != "gap", not row.worth_checking, worst_first(row)))
+    some = paginate(rows, page, MOST_AT_ONCE)
+    progress = view.progress if person else []
     return render_page(
         ctx,
         "answers",
@@ -59,11 +64,11 @@ def answers(
         label=label,
         brief=brief,
         some=some,
-        rows=sorted(rows, key=lambda row: (row.status != "gap", not person and -row.shortfall)),
+        progress=[own for own in progress if topic in ("", own.topic)],
         exercises=view.material.exercises,
     )
 
 
-def _answers_address(path: str, group: str, page: int, student: str, topic: str = "") -> str:
-    whose = {"student": student} if student else {"group": group, "page": page}
+def _answers_address(path: str, group: str, student: str, topic: str = "") -> str:
+    whose = {"student": student} if student else {"group": group}
     return f"{path}?{urlencode({**whose, 'topic': topic})}"

@@ -1,0 +1,261 @@
+"""From a teacher's files to what the class page, the sheets and the advice show."""
+
+import csv
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+from lxml import html
+
+from reread.content import Answer, Results
+from reread.course import Course
+from reread.errors import InputError
+from tests.web_fixtures import Served
+
+DATA = Path(__file__).with_name("data")
+LISTS = ["P5", "P6", "P7", "P8"]
+STRINGS = ["P1", "P2", "P3", "P4"]
+
+
+@pytest.fixture(scope="module")
+def first_python(tmp_path_factory):
+    path = tmp_path_factory.mktemp("python") / "python.reread"
+    with Course.create(path, DATA / "python.md", DATA / "python.gift", method="lexical") as course:
+        course.add_results(DATA / "python-marks.xlsx", quiz="Quiz 1")
+    return path
+
+
+@pytest.fixture
+def python_path(first_python, tmp_path):
+    return shutil.copy(first_python, tmp_path / "python.reread")
+
+
+@pytest.fixture
+def python(python_path):
+    with Course.open(python_path) as course:
+        yield course
+
+
+def words(element):
+    return " ".join(element.text_content().split())
+
+
+def found(page, where):
+    return [words(element) for element in page.xpath(where)]
+
+
+def report(course, tmp_path):
+    return html.fromstring(course.report(tmp_path / "out").read_text("utf-8"))
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def columns(page):
+    return found(page, "//table[contains(@class, 'heat')]/thead//th")[1:]
+
+
+def sit(course, quiz, marks, responses=None):
+    """Add a quiz from each student's scores by question."""
+    answers = [
+        Answer(student, question, score, response=(responses or {}).get((student, question), ""))
+        for student, own in marks.items()
+        for question, score in own.items()
+    ]
+    course.add_results(Results(quiz, answers), quiz=quiz, retake=True)
+
+
+def scores(questions, right):
+    return {question: float(place < right) for place, question in enumerate(questions)}
+
+
+def test_a_chapter_that_most_failed_is_what_to_reteach(python, tmp_path):
+    page = report(python, tmp_path)
+    [reteach] = found(page, "//ol[@class='reteach']/li")
+    assert reteach.startswith("Lists A gap for 15 of 20")
+    assert all(title in reteach for title in ("List methods", "Aliasing", "Deleting elements"))
+    assert columns(page) == ["Iteration", "Strings", "Lists", "Dictionaries"]
+    cells = found(page, "//table[contains(@class, 'heat')]//td[@title]")
+    assert len(cells) == 80 and not any("too few" in cell for cell in cells)
+    assert all(cell.endswith(", gap") for cell in cells if "0 of 4" in cell or "1 of 4" in cell)
+    assert sum(cell.endswith("? 2 of 4, worth checking") for cell in cells) == 4
+
+
+def test_an_introduction_that_names_a_theorem_is_not_what_to_reteach(tmp_path):
+    files = DATA / "algebra.md", DATA / "algebra-2.xml"
+    with Course.create(tmp_path / "algebra.reread", *files, method="lexical") as course:
+        course.add_results(DATA / "algebra-2-marks.xlsx")
+        page = report(course, tmp_path)
+        advised = {item.section for item in course.recommend()}
+    assert found(page, "//ol[@class='reteach']/li")[0].startswith("6.2 Lagrange's Theorem A gap")
+    assert not any("Sylow" in column for column in columns(page))
+    assert advised <= {"4.1", "5.1", "6.2"}
+
+
+def test_the_csv_is_the_heat_map_and_no_answers_give_no_figure(python, tmp_path):
+    sit(python, "Late", {"Zoe": scores(LISTS, 1)})
+    page = report(python, tmp_path)
+    written = rows((tmp_path / "out" / "class-gaps.csv").read_text("utf-8"))
+    cells = found(page, "//table[contains(@class, 'heat')]//td[@title]")
+    assert [cell.split(",")[0].replace("?", "") for cell in cells] == [
+        f"{float(row['mastery']):.0%} {row['right']} of {row['answers']}" if row["mastery"] else "·"
+        for row in written
+    ]
+    empty = [row for row in written if row["answers"] == "0"]
+    assert [(row["name"], row["low"], row["high"]) for row in empty] == [("Zoe", "", "")] * 3
+
+
+def test_the_worst_gap_leads_and_a_slip_in_a_sound_chapter_is_left_out(python):
+    sit(python, "Late", {"Zoe": {"P9": 0, "P10": 1} | scores(STRINGS, 3) | scores(LISTS, 0)})
+    advice = python.recommend(student="Zoe")
+    assert [item.reasons[0] for item in advice] == [
+        *["You missed 4 of 4 questions on “Lists”."] * 4,
+        "You missed 1 of 2 questions on “Dictionaries”.",
+    ]
+    assert {item.title for item in advice[:4]} == {
+        "List methods",
+        "Deleting elements",
+        "Lists and strings",
+        "Aliasing",
+    }
+
+
+def test_each_gap_gets_a_reading_before_any_gets_a_second(python):
+    sit(python, "Late", {"Zoe": scores(STRINGS, 1) | scores(LISTS, 0)})
+    first, second = python.recommend(student="Zoe", top=2)
+    assert "4 of 4 questions on “Lists”" in first.reasons[0]
+    assert "3 of 4 questions on “Strings”" in second.reasons[0]
+
+
+def test_a_sheet_names_the_chapter_with_its_marks(python, tmp_path):
+    folder = python.report(tmp_path / "out").parent
+    [sheet] = folder.glob("sheets/Lena*")
+    shown = words(html.fromstring(sheet.read_text("utf-8")).body)
+    assert "Needs work Lists (0 of 4)".replace(" ", "") in shown.replace(" ", "")
+    assert "Worth checking Strings (2 of 4)".replace(" ", "") in shown.replace(" ", "")
+
+
+def test_a_repeated_title_carries_its_chapter(python, tmp_path):
+    sections = python.content.sections.values()
+    debugging = [section.id for section in sections if section.title == "Debugging"][-1]
+    for question in LISTS:
+        python.correct("pin", "link", question, debugging)
+    assert found(report(python, tmp_path), "//ol[@class='reteach']//h3") == ["Lists: Debugging"]
+    first = python.recommend(student="Ben Okafor")[0]
+    assert first.label == "Lists: Debugging" and "“Lists: Debugging”" in first.reasons[0]
+
+
+def test_introductions_are_not_sections_without_questions(python, tmp_path, cli):
+    unasked = found(report(python, tmp_path), "//ul[contains(@class, 'unasked')]/li")
+    assert unasked[:3] == ["Iteration: Debugging", "Strings: Debugging", "Lists: Debugging"]
+    assert unasked[3] == "Files (the whole chapter)"
+    files = DATA / "python.md", DATA / "python.gift"
+    table = cli("link", *files, "--method", "lexical", "--coverage", "--few", 0)[1]
+    assert "Strings: Debugging" in table and "Sections with at most 0: 6 of 20." in table
+
+
+def test_nothing_points_past_what_is_taught(python, tmp_path):
+    python.correct("pin", "link", "P9", "7.1")
+    assert "Databases" in columns(report(python, tmp_path))
+    python.set_taught("4")
+    page = report(python, tmp_path)
+    assert "Databases" not in words(page.body)
+    assert found(page, "//p[contains(@class, 'beyond')]/span") == ["P9"]
+    assert "7.1" not in {item.section for item in python.recommend()}
+
+
+def test_a_doubtful_link_far_past_the_quizzes_is_left_out_until_confirmed(python, tmp_path):
+    python.put_questions([{"id": "odd", "question": "What keeps rows: a socket or a database?"}])
+    link = python.content.links["odd"][0]
+    assert link.section == "7.1" and link.confidence < 0.9
+    sit(python, "Quiz 2", {"Sam Lee": {"odd": 0}})
+    assert "Databases" not in columns(report(python, tmp_path))
+    assert python.recommend(student="Sam Lee") == []
+    python.correct("pin", "link", "odd", "7.1")
+    assert "Databases" in columns(report(python, tmp_path))
+    assert [item.section for item in python.recommend(student="Sam Lee")] == ["7.1"]
+
+
+def test_a_teachers_own_file_is_not_taken_for_a_table_of_an_earlier_report(python, tmp_path):
+    index = python.report(tmp_path / "out")
+    index.write_text(index.read_text("utf-8").replace("class-lesson.csv", ""), "utf-8")
+    with pytest.raises(InputError, match="would be lost"):
+        python.report(tmp_path / "out")
+
+
+def test_the_lesson_has_each_stuck_student_in_one_small_group(python, python_path, tmp_path, cli):
+    stuck = {row.student for row in python.gaps(topic="Lists") if row.status == "gap"}
+    listed = rows(cli("lesson", python_path, "--size", 4, "--format", "csv")[1])
+    assert sorted(row["student"] for row in listed) == sorted(stuck)
+    assert [sum(row["group"] == group for row in listed) for group in "1234"] == [4, 4, 4, 3]
+    cards = found(report(python, tmp_path), "//ol[@class='lesson']/li")
+    assert len(cards) == 3
+    assert all("Aliasing" in card and "5 of 5 missed it" in card for card in cards)
+
+
+def test_a_group_has_the_wrong_answer_that_most_chose_and_the_teachers_reading(python, tmp_path):
+    said = {("Xi", "P3"): "find", ("Yan", "P3"): "find", ("Zoe", "P3"): "upper"}
+    sit(python, "Late", {name: scores(STRINGS, 0) for name, _ in said}, said)
+    python.correct("pin", "reading", "2.4", "https://example.org/strings", title="A film")
+    card = found(report(python, tmp_path), "//ol[@class='lesson']/li")[-1]
+    assert "Pages to read A film Length" in card and "String methods" not in card
+    assert card.endswith("2 of 3 answered: find · The key says: strip")
+
+
+@pytest.fixture
+def retaken(python):
+    marks = {
+        "Ben Okafor": scores(LISTS, 4),
+        "David Kim": scores(LISTS, 4),
+        "Nora Ali": scores(LISTS, 1),
+        "Sam Lee": scores(LISTS, 0),
+        "Tom Brown": scores(LISTS, 4),
+    }
+    sit(python, "Retake", marks)
+    return python
+
+
+def test_a_retake_shows_gaps_closed_still_open_and_new(retaken, python_path, tmp_path, cli):
+    [row] = report(retaken, tmp_path).xpath("//table[@class='progress']/tbody/tr")
+    assert [words(cell) for cell in row][:6] == [
+        "Lists 5 students",
+        "40%",
+        "65%",
+        "2 Ben Okafor, David Kim",
+        "1 Nora Ali",
+        "1 Sam Lee",
+    ]
+    assert words(row[6]).startswith("12 Anna Berg")
+    listed = rows(cli("progress", python_path, "--format", "csv")[1])
+    assert [row["outcome"] for row in listed] == ["closed", "closed", "open", "new", "none"]
+    assert listed == rows((tmp_path / "out" / "class-progress.csv").read_text("utf-8"))
+    assert cli("progress", python_path, "--student", "Ben Okafor")[1].splitlines() == [
+        "Lists: closed",
+        "    Quiz 1: 0 of 4, gap",
+        "    Retake: 4 of 4, ok",
+    ]
+
+
+def test_one_quiz_gives_nothing_to_compare(python):
+    assert python.progress() == []
+
+
+def test_one_more_answer_in_practice_leaves_a_closed_gap_closed(retaken):
+    retaken.record_answer(student="Ben Okafor", exercise="P5", score=1)
+    [topic] = retaken.progress(student="Ben Okafor")
+    assert [row.name for row in topic.having("closed")] == ["Ben Okafor"]
+
+
+def test_a_student_and_their_teacher_see_the_same_term(retaken):
+    served = Served(retaken)
+    [ben] = [person.id for person in retaken.students() if person.label == "Ben Okafor"]
+    served.codes["ben"] = served.codes[ben]
+    own = served.client("ben").get(f"{served.base}/reread").text
+    address = f"/teach/{served.key}/answers"
+    teachers = served.client("teacher").get(address, params={"student": ben}).text
+    for page in (own, teachers):
+        history = found(html.fromstring(page), "//div[@class='history']")
+        assert history == ["Lists Gap closed Quiz 1 0 of 4 gap Retake 4 of 4 on track"]
+    assert "David" not in own
