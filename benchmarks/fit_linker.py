@@ -29,6 +29,8 @@ MOST_ROWS = 1500
 ROBUSTNESS = 0.1  # q of the generalised cross-entropy (Zhang and Sabuncu, 2018)
 SIGNAL_PENALTY, TRAIT_PENALTY = 0.008, 0.025
 FOREIGN_SHARE, ABSENT_SHARE = 0.2, 0.2  # their weight beside a book's own questions
+# Most books lack no chapter, so the slope is steepened: a slight doubt costs almost no confidence.
+ABSENT_SLOPE = 1.5
 # The ways in which questions arrive: a size, and whether a quiz keeps to one chapter.
 DEALS = {
     "alone": (1, True),
@@ -168,10 +170,11 @@ def calibrated(ranker: Weights, trials: list[Trial]) -> Weights:
         (t.posterior.first, t.posterior.order[:, 0] == t.case.right, share)
         for t, share in zip(ranked, shares_of(ranked, lambda right: right >= 0), strict=True)
     ]
+    covered = fit_detector(complete, "covered", ABSENT, ABSENT_SHARE, 0.001)
     return replace(
         ranker,
         in_book=fit_detector(alone, "in_book", FOREIGN, FOREIGN_SHARE, 0.001),
-        covered=fit_detector(complete, "covered", ABSENT, ABSENT_SHARE, 0.002),
+        covered={name: round(ABSENT_SLOPE * weight, 4) for name, weight in covered.items()},
         first=fit_logistic(first, 0.001),
     )
 

@@ -6,7 +6,9 @@ PYTHON is an interpreter that has sentence-transformers and fastembed.
 """
 
 import argparse
+import csv
 import re
+from functools import partial
 from pathlib import Path
 
 from timing import REREAD, measure, run
@@ -17,10 +19,13 @@ def link(book: Path, questions: Path, cache: Path, *options: str) -> tuple[float
     return run(command, REREAD_CACHE=cache)
 
 
-def thirty_new(book: Path, questions: Path, folder: Path) -> tuple[float, float]:
-    header, *rows = questions.read_text(encoding="utf-8").splitlines()
-    for name, part in (("old.csv", rows[:1]), ("new.csv", rows[1:31])):
-        (folder / name).write_text("\n".join([header, *part]), encoding="utf-8")
+def new_quiz(book: Path, questions: Path, folder: Path) -> tuple[float, float]:
+    """Time 20 new questions, after one other has put the book in the cache."""
+    with questions.open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    for name, part in (("old.csv", rows[:1]), ("new.csv", rows[1:21])):
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *part])
     link(book, folder / "old.csv", folder)
     return link(book, folder / "new.csv", folder)
 
@@ -49,12 +54,14 @@ def main() -> None:
     measure("reread --help", lambda _: run([*REREAD, "--help"]), 7)
     measure("the sample", lambda f: run([*REREAD, "link", "--sample"], REREAD_CACHE=f))
     ours = measure("sociology", lambda folder: link(*sociology, folder))
-    measure("sociology, 30 new questions, book cached", lambda f: thirty_new(*sociology, f))
+    measure("sociology, 20 new questions, book cached", lambda f: new_quiz(*sociology, f))
     measure("physics, lexical", lambda f: link(*files("physics"), f, "--method", "lexical"))
     if arguments.large:
         measure("physics", lambda folder: link(*files("physics"), folder), 1)
+        for name in ("physics", "elementary-algebra", "thinkcspy"):
+            measure(f"{name}, 20 new questions", partial(new_quiz, *files(name)), 1)
         measure("swequad-sv", lambda folder: link(*files("swequad-sv"), folder), 1)
-        measure("swequad-sv, 30 new questions", lambda f: thirty_new(*files("swequad-sv"), f), 1)
+        measure("swequad-sv, 20 new questions", lambda f: new_quiz(*files("swequad-sv"), f), 1)
         large = measure("sociology ten times over", lambda f: tenfold(*sociology, f), 1)
         print(f"  {large / ours:.1f} times the time")
     for peer in ("fastembed", "sentence-transformers") if arguments.peers else ():

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from reread import sample
+from reread.evaluation.links import LabelledBook, deal
+
 BOOK = (
     "# 1 All\n\n## 1.1 Cells\n\nOsmosis moves water into cells.\n\n## 1.2 Rocks\n\n"
     "Granite is a hard rock.\n\n## 1.3 Stars\n\nThe Sun is a star.\n\n## 1.4 Song\n\nBirds sing.\n"
@@ -49,3 +52,17 @@ def test_labels_that_do_not_fit_are_named(evaluate, tmp_path, labels, message):
     code, _, err = evaluate(tmp_path)
     assert code == 1
     assert message in err
+
+
+def test_quizzes_keep_to_one_chapter_and_labels_stay_hidden(cli, sample_book, sample_questions):
+    quizzes = deal(LabelledBook.of("sample", sample_book, sample_questions), 5)
+    chapters = {(quizzes[q.id], q.section[0]) for q in sample_questions}
+    assert len(chapters) == len(set(quizzes.values())) == 12
+
+    def recall(size):
+        options = ("--quiz-size", size, "--method", "lexical", "--format", "json")
+        out = cli("evaluate", "links", sample.BOOK, sample.QUESTIONS, *options)[1]
+        return json.loads(out)[0]["recall_1"]
+
+    assert recall(1) <= recall(15)
+    assert recall(1) < 1

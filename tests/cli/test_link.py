@@ -111,3 +111,27 @@ def test_help_imports_nothing_heavy():
 def test_inspect_counts_what_was_read(cli):
     found = json.loads(cli("inspect", BOOK, "--format", "json")[1])
     assert (found["chapters"], found["sections"], found["skipped"]) == (4, 12, [])
+
+
+def test_each_file_is_a_quiz_unless_alone(cli, tmp_path, sample_questions):
+    paths = []
+    for chapter in "13":
+        texts = [q.text for q in sample_questions if q.section.startswith(chapter)]
+        paths.append(tmp_path / f"quiz{len(paths)}.csv")
+        with paths[-1].open("w", newline="", encoding="utf-8") as file:
+            table = [("id", "question"), *enumerate(["Where does the energy go?", *texts])]
+            csv.writer(file).writerows(table)
+
+    def vague(*options):
+        found = rows(cli("link", BOOK, *paths, "--format", "csv", *options)[1])
+        return [
+            [(row["section"], row["confidence"]) for row in found if row["exercise"] == name]
+            for name in ("quiz0:0", "quiz1:0")
+        ]
+
+    one, other = vague()
+    assert one != other
+    one, other = vague("--alone")
+    assert one == other != []
+    assert {section[0] for own in vague("--chapters", "4") for section, _ in own} == {"4"}
+    assert {section[0] for own in vague("--taught", "1") for section, _ in own} == {"1"}

@@ -20,7 +20,7 @@ _NUMBER = r"\d+(?:\.\d+)*"
 _TO = r"\s*(?:[-–—]|\bto\b|\btill\b|\bbis\b)\s*"
 _AND = r"\s*(?:[,;&+]|\band\b|\boch\b|\bund\b)\s*"
 _NUMBERS = rf"{_NUMBER}(?:(?:{_TO}|{_AND}){_NUMBER}(?!\w))*"
-_NAMED = re.compile(rf"(?<![^\W_])({_CHAPTER}|{_SECTION})[\s._#-]*({_NUMBERS})")
+_NAMED = re.compile(rf"(?<![^\W_])(?:({_CHAPTER})|{_SECTION})[\s._#-]*({_NUMBERS})")
 _LEADING = re.compile(rf"(\d+\.{_NUMBER}(?:{_TO}{_NUMBER})?)(?![^\s:.)])")
 _PREFIX = re.compile(rf"^(?:{_CHAPTER}|{_SECTION})[\s.]*(?=\d)")
 _PATH = re.compile(r"\s*[/>]\s*")
@@ -77,16 +77,20 @@ class Contents:
 
         "Week 3" and "Question 2.1" name none. With `bare_numbers`, "7.3 Osmosis" does.
         """
-        found = None
+        found, chapter = None, ""
         for step in _PATH.split(_key(name)):
-            named = [(word.startswith(("c", "k", "r", "h")), n) for word, n in _NAMED.findall(step)]
+            named = _NAMED.findall(step)
             if bare_numbers and (leading := _LEADING.match(step)):
-                named.append((False, leading[1]))
-            masks = [
-                self._listed(numbers, chapters_first=is_chapter)
-                for is_chapter, numbers in named
-                if _key(re.split(r"[^\d.]", numbers)[0]) in self._printed
-            ]
+                named.append(("", leading[1]))
+            masks = []
+            for chapter_word, numbers in named:
+                first = _key(re.split(r"[^\d.]", numbers)[0])
+                if chapter_word:
+                    chapter = first
+                elif first in self._chapters:  # "Section 3" is a chapter's third, or else a class
+                    first = numbers = f"{chapter}.{numbers}"
+                if first in self._printed:
+                    masks.append(self._listed(numbers, chapters_first=bool(chapter_word)))
             if step[:1].isdigit() and " " in step:  # a number with its title
                 masks.append(self._one(step, chapters_first=False))
             for mask in masks:

@@ -2,9 +2,9 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -71,11 +71,11 @@ class HintReader:
     def read_labels(
         self, hints: Hints, exercises: Sequence[Exercise], quizzes: Sequence[str], alone: Floats
     ) -> None:
-        """Apply each question's `section`, or else what its title, category or quiz names.
+        """Apply what each question's source says about it, from the vaguest hint to the surest.
 
         `alone` is the probability of each section from the question's text alone.
         """
-        in_column, by_title = cache(self.contents.in_column), cache(self.contents.by_title)
+        by_title = cache(self.contents.by_title)
         for row, exercise in enumerate(exercises):
             if (titled := by_title(exercise.category)) is not None:
                 hints.log_prior[row] -= np.float32(_STRONG) * ~titled
@@ -83,9 +83,11 @@ class HintReader:
             if self._agree(named, alone):
                 for row, sections in named.items():
                     hints.narrow(row, sections)
+        for row, sections in self._stated(exercises, quizzes, alone).items():
+            hints.narrow(row, sections)
         for row, exercise in enumerate(exercises):
-            if exercise.section and (stated := in_column(exercise.section)) is not None:
-                hints.narrow(row, stated)
+            if exercise.passage and exercise.passage in self._passages:
+                self._settle(hints, row, exercise.passage)
 
     def read_placement(self, hints: Hints, exercises: Sequence[Exercise]) -> None:
         """Favour the chapter and section where the book prints each of its own exercises.
@@ -104,17 +106,10 @@ class HintReader:
         self, hints: Hints, exercises: Sequence[Exercise], corrections: Mapping[str, str]
     ) -> None:
         """Settle each corrected question on a section, or on a passage and its section."""
-        layout = self._layout
-        passages = {passage.id: position for position, passage in enumerate(layout.passages)}
         for row, exercise in enumerate(exercises):
             if (target := corrections.get(exercise.id)) is None:
                 continue
-            if target in self._positions:
-                section = self._positions[target]
-            elif target in passages:
-                section = int(layout.section_of[passages[target]])
-                hints.passages[row] = layout.passages[passages[target]]
-            else:
+            if target not in self._positions and target not in self._passages:
                 raise InputError(
                     Message(
                         "Question {question} is corrected to {target!r}, which is no section or "
@@ -123,8 +118,42 @@ class HintReader:
                         target=target,
                     )
                 )
-            hints.narrow(row, np.arange(len(layout.sections)) == section)
-            hints.allowed[row, section] = True
+            hints.allowed[row, self._settle(hints, row, target)] = True
+
+    @cached_property
+    def _passages(self) -> dict[str, int]:
+        return {passage.id: position for position, passage in enumerate(self._layout.passages)}
+
+    def _settle(self, hints: Hints, row: int, target: str) -> int:
+        """Settle a question on a section or a passage, and return the section's position."""
+        layout = self._layout
+        hints.passages.pop(row, None)
+        if (section := self._positions.get(target)) is None:
+            section = int(layout.section_of[self._passages[target]])
+            hints.passages[row] = layout.passages[self._passages[target]]
+        hints.narrow(row, np.arange(len(layout.sections)) == section)
+        return section
+
+    def _stated(
+        self, exercises: Sequence[Exercise], quizzes: Sequence[str], alone: Floats
+    ) -> dict[int, Mask]:
+        """Return the part that each question's `section` names, by row."""
+        in_column = cache(self.contents.in_column)
+        stated = {}
+        for row, exercise in enumerate(exercises):
+            if not exercise.section or (sections := in_column(exercise.section)) is None:
+                continue
+            tenth = self._positions.get(exercise.section + "0")  # a spreadsheet saves 4.10 as 4.1
+            if tenth is not None and "." in exercise.section and alone[row, tenth] > 0.5:
+                sections = sections | (np.arange(len(sections)) == tenth)
+            stated[row] = sections
+        # A column of bare numbers may count the parts of a test paper instead of chapters.
+        bare = [row for row in stated if exercises[row].section.isdigit() and stated[row].sum() > 1]
+        for rows in _by_quiz(bare, quizzes):
+            if not self._agree({row: stated[row] for row in rows}, alone):
+                for row in rows:
+                    del stated[row]
+        return stated
 
     def _named(
         self, exercises: Sequence[Exercise], quizzes: Sequence[str]
@@ -132,12 +161,13 @@ class HintReader:
         """Yield for each quiz the narrowest part that is named for each of its questions."""
         in_name = cache(self.contents.in_name)
         in_title = cache(partial(self.contents.in_name, bare_numbers=False))
-        by_quiz: dict[str, dict[int, Mask]] = defaultdict(dict)
+        found = {}
         for row, (exercise, quiz) in enumerate(zip(exercises, quizzes, strict=True)):
             named = [in_title(exercise.title), in_name(exercise.category), in_title(quiz)]
             if masks := [mask for mask in named if mask is not None]:
-                by_quiz[quiz][row] = min(masks, key=np.count_nonzero)
-        yield from by_quiz.values()
+                found[row] = min(masks, key=np.count_nonzero)
+        for rows in _by_quiz(found, quizzes):
+            yield {row: found[row] for row in rows}
 
     def _agree(self, named: dict[int, Mask], alone: Floats) -> bool:
         """Tell whether the numbers are this book's. A bank may be written for another edition."""
@@ -156,3 +186,10 @@ class HintReader:
             )
         )
         return False
+
+
+def _by_quiz(rows: Iterable[int], quizzes: Sequence[str]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[quizzes[row]].append(row)
+    return list(groups.values())

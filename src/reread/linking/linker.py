@@ -28,7 +28,7 @@ from reread.progress import Progress, silent
 from reread.text.language import detect_language, language_code
 from reread.text.words import Analyser
 
-_CELLS_IN_A_BATCH = 100_000  # questions times passages: small enough to stay in the CPU's cache
+_CELLS_IN_A_BATCH = 300_000  # questions times passages: small enough to stay in the CPU's cache
 _CELLS_KEPT = 40_000_000
 _THREADS, _BATCHES_AHEAD = 2, 8
 

@@ -46,6 +46,7 @@ _CANONICAL = {written: sign for sign, ways in _SIGNS.items() for written in ways
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _FRACTION = re.compile(rf"\\[dt]?frac\s*{_GROUP}\s*{_GROUP}")
+_NUMBER_AS_TEXT = re.compile(r"\\text\{\s*(\d[\d.,]*)[^{}]*\}")
 _LAYOUT = re.compile(
     r"\\(?:text\w*|mbox)\s*\{[^{}]*\}|\\(?:begin|end)\{\w+\*?\}|(?<!\\)\\[,;:! ]"
     r"|\\(?:left|right|[bB]igg?|q?quad|displaystyle|math[a-z]+|operatorname)(?![a-zA-Z])"
@@ -58,8 +59,10 @@ _FLATTENED_POWER = re.compile(r"(?<=[a-zA-Z)])(?=\d)(?<!sin)(?<!cos)(?<!tan)(?<!
 _OPERATOR = "=+<>≤≥≠≈±×÷·⋅√∫∑^−⁰¹²³⁴-⁹"
 _PIECE = rf"(?:{_FUNCTIONS}|[^\W\d_]{{1,2}})(?![^\W\d_])|[\d{_OPERATOR}*/()\[\]|'′_-]|[.,](?=\d)"
 _PLAIN_RUN = re.compile(rf"(?<![^\W\d_])(?:(?:{_PIECE}) ?)++")
-_HAS_OPERATOR = re.compile(rf"[{_OPERATOR}]|\d[a-z]? ?[*/] ?\d|[\d)] ?[-*] [\d(]")
-_SHORT_WORDS = re.compile(r"^(?:[a-zA-Z]{2} )+|(?: [a-zA-Z]{2})+$")
+_HAS_OPERATOR = re.compile(  # one class comes first, which makes the search several times faster
+    rf"[{_OPERATOR}*/-](?:(?<=[{_OPERATOR}])|(?<=[\d)][*/])[\d(]|(?<=[\w)] [*/-]) [\d(])"
+)
+_SHORT_WORDS = re.compile(r"^(?:[a-zA-Z]{2} )+|(?: [a-zA-Z]{2}){1,4}$")
 
 _FENCED = re.compile(r"```[^\n`]*\n(.*?)```|`([^`\n]+)`", re.DOTALL)
 _CODE_LINE = re.compile(
@@ -90,7 +93,7 @@ def without_notation(text: str) -> str:
 
 def formulas(text: str) -> Notation:
     """Return the formulas of a text: those between dollar signs, or else those in plain text."""
-    found = [match["display"] or match["inline"] for match in MATHS.finditer(text)]
+    found = [m["display"] or m["inline"] for m in MATHS.finditer(text)] if "$" in text else []
     if not found and _HAS_OPERATOR.search(text):
         found = [
             _FLATTENED_POWER.sub("^", _SHORT_WORDS.sub("", run.strip()))
@@ -100,7 +103,7 @@ def formulas(text: str) -> Notation:
     if not found:
         return Notation([], [], 0)
     joined = _linear(" & ".join(["", *(formula.rstrip(",.?; ") for formula in found), ""]))
-    read = [_formula_token(written) for written in _FORMULA_TOKEN.findall(joined)]
+    read = list(map(_formula_token, _FORMULA_TOKEN.findall(joined)))
     return _notation(read, sum(map(len, found)))
 
 
@@ -142,7 +145,7 @@ def _linear(formula: str) -> str:
         formula = _SUPERSCRIPT.sub(r"^\g<0>", formula).replace("º", "°")
         formula = unicodedata.normalize("NFKC", formula).replace("⁄", "/")
     if "\\" in formula:
-        formula = _LAYOUT.sub(" ", formula)
+        formula = _LAYOUT.sub(" ", _NUMBER_AS_TEXT.sub(r"\1", formula))
         for _ in range(3):  # fractions within fractions
             formula = _FRACTION.sub(r"{\1}/{\2}", formula)
     return formula

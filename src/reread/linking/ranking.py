@@ -12,7 +12,7 @@ from reread.linking.postings import Floats, Ints
 from reread.linking.quizzes import QuizModel
 from reread.linking.weights import INTERCEPT, Weights, probability, ranking, trait_inputs
 
-SURE = 0.6
+SURE = 0.65
 """The confidence from which a first link is `linked`."""
 
 _PLACED = 3.0  # added to the logits that the book teaches a question which someone has placed in it
@@ -102,11 +102,12 @@ def posterior(
     first = _lead_inputs(evidence, ranked) | {"support": support}
     fit = {
         INTERCEPT: match[INTERCEPT],
+        "clarity": np.log(alone.max(axis=1)),
         "support": support,
         "agreement": np.log((alone * np.exp(peers)).sum(axis=1)),
     }
-    own = {"lead": first[f"lead_{INTERCEPT}"].clip(max=5), "clarity": np.log(alone.max(axis=1))}
-    return Posterior(order, ranked, match, match | own | fit | _of_peers(fit, groups), first)
+    lead = {"lead": first[f"lead_{INTERCEPT}"].clip(max=5)}
+    return Posterior(order, ranked, match, match | lead | fit | _of_peers(fit, groups), first)
 
 
 def _lead_inputs(evidence: Evidence, ranked: Floats) -> dict[str, Floats]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, repeat
 
 import numpy as np
 
@@ -29,8 +29,8 @@ class ShapeScorer:
     def __init__(self, layout: Layout, analyser: Analyser) -> None:
         self._layout = layout
         found = [notation(p.text, is_listing=p.kind == "code") for p in layout.passages]
-        tokens = chain.from_iterable(chain(own.tokens, own.shape) for own in found)
-        self._numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
+        tokens = chain.from_iterable(own.tokens + own.shape for own in found)
+        self._numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens), 1)}
         shapes, symbols = self._count(found)
         in_sections = shapes.merged(layout.section_of, presence=True)
         self._likelihood = DirichletLanguageModel(in_sections, layout.chapter_of, _MU)
@@ -73,8 +73,8 @@ class ShapeScorer:
         owners = np.repeat(np.arange(len(found)), [len(own.tokens) for own in found])
 
         def counted(rows: list[list[str]], longest: int) -> Counts:
-            numbers = [self._numbers.get(token, -2) + 1 for token in chain.from_iterable(rows)]
-            values = np.array(numbers, np.int64)
+            tokens = chain.from_iterable(rows)
+            values = np.fromiter(map(self._numbers.get, tokens, repeat(-1)), np.int64)
             runs = [ngram_keys(values, owners, length) for length in range(1, longest + 1)]
             keys, texts = map(np.concatenate, zip(*runs, strict=True))
             return Counts.of(keys, texts, len(found))

@@ -48,6 +48,8 @@ class Weights:
         # A baseline's one signal may be in any unit, so its whole spread is divided out.
         power = 1 if len(evidence.sections) == 1 else 0.5
         for name, signal in evidence.sections.items():
+            if not signal.any():  # as where no question has a formula, a key or feedback
+                continue
             weight = sum(self.signals[trait][name] * value for trait, value in traits.items())
             total += normalise(signal, power) * np.reshape(weight, (-1, 1))
         return total

@@ -90,7 +90,7 @@ def link(
 ) -> None:
     """Link each question to the sections and paragraphs that teach it."""
     from reread import formats, linking
-    from reread.cli.commands.link_collection import link_shelf
+    from reread.cli.commands.link_collection import link_books
     from reread.cli.commands.link_files import LinkFiles
     from reread.cli.output import Output
     from reread.cli.views import links as link_views
@@ -136,7 +136,7 @@ def link(
             return links, linker.language
 
     if textbook is None:
-        link_shelf(out, formats.read_shelf(book_path, level=level), lambda b: linked(b)[0], given)
+        link_books(out, formats.read_shelf(book_path, level=level), lambda b: linked(b)[0], given)
         return
     exercises = given or textbook.exercises
     links, its_language = linked(textbook)

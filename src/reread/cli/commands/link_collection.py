@@ -12,15 +12,15 @@ from reread.errors import InputError
 from reread.linking import Link
 
 
-def link_shelf(
+def link_books(
     out: Output,
-    shelf: Iterable[tuple[str, Book | None, str]],
+    books: Iterable[tuple[str, Book | None, str]],
     link: Callable[[Book], list[Link]],
     questions: Sequence[Exercise],
 ) -> None:
-    """Each book is known by its name on the shelf, since titles may repeat."""
+    """Link each book of a folder, under its name there, since titles may repeat."""
     links, tables, failures = list[Link](), list[str](), list[str]()
-    for name, book, problem in shelf:
+    for name, book, problem in books:
         try:
             if book is None:
                 raise InputError(problem)
