@@ -158,6 +158,25 @@ def test_two_spellings_in_one_sheet_are_two_children(file_course, add):
     assert marks(file_course) == {"Chloé": "0", "Chloe": "11"}
 
 
+def test_siblings_on_one_address_are_told_apart_by_name_in_any_order(file_course, add):
+    add(file_course, "name,email,q01 / Ann Berg,h@x.org,1 / Bo Berg,h@x.org,0")
+    add(file_course, "name,email,q02 / Bo Berg,h@x.org,0 / Ann Berg,h@x.org,1")
+    add(file_course, "name,email,q03 / Bo Berg,h@x.org,0")
+    assert list(marks(file_course).values()) == ["11", "000"]
+    assert len(asked(add, file_course, "email,q04 / h@x.org,1")) == 3
+
+
+def test_two_numbered_classes_in_one_file_go_on_alone_and_are_read_back(file_course, add, tmp_path):
+    add(file_course, "class,student,q01 / 7A,1,1 / 7A,2,0 / 7B,1,0 / 7B,2,1")
+    add(file_course, "student,q02 / 1,1 / 2,1", group="7B")
+    add(file_course, "class,id,name / 7A,1,Ann Al / 7B,1,Cy Dahl", "students")
+    assert list(marks(file_course).values()) == ["1", "0", "01", "11"]
+    assert [person.name for person in file_course.students("7B")] == ["Cy Dahl", ""]
+    file_course.export_folder(tmp_path / "all")
+    assert not file_course.add_results(tmp_path / "all/results.csv").changes
+    assert not file_course.add_students(tmp_path / "all/students.csv").changes
+
+
 def test_one_of_two_namesakes_is_asked_about_each_time(file_course, add):
     add(file_course, "name,q01 / Anna Berg,0 / Anna Berg,1 / Bo Ek,1")
     one = "name,q02 / Anna Berg,1 / Bo Ek,1"

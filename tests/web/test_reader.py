@@ -264,7 +264,7 @@ def test_markup_stays_text_and_pictures_are_served_only_where_shown(served):
     served.course.add_questions(Bank("bad", (question,)))
     served.course.correct("pin", "link", bad, f"?{bad}")
     served.course.release([bad])
-    served.course.add_students([Student("ada", bad)])
+    served.course.add_students([Student("ada", bad)], similar_students="same")
     ada = served.client("ada")
     pages = [read(ada.get(served.base))]
     section = read(ada.get(pages[0].xpath("//table//a/@href")[-1]))

@@ -143,7 +143,7 @@ GRADES = MOODLE.format("Q. 1 /1.00", "1.00")
         ("student,exercise,score\nada,q01,3\n", "maximum", {"max-points": "4"}, 0.75),
         ("student,exercise,correct,time\nada,q01,1,03/04/2026\n", "month", {"dates": "dmy"}, 1),
         ("student,q01\nbo,1\n", "a retake or a correction", {"quiz": "first"}, 1),
-        ("name,q01\nSam Test,1\n", "which class", {"class": "7B"}, 1),
+        ("name,q01\nSam Test,1\n", "Which class", {"class": "7B"}, 1),
         (GRADES, "in this order? ", {"choice": "confirm-slots=yes"}, 1),
     ],
     ids=["points", "dates", "quiz", "class", "slots"],
@@ -257,7 +257,7 @@ def test_questions_are_released_by_tick_and_by_bank(dashboard):
 
 
 def test_the_heat_map_leads_to_the_answers_and_agrees_with_the_csv(dashboard):
-    dashboard.course.add_students([Student("ada", "<i>Ada</i>")])
+    dashboard.course.add_students([Student("ada", "<i>Ada</i>")], similar_students="same")
     answer_all(dashboard.course)
     page = dashboard.get().text
     address, figure = re.search(r'href="([^"]+topic=1.1)" tabindex="-1">(\d+)', page).groups()

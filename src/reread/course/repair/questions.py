@@ -32,20 +32,14 @@ class Duplicates:
 def duplicate_questions(snapshot: Snapshot) -> list[Duplicates]:
     """Find the copies that came with results, and the banks that mostly repeat another."""
     live = sorted(snapshot.live("exercise").values(), key=lambda part: _rank(snapshot, part))
-    questions = {part.key: snapshot.exercises[part.id] for part in live}
-    met = [part for part in live if snapshot.origins[part.owner].source == "results"]
-    in_banks = live[: len(live) - len(met)]
-    index = QuestionIndex({part.key: questions[part.key] for part in in_banks} if met else {})
+    originals = _originals(snapshot, live)
     first: dict[Hashable, Part] = {}
     found: dict[tuple[int, int], Duplicates] = {}
     for part in live:
-        question, source = questions[part.key], snapshot.origins[part.owner].source
+        question, source = snapshot.exercises[part.id], snapshot.origins[part.owner].source
         if says_little(question):
             continue
-        originals = index.same_as(question) if source == "results" else []
-        if len(originals) == 1:
-            kept = snapshot.parts[originals[0]]
-        else:
+        if (kept := originals.get(part.key)) is None:
             key = frozenset(map(words, question.answers)) if source != "results" else None
             kept = first.setdefault((wording(question), key), part)
         if kept.owner != part.owner and source != "book":
@@ -58,6 +52,30 @@ def duplicate_questions(snapshot: Snapshot) -> list[Duplicates]:
         for one in found.values()
         if one.is_likely or 2 * len(one.pairs) > max(sizes[one.bank.key], sizes[one.kept_bank.key])
     ]
+
+
+def _originals(snapshot: Snapshot, live: Sequence[Part]) -> dict[int, Part]:
+    """The bank's question for each one that came with results.
+
+    Where several banks have it, the file's other questions say which bank it is from.
+    """
+    met = [part for part in live if snapshot.origins[part.owner].source == "results"]
+    if not met:
+        return {}
+    own = {part.key for part in met}
+    index = QuestionIndex({p.key: snapshot.exercises[p.id] for p in live if p.key not in own})
+    fitting = {
+        part: [snapshot.parts[key] for key in index.same_as(snapshot.exercises[part.id])]
+        for part in met
+    }
+    votes = Counter((part.owner, other.owner) for part in met for other in fitting[part])
+    found = {}
+    for part, others in fitting.items():
+        most = max((votes[part.owner, other.owner] for other in others), default=0)
+        best = [other for other in others if votes[part.owner, other.owner] == most]
+        if len(best) == 1:
+            found[part.key] = best[0]
+    return found
 
 
 def _rank(snapshot: Snapshot, part: Part) -> tuple[int, int]:

@@ -142,7 +142,7 @@ class Classmates:
     def _named_otherwise(lead: Lead) -> Verdict:
         """Namesakes with two addresses are two, while a login may have got a new name."""
         has_two_addresses = lead.student.email and lead.record.email and not lead.shares_address
-        return Verdict.ANOTHER if has_two_addresses else Verdict.UNLIKELY
+        return Verdict.ANOTHER if has_two_addresses else Verdict.LIKELY
 
     def _under_another_name(self, lead: Lead) -> Verdict:
         """A child may change their name, and a number or a parent's address may change hands."""

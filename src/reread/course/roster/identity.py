@@ -187,13 +187,13 @@ class _Matcher:
                 row.doubt = Doubt(free)
 
     def _by_other_marks(self, rows: Sequence[_Row]) -> None:
-        """An address or alias counts if one student in the file and one in the course have it."""
+        """An address or alias counts if it fits one student in the file and one in the course."""
         uses = Counter(mark for row in self._rows for mark in {*map(folded, _marks(row.student))})
         for row in (row for row in rows if self._roster or not row.record):
             found: dict[int, Person] = {}
             for mark in _marks(row.student)[1:]:
                 leads = self._certain(self._leads(row.student, mark))
-                if uses[folded(mark)] == 1 and len(leads) == 1:
+                if len(leads) == 1 and (uses[folded(mark)] == 1 or leads[0].agrees):
                     found[self._owner[leads[0].record.id]] = leads[0].record
             if self._roster:
                 own = self._owner[row.record.id] if row.record else None
