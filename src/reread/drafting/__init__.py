@@ -1,0 +1,6 @@
+"""Questions drafted from a book's own definitions and key sentences, with no language model."""
+
+from reread.drafting.drafter import COLUMNS, as_row, draft_questions
+from reread.drafting.scope import chosen_sections
+
+__all__ = ["COLUMNS", "as_row", "chosen_sections", "draft_questions"]

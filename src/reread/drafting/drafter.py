@@ -1,0 +1,137 @@
+"""Choose each section's best gaps, and write them as choice and fill-the-blank questions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from hashlib import sha256
+from random import Random
+
+from reread.content import Bank, Book, Exercise
+from reread.content.questions import DRAFT_PREFIX
+from reread.drafting.contrasts import find_contrasts
+from reread.drafting.distractors import Distractors
+from reread.drafting.forms import head
+from reread.drafting.gaps import DEFINITION, Gap, find_gaps
+from reread.drafting.statements import BLANK, capitalised
+from reread.drafting.vocabulary import Vocabulary
+
+COLUMNS = ("id", "question", "choices", "answer", "section", "passage_id")
+
+ENOUGH, MOST = 3, 12
+"""A section gets questions on key sentences only until it has `ENOUGH`, and `MOST` in all."""
+
+_FEWEST_DISTRACTORS = 2
+_SURE = 0.85  # the strength at which a student can be asked to type the term
+_SURE_TERM = 0.2
+_LONGEST_TYPED = 3  # words
+_REPEAT = 0.5  # the share of its clues at which a stem asks the same as an earlier one
+
+
+def draft_questions(
+    book: Book, *, sections: Collection[str] | None = None, language: str | None = None
+) -> Bank:
+    """Draft choice and fill-the-blank questions from a book's definitions and key sentences.
+
+    `sections` holds the ids of those to draft for, and `language` overrules detection. The same
+    book always gives the same questions, with the same ids, in the book's order.
+    """
+    vocabulary = Vocabulary(book, language)
+    gaps = [*find_gaps(vocabulary), *find_contrasts(vocabulary)]
+    distractors = Distractors(vocabulary, gaps)
+    by_section = defaultdict(list)
+    for gap in gaps:
+        by_section[gap.section].append(gap)
+    drafts: dict[str, Exercise] = {}
+    for position, section in enumerate(book.sections):
+        if sections is None or section.id in sections:
+            order = {passage.id: place for place, passage in enumerate(section.passages)}
+            chosen = _best(by_section[position], distractors)
+            for gap, wrong in sorted(chosen, key=lambda pair: order[pair[0].passage.id]):
+                question = _question(gap, wrong, section.id)
+                drafts.setdefault(question.id, question)
+    return Bank("drafts", tuple(drafts.values()))
+
+
+def as_row(draft: Exercise) -> dict[str, str]:
+    """Return a draft under `COLUMNS`, as a table of questions holds it."""
+    choices, answer = " | ".join(draft.choices), " | ".join(draft.answers)
+    cells = (draft.id, draft.text, choices, answer, draft.section, draft.passage)
+    return dict(zip(COLUMNS, cells, strict=True))
+
+
+def _best(gaps: Sequence[Gap], distractors: Distractors) -> Iterator[tuple[Gap, list[str]]]:
+    """Yield a section's gaps with their wrong choices. A term comes twice only to make `ENOUGH`."""
+    taken: list[Gap] = []
+
+    def priority(gap: Gap) -> float:
+        return gap.worth - 0.3 * sum(_same_key(gap, other) for other in taken)
+
+    waiting = list(gaps)
+    while waiting and len(taken) < MOST:
+        gap = max(waiting, key=priority)
+        waiting = [other for other in waiting if other is not gap]
+        asked = sum(_same_key(gap, other) for other in taken)
+        is_spare = asked > 0 or gap.strength < DEFINITION
+        if (is_spare and len(taken) >= ENOUGH) or asked > 1:
+            continue
+        if any(_repeats(gap, other) for other in taken):
+            continue
+        wrong = _wrong_choices(gap, distractors)
+        if wrong is not None:
+            taken.append(gap)
+            yield gap, wrong
+
+
+def _same_key(gap: Gap, other: Gap) -> bool:
+    if gap.opposites or other.opposites:
+        return gap.answer == other.answer
+    return gap.term is other.term
+
+
+def _repeats(gap: Gap, other: Gap) -> bool:
+    """Whether two gaps ask nearly the same, or come from one sentence and answer each other."""
+    shared = len(gap.clues & other.clues)
+    if _same_key(gap, other):
+        return shared >= _REPEAT * min(len(gap.clues), len(other.clues))
+    mutual = gap.answer.lower() in other.stem.lower() and other.answer.lower() in gap.stem.lower()
+    return mutual and shared >= _REPEAT * min(len(gap.clues), len(other.clues))
+
+
+def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
+    """Return the wrong choices, none for a term that is to be typed, or None for a poor gap."""
+    if gap.opposites:
+        return list(gap.opposites)
+    words = gap.term.key.split()
+    echoed = distractors.echoed(gap.term, gap)
+    if echoed >= set(words) - {"of"}:
+        return None
+    wrong = distractors.for_gap(gap)
+    if len(wrong) >= _FEWEST_DISTRACTORS:
+        return wrong
+    can_be_typed = (
+        gap.strength >= _SURE
+        and gap.term.best >= _SURE_TERM
+        and len(words) <= _LONGEST_TYPED
+        and echoed <= {head(gap.term.key)}
+        and not distractors.relations.synonyms[gap.term]
+    )
+    return [] if can_be_typed else None
+
+
+def _question(gap: Gap, wrong: list[str], section: str) -> Exercise:
+    """Write a gap as a question. Its id seeds the order of its choices."""
+    name = DRAFT_PREFIX + sha256(f"{gap.stem}\n{gap.answer}".encode(errors="replace")).hexdigest()[:10]
+    choices = [gap.answer, *wrong]
+    if gap.stem.startswith(BLANK):
+        choices = [capitalised(choice) for choice in choices]
+    answer = choices[0]
+    Random(name).shuffle(choices)
+    return Exercise(
+        id=name,
+        text=gap.stem,
+        choices=tuple(choices) if wrong else (),
+        answers=(answer,),
+        kind="choice" if wrong else "short",
+        section=section,
+        passage=gap.passage.id,
+        drafted=True,
+    )

@@ -1,0 +1,185 @@
+"""Find the sentences that say what a term is, and cut the term out of them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reread.content import Passage
+from reread.drafting.grammar import Grammar
+from reread.drafting.statements import BLANK, stands_alone
+from reread.drafting.vocabulary import Mention, Sentence, Term, Vocabulary
+
+DEFINITION = 0.7
+"""The least strength of a gap whose sentence defines its term."""
+
+_SYMBOL = r"\$[^$]{1,25}\$|(?![aA]\b)[A-Za-z]|[A-Z]\w|[Α-ω]\w{0,2}"
+_OTHER_NAME = re.compile(
+    r" \([^()\s]+(?: [^()\s]+){0,2}\)"
+    r"| \((?:or|also|often|sometimes|plural|singular|abbrev|eller|även|oder|auch)[^()]*\)"
+    r"|, (?:or|also called|also known as) [\w’ -]{3,30},"
+    rf"| (?:{_SYMBOL})(?=[ ,.])|, \w{{1,3}}(?:,|(?=\.))"
+)
+"""A synonym, abbreviation or symbol after a term, which would give it away."""
+_OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "„", "”"), re.compile(r'^([.,]?)["”“]')
+_LONE_SYMBOL = re.compile(r"(?<![\w’'-])(?:[b-zB-HJ-Z]|[Α-ω]\w*)(?![\w’'.-])|\d|\$")
+_FEWEST_CLUES, _FEWEST_CLUES_IN_KEY_SENTENCE = 3, 5
+_MOST_SYMBOLS = 4
+_KEY_TERM = 0.1
+_REVISITED = 0.2  # the share of its chance that a term keeps outside the section that teaches it
+_ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|och|eller|und|oder|as|like|including|\w+,\ \w+,) $|\($")
+_MORE_FOLLOW = re.compile(r",? (?:and|or|och|eller|und|oder) |, \w+(?: \w+)?,|\)")
+_OPENING_PHRASE = re.compile(r"[^,]+, |(?:When|If|Because|Since) ")
+_DEFINITE = re.compile(r"\b[Tt]he ((?>[\w’-]+)(?: (?!of\b)[\w-]+)?)\b(?! of)")
+_MEASUREMENT = re.compile(r"\d[.,]\d|\d ?(?:m|kg|cm|km|N|V)\b")
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A stem that asks for a term. `strength`, up to 1, is how surely it singles the term out.
+
+    `clues` are the keys of the stem's content words, and `genus` that of the noun which says what
+    kind of thing the term is. `article` is the class of the article before the blank, or None
+    where the stem is a question that any form of a term can answer.
+    """
+
+    term: Term
+    answer: str
+    stem: str
+    article: str | None
+    strength: float
+    section: int
+    passage: Passage
+    clues: frozenset[str]
+    genus: str = ""
+    opposites: tuple[str, ...] = ()
+    """The wrong choices, where the blank stands for a relation and not for the term."""
+
+    @property
+    def worth(self) -> float:
+        """How well it deserves a place among its section's questions."""
+        return self.strength + 0.35 * self.term.chances.get(self.section, 0) ** 0.5
+
+
+def find_gaps(vocabulary: Vocabulary) -> list[Gap]:
+    """Return every gap that the glossary and the sentences offer, several for some sentences."""
+    gaps = list(_from_glossary(vocabulary))
+    for sentence in vocabulary.sentences:
+        for mention in sentence.mentions:
+            if gap := _from_sentence(vocabulary, sentence, mention):
+                gaps.append(gap)
+    return gaps
+
+
+def _from_glossary(vocabulary: Vocabulary) -> Iterator[Gap]:
+    """Ask for each glossary term that the text uses, in the section that teaches it."""
+    grammar = vocabulary.grammar
+    for entry in vocabulary.book.glossary:
+        term = vocabulary.terms.get(vocabulary.normaliser.key(entry.name))
+        definition = " ".join(entry.definition.split()).rstrip(".")
+        if term is None or not stands_alone(f"A {BLANK} is one {definition}.", grammar):
+            continue
+        section = max(term.chances, key=term.chances.__getitem__)
+        clues = frozenset(vocabulary.content_words(definition))
+        own = [sentence for sentence in term.sentences if sentence.section == section]
+        if not own or len(clues) < _FEWEST_CLUES:
+            continue
+        source = max(own, key=lambda sentence: (not sentence.is_summary, len(sentence.words & clues)))
+        name = re.sub(r"\s*\([^()]*\)", "", entry.name)
+        spellings = (spelling for spelling, _ in term.uses if spelling.lower() == name.lower())
+        first, _, rest = definition.partition(" ")
+        genus = vocabulary.leading_noun(rest if first.lower() in grammar.articles else definition)
+        stem = grammar.which_term.format(definition)
+        yield Gap(term, next(spellings, name), stem, None, 1, section, source.passage, clues, genus)
+
+
+def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention) -> Gap | None:
+    grammar, text = vocabulary.grammar, sentence.text
+    chance = max(mention.term.chances.get(sentence.section, 0), _REVISITED * mention.term.best)
+    before, after = text[: mention.opening], text[mention.end :]
+    if before.endswith(_OPENING_QUOTES) and _CLOSING_QUOTES.match(after):
+        before, after = before[:-1], _CLOSING_QUOTES.sub(r"\1", after)
+    while other_name := _OTHER_NAME.match(after):
+        after = after[other_name.end() :]
+    article = text[mention.opening : mention.start]
+    if vocabulary.language == "en" and mention.article == "a":
+        article = f"{article[0]}(n) "
+    strength = _defining_strength(grammar, before, after, chance)
+    if not strength and chance >= _KEY_TERM:
+        strength = _key_sentence_strength(sentence, mention, before, after)
+    if not strength:
+        return None
+    own_words = set(mention.term.key.split())
+    for ending in endings(grammar, after):
+        stem = f"{before}{article}{BLANK}{ending}"
+        clues = frozenset(vocabulary.content_words(before + ending))
+        if own_words <= clues or not stands_alone(stem.replace("(n) ", " "), grammar):
+            continue
+        if strength >= DEFINITION:
+            rated, fewest, genus = strength, _FEWEST_CLUES, _genus(vocabulary, before, ending)
+            rated *= len(_LONE_SYMBOL.findall(before + ending)) <= _MOST_SYMBOLS
+        else:
+            rated = strength * generality(vocabulary, sentence, stem)
+            fewest, genus = _FEWEST_CLUES_IN_KEY_SENTENCE, ""
+        if not rated or len(clues - own_words) < fewest:
+            continue
+        place = (sentence.section, sentence.passage)
+        return Gap(
+            mention.term, mention.spelling, stem, mention.article, rated, *place, clues, genus
+        )
+    return None
+
+
+def _defining_strength(grammar: Grammar, before: str, after: str, chance: float) -> float:
+    for frame in grammar.frames:
+        if chance >= frame.least and frame.after.match(after) and frame.before.search(before):
+            return frame.strength
+    return 0
+
+
+def _key_sentence_strength(sentence: Sentence, mention: Mention, before: str, after: str) -> float:
+    """Rate a sentence that doesn't define its term: best as the subject, and in a summary."""
+    if _ONE_OF_SEVERAL.search(before) or _MORE_FOLLOW.match(after):
+        return 0
+    in_summary = 0.1 * sentence.is_summary
+    if not before and (mention.before_verb or after.startswith(" of ")):
+        return 0.5 + in_summary
+    if mention.before_verb and _OPENING_PHRASE.fullmatch(before):
+        return 0.42 + in_summary
+    is_specific = " " in mention.term.key or sentence.is_summary
+    return 0.3 + in_summary if is_specific and before and not after.startswith(" of ") else 0
+
+
+def generality(vocabulary: Vocabulary, sentence: Sentence, stem: str) -> float:
+    """Rate from 0 to 1 how surely a stem states something general, and not about one example."""
+    text = stem.replace("(n)", "")
+    symbols = len(_LONE_SYMBOL.findall(text))
+    if symbols > sentence.is_summary or vocabulary.grammar.anecdotal.search(text):
+        return 0
+    if not vocabulary.has_verb(sentence.text):
+        return 0
+    if sentence.is_summary:
+        return 1
+    nouns = (vocabulary.content_words(phrase) for phrase in _DEFINITE.findall(text))
+    particulars = sum(bool(words) and vocabulary.term_words.isdisjoint(words) for words in nouns)
+    particulars += bool(_MEASUREMENT.search(sentence.passage.text))
+    return (1, 0.75, 0)[min(particulars, 2)]
+
+
+def endings(grammar: Grammar, after: str) -> Iterator[str]:
+    """Yield the rest of the sentence, and then ever shorter parts of it that complete a clause."""
+    yield after
+    for cut in reversed(list(grammar.afterthought.finditer(after))):
+        kept = after[: cut.start()]
+        if not kept or len(kept.split()) > _FEWEST_CLUES + 1:
+            yield f"{kept}."
+
+
+def _genus(vocabulary: Vocabulary, before: str, after: str) -> str:
+    """Find the noun that says what kind of thing is defined: "unit" in "is the unit of force"."""
+    if len(before) < len(after) and (lead := vocabulary.grammar.genus.match(after)):
+        return vocabulary.leading_noun(after[lead.end() :])
+    if named := re.search(r"(\w+),? (?:called|known as|termed) $", before):
+        if noun := vocabulary.leading_noun(named[1]):
+            return noun
+    first, _, rest = before.partition(" ")
+    return vocabulary.leading_noun(rest if first.lower() in vocabulary.grammar.articles else before)

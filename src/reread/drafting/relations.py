@@ -1,0 +1,82 @@
+"""Which terms the book itself treats as synonyms, as kinds of each other, or as alternatives."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+from reread.drafting.forms import head
+from reread.drafting.gaps import Gap
+from reread.drafting.vocabulary import Sentence, Term, Vocabulary
+
+_ROOT = 5  # letters that two words of one family share
+
+
+class Relations:
+    """Pairs of terms, found by the words between them (Hearst, 1992)."""
+
+    def __init__(self, vocabulary: Vocabulary, gaps: Iterable[Gap]) -> None:
+        self._grammar = vocabulary.grammar
+        self._compounds = vocabulary.language != "en"
+        self.synonyms: defaultdict[Term, set[Term]] = defaultdict(set)
+        self.siblings: defaultdict[Term, set[Term]] = defaultdict(set)
+        self.genera: defaultdict[Term, set[str]] = defaultdict(set)
+        self._nested: defaultdict[Term, set[Term]] = defaultdict(set)
+        for sentence in vocabulary.sentences:
+            self._read(sentence)
+        for gap in gaps:
+            if gap.genus:
+                self.genera[gap.term].add(gap.genus)
+
+    def _read(self, sentence: Sentence) -> None:
+        grammar = self._grammar
+        listed: list[Term] = []
+        broader: Term | None = None
+        for left, right in pairwise(sentence.mentions):
+            between = sentence.text[left.end : right.start].replace('"', "").replace("“", "")
+            ends_list = bool(listed) and grammar.sibling.fullmatch(between)
+            if grammar.synonym.fullmatch(between) and not ends_list:
+                _join(self.synonyms, right.term, [left.term])
+            elif grammar.sibling.fullmatch(between):
+                listed.append(left.term)
+                _join(self.siblings, right.term, listed)
+                _join(self._nested, right.term, [broader] if broader else [])
+            elif grammar.hypernym.fullmatch(between):
+                listed, broader = [], left.term
+                _join(self._nested, right.term, [left.term])
+            else:
+                listed, broader = [], None
+
+    def overlap(self, one: Term, other: Term) -> bool:
+        """Whether two terms may name the same thing, or one a kind of the other."""
+        return (
+            other in self.synonyms[one]
+            or other in self._nested[one]
+            or not self.synonyms[one].isdisjoint(self.synonyms[other])
+            or self._covers(one, other)
+            or self._covers(other, one)
+        )
+
+    def _covers(self, broad: Term, narrow: Term) -> bool:
+        """Whether a term is the other's genus or initials, or is wholly within its name."""
+        words, others = broad.key.split(), narrow.key.split()
+        initials = "".join(word[0] for word in others if word != "of")
+        return (
+            broad.key in self.genera[narrow]
+            or broad.key == initials
+            or (self._compounds and head(narrow.key).endswith(broad.key))
+            or all(any(same_family(word, other) for other in others) for word in words)
+        )
+
+
+def same_family(one: str, other: str) -> bool:
+    """Whether two words look derived from one, as "refract" and "refraction" do."""
+    shorter, longer = sorted((one, other), key=len)
+    if len(shorter) < _ROOT:
+        return longer.startswith(shorter) and len(longer) - len(shorter) <= 3 * (len(shorter) > 3)
+    return longer.startswith(shorter[: max(_ROOT, len(shorter) - 3)])
+
+
+def _join(pairs: defaultdict[Term, set[Term]], term: Term, others: Iterable[Term]) -> None:
+    for other in others:
+        pairs[term].add(other)
+        pairs[other].add(term)

@@ -1,0 +1,214 @@
+"""A book's terms, where its sentences mention them, and in which grammatical forms."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from reread.concepts.cues import Cues
+from reread.concepts.ranker import CandidateSet, Ranker
+from reread.concepts.stream import Flags, TokenStream, in_summary
+from reread.concepts.terms import Terms
+from reread.content import Book, Passage
+from reread.drafting.grammar import Grammar, grammar_of
+from reread.drafting.statements import statements
+
+_TOKEN = re.compile(r"\$[^$]+\$|[^\W_]+(?:[-'’‐–][^\W_]+)*|\S")
+_LEAST_CHANCE = 0.005
+_NO_TERM = re.compile(r"^(?:term|word|name|(?:idea|concept|type|form|founder) of) |[a-z]\d$| \w\w?$")
+"""A phrase that only points to a term, or that ends in a symbol."""
+_PREPOSITIONS_AND_ADVERBS = re.compile(r".{3,}ly|across|via|near|beyond|inside|outside")
+
+
+@dataclass(eq=False)
+class Term:
+    """A phrase that may be a key term. `chances` holds how likely that is in each section."""
+
+    key: str
+    chances: dict[int, float]
+    best: float
+    """The highest of its chances."""
+    uses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each spelling is a whole noun phrase after each class of article, or after none."""
+    neighbours: Counter[str] = field(default_factory=Counter)
+    sentences: list["Sentence"] = field(default_factory=list, repr=False)
+
+
+class Mention(NamedTuple):
+    """A term as a whole noun phrase. `opening` is where its article starts, if it has one."""
+
+    term: Term
+    opening: int
+    start: int
+    end: int
+    article: str
+    spelling: str
+    """As it is written inside a sentence."""
+    before_verb: bool
+
+
+@dataclass(eq=False)
+class Sentence:
+    """A sentence, with the position of its section and the keys of its content words."""
+
+    text: str
+    section: int
+    passage: Passage
+    is_summary: bool
+    words: frozenset[str] = frozenset()
+    mentions: list[Mention] = field(default_factory=list)
+
+
+class Vocabulary:
+    """The terms of one book by key, and its sentences of exposition in order."""
+
+    def __init__(self, book: Book, language: str | None) -> None:
+        stream = TokenStream(book, language)
+        self.book, self.language = book, stream.language
+        self.grammar: Grammar = grammar_of(stream.language)
+        self.normaliser = stream.normaliser
+        candidate_set = CandidateSet(stream)
+        self.terms = {
+            key: Term(key, candidate.chances, best)
+            for key, candidate in Terms(candidate_set, Ranker.shipped()).candidates.items()
+            if (best := max(candidate.chances.values(), default=0)) >= _LEAST_CHANCE
+            and not _NO_TERM.search(key)
+        }
+        self.term_words = {
+            word for key, term in self.terms.items() if term.best >= 0.1 for word in key.split()
+        }
+        self._prefixes = {
+            key[: space.start()] for key in self.terms for space in re.finditer(" |$", key)
+        }
+        self._keys = dict(zip(stream.forms, stream.normaliser.keys(stream.forms), strict=True))
+        cues = candidate_set.cues
+        self._inside = _counts(stream, ~np.roll(stream.ends_sentence, 1) & (stream.zone > 1))
+        self.verbs = _verbs(cues, self.grammar)
+        self.content = {
+            form
+            for form in _counts(stream, cues.content)
+            if not _PREPOSITIONS_AND_ADVERBS.fullmatch(form) or self._keys[form] in self.terms
+        }
+        self.sentences = list(self._read())
+
+    def content_words(self, text: str) -> list[str]:
+        """Return the key of each word that carries subject matter, with compounds taken apart."""
+        keys = (self._keys[token] for token in _TOKEN.findall(text) if token in self.content)
+        return " ".join(keys).split()
+
+    def has_verb(self, text: str) -> bool:
+        """Whether a text has a finite verb, which a caption or a heading lacks."""
+        return any(
+            self.grammar.finite_verb.fullmatch(token)
+            or (token in self.verbs and not token.endswith(("ing", "ed")))
+            for token in _TOKEN.findall(text)
+        )
+
+    def leading_noun(self, text: str) -> str:
+        """Return the key of the noun that ends a text's first run of content words."""
+        noun = ""
+        for token in _TOKEN.findall(text[:80]):
+            if token not in self.content or (noun and token.endswith(("ing", "ed"))):
+                break
+            noun = self._keys[token]
+        return noun
+
+    def _read(self) -> Iterator[Sentence]:
+        for position, section in enumerate(self.book.sections):
+            for passage in section.passages:
+                if passage.kind not in ("text", "list") or passage.role not in ("", "summary"):
+                    continue
+                is_summary = passage.role == "summary" or in_summary(passage)
+                subject = ""
+                for text in statements(passage, self.grammar):
+                    if subject and (pronoun := self.grammar.pronoun_subject.match(text)):
+                        text = subject + text[pronoun.end() :]
+                    sentence = Sentence(text, position, passage, is_summary)
+                    self._find_mentions(sentence)
+                    leading = [m for m in sentence.mentions if not m.opening and m.before_verb]
+                    subject = text[: leading[-1].end] if leading else ""
+                    yield sentence
+
+    def _find_mentions(self, sentence: Sentence) -> None:
+        found = list(_TOKEN.finditer(sentence.text))
+        tokens = [match[0] for match in found]
+        keys = [self._keys.get(token, token) for token in tokens]
+        content = [key for token, key in zip(tokens, keys, strict=True) if token in self.content]
+        sentence.words = frozenset(" ".join(content).split())
+        for first, key in enumerate(keys):
+            last = first
+            while key in self._prefixes:
+                if key in self.terms:
+                    self._note(sentence, self.terms[key], found, first, last)
+                last += 1
+                if last == len(keys):
+                    break
+                key = f"{key} {keys[last]}"
+
+    def _note(
+        self, sentence: Sentence, term: Term, found: list[re.Match[str]], first: int, last: int
+    ) -> None:
+        """Record one use of a term, and keep it as a mention if it is a whole noun phrase."""
+        before = found[first - 1][0] if first else ""
+        after = found[last + 1][0] if last + 1 < len(found) else ""
+        before_verb = after in self.verbs or bool(self.grammar.finite_verb.fullmatch(after))
+        if self._is_noun_like(after) and not before_verb and len(after) > 2:
+            return
+        if self._is_noun_like(before) and before not in self.verbs and before != "term":
+            return
+        article = self.grammar.articles.get(before.lower(), "")
+        start, end = found[first].start(), found[last].end()
+        spelling = sentence.text[start:end]
+        if spelling.endswith(("’s", "'s")) or found[last][0] not in self.content:
+            return
+        if not first:
+            spelling = self._as_inside(spelling, found[0][0])
+        opening = found[first - 1].start() if article else start
+        sentence.mentions.append(Mention(term, opening, start, end, article, spelling, before_verb))
+        lead = first - 1 - bool(article)
+        is_bare = not first or lead < 0 or before in self.verbs or before.lower() in _BARE_AFTER
+        term.uses[spelling, article or ("" if is_bare else "other")] += 1
+        term.neighbours[f"{found[lead][0].lower() if lead >= 0 else ''} _"] += 1
+        term.neighbours[f"_ {after}"] += 1
+        term.sentences.append(sentence)
+
+    def _is_noun_like(self, token: str) -> bool:
+        """Whether a word next to a term would make it part of a longer noun phrase."""
+        if self.language == "de":
+            return token in self.content and self._inside.get(token.lower(), 0) == 0
+        return token in self.content
+
+    def _as_inside(self, spelling: str, first: str) -> str:
+        """Take away a capital that only the start of the sentence gave."""
+        lower = first[0].lower() + first[1:]
+        keeps = self._inside.get(first, 0) > self._inside.get(lower, 0)
+        is_german_noun = self.language == "de" and lower not in self._inside
+        if keeps or is_german_noun or not first[1:].islower():
+            return spelling
+        return lower + spelling[len(first) :]
+
+
+_BARE_AFTER = frozenset(
+    "of in by to as for with from called termed on av i med till för om som kallas als von mit "
+    'durch aus man heißt " “ „'.split()
+)
+"""Words after which a noun that needs an article would have one."""
+
+
+def _counts(stream: TokenStream, chosen: Flags) -> dict[str, int]:
+    """Count the chosen tokens by their spelling."""
+    counts = np.bincount(stream.form[chosen], minlength=len(stream.forms)).tolist()
+    return {form: count for form, count in zip(stream.forms, counts, strict=True) if count}
+
+
+def _verbs(cues: Cues, grammar: Grammar) -> set[str]:
+    """Find the words that the book uses mostly as verbs, with their forms that end in s."""
+    stream = cues.stream
+    after_modal = _counts(stream, np.roll(stream.among(grammar.modals), 1) & cues.content)
+    as_noun = _counts(stream, np.roll(cues.article | cues.joining, 1))
+    plain = {form for form, count in after_modal.items() if count >= as_noun.get(form, 0)}
+    inflected = {form + ending for form in plain for ending in ("s", "es")}
+    return {*_counts(stream, cues.verb), *plain, *(inflected - as_noun.keys())}
