@@ -8,6 +8,7 @@ from reread.errors import RereadError
 if TYPE_CHECKING:
     from reread.content import Bank, Book, Exercise, Passage, Resource, Section
     from reread.course import Course
+    from reread.drafting import draft_questions
     from reread.formats import book_from_records, questions_from_records, read_book, read_questions
     from reread.linking import Link, Linker, coverage, link
 
@@ -24,6 +25,7 @@ __all__ = [
     "Section",
     "book_from_records",
     "coverage",
+    "draft_questions",
     "link",
     "questions_from_records",
     "read_book",
@@ -33,6 +35,7 @@ __all__ = [
 _HOMES = {
     "content": ("Bank", "Book", "Exercise", "Passage", "Resource", "Section"),
     "course": ("Course",),
+    "drafting": ("draft_questions",),
     "formats": ("book_from_records", "questions_from_records", "read_book", "read_questions"),
     "linking": ("Link", "Linker", "coverage", "link"),
 }

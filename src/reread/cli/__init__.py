@@ -12,6 +12,7 @@ from reread.cli.commands import (
     advice,
     concepts,
     courses,
+    draft,
     evaluate_links,
     experiments,
     grades,
@@ -40,6 +41,7 @@ def _group(about: str) -> typer.Typer:
 app = _group("Link each question to the textbook passage that teaches it.")
 app.command()(link.link)
 app.command()(inspect.inspect)
+app.command()(draft.draft)
 for module in (concepts, courses, advice, outside, serve, lms):
     app.add_typer(module.commands)
 for name, module in {"library": library, "grade": grades, "experiment": experiments}.items():

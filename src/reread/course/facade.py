@@ -10,6 +10,7 @@ from reread.course import lifecycle
 from reread.course.advice import libraries
 from reread.course.answers import recording
 from reread.course.content import contents, corrections, scope
+from reread.course.content import drafts as drafting
 from reread.course.exports import export
 from reread.course.importing import adding, history
 from reread.course.repair import suspects
@@ -124,6 +125,11 @@ class Course:
     refit = _method(lifecycle.refit_model)
     correct = _method(corrections.correct)
     release = _method(corrections.release)
+
+    drafts = _method(drafting.drafts)
+    approve_drafts = _method(drafting.approve_drafts)
+    edit_draft = _method(drafting.edit_draft)
+    reject_drafts = _method(drafting.reject_drafts)
     set_chapters = _method(scope.set_chapters)
     set_taught = _method(scope.set_taught)
 

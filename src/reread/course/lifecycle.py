@@ -88,6 +88,7 @@ def copy(store: Store, target: Target | Database, name: str | None = None) -> St
             library=base.settings.library,
             approvals=base.settings.approvals,
             grade=base.settings.grade,
+            rejected_drafts=base.settings.rejected_drafts,
         )
         if base.last_key not in parts:  # a pinned reading may still name a removed part's key
             draft.settings = replace(draft.settings, last_key=base.last_key)

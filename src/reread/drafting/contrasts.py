@@ -33,6 +33,8 @@ def _gap(
     if not terms or grammar.unasserted.search(before):
         return None
     term = max(terms, key=lambda term: term.chances.get(sentence.section, 0))
+    if not sentence.is_summary and term.chances.get(sentence.section, 0) < 0.02:
+        return None
     telling = [phrase.split()[0][:6] for phrase in scale[:2]]
     for ending in endings(grammar, after):
         stem = f"{before}{BLANK}{ending}"

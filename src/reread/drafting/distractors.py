@@ -42,7 +42,9 @@ class Distractors:
         ]
         self._rows = {term: row for row, term in enumerate(self._terms)}
         self._chances = np.array([term.best for term in self._terms])
-        self._homes = np.array([max(t.chances, key=t.chances.__getitem__) for t in self._terms], int)
+        self._homes = np.array(
+            [max(t.chances, key=t.chances.__getitem__) for t in self._terms], int
+        )
         chapters = [section.chapter for section in vocabulary.book.sections]
         self._chapters = np.array([chapters.index(chapter) for chapter in chapters])
         self._sharing: defaultdict[tuple[str, str], list[int]] = defaultdict(list)

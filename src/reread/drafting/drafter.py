@@ -2,19 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from hashlib import sha256
-from random import Random
 
 from reread.content import Bank, Book, Exercise
-from reread.content.questions import DRAFT_PREFIX
 from reread.drafting.contrasts import find_contrasts
 from reread.drafting.distractors import Distractors
 from reread.drafting.forms import head
 from reread.drafting.gaps import DEFINITION, Gap, find_gaps
 from reread.drafting.statements import BLANK, capitalised
 from reread.drafting.vocabulary import Vocabulary
-
-COLUMNS = ("id", "question", "choices", "answer", "section", "passage_id")
+from reread.drafting.writing import new_draft
 
 ENOUGH, MOST = 3, 12
 """A section gets questions on key sentences only until it has `ENOUGH`, and `MOST` in all."""
@@ -49,13 +45,6 @@ def draft_questions(
                 question = _question(gap, wrong, section.id)
                 drafts.setdefault(question.id, question)
     return Bank("drafts", tuple(drafts.values()))
-
-
-def as_row(draft: Exercise) -> dict[str, str]:
-    """Return a draft under `COLUMNS`, as a table of questions holds it."""
-    choices, answer = " | ".join(draft.choices), " | ".join(draft.answers)
-    cells = (draft.id, draft.text, choices, answer, draft.section, draft.passage)
-    return dict(zip(COLUMNS, cells, strict=True))
 
 
 def _best(gaps: Sequence[Gap], distractors: Distractors) -> Iterator[tuple[Gap, list[str]]]:
@@ -109,7 +98,7 @@ def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
         return wrong
     can_be_typed = (
         gap.strength >= _SURE
-        and gap.term.best >= _SURE_TERM
+        and (gap.term.best >= _SURE_TERM or gap.strength == 1)
         and len(words) <= _LONGEST_TYPED
         and echoed <= {head(gap.term.key)}
         and not distractors.relations.synonyms[gap.term]
@@ -118,20 +107,7 @@ def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
 
 
 def _question(gap: Gap, wrong: list[str], section: str) -> Exercise:
-    """Write a gap as a question. Its id seeds the order of its choices."""
-    name = DRAFT_PREFIX + sha256(f"{gap.stem}\n{gap.answer}".encode(errors="replace")).hexdigest()[:10]
     choices = [gap.answer, *wrong]
     if gap.stem.startswith(BLANK):
         choices = [capitalised(choice) for choice in choices]
-    answer = choices[0]
-    Random(name).shuffle(choices)
-    return Exercise(
-        id=name,
-        text=gap.stem,
-        choices=tuple(choices) if wrong else (),
-        answers=(answer,),
-        kind="choice" if wrong else "short",
-        section=section,
-        passage=gap.passage.id,
-        drafted=True,
-    )
+    return new_draft(gap.stem, choices[0], choices[1:], section, gap.passage.id)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from reread.drafting.vocabulary import Term, Vocabulary
 
-_ENGLISH_PLURAL = re.compile(r"(?<![sui])(?<!ic)s$|ae$|[^aeiou]i$|(?:teri|medi|dri|men|dat|quant)a$")
+_ENGLISH_PLURAL = re.compile(
+    r"(?<![sui])(?<!ic)s$|ae$|[^aeiou]i$|(?:teri|theli|medi|dri|men|dat|quant)a$"
+)
 _SWEDISH_ENDINGS = (("definite plural", "na$"), ("definite", "[nt]$"), ("plural", ""))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import sqrt
 
 from reread.content import Passage
 from reread.drafting.grammar import Grammar
@@ -16,15 +17,16 @@ _SYMBOL = r"\$[^$]{1,25}\$|(?![aA]\b)[A-Za-z]|[A-Z]\w|[Α-ω]\w{0,2}"
 _OTHER_NAME = re.compile(
     r" \([^()\s]+(?: [^()\s]+){0,2}\)"
     r"| \((?:or|also|often|sometimes|plural|singular|abbrev|eller|även|oder|auch)[^()]*\)"
-    r"|, (?:or|also called|also known as) [\w’ -]{3,30},"
+    r"|, (?:or|also called|also known as) [\w’ -]{3,30}(?:,|(?=\.$))"
     rf"| (?:{_SYMBOL})(?=[ ,.])|, \w{{1,3}}(?:,|(?=\.))"
 )
 """A synonym, abbreviation or symbol after a term, which would give it away."""
 _OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "„", "”"), re.compile(r'^([.,]?)["”“]')
-_LONE_SYMBOL = re.compile(r"(?<![\w’'-])(?:[b-zB-HJ-Z]|[Α-ω]\w*)(?![\w’'.-])|\d|\$")
+_LONE_SYMBOL = re.compile(r"(?<![\w’'-])(?:[b-zB-HJ-Z]|[Α-ω]\w*)(?![\w’'.-])|\d+|\$[^$]+\$")
 _FEWEST_CLUES, _FEWEST_CLUES_IN_KEY_SENTENCE = 3, 5
 _MOST_SYMBOLS = 4
-_KEY_TERM = 0.1
+_KEY_TERM = 0.06
+_WEAKEST = 0.3
 _REVISITED = 0.2  # the share of its chance that a term keeps outside the section that teaches it
 _ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|och|eller|und|oder|as|like|including|\w+,\ \w+,) $|\($")
 _MORE_FOLLOW = re.compile(r",? (?:and|or|och|eller|und|oder) |, \w+(?: \w+)?,|\)")
@@ -57,7 +59,7 @@ class Gap:
     @property
     def worth(self) -> float:
         """How well it deserves a place among its section's questions."""
-        return self.strength + 0.35 * self.term.chances.get(self.section, 0) ** 0.5
+        return self.strength + 0.35 * sqrt(self.term.chances.get(self.section, 0))
 
 
 def find_gaps(vocabulary: Vocabulary) -> list[Gap]:
@@ -83,7 +85,9 @@ def _from_glossary(vocabulary: Vocabulary) -> Iterator[Gap]:
         own = [sentence for sentence in term.sentences if sentence.section == section]
         if not own or len(clues) < _FEWEST_CLUES:
             continue
-        source = max(own, key=lambda sentence: (not sentence.is_summary, len(sentence.words & clues)))
+        source = max(
+            own, key=lambda sentence: (not sentence.is_summary, len(sentence.words & clues))
+        )
         name = re.sub(r"\s*\([^()]*\)", "", entry.name)
         spellings = (spelling for spelling, _ in term.uses if spelling.lower() == name.lower())
         first, _, rest = definition.partition(" ")
@@ -94,7 +98,8 @@ def _from_glossary(vocabulary: Vocabulary) -> Iterator[Gap]:
 
 def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention) -> Gap | None:
     grammar, text = vocabulary.grammar, sentence.text
-    chance = max(mention.term.chances.get(sentence.section, 0), _REVISITED * mention.term.best)
+    own_chance = mention.term.chances.get(sentence.section, 0)
+    chance = max(own_chance, _REVISITED * mention.term.best)
     before, after = text[: mention.opening], text[mention.end :]
     if before.endswith(_OPENING_QUOTES) and _CLOSING_QUOTES.match(after):
         before, after = before[:-1], _CLOSING_QUOTES.sub(r"\1", after)
@@ -104,9 +109,11 @@ def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention)
     if vocabulary.language == "en" and mention.article == "a":
         article = f"{article[0]}(n) "
     strength = _defining_strength(grammar, before, after, chance)
-    if not strength and chance >= _KEY_TERM:
+    is_specific = " " in mention.term.key or sentence.is_summary
+    is_key_term = (chance if is_specific else own_chance) >= _KEY_TERM
+    if not strength and is_key_term and not (before and grammar.has_free_order):
         strength = _key_sentence_strength(sentence, mention, before, after)
-    if not strength:
+    if not strength or grammar.dependent.match(f"{mention.spelling} "):
         return None
     own_words = set(mention.term.key.split())
     for ending in endings(grammar, after):
@@ -115,12 +122,14 @@ def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention)
         if own_words <= clues or not stands_alone(stem.replace("(n) ", " "), grammar):
             continue
         if strength >= DEFINITION:
+            if not _defining_strength(grammar, before, ending, chance):
+                break  # the definition was in what has been cut off
             rated, fewest, genus = strength, _FEWEST_CLUES, _genus(vocabulary, before, ending)
             rated *= len(_LONE_SYMBOL.findall(before + ending)) <= _MOST_SYMBOLS
         else:
             rated = strength * generality(vocabulary, sentence, stem)
             fewest, genus = _FEWEST_CLUES_IN_KEY_SENTENCE, ""
-        if not rated or len(clues - own_words) < fewest:
+        if rated < _WEAKEST or len(clues - own_words) < fewest:
             continue
         place = (sentence.section, sentence.passage)
         return Gap(
@@ -178,8 +187,8 @@ def _genus(vocabulary: Vocabulary, before: str, after: str) -> str:
     """Find the noun that says what kind of thing is defined: "unit" in "is the unit of force"."""
     if len(before) < len(after) and (lead := vocabulary.grammar.genus.match(after)):
         return vocabulary.leading_noun(after[lead.end() :])
-    if named := re.search(r"(\w+),? (?:called|known as|termed) $", before):
-        if noun := vocabulary.leading_noun(named[1]):
-            return noun
+    named = re.search(r"(\w+),? (?:called|known as|termed) $", before)
+    if named and (noun := vocabulary.leading_noun(named[1])):
+        return noun
     first, _, rest = before.partition(" ")
     return vocabulary.leading_noun(rest if first.lower() in vocabulary.grammar.articles else before)

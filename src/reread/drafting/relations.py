@@ -16,7 +16,6 @@ class Relations:
 
     def __init__(self, vocabulary: Vocabulary, gaps: Iterable[Gap]) -> None:
         self._grammar = vocabulary.grammar
-        self._compounds = vocabulary.language != "en"
         self.synonyms: defaultdict[Term, set[Term]] = defaultdict(set)
         self.siblings: defaultdict[Term, set[Term]] = defaultdict(set)
         self.genera: defaultdict[Term, set[str]] = defaultdict(set)
@@ -63,7 +62,7 @@ class Relations:
         return (
             broad.key in self.genera[narrow]
             or broad.key == initials
-            or (self._compounds and head(narrow.key).endswith(broad.key))
+            or (len(broad.key) >= _ROOT - 1 and head(narrow.key).endswith(broad.key))
             or all(any(same_family(word, other) for other in others) for word in words)
         )
 

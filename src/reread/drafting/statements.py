@@ -32,7 +32,9 @@ def statements(passage: Passage, grammar: Grammar) -> Iterator[str]:
     previous = ""
     for sentence in sentences(passage):
         plain = _BULLET.sub("", " ".join(sentence.split()))
-        plain = _LOOSE_MARK.sub("", _REFERENCE.sub("", plain) if "(" in plain or "[" in plain else plain)
+        plain = _LOOSE_MARK.sub(
+            "", _REFERENCE.sub("", plain) if "(" in plain or "[" in plain else plain
+        )
         for clause in _clauses(plain, grammar):
             text = _without_opener(clause, grammar)
             yield _joined(previous, text, grammar)

@@ -13,12 +13,15 @@ from reread.concepts.ranker import CandidateSet, Ranker
 from reread.concepts.stream import Flags, TokenStream, in_summary
 from reread.concepts.terms import Terms
 from reread.content import Book, Passage
-from reread.drafting.grammar import Grammar, grammar_of
+from reread.drafting.grammar import Grammar
+from reread.drafting.languages import grammar_of
 from reread.drafting.statements import statements
 
 _TOKEN = re.compile(r"\$[^$]+\$|[^\W_]+(?:[-'’‐–][^\W_]+)*|\S")
-_LEAST_CHANCE = 0.005
-_NO_TERM = re.compile(r"^(?:term|word|name|(?:idea|concept|type|form|founder) of) |[a-z]\d$| \w\w?$")
+_LEAST_CHANCE = 0.003
+_NO_TERM = re.compile(
+    r"^(?:term|word|name|(?:idea|concept|type|form|founder) of) |[a-z]\d$| (?:\w\w?|due)$"
+)
 """A phrase that only points to a term, or that ends in a symbol."""
 _PREPOSITIONS_AND_ADVERBS = re.compile(r".{3,}ly|across|via|near|beyond|inside|outside")
 
@@ -147,6 +150,12 @@ class Vocabulary:
                 if last == len(keys):
                     break
                 key = f"{key} {keys[last]}"
+        whole = [mention for mention in sentence.mentions if mention.term.best >= 0.1]
+        sentence.mentions = [
+            mention
+            for mention in sentence.mentions
+            if not any(_is_within(mention, other) for other in whole)
+        ]
 
     def _note(
         self, sentence: Sentence, term: Term, found: list[re.Match[str]], first: int, last: int
@@ -157,9 +166,9 @@ class Vocabulary:
         before_verb = after in self.verbs or bool(self.grammar.finite_verb.fullmatch(after))
         if self._is_noun_like(after) and not before_verb and len(after) > 2:
             return
-        if self._is_noun_like(before) and before not in self.verbs and before != "term":
+        if self._modifies(before) or self._ends_in_verb(found[last][0], last - first):
             return
-        article = self.grammar.articles.get(before.lower(), "")
+        article = self.grammar.articles.get(before.lower() if first == 1 else before, "")
         start, end = found[first].start(), found[last].end()
         spelling = sentence.text[start:end]
         if spelling.endswith(("’s", "'s")) or found[last][0] not in self.content:
@@ -169,17 +178,29 @@ class Vocabulary:
         opening = found[first - 1].start() if article else start
         sentence.mentions.append(Mention(term, opening, start, end, article, spelling, before_verb))
         lead = first - 1 - bool(article)
-        is_bare = not first or lead < 0 or before in self.verbs or before.lower() in _BARE_AFTER
+        is_bare = lead < 0 or before in self.verbs or before.lower() in self.grammar.bare_after
         term.uses[spelling, article or ("" if is_bare else "other")] += 1
         term.neighbours[f"{found[lead][0].lower() if lead >= 0 else ''} _"] += 1
         term.neighbours[f"_ {after}"] += 1
         term.sentences.append(sentence)
 
     def _is_noun_like(self, token: str) -> bool:
-        """Whether a word next to a term would make it part of a longer noun phrase."""
+        """Whether the word after a term would make it part of a longer noun phrase."""
         if self.language == "de":
             return token in self.content and self._inside.get(token.lower(), 0) == 0
         return token in self.content
+
+    def _modifies(self, token: str) -> bool:
+        """Whether the word before a term belongs to its noun phrase."""
+        if self.language == "de":
+            is_adjective = token.islower() and token.endswith(("e", "en", "er", "es", "em"))
+            return is_adjective and token in self.content and "genannt" not in token
+        return token in self.content and token not in self.verbs and token != "term"
+
+    def _ends_in_verb(self, last: str, words_before: int) -> bool:
+        if self.language == "de":
+            return words_before > 0 and last.islower()
+        return self.grammar.has_free_order and words_before > 0 and last in self.verbs
 
     def _as_inside(self, spelling: str, first: str) -> str:
         """Take away a capital that only the start of the sentence gave."""
@@ -191,11 +212,9 @@ class Vocabulary:
         return lower + spelling[len(first) :]
 
 
-_BARE_AFTER = frozenset(
-    "of in by to as for with from called termed on av i med till för om som kallas als von mit "
-    'durch aus man heißt " “ „'.split()
-)
-"""Words after which a noun that needs an article would have one."""
+def _is_within(part: Mention, whole: Mention) -> bool:
+    """Whether a mention is part of a longer one, as "law" is of "law of motion"."""
+    return part is not whole and whole.start <= part.start and part.end <= whole.end
 
 
 def _counts(stream: TokenStream, chosen: Flags) -> dict[str, int]:
@@ -210,5 +229,5 @@ def _verbs(cues: Cues, grammar: Grammar) -> set[str]:
     after_modal = _counts(stream, np.roll(stream.among(grammar.modals), 1) & cues.content)
     as_noun = _counts(stream, np.roll(cues.article | cues.joining, 1))
     plain = {form for form, count in after_modal.items() if count >= as_noun.get(form, 0)}
-    inflected = {form + ending for form in plain for ending in ("s", "es")}
+    inflected = {form + ending for form in plain for ending in grammar.verb_endings}
     return {*_counts(stream, cues.verb), *plain, *(inflected - as_noun.keys())}

@@ -80,6 +80,8 @@ class Settings:
     """The folder of the library of outside reading."""
     approvals: Approvals = field(default_factory=Approvals)
     grade: Grade | None = None
+    rejected_drafts: tuple[str, ...] = ()
+    """The ids of the drafted questions that are not to be offered again."""
     fitted: LastFit = field(default_factory=LastFit)
     last_key: int = 0
     """In a copy, the highest key of a part that was left behind."""

@@ -48,7 +48,7 @@ class Quiz:
 
 def quizzes(snapshot: Snapshot) -> list[Quiz]:
     """Return the course's questions, grouped as they are linked."""
-    pins = {
+    pins = _written_from(snapshot) | {
         c.subject: c.passage or c.target
         for c in snapshot.corrections
         if (c.kind, c.action) == ("link", "pin") and c.target != NOT_IN_BOOK
@@ -71,6 +71,13 @@ def quizzes(snapshot: Snapshot) -> list[Quiz]:
         else:
             found.append(Quiz("file", name, tuple(parts), pins_of(parts), origin.chapters, ahead))
     return found
+
+
+def _written_from(snapshot: Snapshot) -> dict[str, str]:
+    """Return the passage that each question names as its source, if the books still have it."""
+    named = {name: e.passage for name, e in snapshot.exercises.items() if e.passage}
+    present = {passage.id for passage in snapshot.book.passages} if named else set()
+    return {name: passage for name, passage in named.items() if passage in present}
 
 
 def link_quizzes(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> list[Link]:

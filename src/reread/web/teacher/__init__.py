@@ -7,6 +7,7 @@ from fastapi import APIRouter, FastAPI
 
 from reread import jobs
 from reread.web.teacher import (
+    drafts,
     handouts,
     heat_map,
     imports,
@@ -36,6 +37,7 @@ for _pages in (
     marks,
     heat_map,
     questions,
+    drafts,
     readings,
     students,
     repair,
