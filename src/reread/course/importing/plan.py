@@ -112,6 +112,8 @@ def make_plan(store: Store, base: Snapshot, read: Sequence[FilePlan]) -> Plan:
             file.outcome = file.change.outcome
             file.change.decisions += _new_answers(store, file.file)
             plan.stage.apply(file.change)
+            if isinstance(file.content, Results):  # fitting a million answers needs the room
+                file.content = replace(file.content, answers=(), unmarked=(), missing=())
     return plan
 
 

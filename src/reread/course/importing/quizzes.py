@@ -166,9 +166,11 @@ class QuizMatcher:
             return not label and overlap.agreement >= _MOSTLY_THE_SAME
         if label and (self.options.retake or not self._could_name(label, overlap)):
             return False
-        if self.options.retake:  # its second run finds the retake, and not an earlier version
-            return overlap.is_repeated and not overlap.differing
-        return overlap.is_repeated
+        if not overlap.differing:
+            return overlap.is_repeated
+        # Marks that were corrected since are that version only in the file that brought them.
+        files = {self._stage.import_names.get(old.batch) for _, v in overlap.rows() for old in v}
+        return overlap.is_repeated and self.file in files and not self.options.retake
 
     def _could_name(self, label: str, overlap: _Overlap) -> bool:
         """Whether a quiz's name in the file may be another name for a stored quiz."""

@@ -13,6 +13,7 @@ from reread.store.work import BLANK, WITHDRAWN, Row, has_clock, identity, sittin
 PENDING: Final = "pending"
 """The kind of a file's row that waits for its mark. It leaves a stored answer as it is."""
 
+_EMPTY = BLANK, WITHDRAWN
 _SAME_SCORE = 5e-4  # exports round a third in different ways
 _SECOND, _MINUTE = 1_000_000, 60_000_000
 
@@ -108,7 +109,8 @@ def pair_certain(students: Collection[StudentRows]) -> None:
             student.unpaired.setdefault(identity(row), []).append(row)
         if student.stored:
             _pair_exactly(student)
-    _pair_rounded_times([student for student in students if student.unpaired])
+    if any(student.unpaired and len(student.pairs) < len(student.given) for student in students):
+        _pair_rounded_times([student for student in students if student.stored])
 
 
 def _pair_exactly(student: StudentRows) -> None:
@@ -162,7 +164,7 @@ def agrees(row: Row, stored: Row) -> bool:
     is_inferred = bool(row.time and (row.response or row.source_id)) and row.points is None
     if is_inferred and stored.points is not None:  # it never overrules the points awarded
         return True
-    if {row.kind, stored.kind} & {BLANK, WITHDRAWN}:
+    if row.kind in _EMPTY or stored.kind in _EMPTY:
         return row.kind == stored.kind
     return is_same_score(row.score, stored.score)
 
@@ -195,7 +197,7 @@ def _supersede(found: Reconciled, row: Row, versions: Versions) -> None:
     if row.kind == PENDING:
         return
     if agrees(row, old):
-        if old.kind not in (BLANK, WITHDRAWN):
+        if old.kind not in _EMPTY:
             found.counts[Count.KNOWN_ANSWERS] += 1
         if old.by_key and row.points is not None:  # the source's own mark outlasts a new key
             found.rows[-1].append(_with_mark(old, row))
@@ -216,14 +218,14 @@ def _supersede(found: Reconciled, row: Row, versions: Versions) -> None:
 
 def _with_mark(old: Row, row: Row) -> Row:
     """A row that supersedes `old`: the same answer, with the mark that `row` has."""
-    is_empty = row.kind in (BLANK, WITHDRAWN)
+    is_empty = row.kind in _EMPTY
     return old._replace(
         key=0,
         score=row.score,
         points=None if is_empty else row.points,
         most_points=row.most_points,
         response="" if is_empty else row.response or old.response,
-        kind=row.kind if is_empty or old.kind in (BLANK, WITHDRAWN) else old.kind,
+        kind=row.kind if is_empty or old.kind in _EMPTY else old.kind,
         by_key=row.by_key and not is_empty,
     )
 
@@ -234,6 +236,8 @@ def _dropped(students: Sequence[StudentRows]) -> list[list[Versions]]:
     A sheet takes the place of the earlier ones that it mostly repeats. A file with a few marks
     changes those alone, and so does an export whose answers have ids or times of their own.
     """
+    if not any(student.unpaired for student in students):
+        return [[] for _ in students]
     paired = [versions[-1] for s in students for versions in s.pairs.values()]
     sheets = {v[0].batch for s in students for v in s.pairs.values()}
     sittings = {(row.time, row.quiz) for row in paired if not has_clock(row.time)}

@@ -104,7 +104,8 @@ class Stage:
         self.batch -= 1
 
     def _marked_again(self, rows: list[Row]) -> list[Row]:
-        marks = self._marks
+        if not (marks := self._marks):
+            return rows
         return [r._replace(score=marks[r.key]) if r.key in marks else r for r in rows]
 
 

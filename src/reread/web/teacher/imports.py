@@ -87,7 +87,10 @@ def _answered(fields: dict[str, str]) -> dict[str, str]:
     if "forget" in fields:
         return {"kind": fields.get("kind", "")}
     option, _, value = fields.get("choice", "").partition("=")
-    return fields | {"column": column_roles.roles_given(fields)} | {option: value}
+    roles = column_roles.roles_given(fields)
+    if option == "column":
+        return fields | {"column": f"{roles}\n{value}"}
+    return fields | {"column": roles, option: value}
 
 
 def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:
