@@ -34,7 +34,9 @@ def test_a_teachers_journey_on_a_phone_in_the_dark(served, browser):
     page.goto(f"/sign-in?link={served.link()}")
     if page.url.partition("?")[0].endswith("/sign-in"):
         page.get_by_role("button", name="Sign in").click()
-    page.get_by_label("Drop files here").set_input_files([sample.BOOK, sample.QUESTIONS])
+    page.get_by_label("Drop files here").set_input_files([sample.BOOK])
+    unplaced = sample.QUESTIONS.read_text("utf-8").replace("section", "note", 1)
+    page.evaluate(DROP, ["questions.csv", unplaced])
     page.evaluate(DROP, ["Quiz 1.csv", marks()])
     browser.check()
     press("Read the files", "could be points")
@@ -53,7 +55,7 @@ def test_a_teachers_journey_on_a_phone_in_the_dark(served, browser):
         page.locator("form.review:focus").wait_for()
         with page.expect_navigation():
             page.keyboard.press(key)
-    assert {c.action for c in course.content.corrections} == {"pin", "remove"}
+    assert [c.target == "not-in-book" for c in course.content.corrections] == [False, True]
 
     press("Class", "Who is stuck on what", "link")
     page.locator("td.gap a").first.click()
