@@ -1,6 +1,7 @@
 """The default method: words and meaning together."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -26,8 +27,10 @@ class HybridScorer:
         self._encoder = encoder
         self._english = analyser.language == "en"
         texts = [passage.text for passage in layout.passages]
-        self._lexical = LexicalScorer(layout, analyser)
-        passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
+        with ThreadPoolExecutor(1) as beside:  # indexing would leave the other cores idle
+            lexical = beside.submit(LexicalScorer, layout, analyser)
+            passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
+        self._lexical = lexical.result()
 
         # One more, empty, passage keeps a book of a single passage from centring to nothing.
         self._mean = passages.sum(axis=0) / np.float32(len(passages) + 1)
