@@ -144,9 +144,10 @@ GRADES = MOODLE.format("Q. 1 /1.00", "1.00")
         ("student,exercise,correct,time\nada,q01,1,03/04/2026\n", "month", {"dates": "dmy"}, 1),
         ("student,q01\nbo,1\n", "a retake or a correction", {"quiz": "first"}, 1),
         ("name,q01\nSam Test,1\n", "Which class", {"class": "7B"}, 1),
+        ("name,q01\nTest Ada,1\n", "the same child?", {"choice": "students=same"}, 1),
         (GRADES, "in this order? ", {"choice": "confirm-slots=yes"}, 1),
     ],
-    ids=["points", "dates", "quiz", "class", "slots"],
+    ids=["points", "dates", "quiz", "class", "students", "slots"],
 )
 def test_what_a_file_leaves_open_is_asked_on_the_page(dashboard, content, question, reply, mark):
     for group in ("7A", "7B"):
