@@ -16,7 +16,7 @@ from reread.reports.progress import TopicProgress, topic_progress
 from reread.reports.rows import GapRow, StudentRows, rounded_marks
 from reread.students import ItemStatistics, class_verdicts, shared_gaps, verdict_topics
 
-WIDEST_MAP = 10
+WIDEST_MAP = 12
 _MOST_TO_RETEACH = 6
 
 

@@ -164,19 +164,20 @@ class _Hindsight:
         self._model = model
         self._sittings = sittings
         self._published = published
-        self._states: dict[int, State] = {}
+        self._verdicts: dict[int, dict[str, Standing]] = {}
 
     def __call__(self, sitting: int, topic: str) -> Standing:
+        if sitting not in self._verdicts:
+            self._verdicts[sitting] = {own.topic: own for own in self._judged(sitting)}
+        return self._verdicts[sitting][topic]
+
+    def _judged(self, sitting: int) -> list[Standing]:
         curriculum = self._model.curriculum
         answers = [answer for own in self._sittings[: sitting + 1] for answer in own]
-        evidence = [own for own in answers if topic in curriculum.homes.get(own.exercise, ())]
         if self._published:
-            verdicts = published_gaps(curriculum, evidence, reached=True)
-        else:
-            if sitting not in self._states:
-                self._states[sitting] = _WithoutForecast(self._model.state(answers))
-            verdicts = find_gaps(curriculum, self._states[sitting], evidence, reached=True)
-        return next(verdict for verdict in verdicts if verdict.topic == topic)
+            return published_gaps(curriculum, answers, reached=True)
+        state = _WithoutForecast(self._model.state(answers))
+        return find_gaps(curriculum, state, answers, reached=True)
 
 
 @dataclass(frozen=True)
