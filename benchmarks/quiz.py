@@ -1,0 +1,124 @@
+"""The follow-up quiz in simulated classes: `python benchmarks/quiz.py [FIRST_SEED]`.
+
+Each of 25 students answers one question on each of 12 sections, and then eight more. The score is
+F1 of the verdict `gap` for the planted gaps. A planted gap that is left `unknown` is a miss.
+"""
+
+import sys
+from collections import Counter
+from datetime import timedelta
+from random import Random
+from time import process_time
+
+import numpy as np
+
+from reread.content import Answer, Topic
+from reread.evaluation.simulation import START, simulate_class
+from reread.recommend import Learner
+from reread.recommend.quiz import Pool, choose
+from reread.students import Curriculum, Tags, fit, priorities
+
+SECTIONS = [Topic(str(n), "", parent=f"c{n // 3}") for n in range(12)]
+CHAPTERS = [Topic(f"c{n}", "") for n in range(4)]
+STUDENTS = [f"s{n + 1:02}" for n in range(25)]
+QUESTIONS_IN_A_SECTION, FOLLOW_UP, CLASSES_OF_A_KIND = 10, 8, 8
+LATER = START + timedelta(days=1)
+
+
+def uneven(curriculum, seed):
+    """Students and questions differ, and gaps differ in depth."""
+    pupils = simulate_class(curriculum, STUDENTS, seed=seed)
+
+    def chance(student, name):
+        solving = pupils.solving(student, name)
+        return solving + (1 - solving) * curriculum.exercises[name].guess
+
+    return chance, set(pupils.gaps)
+
+
+def even(curriculum, seed):
+    """All students and questions are alike: 28% right in a gap, and 85% elsewhere."""
+    dice = Random(seed)
+    gaps = {(student, t.id) for student in STUDENTS for t in SECTIONS if dice.random() < 0.2}
+
+    def chance(student, name):
+        return 0.28 if (student, *curriculum.exercises[name].main) in gaps else 0.85
+
+    return chance, gaps
+
+
+def chosen(pool, model, answers, count):
+    learner = Learner(answers[0].student, answers, (), model)
+    gaps = priorities(model.curriculum, list(learner.standings.values())).gaps
+    offered = [name for name in pool.topics if name not in learner.seen]
+    picks = choose(pool, learner, offered, count, now=LATER, gaps=gaps)
+    return [pick.exercise for pick in picks]
+
+
+def one_class(curriculum, simulate, seed, tallies, seconds):
+    chance, planted = simulate(curriculum, seed)
+    dice = Random(f"answers {seed}")
+    names = list(curriculum.exercises)
+    right = {(s, name): dice.random() < chance(s, name) for s in STUDENTS for name in names}
+    opening = names[::QUESTIONS_IN_A_SECTION]
+    first = {s: [Answer(s, q, right[s, q], START, "Quiz") for q in opening] for s in STUDENTS}
+    model = fit([answer for own in first.values() for answer in own], [], curriculum)
+    pool = Pool.of(model)
+
+    def sat(student, questions):
+        return [Answer(student, name, right[student, name], LATER) for name in questions]
+
+    def adaptive(student):
+        answers = first[student]
+        for _ in range(FOLLOW_UP):
+            start = process_time()
+            questions = chosen(pool, model, answers, 1)
+            seconds.append(process_time() - start)
+            answers = answers + sat(student, questions)
+        return answers
+
+    def on_paper(student):
+        return first[student] + sat(student, chosen(pool, model, first[student], FOLLOW_UP))
+
+    def at_random(student):
+        others = [name for name in names if name not in opening]
+        return first[student] + sat(student, dice.sample(others, FOLLOW_UP))
+
+    for way in adaptive, on_paper, at_random:
+        work = {student: way(student) for student in STUDENTS}
+        refitted = fit([answer for own in work.values() for answer in own], [], curriculum)
+        for student, own in work.items():
+            standings = Learner(student, own, (), refitted).standings
+            for topic in SECTIONS:
+                found = standings[topic.id].status == "gap"
+                tallies[way.__name__, found, (student, topic.id) in planted] += 1
+
+
+def main(first_seed=100):
+    seconds = []
+    kinds = {
+        "all alike": (0.25, even),
+        "uneven, typed": (0, uneven),
+        "uneven, four choices": (0.25, uneven),
+    }
+    for label, (guess, simulate) in kinds.items():
+        tags = {
+            f"q{n}": Tags({str(n // QUESTIONS_IN_A_SECTION): 1}, guess=guess)
+            for n in range(len(SECTIONS) * QUESTIONS_IN_A_SECTION)
+        }
+        tallies = Counter()
+        for seed in range(first_seed, first_seed + CLASSES_OF_A_KIND):
+            one_class(Curriculum(SECTIONS + CHAPTERS, tags), simulate, seed, tallies, seconds)
+        print(f"{label:21}", end="")
+        for way in "adaptive", "on_paper", "at_random":
+            hits = tallies[way, True, True]
+            false, missed = tallies[way, True, False], tallies[way, False, True]
+            f1 = 2 * hits / (2 * hits + false + missed)
+            precision, recall = hits / (hits + false), hits / (hits + missed)
+            print(f" | {way} F1 {f1:.3f} P {precision:.2f} R {recall:.2f}", end="")
+        print(flush=True)
+    print(f"The next question, 95th percentile: {1000 * np.percentile(seconds, 95):.1f} CPU ms")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,210 @@
+"""Choose a student's follow-up questions: one to check each gap, then those that tell the most."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from reread.content import Answer
+from reread.recommend.context import Learner
+from reread.recommend.information import Belief, Try, beliefs, chances
+from reread.recommend.review import A_NIGHT
+from reread.students import Standing, StudentModel, is_miss
+from reread.students.gaps import ENOUGH_ANSWERS
+from reread.students.model import Floats
+
+Purpose = Literal["gap", "review", "doubt", "untested", "confirm"]
+
+_MISSED_BEFORE = 0.4  # what a question is worth beside a new one, since it may be remembered
+_RIGHT_BEFORE = 0.1
+_UNSURE_LINK = 0.5
+_WORTH_OF_A_BIT = 0.3  # beside a verdict that is surely wrong
+_RECENT_ANSWERS = 8  # on a topic: older ones say little about today
+
+
+class Pick(NamedTuple):
+    """A chosen question, and the `bits` that its answer is expected to tell about its topic.
+
+    `standing` holds the marks that it was chosen for. It may be that of the topic's chapter.
+    """
+
+    exercise: str
+    topic: str
+    purpose: Purpose
+    bits: float
+    standing: Standing | None
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A course's questions by their main topic. Keep it for as long as its model lasts.
+
+    `worth` is the share of an answer's information that can be relied on.
+    """
+
+    by_topic: Mapping[str, Sequence[str]]
+    topics: Mapping[str, str]
+    chances: Mapping[str, Floats]
+    worth: Mapping[str, float]
+
+    @classmethod
+    def of(cls, model: StudentModel, worth: Mapping[str, float] | None = None) -> "Pool":
+        """Index the questions that count for a topic. `worth` is 1 where it isn't given."""
+        tags = {name: own for name, own in model.curriculum.exercises.items() if own.main}
+        topics = {name: own.main[0] for name, own in tags.items()}
+        by_topic = defaultdict(list)
+        for name, topic in topics.items():
+            by_topic[topic].append(name)
+        relied_on = {
+            name: (worth or {}).get(name, 1) * (1 if own.sure else _UNSURE_LINK)
+            for name, own in tags.items()
+        }
+        by_name = dict(zip(tags, chances(model, list(tags)), strict=True))
+        return cls(dict(by_topic), topics, by_name, relied_on)
+
+
+class _Topic:
+    """The questions that one topic has left, and the `value` of asking the best of them.
+
+    That is its bits, and the chance that the verdict is wrong, until enough questions are planned
+    to change the verdict. Bits alone would drop a topic just before its gap can be reported.
+    """
+
+    def __init__(
+        self, pool: Pool, learner: Learner, names: list[str], belief: Belief, reread: bool
+    ) -> None:
+        standing = learner.standings.get(pool.topics[names[0]])
+        self._belief = belief.after_rereading() if reread else belief
+        self._doubt, self._needed = self._belief.gap, 1
+        if reread:
+            self._doubt, self._needed = 1 - self._belief.gap, ENOUGH_ANSWERS
+        elif standing and standing.status == "gap":
+            self._needed = 0
+        elif standing and standing.missed:
+            self._needed = max(1, ENOUGH_ANSWERS - standing.answers)
+        # Equal questions are dealt out differently, so that neighbours can't copy.
+        self._names = sorted(names, key=lambda name: sha256(f"{name} {learner.id}".encode()).digest())
+        self._chances = np.array([pool.chances[name] for name in self._names])
+        self._worth = np.array([pool.worth[n] * _novelty(learner, n) for n in self._names])
+        self.left = len(names)
+        self._rank()
+
+    def _rank(self) -> None:
+        self._bits = np.maximum(self._belief.information(self._chances), 1e-9)
+        doubt = self._doubt if self._needed > 0 else 0.0
+        self._values = self._worth * (doubt + _WORTH_OF_A_BIT * self._bits)
+        self.value = float(self._values.max())
+
+    def has(self, name: str) -> bool:
+        return name in self._names and bool(self._worth[self._names.index(name)])
+
+    def take(self, name: str | None = None) -> tuple[str, float]:
+        """Plan this question, or else the best one, and return it with its bits."""
+        place = self._names.index(name) if name else int(self._values.argmax())
+        bits = float(self._bits[place])
+        self._worth[place] = 0
+        self.left -= 1
+        self._needed -= 1
+        self._belief = self._belief.planning(self._chances[place])
+        self._rank()
+        return self._names[place], bits
+
+
+def choose(
+    pool: Pool,
+    learner: Learner,
+    offered: Iterable[str],
+    count: int,
+    *,
+    now: datetime,
+    gaps: Sequence[Standing] = (),
+    due: Sequence[str] = (),
+) -> list[Pick]:
+    """Choose up to `count` of the `offered` questions, each given those before it.
+
+    Each of the `gaps` that may have closed gets one first, and then come the questions that are
+    `due` for review. The rest are those that are expected to tell the most.
+    """
+    paths = learner.model.curriculum.paths
+    by_topic = defaultdict(list)
+    for name in offered:
+        by_topic[pool.topics[name]].append(name)
+    to_check = [gap for gap in gaps if _may_have_closed(learner, gap, now)]
+    reread = {gap.topic for gap in to_check}
+    believed = _beliefs(pool, learner, by_topic)
+    topics = {
+        topic: _Topic(pool, learner, names, believed[topic], topic in reread)
+        for topic, names in by_topic.items()
+    }
+    picks: list[Pick] = []
+
+    def most_telling(among: Iterable[str]) -> str | None:
+        left = [topic for topic in among if topics[topic].left]
+        return max(left, key=lambda topic: topics[topic].value, default=None)
+
+    for gap in to_check[:count]:
+        if best := most_telling(topic for topic in topics if gap.topic in paths[topic]):
+            name, bits = topics[best].take()
+            picks.append(Pick(name, best, "gap", bits, gap))
+    for name in due:
+        topic = pool.topics.get(name, "")
+        if len(picks) < count and topic in topics and topics[topic].has(name):
+            _, bits = topics[topic].take(name)
+            picks.append(Pick(name, topic, "review", bits, learner.standings.get(topic)))
+    while len(picks) < count and (best := most_telling(topics)):
+        name, bits = topics[best].take()
+        standing = learner.standings.get(best)
+        picks.append(Pick(name, best, _purpose(standing), bits, standing))
+    return picks
+
+
+def topics_reached(
+    model: StudentModel, answered: Collection[str], order: Mapping[str, int]
+) -> Set[str]:
+    """Return the `answered` topics, and those that come before one of them in its chapter."""
+    tree = model.curriculum
+    found = set(answered)
+    for topic in answered:
+        for parent in tree.paths[topic][1:2]:
+            found.update(other for other in tree.children[parent] if order[other] < order[topic])
+    return found
+
+
+def _beliefs(pool: Pool, learner: Learner, topics: Iterable[str]) -> dict[str, Belief]:
+    tries: dict[str, list[Try]] = {topic: [] for topic in topics}
+    for topic, standing in learner.standings.items():
+        own = [a for a in standing.evidence if pool.topics.get(a.exercise) == topic]
+        tries[topic] = [Try(pool.chances[a.exercise], a.score) for a in own[-_RECENT_ANSWERS:]]
+    return beliefs(tries)
+
+
+def _may_have_closed(learner: Learner, gap: Standing, now: datetime) -> bool:
+    """Say no only where practice has just shown the gap, and nothing has been read since."""
+    last: Answer = gap.evidence[-1]
+    if not is_miss(last) or last.quiz or last.time is None or now - last.time >= A_NIGHT:
+        return True
+    tree = learner.model.curriculum
+    return any(
+        gap.topic in tree.paths.get(topic, ())
+        for reading in learner.readings
+        if reading.time and reading.time >= last.time
+        for topic in tree.sections.get(reading.section, [reading.section])
+    )
+
+
+def _novelty(learner: Learner, name: str) -> float:
+    if name not in learner.latest:
+        return 1.0
+    return _MISSED_BEFORE if learner.latest[name].score < 1 else _RIGHT_BEFORE
+
+
+def _purpose(standing: Standing | None) -> Purpose:
+    if standing is None:
+        return "untested"
+    if standing.status == "gap":
+        return "gap"
+    return "doubt" if standing.status == "unknown" and standing.missed else "confirm"
