@@ -108,6 +108,9 @@ def test_each_kind_of_question_is_marked_and_shows_no_key_first(kinds):
             asked = ada.get(url(kinds, name))
             assert not re.search("Zymurgy|yeast|300.5", asked.text)
             page = read(ada.post(url(kinds, name), data=filled(read(asked), *values)))
+            if values is wrong and name not in ("one", "claim"):
+                assert not page.find_class("key")
+                page = read(ada.post(url(kinds, name), data=filled(page) | {"show_key": "true"}))
             assert values is right or page.find_class("key")[0].text_content().strip()
         expected += [(name, score, "marked"), (name, 1, "after-key")]
     assert [(a.exercise, a.score, a.kind) for a in history(kinds).answers] == expected

@@ -87,7 +87,9 @@ class _Topic:
         elif standing and standing.missed:
             self._needed = max(1, ENOUGH_ANSWERS - standing.answers)
         # Equal questions are dealt out differently, so that neighbours can't copy.
-        self._names = sorted(names, key=lambda name: sha256(f"{name} {learner.id}".encode()).digest())
+        self._names = sorted(
+            names, key=lambda name: sha256(f"{name} {learner.id}".encode()).digest()
+        )
         self._chances = np.array([pool.chances[name] for name in self._names])
         self._worth = np.array([pool.worth[n] * _novelty(learner, n) for n in self._names])
         self.left = len(names)

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from reread.errors import InputError
 from reread.messages import Message
-from reread.store.codec import from_micros, now, storable, to_json
+from reread.store.codec import from_micros, now, storable, to_json, to_micros
 from reread.store.people import Person
 from reread.store.schema import advice
 from reread.store.store import Store
@@ -62,6 +62,17 @@ def shown(store: Store, person: Person) -> list[Logged]:
             Logged(key, from_micros(time), occasion, subject, json.loads(items), helpful)
             for key, time, occasion, subject, items, helpful in connection.execute(query)
         ]
+
+
+def subjects(store: Store, person: Person, occasion: str, since: datetime) -> set[str]:
+    """Return the subjects of what a student was shown on one kind of occasion since a time."""
+    query = select(advice.c.subject).where(
+        advice.c.student.in_(person.keys),
+        advice.c.occasion == occasion,
+        advice.c.time > to_micros(since),
+    )
+    with store.database.connection() as connection:
+        return set(connection.scalars(query))
 
 
 def feedback(store: Store, person: Person, key: int, helpful: bool) -> None:

@@ -1,25 +1,39 @@
-"""A student answers a question in the reader."""
+"""A student answers a question in the reader, and the rule for which tries count."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from reread.content import Answer, AnswerKind, Exercise
 from reread.course.answers.recording import record_answer
 from reread.errors import InputError
 from reread.messages import Message
-from reread.store import Snapshot, Store
+from reread.recommend.review import A_NIGHT
+from reread.store import Snapshot, Store, advice_log, codec
 from reread.store.people import Person
+from reread.students import guess_rate
 from reread.students.marking import Response, can_mark, mark, written
 
 _SOURCE = "reader:"
+_KEY_SHOWN = "key"  # an occasion in the log of advice
+_COIN_TOSS = 0.5  # the guess rate from which a miss gives the key away
 
 
-class Practice(NamedTuple):
+def utc_now() -> datetime:
+    return codec.from_micros(codec.now())
+
+
+@dataclass(frozen=True)
+class Practice:
     """What one student may be asked, given their answers. A teacher looking on has none."""
 
     snapshot: Snapshot
     person: Person | None = None
     answers: Sequence[Answer] = ()
+    store: Store | None = None
+    now: datetime = field(default_factory=utc_now)
 
     def may_see(self, exercise: str) -> bool:
         """Say whether a question is released or was answered. Any other may be in an exam."""
@@ -28,9 +42,9 @@ class Practice(NamedTuple):
     def after(self, section: str) -> list[Exercise]:
         """The questions that follow a section."""
         names = (name for name, home in self.snapshot.derived(placed).items() if home == section)
-        return [self.snapshot.exercises[n] for n in names if self.may_see(n) and self._is_whole(n)]
+        return [self.snapshot.exercises[n] for n in names if self.may_see(n) and self.is_whole(n)]
 
-    def _is_whole(self, exercise: str) -> bool:
+    def is_whole(self, exercise: str) -> bool:
         """A results file may give a question's text without the choices that it needs."""
         snapshot = self.snapshot
         source = snapshot.origins[snapshot.live("exercise")[exercise].owner].source
@@ -38,23 +52,59 @@ class Practice(NamedTuple):
         return source != "results" or chosen or bool(snapshot.exercises[exercise].choices)
 
     def last(self, exercise: str) -> Answer | None:
-        return next((a for a in reversed(self.answers) if a.exercise == exercise), None)
+        return self._last.get(exercise)
+
+    @cached_property
+    def _last(self) -> dict[str, Answer]:
+        return {answer.exercise: answer for answer in self.answers}
 
     def tries(self, exercise: str) -> int:
-        """How often they have answered it in the reader, which shows the key each time."""
+        """How often they have answered it in the reader."""
         own = (a for a in self.answers if a.exercise == exercise and a.id.startswith(_SOURCE))
         numbers = (answer.id.rpartition(":")[2] for answer in own)
         return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
-    def that_counts(self, suggested: Exercise | None, section: str) -> Exercise | None:
-        """Return the suggested question, unless only another of the section's can close a gap.
+    def counts(self, exercise: str) -> bool:
+        """Say whether their next try would count, as the first of a day does.
 
-        One that Reread can mark comes before one that the student marks.
+        So does a second after a miss, unless they have opened the key or the miss gave it away.
         """
-        suggested = suggested if suggested and self._is_whole(suggested.id) else None
+        if exercise not in self.today:
+            return not self.saw_key(exercise)
+        first, *others = self.today[exercise]
+        is_hidden = guess_rate(self.snapshot.exercises[exercise]) < _COIN_TOSS
+        is_first_miss = not others and first.kind == "marked" and first.score < 1
+        return is_first_miss and is_hidden and not self.saw_key(exercise)
+
+    def saw_key(self, exercise: str) -> bool:
+        """Say whether they have asked for the question's key today."""
+        return exercise in self._keys_shown
+
+    @cached_property
+    def today(self) -> dict[str, list[Answer]]:
+        """Their tries in the reader that no night has passed since, by question."""
+        found: dict[str, list[Answer]] = {}
+        for own in self.answers:
+            if own.id.startswith(_SOURCE) and own.time and self.now - own.time < A_NIGHT:
+                found.setdefault(own.exercise, []).append(own)
+        return found
+
+    @cached_property
+    def _keys_shown(self) -> set[str]:
+        in_reader = any(own.id.startswith(_SOURCE) for own in self.answers)
+        if not (self.store and self.person and in_reader):
+            return set()
+        return advice_log.subjects(self.store, self.person, _KEY_SHOWN, self.now - A_NIGHT)
+
+    def that_counts(self, suggested: Exercise | None, section: str) -> Exercise | None:
+        """Return the suggested question or another of the section's, if a try at one would count.
+
+        One that Reread can mark comes first, and then one that is new today.
+        """
+        suggested = suggested if suggested and self.is_whole(suggested.id) else None
         options = filter(None, [suggested, *self.after(section)])
-        untried = [exercise for exercise in options if not self.tries(exercise.id)]
-        return max(untried, key=can_mark, default=suggested)
+        counting = [exercise for exercise in options if self.counts(exercise.id)]
+        return max(counting, key=lambda e: (can_mark(e), e.id not in self.today), default=None)
 
 
 class Marked(NamedTuple):
@@ -82,7 +132,11 @@ def answer(
     if last and tries_before < tries and last.response == text:
         return Marked(text, last.score, last.kind)
     score = (mark(exercise, response) or 0.0) if can_mark(exercise) else own_score
-    kind: AnswerKind = "after-key" if tries else "marked" if can_mark(exercise) else "self-marked"
+    kind: AnswerKind = "marked" if can_mark(exercise) else "self-marked"
+    # A second try must follow the first one's result, and so the paragraph that came with it.
+    is_blind = exercise.id in practice.today and tries_before < tries
+    if is_blind or not practice.counts(exercise.id):
+        kind = "after-key"
     if practice.person and score is not None:
         # Numbering the tries lets only one of several sent at once be the first.
         number = practice.snapshot.live("exercise")[exercise.id].key
@@ -96,6 +150,13 @@ def answer(
             key=f"{_SOURCE}{number}:{tries + 1}",
         )
     return Marked(text, score, kind)
+
+
+def open_key(store: Store, practice: Practice, exercise: Exercise) -> None:
+    """Log that the student is shown the key, so that no further try counts today."""
+    if practice.person:
+        shown = advice_log.Shown(practice.person, _KEY_SHOWN, exercise.id, [])
+        advice_log.log(store, [shown])
 
 
 def is_blank(response: Response) -> bool:

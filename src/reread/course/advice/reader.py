@@ -52,7 +52,8 @@ class Reader:
 
     @cached_property
     def practice(self) -> Practice:
-        return Practice(self.course, self.person, self.learner.answers if self.learner else ())
+        answers = self.learner.answers if self.learner else ()
+        return Practice(self.course, self.person, answers, self.store)
 
     @cached_property
     def tells_gaps(self) -> bool:

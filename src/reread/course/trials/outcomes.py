@@ -245,6 +245,7 @@ def _uptake(standing: _Standing, arm: str) -> Iterator[tuple[bool, bool, float]]
             for entry in reversed(advice_log.shown(store, person))
             if (time := to_micros(entry.time)) in during
             for item in entry.items
+            if "section" in item  # a quiz's questions are no reading
         }
         own = [reading for reading in readings if reading.time in during]
         read = any(r.time >= first_advised.get(ids.get(r.section), during.stop) for r in own)

@@ -32,6 +32,7 @@ def answer(
     form: Annotated[FormData, Depends(_form)],
     tries: Annotated[int, Form()] = 0,
     own_score: Annotated[float | None, Form(ge=0, le=1)] = None,
+    show_key: Annotated[bool, Form()] = False,
 ) -> Response:
     view, _ = ReaderView(ctx), ctx.translator
     exercise = view.question(question)
@@ -43,6 +44,8 @@ def answer(
     marked = practice.answer(
         ctx.store, view.practice, exercise, response, tries_before=tries, own_score=own_score
     )
+    if show_key:
+        practice.open_key(ctx.store, view.practice, exercise)
     view, missed = ReaderView(ctx), marked.score is not None and marked.score < 1
     advice = view.advice(Occasion("missed", exercise.id)) if missed else []
     return view.page("question", exercise=exercise, marked=marked, sent=sent, advice=advice)
