@@ -203,6 +203,7 @@ def main() -> None:
         right, _, confidence, doubtful = np.vstack(parts).T
         print(
             f"{title}: mean {np.mean([part[:, 0].mean() for part in parts]):.3f},",
+            f"mean confidence {confidence.mean():.3f},",
             f"calibration error {stats.calibration_error(confidence, right):.3f};",
             f"{doubtful.mean():.0%} are doubtful, and right are {right[doubtful > 0].mean():.0%}",
             f"of those and {right[doubtful == 0].mean():.0%} of the rest",

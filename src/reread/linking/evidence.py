@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from reread.content import Exercise, Passage, Section
 from reread.linking.notation import Notation, notation
 from reread.linking.postings import Floats, Ints
+from reread.linking.vocabulary import Vocabulary, Words
 from reread.progress import Progress
+from reread.text.words import Analyser
 
 _LONGEST_QUERY = 5_000  # characters
 _LONGEST_FEEDBACK = 500
@@ -60,6 +62,7 @@ class Layout:
     """Where each section's passages begin, and at last where they all end."""
     section_of: Ints
     chapter_of: Ints
+    _read: dict[Analyser, tuple[Vocabulary, Words]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, sections: Sequence[Section]) -> Self:
@@ -74,6 +77,14 @@ class Layout:
             section_of=np.repeat(np.arange(len(kept)), sizes),
             chapter_of=np.cumsum([0, *opens_chapter]),
         )
+
+    def read(self, analyser: Analyser) -> tuple[Vocabulary, Words]:
+        """Return the passages' vocabulary and words, which are read once for all who need them."""
+        if analyser not in self._read:
+            vocabulary = Vocabulary(analyser)
+            texts = [passage.text for passage in self.passages]
+            self._read[analyser] = vocabulary, vocabulary.read(texts, learn=True)
+        return self._read[analyser]
 
     def best(self, passage_scores: Floats) -> Floats:
         """Return each section's highest passage score."""

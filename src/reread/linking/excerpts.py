@@ -58,12 +58,16 @@ class ExcerptMaker:
         order = sorted(range(len(probabilities)), key=probabilities.__getitem__, reverse=True)
         anchor = order[0]
         chosen = set(self._unit(anchor))
-        others = [i for i in order[1:_MOST_CONSIDERED] if probabilities[i] >= _WORTH_ADDING]
+        room = MOST_WORDS - self._length(chosen)
+        others = [
+            i
+            for i in order[1:_MOST_CONSIDERED]
+            if probabilities[i] >= _WORTH_ADDING and i not in chosen and self._words(i) <= room
+        ]
         others.sort(key=lambda i: -probabilities[i] / (self._length(self._unit(i)) + _OVERHEAD))
         for other in others:
             more = chosen | self._unit(other)
-            if other not in chosen and self._is_readable(more):
-                chosen = more
+            chosen = more if self._is_readable(more) else chosen
         return self._filled(chosen, anchor)
 
     def _length(self, positions: Iterable[int]) -> float:

@@ -31,8 +31,8 @@ class LexicalScorer:
     def __init__(self, layout: Layout, analyser: Analyser) -> None:
         self._layout = layout
         self._english = analyser.language == "en"
-        self._vocabulary = vocabulary = Vocabulary(analyser)
-        body = vocabulary.read([passage.text for passage in layout.passages], learn=True)
+        vocabulary, body = layout.read(analyser)
+        self._vocabulary = vocabulary
         in_passages = body.count(body.content)
         in_sections = _in_sections(in_passages, layout, vocabulary)
         document_frequency = np.bincount(in_passages.term, minlength=len(vocabulary))

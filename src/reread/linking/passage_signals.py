@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from reread.content import Exercise, Passage, Section
+from reread.content import Exercise, Passage
 from reread.formats.books.labels import is_all_bold
 from reread.linking import notation
 from reread.linking.evidence import Layout
@@ -19,7 +19,7 @@ from reread.linking.sentences import sentences
 
 _LONGEST_TEXT = 5_000  # characters of a question
 _WORTH_READING = 80  # characters; shorter passages are mostly labels and stray lines
-_FEW_NUMBERS = [re.compile(rf"(?:\D*+\d[\d.,]*+){{{count}}}") for count in (1, 2, 3)]
+_NUMBER = re.compile(r"[0-9][0-9.,]*")
 
 
 @dataclass(frozen=True)
@@ -41,20 +41,22 @@ class PassageIndex:
     The passages of a worked example's problem are matched as one text, which the longest holds.
     """
 
-    def __init__(self, sections: Sequence[Section], reader: TermReader) -> None:
+    def __init__(self, book: Layout, sections: Ints, reader: TermReader) -> None:
         self._reader = reader
-        self.layout = layout = Layout.of(sections)
+        self.layout = layout = Layout.of([book.sections[position] for position in sections])
         passages, first = layout.passages, layout.starts
-        split = [sentences(passage) for passage in passages]
-        self.sentences = [sentence for own in split for sentence in own]
-        self.first_sentence = np.cumsum([0, *map(len, split)])
+        body = reader.passages(sections)
+        # Each passage opens with an empty sentence, so that one without words has a sentence too.
+        self._sentence_of = body.sentence + body.text + 1
+        self._first_word = np.searchsorted(body.text, np.arange(body.size + 1))
+        before = np.append(0, body.sentence + 1)
+        self.first_sentence = before[self._first_word] + np.arange(body.size + 1)
+        by_sentence = reader.content(body, self._sentence_of)
+        self._sentences = SectionIndex(by_sentence, self.first_sentence[first])
         holder = _holders(passages)
-        holder_of = np.repeat(holder, np.diff(self.first_sentence))
-        body = reader.words(self.sentences)
-        content, pairs = reader.content(body), reader.pairs(body)
-        self._sentences = SectionIndex(content, self.first_sentence[first])
-        self._words = SectionIndex(content._replace(owner=holder_of[content.owner]), first)
-        self._pairs = SectionIndex(pairs._replace(owner=holder_of[pairs.owner]), first)
+        self._words = SectionIndex(reader.content(body, holder[body.text]), first)
+        pairs = reader.pairs(body)
+        self._pairs = SectionIndex(pairs._replace(owner=holder[pairs.owner]), first)
         self._headings = self._index([" ".join(passage.headings[-1:]) for passage in passages])
         self._terms = self._index([" ".join(passage.terms) for passage in passages])
         texts, problems = [""] * len(passages), [""] * len(passages)
@@ -62,11 +64,12 @@ class PassageIndex:
             texts[position] += passage.text + "\n"
             if passage.role == "problem" and not is_all_bold(passage):
                 problems[position] += passage.text + " "
-        self._units = SectionIndex(reader.units(texts), first)
+        self._forms = _forms(layout, holder, texts)
+        numerical = [text * bool(n) for text, n in zip(texts, self._forms["numbers"], strict=True)]
+        self._units = SectionIndex(reader.units(numerical), first)
         self._problems = ProblemIndex(problems, first, reader)
         self._formulas = NotationIndex(lambda i: _formulas(passages[i], texts[i]), first, reader)
         self._code = NotationIndex(lambda i: _code(passages[i]), first, reader)
-        self._forms = _forms(layout, holder, texts)
 
     def signals(
         self, exercises: Sequence[Exercise], question: Ints, section: Ints, scores: Floats
@@ -123,8 +126,21 @@ class PassageIndex:
         traits = {name: value[question] for name, value in _traits(stems, formulas, code).items()}
         return Signals(grid, signals, traits, sentence_grid, stem_in_sentence, key_in_sentence)
 
+    def sentence(self, passage: int, number: int) -> str:
+        """Return the text of a passage's sentence, from its number in the grid of sentences."""
+        words_before = np.searchsorted(self._sentence_of, number) - self._first_word[passage]
+        for text in sentences(self.layout.passages[passage]):
+            words_before -= len(self._reader.analyser.words(text))
+            if words_before < 0:
+                return text
+        return ""
+
     def _index(self, texts: Sequence[str]) -> SectionIndex:
-        return SectionIndex(self._reader.content(self._reader.words(texts)), self.layout.starts)
+        """Index a text for each passage. Many share one, which is read once."""
+        numbers: dict[str, int] = {}
+        owners = np.array([numbers.setdefault(text, len(numbers)) for text in texts])
+        terms = self._reader.content(self._reader.words(list(numbers)))
+        return SectionIndex(terms.of_each(owners), self.layout.starts)
 
 
 def _formulas(passage: Passage, text: str) -> notation.Notation:
@@ -154,9 +170,7 @@ def _joined(texts: Iterable[str]) -> str:
 
 def _numerical(texts: Sequence[str]) -> Floats:
     """Return 0 for a text with no number, and 1 for one with three or more."""
-    found = [[pattern.match(text) is not None for text in texts] for pattern in _FEW_NUMBERS]
-    shares: Floats = np.mean(found, axis=0, dtype=np.float32)
-    return shares
+    return np.array([_NUMBER.subn("", text, 3)[1] / 3 for text in texts], np.float32)
 
 
 def _traits(

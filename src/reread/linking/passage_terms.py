@@ -1,54 +1,62 @@
 """Turn passages and questions into the terms of a `SectionIndex`."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
-from reread.content import Passage
+from reread.linking.evidence import Layout
+from reread.linking.postings import Ints, spans
 from reread.linking.section_index import Terms
-from reread.linking.vocabulary import Vocabulary, Words, ngram_keys
+from reread.linking.vocabulary import Words, ngram_keys
 from reread.text.words import Analyser
 
-_SAMPLE = 300  # passages
 _UNIT = re.compile(r"\d ?-?([^\W\d_]{1,4}(?:[/⋅·][^\W\d_]{1,3})?|[%°º])(?![^\W\d_])")
 
 
-def common_stems(passages: Sequence[Passage], analyser: Analyser) -> dict[str, float]:
-    """Return a weight below 1 for each stem that is common in a book, from a sample of it."""
-    sample = passages[:: len(passages) // _SAMPLE + 1]
-    words = [set(analyser.words(passage.text)) - analyser.function_words for passage in sample]
-    spellings = list(set().union(*words))
-    stem_of = dict(zip(spellings, analyser.stems(spellings), strict=True))
-    holding = Counter(stem for own in words for stem in {stem_of[word] for word in own})
-    size = len(sample) + 10
-    return {
-        stem: float(np.log(size / count) / np.log(size))
-        for stem, count in holding.items()
-        if count > 1
-    }
-
-
 class TermReader:
-    """Numbers the terms of every text that it reads, so that equal terms get equal numbers."""
+    """Numbers the terms of a book and its questions, so that equal terms get equal numbers."""
 
-    def __init__(self, analyser: Analyser, weights: Mapping[str, float]) -> None:
-        self._vocabulary = Vocabulary(analyser)
-        self._function_words = analyser.function_words
-        self._weights = weights
+    def __init__(self, layout: Layout, analyser: Analyser) -> None:
+        self.analyser = analyser
+        self._layout = layout
+        self._vocabulary, self._body = layout.read(analyser)
+        uses = np.bincount(self._body.stem, minlength=len(self._vocabulary))
+        size = len(layout.passages) + 10
+        self._rarity = (np.log(size / uses.clip(1, size // 2)) / np.log(size)).astype(np.float32)
         self._tokens: dict[str, int] = {}
 
     def words(self, texts: Sequence[str]) -> Words:
         """Split texts into words."""
-        return self._vocabulary.read(texts, learn=True)
+        return self._vocabulary.read(texts)
 
-    def content(self, words: Words) -> Terms:
-        """Return the stems of the content words, each weighed by how rare it is in the book."""
-        weights = np.array([self._weights.get(stem, 1) for stem in words.spelling_stems])
-        kept = words.is_content
-        return Terms(words.stem[kept], words.text[kept], weights[words.spelling[kept]])
+    def passages(self, sections: Ints) -> Words:
+        """Return the words of some sections, with their passages numbered from 0."""
+        body, starts = self._body, self._layout.starts
+        edges = np.searchsorted(body.text, starts)
+        lengths, sizes = np.diff(edges)[sections], np.diff(starts)[sections]
+        kept = spans(edges[sections], lengths)
+        shift = np.repeat(np.cumsum(sizes) - sizes - starts[sections], lengths)
+        return replace(
+            body,
+            size=int(sizes.sum()),
+            text=body.text[kept] + shift,
+            sentence=np.cumsum(np.diff(body.sentence[kept], prepend=-1) > 0) - 1,
+            stem=body.stem[kept],
+            is_content=body.is_content[kept],
+            spelling=body.spelling[kept],
+        )
+
+    def content(self, words: Words, owners: Ints | None = None) -> Terms:
+        """Return the content words that the book has, each weighed by how rare it is there.
+
+        `owners` has one for each word, in place of its text.
+        """
+        kept = words.content >= 0
+        stems = words.stem[kept]
+        return Terms(stems, (words.text if owners is None else owners)[kept], self._rarity[stems])
 
     def pairs(self, words: Words) -> Terms:
         """Return each two words in a row."""
@@ -60,7 +68,7 @@ class TermReader:
             [
                 unit
                 for unit in _UNIT.findall(text)
-                if len(unit) < 2 or unit not in self._function_words
+                if len(unit) < 2 or unit not in self.analyser.function_words
             ]
             for text in texts
         ]

@@ -7,7 +7,6 @@ question. benchmarks/fit_excerpts.py fits the numbers in passage_weights.json.
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,7 +16,7 @@ from reread.content import Exercise, Passage
 from reread.linking.evidence import Layout
 from reread.linking.excerpts import ExcerptMaker
 from reread.linking.passage_signals import PassageIndex, Signals
-from reread.linking.passage_terms import TermReader, common_stems
+from reread.linking.passage_terms import TermReader
 from reread.linking.postings import Floats
 from reread.linking.quotes import answering_sentences
 from reread.stats import sigmoid
@@ -90,6 +89,7 @@ def confidence_inputs(signals: Signals, shown: Floats) -> dict[str, Floats]:
         "shown": np.log(shown / (1 - shown)),
         "covered": np.maximum.reduceat(signals.passages["stem"], signals.grid.starts),
         "calculation": signals.traits["calculation"],
+        "example": np.maximum.reduceat(signals.passages["like_shape"], signals.grid.starts),
     }
 
 
@@ -101,10 +101,6 @@ class PassageChooser:
         self.layout = layout
         self._analyser = analyser
         self._makers = [ExcerptMaker(section.passages) for section in layout.sections]
-
-    @cached_property
-    def _common_stems(self) -> dict[str, float]:
-        return common_stems(self.layout.passages, self._analyser)
 
     def asked(
         self, exercise: Exercise, sections: Sequence[int], scores: Floats, pinned: Passage | None
@@ -136,8 +132,7 @@ class PassageChooser:
     ) -> Iterator[tuple[list[Asked], PassageIndex, Signals]]:
         """Yield the signals of a batch of questions at a time. Only their sections are indexed."""
         needed = np.unique([section for asked in questions for section in asked.sections])
-        reader = TermReader(self._analyser, self._common_stems)
-        index = PassageIndex([self.layout.sections[position] for position in needed], reader)
+        index = PassageIndex(self.layout, needed, TermReader(self.layout, self._analyser))
         for batch in _batches(questions):
             signals = index.signals(
                 [asked.exercise for asked in batch],
