@@ -148,7 +148,7 @@ def fit_confidence(results: list[tuple[dict[str, np.ndarray], list[bool]]]) -> d
         np.concatenate([hits for _, hits in results]),
         np.concatenate([np.full(len(hits), 100 / len(hits)) for _, hits in results]),
     )
-    return dict(zip(results[0][0], model.coef_[0].round(3).tolist(), strict=True))
+    return dict(zip(results[0][0], model.coef_[0].astype(float).round(3).tolist(), strict=True))
 
 
 def measure(labelled: LabelledBook, linker: Linker, size: int | None) -> np.ndarray:

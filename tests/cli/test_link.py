@@ -135,3 +135,15 @@ def test_each_file_is_a_quiz_unless_alone(cli, tmp_path, sample_questions):
     assert one == other != []
     assert {section[0] for own in vague("--chapters", "4") for section, _ in own} == {"4"}
     assert {section[0] for own in vague("--taught", "1") for section, _ in own} == {"1"}
+
+
+def test_the_sample_is_one_screen_and_a_table_keeps_its_rows(cli, tmp_path):
+    _, out, _ = cli("link", "--sample", *LEXICAL)
+    assert len(out.splitlines()) < 30 and "3 of 60" in out
+    book, quiz = tmp_path / "book.md", tmp_path / "quiz.csv"
+    book.write_text(
+        "# Metals\n\n| Metal | Melts at |\n|---|---|\n| Tin | 232 |\n| Copper | 1085 |\n"
+    )
+    quiz.write_text("question\nWhen does copper melt?\n")
+    _, out, _ = cli("link", book, quiz, *LEXICAL)
+    assert "│ Tin     232\n" in out and "│ Copper  1085\n" in out

@@ -2,12 +2,14 @@ import json
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reread
-from reread.content import Exercise, Passage, Section
+from reread.content import Book, Exercise, Passage, Section
+from reread.evaluation.links import LabelledBook, accuracy, judge
 from reread.linking.excerpts import MOST_WORDS, ExcerptMaker, excerpt_around, word_count
+from reread.linking.search import BookSearch
 from reread.linking.sentences import sentences
 from reread.reports.feedback import notes_for
 from reread.store.links import Target, as_link, corrected
@@ -210,3 +212,39 @@ def test_sentences_end_neither_at_an_initial_nor_in_a_formula():
 @given(st.text("aB .?$\n。1", max_size=40), st.sampled_from(["text", "list", "table", "code"]))
 def test_sentences_lose_no_text(text, kind):
     assert "".join("".join(sentences(Passage("p", text, kind))).split()) == "".join(text.split())
+
+
+def test_the_evaluation_counts_labelled_paragraphs_and_examples(tmp_path):
+    files = {
+        "book.md": BOOK,
+        "questions.csv": "id,question\na,What is turgor?\nb,What holds sap?\n"
+        "c,Solve: $7y+2=30$.\nd,Solve: $8y+1=9$.\ne,What is a cell?\n",
+        "answers.csv": "id,section,kind,example\na,1.1,prose,\nb,1.1,prose,\n"
+        "c,1.2,try,1.1\nd,1.2,try,1.3\ne,1.1,other,\n",
+        "passages.csv": "id,passage_start\na,Every cell has parts\na,Water presses outward\n"
+        "b,Name the part of a cell\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    labelled = LabelledBook.read(tmp_path)
+    outcomes = judge(labelled, reread.Linker(labelled.book, method="lexical"))
+    assert [outcome.teaches for outcome in outcomes] == [True, False, True, False, None]
+    assert accuracy(outcomes).excerpt == 0.5
+
+
+ODD = st.sampled_from(["?", "$$", "$x$", "2", "the", "A cell. It lives", "细胞", "`a`", "3 m/s"])
+
+
+@settings(max_examples=30, deadline=None)
+@given(st.lists(st.lists(ODD, min_size=1, max_size=3), min_size=1, max_size=3), ODD, ODD)
+def test_any_book_gives_an_excerpt_that_holds_its_passage_and_sentence(texts, question, key):
+    sections = tuple(
+        Section(str(s), "", tuple(Passage(f"{s}.{n}", text) for n, text in enumerate(own)))
+        for s, own in enumerate(texts)
+    )
+    book = Book("Odd", sections)
+    asked = [Exercise("q", question, answers=(key,))]
+    for link in reread.link(book, asked, method="lexical", language="en"):
+        assert link.passage_id in link.excerpt_ids and link.sentence in link.excerpt
+        assert 0 <= link.excerpt_confidence <= link.confidence
+    assert len(BookSearch(book, "en").search(question)) <= len(sections)

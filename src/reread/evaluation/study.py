@@ -169,6 +169,7 @@ def _short(model: str) -> str:
 
 Rows = list[dict[str, object]]
 
+_SHARES = ("calibration_error", "not_in_book", "linked", "linked_right", "paragraph", "excerpt")
 MISS_COLUMNS = ("book", "method", "exercise", "question", "right", "rank", "found")
 
 
@@ -180,7 +181,7 @@ def accuracy_rows(runs: Sequence[Run]) -> Rows:
             for name in ("recall_1", "recall_3", "mrr"):
                 one = getattr(result, name)
                 figures |= {name: one.value, f"{name}_low": one.low, f"{name}_high": one.high}
-            for name in ("calibration_error", "not_in_book", "linked", "linked_right", "paragraph"):
+            for name in _SHARES:
                 figures[name] = getattr(result, name)
             rounded = {name: value and round(value, 4) for name, value in figures.items()}
             rows.append({**_names(run), "kind": kind, **rounded})

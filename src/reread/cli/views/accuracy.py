@@ -40,5 +40,10 @@ def _accuracy_tables(rows: list[dict[str, object]], width: int) -> str:
         if len(books := [row for row in own if row["kind"] == "all"]) > 1:
             means = {t: figure(fmean(float(str(b[n])) for b in books)) for n, t in _METRICS.items()}
             shown.append({"book": "mean of books", "n": None} | means)
-        tables.append(f"Method: {method}\n{table_text(list(shown[0]), shown, width)}")
+        excerpts = "".join(
+            f"The excerpt is a labelled one for {figure(row['excerpt'])} in {row['book']}.\n"
+            for row in books
+            if row["excerpt"] is not None
+        )
+        tables.append(f"Method: {method}\n{table_text(list(shown[0]), shown, width)}{excerpts}")
     return "\n".join(tables)

@@ -16,11 +16,12 @@ from reread.content.labels import section_labels
 from reread.formats.io.saving import Record
 from reread.linking import Coverage, Link, coverage
 from reread.linking.links import COLUMNS
+from reread.linking.sentences import sentences
 
 _QUOTE = " " * 8 + "│ "
-_PROSE_LINES, _MOST_LINES = 3, 10
+_PROSE_LINES, _MOST_LINES = 4, 10
 _WORTH_QUOTING = 0.2  # the confidence from which a runner-up's text is shown
-_SAMPLE_QUESTIONS = 4
+_SAMPLE_QUESTIONS = 3
 
 
 def show_links(out: Output, book: Book, exercises: Sequence[Exercise], links: list[Link]) -> None:
@@ -32,7 +33,7 @@ def show_sample(out: Output, book: Book, exercises: Sequence[Exercise], links: l
     few = {exercise.id for exercise in exercises[:: len(exercises) // _SAMPLE_QUESTIONS]}
     shown = [link for link in links if link.exercise in few and link.rank == 1]
     rest = f"\nThese are {len(few)} of {len(exercises)}. Add --format csv to see them all.\n"
-    show_rows(out, links, lambda width: blocks(book, exercises, shown, width) + rest)
+    show_rows(out, links, lambda width: blocks(book, exercises, shown, width, _MOST_LINES) + rest)
 
 
 def show_rows(out: Output, links: list[Link], table: Callable[[int], str]) -> None:
@@ -65,7 +66,13 @@ def summary(links: list[Link]) -> str:
     )
 
 
-def blocks(book: Book, exercises: Sequence[Exercise], links: list[Link], width: int) -> str:
+def blocks(
+    book: Book,
+    exercises: Sequence[Exercise],
+    links: list[Link],
+    width: int,
+    prose_lines: int = _PROSE_LINES,
+) -> str:
     """Return a block for each question: its text, its sections, and what the likely ones say."""
     labels = {section.id: section.label for section in book.sections}
     texts = {exercise.id: exercise.text for exercise in exercises}
@@ -81,21 +88,23 @@ def blocks(book: Book, exercises: Sequence[Exercise], links: list[Link], width: 
         label = "probably in " * is_hedged + labels[link.section]
         lines.append(f"{link.confidence:6.0%}  {clipped(label, room - len(page))}{page}")
         if link.rank == 1 or link.confidence >= _WORTH_QUOTING:
-            lines += [_QUOTE + line for line in _quoted(link, passages, room)]
+            lines += [_QUOTE + line for line in _quoted(link, passages, room, prose_lines)]
     return "\n".join(lines[1:]) + "\n"
 
 
-def _quoted(link: Link, passages: Mapping[str, Passage], width: int) -> list[str]:
+def _quoted(link: Link, passages: Mapping[str, Passage], width: int, prose_lines: int) -> list[str]:
     """Return the sentence that answers, or else the best passage in its own form."""
     passage = passages[link.passage_id]
     if link.sentence or passage.kind not in ("table", "code", "list"):
-        return _wrapped(link.sentence or passage.text, width, _PROSE_LINES)
+        return _wrapped(link.sentence or passage.text, width, prose_lines)
     lines = passage.text.splitlines()
+    if passage.kind == "list":
+        lines = [line for item in lines for line in _wrapped(item, width, prose_lines)]
     if passage.kind == "table":
         lines = _aligned(lines)
     elif link.excerpt_ids[0] != passage.id:
         lead_in = passages[link.excerpt_ids[link.excerpt_ids.index(passage.id) - 1]]
-        lines = [*_wrapped(lead_in.text, width, _PROSE_LINES), *lines]
+        lines = [*_wrapped(sentences(lead_in)[-1], width, prose_lines), *lines]
     shown = [_cut(printable(line.expandtabs(4)), width) for line in lines[:_MOST_LINES]]
     return shown + ["…"] * (len(lines) > _MOST_LINES)
 
