@@ -6,7 +6,8 @@ from reread.content import Passage
 from reread.formats.markup.tex import MATHS
 
 _END = re.compile(r"""[.?!।]["”’»)]*\s+|[。？！]|\n+""")
-_ABBREVIATION = re.compile(r"(?:^|[\s(.])(?:[^\W\d_]|[A-Z][a-z]{1,2}|vs|al)\.\s+$")
+_SHORTENED = "Dr|Dra|Mr|Mrs|Ms|Sr|Sra|Jr|St|Prof|Fig|Eq|Abb|Kap|Nr|vs|al|cf|ca|bzw|vgl|ex|dvs"
+_ABBREVIATION = re.compile(rf"(?:^|[\s(.])(?:[^\W\d_]|{_SHORTENED})\.\s+$")
 _LONGEST_ABBREVIATION = 8
 
 
