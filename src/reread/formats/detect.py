@@ -4,9 +4,7 @@ from reread.errors import InputError
 from reread.formats import banks, books, results
 from reread.formats.format import Format, Holds
 from reread.formats.io.source import Source
-from reread.formats.io.wording import (
-    READABLE,
-)
+from reread.formats.io.wording import READABLE
 from reread.messages import Message
 
 FORMATS = (*results.FORMATS, *banks.FORMATS, *books.FORMATS)
@@ -16,8 +14,11 @@ def detect(source: Source, wanted: Holds | None = None) -> Format:
     """The first format that the content matches, or one on request that holds what is wanted."""
     if source.container == "text" and not (source.data and source.text.strip()):
         raise InputError(Message("{file} is empty. Save or export it again.", file=source.path))
-    # Trying a long book as a table is slow, and its prose has commas enough to pass for one.
-    known = [f for f in FORMATS if f.holds != "results"] if books.has_headings(source) else FORMATS
+    # Trying each layout of results is slow, and a book's prose has commas enough to pass for one.
+    holds_no_results = books.has_headings(source) or (
+        wanted == "questions" and banks.lists_choices(source)
+    )
+    known = [f for f in FORMATS if f.holds != "results"] if holds_no_results else FORMATS
     found = next((f for f in known if not f.on_request and f.fits(source)), None)
     if found is None or found.holds != wanted:
         requested = (f for f in FORMATS if f.on_request and f.holds == wanted and f.fits(source))

@@ -1,5 +1,7 @@
 """Question banks. Each format's module has `read_bank(source) -> Bank`."""
 
+import re
+
 from reread.formats.banks import sniffing
 from reread.formats.format import Format
 from reread.formats.io.source import Source
@@ -10,6 +12,15 @@ from reread.formats.tables.sheets import is_workbook
 
 def _is_csv(source: Source) -> bool:
     return is_table(source.text, QUESTION_COLUMNS)
+
+
+def lists_choices(source: Source) -> bool:
+    """Tell whether a text's first line names a bank's columns alone, with one for the choices."""
+    if source.container != "text":
+        return False
+    headers = re.split(r"[,;\t]", source.text[:500].partition("\n")[0])
+    columns = {found and found[0] for found in map(QUESTION_COLUMNS.match, headers)}
+    return None not in columns and {"question", "choices"} <= columns
 
 
 _LIST, _TABLE = "banks.question_list", "banks.question_table"
