@@ -8,7 +8,7 @@ from reread.drafting.statements import BLANK, stands_alone
 from reread.drafting.vocabulary import Sentence, Vocabulary
 
 _FEWEST_CLUES = 4
-_STRENGTH, _IN_SUMMARY = 0.52, 0.1
+_STRENGTH, _IN_SUMMARY = 0.58, 0.1
 
 
 def find_contrasts(vocabulary: Vocabulary) -> Iterator[Gap]:

@@ -38,7 +38,9 @@ class Distractors:
         self._terms = [
             term
             for term in vocabulary.terms.values()
-            if term.uses and term.best >= (_DEFINED_TERM if term in defined else _REAL_TERM)
+            if term.uses
+            and term.best >= (_DEFINED_TERM if term in defined else _REAL_TERM)
+            and (term in defined or not _is_activity(term))
         ]
         self._rows = {term: row for row, term in enumerate(self._terms)}
         self._chances = np.array([term.best for term in self._terms])
@@ -52,8 +54,7 @@ class Distractors:
             for trait in self._traits(term):
                 self._sharing[trait].append(row)
         self._contexts = _Contexts(self._terms)
-        counts = Counter(word for sentence in vocabulary.sentences for word in sentence.words)
-        self._idf = {word: log(1 + len(vocabulary.sentences) / n) for word, n in counts.items()}
+        self._vocabulary = vocabulary
 
     def echoed(self, term: Term, gap: Gap) -> set[str]:
         """Return the words of a term that the stem has too, in any form."""
@@ -84,9 +85,11 @@ class Distractors:
             spelling = self._forms.fitting(term, form, gap.article, opens)
             if not spelling or any(self.relations.overlap(term, t) for t in (gap.term, *chosen)):
                 continue
+            if self.relations.seems_broader(term, gap.term):
+                continue
             echoed = self.echoed(term, gap)
             # A key that shares a word with the stem must not stand out by that.
-            hides_key = hinted <= echoed or len(chosen) == MOST - 1 or bool(echoed and chosen)
+            hides_key = hinted <= echoed or len(chosen) == MOST - 1 or bool(echoed)
             is_in_stem = echoed == set(term.key.split()) - {"of"}
             if hides_key and not is_in_stem and not self._may_be_right(term, gap):
                 chosen[term] = spelling
@@ -120,15 +123,15 @@ class Distractors:
 
     def _may_be_right(self, term: Term, gap: Gap) -> bool:
         """Whether some other sentence says of this term much of what the stem says of the key."""
-        weights = {clue: self._idf.get(clue, 0) for clue in gap.clues}
-        share = _ALSO_TRUE if gap.strength >= DEFINITION else _ALSO_TRUE_OF_KEY_SENTENCE
         own = set(gap.term.key.split()) - {"of"}
-        enough = share * sum(weights.values())
-        return any(
-            sum(weights[word] for word in sentence.words & gap.clues) > enough
-            for sentence in term.sentences
-            if not own <= sentence.words
-        )
+        others = (sentence for sentence in term.sentences if not own <= sentence.words)
+        share = _ALSO_TRUE if gap.strength >= DEFINITION else _ALSO_TRUE_OF_KEY_SENTENCE
+        return self._vocabulary.best_overlap(gap.clues, others) > share
+
+
+def _is_activity(term: Term) -> bool:
+    """Whether a phrase is a verb with its object, as headings such as "Measuring Time" are."""
+    return " " in term.key and term.key.split()[0].endswith("ing") and len(term.sentences) < 5
 
 
 class _Contexts:

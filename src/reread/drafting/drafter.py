@@ -1,7 +1,7 @@
 """Choose each section's best gaps, and write them as choice and fill-the-blank questions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from reread.content import Bank, Book, Exercise
 from reread.drafting.contrasts import find_contrasts
@@ -16,6 +16,7 @@ ENOUGH, MOST = 3, 12
 """A section gets questions on key sentences only until it has `ENOUGH`, and `MOST` in all."""
 
 _FEWEST_DISTRACTORS = 2
+_FAIR = 0.5
 _SURE = 0.85  # the strength at which a student can be asked to type the term
 _SURE_TERM = 0.2
 _LONGEST_TYPED = 3  # words
@@ -41,33 +42,45 @@ def draft_questions(
         if sections is None or section.id in sections:
             order = {passage.id: place for place, passage in enumerate(section.passages)}
             chosen = _best(by_section[position], distractors)
-            for gap, wrong in sorted(chosen, key=lambda pair: order[pair[0].passage.id]):
+            for gap, wrong in sorted(chosen.items(), key=lambda pair: order[pair[0].passage.id]):
                 question = _question(gap, wrong, section.id)
                 drafts.setdefault(question.id, question)
     return Bank("drafts", tuple(drafts.values()))
 
 
-def _best(gaps: Sequence[Gap], distractors: Distractors) -> Iterator[tuple[Gap, list[str]]]:
-    """Yield a section's gaps with their wrong choices. A term comes twice only to make `ENOUGH`."""
-    taken: list[Gap] = []
+def _best(gaps: Sequence[Gap], distractors: Distractors) -> dict[Gap, list[str]]:
+    """Choose a section's gaps with their wrong choices. A term comes twice only to make `ENOUGH`.
+
+    The weakest are offered only where they complete the `ENOUGH` that a diagnosis needs.
+    """
+    taken: dict[Gap, list[str]] = {}
 
     def priority(gap: Gap) -> float:
-        return gap.worth - 0.3 * sum(_same_key(gap, other) for other in taken)
+        same_key = sum(_same_key(gap, other) for other in taken)
+        return gap.worth - 0.3 * same_key - 0.25 * any(_answers(gap, other) for other in taken)
 
     waiting = list(gaps)
     while waiting and len(taken) < MOST:
         gap = max(waiting, key=priority)
-        waiting = [other for other in waiting if other is not gap]
-        asked = sum(_same_key(gap, other) for other in taken)
-        is_spare = asked > 0 or gap.strength < DEFINITION
-        if (is_spare and len(taken) >= ENOUGH) or asked > 1:
+        waiting.remove(gap)
+        earlier = [other for other in taken if _same_key(gap, other)]
+        if len(earlier) > 1 or any(_are_alike(gap, other) for other in earlier):
             continue
-        if any(_repeats(gap, other) for other in taken):
+        if sum(_answers(gap, other) for other in taken) > 1:
             continue
         wrong = _wrong_choices(gap, distractors)
         if wrong is not None:
-            taken.append(gap)
-            yield gap, wrong
+            taken[gap] = wrong
+        if len(taken) >= ENOUGH:
+            waiting = [other for other in waiting if _adds_a_definition(other, taken)]
+    if len(taken) < ENOUGH:
+        return {gap: wrong for gap, wrong in taken.items() if gap.strength >= _FAIR}
+    return taken
+
+
+def _adds_a_definition(gap: Gap, taken: Iterable[Gap]) -> bool:
+    is_new = not any(_same_key(gap, other) or _answers(gap, other) for other in taken)
+    return gap.strength >= DEFINITION and is_new
 
 
 def _same_key(gap: Gap, other: Gap) -> bool:
@@ -76,13 +89,14 @@ def _same_key(gap: Gap, other: Gap) -> bool:
     return gap.term is other.term
 
 
-def _repeats(gap: Gap, other: Gap) -> bool:
-    """Whether two gaps ask nearly the same, or come from one sentence and answer each other."""
-    shared = len(gap.clues & other.clues)
-    if _same_key(gap, other):
-        return shared >= _REPEAT * min(len(gap.clues), len(other.clues))
+def _are_alike(gap: Gap, other: Gap) -> bool:
+    return len(gap.clues & other.clues) >= _REPEAT * min(len(gap.clues), len(other.clues))
+
+
+def _answers(gap: Gap, other: Gap) -> bool:
+    """Whether two gaps state one fact, so that each shows the other's key."""
     mutual = gap.answer.lower() in other.stem.lower() and other.answer.lower() in gap.stem.lower()
-    return mutual and shared >= _REPEAT * min(len(gap.clues), len(other.clues))
+    return mutual and _are_alike(gap, other)
 
 
 def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
@@ -97,11 +111,11 @@ def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
     if len(wrong) >= _FEWEST_DISTRACTORS:
         return wrong
     can_be_typed = (
-        gap.strength >= _SURE
+        (gap.strength >= _SURE or gap.strength > DEFINITION and gap.term.best >= 0.7)
         and (gap.term.best >= _SURE_TERM or gap.strength == 1)
         and len(words) <= _LONGEST_TYPED
         and echoed <= {head(gap.term.key)}
-        and not distractors.relations.synonyms[gap.term]
+        and not distractors.relations.has_other_name(gap.term)
     )
     return [] if can_be_typed else None
 

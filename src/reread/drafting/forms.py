@@ -25,6 +25,16 @@ def head(phrase: str) -> str:
     return re.split(r" (?:of|des|der) ", phrase)[0].rpartition(" ")[2]
 
 
+def _is_english_plural(term: Term, spelling: str) -> bool:
+    """Go by the verbs and articles that the book uses with a spelling, else by its ending."""
+    singular = term.uses[spelling, "a"] + sum(term.as_subject[spelling, v] for v in ("is", "has"))
+    plural = sum(term.as_subject[spelling, verb] for verb in ("are", "have"))
+    if singular != plural:
+        return plural > singular
+    has_singular = any(f"{other}s" == spelling for other, _ in term.uses)
+    return has_singular or bool(_ENGLISH_PLURAL.search(head(spelling)))
+
+
 class Forms:
     """Tells the form of each spelling of a book's terms."""
 
@@ -36,6 +46,8 @@ class Forms:
     def _form(self, term: Term, spelling: str) -> Form:
         if spelling.isupper():
             capitals = "all"
+        elif self._language != "de" and " " in spelling and spelling.istitle():
+            capitals = "each"
         else:
             capitals = "first" if spelling[0].isupper() and self._language != "de" else "none"
         return Form(self._inflection(term, spelling), capitals)
@@ -49,8 +61,7 @@ class Forms:
         if self._grammar.adjective.match(word) and as_noun <= term.uses.total() / 5:
             return "adjective"
         if self._language == "en":
-            is_counted = term.uses[spelling, "a"] > 0
-            return "plural" if _ENGLISH_PLURAL.search(word) and not is_counted else ""
+            return "plural" if _is_english_plural(term, spelling) else ""
         import simplemma
 
         if simplemma.lemmatize(word, lang=self._language).lower() == word.lower():
@@ -71,15 +82,17 @@ class Forms:
             if lower and spelling[0].isupper():
                 continue  # a title gave it its capitals
             same_capitals = own.capitals == form.capitals or (
-                opens and "all" not in (own.capitals, form.capitals)
+                opens and {own.capitals, form.capitals} <= {"first", "none"}
             )
             if own.inflection == form.inflection and same_capitals:
                 fitting[spelling] += count * self._can_follow(article, seen_after, form)
                 if article == "a" and seen_after == "the" and self._has_plural(term):
                     fitting[spelling] += count
         best, count = max(fitting.items(), key=lambda pair: pair[1], default=("", 0))
-        needs_article = article == "" and not form.inflection and count < term.uses.total() / 6
-        return best if count and not needs_article else ""
+        is_unusual = (
+            article in ("", "the") and not form.inflection and 6 * count < term.uses.total()
+        )
+        return best if count and not is_unusual else ""
 
     def _has_plural(self, term: Term) -> bool:
         return any(self.of(term, spelling).inflection == "plural" for spelling, _ in term.uses)

@@ -13,7 +13,7 @@ from reread.drafting.vocabulary import Mention, Sentence, Term, Vocabulary
 DEFINITION = 0.7
 """The least strength of a gap whose sentence defines its term."""
 
-_SYMBOL = r"\$[^$]{1,25}\$|(?![aA]\b)[A-Za-z]|[A-Z]\w|[Α-ω]\w{0,2}"
+_SYMBOL = r"\$[^$]{1,25}\$|(?![aA]\b)[A-Za-z]-?|[A-Z]\w|[Α-ω]\w{0,2}"
 _OTHER_NAME = re.compile(
     r" \([^()\s]+(?: [^()\s]+){0,2}\)"
     r"| \((?:or|also|often|sometimes|plural|singular|abbrev|eller|även|oder|auch)[^()]*\)"
@@ -25,8 +25,12 @@ _OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "„", "”"), re.compile(r'^([.
 _LONE_SYMBOL = re.compile(r"(?<![\w’'-])(?:[b-zB-HJ-Z]|[Α-ω]\w*)(?![\w’'.-])|\d+|\$[^$]+\$")
 _FEWEST_CLUES, _FEWEST_CLUES_IN_KEY_SENTENCE = 3, 5
 _MOST_SYMBOLS = 4
-_KEY_TERM = 0.06
+_EMPTY_WORDS = {"type", "kind", "form", "special", "large", "small", "known", "referred", "term"}
+_LEAST_CHANCE, _KEY_TERM = 0.002, 0.06
 _WEAKEST = 0.3
+_EVERYWHERE = 0.04  # a word in this share of all sentences is too easy to guess
+_REAL_TERM = 0.25
+_BEFORE_NAME = re.compile(r"(?:\b(?:is|are|called|termed|as|term)|[,—:]) ?$")
 _REVISITED = 0.2  # the share of its chance that a term keeps outside the section that teaches it
 _ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|och|eller|und|oder|as|like|including|\w+,\ \w+,) $|\($")
 _MORE_FOLLOW = re.compile(r",? (?:and|or|och|eller|und|oder) |, \w+(?: \w+)?,|\)")
@@ -35,7 +39,7 @@ _DEFINITE = re.compile(r"\b[Tt]he ((?>[\w’-]+)(?: (?!of\b)[\w-]+)?)\b(?! of)")
 _MEASUREMENT = re.compile(r"\d[.,]\d|\d ?(?:m|kg|cm|km|N|V)\b")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gap:
     """A stem that asks for a term. `strength`, up to 1, is how surely it singles the term out.
 
@@ -53,22 +57,33 @@ class Gap:
     passage: Passage
     clues: frozenset[str]
     genus: str = ""
+    support: float = 0
+    """The share of the clues that another paragraph also says of the term, as of a key fact."""
     opposites: tuple[str, ...] = ()
     """The wrong choices, where the blank stands for a relation and not for the term."""
 
     @property
     def worth(self) -> float:
         """How well it deserves a place among its section's questions."""
-        return self.strength + 0.35 * sqrt(self.term.chances.get(self.section, 0))
+        importance = sqrt(self.term.chances.get(self.section, 0))
+        return self.strength + 0.25 * importance + 0.35 * self.support
 
 
 def find_gaps(vocabulary: Vocabulary) -> list[Gap]:
     """Return every gap that the glossary and the sentences offer, several for some sentences."""
     gaps = list(_from_glossary(vocabulary))
     for sentence in vocabulary.sentences:
-        for mention in sentence.mentions:
-            if gap := _from_sentence(vocabulary, sentence, mention):
-                gaps.append(gap)
+        if BLANK in sentence.text:
+            continue
+        found = [_from_sentence(vocabulary, sentence, mention) for mention in sentence.mentions]
+        if any(gap and gap.strength > DEFINITION and gap.term.best >= _REAL_TERM for gap in found):
+            found = [
+                gap
+                if gap and gap.strength >= DEFINITION
+                else _from_sentence(vocabulary, sentence, mention, in_definition=True)
+                for gap, mention in zip(found, sentence.mentions, strict=True)
+            ]
+        gaps += filter(None, found)
     return gaps
 
 
@@ -92,14 +107,22 @@ def _from_glossary(vocabulary: Vocabulary) -> Iterator[Gap]:
         spellings = (spelling for spelling, _ in term.uses if spelling.lower() == name.lower())
         first, _, rest = definition.partition(" ")
         genus = vocabulary.leading_noun(rest if first.lower() in grammar.articles else definition)
+        if first.lower() in grammar.articles:
+            definition = f"{first.lower()} {rest}"
         stem = grammar.which_term.format(definition)
         yield Gap(term, next(spellings, name), stem, None, 1, section, source.passage, clues, genus)
 
 
-def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention) -> Gap | None:
+def _from_sentence(
+    vocabulary: Vocabulary, sentence: Sentence, mention: Mention, *, in_definition: bool = False
+) -> Gap | None:
+    """Cut a term out of a sentence. With `in_definition`, the sentence defines another term."""
     grammar, text = vocabulary.grammar, sentence.text
     own_chance = mention.term.chances.get(sentence.section, 0)
-    chance = max(own_chance, _REVISITED * mention.term.best)
+    is_specific = " " in mention.term.key or sentence.is_summary
+    chance = max(own_chance, _REVISITED * mention.term.best * (is_specific or own_chance > 0))
+    if chance < _LEAST_CHANCE and not in_definition:
+        return None
     before, after = text[: mention.opening], text[mention.end :]
     if before.endswith(_OPENING_QUOTES) and _CLOSING_QUOTES.match(after):
         before, after = before[:-1], _CLOSING_QUOTES.sub(r"\1", after)
@@ -109,9 +132,14 @@ def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention)
     if vocabulary.language == "en" and mention.article == "a":
         article = f"{article[0]}(n) "
     strength = _defining_strength(grammar, before, after, chance)
-    is_specific = " " in mention.term.key or sentence.is_summary
-    is_key_term = (chance if is_specific else own_chance) >= _KEY_TERM
-    if not strength and is_key_term and not (before and grammar.has_free_order):
+    is_key_term = (chance if " " in mention.term.key else own_chance) >= _KEY_TERM
+    is_key_term &= mention.term.best >= _REAL_TERM or sentence.is_summary
+    if in_definition:
+        is_everywhere = len(mention.term.sentences) > _EVERYWHERE * len(vocabulary.sentences)
+        if is_everywhere and own_chance < _KEY_TERM:
+            return None
+        strength = _defining_part_strength(grammar, mention, before, after)
+    elif not strength and is_key_term and not (before and grammar.has_free_order):
         strength = _key_sentence_strength(sentence, mention, before, after)
     if not strength or grammar.dependent.match(f"{mention.spelling} "):
         return None
@@ -119,30 +147,58 @@ def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention)
     for ending in endings(grammar, after):
         stem = f"{before}{article}{BLANK}{ending}"
         clues = frozenset(vocabulary.content_words(before + ending))
-        if own_words <= clues or not stands_alone(stem.replace("(n) ", " "), grammar):
+        fewest = (
+            _FEWEST_CLUES
+            if strength >= DEFINITION or in_definition
+            else _FEWEST_CLUES_IN_KEY_SENTENCE
+        )
+        if own_words <= clues or len(clues - own_words - _EMPTY_WORDS) < fewest:
             continue
         if strength >= DEFINITION:
             if not _defining_strength(grammar, before, ending, chance):
                 break  # the definition was in what has been cut off
-            rated, fewest, genus = strength, _FEWEST_CLUES, _genus(vocabulary, before, ending)
+            rated, genus = strength, _genus(vocabulary, before, ending)
             rated *= len(_LONE_SYMBOL.findall(before + ending)) <= _MOST_SYMBOLS
+        elif in_definition:
+            rated, genus = strength * (len(_LONE_SYMBOL.findall(before + ending)) <= 1), ""
+            if ending != after:
+                break
         else:
             rated = strength * generality(vocabulary, sentence, stem)
-            fewest, genus = _FEWEST_CLUES_IN_KEY_SENTENCE, ""
-        if rated < _WEAKEST or len(clues - own_words) < fewest:
+            genus = ""
+        if rated < _WEAKEST or not stands_alone(stem.replace("(n) ", " "), grammar):
             continue
-        place = (sentence.section, sentence.passage)
+        elsewhere = (s for s in mention.term.sentences if s.passage is not sentence.passage)
+        support = vocabulary.best_overlap(clues - own_words, elsewhere)
         return Gap(
-            mention.term, mention.spelling, stem, mention.article, rated, *place, clues, genus
+            term=mention.term,
+            answer=mention.spelling,
+            stem=stem,
+            article=mention.article,
+            strength=rated,
+            section=sentence.section,
+            passage=sentence.passage,
+            clues=clues,
+            genus=genus,
+            support=support,
         )
     return None
 
 
 def _defining_strength(grammar: Grammar, before: str, after: str, chance: float) -> float:
     for frame in grammar.frames:
-        if chance >= frame.least and frame.after.match(after) and frame.before.search(before):
+        if chance >= frame.least and frame.after.match(after) and frame.follows(before):
             return frame.strength
     return 0
+
+
+def _defining_part_strength(grammar: Grammar, mention: Mention, before: str, after: str) -> float:
+    """Rate a term in another's definition, as "momentum" in "Impulse is change in momentum"."""
+    is_listed = _ONE_OF_SEVERAL.search(before) or _MORE_FOLLOW.match(after)
+    is_other_name = not before or _BEFORE_NAME.search(before)
+    if mention.term.best < _REAL_TERM or is_listed or is_other_name or grammar.has_free_order:
+        return 0
+    return 0.55
 
 
 def _key_sentence_strength(sentence: Sentence, mention: Mention, before: str, after: str) -> float:
@@ -179,7 +235,8 @@ def endings(grammar: Grammar, after: str) -> Iterator[str]:
     yield after
     for cut in reversed(list(grammar.afterthought.finditer(after))):
         kept = after[: cut.start()]
-        if not kept or len(kept.split()) > _FEWEST_CLUES + 1:
+        explains = cut[0].startswith(":") and cut.end() < len(after)  # the point may come after it
+        if not kept or len(kept.split()) >= (10 if explains else 5):
             yield f"{kept}."
 
 

@@ -21,6 +21,11 @@ class Frame(NamedTuple):
     strength: float
     least: float
 
+    def follows(self, text: str) -> bool:
+        """Whether a text ends as the frame begins. Most frames need only look at its last words."""
+        is_long = "^" in self.before.pattern or ".*" in self.before.pattern
+        return bool(self.before.search(text, 0 if is_long else max(len(text) - 60, 0)))
+
 
 @dataclass(frozen=True)
 class Grammar:

@@ -8,6 +8,7 @@ from reread.drafting.forms import head
 from reread.drafting.gaps import Gap
 from reread.drafting.vocabulary import Sentence, Term, Vocabulary
 
+_BROADER = 3
 _ROOT = 5  # letters that two words of one family share
 
 
@@ -53,6 +54,21 @@ class Relations:
             or not self.synonyms[one].isdisjoint(self.synonyms[other])
             or self._covers(one, other)
             or self._covers(other, one)
+        )
+
+    def has_other_name(self, term: Term) -> bool:
+        """Whether a student might rightly type another of the book's terms for this one."""
+        return any(other.best >= 0.05 and len(other.key) > 4 for other in self.synonyms[term])
+
+    def seems_broader(self, one: Term, other: Term) -> bool:
+        """Whether a term is far more used than another with its head, and is no alternative to it.
+
+        So it is with "social class" beside "middle class", which no sentence need relate.
+        """
+        return (
+            head(one.key) == head(other.key)
+            and len(one.sentences) >= _BROADER * (len(other.sentences) + 1)
+            and other not in self.siblings[one]
         )
 
     def _covers(self, broad: Term, narrow: Term) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from reread.content import Passage
 from reread.drafting.grammar import Grammar
@@ -18,6 +19,7 @@ _REFERENCE = re.compile(
     |\s*\[\d[\d,–\s-]*\]""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RUN_ON = re.compile(r"(?<=[a-z]{5}\.) (?=[a-z]{4})")  # the next sentence lost its "Figure 3"
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)]|\(?[a-z]\))\s+")
 _LOOSE_MARK = re.compile(r" (?=[,.;:)](?:\s|$))|(?<=\() ")
 _NOT_PROSE = re.compile(r"[=<>≤≥≈×∝+|`\\{}_^?!…@#*]|https?:|www\.|\([a-z]\)|\.\.|\w\.[A-Z][a-z]")
@@ -30,7 +32,7 @@ def statements(passage: Passage, grammar: Grammar) -> Iterator[str]:
     A sentence that only names what the one before it describes is joined to that one.
     """
     previous = ""
-    for sentence in sentences(passage):
+    for sentence in chain.from_iterable(map(_RUN_ON.split, sentences(passage))):
         plain = _BULLET.sub("", " ".join(sentence.split()))
         plain = _LOOSE_MARK.sub(
             "", _REFERENCE.sub("", plain) if "(" in plain or "[" in plain else plain
@@ -43,7 +45,7 @@ def statements(passage: Passage, grammar: Grammar) -> Iterator[str]:
 
 def _clauses(sentence: str, grammar: Grammar) -> list[str]:
     clauses = grammar.clause_break.split(sentence)
-    if len(clauses) != 2 or min(len(clause.split()) for clause in clauses) < _FEWEST_WORDS:
+    if len(clauses) != 2 or min(len(clause.split()) for clause in clauses) < _FEWEST_WORDS - 1:
         return [sentence]
     return [f"{clauses[0]}.", capitalised(clauses[1])]
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from reread.concepts.terms import Terms
 from reread.content import Book, Passage
 from reread.drafting.grammar import Grammar
 from reread.drafting.languages import grammar_of
-from reread.drafting.statements import statements
+from reread.drafting.statements import capitalised, statements
 
 _TOKEN = re.compile(r"\$[^$]+\$|[^\W_]+(?:[-'’‐–][^\W_]+)*|\S")
 _LEAST_CHANCE = 0.003
@@ -36,6 +37,8 @@ class Term:
     """The highest of its chances."""
     uses: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How often each spelling is a whole noun phrase after each class of article, or after none."""
+    as_subject: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each spelling begins a sentence with each word after it."""
     neighbours: Counter[str] = field(default_factory=Counter)
     sentences: list["Sentence"] = field(default_factory=list, repr=False)
 
@@ -80,6 +83,10 @@ class Vocabulary:
             if (best := max(candidate.chances.values(), default=0)) >= _LEAST_CHANCE
             and not _NO_TERM.search(key)
         }
+        for key, term in list(self.terms.items()) if self.grammar.has_free_order else ():
+            noun, _, last = key.rpartition(" ")
+            if noun and self.grammar.finite_verb.fullmatch(last):  # the ranker took the verb along
+                self.terms.setdefault(noun, Term(noun, term.chances, term.best))
         self.term_words = {
             word for key, term in self.terms.items() if term.best >= 0.1 for word in key.split()
         }
@@ -95,7 +102,18 @@ class Vocabulary:
             for form in _counts(stream, cues.content)
             if not _PREPOSITIONS_AND_ADVERBS.fullmatch(form) or self._keys[form] in self.terms
         }
+        for form in [form for form in self._keys if form.islower()]:  # a cut can put any word first
+            self._keys.setdefault(capitalised(form), self._keys[form])
+        self.content |= {capitalised(form) for form in self.content}
         self.sentences = list(self._read())
+        counts = Counter(word for sentence in self.sentences for word in sentence.words)
+        self._idf = {word: log(1 + len(self.sentences) / n) for word, n in counts.items()}
+
+    def best_overlap(self, words: frozenset[str], sentences: Iterable[Sentence]) -> float:
+        """Return the largest share of these words, weighed by idf, that one sentence has."""
+        weights = {word: self._idf.get(word, 0) for word in words}
+        shared = (sum(weights[word] for word in sorted(s.words & words)) for s in sentences)
+        return max(shared, default=0) / (sum(sorted(weights.values())) or 1)
 
     def content_words(self, text: str) -> list[str]:
         """Return the key of each word that carries subject matter, with compounds taken apart."""
@@ -183,6 +201,8 @@ class Vocabulary:
         term.neighbours[f"{found[lead][0].lower() if lead >= 0 else ''} _"] += 1
         term.neighbours[f"_ {after}"] += 1
         term.sentences.append(sentence)
+        if not opening:
+            term.as_subject[spelling, after] += 1
 
     def _is_noun_like(self, token: str) -> bool:
         """Whether the word after a term would make it part of a longer noun phrase."""
@@ -207,7 +227,8 @@ class Vocabulary:
         lower = first[0].lower() + first[1:]
         keeps = self._inside.get(first, 0) > self._inside.get(lower, 0)
         is_german_noun = self.language == "de" and lower not in self._inside
-        if keeps or is_german_noun or not first[1:].islower():
+        is_name = self.language != "de" and " " in spelling and spelling.istitle()
+        if keeps or is_german_noun or is_name or not first[1:].islower():
             return spelling
         return lower + spelling[len(first) :]
 

@@ -8,11 +8,17 @@ _START = r"^(?:(?:in|for|to|within|according to) [\w’' -]{3,40}, )?(?:the (?:t
 _ADVERB = r"(?:(?:\w+ly|often|sometimes|then) )?"
 _OWNER = r"(?: (?:of|in|for|between) (?:an?|any|two) [\w-]+(?: [\w-]+)?)?"
 _NAMED = r"called|termed|known as|referred to as"
+_IN_MAIN_CLAUSE = (
+    r"^(?!(?:while|when|if|although|because|since|as|in|for|to|with\w*|\w+side|at|on|by|after|"
+    r"before|during|from|under|unlike|like|according)\b[^,]*$).*"
+    r"(?<!\band )(?<!\bor )(?<!, )(?<!\bof )(?<!even )"
+)
 _REMARK = (
     r"(?!(?:most|more|very|same|only|best|first|last|next|good|great|important|common|key|major|"
     r"main|useful|big|serious|significant|example|result|reason|subject|topic|focus|bit|little|"
     r"(?:\w+ ){0,2}(?:example|important|problem|part|issue|concern|topic|subject|controversial)|"
-    r"central|crucial|essential|familiar|perfect|case|second|third|(?:[\w-]+ ){0,2}[\w-]+"
+    r"component|simple and|not only|(?:\w+ )?solution\.|"
+    r"critical|central|crucial|essential|familiar|perfect|case|second|third|(?:[\w-]+ ){0,2}[\w-]+"
     r"(?:\.|, (?:as|and|but|so|since|independent)| and (?:has|is|can|so)| having| because))\b)"
 )
 
@@ -22,7 +28,7 @@ ENGLISH = Grammar(
         frame(r"\. The term for that is ", CLAUSE_END, 0.8, 0.1),
         frame(
             rf"(?<!what )(?<!which )\b(?:is|are) {_ADVERB}(?:{_NAMED}|defined as) ",
-            CLAUSE_END,
+            rf"{CLAUSE_END}| because| and (?:is|are|has|have|can|it) ",
             1,
             0.01,
         ),
@@ -37,7 +43,8 @@ ENGLISH = Grammar(
         frame(
             _START,
             rf" {_ADVERB}(?:(?:occurs?|happens?|results?|exists?) (?:when|if)|describes?|"
-            r"consists? of|is when|(?:holds|asserts|posits|argues|suggests|proposes|says) that) ",
+            r"consists? of|is when|(?:is one|are those) (?:in which|that|where|with)|"
+            r"(?:holds|asserts|posits|argues|suggests|proposes|says) that) ",
             0.85,
             0.08,
         ),
@@ -52,7 +59,7 @@ ENGLISH = Grammar(
         frame(
             rf"(?<!also )(?<! so )(?<!best )(?<!well )(?<!what is )(?<!what are )"
             rf"\b(?:{_NAMED}|(?:we|\w+ists) (?:call|term)|given the name) ",
-            rf"{CLAUSE_END}|\)| (?:that|which|is|are)\b",
+            rf"{CLAUSE_END}|\)| (?:that|which|is|are|can|use|have|has)\b",
             0.8,
             0.03,
         ),
@@ -60,6 +67,19 @@ ENGLISH = Grammar(
             r"\bunit (?:of|for) [\w ]+ is |\b(?:is|are) said to be (?:in )?", CLAUSE_END, 0.8, 0.01
         ),
         frame(r"^The [\w’' -]{25,} (?:is|are) ", r"\.$", 0.7, 0.15),
+        frame(
+            _START,
+            r" is (?!so |\w+er |not )(?:[\w-]+ ){1,3}(?<!\w\wed )(?<!clear )(?<!so )(?:that|in which) ",
+            0.7,
+            0.25,
+        ),
+        frame(
+            _IN_MAIN_CLAUSE,
+            r" \((?:an?|the) (?:[\w’-]+ ){4,}[\w’-]+\)|—(?:[\w-]+ ){1,2}(?:for|of|that) [^—]{20,}|"
+            r", (?:an?|the) (?:[\w-]+ ){1,3}(?:of|that|to|in which) (?![^.]*, (?!and|or|\w+,))",
+            0.7,
+            0.4,
+        ),
         frame(r"^According to ", r", (?!however)", 0.7, 0.15),
         frame(
             _START,
@@ -69,7 +89,7 @@ ENGLISH = Grammar(
             0.15,
         ),
         frame(
-            r"(?<!\band )(?<!\bor )(?<!, )(?<!\bof )",
+            _IN_MAIN_CLAUSE,
             r"(?:, (?:which (?:is|are) (?:an?|the)|which refers to|defined as|or the)|"
             r"(?:—|: )(?:an?|the)|, (?:an?|the) (?=[\w -]+ (?:of|that|in which)\b[^,]+\.$)) ?",
             0.7,
@@ -101,11 +121,13 @@ ENGLISH = Grammar(
         ^(?:another|other|others|one\ such|some\ of|(?:an?|the)\ (?:other|second|third|fourth|last|
         final|next|same|result|remainder|rest|opposite|reverse|answer|reason|term\ (?:is|\w+s)|
         resulting|two|three|four|first\ (?:is|type|step))|see|consider|
-        suppose|imagine|find|calculate|use|explain|describe|compare|name|identify|watch|learn|
+        suppose|say|bear|keep|imagine|find|calculate|use|explain|describe|compare|name|identify|watch|learn|
         take|try|look|think|view|visit|explore|discuss|which|what|where|or|so|then|now)\b|
         ^the\ \w+\ (?:is|are)\ (?:\w+\ )?(?:called|known|termed|referred)|
         \b(?:in|see|by|as|of|from|and|to|is|are|the)\ ?[,.;)](?:\ |$)|
-        \b(?:in|of|from|to)\ (?:is|are|was|has|shows|for|in|to|with)\b|\balready\b|\bnote\ that|
+        \b(?:in|of|from|to)\ (?:is|are|was|has|shows|for|in|to|with)\b|\balready\b|
+        \b(?:through|includes?|including|are|is)\.$|
+        \b(?:by|is|be|as)\ where\b|^in\ symbols|^draw\b|interesting|\bnote\ that|
         presented\ in|\bthe\ (?:formula|equation|expression)\.|^as\ with"""
     ),
     anecdotal=words(
@@ -118,13 +140,13 @@ ENGLISH = Grammar(
     ),
     afterthought=words(
         r""",?\ (?:as\ (?:shown|seen|illustrated|discussed|described|we)\b|
-        and\ (?:is|are)\ (?:given|shown|defined|written|expressed)\b)|
+        because\b|and\ (?:is|are)\ (?:given|shown|defined|written|expressed)\b)|
         ,\ (?:and\ (?:it|they|is|are|this|the|its|we)|but|whereas|while|so|because|since|which|
         such\ as|although|or$|that\ is|given\ by|where|like)\b|[;:]\ |[:,]$|—|
         ,?\ (?:or|that\ is,?|as\ in|i\.e\.,)\ \S{1,12}\ ?="""
     ),
     clause_break=words(
-        r""";\ (?!and|or)|(?<=\w),\ (?:whereas|while)\ (?!\w+ing)|
+        r""";\ (?!and|or)|\ ?—\ ?(?=this\ is\ (?:called|known))|(?<=\w),\ (?:whereas|while)\ (?!\w+ing)|
         ,\ and\ (?=(?:an?|the)\ [^,]+\ (?:is|are)\ (?:called|defined|known))"""
     ),
     pronoun_subject=re.compile(

@@ -1,0 +1,134 @@
+"""What the drafter writes from small books with no glossary and no bold terms, and the sample."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+import reread
+from reread import sample
+from reread.drafting import chosen_sections
+
+ENGLISH = """# Rocks and weather
+
+## 1.1 Changes of state
+
+The change of a liquid into a gas at its surface is called evaporation. Evaporation, or
+vaporization, cools the skin. Condensation is the change of a gas into drops of liquid on a cold
+surface (Figure 3.2). However, sublimation is the direct change of a solid into a gas without
+melting. Deposition is the growth of frost crystals straight from damp air. Vaporization needs heat.
+
+This is why the process in Figure 3.2 is called distillation. Distillation is shown in the table
+below, and it is a way to purify dirty water.
+
+## 1.2 Instruments
+
+An anemometer is an instrument that measures the speed of the wind. A barometer is an instrument
+that measures the weight of the air above a place. A hygrometer is an instrument that shows how damp
+a room feels. A thermometer is an instrument that tells how hot or cold something feels.
+
+Clouds that form thin white streaks high in the sky are called cirrus clouds.
+"""
+
+SWEDISH = """# Natur
+
+## 1.1 Ämnen
+
+Övergången från flytande form till gas vid ytan kallas avdunstning. När vattenånga kyls och bildar
+små droppar kallas det kondensation. Med sublimering menas att ett fast ämne blir till gas utan att
+först smälta. Detta syns i figur 3 och kallas destillation. Växternas sätt att bygga socker med
+hjälp av solljus kallas fotosyntes.
+"""
+
+GERMAN = """# Natur
+
+## 1.1 Stoffe
+
+Der Übergang einer Flüssigkeit in ein Gas an ihrer Oberfläche wird als Verdunstung bezeichnet. Als
+Kondensation bezeichnet man die Bildung kleiner Tropfen aus abgekühltem Dampf. Unter Sublimation
+versteht man den direkten Übergang eines festen Körpers in Dampf. Dies zeigt die Abbildung oben,
+und man nennt es Destillation. Den Aufbau von Zucker mit Hilfe von Licht nennt man Photosynthese.
+"""
+
+
+def drafted(tmp_path, text, language):
+    path = tmp_path / "book.md"
+    path.write_text(text, encoding="utf-8")
+    drafts = reread.draft_questions(reread.read_book(path), language=language)
+    return {draft.answers[0].lower(): draft for draft in drafts}
+
+
+@pytest.fixture(scope="module")
+def english(tmp_path_factory):
+    return drafted(tmp_path_factory.mktemp("book"), ENGLISH, "en")
+
+
+@pytest.fixture(scope="module")
+def book():
+    return reread.read_book(sample.BOOK)
+
+
+def test_a_stem_loses_what_ties_it_to_its_page(english):
+    assert english["condensation"].text.endswith("on a cold surface.")
+    assert english["sublimation"].text.startswith("____ is the direct change")
+    assert "distillation" not in english
+
+
+def test_a_synonym_is_never_a_wrong_choice(english):
+    choices = english["evaporation"].choices
+    assert len(choices) >= 3
+    assert "vaporization" not in choices
+
+
+def test_choices_fit_the_blank_and_the_article_gives_nothing_away(english):
+    draft = english["anemometer"]
+    assert draft.text.startswith("A(n) ____ is")
+    assert set(draft.choices) == {"anemometer", "barometer", "hygrometer", "thermometer"}
+    assert all(choice[0].isupper() for choice in english["sublimation"].choices)
+
+
+def test_a_term_with_no_others_of_its_kind_is_typed(english):
+    draft = english["cirrus clouds"]
+    assert (draft.kind, draft.choices) == ("short", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "keys"),
+    [
+        (SWEDISH, "sv", {"avdunstning", "sublimering", "fotosyntes"}),
+        (GERMAN, "de", {"verdunstung", "kondensation", "sublimation", "photosynthese"}),
+    ],
+    ids=["sv", "de"],
+)
+def test_swedish_and_german_definitions_are_found(tmp_path, text, language, keys):
+    drafts = drafted(tmp_path, text, language)
+    assert keys <= drafts.keys()
+    assert "destillation" not in drafts
+
+
+def test_every_draft_is_well_formed_and_keys_stand_anywhere(book):
+    drafts = reread.draft_questions(book)
+    passages = {passage.id: section.id for section in book.sections for passage in section.passages}
+    for draft in drafts:
+        [key] = draft.answers
+        assert passages[draft.passage] == draft.section
+        assert not re.search(rf"\b({re.escape(key)}|this|figure)\b", draft.text, re.IGNORECASE)
+        assert not draft.choices or (key in draft.choices and len(set(draft.choices)) >= 3)
+    places = Counter(draft.choices.index(draft.answers[0]) for draft in drafts if draft.choices)
+    assert len(places) == 4
+    assert max(places.values()) < places.total() / 2
+    chapter = chosen_sections(book, chapters=["2"])
+    some = reread.draft_questions(book, sections=chapter)
+    assert list(some) == [draft for draft in drafts if draft.section.startswith("2.")] != []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_jumbled_text_never_breaks_the_drafter(tmp_path, seed):
+    random = Random(seed)
+    text, language = [(ENGLISH, "en"), (SWEDISH, "sv"), (GERMAN, "de")][seed % 3]
+    pieces = [*text.replace("#", "").split(), *'( ) $ " ; : — . , ____ | 3.2 ² İ'.split(), "\n\n"]
+    jumble = " ".join(random.choices(pieces, k=3 if seed < 3 else 3000))
+    for key, draft in drafted(tmp_path, f"# Book\n\nText {jumble}", language).items():
+        assert key
+        assert draft.text.count("____") == 1
