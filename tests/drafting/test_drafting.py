@@ -127,7 +127,7 @@ def test_every_draft_is_well_formed_and_keys_stand_anywhere(book):
 def test_jumbled_text_never_breaks_the_drafter(tmp_path, seed):
     random = Random(seed)
     text, language = [(ENGLISH, "en"), (SWEDISH, "sv"), (GERMAN, "de")][seed % 3]
-    pieces = [*text.replace("#", "").split(), *'( ) $ " ; : — . , ____ | 3.2 ² İ'.split(), "\n\n"]
+    pieces = [*text.replace("#", "").split(), *'()$";:—.,|²İ', "____", "3.2", "\n\n"]
     jumble = " ".join(random.choices(pieces, k=3 if seed < 3 else 3000))
     for key, draft in drafted(tmp_path, f"# Book\n\nText {jumble}", language).items():
         assert key

@@ -111,7 +111,7 @@ def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
     if len(wrong) >= _FEWEST_DISTRACTORS:
         return wrong
     can_be_typed = (
-        (gap.strength >= _SURE or gap.strength > DEFINITION and gap.term.best >= 0.7)
+        (gap.strength >= _SURE or (gap.strength > DEFINITION and gap.term.best >= 0.7))
         and (gap.term.best >= _SURE_TERM or gap.strength == 1)
         and len(words) <= _LONGEST_TYPED
         and echoed <= {head(gap.term.key)}

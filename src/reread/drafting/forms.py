@@ -54,6 +54,10 @@ class Forms:
 
     def _inflection(self, term: Term, spelling: str) -> str:
         word = head(spelling)
+        if self._language == "de" and word.islower():
+            return "adjective"
+        if self._language == "de" and re.match(r"[a-zäöüß]+e[nm] ", spelling):
+            return "oblique"
         after_article = sum(
             n for (_, article), n in term.uses.items() if article not in ("", "other")
         )

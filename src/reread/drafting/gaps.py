@@ -117,61 +117,37 @@ def _from_sentence(
     vocabulary: Vocabulary, sentence: Sentence, mention: Mention, *, in_definition: bool = False
 ) -> Gap | None:
     """Cut a term out of a sentence. With `in_definition`, the sentence defines another term."""
-    grammar, text = vocabulary.grammar, sentence.text
-    own_chance = mention.term.chances.get(sentence.section, 0)
-    is_specific = " " in mention.term.key or sentence.is_summary
-    chance = max(own_chance, _REVISITED * mention.term.best * (is_specific or own_chance > 0))
+    grammar, term = vocabulary.grammar, mention.term
+    chance = _chance(sentence, term)
     if chance < _LEAST_CHANCE and not in_definition:
         return None
-    before, after = text[: mention.opening], text[mention.end :]
-    if before.endswith(_OPENING_QUOTES) and _CLOSING_QUOTES.match(after):
-        before, after = before[:-1], _CLOSING_QUOTES.sub(r"\1", after)
-    while other_name := _OTHER_NAME.match(after):
-        after = after[other_name.end() :]
-    article = text[mention.opening : mention.start]
-    if vocabulary.language == "en" and mention.article == "a":
-        article = f"{article[0]}(n) "
-    strength = _defining_strength(grammar, before, after, chance)
-    is_key_term = (chance if " " in mention.term.key else own_chance) >= _KEY_TERM
-    is_key_term &= mention.term.best >= _REAL_TERM or sentence.is_summary
+    before, article, after = _around(sentence.text, mention)
     if in_definition:
-        is_everywhere = len(mention.term.sentences) > _EVERYWHERE * len(vocabulary.sentences)
-        if is_everywhere and own_chance < _KEY_TERM:
-            return None
-        strength = _defining_part_strength(grammar, mention, before, after)
-    elif not strength and is_key_term and not (before and grammar.has_free_order):
-        strength = _key_sentence_strength(sentence, mention, before, after)
+        strength = _defining_part_strength(vocabulary, sentence, mention, before, after)
+    else:
+        strength = _defining_strength(grammar, before, after, chance)
+        strength = strength or _key_sentence_strength(grammar, sentence, mention, before, after)
     if not strength or grammar.dependent.match(f"{mention.spelling} "):
         return None
-    own_words = set(mention.term.key.split())
-    for ending in endings(grammar, after):
+    own_words, defines = set(term.key.split()), strength >= DEFINITION
+    fewest = _FEWEST_CLUES if defines or in_definition else _FEWEST_CLUES_IN_KEY_SENTENCE
+    for ending in [after] if in_definition else endings(grammar, after):
         stem = f"{before}{article}{BLANK}{ending}"
         clues = frozenset(vocabulary.content_words(before + ending))
-        fewest = (
-            _FEWEST_CLUES
-            if strength >= DEFINITION or in_definition
-            else _FEWEST_CLUES_IN_KEY_SENTENCE
-        )
         if own_words <= clues or len(clues - own_words - _EMPTY_WORDS) < fewest:
             continue
-        if strength >= DEFINITION:
-            if not _defining_strength(grammar, before, ending, chance):
-                break  # the definition was in what has been cut off
-            rated, genus = strength, _genus(vocabulary, before, ending)
-            rated *= len(_LONE_SYMBOL.findall(before + ending)) <= _MOST_SYMBOLS
+        symbols = len(_LONE_SYMBOL.findall(before + ending))
+        if defines:  # a cut may have taken the definition away
+            rated = _defining_strength(grammar, before, ending, chance) * (symbols <= _MOST_SYMBOLS)
         elif in_definition:
-            rated, genus = strength * (len(_LONE_SYMBOL.findall(before + ending)) <= 1), ""
-            if ending != after:
-                break
+            rated = strength * (symbols <= 1)
         else:
             rated = strength * generality(vocabulary, sentence, stem)
-            genus = ""
         if rated < _WEAKEST or not stands_alone(stem.replace("(n) ", " "), grammar):
             continue
-        elsewhere = (s for s in mention.term.sentences if s.passage is not sentence.passage)
-        support = vocabulary.best_overlap(clues - own_words, elsewhere)
+        elsewhere = (other for other in term.sentences if other.passage is not sentence.passage)
         return Gap(
-            term=mention.term,
+            term=term,
             answer=mention.spelling,
             stem=stem,
             article=mention.article,
@@ -179,10 +155,28 @@ def _from_sentence(
             section=sentence.section,
             passage=sentence.passage,
             clues=clues,
-            genus=genus,
-            support=support,
+            genus=_genus(vocabulary, before, ending) if defines else "",
+            support=vocabulary.best_overlap(clues - own_words, elsewhere),
         )
     return None
+
+
+def _chance(sentence: Sentence, term: Term) -> float:
+    """Return the chance that a term is a key term here, or part of that where it is taught."""
+    own = term.chances.get(sentence.section, 0)
+    is_meant = " " in term.key or sentence.is_summary or own > 0
+    return max(own, _REVISITED * term.best) if is_meant else 0
+
+
+def _around(text: str, mention: Mention) -> tuple[str, str, str]:
+    """Return the text before a term, its article and the text after, with no hint of the term."""
+    before, after = text[: mention.opening], text[mention.end :]
+    if before.endswith(_OPENING_QUOTES) and _CLOSING_QUOTES.match(after):
+        before, after = before[:-1], _CLOSING_QUOTES.sub(r"\1", after)
+    while other_name := _OTHER_NAME.match(after):
+        after = after[other_name.end() :]
+    article = text[mention.opening : mention.start]
+    return before, f"{article[0]}(n) " if mention.article == "a" else article, after
 
 
 def _defining_strength(grammar: Grammar, before: str, after: str, chance: float) -> float:
@@ -192,17 +186,30 @@ def _defining_strength(grammar: Grammar, before: str, after: str, chance: float)
     return 0
 
 
-def _defining_part_strength(grammar: Grammar, mention: Mention, before: str, after: str) -> float:
+def _defining_part_strength(
+    vocabulary: Vocabulary, sentence: Sentence, mention: Mention, before: str, after: str
+) -> float:
     """Rate a term in another's definition, as "momentum" in "Impulse is change in momentum"."""
     is_listed = _ONE_OF_SEVERAL.search(before) or _MORE_FOLLOW.match(after)
     is_other_name = not before or _BEFORE_NAME.search(before)
-    if mention.term.best < _REAL_TERM or is_listed or is_other_name or grammar.has_free_order:
+    if is_listed or is_other_name or vocabulary.grammar.has_free_order:
         return 0
-    return 0.55
+    term = mention.term
+    is_everywhere = len(term.sentences) > _EVERYWHERE * len(vocabulary.sentences)
+    is_easy = is_everywhere and term.chances.get(sentence.section, 0) < _KEY_TERM
+    return 0 if is_easy or term.best < _REAL_TERM else 0.55
 
 
-def _key_sentence_strength(sentence: Sentence, mention: Mention, before: str, after: str) -> float:
+def _key_sentence_strength(
+    grammar: Grammar, sentence: Sentence, mention: Mention, before: str, after: str
+) -> float:
     """Rate a sentence that doesn't define its term: best as the subject, and in a summary."""
+    term = mention.term
+    chance = _chance(sentence, term) if " " in term.key else term.chances.get(sentence.section, 0)
+    if chance < _KEY_TERM or (term.best < _REAL_TERM and not sentence.is_summary):
+        return 0
+    if before and grammar.has_free_order:
+        return 0
     if _ONE_OF_SEVERAL.search(before) or _MORE_FOLLOW.match(after):
         return 0
     in_summary = 0.1 * sentence.is_summary

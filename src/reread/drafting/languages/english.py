@@ -69,7 +69,8 @@ ENGLISH = Grammar(
         frame(r"^The [\w’' -]{25,} (?:is|are) ", r"\.$", 0.7, 0.15),
         frame(
             _START,
-            r" is (?!so |\w+er |not )(?:[\w-]+ ){1,3}(?<!\w\wed )(?<!clear )(?<!so )(?:that|in which) ",
+            r" is (?!so |\w+er |not )(?:[\w-]+ ){1,3}"
+            r"(?<!\w\wed )(?<!clear )(?<!so )(?:that|in which) ",
             0.7,
             0.25,
         ),
@@ -146,7 +147,8 @@ ENGLISH = Grammar(
         ,?\ (?:or|that\ is,?|as\ in|i\.e\.,)\ \S{1,12}\ ?="""
     ),
     clause_break=words(
-        r""";\ (?!and|or)|\ ?—\ ?(?=this\ is\ (?:called|known))|(?<=\w),\ (?:whereas|while)\ (?!\w+ing)|
+        r""";\ (?!and|or)|\ ?—\ ?(?=this\ is\ (?:called|known))|
+        (?<=\w),\ (?:whereas|while)\ (?!\w+ing)|
         ,\ and\ (?=(?:an?|the)\ [^,]+\ (?:is|are)\ (?:called|defined|known))"""
     ),
     pronoun_subject=re.compile(
