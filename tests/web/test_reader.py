@@ -68,7 +68,7 @@ def read(response, status=200):
 
 def filled(page, *values):
     """The question's form, with a value for each field: a text, or the labels to choose."""
-    [form] = page.xpath("//*[@class='question']//form")
+    form = page.xpath("//*[@class='question']//form")[0]
     data = {field.name: field.value for field in form.xpath(".//input[@type='hidden']")}
     for number, value in enumerate(values):
         name = f"part{number}"

@@ -17,11 +17,13 @@ from reread.course.repair import suspects
 from reread.course.roster import classroom, erasure
 from reread.progress import Progress, silent
 from reread.recommend import MOST
+from reread.recommend.quiz import QUESTIONS
 from reread.store import Database, Snapshot, Store, Target, open_database, people
 from reread.students.grouping import GROUP_SIZE
 
 if TYPE_CHECKING:
     from reread.content import Bank, Book
+    from reread.course.advice.quiz import QuizQuestion
     from reread.recommend import Suggestion
     from reread.reports.lesson import LessonGroup
     from reread.reports.progress import TopicProgress
@@ -208,6 +210,25 @@ class Course:
             method=method,
             language=language,
             approved_only=approved_only,
+        )
+
+    def quiz(
+        self,
+        *,
+        student: str | None = None,
+        group: str | None = None,
+        questions: int = QUESTIONS,
+        language: str | None = None,
+    ) -> "list[QuizQuestion]":
+        """Choose the released questions that best check each student's gaps and settle doubts.
+
+        `student` or `group` narrows it to one student or class. Each gets at most `questions`,
+        with reasons in `language`.
+        """
+        from reread.course.advice.quiz import quiz
+
+        return quiz(
+            self.store, student=student, group=group, questions=questions, language=language
         )
 
     def lesson(self, *, group: str | None = None, size: int = GROUP_SIZE) -> "list[LessonGroup]":

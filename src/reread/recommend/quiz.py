@@ -1,7 +1,7 @@
 """Choose a student's follow-up questions: one to check each gap, then those that tell the most."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from reread.content import Answer
+from reread.messages import Translator
 from reread.recommend.context import Learner
 from reread.recommend.information import Belief, Try, beliefs, chances
 from reread.recommend.review import A_NIGHT
@@ -17,7 +18,10 @@ from reread.students import Standing, StudentModel, is_miss
 from reread.students.gaps import ENOUGH_ANSWERS
 from reread.students.model import Floats
 
-Purpose = Literal["gap", "review", "doubt", "untested", "confirm"]
+Purpose = Literal["gap", "review", "doubt", "untested", "confirm", "listed"]
+
+QUESTIONS = 8
+"""The length of a quiz, unless a caller asks for another."""
 
 _MISSED_BEFORE = 0.4  # what a question is worth beside a new one, since it may be remembered
 _RIGHT_BEFORE = 0.1
@@ -164,16 +168,29 @@ def choose(
     return picks
 
 
-def topics_reached(
-    model: StudentModel, answered: Collection[str], order: Mapping[str, int]
-) -> Set[str]:
-    """Return the `answered` topics, and those that come before one of them in its chapter."""
-    tree = model.curriculum
-    found = set(answered)
-    for topic in answered:
-        for parent in tree.paths[topic][1:2]:
-            found.update(other for other in tree.children[parent] if order[other] < order[topic])
-    return found
+def reason(pick: Pick, labels: Mapping[str, str], _: Translator) -> str:
+    """Say why a question was chosen, from the marks that it was chosen for."""
+    standing = pick.standing
+    topic = labels[standing.topic if standing else pick.topic]
+    if pick.purpose == "listed":
+        return _("A question on {topic}, which is set for the whole class.", topic=topic)
+    if pick.purpose == "review":
+        return _("You once missed this question on {topic}. It is due again.", topic=topic)
+    if standing is None:
+        return _("You have answered nothing on {topic} yet.", topic=topic)
+    marks = _(
+        "You have {right} of {total} right on {topic}.",
+        right=_.decimal(standing.right, 0 if standing.right == int(standing.right) else 1),
+        total=standing.answers,
+        topic=topic,
+    )
+    if pick.purpose == "gap":
+        purpose = _("This checks whether the gap has closed.")
+    elif pick.purpose == "doubt":
+        purpose = _("This helps to tell a gap from a slip.")
+    else:
+        purpose = _("One more answer makes that surer.")
+    return f"{marks} {purpose}"
 
 
 def _beliefs(pool: Pool, learner: Learner, topics: Iterable[str]) -> dict[str, Belief]:

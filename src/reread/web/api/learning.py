@@ -9,6 +9,7 @@ from fastapi import HTTPException, Query, Response
 from reread.course.advice import libraries
 from reread.course.advice import reading as advice
 from reread.course.advice.feedback import rate_advice
+from reread.course.advice.quiz import MOST_QUESTIONS, quiz
 from reread.course.answers import recording
 from reread.course.answers.recording import KeyReusedError, ReadingEvent, Try
 from reread.course.mastery import standing as progress
@@ -16,6 +17,7 @@ from reread.course.roster.lookup import student_by_id
 from reread.course.trials.arms import personalised
 from reread.errors import InputError
 from reread.recommend import MOST
+from reread.recommend.quiz import QUESTIONS
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Language, Many, Top
 from reread.web.api.replies import Recommendation
@@ -100,6 +102,25 @@ def recommend(
         approved_only=True,
     )
     return Recommendation.each(items)
+
+
+@router.get("/quiz")
+def follow_up_quiz(
+    ctx: CourseTeacher,
+    student: Id,
+    questions: Annotated[int, Query(ge=1, le=MOST_QUESTIONS)] = QUESTIONS,
+    language: Language | None = None,
+) -> list[replies.QuizQuestion]:
+    """The released questions that best check a student's gaps and settle what is in doubt.
+
+    Ask for one after each answer to make it adapt. It is logged, and follows a trial's arms.
+    """
+    person, exercises = student_by_id(ctx.store, student), ctx.store.snapshot().exercises
+    rows = quiz(ctx.store, student=person.id, questions=questions, language=language)
+    return [
+        replies.QuizQuestion.model_validate(row._asdict() | {"question": exercises[row.exercise]})
+        for row in rows
+    ]
 
 
 @router.get("/gaps")

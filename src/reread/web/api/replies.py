@@ -132,6 +132,15 @@ class Practice(Reply):
     choices: list[str]
 
 
+class QuizQuestion(Reply):
+    student: str
+    rank: int
+    exercise: str
+    topic: str
+    reason: str
+    question: Practice
+
+
 class Outside(Reply):
     """An approved item of the course's library."""
 
