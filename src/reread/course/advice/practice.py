@@ -129,7 +129,7 @@ def answer(
     if not practice.may_see(exercise.id) or is_blank(response):
         raise InputError(Message("There is no answer to mark."))
     tries, last = practice.tries(exercise.id), practice.last(exercise.id)
-    if last and tries_before < tries and last.response == text:
+    if last and tries_before < tries and last.response == text.strip():
         return Marked(text, last.score, last.kind)
     score = (mark(exercise, response) or 0.0) if can_mark(exercise) else own_score
     kind: AnswerKind = "marked" if can_mark(exercise) else "self-marked"
