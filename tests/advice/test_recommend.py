@@ -83,7 +83,7 @@ def test_reading_moves_advice_down_and_a_new_miss_brings_it_back(course):
     after = course.recommend(student="cy")
     assert sections(after) == [second, first]
     assert after[1].reasons[-1].startswith("You have read this now.")
-    course.record_answer(student="cy", exercise=after[1].question.id, score=0)
+    course.record_answer(student="cy", exercise="osmosis1", score=0)
     assert "You have read" not in str([item.reasons for item in course.recommend(student="cy")])
 
 
@@ -109,8 +109,8 @@ def test_right_answers_end_the_advice_but_not_with_the_key_open(course):
     assert course.recommend(student="ann") == []
 
 
-def test_a_question_is_shown_only_once_answered_or_released(course):
-    assert course.recommend(student="ann")[0].question.id in ("osmosis1", "osmosis2", "osmosis3")
+def test_a_question_to_try_is_released_and_new(course):
+    assert course.recommend(student="ann")[0].question is None
     assert course.recommend(missed="osmosis1")[0].question is None
     assert course.recommend(student="bo", missed="pump")[0].question is None
     course.release(["osmosis6"])

@@ -47,9 +47,9 @@ def test_a_sheet_is_self_contained_and_shows_nobody_else(course, tmp_path):
     source = sheet.read_text("utf-8")
     assert set(re.findall(r"Pupil \w+", source)) == {"Pupil ANN"}
     assert not page(sheet).xpath("//*[@href or @src] | //script")
-    assert "A raisin left in water" in text(sheet, "//details")
+    assert "A raisin left in water" in text(sheet, "//*[@class='passage']")
     assert "raisin 5" not in source and "raisin 6" not in source
-    assert page(sheet.with_name("Pupil-CY-cy.html")).xpath("//details//math")
+    assert page(sheet.with_name("Pupil-CY-cy.html")).xpath("//*[@class='passage']//math")
 
 
 def test_an_erased_student_leaves_no_trace_and_other_files_stay(course, tmp_path):
@@ -179,9 +179,10 @@ def test_a_matching_question_does_not_give_its_pairs_away(course, tmp_path):
     bank.write_text("::pairs::Match them. {=Osmosis -> water =Pumps -> minerals =Kidney -> urea}")
     course.add_questions(bank)
     course.correct("pin", "link", "pairs", "1.2")
-    course.record_answer(student="bo", exercise="pairs", score=0)
+    course.release(["pairs"])
+    course.record_answer(student="bo", exercise="kidney", score=0)
     sheet = course.report(tmp_path / "out").parent / "sheets" / "Pupil-BO-bo.html"
-    shown = page(sheet).xpath("//div[@class='try']//li//text()")
+    shown = page(sheet).xpath("//*[@class='try']//li//text()")
     assert shown == ["Osmosis", "Pumps", "Kidney", "minerals", "urea", "water"]
 
 

@@ -129,7 +129,7 @@ def test_the_place_of_a_choice_says_nothing(served):
         return [o.text_content() for o in read(ada.get(url(served, name))).find_class("option")]
 
     assert {shown(e.id)[0][0] for e in first} == {"r", "w"}
-    assert shown("fixed") == list(fixed.choices)
+    assert shown("fixed")[-1] == "All of the above"
 
 
 def test_an_open_answer_is_compared_with_the_model_and_self_marked(kinds):

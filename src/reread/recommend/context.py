@@ -24,6 +24,8 @@ from reread.students import (
     published_gaps,
 )
 
+_LIKELY = 0.4
+
 
 @dataclass(frozen=True)
 class Material:
@@ -86,6 +88,16 @@ class Material:
         found = defaultdict(list)
         for name in self.links:
             if (link := self.best_link(name)) and link.status == "linked":
+                found[link.section].append(link)
+        return dict(found)
+
+    @cached_property
+    def practice(self) -> Mapping[str, Sequence[Link]]:
+        """For each section, the released questions that most likely belong to it."""
+        found = defaultdict(list)
+        for name in self.links:
+            link = self.best_link(name) if name in self.released else None
+            if link and (link.status == "linked" or link.confidence >= _LIKELY):
                 found[link.section].append(link)
         return dict(found)
 

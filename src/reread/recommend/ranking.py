@@ -14,9 +14,11 @@ from reread.recommend.excerpts import reading, seconds
 from reread.recommend.occasions import needs
 from reread.recommend.reasons import reason
 from reread.recommend.values import MOST, Need, Occasion, Suggestion, Term
+from reread.students.marking import can_mark
 
 _SKIM = 0.25  # of the expected time: less is only a glance
 _LEFT_ONCE_READ = 0.001
+_LONG_TASK = 600  # letters
 
 
 @dataclass(frozen=True)
@@ -156,22 +158,33 @@ def _question(
     passages: Sequence[Passage],
     occasion: Occasion,
 ) -> Exercise | None:
-    """A new question on these passages, else one that was missed, else a new one on the section.
+    """Choose a question that is new to the student, on these passages or else on the section.
 
-    A question that isn't released may be next week's exam, so it must have been answered before.
+    A question that isn't released may be next week's exam. One that can be marked comes first, and
+    a long task last.
     """
-    seen = learner.seen if learner else frozenset()
-    latest = learner.latest if learner else {}
+    exercises = material.exercises
+    sat = {
+        *(learner.seen if learner else ()),
+        occasion.subject if occasion.kind == "missed" else "",
+    }
+    wordings = {_wording(exercises[name]) for name in sat if name in exercises}
     read = {passage.id for passage in passages}
 
-    def preference(link: Link) -> tuple[bool, bool, float]:
-        again = link.exercise in seen or occasion == ("missed", link.exercise)
-        return link.passage_id not in read, again, -link.confidence
+    def preference(link: Link) -> tuple[float, ...]:
+        exercise = exercises[link.exercise]
+        is_long = len(exercise.text) > _LONG_TASK
+        is_unsure, is_elsewhere = link.status != "linked", link.passage_id not in read
+        return is_unsure, is_long, is_elsewhere, not can_mark(exercise), -link.confidence
 
     options = [
         link
-        for link in material.questions.get(need.section, ())
-        if link.exercise in seen or link.exercise in material.released
-        if link.exercise not in latest or latest[link.exercise].score < 1
+        for link in material.practice.get(need.section, ())
+        if _wording(exercises[link.exercise]) not in wordings
     ]
-    return material.exercises[min(options, key=preference).exercise] if options else None
+    return exercises[min(options, key=preference).exercise] if options else None
+
+
+def _wording(exercise: Exercise) -> tuple[str, frozenset[str]]:
+    """Return what a question shares with its copy in another bank."""
+    return exercise.text, frozenset(exercise.choices)

@@ -88,8 +88,9 @@ class Suggestion:
     """One thing to read. `student` is empty in advice that is for anyone.
 
     `label` is the title with the number that the book prints. `minutes` is None for a web page.
-    `question` is one to try afterwards, with its key: keep that from the student. `reasons`
-    puts `terms` into words, and `terms` add up to `score`. `key` names the whole list in the log.
+    `question` is a new one to try afterwards, which `Course.recommend` gives without its key.
+    `reasons` puts `terms` into words, and `terms` add up to `score`. `key` names the whole list in
+    the log.
     """
 
     student: str

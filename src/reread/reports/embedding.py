@@ -3,17 +3,22 @@
 import io
 import re
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from html import unescape
+from itertools import count
 
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
 from reread.formats.markup.tex import MATHS, html_of
+from reread.reports.highlighting import highlighted
 
 Pictures = Callable[[str], bytes | None]
 """A picture's bytes by the name that `html` gives it, such as `Book.images.get`."""
+
+CROP = re.compile(r"[0-9a-f]{10}-\d+-\d+\.png")
+"""The name of a picture of part of a PDF's page, whose type is drawn at 20 pixels."""
 
 _WIDEST = 1000
 _SMALL_ENOUGH = 60_000
@@ -48,7 +53,8 @@ def linked(item: Passage | Exercise | str, address_of: Callable[[str], str]) -> 
             return tag[0] if re.match("https?:|mailto:", attributes.get("href", "")) else "<a>"
         alt = attributes.get("alt", "")
         if address := "src" in attributes and address_of(unescape(attributes["src"])):
-            return f'<img src="{Markup.escape(address)}" alt="{alt}">'
+            kind = ' class="crop"' if CROP.fullmatch(attributes["src"]) else ""
+            return f'<img src="{Markup.escape(address)}" alt="{alt}"{kind}>'
         return f'<span class="muted">[{Markup.escape(unescape(alt))}]</span>' if alt else ""
 
     html = _TAG.sub(replace, item if isinstance(item, str) else html_of(item))
@@ -56,6 +62,29 @@ def linked(item: Passage | Exercise | str, address_of: Callable[[str], str]) -> 
     html = _DISPLAYED.sub('<math tabindex="0"', html)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
+
+
+def marked_passage(passage: Passage, html: Markup, sentences: Sequence[str]) -> Markup:
+    """Mark the sentences that a rendered passage holds, or quote them under its picture."""
+    for sentence in dict.fromkeys(sentences):
+        if sentence not in passage.text:
+            continue
+        if found := highlighted(str(html), sentence):
+            html = Markup(found)
+        elif passage.kind not in ("math", "table", "figure"):
+            html += Markup('<p class="quoted"><mark>{}</mark></p>').format(brief(sentence, 1000))
+    return html
+
+
+def shown_choice(exercise: Exercise, position: int) -> Exercise:
+    """Return a choice as something to render. A bank may give markup for only some choices."""
+    html = exercise.choices_html[position] if exercise.choices_html else ""
+    return Exercise("", exercise.choices[position], html=html)
+
+
+def numbered_blanks(html: Markup) -> Markup:
+    numbers = count(1)
+    return Markup(re.sub("____", lambda _: f"__({next(numbers)})__", html))
 
 
 def brief(text: str, most: int = 220) -> Markup:

@@ -1,9 +1,9 @@
 """The notes that tell a student who answers wrongly in an LMS what to reread."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from reread.content import Bank, Book, Passage, Section
+from reread.content.labels import section_labels
 from reread.formats import pooled
 from reread.formats.banks.notes import Note
 from reread.linking import Link
@@ -16,7 +16,7 @@ class Places:
     def __init__(self, book: Book) -> None:
         self._sections = {section.id: section for section in book.sections}
         self._passages = {passage.id: passage for passage in book.passages}
-        self._labels = Counter(section.label for section in book.sections)
+        self._labels = section_labels(book.sections)
 
     def of(self, link: Link) -> tuple[Section, Passage]:
         return self._sections[link.section], self._passages[link.passage_id]
@@ -28,7 +28,7 @@ class Places:
     def name(self, section: Section, gap: str = ", ") -> str:
         """As the book prints it. A title that many share, as "Summary" is, gets its chapter's."""
         chapter = section.chapter
-        if self._labels[section.label] > 1 and chapter and chapter.title != section.title:
+        if chapter and self._labels[section.id] != section.label:
             return gap.join(filter(None, [chapter.number, f"{chapter.title}: {section.label}"]))
         return gap.join(filter(None, [section.number, section.title]))
 

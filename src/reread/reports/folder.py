@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 from reread.errors import InputError
 from reread.formats.io.saving import csv_text, save
-from reread.reports.embedding import brief
 from reread.reports.lesson import LESSON_COLUMNS
 from reread.reports.overview import Overview
 from reread.reports.pages import render
@@ -53,6 +52,7 @@ class Heading:
     language: str
     method: str = "default"
     simulated: bool = False
+    explanations: bool = False
 
 
 def check_folder(folder: Path) -> None:
@@ -73,7 +73,10 @@ def write_report(folder: Path, heading: Heading, overview: Overview, pictures: P
     check_folder(folder)
     names = file_names(overview.students)
     own = {student.id: name for student, name in zip(overview.students, names, strict=True)}
-    sheets = [Sheet(student, overview.material, pictures) for student in overview.students]
+    sheets = [
+        Sheet(student, overview.material, pictures, heading.explanations)
+        for student in overview.students
+    ]
     _refuse_others(folder / SHEETS / name for name in names)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds children's data
     (folder / SHEETS).mkdir(exist_ok=True)
@@ -92,7 +95,6 @@ def write_report(folder: Path, heading: Heading, overview: Overview, pictures: P
         address=lambda student: f"{SHEETS}/{quote(own[student])}",
         rules=rules(heading),
         tables=TABLES,
-        brief=brief,
     )
     page(folder / ALL_SHEETS, "sheets.html", sheets=sheets, together=True)
     for name, sheet in zip(names, sheets, strict=True):

@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reread.messages import Translator, translator
+from reread.reports.embedding import brief
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -26,5 +27,5 @@ def environment(translate: Translator, *folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.globals["_"] = translate
+    found.globals |= {"_": translate, "brief": brief}
     return found

@@ -73,6 +73,8 @@ class Settings:
     language: str = ""
     compare: bool = False
     """Whether students see their class's progress beside their own."""
+    explanations: bool = False
+    """Whether reading sheets print the bank's explanations, which can give away keys."""
     taught: int = 0
     """The key of the last section that has been taught, or 0 for the whole book."""
     simulated: bool = False

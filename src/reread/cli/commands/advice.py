@@ -22,6 +22,13 @@ Wording = Annotated[
     str | None,
     Option("--language", metavar="CODE", help="Write in en, sv or de. Default: as the book."),
 ]
+Explanations = Annotated[
+    bool | None,
+    Option(
+        "--explanations/--no-explanations",
+        help="Print the bank's explanations, which can give away keys. The course remembers it.",
+    ),
+]
 Folder = Annotated[
     Path, Option("--output", "-o", metavar="FOLDER", help="An earlier report there is replaced.")
 ]
@@ -156,9 +163,12 @@ def report(
     method: Method = "default",
     language: Wording = None,
     group: Group = None,
+    explanations: Explanations = None,
     name: CourseName = None,
 ) -> None:
     """Write the class report, and a reading sheet for each student."""
     with opened(target, name) as course:
+        if explanations is not None:
+            course.change_settings(explanations=explanations)
         page = course.report(output, group=group, method=method, language=language)
     say(f"Open {page}. The students' sheets are in {page.with_name('sheets')}.")

@@ -24,6 +24,7 @@ from reread.recommend import (
 from reread.recommend.outside.offering import BASELINES, OutsideRecommender
 from reread.store import Snapshot, Store, advice_log
 from reread.store.people import Person
+from reread.students.presenting import without_key
 
 Audience = Mapping[Person, Learner] | None
 """Those whom advice is for. None is anyone."""
@@ -64,7 +65,11 @@ def recommend(
     lists = advise(
         store, snapshot, audience, occasion, translate, top, method=method, teacher=teacher
     )
-    return [item for items in lists.values() for item in items]
+    return [
+        replace(item, question=without_key(item.question)) if item.question else item
+        for items in lists.values()
+        for item in items
+    ]
 
 
 def advise(

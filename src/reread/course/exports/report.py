@@ -71,9 +71,15 @@ def overview(
         reading = sent.get(person, ()) if sent else advice.get(person, ())
         students.append(StudentRows(person.id, name, rows, reading, bool(sent) or person in blind))
     items = _rounded(item_statistics(answers, course.curriculum))
-    simulated = snapshot.settings.simulated
+    settings = snapshot.settings
     heading = Heading(
-        snapshot.name, group or "", date.today(), translate.language, method, simulated
+        snapshot.name,
+        group or "",
+        date.today(),
+        translate.language,
+        method,
+        settings.simulated,
+        settings.explanations,
     )
     set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
     by_id = {person.id: learner for person, learner in known.items()}

@@ -1,27 +1,20 @@
 """A question as the fields of a form, and a sent form as a response to mark."""
 
-import re
 from collections.abc import Sequence
-from hashlib import sha256
-from itertools import count
 from typing import NamedTuple
 
 from reread.content import Exercise
 from reread.messages import Translator
-from reread.students.marking import Response, can_mark
-
-_REFERS_TO_OTHERS = re.compile(
-    r"\b(above|below|both|neither|ovan\w*|båda|oben|obige\w*|genannte\w*|beide\w*)\b"
-    r"|\b[a-e]\)?(,| and| or| och| eller| und| oder) \(?[a-e]\b",
-    re.IGNORECASE,
-)
+from reread.reports.embedding import shown_choice
+from reread.students.marking import Response
+from reread.students.presenting import choice_order
 
 
 class Option(NamedTuple):
-    """A choice. `text` is marked, and `shown` is its HTML or an exercise that holds its text."""
+    """A choice. `text` is marked, and `shown` is rendered."""
 
     text: str
-    shown: Exercise | str
+    shown: Exercise
 
 
 def parts(exercise: Exercise) -> Sequence[Exercise]:
@@ -33,18 +26,7 @@ def options(part: Exercise, _: Translator) -> list[Option]:
     """List the choices, shuffled unless their order matters: banks often put the key first."""
     if part.kind == "truefalse" and not part.choices:
         return [Option("true", Exercise("", _("True"))), Option("false", Exercise("", _("False")))]
-    html = part.choices_html
-    found = [Option(c, html[n] if html else Exercise("", c)) for n, c in enumerate(part.choices)]
-    if part.kind == "truefalse":
-        return sorted(found, key=lambda option: option.text.lower().startswith("f"))
-    if not can_mark(part) or any(map(_REFERS_TO_OTHERS.search, part.choices)):
-        return found
-    return sorted(found, key=lambda option: sha256(option.text.encode()).digest())
-
-
-def with_numbered_blanks(html: str) -> str:
-    numbers = count(1)
-    return re.sub("____", lambda _: f"__({next(numbers)})__", html)
+    return [Option(part.choices[n], shown_choice(part, n)) for n in choice_order(part)]
 
 
 def response(exercise: Exercise, sent: Sequence[Sequence[str]], _: Translator) -> Response:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from reread.content import Exercise, Passage
 from reread.course.advice.reader import Reader
 from reread.course.types import PartKind
-from reread.reports.embedding import brief, linked
+from reread.reports.embedding import brief, linked, numbered_blanks
 from reread.web.context import RequestContext
 from reread.web.reader import fields
 
@@ -35,4 +35,5 @@ class ReaderView(Reader):
 
     def page(self, name: str, status: int = 200, /, **values: Any) -> Response:
         values |= {"view": self, "course": self.course, "fields": fields, "brief": brief}
+        values["numbered_blanks"] = numbered_blanks
         return self.ctx.page(f"reader/{name}.html", status, **values)

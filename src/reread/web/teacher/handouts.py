@@ -56,7 +56,7 @@ def sheets(ctx: CourseTeacher, group: str = "", student: str = "") -> Response:
 
 def printed(ctx: RequestContext, heading: Heading, view: Overview, together: bool) -> Response:
     pictures = cache(ctx.store.image)
-    own = [Sheet(rows, view.material, pictures) for rows in view.students]
+    own = [Sheet(rows, view.material, pictures, heading.explanations) for rows in view.students]
     page = render(
         "sheets.html",
         heading.language,

@@ -42,6 +42,12 @@ def set_comparison(ctx: CourseTeacher, compare: Annotated[bool, Form()] = False)
     return saved(ctx, "settings")
 
 
+@router.post("/settings/explanations")
+def set_explanations(ctx: CourseTeacher, explanations: Annotated[bool, Form()] = False) -> Response:
+    lifecycle.change_settings(ctx.store, explanations=explanations)
+    return saved(ctx, "settings")
+
+
 @router.post("/settings/grade")
 def set_grade(ctx: CourseTeacher, grade: Text = "", region: Text = "") -> Response:
     libraries.set_grade(ctx.store, grade.strip() or None, region.strip() or None)

@@ -1,0 +1,97 @@
+"""Pair the questions that a student missed with the excerpts that explain them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from reread.content import Answer, Passage
+from reread.linking import Link
+from reread.recommend import Material, Suggestion
+from reread.recommend.occasions import link_behind
+from reread.reports.rows import StudentRows
+
+_MOST_FURTHER = 8
+
+
+@dataclass
+class Lesson:
+    """An excerpt, after the missed questions that it explains.
+
+    `core` is the passage that matters most, and `sentences` are those that answer the questions.
+    `further` is how the book goes on, for a page that has room left.
+    """
+
+    passages: Sequence[Passage]
+    core: Passage
+    misses: list[Answer] = field(default_factory=list)
+    sentences: list[str] = field(default_factory=list)
+    is_doubtful: bool = False
+    further: Sequence[Passage] = ()
+
+    def stretches(self) -> list[list[Passage]]:
+        """Split the text where it may be cut. A formula or listing stays with its lead-in."""
+        found: list[list[Passage]] = []
+        for passage in (*self.passages, *self.further):
+            is_led_into = found and found[-1][-1].text.endswith(":")
+            if found and (is_led_into or passage.kind == "math"):
+                found[-1].append(passage)
+            else:
+                found.append([passage])
+        return found
+
+    def answers(self, passage: Passage) -> bool:
+        return passage is self.core or any(own in passage.text for own in self.sentences)
+
+
+def linked_misses(student: StudentRows, material: Material) -> list[tuple[Answer, Link]]:
+    """List the questions whose last answer lost marks, those with the surest excerpt first."""
+    if student.blind:
+        return []
+    latest = {a.exercise: (a, row.topic) for row in student.gaps for a in row.evidence}
+    found = [
+        (answer, link)
+        for answer, topic in latest.values()
+        if answer.score < 1 and material.exercises[answer.exercise].text
+        if (link := link_behind(material, answer, topic))
+    ]
+    return sorted(found, key=lambda pair: (pair[1].is_doubtful, pair[0].score))
+
+
+def lessons_in(
+    item: Suggestion, misses: Sequence[tuple[Answer, Link]], material: Material
+) -> list[Lesson]:
+    """Group a reading's misses by excerpt. Whatever else there is to read comes last."""
+    if not item.passages:
+        return []
+    is_teachers = any(term.kind == "teacher" for term in item.terms)
+    in_section = material.sections[item.section].passages
+    lessons: list[Lesson] = []
+    taken: set[str] = set()
+    for miss, link in misses:
+        if link.section != item.section or is_teachers:
+            continue
+        shown = [p for p in in_section if p.id in (link.passage_id, *link.excerpt_ids)]
+        is_own = link.exercise == miss.exercise  # or else it is the link of a topic
+        sentence = link.sentence if is_own else ""
+        best = next((p for p in shown if p.id == link.passage_id), item.passages[0])
+        core = next((p for p in shown if sentence and sentence in p.text), best)
+        lesson = next((own for own in lessons if core in own.passages), None)
+        if lesson is None:
+            lesson = Lesson([p for p in shown or [core] if p.id not in taken], core)
+            lessons.append(lesson)
+            taken.update(passage.id for passage in lesson.passages)
+        lesson.misses.append(miss)
+        lesson.sentences += [sentence] if sentence else []
+        lesson.is_doubtful |= link.is_doubtful or not is_own
+    if rest := [passage for passage in item.passages if passage.id not in taken]:
+        lessons.append(Lesson(rest, rest[0]))
+        taken.update(passage.id for passage in rest)
+    for lesson in lessons:
+        lesson.further = _following(lesson.passages[-1], in_section, taken)
+    return lessons
+
+
+def _following(last: Passage, in_section: Sequence[Passage], taken: set[str]) -> list[Passage]:
+    """Return the next passages under the same heading, up to one that is shown already."""
+    after = in_section[in_section.index(last) + 1 :][:_MOST_FURTHER]
+    return list(takewhile(lambda p: p.id not in taken and p.headings == last.headings, after))

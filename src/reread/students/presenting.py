@@ -1,0 +1,48 @@
+"""A question as a student is shown it: with its choices mixed, and nothing of its key."""
+
+import re
+from dataclasses import replace
+from hashlib import sha256
+
+from reread.content import Exercise
+from reread.students.marking import can_mark
+
+_NAMES_A_LETTER = re.compile(r"\b[a-e]\)?(,| and| or| och| eller| und| oder) \(?[a-e]\b", re.I)
+_SUMS_UP = re.compile(
+    r"\b(above|both|neither|these|ovan\w*|båda|dessa|oben|obige\w*|genannte\w*|beide\w*)\b", re.I
+)
+
+
+def choice_order(exercise: Exercise) -> list[int]:
+    """Return the positions of the choices in the order to show them, which is always the same.
+
+    Banks often put the key first, so the order comes from a hash of each choice's text. A choice
+    such as "all of the above" stays where it is, and so do those after it. Nothing moves where a
+    choice names letters, or where only the book's solution tells which is right.
+    """
+    choices = exercise.choices
+    places = list(range(len(choices)))
+    if exercise.kind == "truefalse":
+        return sorted(places, key=lambda n: choices[n].lower().startswith("f"))
+    if not can_mark(exercise) or any(map(_NAMES_A_LETTER.search, choices)):
+        return places
+    fixed = next((n for n in places[2:] if _SUMS_UP.search(choices[n])), len(places))
+    mixed = sorted(places[:fixed], key=lambda n: sha256(choices[n].encode()).digest())
+    return mixed + places[fixed:]
+
+
+def without_key(exercise: Exercise) -> Exercise:
+    """Return a copy from which the right answer can't be told, by the choices' order either."""
+    order, html = choice_order(exercise), exercise.choices_html
+    return replace(
+        exercise,
+        choices=tuple(exercise.choices[n] for n in order),
+        choices_html=tuple(html[n] for n in order) if html else (),
+        parts=tuple(map(without_key, exercise.parts)),
+        answers=(),
+        keys=(),
+        solution="",
+        feedback=(),
+        units=None,
+        passage="",
+    )

@@ -1,0 +1,124 @@
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import html
+
+from reread.content import Answer, Bank, Exercise, Passage, Results
+from reread.course import Course
+from reread.formats.markup.tex import html_of, sanitise
+from reread.reports.embedding import embedded, marked_passage
+from reread.reports.highlighting import highlighted
+from reread.students.presenting import without_key
+
+ROOTS = Exercise(
+    "roots",
+    "How do roots gather nitrate from poor soil?",
+    ("By active transport", "By CO2", "By luck"),
+    ("By active transport",),
+    "choice",
+    solution="It goes uphill.",
+    choices_html=("", "<p>By CO<sub>2</sub></p>", ""),
+)
+
+
+def sheet(course, folder, student):
+    [path] = course.report(folder / "out").parent.glob(f"sheets/*{student}.html")
+    return html.fromstring(path.read_text("utf-8"))
+
+
+def texts(page, name):
+    return [" ".join(found.text_content().split()) for found in page.find_class(name)]
+
+
+def test_a_sheet_shows_the_miss_the_answer_and_the_sentence(course, tmp_path):
+    course.add_questions(Bank("more", (ROOTS,)))
+    course.record_answer(student="gus", exercise="roots", score=0, response="C")
+    page = sheet(course, tmp_path, "gus")
+    assert sorted(li.text_content() for li in page.xpath("//ul/li")) == sorted(ROOTS.choices)
+    assert texts(page, "given") == ["You answered: By luck"]
+    assert "".join(page.xpath("//mark//text()")).startswith("Roots gather")
+    assert texts(page, "where")[0].startswith("Chapter: 1 Cells.")
+    assert "It goes uphill" not in page.text_content()
+
+    course.change_settings(explanations=True)
+    assert texts(sheet(course, tmp_path, "gus"), "explanation") == ["Explanation: It goes uphill."]
+
+
+def test_a_doubtful_excerpt_is_only_probably_the_answer(course, tmp_path):
+    course.add_questions(Bank("more", (Exercise("vague", "Is oil in blood?"),)))
+    assert course.content.links["vague"][0].is_doubtful
+    course.add_results(Results("two", [Answer("gus", "vague", 0)] * 3), quiz="Quiz 2")
+    assert "The answer is probably in" in texts(sheet(course, tmp_path, "gus"), "passage")[0]
+
+
+def test_the_question_to_try_is_new_and_has_no_key(course, tmp_path):
+    course.release(["osmosis1"])
+    copy = replace(course.content.exercises["osmosis2"], id="copy", aliases=())
+    course.put_questions([{"id": "copy", "question": copy.text, "choices": list(copy.choices)}])
+    course.release(["copy"])
+    assert texts(sheet(course, tmp_path, "ann"), "try") == []
+
+    course.add_questions(Bank("more", (ROOTS,)))
+    course.release(["roots"])
+    course.change_settings(explanations=True)
+    [tried] = texts(sheet(course, tmp_path, "ann"), "try")
+    assert ROOTS.text in tried and "uphill" not in tried
+    question = course.recommend(student="ann")[0].question
+    assert (question.id, question.answers, question.solution) == ("roots", (), "")
+
+
+def test_a_title_that_chapters_share_gets_its_chapter(tmp_path):
+    book = "".join(
+        f"# {name}\n\n## Basics\n\n{name} are useful.\n\n## Debugging\n\nPrint the {name}.\n\n"
+        for name in ("Lists", "Files")
+    )
+    (tmp_path / "book.md").write_text(book)
+    with Course.create(tmp_path / "c.reread", tmp_path / "book.md", method="lexical") as course:
+        course.put_questions([{"id": "q", "question": "What do you print?"}])
+        course.correct("pin", "link", "q", list(course.content.sections)[-1])
+        course.record_answer(student="ann", exercise="q", score=0)
+        page = sheet(course, tmp_path, "ann")
+    assert texts(page, "passage")[0].startswith("Files: Debugging")
+    assert texts(page, "readings")[0].startswith("Files: Debugging")
+
+
+@given(st.permutations(["red", "green", "blue", "grey"]), st.integers(0, 3))
+def test_a_question_without_its_key_is_the_same_whatever_the_key(choices, right):
+    def asked(choices, key):
+        part = Exercise("", "", (*choices, "None of the above"), (key,), "choice", feedback=(key,))
+        return without_key(Exercise("q", "It is ____.", kind="cloze", parts=(part,), solution=key))
+
+    assert asked(choices, choices[right]) == asked(sorted(choices), "red")
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "expected"),
+    [
+        ("<p>One. 2 is <b>even</b>. Go.</p>", "2 is even.", "2 is even."),
+        ("<p>A &amp; B mix. So.</p>", "A & B mix.", "A & B mix."),
+        ("<ul><li>Salt</li><li>Sand</li></ul>", "- Sand", "Sand"),
+        (html_of(Passage("", "See. $v$ is $d/t$. Next.")), "$v$ is $d/t$.", "v is d/t."),
+    ],
+)
+def test_the_sentence_is_marked_through_markup_and_maths(source, sentence, expected):
+    assert (
+        "".join(html.fromstring(highlighted(source, sentence)).xpath("//mark//text()")) == expected
+    )
+
+
+def test_a_sentence_in_a_picture_is_quoted_under_it():
+    passage = Passage("p", "It is so. <Yes>.", html='<p><img src="a.png" alt="It is so."></p>')
+    found = marked_passage(passage, embedded(passage, lambda _: b"<svg/>"), ["<Yes>."])
+    assert found.endswith("<mark>&lt;Yes&gt;.</mark></p>")
+
+
+@given(
+    st.lists(st.sampled_from(["<b>", "</b>", "<p>", "ab", ". ", "&lt;", '<img alt="a>b">', "é"])),
+    st.text("ab. é$<"),
+)
+def test_marking_changes_nothing_else(pieces, sentence):
+    source = sanitise("".join(pieces))
+    assert re.sub("</?mark>", "", highlighted(source, sentence) or source) == source
