@@ -1,7 +1,7 @@
 """A course's quizzes, which follow from its imported answers."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, FromClause, Subquery, func, select
@@ -51,6 +51,17 @@ def questions_of(store: Store, name: str) -> set[int]:
     )
     with store.database.connection() as connection:
         return set(connection.scalars(query.distinct()))
+
+
+def are_answered(store: Store, questions: Collection[int]) -> bool:
+    """Whether an import has anybody's answer to one of the questions with these keys."""
+    query = (
+        select(answers.c.exercise)
+        .join_from(answers, imports, imports.c.key == answers.c.batch)
+        .where(imports.c.course == store.course, imports.c.state == "published")
+    )
+    with store.database.connection() as connection:
+        return any(key in questions for key in connection.scalars(query.distinct()).all())
 
 
 @dataclass(frozen=True, slots=True)

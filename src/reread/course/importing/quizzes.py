@@ -22,6 +22,7 @@ from reread.store.work import BLANK, DAY, WITHDRAWN, Row, has_clock
 _NO_MARK = (BLANK, WITHDRAWN, PENDING)
 _MOSTLY_THE_SAME = 0.8
 """With this share of equal marks, a file is more likely a correction than a retake."""
+_FEWEST_MISSES = 5  # fewer equal misses may be chance
 _MOST_CHOICES = 5
 
 Pair = tuple[StudentRows, int, Versions]
@@ -62,6 +63,14 @@ class _Overlap:
     @property
     def agreement(self) -> float:
         return 1 - self.differing / len(self.pairs)
+
+    @property
+    def has_the_same_misses(self) -> bool:
+        """Whether the same students miss the same questions, as they seldom do in a retake."""
+        marked = [(r, v[-1]) for r, v in self.rows() if r.kind not in _NO_MARK]
+        missed = [(row, old) for row, old in marked if min(row.score, old.score) < 1]
+        shared = sum(agrees(row, old) for row, old in missed)
+        return shared >= max(_FEWEST_MISSES, _MOSTLY_THE_SAME * len(missed))
 
     @property
     def is_dated(self) -> bool:
@@ -193,12 +202,15 @@ class QuizMatcher:
             raise Unanswered(self._which_is_newer(dated[0]))
 
     def _may_correct(self, label: str, overlap: _Overlap, is_dated: bool) -> bool:
+        is_new_name = bool(label) and label == self.options.quiz
+        if is_new_name and overlap.has_the_same_misses:
+            return True
         if not overlap.differing:
             return False
         if label and name_words(label) == name_words(overlap.name):
             return True
         same_day = is_dated and overlap.is_dated
-        if label == self.options.quiz and label:  # a new name is a retake
+        if is_new_name:  # a new name is a retake
             return same_day and overlap.is_unnamed
         if label:
             return self._could_name(label, overlap) and overlap.agreement >= _MOSTLY_THE_SAME

@@ -75,7 +75,7 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
         )
         students.append(StudentRows(stored[name], given))
     pair_certain(students)
-    with confirming_class(change, students, options):
+    with confirming_class(stage, change, students, options):
         QuizMatcher(students, storable(results.name), options, stage).match()
     _reconcile(change, students)
     keep_under_own_ids(change, students)

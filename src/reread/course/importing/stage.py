@@ -65,6 +65,11 @@ class Stage:
         """The names of the stored quizzes, whoever sat them."""
         return quizzes.names(self.store)
 
+    def names_of(self, rows: Iterable[Row]) -> set[str]:
+        """The names of the quizzes and files that some stored answers came in."""
+        sources = {(row.quiz, self.import_names.get(row.batch, "")) for row in rows}
+        return {name for names in sources for name in names if name}
+
     def recall(self, subject: str) -> dict[str, str]:
         """What the teacher has answered about a subject, by option."""
         return decisions.about(self.store, subject)

@@ -9,11 +9,11 @@ from pathlib import PurePath
 from reread.content import Answer, Results, Student
 from reread.course.import_options import ImportOptions
 from reread.course.importing.sittings import StudentRows, agrees
-from reread.course.importing.stage import Change
+from reread.course.importing.stage import Change, Stage
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
 from reread.course.roster.identity import Doubt
-from reread.course.roster.likeness import is_plain_number, name_words
+from reread.course.roster.likeness import classes_in, is_plain_number, name_words
 from reread.messages import Message
 from reread.store.people import Person, folded
 from reread.store.work import WITHDRAWN
@@ -151,12 +151,13 @@ def _described(*details: str) -> str:
 
 @contextmanager
 def confirming_class(
-    change: Change, students: Sequence[StudentRows], options: ImportOptions
+    stage: Stage, change: Change, students: Sequence[StudentRows], options: ImportOptions
 ) -> Iterator[None]:
     """Wrap the pairing of answers, for a file whose students are known by their numbers alone.
 
     Another class has the same numbers. So a question about the quiz gets that for an answer too,
-    and a file that would overwrite most students' marks is asked about.
+    and a file is asked about if it would overwrite most students' marks, repeats their quiz on
+    another day, or is named for another class.
     """
     matches = [match for match, _ in change.students]
     known = [match.person for match in matches if match.person]
@@ -169,6 +170,10 @@ def confirming_class(
         yield
         return
     file = change.outcome.name
+    groups = {group for person in known for group in person.groups}
+    earlier = stage.names_of(row for student in students for row in student.stored)
+    theirs = classes_in(*groups, *earlier)
+    stated = classes_in(file, options.quiz)
     try:
         yield
     except Unanswered as stop:
@@ -176,6 +181,32 @@ def confirming_class(
         raise Unanswered(replace(stop.question, choices=choices)) from None
     if _overwrites_most(students):
         raise Unanswered(_new_class_or_again(file, known))
+    if any(student.pairs for student in students) or stated & theirs:
+        return
+    is_named_otherwise = bool(stated and theirs)
+    is_retake = options.retake or options.quiz
+    if is_named_otherwise or (not is_retake and _sit_again(students)):
+        raise Unanswered(_new_class_or_same(file, known, is_named_otherwise))
+
+
+def _sit_again(students: Sequence[StudentRows]) -> bool:
+    """Whether most of the file's answers are to questions that its students have answered."""
+    again: list[bool] = []
+    for student in students:
+        answered = {row.exercise for row in student.stored}
+        again += (row.exercise in answered for row in student.given)
+    return 2 * sum(again) > len(again)
+
+
+def _new_class_or_same(file: str, known: Sequence[Person], is_likely_new: bool) -> OpenQuestion:
+    text = Message(
+        "The course already has {ids}, but another class may have those too. Are the "
+        "students in {file} the same children?",
+        ids=some([person.id for person in known]),
+        file=file,
+    )
+    same = Choice(Message("The same: their work belongs together"), "students", "same")
+    return OpenQuestion(text, (_new_class(file, recommended=is_likely_new), same), ("class",))
 
 
 def _is_named(person: Person | None) -> bool:

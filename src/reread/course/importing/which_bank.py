@@ -7,6 +7,8 @@ after the last, the teacher is asked.
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePath
 from typing import NoReturn
 
@@ -24,6 +26,8 @@ Keys = dict[str, int]
 """The key of the question that each of a file's names means."""
 
 _LETTERS_SHOWN = 70
+_STEM = 4  # the letters that "cell" and "cells" share
+_MOSTLY = 0.8  # the share of equal marks from which a file looks like a correction
 
 
 @dataclass
@@ -64,7 +68,7 @@ class BankChoice:
         return banks.pop()
 
     def ask(self, banks: Collection[int]) -> NoReturn:
-        content, awaited, choices = self.stage.content, self._awaited(banks), []
+        content, likeliest, choices = self.stage.content, self._likeliest(banks), []
         for bank in sorted(banks, reverse=True):
             name, key = next(iter(self.meanings[bank].items()))
             label = Message(
@@ -73,7 +77,7 @@ class BankChoice:
                 name=name,
                 question=opening(content, key),
             )
-            choices.append(Choice(label, "bank", content.parts[bank].id, bank == awaited))
+            choices.append(Choice(label, "bank", content.parts[bank].id, bank == likeliest))
         text = Message(
             "{file} numbers its questions as several banks do. Which bank was the quiz made from?",
             file=repr(self.results.name),
@@ -85,25 +89,64 @@ class BankChoice:
         keys = quizzes.questions_of(self.stage.store, name) if name else ()
         return {parts[key].owner for key in keys if key in parts}
 
+    def _likeliest(self, banks: Collection[int]) -> int | None:
+        """The bank to recommend. There is none where the signs disagree."""
+        own = name_words(self.results.name)
+        corrected = [bank for bank in banks if self._share_stored(bank) >= _MOSTLY]
+        if len(corrected) == 1 and own in self._earlier_names:
+            return corrected[0]
+        signs = {bank for bank in banks if _holds(own, self._words_of(bank))}
+        if (next_up := self._next_up(banks)) is not None:
+            signs.add(next_up)
+        return signs.pop() if len(signs) == 1 else None
+
     def _named_in(self, name: str, banks: set[int]) -> list[int]:
         """The bank that a file or quiz is named after.
 
         "algebra-2-marks" has all of the name "algebra-2", but "quiz-marks" doesn't tell "quiz"
-        from "quiz-2". "week2" has only what tells "quiz2" from the other banks, which is enough
-        if that bank waits for results.
+        from "quiz-2". A part of a name is enough only for the bank that the students have next.
         """
         own, names = name_words(name), {bank: self._words_of(bank) for bank in banks}
-        whole = [bank for bank in banks if names[bank] and _holds(own, names[bank])]
+        whole = [
+            bank
+            for bank in banks
+            if not all(map(str.isdecimal, names[bank])) and _holds(own, names[bank])
+        ]
         if whole:
             return [
                 bank
                 for bank in whole
                 if not any(_holds(names[other], names[bank]) for other in banks - {bank})
+                if own == names[bank] or not self._may_be_general(bank, banks)
             ]
         times = Counter(word for words in names.values() for word in set(words))
         telling = {word for word in own if times[word] == 1}
         named = [bank for bank in banks if telling.intersection(names[bank])]
-        return named if named == [self._awaited(banks)] else []
+        if named != [self._next_up(banks)]:
+            return []
+        counted = _counted(names[named[0]]).union(*map(_counted, self._earlier_names))
+        numbers = {number for word, number in pairwise(own) if word in counted}
+        return named if any(not w.isdecimal() or w in numbers for w in telling) else []
+
+    def _may_be_general(self, bank: int, banks: set[int]) -> bool:
+        """Whether a used bank's name, such as "quiz" or "biology", could head any week's marks.
+
+        A number or a word of its questions makes a name the bank's own.
+        """
+        if self._awaited(banks) in (None, bank):
+            return False
+        content, keys = self.stage.content, self._questions_of(bank)
+        texts = (content.exercises[content.parts[key].id].text for key in keys)
+        asked = {word[:_STEM] for text in texts for word in name_words(text) if len(word) >= _STEM}
+        if any(word.isdecimal() or word[:_STEM] in asked for word in self._words_of(bank)):
+            return False
+        return quizzes.are_answered(self.stage.store, keys)
+
+    @cached_property
+    def _earlier_names(self) -> set[tuple[str, ...]]:
+        """The names of the quizzes and files in which the file's students have answers."""
+        rows = (row for own in self.stored.values() for row in own)
+        return set(map(name_words, self.stage.names_of(rows)))
 
     def _words_of(self, bank: int) -> tuple[str, ...]:
         """A bank's name, without the number that Reread gives to a second file of one name."""
@@ -112,9 +155,11 @@ class BankChoice:
         return name_words(file if file and name.rpartition("-")[0] == file else name)
 
     def _has_the_marks(self, bank: int) -> bool:
-        """Whether the course has every mark of the file already, if this is its bank."""
-        if self.options.quiz or self.options.retake:
-            return False
+        """Whether the course has the file's marks already, if this is its bank."""
+        return not (self.options.quiz or self.options.retake) and self._share_stored(bank) == 1
+
+    def _share_stored(self, bank: int) -> float:
+        """The share of the file's marks that are stored under a bank, apart from a few new rows."""
         keys, marks = self.meanings[bank], dict[tuple[str, int], list[Row]]()
         for student, rows in self.stored.items():
             for row in rows:
@@ -125,7 +170,10 @@ class BankChoice:
             return any(_is_copy(answer, row) for row in rows)
 
         own = [a for a in self.results.answers if a.exercise in keys and self.label in ("", a.quiz)]
-        return bool(own) and all(map(is_stored, own))
+        earlier = [a for a in own if (a.student, keys[a.exercise]) in marks]
+        if 2 * len(earlier) <= len(own):
+            return 0
+        return sum(map(is_stored, earlier)) / len(earlier)
 
     def _fitting_best(self, banks: set[int]) -> list[int]:
         """The banks that have the most of the file's names, or the one with just those.
@@ -139,8 +187,7 @@ class BankChoice:
         if awaited not in fullest:
             return []
         exact = [bank for bank in fullest if len(self._questions_of(bank)) == most]
-        is_its_turn = all(map(self._is_answered, banks - {awaited}))
-        return exact if exact == [awaited] and is_its_turn else fullest
+        return exact if exact == [self._next_up(banks)] else fullest
 
     def _spelt_as(self, banks: set[int]) -> list[int]:
         """The banks whose ids, such as q07, are the file's to the letter.
@@ -163,6 +210,11 @@ class BankChoice:
         newest = max(banks)
         return None if self._is_answered(newest) else newest
 
+    def _next_up(self, banks: Collection[int]) -> int | None:
+        """The newest of the banks, if the file's students have answered all but that one."""
+        waiting = [bank for bank in banks if not self._is_answered(bank)]
+        return waiting[0] if waiting == [max(banks)] else None
+
     def _is_answered(self, bank: int) -> bool:
         keys = self._questions_of(bank)
         return any(row.exercise in keys for rows in self.stored.values() for row in rows)
@@ -178,6 +230,11 @@ def opening(content: Snapshot, key: int) -> str:
 
 def _holds(name: Sequence[str], part: Sequence[str]) -> bool:
     return any(name[start : start + len(part)] == part for start in range(len(name)))
+
+
+def _counted(name: Sequence[str]) -> set[str]:
+    """The words that a name counts, such as "week" in "week 2"."""
+    return {word for word, after in pairwise(name) if after.isdecimal() and not word.isdecimal()}
 
 
 def _is_copy(answer: Answer, row: Row) -> bool:

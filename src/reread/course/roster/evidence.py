@@ -134,7 +134,7 @@ class Classmates:
         if lead.mark != lead.student.id or lead.listed < 0:  # a class list has declared this alias
             return Verdict.CERTAIN
         if not lead.student.group:
-            return Verdict.UNLIKELY if 5 * self._shared <= self._smaller else Verdict.CERTAIN
+            return Verdict.UNLIKELY if 2 * self._shared < self._smaller else Verdict.CERTAIN
         are_few = 2 * self._shared <= self._smaller or (self._shared == 1 and not self._roster)
         return Verdict.ANOTHER if are_few else Verdict.CERTAIN
 

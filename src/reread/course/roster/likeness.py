@@ -58,3 +58,15 @@ def likenesses(name: str, *ids: str) -> set[frozenset[str]]:
         elif "@" in written and len(words := name_words(written.partition("@")[0])) > 1:
             found.add(words)
     return found - {frozenset()}
+
+
+_CLASS = re.compile(
+    r"(?<![^\W_])(?:\d{1,2}[a-h]|(?:class|period|group|klasse?|gruppe?)[ _-]?(?:\d{1,2}|[a-h]))"
+    r"(?![^\W_])"
+)
+
+
+def classes_in(*names: str) -> set[str]:
+    """The classes that the names of files or quizzes spell out, such as "7b" or "period2"."""
+    found = (mark for name in names for mark in _CLASS.findall(name.casefold()))
+    return {re.sub("[ _-]", "", mark) for mark in found}

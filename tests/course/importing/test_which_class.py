@@ -1,0 +1,58 @@
+import pytest
+
+from reread.course.open_questions import Unanswered
+
+
+@pytest.fixture
+def teacher(teacher):
+    teacher.add("cells.csv", "id,question", "a,What holds the DNA?", "b,What has a wall?")
+    teacher.add("forces.csv", "id,question", "c,What is drag?", "d,What is a watt?")
+    return teacher
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("7A.csv", "7B.csv"), ("prov_8c.csv", "prov_9c.csv"), ("Period 1.csv", "Period 2.csv")],
+)
+def test_bare_numbers_in_a_file_named_for_another_class_are_asked_about(teacher, first, second):
+    teacher.add(first, "student,a,b", "1,1,0", "2,0,0")
+    sheet = "student,c,d", "1,1,1", "2,0,1"
+    with pytest.raises(Unanswered, match=r"--students new.*recommended"):
+        teacher.add(second, *sheet)
+    teacher.add(second, *sheet, similar_students="new")
+    assert len(teacher.course.students()) == 4
+    assert not teacher.add(second, *sheet).changes
+
+
+@pytest.mark.parametrize("names", [("week1.csv", "week2.csv"), ("7A cells.csv", "7a forces.csv")])
+def test_the_next_quiz_of_a_numbered_class_asks_nothing(teacher, names):
+    teacher.add(names[0], "student,a,b", "1,1,0", "2,0,0")
+    teacher.add(names[1], "student,c,d", "1,1,1", "2,0,1")
+    assert len(teacher.course.students()) == 2
+
+
+@pytest.mark.parametrize(("answer", "students"), [("new", 4), ("same", 2)])
+def test_bare_numbers_that_sit_a_quiz_again_may_be_another_class(teacher, answer, students):
+    teacher.add("monday.csv", "student,date,a,b", "1,2026-03-02,1,0", "2,2026-03-02,0,0")
+    sheet = "student,date,a,b", "1,2026-03-03,0,1", "2,2026-03-03,1,1"
+    with pytest.raises(Unanswered, match="the same children"):
+        teacher.add("tuesday.csv", *sheet)
+    teacher.add("tuesday.csv", *sheet, similar_students=answer)
+    assert len(teacher.course.students()) == students and len(teacher.scores()) == 8
+    assert not teacher.add("tuesday.csv", *sheet).changes
+
+
+def test_one_shared_first_name_does_not_join_two_small_classes(teacher):
+    teacher.add("x.csv", "Name,a,b", "Anna,1,1", "Ben,0,1", "Clara,1,0", group="7A", quiz="W1")
+    with pytest.raises(Unanswered, match=r"--students new.*recommended"):
+        teacher.add("y.csv", "Name,a,b", "Anna,0,0", "Emil,1,1", "Finn,0,1", quiz="W1")
+
+
+def test_the_same_misses_under_a_new_quiz_name_are_asked_about(teacher):
+    sheet = "Name,a,b", "Ann Berg,0,0", "Bo Ek,0,1", "Cy Dahl,0,0"
+    teacher.add("marks.csv", *sheet, quiz="Week 1")
+    with pytest.raises(Unanswered, match=r"--quiz 'Week 1'.*recommended"):
+        teacher.add("marks.csv", *sheet, quiz="Cells")
+    teacher.add("marks.csv", *sheet, quiz="Cells", retake=True)
+    assert not teacher.add("marks.csv", *sheet, quiz="Cells").changes
+    assert len(teacher.scores()) == 12
