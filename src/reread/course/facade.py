@@ -12,7 +12,7 @@ from reread.course.answers import recording
 from reread.course.content import contents, corrections, scope
 from reread.course.content import drafts as drafting
 from reread.course.exports import export
-from reread.course.importing import adding, history
+from reread.course.importing import adding, history, starting
 from reread.course.repair import suspects
 from reread.course.roster import classroom, erasure
 from reread.progress import Progress, silent
@@ -64,7 +64,8 @@ class Course:
     ) -> Self:
         """Make a course in a file or at a PostgreSQL URL. The options are those of `Linker`."""
         lifecycle.check_free(target, name)
-        draft, outcome = lifecycle.plan(
+        with starting.preparing(
+            target,
             book,
             questions,
             name=name,
@@ -72,8 +73,8 @@ class Course:
             model=model,
             language=language,
             progress=progress,
-        )
-        store = lifecycle.create(target, draft, outcome, name)
+        ) as start:
+            store = start.store(target, name)
         return cls(store, owns_database=not isinstance(target, Database))
 
     @classmethod

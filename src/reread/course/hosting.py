@@ -10,10 +10,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reread import accounts
-from reread.course import lifecycle
+from reread.course.importing.starting import preparing
 from reread.errors import InputError
 from reread.messages import Message
-from reread.progress import silent
 from reread.store import Database, Store, course_keys, open_database, people, teachers
 
 
@@ -79,10 +78,8 @@ class OpenCourses:
             raise NameTakenError(
                 Message("There is a course named {name!r}. Choose another name.", name=name)
             )
-        draft, outcome = lifecycle.plan(
-            None, (), name=name, method=method, model=None, language=language, progress=silent
-        )
-        store = lifecycle.create(self.database, draft, outcome, name)
+        with preparing(self.database, name=name, method=method, language=language) as start:
+            store = start.store(self.database, name)
         teachers.assign(self.database, teacher, store.course)
         return store
 

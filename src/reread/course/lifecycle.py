@@ -1,13 +1,11 @@
-"""Make, copy and relink a course, and change its settings."""
+"""Reserve, copy and relink a course, and change its settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from reread.content import Bank, Book
 from reread.course.arguments import File
-from reread.course.content import books, contents, scope
 from reread.course.derive.rebuild import derive, fit, refit
 from reread.course.outcome import Count, Outcome
 from reread.errors import InputError
@@ -32,31 +30,6 @@ from reread.text.language import language_code
 _LINKING_SETTINGS = ("method", "model", "language")
 
 
-def plan(
-    book: Book | File | None,
-    banks: Sequence[Bank | File] = (),
-    *,
-    name: str | None = None,
-    chapters: str = "",
-    method: str | None = None,
-    model: File | None = None,
-    language: str | None = None,
-    progress: Progress = silent,
-) -> tuple[Draft, Outcome]:
-    """Work out a new course and store nothing. `draft.snapshot()` previews it."""
-    book = None if book is None else contents.as_book(book)
-    draft = first_draft(name or (book.title if book else "Course"), method, model, language)
-    outcome = Outcome(draft.base.name, skipped=list(book.skipped if book else ()), changes=True)
-    keys = [contents.draft_bank(draft, bank, outcome) for bank in banks]
-    if book:
-        part, _ = books.put_book(draft, book, outcome)
-        books.put_own_exercises(draft, part, book, outcome)
-    for key in keys if chapters else ():
-        scope.put_chapters(draft, key, chapters)
-    contents.conclude(draft, outcome, progress)
-    return draft, outcome
-
-
 def first_draft(
     name: str, method: str | None = None, model: File | None = None, language: str | None = None
 ) -> Draft:
@@ -64,16 +37,6 @@ def first_draft(
     draft = Draft(Snapshot(name))
     draft.settings = _with_linking(draft.settings, method, model, language)
     return draft
-
-
-def create(target: Target | Database, draft: Draft, outcome: Outcome, name: str | None) -> Store:
-    """Store a planned course, whole or not at all. Only one with a `name` may join others."""
-    with (
-        new_course(target, name, draft.base.name) as store,
-        imports.importing(store, draft, "start", outcome.name, outcome.counts) as pending,
-    ):
-        outcome.number = pending.number
-    return store
 
 
 def copy(store: Store, target: Target | Database, name: str | None = None) -> Store:

@@ -34,12 +34,15 @@ def init(
     """Start a course from a book and its questions."""
     from reread import formats
     from reread.course import lifecycle
+    from reread.course.importing.starting import preparing
 
     if not preview:
         lifecycle.check_free(target, name)
     textbook = formats.read_book(book_path, level=level, book=book)
-    with ProgressBar() as progress:
-        draft, outcome = lifecycle.plan(
+    with (
+        ProgressBar() as progress,
+        preparing(
+            target,
             textbook,
             questions or (),
             name=name,
@@ -48,10 +51,11 @@ def init(
             model=model,
             language=language,
             progress=progress,
-        )
-    if not preview:
-        lifecycle.create(target, draft, outcome, name).database.close()
-    tell(outcome, preview)
+        ) as start,
+    ):
+        if not preview:
+            start.store(target, name).database.close()
+    tell(start.first.outcome, preview)
     if not preview:
         say("Next, add a quiz's results: reread add COURSE results FILE")
 

@@ -43,11 +43,11 @@ def scores(
 @_group.command()
 def send(target: Target, course: CourseName = None) -> None:
     """Send the scores that the LMS lacks. A running server does so by itself."""
-    from reread.course.outcome import summary
+    from reread.course.outcome import Count, summary
     from reread.lms.on_demand import send_scores
 
     with opened(target, course) as found:
         counts = send_scores(found.store)
-    if counts["failed scores"]:
+    if counts[Count.FAILED_SCORES]:
         raise InputError(f"{summary(counts)}. `reread lms scores COURSE` says why.")
     say(f"{summary(counts) or 'Nothing to send'}.")

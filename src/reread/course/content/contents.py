@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 from reread import formats
 from reread.concepts import checked_topics
-from reread.content import Bank, Book, Topic
-from reread.course.arguments import File, file_name
+from reread.content import Bank, Topic
 from reread.course.content import banks, books
 from reread.course.content.remarking import marks_after
 from reread.course.derive.rebuild import derive, fit, needs_fit, refit
@@ -39,21 +38,6 @@ _REMOVED = {
     "questions": Count.REMOVED_QUESTIONS,
     "topics": Count.REMOVED_TOPICS,
 }
-
-
-def as_book(given: Book | File) -> Book:
-    if isinstance(given, Book):
-        return given
-    return formats.read_book(file_name(given, "Records go to the course's put_sections."))
-
-
-def draft_bank(draft: Draft, given: Bank | File, outcome: Outcome) -> int:
-    """Put a bank in a new course's draft, and give its key. It replaces no other's question."""
-    options = ImportOptions(similar="new")
-    if isinstance(given, Bank):
-        return put_bank_file(draft, given, None, outcome, options)
-    path = Path(file_name(given, "Records go to the course's put_questions."))
-    return put_bank_file(draft, formats.read_questions(path), path, outcome, options)
 
 
 def put_bank_file(

@@ -5,17 +5,15 @@ from os import PathLike
 from typing import Any, Unpack
 
 from reread.content import Bank, Book, Results, Student, Topic
-from reread.course import lifecycle
 from reread.course.arguments import File, file_name, list_of
 from reread.course.import_options import ImportOptions, Keywords
-from reread.course.importing.commit import Entry, commit, entries_of, link
+from reread.course.importing.commit import commit, entries_of, link
 from reread.course.importing.files import Content, ImportFile, Kind
 from reread.course.importing.plan import Plan, make_plan, read_files
-from reread.course.importing.stage import Change
 from reread.course.outcome import Outcome
 from reread.formats.io.memory import collection_paused
 from reread.progress import Progress, silent
-from reread.store import Database, Snapshot, Store
+from reread.store import Store
 from reread.store.draft import Draft
 
 
@@ -41,35 +39,6 @@ def import_files(
             if not preview:
                 commit(store, plan, whole, entries_of(plan), progress)
     return plan
-
-
-def plan_course(
-    database: Database, files: Sequence[ImportFile], progress: Progress = silent
-) -> Plan:
-    """Plan a course that the files would start. Nothing is linked or stored."""
-    nowhere = Store(database, 0)  # no course has this key, so it has no students and no answers
-    return make_plan(nowhere, Snapshot(""), read_files(nowhere, files, progress))
-
-
-def start_course(
-    database: Database, plan: Plan, name: str, method: str | None, progress: Progress = silent
-) -> Store:
-    """Store what `plan_course` planned. Its books and banks are the start, which is one import."""
-    whole = lifecycle.first_draft(name, method=method)
-    link(plan, whole, progress)
-    start = Change(Outcome(name, changes=True), Draft(whole.base))
-    later: list[Entry] = []
-    for kind, change in entries_of(plan):
-        if kind in ("book", "questions"):
-            start.draft.parts |= change.draft.parts
-            start.draft.files |= change.draft.files
-            start.outcome.counts += change.outcome.counts
-            start.decisions += change.decisions
-        else:
-            later.append((kind, change))
-    with lifecycle.new_course(database, name, name) as store:
-        commit(store, plan, whole, [("start", start), *later], progress)
-    return store
 
 
 def add_files(

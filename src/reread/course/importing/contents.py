@@ -1,6 +1,7 @@
 """Plan a book, a bank or a tree of topics."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from reread.concepts import checked_topics
@@ -31,9 +32,15 @@ def plan_bank(stage: Stage, bank: Bank, path: Path | None, options: ImportOption
     """Plan a bank or a later version of one. `path` is the file to keep for annotating."""
     draft, outcome = Draft(stage.content), Outcome(path.name if path else bank.name)
     stage.banks.append(key := contents.put_bank_file(draft, bank, path, outcome, options))
-    if options.chapters:
-        scope.put_chapters(draft, key, options.chapters)
-    return _change(stage, draft, outcome)
+    return replace(_change(stage, draft, outcome), bank=key)
+
+
+def keep_to_chapters(stage: Stage, change: Change, chapters: str) -> None:
+    """Keep the links of a planned bank to some chapters of the planned course."""
+    draft = Draft(stage.content)
+    scope.put_chapters(draft, change.bank, chapters)
+    change.draft.parts |= draft.parts
+    change.outcome.changes |= bool(draft.parts)
 
 
 def with_chapters(change: Change, chapters: str) -> Change:

@@ -10,7 +10,13 @@ from reread import formats
 from reread.content import Bank, Book, Preview, Results, Student, Topic
 from reread.course.importing import files
 from reread.course.importing.bank_points import read_with_bank_points
-from reread.course.importing.contents import plan_bank, plan_book, plan_topics, with_chapters
+from reread.course.importing.contents import (
+    keep_to_chapters,
+    plan_bank,
+    plan_book,
+    plan_topics,
+    with_chapters,
+)
 from reread.course.importing.files import KINDS, Content, ImportFile, Kind
 from reread.course.importing.results import HoldsResponses, plan_results
 from reread.course.importing.stage import Change, Stage
@@ -73,11 +79,15 @@ class Plan:
         """The first file that has a fault or an open question. While one has, none is stored."""
         return next((file for file in self.in_order if file.error), None)
 
-    @property
-    def outcomes(self) -> list[Outcome]:
-        """What each file does. Raises the first fault or open question, if there is one."""
+    def check(self) -> None:
+        """Raise the first fault or open question, if there is one."""
         if self.stopped and self.stopped.error:
             raise self.stopped.error
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """What each file does. Raises what `check` does."""
+        self.check()
         return [file.outcome for file in self.files if file.outcome and not file.joined]
 
 
@@ -114,6 +124,9 @@ def make_plan(store: Store, base: Snapshot, read: Sequence[FilePlan]) -> Plan:
             plan.stage.apply(file.change)
             if isinstance(file.content, Results):  # fitting a million answers needs the room
                 file.content = replace(file.content, answers=(), unmarked=(), missing=())
+    for file in plan.in_order:  # a bank is planned before the book that has its chapters
+        if file.kind == "questions" and file.change and (chapters := file.file.options.chapters):
+            _attempt(store, file, partial(keep_to_chapters, plan.stage, file.change, chapters))
     return plan
 
 

@@ -29,6 +29,8 @@ class Change:
     """The keys of the stored answers that the file also holds."""
     marks: dict[int, float] = field(default_factory=dict)
     """By their keys, the stored answers that a changed key marks otherwise."""
+    bank: int = 0
+    """The key of the bank that a file of questions adds or updates."""
     extras: Extras | None = None
     decisions: list[Decision] = field(default_factory=list)
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from reread.content import Book, Skipped
+from reread.course import lifecycle
 from reread.course.import_options import NO_OPTIONS
-from reread.course.importing import adding
+from reread.course.importing import adding, starting
 from reread.course.importing.files import KINDS, ImportFile, Kind
 from reread.course.importing.plan import FilePlan, Plan
 from reread.course.open_questions import OpenQuestion
@@ -54,15 +55,14 @@ def import_uploads(
     }
     name = ""
     if context.job.course is None:
-        plan = adding.plan_course(context.database, list(files.values()), context.progress)
-        titles = [file.content.title for file in plan.files if isinstance(file.content, Book)]
-        name = course.get("name", "").strip() or "".join(titles[:1])
+        plan = starting.plan_course(context.database, list(files.values()), context.progress)
+        title = starting.title_of(plan)
+        name = course.get("name", "").strip() or title or ""
         name = Ids(course_keys(context.database)).claim(name) if name else ""
-        if stored := keep and bool(titles) and not plan.stopped:
-            method = course.get("method") or None
-            context.adopt(
-                adding.start_course(context.database, plan, name, method, context.progress)
-            )
+        if stored := keep and title is not None and not plan.stopped:
+            whole = lifecycle.first_draft(name, course.get("method") or None)
+            start = starting.Start.linked(plan, whole, context.progress)
+            context.adopt(start.store(context.database, name, context.progress))
     else:
         plan = _add(context, list(files.values()), keep)
         stored = keep and not plan.stopped
@@ -103,6 +103,7 @@ def _described(path: Path, file: FilePlan | None) -> dict[str, Any]:
         "skipped": [_skipped(item) for item in outcome.skipped[:_MOST_SKIPPED]],
         "skipped_count": len(outcome.skipped),
         "changes": outcome.changes,
+        "number": outcome.number,
         "joined": file.joined,
         "problem": file.error.message.relative_to(path.parent) if file.error else "",
         "question": question and _question(question),

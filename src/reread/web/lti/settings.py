@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, HTTPException, Response
 
+from reread.course.outcome import Count
 from reread.lms import connections, launches, registration, roster
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
@@ -82,7 +83,9 @@ def remove_platform(ctx: CourseTeacher, key: int) -> Response:
 @router.post("/contexts/{key}/roster")
 def fetch_roster(ctx: CourseTeacher, key: int) -> Response:
     context = connections.connected_context(ctx.store, key)
-    return _page(ctx, roster=roster.fetch(ctx.store, context))
+    outcome = roster.fetch(ctx.store, context)
+    new, known = outcome.counts[Count.NEW_STUDENTS], outcome.counts[Count.KNOWN_STUDENTS]
+    return _page(ctx, roster={"new": new, "known": known, "notes": outcome.notes})
 
 
 @router.post("/contexts/{key}/remove")
