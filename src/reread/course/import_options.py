@@ -85,6 +85,11 @@ class ImportOptions:
                 )
                 raise InputError(problem.with_hint(f"Check --{_flag(name)}."))
 
+    @classmethod
+    def flags(cls) -> dict[str, bool]:
+        """Each option's name as text, and whether it is a switch, which takes no value."""
+        return {_flag(field.name): field.type is bool for field in fields(cls)}
+
     def answered(self, answers: Mapping[str, str]) -> Self:
         """These options with some more, given as text by their flags. Others are passed over."""
         changes: dict[str, Any] = {}

@@ -21,7 +21,18 @@ from reread.store import Database
 from reread.store import jobs as stored
 from reread.store.jobs import Job, listed
 
-__all__ = ["Job", "Work", "discard", "listed", "new", "restart", "start", "sweep", "sweeping"]
+__all__ = [
+    "Job",
+    "Work",
+    "discard",
+    "listed",
+    "new",
+    "restart",
+    "run",
+    "start",
+    "sweep",
+    "sweeping",
+]
 
 Work = Callable[..., Mapping[str, Any]]
 """A module's function that takes a `JobContext` and JSON values by name.
@@ -46,6 +57,16 @@ def new(database: Database, teacher: int, course: int | None, kind: str) -> Job:
 
 def start(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
     """Run `work` in a new process, and return at once. The arguments are never stored."""
+    _launch(database, job, _order(database, job, work, arguments))
+
+
+def run(database: Database, job: Job, work: Work, /, **arguments: object) -> Job:
+    """Run `work` in a new process, wait for its end, and return the job as it ended."""
+    _supervise(database, job, _order(database, job, work, arguments))
+    return next(iter(listed(database, key=job.key)), job._replace(state="stopped"))
+
+
+def _order(database: Database, job: Job, work: Work, arguments: Mapping[str, object]) -> str:
     order = {
         "database": str(database.path or database.engine.url.render_as_string(False)),
         "server": os.getpid(),
@@ -53,7 +74,7 @@ def start(database: Database, job: Job, work: Work, /, **arguments: object) -> N
         "work": f"{work.__module__}:{work.__name__}",
         "arguments": arguments,
     }
-    _launch(database, job, json.dumps(order))
+    return json.dumps(order)
 
 
 def restart(database: Database, job: Job, work: Work, /, **arguments: object) -> None:

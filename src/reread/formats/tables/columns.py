@@ -68,10 +68,17 @@ PERSON_COLUMNS = Columns(
         "student": (_WHO,),
         "name": (
             f"({_WHO}|full|display|fullständigt|vollständiger)?{_NAME}|{_NAME}ofstudent|nom",
+            "nombre(completo)?|nome(completo)?|naam|navn|nimi",
             "(whatis|enter)?your(full)?name|dittnamn|vadheterdu|deinname|wieheisstdu",
         ),
-        "first": (f"{_WHO}?(first|given|fore)name|first|förnamn|vorname|rufname|prénom",),
-        "last": (f"{_WHO}?(last|family|sur)name|last|efternamn|nachname|familienname",),
+        "first": (
+            f"{_WHO}?(first|given|fore)name|first|förnamn|vorname|rufname|prénom"
+            "|voornaam|fornavn|etunimi|imię",
+        ),
+        "last": (
+            f"{_WHO}?(last|family|sur)name|last|efternamn|nachname|familienname|nomdefamille"
+            "|apellidos?|cognome|sobrenome|achternaam|e[ft]ternavn|sukunimi|nazwisko",
+        ),
         "email": (f"{_WHO}?(e?mail|epost|mejl)(address|adresse?)?|adresse(e?mail|decourriel)",),
         "class": (
             "(quiz)?class(name|room)?|klass|klasse|homeroom",

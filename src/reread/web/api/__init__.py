@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from reread.web.api import content, courses, learning, students
+from reread.web.api import content, courses, imports, learning, students
 from reread.web.api.refits import keep_fitted
 from reread.web.api.replies import Problem
 
@@ -17,12 +17,12 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
         404: "There is no such course, or it has nothing with this id.",
         409: "The key or name is taken.",
         413: "The request is past a limit.",
-        415: "The body isn't sent as application/json.",
+        415: "The body isn't sent as application/json, or files as multipart/form-data.",
         422: "Something in the request is missing or wrong. Nothing was changed.",
-        503: "The database can't be used just snapshot. Send the same request again.",
+        503: "The database can't be used just now. Send the same request again.",
     }.items()
 }
 
 router = APIRouter(prefix="/api", responses=_PROBLEMS, lifespan=keep_fitted)
-for _part in (learning, courses, content, students):
+for _part in (learning, courses, content, students, imports):
     router.include_router(_part.router)

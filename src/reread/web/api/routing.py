@@ -19,10 +19,14 @@ Ids = Annotated[list[Id], Query(alias="id", min_length=1, max_length=100)]
 class _Checks(HTTPBearer):
     """Puts the token in the description, though the middleware checks it, and catches two slips."""
 
+    def __init__(self, takes: str) -> None:
+        super().__init__(scheme_name="token")
+        self.takes = takes
+
     async def __call__(self, request: HTTPConnection) -> None:
         kind = request.headers.get("content-type", "")
-        if request.scope["method"] == "POST" and "json" not in kind:
-            raise HTTPException(415, "Send JSON, with Content-Type: application/json")
+        if request.scope["method"] == "POST" and self.takes.partition("/")[2] not in kind:
+            raise HTTPException(415, f"Send the body with Content-Type: {self.takes}")
         if request.scope["query_string"]:
             known = [field.alias for field in request.scope["route"].dependant.query_params]
             known = list(_Window.model_fields) if known == ["window"] else known
@@ -45,14 +49,16 @@ class _Window(BaseModel):
 Window = Annotated[_Window, Query()]
 
 
-def new_router(tag: str, prefix: str = "/courses/{course}") -> APIRouter:
+def new_router(
+    tag: str, prefix: str = "/courses/{course}", takes: str = "application/json"
+) -> APIRouter:
     """An operation's id is its function's name, which makes tidy generated clients."""
     return APIRouter(
         prefix=prefix,
         tags=[tag],
         dependencies=[
             Depends(course_teacher if "{course}" in prefix else teacher),
-            Security(_Checks(scheme_name="token")),
+            Security(_Checks(takes)),
         ],
         generate_unique_id_function=lambda route: route.name,
     )

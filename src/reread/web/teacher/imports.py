@@ -1,15 +1,15 @@
 """The list of courses, and adding files: to start a course, or to one that there is."""
 
-import shutil
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
-from reread import jobs, limits
+from reread import jobs
 from reread.course import tasks
 from reread.course.importing import history, uploads
 from reread.course.repair.suspects import suspects
 from reread.errors import InputError
+from reread.web import receiving
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher, Teacher
 from reread.web.teacher import column_roles, waiting
@@ -97,14 +97,6 @@ def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:
     _ = ctx.translator
     if not (files := [file for file in files if file.filename]):
         raise InputError(_("Choose at least one file."))
-    limits.UPLOADS.check(len(files), "This upload")
-    job = jobs.new(ctx.database, ctx.teacher, ctx.course, "import")
-    try:
-        for number, file in enumerate(files):
-            with uploads.upload_path(job.folder, number, file.filename or "").open("wb") as copy:
-                shutil.copyfileobj(file.file, copy)
-    except OSError as error:
-        jobs.discard(ctx.database, job)
-        raise InputError(_("The files couldn’t be saved: {cause}", cause=error.strerror)) from None
+    job = receiving.receive(ctx, files, "import")
     jobs.start(ctx.database, job, uploads.import_uploads, forms=[{} for file in files], course={})
     return waiting.watch(ctx, job)
