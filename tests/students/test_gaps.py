@@ -185,6 +185,12 @@ def test_tags_from_links():
     assert Tags.from_links(links("not-in-book"), None, {"k": 1}) == Tags(sure=False)
 
 
+@pytest.mark.parametrize(("confidence", "main"), [(0.3, ("b",)), (1.0, ("b", "a", "c"))])
+def test_only_a_teachers_links_share_a_question(confidence, main):
+    links = [SimpleNamespace(section=s, confidence=confidence, status="unsure") for s in "bac"]
+    assert Tags.from_links(links).main == main
+
+
 def test_a_loop_of_topics_is_refused():
     with pytest.raises(InputError, match="under itself"):
         load(None, Curriculum([Topic("a", "", parent="b"), Topic("b", "", parent="a")]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import nextafter
 from typing import Protocol
 
 from reread.content import Exercise, Topic
@@ -43,14 +44,19 @@ class Tags:
         exercise: Exercise | None = None,
         concepts: Mapping[str, float] | None = None,
     ) -> "Tags":
-        """Share a question among its links' sections by confidence, leaving out long shots."""
+        """Share a question among its links' sections by confidence, leaving out long shots.
+
+        Of two doubtful links with the same confidence the earlier one leads, so that an answer is
+        counted once. Only certain links, which a teacher gives, can share the lead.
+        """
         kept = [link for link in links if link.status != "not-in-book"]
         best = max((link.confidence for link in kept), default=0)
-        topics = {
-            link.section: link.confidence
-            for link in kept
-            if link.confidence >= min(_LEAST_SHARE, best)
-        }
+        topics: dict[str, float] = {}
+        for link in (link for link in kept if link.confidence >= min(_LEAST_SHARE, best)):
+            weight = link.confidence
+            while 0 < weight < 1 and weight in topics.values():
+                weight = nextafter(weight, 0)
+            topics[link.section] = weight
         sure = any(link.status == "linked" for link in kept)
         guess = guess_rate(exercise) if exercise else 0.0
         return cls(topics, (concepts or {}) if kept else {}, sure, guess)
