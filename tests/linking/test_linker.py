@@ -110,6 +110,15 @@ def test_coverage_counts_first_links_that_are_in_the_book(sample_book):
     assert [(row.questions, row.unsure) for row in rows] == [(2, 1)] + [(0, 0)] * 11
 
 
+def test_coverage_lists_an_introduction_only_where_it_has_questions(tmp_path):
+    chapters = (f"# {n} Part {n}\n\nWelcome.\n\n## {n}.1 Topic {n}\n\nSome text.\n" for n in (1, 2))
+    (tmp_path / "book.md").write_text("\n".join(chapters).replace("Welcome.", "Read on. " * 60))
+    book = reread.read_book(tmp_path / "book.md")
+    assert [section.id for section in book.sections] == ["1.0", "1.1", "2.0", "2.1"]
+    link = reread.Link("q", 1, "", "2.0", "", 0.9, "linked", "", "")
+    assert [row.section for row in reread.coverage(book, [link])] == ["1.1", "2.0", "2.1"]
+
+
 @pytest.mark.parametrize(
     ("questions", "options", "message"),
     [

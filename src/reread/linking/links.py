@@ -86,12 +86,16 @@ class Coverage:
 
 
 def coverage(book: Book, links: Iterable[Link]) -> list[Coverage]:
-    """Every section in book order. A question that is not in the book counts for none."""
+    """Count each section's questions, in the book's order.
+
+    A chapter's introduction needs none, so it has a row only where a question is linked to it. A
+    question that is not in the book counts for no section.
+    """
     counts = Counter((link.section, link.status) for link in links if link.rank == 1)
-    return [
-        Coverage(
-            book.title, section.id, section.title, counts[section.id, "linked"] + unsure, unsure
-        )
-        for section in book.sections
-        for unsure in [counts[section.id, "unsure"]]
-    ]
+    rows = []
+    for section in book.sections:
+        unsure = counts[section.id, "unsure"]
+        questions = counts[section.id, "linked"] + unsure
+        if questions or not section.is_introduction:
+            rows.append(Coverage(book.title, section.id, section.title, questions, unsure))
+    return rows
