@@ -195,3 +195,12 @@ def test_no_advice_points_past_what_is_taught(taught, tmp_path, cli):
         taught.set_taught(40)
     cli("taught", tmp_path / "c.reread", "--all")
     assert advised() == whole
+
+
+def test_a_quiz_on_later_chapters_is_not_pressed_into_what_is_taught(taught, tmp_path):
+    rows = [{"id": word, "question": f"What about {word}?"} for word in ("cell", "energy", "water")]
+    taught.add_questions(bank(tmp_path / "three.csv", rows), chapters="2-3")
+    before = [taught.content.links[row["id"]] for row in rows]
+    assert any(own[0].status == "unsure" for own in before)
+    taught.set_taught(1)
+    assert [taught.content.links[row["id"]] for row in rows] == before

@@ -20,6 +20,7 @@ from reread.linking import Link, Linker
 from reread.linking.contents import Contents
 from reread.linking.evidence import Layout
 from reread.linking.linker import Context
+from reread.linking.ranking import SURE
 from reread.messages import Message
 from reread.store import Snapshot
 from reread.store.draft import Draft
@@ -93,27 +94,38 @@ def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> l
     source = chosen[0].source
     parts = [part for quiz in chosen for part in quiz.questions]
     questions = _placed(snapshot, parts) if source == "book" else _exercises(snapshot, parts)
+    chapters = _known_chapters(linker, chosen)
     context: Context = {
         "quizzes": {part.id: quiz.name for quiz in chosen for part in quiz.questions},
         "corrections": dict(pin for quiz in chosen for pin in quiz.pins),
-        "chapters": _known_chapters(linker, chosen),
+        "chapters": chapters,
         "alone": source != "file",
         "placement": source == "book",
     }
     links = _by_question(linker.link(questions, **context))
     # A question that surely belongs to a later chapter keeps that link, so that no advice comes
-    # of it. A doubtful one is better explained by what the class has been taught.
+    # of it. So does one whose quiz is said to cover that chapter. Any other is better explained
+    # by what the class has been taught.
     ahead = chosen[0].untaught
+    unbounded = (quiz for quiz in chosen if quiz.name not in chapters)
     doubtful = [
-        name
-        for name, [first, *_] in links.items()
-        if first.section in ahead and first.status == "unsure"
+        part.id
+        for quiz in unbounded
+        for part in quiz.questions
+        if _is_doubtfully_ahead(links[part.id], ahead)
     ]
     if doubtful:
         context["taught"] = snapshot.sections.keys() - ahead
         within = _by_question(linker.link(questions, **context))
         links |= {name: within[name] for name in doubtful}
     return [link for own in links.values() for link in own]
+
+
+def _is_doubtfully_ahead(links: Sequence[Link], ahead: frozenset[str]) -> bool:
+    """Tell whether a question leads past what is taught, and yet may well belong within it."""
+    if links[0].status != "unsure" or links[0].section not in ahead:
+        return False
+    return sum(link.confidence for link in links if link.section in ahead) < SURE
 
 
 def _exercises(snapshot: Snapshot, parts: Iterable[Part]) -> list[Exercise]:
