@@ -10,6 +10,8 @@ from lxml import html
 
 from reread.content import Answer, Results
 from reread.course import Course
+from reread.course.trials import enrolment
+from reread.course.trials.arms import blinded
 from reread.errors import InputError
 from tests.web_fixtures import Served
 
@@ -259,3 +261,19 @@ def test_a_student_and_their_teacher_see_the_same_term(retaken):
         history = found(html.fromstring(page), "//div[@class='history']")
         assert history == ["Lists Gap closed Quiz 1 0 of 4 gap Retake 4 of 4 on track"]
     assert "David" not in own
+
+
+def test_groups_name_those_whom_a_trial_gives_no_advice(python, python_path, tmp_path, cli):
+    assert not any(group.withheld for group in python.lesson())
+    enrolment.start(python.store, "spring", seed=1)
+    blind = {person.id for person in blinded(python.store, python.students())}
+    groups = python.lesson()
+    withheld = [row for group in groups for row in group.withheld]
+    members = {row.student for group in groups for row in group.members}
+    assert members > {row.student for row in withheld} == members & blind != set()
+
+    warnings = " ".join(found(report(python, tmp_path), "//p[contains(@class, 'withheld')]"))
+    assert all(row.name in warnings for row in withheld)
+    _, table, said = cli("lesson", python_path, "--format", "csv")
+    assert {row["student"] for row in rows(table) if row["sections"]} == members - blind
+    assert "A trial is running" in said

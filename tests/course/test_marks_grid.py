@@ -162,3 +162,13 @@ def test_a_sheet_completes_a_dated_quiz_and_keeps_its_marks(file_course, tmp_pat
     assert (outcome.counts["new answers"], outcome.counts["known answers"]) == (3, 3)
     [quiz] = history.list_quizzes(course.store)
     assert (quiz.name, quiz.last_date, quiz.sittings) == ("Week 1", day, 2)
+
+
+def test_a_few_typed_marks_give_the_figures_of_a_fresh_fit(course, tmp_path):
+    prepared(course, tmp_path)
+    for mark in "0", "2":
+        type_in(course, {(name, "1"): mark for name in NAMES["7A"]})
+        shown = course.gaps()
+        course.refit()
+        assert any(row.answers for row in shown)
+        assert shown == course.gaps()

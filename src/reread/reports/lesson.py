@@ -1,6 +1,6 @@
 """Tomorrow's lesson: small groups of students who share a gap, each with its pages."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from reread.content import Exercise
@@ -29,7 +29,8 @@ class LessonGroup:
     """Students who work on one topic. `members` has each one's row on it.
 
     `mistake` is the wrong answer that most of them gave to `question`, or only the question that
-    most of them missed.
+    most of them missed. `withheld` has the members whom a running trial gives no advice of their
+    own, and who therefore must not be handed the `reading`.
     """
 
     number: int
@@ -39,10 +40,12 @@ class LessonGroup:
     reading: Sequence[Pages]
     mistake: Mistake | None
     question: Exercise | None = field(repr=False)
+    withheld: Sequence[GapRow] = ()
 
     def rows(self) -> list[dict[str, object]]:
-        """Return a row with `LESSON_COLUMNS` for each member."""
+        """Return a row with `LESSON_COLUMNS` for each member. Those `withheld` get no pages."""
         mistake = self.mistake or Mistake("", 0, "", 0)
+        sections = tuple(own.url or own.label for own in self.reading)
         pages = dict.fromkeys(number for own in self.reading for number in own.numbers)
         return [
             {
@@ -52,8 +55,8 @@ class LessonGroup:
                 "student": member.student,
                 "right": member.right,
                 "answers": member.answers,
-                "sections": tuple(own.url or own.label for own in self.reading),
-                "pages": tuple(pages),
+                "sections": () if member in self.withheld else sections,
+                "pages": () if member in self.withheld else tuple(pages),
                 "exercise": mistake.exercise,
                 "wrong_answer": mistake.response,
                 "chose": mistake.chose or None,
@@ -63,9 +66,15 @@ class LessonGroup:
 
 
 def lesson_groups(
-    material: Material, students: Sequence[StudentRows], size: int = GROUP_SIZE
+    material: Material,
+    students: Sequence[StudentRows],
+    size: int = GROUP_SIZE,
+    blinded: Container[str] = (),
 ) -> list[LessonGroup]:
-    """Put each student who has a gap in one group of at most `size`."""
+    """Put each student who has a gap in one group of at most `size`.
+
+    `blinded` has the ids of those whom a running trial gives no advice of their own.
+    """
     verdicts = {student.id: student.gaps for student in students}
     found = []
     for number, group in enumerate(small_groups(material.curriculum, verdicts, size), 1):
@@ -76,7 +85,14 @@ def lesson_groups(
         question = material.exercises[group.mistake.exercise] if group.mistake else None
         found.append(
             LessonGroup(
-                number, group.topic, members[0].label, members, reading, group.mistake, question
+                number=number,
+                topic=group.topic,
+                label=members[0].label,
+                members=members,
+                reading=reading,
+                mistake=group.mistake,
+                question=question,
+                withheld=[row for row in members if row.student in blinded],
             )
         )
     return found

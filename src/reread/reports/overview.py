@@ -54,6 +54,8 @@ class Overview:
     learners: Mapping[str, Learner] = field(default_factory=dict)
     beyond: frozenset[str] = frozenset()
     """The answered questions that are linked past where the class has come."""
+    blinded: frozenset[str] = frozenset()
+    """The students whom a running trial gives no advice of their own."""
 
     @cached_property
     def topics(self) -> dict[str, TopicSummary]:
@@ -115,7 +117,7 @@ class Overview:
     @cached_property
     def lesson(self) -> list[LessonGroup]:
         """Small groups of students who share a gap."""
-        return lesson_groups(self.material, self.students)
+        return lesson_groups(self.material, self.students, blinded=self.blinded)
 
     def groups_of(self, students: Sequence[StudentRows]) -> list[LessonGroup]:
         """Return the groups that any of these students is in."""

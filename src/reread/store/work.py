@@ -280,6 +280,18 @@ def recorded_after(database: Database, key: int, course: int | None = None) -> d
         return dict(connection.execute(own).all())
 
 
+def typed_after(store: Store, key: int) -> bool:
+    """Tell whether a mark has been typed in the course since the answer with this key."""
+    typed = select(imports.c.key).where(
+        imports.c.course == store.course, imports.c.kind == TYPED_MARKS
+    )
+    query = select(answers.c.key).where(
+        answers.c.key > key, answers.c.batch.in_(typed), published(answers)
+    )
+    with store.database.connection() as connection:
+        return connection.scalar(query.limit(1)) is not None
+
+
 def answered_exercises(store: Store, apart_from: int = 0) -> dict[int, int | None]:
     """For each answered question's key, the latest import with answers to it, if any."""
     query = (

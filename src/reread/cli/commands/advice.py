@@ -131,6 +131,11 @@ def lesson(
     show_lesson(out, groups)
     if not groups:
         say("No student has a gap so far, so there are no groups.")
+    elif any(own.withheld for own in groups):
+        say(
+            "A trial is running, and some of these students are meant to get no advice of their "
+            "own. Teaching them in these groups blurs what the trial measures."
+        )
 
 
 @commands.command()

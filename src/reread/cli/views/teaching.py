@@ -38,6 +38,9 @@ def _group(group: LessonGroup, width: int) -> str:
     lines += paragraph(", ".join(members), width)
     if group.reading:
         lines += paragraph(f"Read: {'; '.join(map(_place, group.reading))}", width)
+    if group.withheld:
+        names = ", ".join(one_line(row.name) for row in group.withheld)
+        lines += paragraph(f"Because of the trial, don't give these pages to: {names}", width)
     if group.mistake and group.question:
         _, missed, response, chose = group.mistake
         question = clipped(group.question.text, 200)

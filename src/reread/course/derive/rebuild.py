@@ -148,3 +148,16 @@ def refit(store: Store) -> None:
     draft = Draft(store.snapshot())
     fit(store, draft)
     save_derived(store, draft)
+
+
+def has_unfitted_marks(store: Store) -> bool:
+    """Tell whether marks have been typed in the grid since the student model was fitted."""
+    return work.typed_after(store, store.snapshot().settings.fitted.last_answer)
+
+
+def fit_typed_marks(store: Store) -> None:
+    """Make typed marks count as a file's do. They come cell by cell, so their fit is put off."""
+    if has_unfitted_marks(store):
+        with store.changing():
+            if has_unfitted_marks(store):  # another request may have come first
+                refit(store)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from reread import jobs
-from reread.course.derive.rebuild import refit
+from reread.course.derive.rebuild import has_unfitted_marks, refit
 from reread.jobs.worker import JobContext
 from reread.store import Database, Store, codec, teachers, work
 
@@ -12,7 +12,8 @@ KIND = "refit"
 
 LEAST_NEW = 30
 GROWTH = 0.2
-_HOUR = 3_600_000_000
+_MINUTE = 60_000_000
+_HOUR = 60 * _MINUTE
 
 
 def start_if_due(store: Store) -> bool:
@@ -39,8 +40,13 @@ def refit_if_due(context: JobContext) -> dict[str, Any]:
 
 
 def _is_due(store: Store) -> bool:
-    """Often while a course is young and each answer tells much, and hourly after that."""
+    """Often while a course is young and each answer tells much, and hourly after that.
+
+    A teacher's typed marks are fitted once a minute, however few they are.
+    """
     fitted = store.snapshot().settings.fitted
+    if codec.now() - fitted.time > _MINUTE and has_unfitted_marks(store):
+        return True
     new = work.recorded_after(store.database, fitted.last_answer, store.course).get(store.course, 0)
     return new >= LEAST_NEW and (
         new >= GROWTH * fitted.answers or codec.now() - fitted.time > _HOUR
@@ -63,5 +69,6 @@ class RefitScheduler:
         self._last_seen = last
         for course in list(self._watched):
             self._watched.remove(course)
-            if start_if_due(self._store_of(course)):
+            store = self._store_of(course)
+            if start_if_due(store) or has_unfitted_marks(store):
                 self._watched.add(course)

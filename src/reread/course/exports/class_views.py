@@ -14,7 +14,7 @@ def lesson(store: Store, group: str | None, size: int) -> list[LessonGroup]:
     if size < 2:
         raise InputError(Message("A group needs room for two students or more."))
     _, view = overview(store, chosen(store, None, group), advised=False)
-    return lesson_groups(view.material, view.students, size)
+    return lesson_groups(view.material, view.students, size, view.blinded)
 
 
 def progress(store: Store, student: str | None, group: str | None) -> list[TopicProgress]:

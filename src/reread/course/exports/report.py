@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from reread.course.advice.reading import advise, material, translator_for
+from reread.course.derive.rebuild import fit_typed_marks
 from reread.course.mastery.standing import gap_rows, learners
 from reread.course.roster.lookup import name_order
 from reread.course.trials.arms import blinded
@@ -50,6 +51,7 @@ def overview(
 
     With `sent`, the sheets hold that round of a trial and nothing newer.
     """
+    fit_typed_marks(store)
     snapshot = store.snapshot()
     translate, course = translator_for(snapshot, language), snapshot.derived(material)
     persons = sorted(persons, key=name_order)
@@ -83,7 +85,8 @@ def overview(
     )
     set_aside = next((own.model.curriculum.set_aside for own in known.values()), frozenset[str]())
     by_id = {person.id: learner for person, learner in known.items()}
-    return heading, Overview(course, students, items, set_aside, by_id, beyond)
+    blind_ids = frozenset(person.id for person in blind)
+    return heading, Overview(course, students, items, set_aside, by_id, beyond, blind_ids)
 
 
 def _rounded(items: Sequence[ItemStatistics]) -> list[ItemStatistics]:

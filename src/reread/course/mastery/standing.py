@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from reread import students
 from reread.content.labels import distinct_labels
-from reread.course.derive.rebuild import fit
+from reread.course.derive.rebuild import fit, fit_typed_marks
 from reread.course.views.curriculum import MODEL_VERSION, curriculum
 from reread.course.views.topics import stored_topics
 from reread.errors import InputError
@@ -30,6 +30,7 @@ def gaps(
     method: str = "default",
 ) -> list[GapRow]:
     """Judge one student, a class or everyone, on every topic or on one and those under it."""
+    fit_typed_marks(store)
     snapshot = store.snapshot()
     paths = snapshot.derived(curriculum).paths
     wanted = None if topic is None else _topic_id(snapshot, topic)
