@@ -129,17 +129,20 @@ def choose(
     now: datetime,
     gaps: Sequence[Standing] = (),
     due: Sequence[str] = (),
+    first: str = "",
 ) -> list[Pick]:
     """Choose up to `count` of the `offered` questions, each given those before it.
 
     Each of the `gaps` that may have closed gets one first, and then come the questions that are
-    `due` for review. The rest are those that are expected to tell the most.
+    `due` for review. The rest are those that are expected to tell the most. A gap in the
+    topic `first` leads, since the student is at work on it.
     """
     paths = learner.model.curriculum.paths
     by_topic = defaultdict(list)
     for name in offered:
         by_topic[pool.topics[name]].append(name)
-    to_check = [gap for gap in gaps if _may_have_closed(learner, gap, now)]
+    to_check = [gap for gap in gaps if gap.topic == first or _may_have_closed(learner, gap, now)]
+    to_check.sort(key=lambda gap: gap.topic != first)
     reread = {gap.topic for gap in to_check}
     believed = _beliefs(pool, learner, by_topic)
     topics = {

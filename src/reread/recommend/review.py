@@ -32,12 +32,17 @@ class Review(NamedTuple):
 
 def schedule(answers: Iterable[Answer]) -> list[Review]:
     """List each question that a student has ever missed, the one that is due first leading."""
+    reviews = [Review(name, _due(_first_of_each_day(own))) for name, own in missed(answers).items()]
+    return sorted(reviews, key=lambda review: review.due)
+
+
+def missed(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    """Return each question that lost marks, with the tries that count from its first miss on."""
     tries = defaultdict(list)
     for answer in filter(counts, answers):
         if answer.score < 1 or answer.exercise in tries:
             tries[answer.exercise].append(answer)
-    reviews = [Review(name, _due(_first_of_each_day(own))) for name, own in tries.items()]
-    return sorted(reviews, key=lambda review: review.due)
+    return dict(tries)
 
 
 def _first_of_each_day(answers: Sequence[Answer]) -> tuple[tuple[datetime, float], ...]:

@@ -31,6 +31,12 @@ def choice_order(exercise: Exercise) -> list[int]:
     return mixed + places[fixed:]
 
 
+def keeps_its_order(exercise: Exercise) -> bool:
+    """Say whether an LMS must not shuffle the choices, since one refers to the others."""
+    refers = any(_NAMES_A_LETTER.search(text) or _SUMS_UP.search(text) for text in exercise.choices)
+    return refers or exercise.kind == "truefalse"
+
+
 def without_key(exercise: Exercise) -> Exercise:
     """Return a copy from which the right answer can't be told, by the choices' order either."""
     order, html = choice_order(exercise), exercise.choices_html

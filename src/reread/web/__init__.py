@@ -8,7 +8,7 @@ from fastapi.routing import iter_route_contexts
 from reread.course.types import Database
 from reread.web import api, assets, errors, guards, lti, sign_in, teacher, trials, xapi
 from reread.web.middleware import SecurityMiddleware, is_public
-from reread.web.reader import advice, book, questions
+from reread.web.reader import advice, book, questions, quiz
 from reread.web.site import Site
 
 __all__ = ["create_app"]
@@ -20,6 +20,7 @@ ROUTERS = [
     book.router,
     questions.router,
     advice.router,
+    quiz.router,
     teacher.router,
     trials.router,
     lti.router,

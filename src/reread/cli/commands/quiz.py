@@ -23,6 +23,13 @@ def quiz(
     questions: Annotated[
         int, Option(min=1, metavar="N", help="The most questions for a student.")
     ] = 8,
+    files: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            help="Also write papers to print, their key, a marks sheet, Moodle XML and QTI.",
+        ),
+    ] = None,
     language: Wording = None,
     group: Group = None,
     name: CourseName = None,
@@ -31,14 +38,21 @@ def quiz(
 ) -> None:
     """Choose each student's follow-up questions, to check gaps and settle what is in doubt."""
     from reread.cli.output import Output, records
+    from reread.course.exports import quiz_files
     from reread.course.mastery.standing import chosen
     from reread.course.trials.arms import running_trial
 
     out = Output(form, output, [Path(target)])
+    if files:
+        quiz_files.check_folder(files)
     with opened(target, name) as course:
         rows = course.quiz(student=student, group=group, questions=questions, language=language)
         students = len(chosen(course.store, student, group))
         trial = running_trial(course.store)
+        if files:
+            made = quiz_files.quiz_files(course.store, rows, language)
+            quiz_files.write_quiz(files, made)
+            say(f"Wrote {', '.join(made)} in {files}.")
     out.rows(_COLUMNS, records(rows, _COLUMNS))
     left_out = students - len({row.student for row in rows})
     if trial:

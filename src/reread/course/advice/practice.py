@@ -152,11 +152,11 @@ def answer(
     return Marked(text, score, kind)
 
 
-def open_key(store: Store, practice: Practice, exercise: Exercise) -> None:
-    """Log that the student is shown the key, so that no further try counts today."""
+def open_keys(store: Store, practice: Practice, exercises: Sequence[Exercise]) -> None:
+    """Log that the student is shown these keys, so that no further try at them counts today."""
     if practice.person:
-        shown = advice_log.Shown(practice.person, _KEY_SHOWN, exercise.id, [])
-        advice_log.log(store, [shown])
+        shown = [advice_log.Shown(practice.person, _KEY_SHOWN, e.id, []) for e in exercises]
+        advice_log.log(store, shown)
 
 
 def is_blank(response: Response) -> bool:

@@ -69,15 +69,18 @@ def set_quiz(
     *,
     in_reader: bool = False,
     without: str = "",
+    first: str = "",
 ) -> dict[Person, list[QuizQuestion]]:
-    """Choose each one's questions as any trial has it, leaving out `without`, and log them."""
+    """Choose each one's questions as any trial has it, and log them.
+
+    The question `without` is left out, and a gap in the topic `first` leads.
+    """
     arms, labels = arms_of(store, audience), snapshot.derived(topic_labels)
     quizzes: dict[Person, list[QuizQuestion]] = {}
     for person, learner in audience.items():
         practice = Practice(snapshot, person, learner.answers, store)
         options = Options(store, practice, learner, in_reader=in_reader, without=without)
-        arm = arms.get(person)
-        picks = [] if arm == CONTROL else options.picks(count, common=arm == STANDARD)
+        picks = options.picks(count, arms.get(person), first)
         quizzes[person] = [
             QuizQuestion(
                 student=person.id,
@@ -123,10 +126,12 @@ class Options:
         self.gaps = priorities(learner.model.curriculum, verdicts).gaps
         self._answered = {verdict.topic for verdict in verdicts}
 
-    def picks(self, count: int, *, common: bool = False) -> list[Pick]:
-        """Choose their questions. `common` ones are everyone's, whatever they have answered."""
+    def picks(self, count: int, arm: str | None, first: str = "") -> list[Pick]:
+        """Choose their questions. A trial's standard `arm` gets the same, whatever it answered."""
         stock, now = self._stock, self._practice.now
-        if common:
+        if arm == CONTROL:
+            return []
+        if arm == STANDARD:
             done = self._practice.today.keys() if self._in_reader else set()
             anyone = Learner("", (), (), self._learner.model)
             offered = stock.released(stock.taught or stock.sat or stock.set_for_practice)
@@ -134,7 +139,9 @@ class Options:
             return [p._replace(purpose="listed") for p in picks if p.exercise not in done][:count]
         due = self.due()
         offered = list(dict.fromkeys([*filter(self._is_worth_asking, self.visible()), *due]))
-        return choose(stock.pool, self._learner, offered, count, now=now, gaps=self.gaps, due=due)
+        return choose(
+            stock.pool, self._learner, offered, count, now=now, gaps=self.gaps, due=due, first=first
+        )
 
     def visible(self) -> list[str]:
         """List the questions within their reach that they may see, today or on a later day."""
@@ -182,10 +189,10 @@ class Options:
         if last is None:
             return self._is_fresh(name)
         homes = self._learner.model.curriculum.homes[name]
-        if not any(gap.topic in homes for gap in self.gaps):
-            standing = self._learner.standings[homes[0]]
-            is_open = standing.status != "ok" and standing.missed
-            return bool(is_open) and self._is_fresh(name)
+        standing = self._learner.standings[homes[0]]
+        is_open = standing.status != "ok" and standing.missed
+        if not (is_open or any(gap.topic in homes for gap in self.gaps)):
+            return False
         second_try = self._in_reader and name in self._practice.today and name != self._without
         return self._practice.counts(name) if second_try else self._is_fresh(name)
 

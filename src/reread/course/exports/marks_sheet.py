@@ -1,7 +1,9 @@
 """A sheet to fill in with a quiz's marks, which Reread imports with nothing to ask."""
 
+from collections.abc import Sequence
 from datetime import date
 from io import BytesIO
+from itertools import zip_longest
 
 from reread.course.answers.marks_grid import marks_grid
 from reread.course.roster.lookup import class_list
@@ -12,7 +14,7 @@ from reread.store import Store
 Cell = str | float | None
 
 _HEADER = ("student", "name", "class", "quiz")
-_FIRST_STUDENT = 4  # the row below the labels, the questions' text and their maximums
+_LABELS = 3  # the rows of the header, the questions' text and their maximums
 _CONTROL_CHARACTERS = dict.fromkeys(range(32), " ")
 
 
@@ -48,8 +50,10 @@ def _plain(points: float | None) -> float | None:
     return int(points) if points is not None and points == int(points) else points
 
 
-def as_workbook(rows: list[list[Cell]]) -> bytes:
-    """Write the sheet for Excel, with its names and labels in sight."""
+def as_workbook(
+    rows: list[list[Cell]], labels: int = _LABELS, widths: Sequence[int] = (14, 24)
+) -> bytes:
+    """Write a sheet for Excel, with its names and its rows of `labels` in sight."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -64,12 +68,13 @@ def as_workbook(rows: list[list[Cell]]) -> bytes:
                 cell.data_type = "s"  # text that starts with = is no formula
             else:
                 cell.value = value
-            if line < _FIRST_STUDENT:
+            if line <= labels:
                 cell.font = Font(bold=line == 1, size=8 if line == 2 else 11)
                 cell.alignment = Alignment(wrap_text=True, vertical="top")
-    for column in range(1, len(rows[0]) + 1):
-        sheet.column_dimensions[get_column_letter(column)].width = 24 if column == 2 else 14
-    sheet.row_dimensions[2].height = 60
-    sheet.freeze_panes = f"C{_FIRST_STUDENT}"
+    for column, width in zip_longest(range(1, len(rows[0]) + 1), widths, fillvalue=14):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    if labels > 1:
+        sheet.row_dimensions[2].height = 60
+    sheet.freeze_panes = f"C{labels + 1}"
     book.save(data := BytesIO())
     return data.getvalue()

@@ -18,6 +18,7 @@ from reread.course.trials.arms import personalised
 from reread.errors import InputError
 from reread.recommend import MOST
 from reread.recommend.quiz import QUESTIONS
+from reread.students.presenting import without_key
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Language, Many, Top
 from reread.web.api.replies import Recommendation
@@ -118,7 +119,9 @@ def follow_up_quiz(
     person, exercises = student_by_id(ctx.store, student), ctx.store.snapshot().exercises
     rows = quiz(ctx.store, student=person.id, questions=questions, language=language)
     return [
-        replies.QuizQuestion.model_validate(row._asdict() | {"question": exercises[row.exercise]})
+        replies.QuizQuestion.model_validate(
+            row._asdict() | {"question": without_key(exercises[row.exercise])}
+        )
         for row in rows
     ]
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Response
 
 from reread.course.advice import libraries
+from reread.course.advice.deck import cards
 from reread.course.advice.feedback import rate_advice
 from reread.errors import InputError
 from reread.recommend import Occasion
@@ -17,7 +18,9 @@ router = APIRouter(prefix="/courses/{course}", include_in_schema=False)
 @router.get("/reread")
 def reread_page(ctx: CourseStudent) -> Response:
     view = ReaderView(ctx)
-    return view.page("reread", gaps=view.gaps(), advice=view.advice(Occasion()))
+    view.start_quiz()
+    advice = view.advice(Occasion())
+    return view.page("reread", gaps=view.gaps(), advice=advice, cards=len(cards(view)))
 
 
 @router.post("/advice/{key}")

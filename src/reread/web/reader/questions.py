@@ -45,7 +45,7 @@ def answer(
         ctx.store, view.practice, exercise, response, tries_before=tries, own_score=own_score
     )
     if show_key:
-        practice.open_key(ctx.store, view.practice, exercise)
+        practice.open_keys(ctx.store, view.practice, [exercise])
     view, missed = ReaderView(ctx), marked.score is not None and marked.score < 1
     advice = view.advice(Occasion("missed", exercise.id)) if missed else []
     return view.page("question", exercise=exercise, marked=marked, sent=sent, advice=advice)

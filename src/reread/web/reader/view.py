@@ -1,17 +1,22 @@
 """What the reader's templates are given: a reader, with the addresses and HTML of their course."""
 
+from functools import cached_property
+from time import time
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from fastapi import Response
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
 from reread.course.advice.reader import Reader
+from reread.course.advice.today import Today
 from reread.course.types import PartKind
 from reread.reports.embedding import brief, linked, numbered_blanks
 from reread.web.context import RequestContext
 from reread.web.reader import fields
+
+_QUIZ_SECONDS = 300
 
 
 class ReaderView(Reader):
@@ -20,13 +25,39 @@ class ReaderView(Reader):
     def __init__(self, ctx: RequestContext) -> None:
         super().__init__(ctx.store, ctx.person, ctx.translator)
         self.ctx = ctx
+        # In a quiz, addresses carry the time of its first answer, or 0 before that.
+        start = ctx.request.query_params.get("quiz", "")[:12]
+        self.quiz_start = int(start) if start.isdecimal() and ctx.person else None
+        if self.quiz_start == 0 and ctx.request.method == "POST":
+            self.quiz_start = int(time())
+
+    def start_quiz(self) -> None:
+        """Make each answer on this page lead on to the quiz's next question."""
+        self.quiz_start = self.quiz_start or 0
+
+    @property
+    def quiz_is_over(self) -> bool:
+        return bool(self.quiz_start and time() - self.quiz_start >= _QUIZ_SECONDS)
+
+    @cached_property
+    def today(self) -> Today:
+        return Today(self, self.ctx.translator)
+
+    def quiz_url(self, *, after: str = "", topic: str = "") -> str:
+        key = self.course.live("exercise")[after].key if after else None
+        return self._url("quiz", after=key, topic=topic or None)
+
+    def _url(self, path: str, **query: object) -> str:
+        query["quiz"] = self.quiz_start
+        given = urlencode({name: value for name, value in query.items() if value is not None})
+        return f"{self.ctx.base}/{path}" + f"?{given}" * bool(given)
 
     def section_url(self, section: str, passage: Passage | None = None) -> str:
         place = f"#p-{quote(passage.id, safe='')}" if passage else ""
         return f"{self.ctx.base}/sections/{quote(section, safe='')}{place}"
 
-    def question_url(self, exercise: str) -> str:
-        return f"{self.ctx.base}/questions/{self.course.live('exercise')[exercise].key}"
+    def question_url(self, exercise: str, **query: object) -> str:
+        return self._url(f"questions/{self.course.live('exercise')[exercise].key}", **query)
 
     def html(self, item: Passage | Exercise | str, kind: PartKind, owner: str) -> Markup:
         """Some of a section or a question, with its maths and pictures."""

@@ -3,18 +3,21 @@
 from functools import cache
 from ipaddress import ip_address
 from pathlib import PurePath
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Form, Response
 
 from reread import accounts
 from reread.course import tasks
-from reread.course.exports import export
+from reread.course.advice.quiz import quiz
+from reread.course.exports import export, quiz_files
 from reread.course.exports.report import overview
 from reread.course.roster.lookup import class_list, student_by_id
 from reread.course.types import Person
 from reread.limits import Limit
 from reread.messages import Message
+from reread.recommend.quiz import QUESTIONS
 from reread.reports.folder import TABLES, Heading, tables
 from reread.reports.overview import Overview
 from reread.reports.pages import render
@@ -68,6 +71,16 @@ def printed(ctx: RequestContext, heading: Heading, view: Overview, together: boo
     return Response(
         page, headers={"content-security-policy": _SHEET_POLICY}, media_type="text/html"
     )
+
+
+@router.post("/quiz")
+def follow_up_quiz(
+    ctx: CourseTeacher, group: Text = "", questions: Annotated[int, Form()] = QUESTIONS
+) -> Response:
+    """The papers, key and marks sheet come together, since the next answer changes the quiz."""
+    _few(ctx, group)
+    rows = quiz(ctx.store, group=group or None, questions=questions)
+    return download(quiz_files.zipped(quiz_files.quiz_files(ctx.store, rows)), "follow-up-quiz.zip")
 
 
 @router.post("/cards")

@@ -56,7 +56,8 @@ async function replace(question, address, options) {
     const page = new DOMParser().parseFromString(html, "text/html");
     const fresh = page.querySelector(".question");
     if (!fresh) return complain(question, page.querySelector(".problem")?.textContent ?? settings.offline);
-    question.replaceWith(fresh);
+    if (question.nextElementSibling?.matches(".follow-up")) question.nextElementSibling.remove();
+    question.replaceWith(fresh, ...page.querySelectorAll(".follow-up"));
     fresh.querySelector(".given, input:not([type=hidden]), select, textarea").focus();
   } catch {
     complain(question, settings.offline);
