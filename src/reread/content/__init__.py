@@ -20,7 +20,17 @@ from reread.content.classroom import (
     Total,
 )
 from reread.content.places import Place, Skipped
-from reread.content.questions import Bank, Exercise, ExerciseKind, Key, Scoring, Units
+from reread.content.questions import (
+    Bank,
+    Calculation,
+    Exercise,
+    ExerciseKind,
+    Formula,
+    Key,
+    Scoring,
+    Units,
+    Variable,
+)
 from reread.content.resources import Part, Resource
 
 __all__ = [
@@ -28,10 +38,12 @@ __all__ = [
     "AnswerKind",
     "Bank",
     "Book",
+    "Calculation",
     "Chapter",
     "Column",
     "Exercise",
     "ExerciseKind",
+    "Formula",
     "Key",
     "Missing",
     "MissingReason",
@@ -53,4 +65,5 @@ __all__ = [
     "Topic",
     "Total",
     "Units",
+    "Variable",
 ]

@@ -27,6 +27,8 @@ With `parts`, each tick, blank or row counts for itself. With `extra-ticks`, a w
 only where there are more ticks than right choices. The rest are Moodle's ways to grade an order.
 """
 
+ToleranceKind = Literal["relative", "nominal", "geometric"]
+
 DRAFT_PREFIX = "draft-"
 """How the id of a drafted question starts, by which a file of them is known when it is read."""
 
@@ -58,6 +60,47 @@ class Units:
 
 
 @dataclass(frozen=True, slots=True)
+class Variable:
+    """What a calculated question puts in place of `{name}`.
+
+    The values at one position of all the question's variables belong together. The rest says how
+    new ones are drawn.
+    """
+
+    name: str
+    values: tuple[str, ...] = ()
+    low: float = 1.0
+    high: float = 10.0
+    decimals: int = 1
+    logarithmic: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A calculated question's answer, or a choice whose text holds formulas such as `{={a}*2}`.
+
+    Its value is shown with `digits` decimals or, with `significant`, significant figures.
+    """
+
+    text: str
+    credit: float = 1.0
+    tolerance: float = 0.0
+    tolerance_kind: ToleranceKind = "relative"
+    digits: int = 2
+    significant: bool = False
+    html: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Calculation:
+    """How a calculated question gets its numbers and its key, and the `kind` that it then has."""
+
+    variables: tuple[Variable, ...]
+    formulas: tuple[Formula, ...]
+    kind: Literal["numeric", "choice", "multiple"] = "numeric"
+
+
+@dataclass(frozen=True, slots=True)
 class Exercise:
     """A question.
 
@@ -78,6 +121,9 @@ class Exercise:
 
     `passage` is the id of the passage that the question was written from, where that is known. A
     `drafted` question was written by Reread from the book, and is labelled so wherever it is shown.
+
+    A question with a `calculation` is `open` and holds placeholders such as `{x}`, until
+    `students.variants.variant` fills it in.
     """
 
     id: str
@@ -104,6 +150,7 @@ class Exercise:
     scoring: Scoring = "parts"
     passage: str = ""
     drafted: bool = False
+    calculation: Calculation | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from html import unescape
 
-from reread.content import Bank, Exercise, Key, Place, Scoring, Units
+from reread.content import Bank, Calculation, Exercise, Key, Place, Scoring, Units
 from reread.formats.banks import kinds
 from reread.formats.banks.collector import Collector, section_among
+from reread.formats.banks.moodle_datasets import formula_of, variables_of
 from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
@@ -249,8 +250,27 @@ def _bracketed(question: Question) -> Exercise:
     return kinds.cloze(question.stem(gap.sub(kinds.BLANK, text)), blanks)
 
 
+def _calculated(question: Question) -> Exercise:
+    formulas = (formula_of(a, _text(a), credit_of(a)) for a in question.answers if _text(a))
+    calculation = Calculation(variables_of(question.element), tuple(formulas))
+    return replace(kinds.unmarked(question.stem()), calculation=calculation, units=_units(question))
+
+
+def _calculated_choice(question: Question) -> Exercise:
+    formulas = []
+    for answer in question.answers:
+        rich = question.rich(answer)
+        formulas.append(replace(formula_of(answer, rich.text, credit_of(answer)), html=rich.html))
+    calculation = Calculation(
+        variables_of(question.element),
+        tuple(formulas),
+        "multiple" if takes_several(question) else "choice",
+    )
+    return replace(kinds.unmarked(question.stem()), calculation=calculation)
+
+
 def _other(question: Question) -> Exercise:
-    """Essays, calculated questions and plug-ins' types: linked by their words, never marked."""
+    """Essays and plug-ins' types: linked by their words, never marked."""
     text = question.text("questiontext")
     if EMBEDDED.search(text):
         return _cloze(question)
@@ -267,6 +287,8 @@ _READERS: dict[str, Callable[[Question], Exercise]] = {
     **dict.fromkeys(("cloze", "multianswer"), _cloze),
     **dict.fromkeys(("gapselect", "ddwtos"), _missing_words),
     **dict.fromkeys(("gapfill", "wordselect"), _bracketed),
+    **dict.fromkeys(("calculated", "calculatedsimple"), _calculated),
+    "calculatedmulti": _calculated_choice,
     "truefalse": _true_or_false,
     "ordering": _ordering,
     "description": lambda question: kinds.description(question.stem()),

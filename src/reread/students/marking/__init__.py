@@ -3,19 +3,34 @@
 from collections.abc import Sequence
 
 from reread.content import Exercise
+from reread.errors import InputError
 from reread.formats.banks.choices import verdict_of
+from reread.messages import Message
 from reread.students.marking.numbers import has_numeric_key, mark_number
 from reread.students.marking.responses import Response, chosen, flat, split_parts, written
 from reread.students.marking.scoring import score_order, score_ticks
+from reread.students.marking.solution_keys import solution_key
+from reread.students.marking.solutions import mark_parts
 from reread.students.marking.typed import mark_text
+from reread.students.variants import variant
 
-__all__ = ["Response", "can_mark", "mark", "why_unmarkable", "written"]
+__all__ = [
+    "Response",
+    "can_mark",
+    "lettered_parts",
+    "mark",
+    "why_unmarkable",
+    "why_unreadable",
+    "written",
+]
 
 
 def why_unmarkable(exercise: Exercise) -> str:
     """Say why no response to a question can be marked, or return "" if one can."""
+    if exercise.calculation:
+        return "its numbers differ for each student"
     if exercise.kind == "open":
-        return "it needs a person to mark it"
+        return "" if solution_key(exercise) else "it needs a person to mark it"
     if exercise.kind in ("cloze", "matching"):
         reasons = map(why_unmarkable, exercise.parts) if exercise.parts else ["it has no parts"]
         return next(filter(None, reasons), "")
@@ -27,7 +42,8 @@ def why_unmarkable(exercise: Exercise) -> str:
 
 
 def can_mark(exercise: Exercise) -> bool:
-    return not why_unmarkable(exercise)
+    """Say whether a question can be marked, once any numbers are filled in."""
+    return not why_unmarkable(variant(exercise))
 
 
 def mark(exercise: Exercise, response: Response) -> float | None:
@@ -37,16 +53,38 @@ def mark(exercise: Exercise, response: Response) -> float | None:
     the question's `parts`, are a list, are joined by " | ", or are one text as Moodle's and
     Canvas's reports print it. No answer scores 0.
     """
-    if not can_mark(exercise):
+    if why_unmarkable(exercise):
         return None
     credit = _credit(exercise, response)
     return None if credit is None else min(max(round(credit, 4), 0.0), 1.0)
+
+
+def why_unreadable(exercise: Exercise, response: Response) -> Message | None:
+    """Tell a student what to change in an answer to a book's problem that can't be marked."""
+    if key := solution_key(exercise):
+        try:
+            mark_parts(exercise, key, response)
+        except InputError as error:
+            return error.message
+    return None
+
+
+def lettered_parts(exercise: Exercise) -> dict[str, bool]:
+    """Give the letter of each part of a book's problem, and whether that part can be marked."""
+    key = solution_key(exercise)
+    return {part.label: part.is_marked for part in key.parts if part.label} if key else {}
 
 
 def _credit(exercise: Exercise, response: Response) -> float | None:
     """A credit may be below 0, and a blank's then takes from those of the other blanks."""
     if not flat(response):
         return 0.0
+    if key := solution_key(exercise):
+        try:
+            marks = [right for right in mark_parts(exercise, key, response) if right is not None]
+        except InputError:
+            return None
+        return sum(marks) / len(marks)
     if exercise.parts:
         given = split_parts(exercise, response)
         return None if given is None else _credit_of_parts(exercise, given)

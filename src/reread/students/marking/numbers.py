@@ -1,19 +1,14 @@
 """Mark a number, with its tolerance and its unit."""
 
 import re
-import unicodedata
-from functools import cache, lru_cache
-from typing import Any
 
 from reread.content import Exercise, Key, Units
 from reread.formats.banks.quantities import Quantity, read_quantity
 from reread.students.marking.typed import keys_of
+from reread.students.marking.units import convert, unit_name
 
 _ANY_NUMBER = "*"
 _CURRENCIES = ("", "$", "€", "£")
-_FACTOR = r"[°%]?[^\W\d]{0,20}(?:\^-?\d)?"
-_PLAIN_UNIT = re.compile(rf"{_FACTOR}(?:[/·*]{_FACTOR}){{0,4}}")
-"""Pint works out any expression, so it gets only a few names with small powers."""
 
 
 def has_numeric_key(exercise: Exercise) -> bool:
@@ -40,7 +35,7 @@ def _mark_with_listed_units(exercise: Exercise, units: Units, given: Quantity) -
     unit, stray = (given.before, given.unit) if units.before else (given.unit, given.before)
     if stray:
         return 0.0
-    multiplier = {_unit_name(name): by for name, by in units.multipliers}.get(_unit_name(unit))
+    multiplier = {unit_name(name): by for name, by in units.multipliers}.get(unit_name(unit))
     scaled = tuple(value / multiplier for value in given.values) if multiplier else ()
     for key in keys_of(exercise):
         if _is_close(key, scaled):
@@ -62,9 +57,9 @@ def _mark_with_any_unit(exercise: Exercise, given: Quantity, response: str) -> f
     for key in keys_of(exercise):
         right = read_quantity(key.text)
         converted: tuple[float, ...] | None = values
-        if right and right.unit and _unit_name(given.unit) not in ("", _unit_name(right.unit)):
+        if right and right.unit and unit_name(given.unit) not in ("", unit_name(right.unit)):
             # Where the task is to convert a quantity, that quantity is not the answer.
-            converted = () if is_copied else _converted(values, given.unit, right.unit)
+            converted = () if is_copied else convert(values, given.unit, right.unit)
         if converted is None and _is_close(key, values):
             return None
         if _is_close(key, converted or ()):
@@ -86,43 +81,3 @@ def _is_close(key: Key, values: tuple[float, ...]) -> bool:
         return False
     margin = abs(key.tolerance) + 1e-12 * max(abs(right), abs(key.tolerance))
     return any(abs(value - right) <= margin for value in values)
-
-
-def _unit_name(text: str) -> str:
-    """Write a unit one way: keyboards have two signs for micro, and two ways to raise a power."""
-    text = re.sub("⁻?[¹²³⁴]", r"^\g<0>", "".join(text.split()))
-    return unicodedata.normalize("NFKC", text).replace("−", "-").removesuffix(".")
-
-
-@lru_cache(maxsize=4096)
-def _converted(values: tuple[float, ...], unit: str, wanted: str) -> tuple[float, ...] | None:
-    """The values in the wanted unit: none for another kind of quantity, None for no known unit."""
-    have, want = _known_unit(unit), _known_unit(wanted)
-    if have is None or want is None:
-        return None
-    from pint import PintError
-
-    try:
-        return tuple(float(_registry().convert(value, have, want)) for value in values)
-    except (PintError, ArithmeticError, ValueError):
-        return ()
-
-
-def _known_unit(text: str) -> Any:
-    from pint import PintError
-
-    name = _unit_name(text)
-    if not re.search(r"[^\W\d]$|\d$", name) or not _PLAIN_UNIT.fullmatch(name):
-        return None
-    is_word = len(name) > 3 and name.isalpha()  # German writes "Meter"
-    try:
-        return _registry().parse_units(name.lower() if is_word else name)
-    except (PintError, AssertionError, ValueError, TypeError):
-        return None
-
-
-@cache
-def _registry() -> Any:
-    from pint import UnitRegistry
-
-    return UnitRegistry()

@@ -1,0 +1,90 @@
+"""Compare a number with a book's, allowing for its rounding and for another unit."""
+
+import re
+from decimal import Decimal
+
+from reread.errors import InputError
+from reread.messages import Message
+from reread.students.marking.maths.equivalence import value_of
+from reread.students.marking.maths.syntax import Node
+from reread.students.marking.maths.values import Value
+from reread.students.marking.units import convert, in_base_units, known_unit
+
+_ROUNDED_STEPS = 0.01
+"""How far a result to three figures may be off, since the steps to it were rounded too."""
+_WIDEST_ROUNDING = 0.02
+_SPELLINGS = (
+    (r"\^\((-?\d)\)", r"^\1"),
+    (r"(?<=[^\W\d])([23])", r"^\1"),
+    (r"(?i)^(?:degrees?|deg|grader|grad)\b", "°"),
+    (r"° ?(C|F)(?:elsius|ahrenheit)?\b", r"°\1"),
+    (r"(?i)^(?:percent|procent|prozent)$", "%"),
+    (r"(?<=\b[kMmμ]) (?=Ω)|(?<=μ) | ?([/*]) ?", r"\1"),
+    (r" ", "*"),
+    (r"^/", "1/"),
+    (r"\brev\b", "revolution"),
+    (r"\by\b", "year"),
+)
+
+
+def tolerance_of(key: Node, *, is_measured: bool, has_unit: bool = False) -> float:
+    """Return how far off an answer may be, from the digits that the book prints."""
+    if key.unsigned().op != "number":
+        return 0.0
+    printed = Decimal(key.unsigned().text)
+    _, digits, exponent = printed.as_tuple()
+    size, step = float(printed), float(Decimal(1).scaleb(int(exponent)))
+    if is_measured and size and (has_unit or exponent or size >= 100):
+        figures = len(digits) if exponent else len(str(printed).rstrip("0"))
+        is_near_one = str(printed).startswith("0.99")  # as a speed near that of light is
+        return (
+            max(step / 2, size * _ROUNDED_STEPS) if figures <= 3 and not is_near_one else 2 * step
+        )
+    return min(step / 2, size * _WIDEST_ROUNDING) if has_unit or int(exponent) < 0 else 0.0
+
+
+def is_same_quantity(key: Value, given: Value, *, is_measured: bool) -> bool:
+    """Raise an `InputError` where the answer may be right, and its unit leaves that open."""
+    right, value = value_of(key.node), value_of(given.node)
+    if right is None or value is None:
+        return False
+    margin = tolerance_of(key.node, is_measured=is_measured, has_unit=bool(key.unit))
+    if is_measured and value and _is_rounded_once_more(key.node, given.node):
+        rounding = tolerance_of(given.node, is_measured=False, has_unit=True)
+        margin = max(margin, abs(right * rounding / value))
+
+    def is_close(number: float) -> bool:
+        return abs(number - right) <= margin * (1 + 1e-9) + abs(right) * 1e-13
+
+    unit, wanted = _spelt(given.unit), _spelt(key.unit)
+    if "%" in (unit, wanted) and "" in (unit, wanted):
+        return is_close(value / 100) if unit else is_close(value) or is_close(value * 100)
+    if not unit and wanted and not is_close(value):
+        if any(map(is_close, in_base_units(value, wanted))):
+            raise InputError(Message("Give the unit too."))
+        return False
+    is_degrees = wanted in ("°C", "°F") and unit in ("°", wanted[1])
+    is_label = given.unit in key.words and not known_unit(unit)
+    if not unit or not wanted or unit == wanted or is_degrees or is_label:
+        return is_close(value)
+    if (converted := convert((value,), unit, wanted)) is not None:
+        return any(map(is_close, converted))
+    if is_close(value) and known_unit(wanted) and unit.lower() != wanted.lower():
+        raise InputError(Message("The unit {unit!r} is not known.", unit=given.unit))
+    return is_close(value)
+
+
+def _is_rounded_once_more(key: Node, given: Node) -> bool:
+    """Say whether the student gives two figures where the book gives three."""
+    numbers = [node.unsigned() for node in (key, given)]
+    if any(number.op != "number" for number in numbers):
+        return False
+    return [len(Decimal(number.text).as_tuple().digits) for number in numbers] == [3, 2]
+
+
+def _spelt(unit: str) -> str:
+    """Write a unit as Pint reads it, and with no brackets."""
+    for pattern, spelling in _SPELLINGS:
+        unit = re.sub(pattern, spelling, unit)
+    above, line, below = unit.partition("/")
+    return above + line + below.strip("()").replace("*", "/")

@@ -1,0 +1,241 @@
+"""Mark a typed answer against the key that a book's solution gives."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reread.content import Exercise
+from reread.errors import InputError
+from reread.messages import Message
+from reread.students.marking.maths.equivalence import are_equal, constant_ratio, value_of
+from reread.students.marking.maths.form import canonical, has_form_of
+from reread.students.marking.maths.notation import Unreadable, letters_in_formulas, linear
+from reread.students.marking.maths.syntax import Node
+from reread.students.marking.maths.tokens import Comma, Reading
+from reread.students.marking.maths.values import ANY_VARIABLE, Value, read_values
+from reread.students.marking.measures import is_same_quantity, tolerance_of
+from reread.students.marking.responses import Response, flat, written
+from reread.students.marking.solution_keys import (
+    LONGEST_SOLUTION,
+    Part,
+    SolutionKey,
+    first_sentence,
+    given_in,
+    lettered,
+    statement_in,
+)
+
+_OPPOSITES = (
+    ({"north"}, {"south"}),
+    ({"east"}, {"west"}),
+    ({"left"}, {"right"}),
+    ({"up", "upward", "upwards", "above"}, {"down", "downward", "downwards", "below"}),
+    ({"toward", "towards", "attractive"}, {"away", "repulsive"}),
+    ({"clockwise"}, {"counterclockwise", "anticlockwise"}),
+    ({"least", "minimum", "more"}, {"most", "maximum", "less"}),
+    ({"increase", "increases", "gain"}, {"decrease", "decreases", "loss"}),
+)
+
+
+class _Problem(NamedTuple):
+    question: str
+    is_measured: bool
+
+
+def mark_parts(exercise: Exercise, key: SolutionKey, response: Response) -> list[bool | None]:
+    """Say of each part whether it is right, with None for one that only a person can mark.
+
+    Raise an `InputError` that tells the student what to change if the response can't be read.
+    """
+    problem = _Problem(exercise.text, key.is_measured)
+    texts = _texts(key.parts, response) or _unplaced(key.parts, written(response, "\n"), problem)
+    return [
+        _is_right(part, text, problem) if part.is_marked else None
+        for part, text in zip(key.parts, texts, strict=True)
+    ]
+
+
+def _texts(parts: Sequence[Part], response: Response) -> list[str] | None:
+    """Give each part its answer by its letter or its place, or return None if neither tells."""
+    if not isinstance(response, str) and len(response) == len(parts) > 1:
+        return [", ".join(flat(item)) for item in response]
+    text = response if isinstance(response, str) else "\n".join(flat(response))
+    if len(text) > LONGEST_SOLUTION:
+        raise InputError(Message("This answer is too long to mark. Give only the result."))
+    labelled = lettered(text)
+    if not parts[0].label:
+        return ["\n".join(labelled.values()) or text]
+    if labelled:
+        return [labelled.get(part.label, "") for part in parts]
+    marked = [part for part in parts if part.is_marked]
+    for separator in (r"(?<!\S)\|(?!\S)", r"\n+", r"(?<!\\);", r"(?<!\\), ", r"(?<!\\),", "$^"):
+        pieces = re.split(separator, text.strip())
+        for those in (parts, marked):
+            if len(pieces) == len(those) and (len(pieces) > 1 or separator == "$^"):
+                answers = dict(zip(those, pieces, strict=True))
+                return [answers.get(part, "") for part in parts]
+    return None
+
+
+def _unplaced(parts: Sequence[Part], text: str, problem: _Problem) -> list[str]:
+    """An answer with no letters is wrong if it fits no part. If it fits one, ask for them."""
+    pieces = dict.fromkeys([text, *re.split(r"(?<!\\)(?:[;\n]|, )", text)[: len(parts)]])
+    for part in parts:
+        if part.is_marked and any(_is_right(part, piece, problem) for piece in pieces):
+            advice = Message("Put each part's letter before its answer, as in (a) 12 (b) 3.5.")
+            raise InputError(advice)
+    return [""] * len(parts)
+
+
+def _is_right(part: Part, typed: str, problem: _Problem) -> bool:
+    if not typed.strip():
+        return False
+    doubt, is_read = None, False
+    try:
+        text = linear(typed[:LONGEST_SOLUTION])
+    except Unreadable:
+        text = ""
+    statement = statement_in(text) or statement_in(re.split(r"[,.] |\n", text)[0])
+    if statement and part.statement:
+        return statement == part.statement or {statement, part.statement} == {"no", "none"}
+    for reading in _readings(part, text, letters_in_formulas(typed[:LONGEST_SOLUTION])):
+        try:
+            if _are_same_values(part, read_values(first_sentence(text), reading), problem):
+                return True
+            is_read = True
+        except Unreadable:
+            continue
+        except InputError as error:
+            doubt = error
+    if doubt or not (is_read or statement):
+        raise doubt or InputError(_unreadable(typed))
+    return False
+
+
+def _unreadable(typed: str) -> Message:
+    return Message(
+        "{answer!r} can't be read as an answer. Write it like 2.5 m/s, 3e8, x^2 + 1 or sqrt(2)/3.",
+        answer=typed.strip()[:40],
+    )
+
+
+def _readings(part: Part, text: str, letters: frozenset[str]) -> Iterator[Reading]:
+    """Yield each way to read what is ambiguous. An answer is right if one of them is."""
+    variables = frozenset(name[:1] for v in part.values + part.steps for name in v.node.variables())
+    names = frozenset(value.name for value in part.values if len(value.name) == 1)
+    has_units = any(value.unit for value in part.values)
+    commas: list[Comma] = ["thousands"]
+    if re.search(r"\d,\d", text):
+        commas += ["decimal", "list"]
+    for comma in commas:
+        for tight in (False, True) if "/" in text else (False,):
+            known = variables | names | letters
+            yield Reading(known, comma, has_units, bool(variables) and not has_units, tight)
+
+
+def _are_same_values(part: Part, given: Sequence[Value], problem: _Problem) -> bool:
+    """Every value of the key must be given, in any order, and nothing else but its steps."""
+    is_point = [value.node.op for value in part.values] == ["tuple"]
+    if is_point and len(given) > 1 and not any(value.node.op == "tuple" for value in given):
+        given = [_as_point(given)]
+    used, doubt = set[int](), None
+    for key in part.values:
+        found = set[int]()
+        for place, value in enumerate(given):
+            try:
+                if _may_stand_for(key, value, part.values) and _is_same(key, value, problem):
+                    found.add(place)
+            except InputError as error:
+                doubt = error
+        if not found:
+            if doubt:
+                raise doubt
+            return False
+        used |= found
+    others = (value for place, value in enumerate(given) if place not in used)
+    return all(any(_is_equivalent(s.node, other.node) for s in part.steps) for other in others)
+
+
+def _as_point(values: Sequence[Value]) -> Value:
+    """Take "x = 2, y = 5" for the point (2, 5). Names in the alphabet's order give the places."""
+    ordered = sorted(values, key=lambda value: value.name)
+    return Value(Node("tuple", tuple(value.node for value in ordered), "()"))
+
+
+def _may_stand_for(key: Value, given: Value, values: Sequence[Value]) -> bool:
+    """Say whether the name and the words that a student gives a value fit the key's."""
+    if given.name and key.name and given.name.lower() != key.name.lower():
+        is_another = any(value.name == given.name for value in values)
+        if is_another or key.node.variables() or {key.name, given.name} == {"x", "y"}:
+            return False
+    for one, other in _OPPOSITES:
+        sides = [(bool(words & one), bool(words & other)) for words in (key.words, given.words)]
+        if sorted(sides) == [(False, True), (True, False)]:
+            return False
+    shared = [len({w for w in value.words & given.words if len(w) > 2}) for value in values]
+    return shared[values.index(key)] == max(shared)
+
+
+def _is_same(key: Value, given: Value, problem: _Problem) -> bool:
+    shape = canonical(given.node)
+    if (given.node, given.unit) == (key.node, key.unit):
+        return True
+    if shape != canonical(key.node) and (shape, given.unit) in given_in(problem.question):
+        is_same_number = given.node.unsigned().op == key.node.unsigned().op == "number"
+        is_same_number &= ("e" in given.node.unsigned().text) == ("e" in key.node.unsigned().text)
+        if not (is_same_number and value_of(given.node) == value_of(key.node)):
+            return False  # what the question asks to have rewritten, rounded or converted
+    if key.node.op in ("relation", "tuple") or given.node.op in ("relation", "tuple"):
+        return _is_same_structure(key.node, given.node, problem)
+    if key.node.variables() or given.node.variables():
+        return given.unit in ("", key.unit) and _is_same_formula(key, given)
+    if key.unit or given.unit or tolerance_of(key.node, is_measured=problem.is_measured):
+        is_same = is_same_quantity(key, given, is_measured=problem.is_measured)
+    else:
+        is_same = are_equal(key.node, given.node)
+    if not is_same or problem.is_measured:
+        return is_same and (bool(key.unit) or _is_result(key.node, given.node))
+    return has_form_of(key.node, given.node)
+
+
+def _is_result(key: Node, given: Node) -> bool:
+    """A power of ten is a way to write a measurement, and no work left undone."""
+    is_power_of_ten = given.op == "power" and given.args[0].text == "10"
+    return is_power_of_ten or has_form_of(key, given)
+
+
+def _is_same_formula(key: Value, given: Value) -> bool:
+    factors = key.node.unsigned().args if key.node.unsigned().op == "product" else ()
+    if factors and factors[0].op == "number" and not factors[0].text.isdigit():
+        size = float(factors[0].text) or 1.0
+        rounding = tolerance_of(factors[0], is_measured=False) / size
+        is_equal = are_equal(key.node, given.node, rounding + 1e-12)
+    else:
+        is_equal = are_equal(key.node, given.node)
+    return is_equal and has_form_of(key.node, given.node, is_solved_for=bool(key.name))
+
+
+def _is_same_structure(key: Node, given: Node, problem: _Problem) -> bool:
+    """Compare points item by item, and relations side by side where the book's is solved."""
+    is_solved = key.op == "tuple" or any(side.op == "variable" for side in key.args)
+    if key.op == "relation" and not is_solved:
+        return _is_equivalent(key, given)
+    if (key.op, key.text, len(key.args)) != (given.op, given.text, len(given.args)):
+        return False
+    return all(
+        a == b
+        or (ANY_VARIABLE in (a, b) and a.op == b.op)
+        or _is_same(Value(a, name="side"), Value(b), problem._replace(question=""))
+        for a, b in zip(key.args, given.args, strict=True)
+    )
+
+
+def _is_equivalent(key: Node, given: Node) -> bool:
+    """Two relations are equivalent if one is the other rearranged and scaled."""
+    if "relation" not in (key.op, given.op):
+        return are_equal(key, given)
+    if key.op != given.op or key.text != given.text or len(key.text) != 1:
+        return key == given
+    sides = (Node("sum", (n.args[0], Node("negative", n.args[1:]))) for n in (key, given))
+    ratio = constant_ratio(*sides)
+    return ratio != 0 if key.text in "=≠" else ratio > 0

@@ -1,0 +1,179 @@
+"""A book's problems are marked from their printed solutions, as students type their answers."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+import reread
+from reread.content import Exercise
+from reread.students.marking import lettered_parts, mark, why_unmarkable, why_unreadable
+
+SPEED = "A car covers 120 m. Find its speed."
+
+# The question, the book's solution, answers that are right, and answers that are wrong.
+CASES = [
+    (
+        SPEED,
+        r"$3.00×10^{8}\,\text{ m/s}$",
+        ["3.0e8", "3.0 x 10^8 m/s", "3,0*10^8", "3×10⁸ m/s", "300 000 km/s", "2.998E8m/s"],
+        ["3e7", "3e8 kg", "3e8 km/s", "-3e8", "3.1e8"],
+    ),
+    (SPEED, "25.0 cm", ["25", "0.25 m", "0,25m", "250 millimeters", "d = 25.1 cm"], ["26", "25 m"]),
+    (SPEED, r"$9.\text{80 m/s}^{2}$", ["9.81", "9.8 m/s2", "9,8 m/s²", "980 cm/s^2"], ["9.8 m/s"]),
+    (SPEED, r"$1.\text{25 k}Ω$", ["1250 ohm", "1.25kΩ", "1,250 Ω"], ["1.25 Ω"]),
+    (SPEED, "2.57 MW", ["2.6 MW", "2570 kW"], ["2.57 mW", "3 MW"]),
+    (SPEED, r"$3.99×10^{-7}\,m$", ["399 nm", "0.40 μm"], ["1.4 cm", "0.42 μm"]),
+    (SPEED, "4.679 MeV", ["4.680 MeV"], ["4.70 MeV"]),
+    (SPEED, r"$1.60×10^{-19}\,\text{J}$", ["1.6e-19", "1 eV"], ["0", "1.6e-20"]),
+    (SPEED, r"$8.0\,\text{kg}⋅\text{m/s}$", ["8 kg m/s", "8 N*s", "8 kg·m/s"], ["8 kg"]),
+    (SPEED, r"$\text{30.0º}$", ["30", "30°", "30 degrees", "0.524 rad"], ["60°"]),
+    (SPEED, "352 K or 79ºC", ["352 K", "79 °C"], ["79 K"]),
+    (SPEED, "19.5 m, 4.65º south of west", ["19.5 m, 4.65°"], ["19.5m, 4.65° north of west"]),
+    ("Hur långt är det?", "2,5 km", ["2.5 km", "2500 m"], ["2, 5", "25 km"]),
+    ("Convert 18 yards to feet.", "54 feet", ["54", "54 ft"], ["18 yards", "55"]),
+    ("Write 5% as a decimal.", "0.05", [".05", "0,05"], ["5%", "0.5"]),
+    ("Round 18.379 to hundredths.", "18.38", ["18.38"], ["18.379", "18.4"]),
+    ("Find the interest.", "$4,836", ["4836", "$4,836.00", "4836 dollars"], ["4837"]),
+    ("Add.", r"$\frac{3}{2}$", ["3/2", "1 1/2", "1.5", "1½"], ["6/4", "1+1/2", "11/2"]),
+    ("Simplify $17-4(8-11)$.", "29", ["29", "+29", "= 29"], ["17-4(8-11)", "17+12", "29x"]),
+    ("Simplify.", "$-125$", ["−125", "-125."], ["(-5)^3", "125"]),
+    ("Find the primes of 72.", "$2·2·2·3·3$", ["2^3*3^2", "2 x 2 x 2 x 3 x 3"], ["72", "8*9"]),
+    (
+        "Factor $8m^{2}-32$.",
+        "$8(m-2)(m+2)$",
+        ["8(m+2)(m-2)", "8*(m - 2)*(2 + m)", "-8(2-m)(m+2)"],
+        ["8m^2-32", "8(m^2-4)", "(8m-16)(m+2)", "2(4m-8)(m+2)", "(m-2)(m+2)"],
+    ),
+    ("Factor.", "$(4z-9)^{2}$", ["(4z-9)(4z-9)", "(9-4z)²"], ["16z^2-72z+81"]),
+    ("Factor.", "$2x^{2}(x+6)$", ["2x^2(6+x)"], ["2x(x^2+6x)", "2x^3+12x^2"]),
+    (
+        "Multiply $(x+1)(x+3)$.",
+        "$x^{2}+4x+3$",
+        ["x^2+4x+3", "3 + 4 x + x**2", "X²+4x+3", r"x^{2}+4\cdot x+3"],
+        ["(x+3)(x+1)", "x^2+x+3x+3", "x(x+4)+3", "(x+2)^2-1", "y^2+4y+3"],
+    ),
+    ("Simplify.", "$8m^{18}$", ["8m^18"], ["(2m^6)^3", "8m^9m^9", "2^3m^18"]),
+    ("Simplify.", r"$\frac{x}{3y}$", ["x/(3y)", "x/3y"], ["4x/(12y)", "x^2/(3xy)", "xy^-1/3"]),
+    ("Simplify.", r"$\frac{x-11}{x-2}$", ["(11-x)/(2-x)"], ["(x^2-12x+11)/(x^2-3x+2)", "x-11/x-2"]),
+    ("Simplify.", r"$3\sqrt{3}$", ["3sqrt(3)", "3√3", "3 sqrt 3"], ["sqrt(27)", "5.196", "9/√3"]),
+    ("Simplify.", r"$\frac{3(5-\sqrt{5})}{20}$", ["(15-3sqrt5)/20"], ["3/(5+sqrt(5))"]),
+    ("Simplify.", "$11|c||d|$", ["11|cd|", "11abs(c)abs(d)"], ["11cd"]),
+    ("Simplify.", "$ab$", ["ba", "a*b"], ["a"]),
+    ("Solve $2x=4$.", "$x=2$", ["2", "x = 2", "2=x"], ["2x=4", "x=4/2", "y=2", "1, 2, 3"]),
+    (
+        "Solve.",
+        r"$r=\frac{1}{2}±\frac{\sqrt{3}}{2}$",
+        ["(1±√3)/2", "(1 +/- sqrt(3))/2", "r=(1-sqrt3)/2 or r=(1+sqrt3)/2"],
+        ["(1+sqrt(3))/2"],
+    ),
+    ("Solve.", "$-29,11$", ["11, -29", "-29 and 11", "11;-29"], ["-29", "29, 11"]),
+    ("Solve.", "$(-2,5)$", ["(-2, 5)", "(-2; 5)", "x=-2, y=5", "-2, 5"], ["(5,-2)", "y=-2, x=5"]),
+    ("Solve.", "$x≥-4$", ["x>=-4", "-4 <= x", "[-4, inf)"], ["x>-4", "x<=-4", "2x>=-8"]),
+    ("Find the line.", r"$y=-\frac{3}{2}x-6$", ["y=-1.5x-6", "y = -3/2x - 6"], ["3x+2y=-12"]),
+    ("Write it.", "$3x-y≥6$", ["y <= 3x-6"], ["3x-y<=6"]),
+    ("Translate and solve.", "$133=-19n;n=-7$", ["-7", "-19n=133, n=-7"], ["133=-19n", "7"]),
+    ("Solve.", "no solution", ["No solutions", "none", "∅"], ["0", "all real numbers"]),
+    ("Find their ages.", "Pam is 51 and Jan is 48.", ["48, 51"], ["Pam 48, Jan 51", "51"]),
+]
+
+
+def problem(solution, text=SPEED):
+    return Exercise("q", text, solution=solution)
+
+
+@pytest.mark.parametrize(("text", "solution", "right", "wrong"), CASES, ids=[c[1] for c in CASES])
+def test_an_answer_is_marked_by_its_value_and_form(text, solution, right, wrong):
+    marks = {typed: mark(problem(solution, text), typed) for typed in [solution, *right, *wrong]}
+    assert marks == dict.fromkeys([solution, *right], 1) | dict.fromkeys(wrong, 0)
+
+
+@pytest.mark.parametrize(
+    "solution",
+    [
+        "Answers will vary: $(0,1)$",
+        "See section 4.2.",
+        "$γ$ cannot be less than 1.",
+        "It was stored as potential energy.",
+        "28 divided by 4",
+        "There is a number line shown that runs from 0 to 1.",
+        r"${}_{1}^{3}\text{H}→{}_{2}^{3}\text{He}$",
+    ],
+)
+def test_an_explanation_is_left_to_a_person(solution):
+    assert why_unmarkable(problem(solution, "Put 28 and 4 in words.")) != ""
+
+
+def test_an_essay_from_an_lms_is_left_to_a_person():
+    assert mark(Exercise("q", SPEED, solution="12 m/s", title="Essay 1"), "12 m/s") is None
+
+
+def test_lettered_parts_count_each_for_itself():
+    exercise = problem("(a) 33.3 rad/s\n(b) 500 N\n(c) The force is unreasonably large.")
+    assert lettered_parts(exercise) == {"a": True, "b": True, "c": False}
+    for typed in ("a) 33.3 b) 0.5 kN", "33.3; 500", "33.3 | 500 | big", ["33.3", "500", ""]):
+        assert mark(exercise, typed) == 1
+    assert mark(exercise, "(b) 500 N") == 0.5
+    assert mark(exercise, "500; 33.3") == mark(exercise, "7") == 0
+    assert "letter" in str(why_unreadable(exercise, "500 N"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("0.25", "Give the unit"),
+        ("25 zorks", "not known"),
+        ("(25 +", "can't be read"),
+        ("no idea", "can't be read"),
+        ("1+" * 5000, "too long"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_an_answer_that_cannot_be_read_gets_advice_and_no_mark(typed, advice):
+    assert mark(problem("25.0 cm"), typed) is None
+    assert advice in str(why_unreadable(problem("25.0 cm"), typed))
+
+
+def test_huge_or_hostile_answers_are_refused_in_any_thread(tmp_path):
+    answers = ["9^9^9", "9^9^9^9^9", "x^x^x^99", "(" * 200, "exp(exp(exp(9)))", "-" * 290 + "1"]
+    answers += ["5 m^9^9^9", "5 m**99999999", f"open('{tmp_path}/x','w')", "{" * 900, "sin(9^999)"]
+    exercises = [problem("$x^{2}+1$"), problem("5.00 m"), problem("$7$", "Add.")]
+    with ThreadPoolExecutor(2) as pool:
+        marks = [pool.submit(mark, e, typed) for e in exercises for typed in answers]
+    assert not any(future.result() for future in marks)
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_text_breaks_the_marking():
+    random = Random(1)
+    pieces = [*"0129xye.,;:+-*/^=<≥±()[]{}|$\\ \n√π∞°%²½_ⓐ٣", "sqrt", "root", "log", " m", " dB"]
+    pieces += [r"\frac", r"\text{", r"\sqrt[", "(a)", "(b)", " or ", "e999", "10^", " °C", "/s"]
+    for _ in range(1500):
+        text, solution, *_ = random.choice(CASES)
+        noise = "".join(random.choices(pieces, k=random.randint(1, 6)))
+        at = random.randrange(len(solution) + 1)
+        changed = solution[:at] + noise + solution[at:]
+        for key, typed in ((solution, noise), (solution, changed), (changed, solution)):
+            score = mark(problem(key, text + noise), typed)
+            assert score is None or 0 <= score <= 1
+
+
+def test_a_markdown_books_problem_is_marked(tmp_path):
+    path = tmp_path / "book.md"
+    path.write_text(
+        "# Algebra\n\n## 1.1 Factoring\n\nA product of brackets is factored.\n\n"
+        "### Exercises\n\n1. Factor $x^2-1$.\n\n   Solution: $(x-1)(x+1)$\n"
+    )
+    (exercise,) = reread.read_book(path).exercises
+    assert [mark(exercise, typed) for typed in ("(x+1)(x-1)", "x^2-1")] == [1, 0]
+
+
+def test_finding_a_key_loads_neither_sympy_nor_pint():
+    code = (
+        "import sys; from reread.content import Exercise; from reread.students import marking;"
+        "assert marking.can_mark(Exercise('q', 'Find it.', solution='(a) 2.5 m (b) $x^2$'));"
+        "assert not {'sympy', 'pint'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
