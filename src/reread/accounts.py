@@ -81,6 +81,15 @@ def identify(database: Database, text: str, kind: Kind) -> Account | None:
     return Account(secret, {secret.course: ""}, person) if person else None
 
 
+def as_student(account: Account, store: Store, key: int) -> Account:
+    """Give the account of one of a teacher's students, to show them what that student sees."""
+    for person in people.everyone(store):
+        if key in person.keys:
+            secret = account.secret._replace(teacher=None, student=key, course=store.course)
+            return Account(secret, {store.course: ""}, person)
+    raise NotFoundError(Message("The course has no such student."))
+
+
 def issue(
     database: Database,
     kind: Kind,
@@ -198,6 +207,12 @@ def sign_in_by_code(database: Database, code: str, address: str) -> str:
                 Message("That code doesn't work. Check it, or ask your teacher for a new one.")
             )
     raise GuessingError(Message("Too many wrong codes. Check yours, or wait ten minutes."))
+
+
+def holder_of(database: Database, code: str, teacher: Account | None) -> Account | None:
+    """Find whose code this is, among the students of a teacher."""
+    holder = identify(database, _normalised(code), "code")
+    return holder if holder and teacher and holder.secret.course in teacher.courses else None
 
 
 def _normalised(code: str) -> str:

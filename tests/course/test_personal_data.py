@@ -46,7 +46,7 @@ EXPORTED_AS = {
     **dict.fromkeys(["courses", "settings", "files"], ""),  # as course.json, and as themselves
 }
 NOT_EXPORTED = (
-    "about decisions refilings teachers teaching guesses jobs "
+    "about decisions refilings teachers teaching guesses jobs submissions "
     "lms_keys lms_platforms lms_tickets lms_contexts"
 )
 

@@ -50,7 +50,9 @@ def test_a_teacher_gets_this_course_alone_until_it_is_disconnected(served, lms):
     client, here = served.client(), f"{root}/teach/{served.key}/lms"
     token = re.search(r'"csrf" content="(\w+)"', client.get(here).text)[1]
     assert client.post(f"{here}/codes", data={"csrf": token}).status_code == 403
-    served.client("teacher").post(f"/teach/{served.key}/lms/contexts/{lms.context.key}/remove")
+    served.client("teacher").post(
+        f"/teach/{served.key}/lms/contexts/{lms.context.key}/remove", data={"sure": "yes"}
+    )
     assert account(served, entered) is None
     assert refused(lms.launch(), "hasn't connected")
 
@@ -170,9 +172,9 @@ def test_adding_an_lms_by_hand(served, new_lms):
         f"{here}/platforms/1", data={"deployments": "d0, d1", "sites": "https://a.example/"}
     )
     assert "https://a.example" in account(served, new_lms.connect()).secret.label.split()
-    assert teacher.post(f"{here}/platforms/1/remove").status_code == 422
-    teacher.post(f"{here}/contexts/1/remove")
-    teacher.post(f"{here}/platforms/1/remove")
+    assert teacher.post(f"{here}/platforms/1/remove", data={"sure": "yes"}).status_code == 422
+    teacher.post(f"{here}/contexts/1/remove", data={"sure": "yes"})
+    teacher.post(f"{here}/platforms/1/remove", data={"sure": "yes"})
     assert stored.find_platforms(served.database) == []
 
 

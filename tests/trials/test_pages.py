@@ -39,6 +39,8 @@ def test_a_teacher_runs_a_trial_in_the_browser(served, browser, sheet):
     page.get_by_text("Leave students out").click()
     page.get_by_label("Bo Test").check()
     page.get_by_role("button", name="Draw lots").click()
+    page.get_by_text("Students in the draw").wait_for()
+    page.get_by_role("button", name="Draw lots").click()
     page.get_by_label("The coming test").fill("Quiz 2/3 & more")
     page.get_by_role("button", name="Make the round").click()
     page.get_by_role("link", name="Before Quiz 2/3 & more").click()
@@ -100,7 +102,7 @@ def test_a_students_pages_obey_the_arm_and_close_with_the_survey(served, arm):
     assert ("You missed" in advice) == (arm == "personalised")
     assert ("no reading list for you" in advice) == (arm == "control")
     assert ada.get(survey).status_code == 404
-    served.client("teacher").post(f"{here}/end")
+    served.client("teacher").post(f"{here}/end", data={"sure": "yes"})
     reply = {"useful": 4, "read": 2, "comment": "<i>More</i> pictures"}
     assert ada.post(survey, data=reply).status_code == (404 if arm == "control" else 303)
     if arm != "control":

@@ -23,7 +23,6 @@ def test_a_teachers_journey_on_a_phone_in_the_dark(served, browser):
     page.set_default_timeout(40_000)
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")
-    page.on("dialog", lambda dialog: dialog.accept())
 
     def press(name, then="", role="button"):
         with page.expect_navigation():
@@ -57,23 +56,27 @@ def test_a_teachers_journey_on_a_phone_in_the_dark(served, browser):
             page.keyboard.press(key)
     assert [c.target == "not-in-book" for c in course.content.corrections] == [False, True]
 
-    press("Class", "Who is stuck on what", "link")
+    press("See the class", "Who is stuck on what", "link")
     page.locator("td.gap a").first.click()
     page.get_by_text("cabbage").wait_for()
     browser.check()
     press("Class, code and data", "Erase", "link")
-    page.get_by_label("I am sure").check()
-    press("Erase this student", "Done.")
+    press("Erase this student", "for good")
+    press("Erase", "Done.")
     assert len(course.students()) == 11
 
+    page.get_by_text("More", exact=True).click()
     press("Questions", "released", "link")
     press("Release all", "60 of 60")
-    for name in ("Topics", "Readings", "Students", "Settings", "Print and download"):
+    for name in ("Topics", "Readings", "Students", "Settings", "Rename or remove"):
         page.get_by_role("link", name=name, exact=True).first.press("Enter")
         page.get_by_role("heading", name=name, level=1).wait_for()
         browser.check()
+    press("Hand out sheets", "Reading sheets", "link")
     press("Make cards", "Student 1")
+    page.reload()
     assert page.get_by_role("img", name="QR code").count() == 11
-    press("Add files", "Added so far", "link")
-    press("Undo Quiz 1", "Undone")
+    press("Add results", "Added so far", "link")
+    press("Undo Quiz 1", "To get it back")
+    press("Undo", "Undone")
     assert not list(course.table("results").rows)

@@ -6,8 +6,12 @@ from os import PathLike
 from typing import Any, TypeVar, cast
 
 from reread.errors import InputError
+from reread.messages import Message
+from reread.store.codec import storable
 
 T = TypeVar("T")
+
+_LONGEST_NAME = 100
 
 File = str | PathLike[str]
 
@@ -41,3 +45,11 @@ def texts(given: object, what: str) -> list[str]:
     if not all(isinstance(item, str | Integral) for item in items):
         raise InputError(f"Give {what} as a list of texts, not {given!r}.")
     return [str(item) for item in items]
+
+
+def checked_name(name: str) -> str:
+    """Tidy a name that somebody typed, and refuse one that is empty or too long."""
+    name = " ".join(storable(name).split())
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise InputError(Message("Give it a name of 1 to {most} characters.", most=_LONGEST_NAME))
+    return name

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
-from reread.course import lifecycle
+from reread.course import lifecycle, managing
 from reread.course.advice import libraries
 from reread.course.answers import recording
 from reread.course.content import contents, corrections, scope
@@ -120,6 +120,11 @@ class Course:
     put_questions = _method(contents.put_questions)
     put_topics = _method(contents.put_topics)
     remove = _method(contents.remove)
+    rename = _method(managing.rename_course)
+    delete = _method(managing.delete_course)
+    rename_bank = _method(managing.rename_bank)
+    rename_quiz = _method(managing.rename_quiz)
+    remove_quiz = _method(managing.remove_quiz)
     imports = _method(history.list_imports)
     quizzes = _method(history.list_quizzes)
     undo = _method(history.undo_import)

@@ -39,7 +39,7 @@ class Host:
         )
 
     def sample_student_link(self, origin: str) -> tuple[str, str] | None:
-        """Return the name of the student with the most gaps, and a link to what they see."""
+        """Return the name of the student with the most gaps, and the teacher's view of them."""
         from reread.course.mastery.standing import gaps
 
         store = Store.find(self.database)
@@ -47,8 +47,7 @@ class Host:
         person = max(people.everyone(store), key=lambda each: gap_counts[each.id], default=None)
         if person is None:
             return None
-        secret = accounts.issue(self.database, "frame", student=person.key, course=store.course)
-        return person.label, f"{origin}/-/{secret}/"
+        return person.label, f"{origin}/courses/{store.course}/as/{person.key}"
 
 
 class NameTakenError(InputError):

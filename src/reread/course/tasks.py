@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from reread.course import lifecycle
+from reread.course import lifecycle, managing
 from reread.course.advice import libraries
-from reread.course.content import outlines, scope
+from reread.course.content import contents, outlines, scope
 from reread.course.exports import export
 from reread.course.exports.report import report
 from reread.course.importing import history
@@ -46,6 +46,20 @@ def set_taught(context: JobContext, last: str) -> Result:
 
 def attach_library(context: JobContext, folder: str) -> Result:
     libraries.attach(context.store, folder, progress=context.progress)
+    return {}
+
+
+def rename_bank(context: JobContext, bank: str, name: str) -> Result:
+    managing.rename_bank(context.store, bank, name)
+    return {}
+
+
+def remove_bank(context: JobContext, bank: str) -> Result:
+    return {"notes": contents.remove(context.store, "banks", [bank]).notes}
+
+
+def remove_quiz(context: JobContext, quiz: str) -> Result:
+    managing.remove_quiz(context.store, quiz)
     return {}
 
 

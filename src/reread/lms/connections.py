@@ -46,6 +46,11 @@ def connected_context(store: Store, key: int) -> Context:
     raise NotFoundError(Message("No such course of an LMS is connected."))
 
 
+def count_waiting(store: Store, context: Context) -> int:
+    """Count the scores that one of an LMS's courses has yet to get."""
+    return sum(scores.is_waiting(store, row) for row in lms_scores.listed(store, context.key))
+
+
 def disconnect(store: Store, key: int) -> None:
     """Disconnect one of an LMS's courses from this course."""
     lms.disconnect(store.database, connected_context(store, key))

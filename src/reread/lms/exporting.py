@@ -34,7 +34,7 @@ class Batch(NamedTuple):
 def statements(store: Store, persons: Sequence[Person]) -> Iterator[Json]:
     """Yield the students' work. A statement keeps its id, so a record store holds it once."""
     snapshot = store.snapshot()
-    home = f"{HOME}/courses/{quote(snapshot.name, safe='')}"
+    home = f"{HOME}/courses/{quote(snapshot.settings.first_name or snapshot.name, safe='')}"
     for found in work.rows_of(store, persons):
         person, answers, readings = work.history_from(*found, snapshot.ids)
         actor = {"objectType": "Agent", "account": {"homePage": home, "name": person.id}}

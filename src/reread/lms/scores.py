@@ -53,6 +53,14 @@ def score(store: Store, student: str, section: int) -> float | None:
     return round(MOST * sum(best.values()) / len(asked), 2) if best else None
 
 
+def is_waiting(store: Store, queued: Queued) -> bool:
+    """Tell whether the LMS lacks a student's score as it is now."""
+    try:
+        return score(store, queued.student, queued.section) != queued.sent
+    except LmsError:
+        return queued.score != queued.sent
+
+
 def send_due(
     database: Database,
     store_of: Callable[[int], Store],

@@ -6,7 +6,7 @@ from datetime import timedelta
 from secrets import token_urlsafe
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from reread.store import people
 from reread.store.codec import digest, micros, now, to_json
@@ -137,10 +137,14 @@ def disconnect(database: Database, context: Context) -> None:
     """Its links, queued scores and teachers go too, and the course's framed sessions end."""
     with database.writing() as connection:
         connection.execute(contexts.delete().filter_by(key=context.key))
-        connection.execute(
-            teachers.delete().where(teachers.c.name.startswith(context.teacher_name("")))
-        )
+        delete_teachers(connection, context)
         connection.execute(secrets.delete().filter_by(kind="frame", course=context.course))
+
+
+def delete_teachers(connection: Connection, context: Context) -> None:
+    """Delete the teachers who came by one of an LMS's courses."""
+    theirs = teachers.c.name.startswith(context.teacher_name(""))
+    connection.execute(teachers.delete().where(theirs))
 
 
 def known_users(store: Store, platform: int, user: str | None = None) -> dict[str, str]:

@@ -137,7 +137,9 @@ def release(database: Database, done: Queued, due: int) -> None:
         )
 
 
-def listed(store: Store) -> list[Queued]:
+def listed(store: Store, context: int | None = None) -> list[Queued]:
     query = _QUEUED.where(contexts.c.course == store.course).order_by(scores.c.link, scores.c.key)
+    if context is not None:
+        query = query.where(contexts.c.key == context)
     with store.database.connection() as connection:
         return [Queued._make(row) for row in connection.execute(query)]

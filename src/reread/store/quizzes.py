@@ -4,13 +4,13 @@ import datetime
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, FromClause, Subquery, func, select
+from sqlalchemy import ColumnElement, FromClause, Subquery, func, or_, select
 
 from reread.store.codec import from_micros, storable
-from reread.store.schema import answers, imports, students
+from reread.store.schema import answers, imports, refilings, students
 from reread.store.snapshot import Snapshot
 from reread.store.store import Store
-from reread.store.work import WITHDRAWN
+from reread.store.work import TYPED_MARKS, WITHDRAWN
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,19 @@ def names(store: Store) -> list[str]:
     )
     with store.database.connection() as connection:
         return sorted(filter(None, connection.scalars(query.distinct())))
+
+
+def rename(store: Store, old: str, new: str) -> None:
+    """Rename a quiz in every import, also in those that are undone."""
+    own = select(imports.c.key).where(imports.c.course == store.course)
+    unnamed = select(answers.c.key).where(answers.c.batch == imports.c.key, answers.c.quiz == "")
+    goes_by_import = or_(imports.c.kind == TYPED_MARKS, unnamed.exists())
+    named = imports.update().filter_by(course=store.course, name=old).where(goes_by_import)
+    with store.revising() as connection:
+        connection.execute(named.values(name=new))
+        for table in (answers, refilings):
+            rows = table.update().where(table.c.batch.in_(own), table.c.quiz == old)
+            connection.execute(rows.values(quiz=new))
 
 
 def questions_of(store: Store, name: str) -> set[int]:

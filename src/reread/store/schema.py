@@ -295,6 +295,18 @@ secrets = Table(
     sqlite_autoincrement=True,
 )
 
+# The forms that teachers have just sent, so that a second click does nothing more.
+submissions = Table(
+    "submissions",
+    metadata,
+    _needed("digest", Text, key=True),
+    _of("secret", "secrets"),
+    _needed("expires", BigInteger),
+    _needed("is_page", Boolean),
+    Column("reply", LargeBinary),  # encrypted, and missing while the form is worked on
+    Index("submissions_by_secret", "secret"),
+)
+
 # Recent wrong sign-in codes, by hashes of where they came from and of what they aimed at.
 guesses = Table(
     "guesses",

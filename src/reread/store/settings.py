@@ -87,6 +87,8 @@ class Settings:
     fitted: LastFit = field(default_factory=LastFit)
     last_key: int = 0
     """In a copy, the highest key of a part that was left behind."""
+    first_name: str = ""
+    """The name that a renamed course began with, which its xAPI statements keep in their ids."""
     custom: Mapping[str, Any] = field(default_factory=dict)
     """JSON values that a program has stored under names of its own."""
 

@@ -9,6 +9,7 @@ from reread.course.types import Database
 from reread.web import api, assets, errors, guards, lti, sign_in, teacher, trials, xapi
 from reread.web.middleware import SecurityMiddleware, is_public
 from reread.web.reader import advice, book, questions, quiz
+from reread.web.resending import ReplyKeeper
 from reread.web.site import Site
 
 __all__ = ["create_app"]
@@ -43,6 +44,7 @@ def create_app(database: Database, url: str = "") -> FastAPI:
         app.include_router(router)
     _require_guards(app)
     errors.install(app)
+    app.add_middleware(ReplyKeeper)
     app.add_middleware(SecurityMiddleware, site=app.state.site)
     return app
 

@@ -1,17 +1,20 @@
 """The context of one request: its sender, course and language, and how it renders a page."""
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from secrets import token_urlsafe
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import FormData
 
 from reread.accounts import Account
 from reread.course.types import Database, Person, Store
 from reread.messages import LANGUAGES, Translator
+from reread.receipts import Receipt
 from reread.reports.pages import environment
 from reread.web.site import Site
 
@@ -24,7 +27,8 @@ _TEMPLATES = sorted(FOLDER.glob("**/templates"))
 class RequestContext:
     """Who sent a request, for which course and in which language.
 
-    `root` starts every address on a page. In an LMS's frame, it carries the session.
+    `root` starts every address on a page, and tells apart the sessions that an LMS has opened.
+    `viewed_student` is the key of the student whose view a teacher is looking at.
     """
 
     request: Request
@@ -33,6 +37,9 @@ class RequestContext:
     account: Account | None = None
     secret: str = ""
     course: int | None = None
+    form: FormData = field(default_factory=FormData)
+    receipt: Receipt | None = None
+    viewed_student: int | None = None
 
     @property
     def database(self) -> Database:
@@ -64,7 +71,8 @@ class RequestContext:
     @property
     def base(self) -> str:
         """The address of the course."""
-        return f"{self.root}/courses/{self.course}"
+        view = f"/as/{self.viewed_student}" if self.viewed_student else ""
+        return f"{self.root}/courses/{self.course}{view}"
 
     @property
     def origin(self) -> str:
@@ -84,6 +92,11 @@ class RequestContext:
     def csrf(self) -> str:
         """What a form must send back. Only a page served to this session can know it."""
         return hmac.new(self.secret.encode(), b"csrf", "sha256").hexdigest()
+
+    @cached_property
+    def once(self) -> str:
+        """What tells this page's forms from those of any other loading of it."""
+        return token_urlsafe(12)
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
         """Render a template from any `templates` folder of this package, or from the reports'."""

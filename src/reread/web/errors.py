@@ -23,13 +23,22 @@ _BY_STATUS = {
 }
 
 
+class Interruption(Exception):
+    """Ends a request early with a response that is no error, such as a question."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
 def install(app: FastAPI) -> None:
-    for kind in (RereadError, HTTPException, RequestValidationError, Exception):
+    for kind in (Interruption, RereadError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, respond)
 
 
 def respond(request: Request, error: Exception) -> Response:
     """Answer with a page in the reader's language, or with English JSON under /api/."""
+    if isinstance(error, Interruption):
+        return error.response
     ctx: RequestContext = request.state.ctx
     status = _status(error)
     if status == 503:

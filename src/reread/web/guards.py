@@ -8,8 +8,13 @@ import hmac
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
 
+from reread import accounts
+from reread.errors import InputError
+from reread.messages import Message
 from reread.web.context import RequestContext, is_api
+from reread.web.resending import admit_once
 
 
 async def anyone(request: Request) -> RequestContext:
@@ -26,9 +31,11 @@ async def signed_in(request: Request) -> RequestContext:
     if ctx.account is None:
         raise HTTPException(401)
     if _is_form(request):
-        sent = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
+        ctx.form = await request.form()
+        sent = request.headers.get("x-csrf-token") or ctx.form.get("csrf")
         if not hmac.compare_digest(str(sent).encode(errors="replace"), ctx.csrf.encode()):
             raise HTTPException(403)
+        await admit_once(ctx)
     return ctx
 
 
@@ -42,6 +49,13 @@ async def course_member(request: Request, course: int) -> RequestContext:
     if ctx.account is None or course not in ctx.account.courses:
         raise HTTPException(404)
     ctx.course = course
+    if ctx.viewed_student is not None:
+        _only(ctx, teacher=True)
+        if _is_form(request):
+            raise InputError(Message("You are looking at a student’s view, so nothing is saved."))
+        ctx.account = await run_in_threadpool(
+            accounts.as_student, ctx.account, ctx.store, ctx.viewed_student
+        )
     return ctx
 
 

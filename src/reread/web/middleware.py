@@ -25,9 +25,10 @@ MOST_FROM_OTHERS = 1_000_000
 """Bytes in one request. A teacher may send `limits.BYTES`."""
 
 _FRAME = re.compile(r"/-/([\w-]+)(/.*)", re.ASCII | re.DOTALL)
+_STUDENT_VIEW = re.compile(r"(/courses/\d+)/as/(\d{1,9})(/.*)?", re.ASCII | re.DOTALL)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'"
 )
 _HEADERS = {
     "cache-control": "no-store",
@@ -56,6 +57,8 @@ class SecurityMiddleware:
             return await PlainTextResponse(text, 400)(scope, receive, send)
         kind, text = _credentials(request)
         ctx = RequestContext(request, self.site, root=f"/-/{text}" if kind == "frame" else "")
+        if view := _STUDENT_VIEW.fullmatch(scope["path"]):
+            scope["path"], ctx.viewed_student = view[1] + (view[3] or ""), int(view[2])
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -93,9 +96,17 @@ def _credentials(request: Request) -> tuple[accounts.Kind, str]:
 
 
 def _add_headers(headers: MutableHeaders, ctx: RequestContext) -> None:
-    parent = ctx.account.secret.label if ctx.account and ctx.root else ""
-    headers.setdefault("content-security-policy", _POLICY + (parent or "'none'"))
+    policy = headers.get("content-security-policy", _POLICY)
+    if "frame-ancestors" not in policy:
+        headers["content-security-policy"] = f"{policy}; frame-ancestors {_ancestors(ctx)}"
     for name, value in _HEADERS.items():
         headers.setdefault(name, value)
     if (language := ctx.request.query_params.get("language")) in LANGUAGES:
         headers.append("set-cookie", f"language={language}; Max-Age=31536000; Path=/; SameSite=Lax")
+
+
+def _ancestors(ctx: RequestContext) -> str:
+    """Name who may frame a page. That an LMS's session has ended is nobody's secret."""
+    if not ctx.root:
+        return "'none'"
+    return (ctx.account.secret.label or "'none'") if ctx.account else "*"

@@ -28,8 +28,13 @@ async def sign_in_page(ctx: Anyone, link: str = "", next: str = "") -> Response:
 
 
 @router.post("/sign-in")
-def sign_in(ctx: Anyone, code: Field = "", link: Field = "", next: Field = "") -> Response:
+def sign_in(
+    ctx: Anyone, code: Field = "", link: Field = "", next: Field = "", sure: Field = ""
+) -> Response:
     _, request = ctx.translator, ctx.request
+    if ctx.is_teacher and not link and not sure:
+        holder = accounts.holder_of(ctx.database, code, ctx.account)
+        return ctx.page("sign_in_teacher.html", code=code, next=next, holder=holder)
     try:
         if link:
             session = accounts.sign_in_by_link(ctx.database, link)

@@ -1,8 +1,9 @@
 """Commands that make and change a course."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 from typer import Argument, Option
@@ -11,6 +12,10 @@ from reread.cli import options
 from reread.cli.commands import corrections, course_add, export, repair, roster
 from reread.cli.course_options import CourseName, LinkMethod, Preview, Target, opened, tell
 from reread.cli.terminal import ProgressBar, counted, say
+from reread.errors import InputError
+
+if TYPE_CHECKING:
+    from reread.course.content import contents
 
 commands = typer.Typer()
 
@@ -108,21 +113,78 @@ def undo(
 class Removable(StrEnum):
     books = "books"
     sections = "sections"
+    banks = "banks"
     questions = "questions"
     topics = "topics"
+    quizzes = "quizzes"
 
 
 @commands.command()
 def remove(
     target: Target,
     what: Removable,
-    ids: Annotated[list[str], Argument(metavar="ID...", help="Their ids; for books, titles.")],
+    ids: Annotated[list[str], Argument(metavar="ID...", help="Their ids, titles or names.")],
     course: CourseName = None,
     preview: Preview = False,
 ) -> None:
-    """Take books, sections, questions or topics out of a course."""
+    """Take books, sections, banks, questions, topics or quizzes out of a course."""
     with opened(target, course) as found:
-        tell(found.remove(what.value, ids, preview=preview), preview)
+        if what is not Removable.quizzes:
+            kind = cast("contents.Removable", what.value)
+            tell(found.remove(kind, ids, preview=preview), preview)
+            return
+        planned = {name: found.remove_quiz(name, preview=True) for name in ids}
+        for name, outcome in planned.items():
+            tell(outcome if preview else found.remove_quiz(name), preview)
+
+
+class Renamable(StrEnum):
+    course = "course"
+    bank = "bank"
+    quiz = "quiz"
+
+
+@commands.command()
+def rename(
+    target: Target,
+    what: Renamable,
+    names: Annotated[
+        list[str], Argument(metavar="[OLD] NEW", help="A bank or a quiz needs its old name first.")
+    ],
+    course: CourseName = None,
+) -> None:
+    """Rename a course, a question bank or a quiz."""
+    with opened(target, course) as found:
+        match what, names:
+            case Renamable.course, [new]:
+                found.rename(new)
+            case Renamable.bank, [old, new]:
+                found.rename_bank(old, new)
+            case Renamable.quiz, [old, new]:
+                found.rename_quiz(old, new)
+            case _:
+                wanted = "the new name" if what is Renamable.course else "the old name and the new"
+                raise InputError(f"Give {wanted}. Put a name with spaces in quotes.")
+    say(f"The {what} is called {names[-1]!r}.")
+
+
+@commands.command()
+def delete(
+    target: Target,
+    course: CourseName = None,
+    yes: Annotated[bool, Option("--yes", help="Don't ask first.")] = False,
+) -> None:
+    """Delete a course with all its students and their work, for good."""
+    with opened(target, course) as found:
+        what = f"{found.content.name}, with {counted(len(found.students()), 'student')}"
+        if not (yes or sys.stdin.isatty()):
+            raise InputError(f"This deletes {what}, for good. Give --yes to go ahead.")
+        if not yes:
+            typer.confirm(f"Delete {what}, for good?", abort=True, err=True)
+        notes = found.delete().notes
+    say(f"Deleted {what}. Backups and exports made earlier still hold it.")
+    for note in notes:
+        say(note)
 
 
 @commands.command()

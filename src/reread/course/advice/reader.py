@@ -36,9 +36,13 @@ class Reader:
     """A student in their course, or with no `person` a teacher who looks at it.
 
     The student's work is read once, when it is first needed. Make a new reader after an answer.
+    Advice is not `logged` while a teacher looks at the student's view.
     """
 
-    def __init__(self, store: Store, person: Person | None, translate: Translator) -> None:
+    def __init__(
+        self, store: Store, person: Person | None, translate: Translator, *, logged: bool = True
+    ) -> None:
+        self._logged = logged
         self.store = store
         self.person = person
         self.course = store.snapshot()
@@ -63,7 +67,9 @@ class Reader:
     def advice(self, occasion: Occasion) -> list[Suggestion]:
         """Give the advice for an occasion, and log it as shown."""
         audience = {self.person: self.learner} if self.person and self.learner else None
-        return advise(self.store, self.course, audience, occasion, self._translate)[self.person]
+        return advise(
+            self.store, self.course, audience, occasion, self._translate, logged=self._logged
+        )[self.person]
 
     @cached_property
     def verdicts(self) -> Priorities[GapRow]:

@@ -82,6 +82,7 @@ def advise(
     *,
     method: str = "default",
     teacher: bool = False,
+    logged: bool = True,
 ) -> dict[Person | None, list[Suggestion]]:
     """Each one's list, as the teacher's choices and any trial have it. It is logged first."""
     in_book: Recommender = BookRecommender(snapshot.derived(material))
@@ -104,6 +105,8 @@ def advise(
         person: in_trial[person] if person in in_trial else usual(learner, occasion, most, method)
         for person, learner in readers
     }
+    if not logged:
+        return lists
     shown = [advice_log.Shown(p, *occasion, list(map(_logged, own))) for p, own in lists.items()]
     keys = advice_log.log(store, shown)
     return {

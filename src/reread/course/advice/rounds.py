@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from reread.course.advice.reading import advise, translator_for
+from reread.course.arguments import checked_name
 from reread.course.mastery.standing import learners
-from reread.course.trials.enrolment import checked_name, members, require
+from reread.course.trials.enrolment import members, require
 from reread.errors import InputError
 from reread.messages import Message
 from reread.recommend import Occasion, Suggestion, Term

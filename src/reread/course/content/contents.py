@@ -26,7 +26,7 @@ from reread.store.imports import drop_known_files, importing
 from reread.store.parts import Origin, Part, PartKind
 
 Records = Iterable[Mapping[str, Any]]
-Removable = Literal["books", "sections", "questions", "topics"]
+Removable = Literal["books", "sections", "banks", "questions", "topics"]
 
 ORIGINAL = "original"
 """The name of the file that a bank was read from, which is kept for annotating."""
@@ -35,6 +35,7 @@ ORIGINAL = "original"
 _REMOVED = {
     "books": Count.REMOVED_BOOKS,
     "sections": Count.REMOVED_SECTIONS,
+    "banks": Count.REMOVED_QUESTIONS,
     "questions": Count.REMOVED_QUESTIONS,
     "topics": Count.REMOVED_TOPICS,
 }
@@ -136,6 +137,8 @@ def remove(store: Store, what: Removable, ids: Sequence[str], *, preview: bool =
             if part.key in chosen or part.owner in chosen | own_banks:
                 draft.remove(part)
         outcome.counts[_REMOVED[what]] = len(chosen)
+        if what == "banks":
+            outcome.counts[_REMOVED[what]] = len(banks.questions_of(base, *chosen))
         if what == "topics" and (left := draft.snapshot().topics):
             checked_topics(left, "Without those topics")
         return finish(store, draft, "removal", outcome, preview)
@@ -232,8 +235,12 @@ def _named(snapshot: Snapshot, what: Removable, name: str) -> Part:
         kind, name = "topic", snapshot.topic_id(name)
     elif what == "books":
         return books.chosen_book(snapshot, name)
+    elif what == "banks":
+        return banks.bank_named(snapshot, name)
     else:
-        raise InputError(f"Can't remove {what!r}. Choose books, sections, questions or topics.")
+        raise InputError(
+            f"Can't remove {what!r}. Choose books, sections, banks, questions or topics."
+        )
     return snapshot.live(kind)[name]
 
 

@@ -11,7 +11,7 @@ from reread.course.roster.likeness import is_a_name, is_counted, name_words
 from reread.errors import InputError, RereadError
 from reread.formats.io.source import Source
 from reread.messages import Message
-from reread.store import Store, people, personal
+from reread.store import Store, people, personal, submissions
 from reread.store.database import StoreError
 from reread.store.imports import sweep
 from reread.store.people import Person, folded
@@ -132,6 +132,7 @@ def _clean_up(name: str, *steps: Callable[[], None]) -> None:
 
 def _discard_jobs(store: Store, redactor: Redactor) -> None:
     """Discard the downloads, which hold every student, and the uploads that name this one."""
+    submissions.forget(store.database, is_page=True)  # such as a page of cards
     for job in jobs.listed(store.database):
         is_near = job.course in (store.course, None) and job.state != "running"
         is_download = job.course == store.course and "file" in job.result

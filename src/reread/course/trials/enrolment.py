@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from reread import experiments, students
 from reread.content import Student
+from reread.course.arguments import checked_name
 from reread.course.outcome import Outcome, some
 from reread.course.roster.identity import match_students
 from reread.errors import InputError
@@ -26,7 +27,6 @@ File = str | PathLike[str] | Source
 ARMS = (*PAPER_ARMS, "published", *(m for m in students.METHODS if m != "default"), *BASELINES)
 """Those after the paper's three are personalised too, by the method of that name."""
 
-_LONGEST_NAME = 100
 _FEWEST_ANSWERS_OF_A_LATE_JOINER = 3
 
 
@@ -147,14 +147,6 @@ def members(
     results = dict.fromkeys(late) if design.from_sheet else results
     trials.add_members(store, trial, _draw(design, results, trials.places_taken(store, trial)))
     return trials.members(store, trial, persons)
-
-
-def checked_name(name: str) -> str:
-    """Tidy the name of a trial or test, and refuse one that is empty or too long."""
-    name = " ".join(storable(name).split())
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise InputError(Message("Give it a name of 1 to {most} characters.", most=_LONGEST_NAME))
-    return name
 
 
 def scores_in(path: File, persons: Sequence[Person], outcome: Outcome) -> dict[Person, float]:

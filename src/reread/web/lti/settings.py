@@ -8,6 +8,7 @@ from reread.course.outcome import Count
 from reread.lms import connections, launches, registration, roster
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
+from reread.web.teacher.forms import ask_first, edited
 
 router = APIRouter(prefix="/teach/{course}/lms")
 
@@ -65,10 +66,10 @@ def add_platform(
 
 
 @router.post("/platforms/{key}")
-def change_platform(
-    ctx: CourseTeacher, key: int, deployments: Field = "", sites: Field = ""
-) -> Response:
+def change_platform(ctx: CourseTeacher, key: int) -> Response:
     platform = connections.own_platform(ctx.database, _signed_in_directly(ctx), key)
+    deployments = edited(ctx, "deployments", platform.deployments, back="lms")
+    sites = edited(ctx, "sites", platform.sites, back="lms")
     registration.change(ctx.database, platform, deployments, sites)
     return ctx.redirect(_here(ctx))
 
@@ -76,6 +77,13 @@ def change_platform(
 @router.post("/platforms/{key}/remove")
 def remove_platform(ctx: CourseTeacher, key: int) -> Response:
     platform = connections.own_platform(ctx.database, _signed_in_directly(ctx), key)
+    _ = ctx.translator
+    warning = _(
+        "Every course of {issuer} is disconnected, also other teachers’. Its links stop working, "
+        "and scores that have not reached it are dropped.",
+        issuer=platform.issuer,
+    )
+    ask_first(ctx, _("Remove this LMS"), warning, back="lms")
     registration.remove(ctx.database, platform)
     return ctx.redirect(_here(ctx))
 
@@ -91,6 +99,22 @@ def fetch_roster(ctx: CourseTeacher, key: int) -> Response:
 @router.post("/contexts/{key}/remove")
 def disconnect(ctx: CourseTeacher, key: int) -> Response:
     _signed_in_directly(ctx)
+    _, context = ctx.translator, connections.connected_context(ctx.store, key)
+    warnings = [
+        _(
+            "The links in {title} stop working. Students and their work stay.",
+            title=context.title or context.id,
+        )
+    ]
+    if waiting := connections.count_waiting(ctx.store, context):
+        warnings.append(
+            _.plural(
+                "{n} score has not reached the gradebook, and is dropped.",
+                "{n} scores have not reached the gradebook, and are dropped.",
+                waiting,
+            )
+        )
+    ask_first(ctx, _("Disconnect"), *warnings, back="lms")
     connections.disconnect(ctx.store, key)
     return ctx.redirect(_here(ctx))
 

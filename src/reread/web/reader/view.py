@@ -23,7 +23,7 @@ class ReaderView(Reader):
     """The reader who sent a request, and the rendering of their pages."""
 
     def __init__(self, ctx: RequestContext) -> None:
-        super().__init__(ctx.store, ctx.person, ctx.translator)
+        super().__init__(ctx.store, ctx.person, ctx.translator, logged=not ctx.viewed_student)
         self.ctx = ctx
         # In a quiz, addresses carry the time of its first answer, or 0 before that.
         start = ctx.request.query_params.get("quiz", "")[:12]

@@ -8,9 +8,11 @@ from fastapi import APIRouter, FastAPI
 from reread import jobs
 from reread.web.teacher import (
     drafts,
+    forms,
     handouts,
     heat_map,
     imports,
+    managing,
     marks,
     questions,
     readings,
@@ -31,6 +33,7 @@ async def _sweep_jobs(app: FastAPI) -> AsyncIterator[None]:
 router = APIRouter(include_in_schema=False, lifespan=_sweep_jobs)
 # Addresses such as /teach/tokens must come before /teach/{course}.
 for _pages in (
+    forms,
     tokens,
     waiting,
     imports,
@@ -43,5 +46,6 @@ for _pages in (
     repair,
     handouts,
     settings,
+    managing,
 ):
     router.include_router(_pages.router)

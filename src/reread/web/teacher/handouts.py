@@ -25,14 +25,13 @@ from reread.reports.sheets import Sheet
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
+from reread.web.teacher.forms import ask_first
 from reread.web.teacher.shared import MOST_AT_ONCE, Text, download, or_404, render_page
 
 router = APIRouter(prefix="/teach/{course}")
 
 _AT_ONCE = Limit(MOST_AT_ONCE, Message("students"), Message("Download the whole report instead."))
-_SHEET_POLICY = (
-    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
-)
+_SHEET_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 @router.get("/handouts")
@@ -94,6 +93,14 @@ def cards(
         [student_by_id(ctx.store, student)] if student else class_list(ctx.store, group).persons
     )
     persons = persons if student or everyone else accounts.without_a_code(ctx.store, persons)
+    if replaced := len(persons) - len(accounts.without_a_code(ctx.store, persons)):
+        _ = ctx.translator
+        warning = _.plural(
+            "{n} card stops working, and its student is signed out.",
+            "{n} cards stop working, and their students are signed out.",
+            replaced,
+        )
+        ask_first(ctx, _("Make new cards"), warning, back="handouts")
     codes = accounts.new_codes(ctx.store, persons)
     made = [
         (person, code, segno.make_qr(f"{ctx.origin}/sign-in#{code}").svg_data_uri(light="#fff"))

@@ -13,6 +13,7 @@ from reread.web import receiving
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher, Teacher
 from reread.web.teacher import column_roles, waiting
+from reread.web.teacher.forms import ask_first
 from reread.web.teacher.shared import opens_every_course, or_404, render_page, require_every_course
 from reread.web.wording import count_rows
 
@@ -58,6 +59,10 @@ def add_files(ctx: CourseTeacher, files: list[UploadFile]) -> Response:
 
 @router.post("/{course}/undo")
 def undo(ctx: CourseTeacher, number: Annotated[int, Form()]) -> Response:
+    _ = ctx.translator
+    entry = or_404(next((e for e in history.list_imports(ctx.store) if e.number == number), None))
+    warning = _("Undo {name}? To get it back, you add the file again.", name=entry.name)
+    ask_first(ctx, _("Undo"), warning, back="imports")
     return waiting.run(ctx, "undo", tasks.undo, number=number)
 
 

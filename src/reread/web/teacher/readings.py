@@ -8,6 +8,7 @@ from reread.course import tasks
 from reread.course.advice import libraries
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
+from reread.web.teacher.forms import ask_first
 from reread.web.teacher.shared import (
     Text,
     address,
@@ -63,6 +64,10 @@ def decide_source(
     action: Annotated[Literal["approve", "block", "clear"], Form()],
     source: Text,
 ) -> Response:
+    if action == "block":
+        _ = ctx.translator
+        warning = _("This also takes back each approval and pin that you gave this source’s texts.")
+        ask_first(ctx, _("Block all"), warning, back="readings")
     libraries.decide(ctx.store, action, source=source)
     return saved(ctx, "readings")
 

@@ -1,19 +1,16 @@
 """The list of students: merge, move, export and erase them."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 
 from reread import accounts
 from reread.course import tasks
 from reread.course.exports import export
 from reread.course.roster import classroom
 from reread.course.roster.lookup import class_list, student_by_id
-from reread.errors import InputError
 from reread.formats.io.saving import json_text
-from reread.messages import Message
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
+from reread.web.teacher.forms import ask_first, edited_list
 from reread.web.teacher.shared import Text, download, paginate, render_page, saved
 
 router = APIRouter(prefix="/teach/{course}")
@@ -47,14 +44,18 @@ def record(ctx: CourseTeacher, student: str) -> Response:
 
 
 @router.post("/student/classes")
-def move(ctx: CourseTeacher, student: Text, groups: Annotated[list[str], Form()]) -> Response:
-    classroom.move_student(ctx.store, student_by_id(ctx.store, student).id, groups)
+def move(ctx: CourseTeacher, student: Text) -> Response:
+    person = student_by_id(ctx.store, student)
+    classroom.move_student(ctx.store, person.id, edited_list(ctx, "groups", person.groups))
     return saved(ctx, "student", student=student)
 
 
 @router.post("/student/revoke")
 def revoke(ctx: CourseTeacher, student: Text) -> Response:
-    accounts.revoke_student(ctx.store, student_by_id(ctx.store, student))
+    person, _ = student_by_id(ctx.store, student), ctx.translator
+    warning = _("{name} is signed out, and needs a new card.", name=person.label)
+    ask_first(ctx, _("Revoke the code"), warning, back="students")
+    accounts.revoke_student(ctx.store, person)
     return saved(ctx, "student", student=student)
 
 
@@ -70,8 +71,10 @@ def split(ctx: CourseTeacher, member: Text) -> Response:
 
 
 @router.post("/student/erase")
-def erase(ctx: CourseTeacher, student: Text, sure: Annotated[bool, Form()] = False) -> Response:
-    person = student_by_id(ctx.store, student)
-    if not sure:
-        raise InputError(Message("Tick the box to say that you are sure."))
+def erase(ctx: CourseTeacher, student: Text) -> Response:
+    person, _ = student_by_id(ctx.store, student), ctx.translator
+    warning = _(
+        "This deletes the student’s name, answers, reading and advice for good. It can’t be undone."
+    )
+    ask_first(ctx, _("Erase {name}", name=person.label), warning, back="students")
     return waiting.run(ctx, "students", tasks.erase, student=person.id)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Response
 from reread import accounts
 from reread.web.context import RequestContext
 from reread.web.guards import Teacher
+from reread.web.teacher.forms import ask_first
 from reread.web.teacher.shared import Text, render_page, require_every_course
 
 router = APIRouter(prefix="/teach/tokens")
@@ -30,6 +31,8 @@ def issue(ctx: Teacher, label: Text, scope: Annotated[int, Form()] = 0) -> Respo
 @router.post("/revoke")
 def revoke(ctx: Teacher, key: Annotated[int, Form(gt=0, lt=2**31)]) -> Response:
     require_every_course(ctx)
+    _ = ctx.translator
+    ask_first(ctx, _("Revoke"), _("Programs that use this token stop working."), back="tokens")
     accounts.revoke(ctx.database, teacher=ctx.teacher, kind="token", key=key)
     return ctx.redirect(f"{ctx.root}/teach/tokens?saved=1")
 

@@ -25,6 +25,7 @@ KINDS = {
     "library": (later("Matching the library"), "readings"),
     "students": (later("Changing the list of students"), "students"),
     "repair": (later("Merging"), "repair"),
+    "manage": (later("Saving"), "manage"),
     "export": (later("Exporting the course"), "handouts"),
 }
 """Each kind of job's title, and the page that it leads back to."""
@@ -42,7 +43,7 @@ def run(ctx: RequestContext, kind: str, work: jobs.Work, /, **arguments: object)
     """Start a job, and send the teacher to its page."""
     job = jobs.new(ctx.database, ctx.teacher, ctx.course, kind)
     jobs.start(ctx.database, job, work, **arguments)
-    return watch(ctx, job)
+    return ctx.redirect(f"{ctx.root}/teach/jobs/{job.key}?of={ctx.course or 0}&kind={kind}")
 
 
 def watch(ctx: RequestContext, job: jobs.Job) -> Response:
@@ -77,7 +78,10 @@ def unfinished(ctx: RequestContext) -> list[tuple[jobs.Job, str]]:
 
 
 @router.get("/{key}")
-def job_page(ctx: Teacher, key: int) -> Response:
+def job_page(ctx: Teacher, key: int, of: int = 0, kind: str = "") -> Response:
+    """Once a job is gone, Back or a second click leads to the page for its `kind` `of` course."""
+    if kind in KINDS and all(job.key != key for job in own_jobs(ctx)):
+        return ctx.redirect(f"{ctx.root}/teach/{of}/{KINDS[kind][1]}")
     job = own_job(ctx, key)
     title, result = ctx.translator(KINDS[job.kind][0]), job.result
     if job.state == "done" and job.kind == "import":

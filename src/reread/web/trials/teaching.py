@@ -1,13 +1,14 @@
 """Start a trial, send its rounds, enter its results and read what they show."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
-from starlette.datastructures import FormData
+from fastapi import APIRouter, Form, Response, UploadFile
 
 from reread.course import Outcome
 from reread.course.advice import rounds
+from reread.course.arguments import checked_name
 from reread.course.exports.report import overview
 from reread.course.roster.lookup import students_by_id
 from reread.course.trials import enrolment, outcomes, summary
@@ -17,15 +18,12 @@ from reread.formats.io.source import Source
 from reread.formats.tables.values import points_of, says_no_mark
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
+from reread.web.teacher.forms import ask_first, is_edited
 from reread.web.teacher.handouts import printed
 from reread.web.teacher.shared import Text
 from reread.web.trials.plot import Axis
 
 router = APIRouter(prefix="/teach/{course}/trials")
-
-
-async def _whole_form(request: Request) -> FormData:
-    return await request.form()
 
 
 @router.get("")
@@ -55,7 +53,23 @@ def start_trial(
     leave_out: Annotated[list[str], Form(default_factory=list)],
     group: Text = "",
 ) -> Response:
-    enrolment.start(ctx.store, name, arms=arm, group=group or None, leave_out=leave_out)
+    _, name = ctx.translator, checked_name(name)
+    start = partial(
+        enrolment.start, ctx.store, name, arms=arm, group=group or None, leave_out=leave_out
+    )
+    reach, planned = start(preview=True)
+    who = _(
+        "Who takes part: {group}. Students in the draw: {count}.",
+        group=group or _("All students"),
+        count=planned.counts.total(),
+    )
+    warning = _(
+        "The draw can’t be changed. Tell the students first, and get any consent that your "
+        "school requires."
+    )
+    power = " ".join(wording.reach_text(reach, _))
+    ask_first(ctx, _("Draw lots and start"), who, power, warning, back="trials")
+    start()
     return ctx.redirect(_address(ctx, enrolment.require(ctx.store, name)))
 
 
@@ -80,8 +94,11 @@ def round_page(ctx: CourseTeacher, key: int, test: str) -> Response:
 
 @router.post("/{key}/end")
 def end_trial(ctx: CourseTeacher, key: int) -> Response:
-    trial = summary.by_key(ctx.store, key)
-    enrolment.end(ctx.store, trial.name)
+    trial, _ = summary.by_key(ctx.store, key), ctx.translator
+    if not trial.ended:
+        warning = _("Everyone gets the advice, and the survey opens. A trial can’t be resumed.")
+        ask_first(ctx, _("End the trial"), warning, back=f"trials/{key}")
+        enrolment.end(ctx.store, trial.name)
     return ctx.redirect(_address(ctx, trial))
 
 
@@ -93,13 +110,11 @@ def leave_out(ctx: CourseTeacher, key: int, student: Text, out: bool = True) -> 
 
 
 @router.post("/{key}/scores")
-def type_scores(
-    ctx: CourseTeacher, key: int, form: Annotated[FormData, Depends(_whole_form)]
-) -> Response:
+def type_scores(ctx: CourseTeacher, key: int) -> Response:
     trial, _ = summary.by_key(ctx.store, key), ctx.translator
     scores: dict[Person, float | None] = {}
     fields = {person: f"score{person.key}" for person in students_by_id(ctx.store).values()}
-    typed = {person: str(form[name]) for person, name in fields.items() if name in form}
+    typed = {person: str(ctx.form[name]) for person, name in fields.items() if is_edited(ctx, name)}
     for person, text in typed.items():
         if (points := points_of(text)) is None and not says_no_mark(text):
             problem = _("Nothing was saved: {name}’s score is not a number.", name=person.label)

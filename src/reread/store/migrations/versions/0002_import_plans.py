@@ -38,3 +38,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("batch", "answer"),
     )
     op.create_index("refilings_by_answer", "refilings", ["answer"])
+    op.create_table(
+        "submissions",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("secret", sa.Integer(), nullable=False),
+        sa.Column("expires", sa.BigInteger(), nullable=False),
+        sa.Column("is_page", sa.Boolean(), nullable=False),
+        sa.Column("reply", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["secret"], ["secrets.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index("submissions_by_secret", "submissions", ["secret"])

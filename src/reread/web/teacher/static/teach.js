@@ -47,10 +47,6 @@ each("[data-keys]", (form) => {
   });
 });
 
-each("[data-confirm]", (button) => {
-  button.addEventListener("click", (event) => confirm(button.dataset.confirm) || event.preventDefault());
-});
-
 each("[data-print]", (button) => {
   button.hidden = false;
   button.addEventListener("click", () => print());
