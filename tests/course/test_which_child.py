@@ -178,7 +178,7 @@ def test_two_numbered_classes_in_one_file_go_on_alone_and_are_read_back(file_cou
 
 
 def test_one_of_two_namesakes_is_asked_about_each_time(file_course, add):
-    add(file_course, "name,q01 / Anna Berg,0 / Anna Berg,1 / Bo Ek,1")
+    add(file_course, "name,q01 / Anna Berg,0 / Anna Berg,1 / Bo Ek,1", repeated="namesakes")
     one = "name,q02 / Anna Berg,1 / Bo Ek,1"
     assert "--who 'Anna Berg=Anna Berg-2'" in asked(add, file_course, one)
     add(file_course, one, who="Anna Berg=Anna Berg-2")

@@ -13,7 +13,7 @@ _FLAGS = {"group": "class", "similar_students": "students"}
 _ALLOWED = {
     "blanks": ("count", "ignore"),
     "similar_students": ("same", "new"),
-    "repeated": ("first", "last", "both"),
+    "repeated": ("first", "last", "both", "namesakes"),
     "similar": ("same", "new"),
     "edition": ("new", "part", "separate"),
 }
@@ -35,7 +35,10 @@ class ImportOptions:
     who: str = ""
     """Pairs `FILE_ID=COURSE_ID` or `FILE_ID=new` for single students, with `;` between."""
     repeated: str = ""
-    """Of a student's rows in an undated sheet, whether the `first`, `last` or `both` count."""
+    """Of a student's rows in an undated sheet, whether the `first`, `last` or `both` count.
+
+    With `namesakes`, rows that have only a name in common are different children.
+    """
 
     quiz: str = ""
     """The quiz's name. A stored name corrects its marks, and a new one is a retake."""

@@ -56,3 +56,49 @@ def test_the_same_misses_under_a_new_quiz_name_are_asked_about(teacher):
     teacher.add("marks.csv", *sheet, quiz="Cells", retake=True)
     assert not teacher.add("marks.csv", *sheet, quiz="Cells").changes
     assert len(teacher.scores()) == 12
+
+
+def test_lettered_numbers_of_another_class_do_not_replace_marks(teacher):
+    teacher.add("7A.csv", "student,a,b", "s1,1,0", "s2,0,0", quiz="W1")
+    sheet = "student,a,b", "s1,0,1", "s2,1,1"
+    with pytest.raises(Unanswered, match=r"--students new.*recommended"):
+        teacher.add("7B.csv", *sheet, quiz="W1")
+    teacher.add("7B.csv", *sheet, quiz="W1", similar_students="new")
+    assert not teacher.add("7B.csv", *sheet, quiz="W1").changes
+    assert teacher.marks()["s1", "What holds the DNA?"] == [1]
+    assert teacher.marks()["s1 (7B)", "What holds the DNA?"] == [0]
+
+
+@pytest.mark.parametrize("date", ["", "2026-03-02"])
+@pytest.mark.parametrize(
+    ("answer", "students", "scores"),
+    [("last", 2, [1]), ("first", 2, [0]), ("both", 2, [0, 1]), ("namesakes", 3, [0])],
+)
+def test_one_name_on_two_rows_is_asked_about_once(teacher, date, answer, students, scores):
+    sheet = "Name,Date,a,b", f"Ann Berg,{date},0,0", f"Bo Ek,{date},1,0", f"Ann Berg,{date},1,1"
+    with pytest.raises(Unanswered, match="different children"):
+        teacher.add("marks.csv", *sheet)
+    teacher.add("marks.csv", *sheet, repeated=answer)
+    assert not teacher.add("marks.csv", *sheet).changes
+    assert len(teacher.course.students()) == students
+    assert teacher.marks()["Ann Berg", "What holds the DNA?"] == scores
+
+
+def test_a_quiz_that_an_absent_student_made_up_counts_once(teacher):
+    others = "Name,a,b", "Bo Ek,0,1", "Cy Dahl,1,0"
+    teacher.add("marks.csv", *others, "Ann Berg,absent,absent")
+    teacher.add("late.csv", "Name,a,b", "Ann Berg,1,0")
+    assert not teacher.add("marks.csv", *others, "Ann Berg,absent,absent").changes
+    teacher.add("marks.csv", *others, "Ann Berg,1,0")
+    assert len(teacher.scores()) == 6
+
+
+def test_names_in_two_columns_are_read_in_other_languages(teacher):
+    teacher.add("notas.csv", "Apellidos,Nombre,a,b", "Ruiz,Ana,1,0", "Ruiz,Pablo,0,0")
+    assert [student.id for student in teacher.course.students()] == ["Ana Ruiz", "Pablo Ruiz"]
+
+
+def test_students_new_leaves_a_schools_own_ids_with_their_students(teacher):
+    teacher.add("7A cells.csv", "student,a,b", "s1,1,0", "s2,0,0")
+    teacher.add("7A forces.csv", "student,c,d", "s1,1,0", "s2,0,0", similar_students="new")
+    assert len(teacher.course.students()) == 2

@@ -40,6 +40,7 @@ class Repeated(StrEnum):
     first = "first"
     last = "last"
     both = "both"
+    namesakes = "namesakes"
 
 
 class Edition(StrEnum):

@@ -141,14 +141,18 @@ class QuizMatcher:
             same = named or [o for o in others if self._is_same(label, o)]
             if not same:
                 break
-            matched.append(
-                max(same, key=lambda o: (o.agreement, len(o.pairs), o.name == self.file))
-            )
+            matched.append(max(same, key=self._closeness))
             for student, place, versions in matched[-1].pairs:
                 student.pair(place, versions)
         if not self.options.retake:
-            self._ask(label, others, is_dated)
+            # One who is absent in this quiz may have made it up in another.
+            self._ask(label, [o for o in others if not (matched and o.is_empty)], is_dated)
         self._name_new_rows(label, places, matched)
+
+    def _closeness(self, overlap: _Overlap) -> tuple[float, bool, int, bool]:
+        """A quiz that has the marks comes before one that only has room for them."""
+        has_all = all(agrees(row, versions[-1]) for row, versions in overlap.rows())
+        return overlap.agreement, has_all, len(overlap.pairs), overlap.name == self.file
 
     def _overlaps(self, places: Mapping[int, list[int]]) -> list[_Overlap]:
         found: dict[str, _Overlap] = {}

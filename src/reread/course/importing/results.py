@@ -8,12 +8,14 @@ from typing import cast
 
 from reread.content import Answer, AnswerKind, Exercise, Results, Student
 from reread.course.import_options import ImportOptions
+from reread.course.importing.misfiled import check_not_under_another_bank
 from reread.course.importing.questions import resolve_questions
 from reread.course.importing.quizzes import QuizMatcher
+from reread.course.importing.repeated_rows import without_namesake_rows, without_repeated_rows
 from reread.course.importing.sittings import PENDING, StudentRows, as_rows, pair_certain, reconcile
 from reread.course.importing.stage import Change, Stage
 from reread.course.importing.statements import Extras, sift
-from reread.course.importing.student_questions import confirming_class, without_repeated_rows
+from reread.course.importing.student_questions import confirming_class
 from reread.course.importing.students import keep_under_own_ids, resolve_students, stored_answers
 from reread.course.outcome import Count, Outcome, some
 from reread.errors import InputError
@@ -43,7 +45,7 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     change = Change(outcome, Draft(stage.content))
     _check_scores(results)
     results = _dated(sift(stage.store, stage.content, results, outcome), options.date)
-    results = without_repeated_rows(results, options)
+    results = without_repeated_rows(without_namesake_rows(results, options, stage.people), options)
 
     listed = {student.id: student for student in results.students}
     answering = (a.student for a in (*results.answers, *results.unmarked))
@@ -74,6 +76,8 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
             by_key=by_key,
         )
         students.append(StudentRows(stored[name], given))
+    if options.bank and not options.retake:
+        check_not_under_another_bank(stage, storable(results.name), students)
     pair_certain(students)
     with confirming_class(stage, change, students, options):
         QuizMatcher(students, storable(results.name), options, stage).match()

@@ -1,19 +1,19 @@
 """The questions that an import asks about its students. Each covers a whole file."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePath
 
-from reread.content import Answer, Results, Student
+from reread.content import Student
 from reread.course.import_options import ImportOptions
 from reread.course.importing.sittings import StudentRows, agrees
 from reread.course.importing.stage import Change, Stage
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
 from reread.course.roster.identity import Doubt
-from reread.course.roster.likeness import classes_in, is_plain_number, name_words
+from reread.course.roster.likeness import classes_in, is_counted, is_plain_number, name_words
 from reread.messages import Message
 from reread.store.people import Person, folded
 from reread.store.work import WITHDRAWN
@@ -27,13 +27,23 @@ _FEW_CORRECTIONS = 0.25  # the share of a quiz's marks that a regrade seldom goe
 Doubts = Sequence[tuple[Student, Doubt]]
 
 
-def has_numbers_only(students: Sequence[Student]) -> bool:
+def has_numbers_only(
+    students: Sequence[Student], is_number: Callable[[str], bool] = is_plain_number
+) -> bool:
     """Whether nothing but a place in a class list says who each student is."""
     return bool(students) and all(
-        is_plain_number(student.id)
-        and not (name_words(student.name) or student.email or student.group)
+        is_number(student.id) and not (name_words(student.name) or student.email or student.group)
         for student in students
     )
+
+
+def may_be_a_new_class(stage: Stage, students: Sequence[Student], file: str, quiz: str) -> bool:
+    """Ids such as s07 are mostly a school's own, unless the file is named for another class."""
+    if has_numbers_only(students):
+        return True
+    others = {*stage.import_names.values(), *(g for person in stage.people for g in person.groups)}
+    own = classes_in(file, quiz) - classes_in(*others - {file})
+    return bool(own) and has_numbers_only(students, is_counted)
 
 
 def contested(doubts: Doubts) -> set[str]:
@@ -162,7 +172,7 @@ def confirming_class(
     matches = [match for match, _ in change.students]
     known = [match.person for match in matches if match.person]
     is_open = not (options.group or options.similar_students or options.corrects) and all(
-        is_plain_number(value) if kind == "id" else kind == "name" and not _is_named(match.person)
+        is_counted(value) if kind == "id" else kind == "name" and not _is_named(match.person)
         for match in matches
         for kind, value in match.facts
     )
@@ -174,6 +184,12 @@ def confirming_class(
     earlier = stage.names_of(row for student in students for row in student.stored)
     theirs = classes_in(*groups, *earlier)
     stated = classes_in(file, options.quiz)
+    is_named_otherwise = bool(stated and theirs and stated.isdisjoint(theirs))
+    listed = [Student(value) for match in matches for kind, value in match.facts if kind == "id"]
+    is_doubtful = is_named_otherwise or has_numbers_only(listed)
+    if not (is_doubtful and may_be_a_new_class(stage, listed, file, options.quiz)):
+        yield
+        return
     try:
         yield
     except Unanswered as stop:
@@ -183,7 +199,6 @@ def confirming_class(
         raise Unanswered(_new_class_or_again(file, known))
     if any(student.pairs for student in students) or stated & theirs:
         return
-    is_named_otherwise = bool(stated and theirs)
     is_retake = options.retake or options.quiz
     if is_named_otherwise or (not is_retake and _sit_again(students)):
         raise Unanswered(_new_class_or_same(file, known, is_named_otherwise))
@@ -247,51 +262,3 @@ def _new_class_or_again(file: str, known: Sequence[Person]) -> OpenQuestion:
         )
     again = Choice(Message("The same class: correct their marks"), "students", "same")
     return OpenQuestion(text, (_new_class(file, recommended=True), again), ("class",))
-
-
-def without_repeated_rows(results: Results, options: ImportOptions) -> Results:
-    """Settle which row counts, where an undated sheet has two rows for one student."""
-    if options.repeated == "both" or not _has_a_row_for_each_student(results):
-        return results
-    answers, unmarked = list(results.answers), list(results.unmarked)
-    tries = Counter(_place(a) for a in (*answers, *unmarked) if a.time is None and not a.id)
-    twice = list(dict.fromkeys(place[0] for place, count in tries.items() if count > 1))
-    if not twice:
-        return results
-    if not options.repeated:
-        raise Unanswered(_which_row(results.name, twice))
-
-    def single(given: list[Answer]) -> list[Answer]:
-        places = range(len(given)) if options.repeated == "last" else reversed(range(len(given)))
-        kept = {_place(given[place]): place for place in places}
-        return [a for n, a in enumerate(given) if tries[_place(a)] < 2 or kept[_place(a)] == n]
-
-    return replace(results, answers=single(answers), unmarked=single(unmarked))
-
-
-def _place(answer: Answer) -> tuple[str, str, str, object]:
-    return answer.student, answer.exercise, answer.quiz, answer.time
-
-
-def _has_a_row_for_each_student(results: Results) -> bool:
-    """A log has a row for each answer, and numbered attempts explain themselves."""
-    for preview in results.previews:
-        roles = Counter(column.role for column in preview.columns)
-        names_its_question = roles["question"] or roles["question-text"]
-        if roles["attempt"] or (names_its_question and max(roles["mark"], roles["response"]) < 2):
-            return False
-    return bool(results.previews)
-
-
-def _which_row(file: str, students: Sequence[str]) -> OpenQuestion:
-    text = Message(
-        "{file} has more than one row for {students}, and no dates. Which row counts?",
-        file=file,
-        students=some(students),
-    )
-    choices = (
-        Choice(Message("The last, which corrects the others"), "repeated", "last", True),
-        Choice(Message("The first"), "repeated", "first"),
-        Choice(Message("Each one, as a try of its own"), "repeated", "both"),
-    )
-    return OpenQuestion(text, choices)

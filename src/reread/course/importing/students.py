@@ -111,12 +111,23 @@ def _matches(
 ) -> list[Match]:
     """Match the students with what the teacher has said, and ask about the doubts that remain."""
     group, undone = options.group, people.undone(stage.store)
-    if options.similar_students == NEW and not group and questions.has_numbers_only(given):
+    is_new_class = options.similar_students == NEW and questions.may_be_a_new_class(
+        stage, given, file, options.quiz
+    )
+    if is_new_class and not group:
         group = PurePath(file).stem  # only a class can tell their numbers from the others'
     said, newcomers = _named(stage.people, given, options.who)
 
     def match() -> list[Match]:
-        return match_students(stage.people, given, group, roster=roster, said=said, undone=undone)
+        return match_students(
+            stage.people,
+            given,
+            group,
+            roster=roster,
+            said=said,
+            undone=undone,
+            only_in_class=is_new_class,
+        )
 
     matches = match()
     doubts: Doubts = [

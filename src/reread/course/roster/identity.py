@@ -58,14 +58,17 @@ def match_students(
     roster: bool = False,
     said: Mapping[str, Person] | None = None,
     undone: Sequence[Person] = (),
+    only_in_class: bool = False,
 ) -> list[Match]:
     """Match a file's students by id, e-mail address or a declared alias, and note each doubt.
 
     The ids in a `roster` become the students' own. `said` has the stored student whom the teacher
-    has named for some of the file's ids. `undone` are the students whom an undo has hidden.
+    has named for some of the file's ids. `undone` are the students whom an undo has hidden. With
+    `only_in_class`, nobody outside the class `group` is matched.
     """
     rows = [_Row(student.id, _as_listed(student, group)) for student in given]
-    matcher = _Matcher(known, rows, roster)
+    candidates = [p for p in known if not only_in_class or place_among(group, p.groups) == "here"]
+    matcher = _Matcher(candidates, rows, roster)
     matcher.settle(said or {})
     owners = {record.id: person for person in known for record in person.records}
     ids, hidden = Ids(owners), {record.id: record for record in undone}

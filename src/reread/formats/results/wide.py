@@ -9,11 +9,8 @@ from reread.formats.results.sittings import read_answers
 from reread.formats.results.wide_columns import WideColumns
 from reread.formats.results.wide_grid import find
 from reread.formats.tables import people
-from reread.messages import Message
 
 __all__ = ["find", "read"]
-
-_NAMESAKE = Message("read as another student of the same name; if it is a retake, add the dates")
 
 
 def read(tabs: list[Tab], into: Collector) -> None:
@@ -41,7 +38,6 @@ def _read_tab(grid: WideColumns, group: str, quiz: str, into: Collector) -> None
         if seen[key] and people.has_only_a_name(student):
             known_as = into.register.enrol(student, namesake=seen[key])
             sittings.append((row, Sitting(tab.sheet, row.line, known_as, time, name)))
-            into.skip_row(tab, row.line, _NAMESAKE)
         else:
             sittings.append((row, into.sitting(tab.sheet, row.line, student, time, name)))
         seen[key] += 1
