@@ -56,13 +56,15 @@ def contested(doubts: Doubts) -> set[str]:
     }
 
 
-def about_doubts(file: str, doubts: Doubts, size: int, options: ImportOptions) -> OpenQuestion:
+def about_doubts(
+    file: str, doubts: Doubts, size: int, options: ImportOptions, *, may_be_new: bool
+) -> OpenQuestion:
     """Ask the widest question that is open about a file with `size` students."""
     several = contested(doubts)
     unclear = [(student, doubt) for student, doubt in doubts if student.id in several]
     has_no_class = not options.group and not any(student.group for student, _ in doubts)
     if has_no_class and any(_classes_differ(doubt) for _, doubt in unclear):
-        return _which_class(file, unclear, size)
+        return _which_class(file, unclear, may_be_new and len(unclear) == size)
     if len(unclear) == len(doubts):
         return _which_student(file, *unclear[0], options)
     return _same_or_new(file, [pair for pair in doubts if pair[0].id not in several])
@@ -72,7 +74,7 @@ def _classes_differ(doubt: Doubt) -> bool:
     return len({record.groups for record in doubt.candidates}) > 1
 
 
-def _which_class(file: str, doubts: Doubts, size: int) -> OpenQuestion:
+def _which_class(file: str, doubts: Doubts, may_be_new: bool) -> OpenQuestion:
     records = [record for _, doubt in doubts for record in doubt.candidates]
     classes = Counter(group for record in records for group in record.groups)
     best = max(sorted(classes), key=lambda name: (folded(name) in folded(file), classes[name]))
@@ -85,7 +87,7 @@ def _which_class(file: str, doubts: Doubts, size: int) -> OpenQuestion:
         ids=some([student.id for student, _ in doubts]),
         file=file,
     )
-    if len(doubts) == size and has_numbers_only([student for student, _ in doubts]):
+    if may_be_new:
         choices.append(_new_class(file))
     return OpenQuestion(text, tuple(choices), ("class",))
 

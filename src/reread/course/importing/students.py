@@ -111,9 +111,8 @@ def _matches(
 ) -> list[Match]:
     """Match the students with what the teacher has said, and ask about the doubts that remain."""
     group, undone = options.group, people.undone(stage.store)
-    is_new_class = options.similar_students == NEW and questions.may_be_a_new_class(
-        stage, given, file, options.quiz
-    )
+    may_be_new = questions.may_be_a_new_class(stage, given, file, options.quiz)
+    is_new_class = may_be_new and options.similar_students == NEW
     if is_new_class and not group:
         group = PurePath(file).stem  # only a class can tell their numbers from the others'
     said, newcomers = _named(stage.people, given, options.who)
@@ -140,7 +139,9 @@ def _matches(
     if options.similar_students == "same":
         doubts = _accept(doubts, said)
     if doubts:
-        raise Unanswered(questions.about_doubts(file, doubts, len(given), options))
+        raise Unanswered(
+            questions.about_doubts(file, doubts, len(given), options, may_be_new=may_be_new)
+        )
     return match()
 
 
