@@ -6,14 +6,14 @@ weak on purpose. No prior can then outweigh two real answers, so the figure stay
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
-from math import exp, lgamma
+from itertools import groupby, pairwise
+from math import exp, lgamma, log, tanh
 from typing import NamedTuple
 
 import numpy as np
 
 from reread.content import Answer
-from reread.stats import logit, sigmoid, wilson
+from reread.stats import wilson
 from reread.students.irt import GRID, Items, likelihoods, normal_density
 from reread.students.model import Floats, Ints, Mastery, Numbers
 
@@ -63,7 +63,7 @@ def posterior(expected: float, answers: Iterable[Answer]) -> Beta:
             continue
         fresh = Beta(rate.mean, PRIOR_ANSWERS)
         bayes_factor = fresh.log_evidence(right, count) - rate.log_evidence(right, count)
-        changed = float(sigmoid(logit(_CHANGE_RATE) + bayes_factor))
+        changed = _sigmoid(_logit(_CHANGE_RATE) + bayes_factor)
         old, new = rate.updated(right, count), fresh.updated(right, count)
         mean = old.mean + changed * (new.mean - old.mean)
         rate = Beta(_inside(mean), old.weight + changed * (new.weight - old.weight))
@@ -77,8 +77,8 @@ def estimate(priors: Mapping[str, float], answers: Iterable[Answer], name: str) 
     step becomes a term, and the answers give the last term, which is called `name`.
     """
     rate = posterior([*priors.values()][-1], answers)
-    logits = logit(np.array([*priors.values(), rate.mean]))
-    steps = np.diff(logits, prepend=0).tolist()
+    logits = map(_logit, [*priors.values(), rate.mean])
+    steps = [after - before for before, after in pairwise([0.0, *logits])]
     interval = wilson(rate.mean, rate.weight, Z_90)
     terms = dict(zip([*priors, name], steps, strict=True))
     return Mastery(rate.mean, interval.low, interval.high, terms)
@@ -109,6 +109,16 @@ def expected_rates(
     return [
         dict(zip(("class", "overall", "chapter"), own, strict=True)) for own in rates.T.tolist()
     ]
+
+
+def _logit(rate: float) -> float:
+    """Return the log-odds of one rate. On single numbers, NumPy's overhead would dominate."""
+    rate = _inside(rate)
+    return log(rate / (1 - rate))
+
+
+def _sigmoid(log_odds: float) -> float:
+    return (1 + tanh(log_odds / 2)) / 2
 
 
 def _log_beta(a: float, b: float) -> float:
