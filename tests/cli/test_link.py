@@ -2,6 +2,7 @@ import csv
 import errno
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -135,6 +136,9 @@ def test_each_file_is_a_quiz_unless_alone(cli, tmp_path, sample_questions):
     assert one == other != []
     assert {section[0] for own in vague("--chapters", "4") for section, _ in own} == {"4"}
     assert {section[0] for own in vague("--taught", "1") for section, _ in own} == {"1"}
+    lines = cli("link", BOOK, *paths, "--taught", "1.1")[1].splitlines()
+    hedges = {line.split()[1] for line in lines if re.match(r" +\d% +p\w+ in ", line)}
+    assert hedges == {"perhaps"}
 
 
 def test_the_sample_is_one_screen_and_a_table_keeps_its_rows(cli, tmp_path):

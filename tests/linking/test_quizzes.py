@@ -175,6 +175,12 @@ def test_nothing_out_of_bounds_is_offered_or_mistaken_for_the_answer(linker, bou
     assert links[0].status == "unsure"
 
 
+def test_chapters_that_are_all_untaught_are_refused(sample_book):
+    questions = reread.questions_from_records([{"id": "q", "question": "What is a cell?"}])
+    with pytest.raises(InputError, match="after the last one taught"):
+        reread.link(sample_book, questions, method="lexical", chapters="3", taught="1")
+
+
 @pytest.mark.parametrize("bound", [{"chapters": "9"}, {"chapters": "3-1"}, {"taught": "soon"}])
 def test_a_bound_that_the_book_lacks_is_named(linker, bound):
     with pytest.raises(InputError, match="no chapter or section"):

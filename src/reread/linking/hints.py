@@ -57,7 +57,6 @@ class Hints:
     def cut(self, taught: Mask) -> None:
         """Offer nothing that is yet to be taught, which says nothing of where questions belong."""
         self.allowed &= taught
-        self.allowed[~self.allowed.any(axis=1)] = taught
 
 
 class HintReader:

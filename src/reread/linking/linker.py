@@ -202,6 +202,10 @@ class Linker:
             hints.bound(rows, self._hints.contents.parts(written))
         if taught := context.get("taught"):
             hints.cut(self._hints.contents.up_to(taught))
+            if not hints.allowed.any(axis=1).all():
+                problem = Message("The quiz’s chapters all come after the last one taught.")
+                advice = "Change --chapters or --taught."
+                raise InputError(problem.with_hint(advice, "chapters", "taught"))
         return hints
 
     def _score(

@@ -21,6 +21,7 @@ from reread.linking.sentences import sentences
 _QUOTE = " " * 8 + "│ "
 _PROSE_LINES, _MOST_LINES = 4, 10
 _WORTH_QUOTING = 0.2  # the confidence from which a runner-up's text is shown
+_LONG_SHOT = 0.2
 _SAMPLE_QUESTIONS = 3
 
 
@@ -84,12 +85,18 @@ def blocks(
             flag = "" if link.status == "linked" else f"[{link.status}] "
             lines += ["", *_wrapped(f"{link.exercise} {flag}{texts[link.exercise]}", width, 2)]
         page = f" (page {link.page})" if link.page else ""
-        is_hedged = link.rank == 1 and link.is_doubtful and link.status != "not-in-book"
-        label = "probably in " * is_hedged + labels[link.section]
+        label = _hedge(link) + labels[link.section]
         lines.append(f"{link.confidence:6.0%}  {clipped(label, room - len(page))}{page}")
         if link.rank == 1 or link.confidence >= _WORTH_QUOTING:
             lines += [_QUOTE + line for line in _quoted(link, passages, room, prose_lines)]
     return "\n".join(lines[1:]) + "\n"
+
+
+def _hedge(link: Link) -> str:
+    """Return the words before a doubtful first link. A long shot is not called probable."""
+    if link.rank > 1 or link.status == "not-in-book" or not link.is_doubtful:
+        return ""
+    return "perhaps in " if link.confidence < _LONG_SHOT else "probably in "
 
 
 def _quoted(link: Link, passages: Mapping[str, Passage], width: int, prose_lines: int) -> list[str]:

@@ -115,7 +115,7 @@ def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> l
         if _is_doubtfully_ahead(links[part.id], ahead)
     ]
     if doubtful:
-        context["taught"] = snapshot.sections.keys() - ahead
+        context |= {"taught": snapshot.sections.keys() - ahead, "chapters": {}}
         within = _by_question(linker.link(questions, **context))
         links |= {name: within[name] for name in doubtful}
     return [link for own in links.values() for link in own]
