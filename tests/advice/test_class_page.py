@@ -277,3 +277,25 @@ def test_groups_name_those_whom_a_trial_gives_no_advice(python, python_path, tmp
     _, table, said = cli("lesson", python_path, "--format", "csv")
     assert {row["student"] for row in rows(table) if row["sections"]} == members - blind
     assert "A trial is running" in said
+
+
+def test_a_shared_gap_that_rests_on_doubtful_links_says_so(python, tmp_path):
+    where = "//p[contains(@class, 'in-doubt')]"
+    assert found(report(python, tmp_path), where) == []
+    first = {name: python.content.links[name][0].section for name in LISTS}
+    for name in LISTS:
+        python.correct("remove", "link", name, first[name])
+    [warning] = found(report(python, tmp_path), where)
+    assert {*warning.replace(",", "").split()} & {*LISTS}
+    for name in LISTS:
+        python.correct("pin", "link", name, first[name])
+    assert found(report(python, tmp_path), where) == []
+
+
+def test_the_page_of_passages_names_its_section_and_marks_the_excerpt(python):
+    served, link = Served(python), python.content.links["P5"][0]
+    query = {"question": "P5", "section": link.section}
+    reply = served.client("teacher").get(f"/teach/{served.key}/passages", params=query)
+    page = html.fromstring(reply.text)
+    assert found(page, "//article//h3")[0].endswith(link.title)
+    assert page.xpath("//div[span[@class='badge ok']]/button/@value") == list(link.excerpt_ids)

@@ -18,6 +18,7 @@ from reread.students import ItemStatistics, class_verdicts, shared_gaps, verdict
 
 WIDEST_MAP = 12
 _MOST_TO_RETEACH = 6
+_LIKELY = 0.5
 
 
 class TopicSummary(NamedTuple):
@@ -113,6 +114,18 @@ class Overview:
         stuck = (row for row in topic.rows.values() if row.status == "gap")
         latest = {(row.student, a.exercise): a for row in stuck for a in row.evidence}
         return pages_behind(self.material, topic.topic, latest.values())
+
+    def in_doubt(self, topic: TopicSummary) -> list[str]:
+        """Return the questions that may belong elsewhere, if they lost half of a topic's marks."""
+        curriculum, items = self.material.curriculum, self.questions.get(topic.topic, [])
+        lost = {item.exercise: item.students * (1 - item.share_right) for item in items}
+        doubtful = [
+            name
+            for name in lost
+            if not curriculum.exercises[name].sure
+            and curriculum.weight_under(name, topic.topic) < _LIKELY
+        ]
+        return doubtful if 2 * sum(lost[name] for name in doubtful) >= sum(lost.values()) else []
 
     @cached_property
     def lesson(self) -> list[LessonGroup]:

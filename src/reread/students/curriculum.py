@@ -120,6 +120,11 @@ class Curriculum:
             sections={**self.sections, **{name: [parent] for name, parent in parents.items()}},
         )
 
+    def weight_under(self, exercise: str, topic: str) -> float:
+        """Return an exercise's weight on a topic and those under it: how surely it is there."""
+        weights = self.exercises[exercise].topics
+        return sum(own for name, own in weights.items() if topic in self.paths.get(name, ()))
+
     @cached_property
     def paths(self) -> dict[str, tuple[str, ...]]:
         """For each topic, itself and then the topics above it."""

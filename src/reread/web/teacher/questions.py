@@ -116,13 +116,15 @@ def passages(ctx: CourseTeacher, question: str, section: str) -> Response:
     exercise = or_404(snapshot.exercises.get(question))
     shown = or_404(snapshot.sections.get(section))
     image = partial(store.image, section=section)
+    links = [link for link in snapshot.links[question] if link.section == section]
     return render_page(
         ctx,
         "passages",
         row=question_row(exercise, [], partial(store.image, exercise=question)),
         section=shown,
-        name=snapshot.derived(_places).name(shown, " "),
-        passages=[(passage.id, embedded(passage, image)) for passage in shown.passages],
+        label=snapshot.derived(_places).name(shown, " "),
+        passages=[(passage, embedded(passage, image)) for passage in shown.passages],
+        excerpt=[name for link in links for name in link.excerpt_ids],
     )
 
 
