@@ -3,8 +3,9 @@
 import re
 
 from reread.formats.banks import sniffing
+from reread.formats.banks.numbered import signs
 from reread.formats.format import Format
-from reread.formats.io.source import Source
+from reread.formats.io.source import Container, Source
 from reread.formats.tables.columns import QUESTION_COLUMNS
 from reread.formats.tables.delimited import is_table
 from reread.formats.tables.sheets import is_workbook
@@ -23,7 +24,8 @@ def lists_choices(source: Source) -> bool:
     return None not in columns and {"question", "choices"} <= columns
 
 
-_LIST, _TABLE = "banks.question_list", "banks.question_table"
+_LIST, _TABLE = "banks.numbered.reader", "banks.question_table"
+_TYPED: tuple[Container, ...] = ("text", "zip", "pdf")
 
 FORMATS = (
     Format("Moodle XML", "questions", "banks.moodle", ("text",), sniffing.is_moodle),
@@ -31,8 +33,8 @@ FORMATS = (
     Format("Spreadsheet", "questions", _TABLE, ("zip", "office"), is_workbook),
     Format("QTI", "questions", "banks.qti", ("zip", "folder"), sniffing.is_qti_package),
     Format("GIFT", "questions", "banks.gift", ("text",), sniffing.is_gift),
-    Format("Aiken", "questions", _LIST, ("text",), sniffing.is_aiken),
-    Format("Numbered list", "questions", _LIST, ("text", "zip"), sniffing.is_question_sheet),
+    Format("Aiken", "questions", _LIST, ("text",), signs.is_aiken),
+    Format("Numbered list", "questions", _LIST, _TYPED, signs.is_question_sheet),
     Format("CSV", "questions", _TABLE, ("text",), _is_csv),
     Format("QTI", "questions", "banks.qti", ("zip", "folder"), sniffing.has_qti, on_request=True),
     Format("GIFT", "questions", "banks.gift", ("text",), sniffing.has_gift, on_request=True),
@@ -40,8 +42,8 @@ FORMATS = (
         "Numbered list",
         "questions",
         _LIST,
-        ("text", "zip"),
-        sniffing.is_numbered_list,
+        _TYPED,
+        signs.is_numbered_list,
         on_request=True,
     ),
 )

@@ -1,47 +1,21 @@
-"""Questions typed one below the other: Aiken and its dialects, and numbered lists."""
+"""Group the lines of a list by the question that they belong to."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple
 
-from reread.formats.banks.sniffing import ANSWER, NUMBER, OPTION, PART
+from reread.formats.banks import kinds
+from reread.formats.banks.numbered.syntax import FEEDBACK, NUMBER, OPTION, PART, Line, number_of
 
 _TYPE = re.compile(
-    "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order|match "
-    "ing"
-)
-_FEEDBACK = re.compile(
-    r"\s*(?i:gfeed\.|(?:feedback|explanation|solution|rationale|förklaring|erklärung)\s*:)\s*"
+    "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order"
+    "|matching"
 )
 _PLACEMENT = re.compile(
     r"(?i)\s*(?:(?P<section>section|avsnitt|abschnitt)|category|topic|kategorie?|thema)\s*:\s*(?=\S)"
 )
 _MATCH = re.compile(r"\s*match:\s*", re.IGNORECASE)
-_KEY_TITLE = re.compile(
-    r"(?i)\W*(answers?( key)?|key|solutions|facit|svar|lösungen|lösningar|antworten)\W*"
-)
 _MOST_PARAGRAPHS_BETWEEN = 20
-_KEY_ITEM = re.compile(r"(?:^|[\s,;|])(\d{1,5})\s*[.):|-]?\s*\(?([a-jA-J])[.)]?(?=$|[\s,;|])")
-
-
-class Line(NamedTuple):
-    """One line of a list of questions.
-
-    `html` is given where the text doesn't say it all, and has no label. `bold` holds the stretches
-    of its paragraph that are in bold type. `points` are those that it stated, and `is_part`
-    is whether its letter came with its question's number.
-    """
-
-    number: int
-    text: str
-    html: str = ""
-    is_heading: bool = False
-    bold: tuple[str, ...] = ()
-    points: float = 0.0
-    is_part: bool = False
 
 
 @dataclass(slots=True)
@@ -53,9 +27,13 @@ class Item:
     type: str = ""
     label: str = ""
     section: str = ""
+    page: int = 0
+    points: float = 0.0
     lines: list[Line] = field(default_factory=list)
     answer: str | None = None
     solution: list[str] = field(default_factory=list)
+    accepted: list[str] = field(default_factory=list)
+    feedback: list[str] = field(default_factory=list)
     matches: list[str] = field(default_factory=list)
     part_answers: dict[str, str] = field(default_factory=dict)
     has_letters: bool = False
@@ -63,7 +41,7 @@ class Item:
 
     @property
     def is_closed(self) -> bool:
-        return self.answer is not None or bool(self.solution)
+        return self.answer is not None or bool(self.solution or self.accepted)
 
     @property
     def last_letter(self) -> str:
@@ -71,20 +49,33 @@ class Item:
         labels = (OPTION.match(line.text) for line in reversed(self.lines))
         return next((label[2] for label in labels if label), "")
 
+    def take(self, line: Line) -> None:
+        """Keep the value of a line that has a field."""
+        match line.field:
+            case "answer" if self.answer is None:
+                self.answer = line.text
+            case "answer":
+                self.solution.append(line.text)
+            case "accepted":
+                self.accepted.append(line.text)
+            case "feedback":
+                self.feedback.append(line.text)
+            case "points":
+                self.points = kinds.number(line.text)
+            case "topic":
+                self.category = line.text
+
     def continues_with(self, text: str) -> bool:
         """Whether a line has the small letter that comes next in this numbered item."""
         label = OPTION.match(text) if self.label else None
         return bool(label and label[2].islower() and chr(ord(label[2]) - 1) == self.last_letter)
 
 
-def split_items(lines: Iterable[Line]) -> tuple[list[Item], list[Line]]:
-    """The items, each with what a key at the end says of it, and that key's unplaced lines."""
-    listed = list(lines)
-    start = _key_start(listed)
-    splitter = _Splitter(any(ANSWER.match(line.text) for line in listed[:start]))
-    for line in _with_parts_apart(listed[:start]):
+def split_items(lines: list[Line]) -> list[Item]:
+    splitter = _Splitter(any(line.field == "answer" for line in lines))
+    for line in _with_parts_apart(lines):
         splitter.add(line)
-    return splitter.items, _apply_key(splitter.items, listed[start + 1 :])
+    return splitter.items
 
 
 def _with_parts_apart(lines: Iterable[Line]) -> Iterator[Line]:
@@ -92,15 +83,17 @@ def _with_parts_apart(lines: Iterable[Line]) -> Iterator[Line]:
     current, is_code = "", False
     for line in lines:
         is_code ^= line.text.startswith("```")
-        if part := None if is_code else PART.match(line.text):
+        if line.field:
+            yield line
+        elif part := None if is_code else PART.match(line.text):
             number, letter = filter(None, part.groups())
             if number != current:
-                yield Line(line.number, f"Question {number}")
+                yield Line(line.number, f"Question {number}", page=line.page)
             current = number
             text = f"{letter}) {line.text[part.end() :]}"
             yield line._replace(text=text, is_heading=False, is_part=True)
         else:
-            current = _label(found) if (found := NUMBER.match(line.text)) else current
+            current = number_of(found) if (found := NUMBER.match(line.text)) else current
             yield line
 
 
@@ -111,11 +104,14 @@ class _Splitter:
         self._item: Item | None = None
         self._category = self._section = ""
         self._placement_leads = False
+        self._next_points = 0.0
         self._gap = self._in_listing = False
 
     def add(self, line: Line) -> None:
         text, item = line.text.strip(), self._item
-        if item and self._in_listing:
+        if line.field:
+            self._take_value(line)
+        elif item and self._in_listing:
             item.lines.append(line)
         elif not text:
             self._gap = True
@@ -157,7 +153,8 @@ class _Splitter:
         return None
 
     def _start(self, line: Line) -> Item:
-        self._item = Item(line.number, self._category, section=self._section)
+        self._item = Item(line.number, self._category, section=self._section, page=line.page)
+        self._item.points, self._next_points = self._next_points, 0.0
         self.items.append(self._item)
         return self._item
 
@@ -180,10 +177,20 @@ class _Splitter:
         else:
             self._item.category = value
 
+    def _take_value(self, line: Line) -> None:
+        """Take a field. Points after an empty line belong to the question below them."""
+        item = self._item
+        if line.field == "setting":
+            self._item = None
+        elif line.field == "points" and (item is None or self._gap):
+            self._next_points = kinds.number(line.text)
+        elif item is None:
+            self._start(line).lines.append(line)
+        else:
+            item.take(line)
+
     def _take_field(self, item: Item, text: str) -> bool:
-        if item.answer is None and (found := ANSWER.match(text)):
-            item.answer = text[found.end() :]
-        elif found := _FEEDBACK.match(text):
+        if found := FEEDBACK.match(text):
             item.solution.append(text[found.end() :])
         elif item.type == "matching" and (found := _MATCH.match(text)):
             item.matches.append(text[found.end() :])
@@ -193,7 +200,7 @@ class _Splitter:
 
     def _take_line(self, item: Item | None, line: Line) -> None:
         numbered = NUMBER.match(line.text)
-        label = _label(numbered) if numbered else ""
+        label = number_of(numbered) if numbered else ""
         number = int(label) if label.isdigit() else None
         is_new = item is None or item.type == "category" or ("." in label and bool(item.lines))
         if item is None or is_new or self._ends(item, line.text, number):
@@ -236,46 +243,6 @@ class _Splitter:
         return number > 1 or item.has_letters or asks
 
 
-def _label(numbered: re.Match[str]) -> str:
-    return numbered[numbered.lastindex or 0].lstrip("0") or "0"
-
-
 def _is_named(text: str) -> bool:
     """Whether a heading starts a question, as "Question 3" does and "3. Cells" may not."""
     return bool((numbered := NUMBER.match(text)) and numbered[1])
-
-
-def _key_start(lines: list[Line]) -> int:
-    """Where a line such as "Answer key" stands above numbered answers, else the end."""
-    filled = [i for i, line in enumerate(lines) if line.text.strip()]
-    for i, below in pairwise(filled[1:]):
-        if _KEY_TITLE.fullmatch(lines[i].text) and re.match(r"\W*1a?\b", lines[below].text):
-            return i
-    return len(lines)
-
-
-def _apply_key(items: list[Item], key: list[Line]) -> list[Line]:
-    """Give a key's answers to their items, and return the lines that fit none.
-
-    Where several questions have one number, they take its answers in order.
-    """
-    waiting: dict[str, list[Item]] = {}
-    for item in reversed(items):
-        waiting.setdefault(item.label, []).append(item)
-    unplaced = []
-    parts = [PART.match(line.text) for line in key]
-    times = Counter(next(filter(None, part.groups())) for part in parts if part)
-    for line, part in zip(key, parts, strict=True):
-        number, letter = filter(None, part.groups()) if part else ("", "")
-        if part and times[number] > 1 and len(waiting.get(number, ())) == 1:
-            waiting[number][0].part_answers[letter] = line.text[part.end() :].strip()
-            continue
-        pairs = _KEY_ITEM.findall(line.text)
-        if len(pairs) < 2 and (numbered := NUMBER.match(line.text)):
-            pairs = [(_label(numbered), line.text[numbered.end() :].strip())]
-        found = [(waiting[label].pop(), answer) for label, answer in pairs if waiting.get(label)]
-        for item, answer in found:
-            item.answer = item.answer or answer
-        if line.text.strip() and len(found) < max(len(pairs), 1):
-            unplaced.append(line)
-    return unplaced

@@ -6,8 +6,8 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from reread.formats.banks.choices import are_tasks, asks_to_pick
-from reread.formats.banks.list_syntax import Item, Line
-from reread.formats.banks.sniffing import OPTION, STATED_POINTS
+from reread.formats.banks.numbered.items import Item
+from reread.formats.banks.numbered.syntax import OPTION, STATED_POINTS, Line
 from reread.formats.markup.tex import escape
 from reread.formats.tables.values import NUMBER, number
 
@@ -80,6 +80,7 @@ def split_parts(
             item,
             line=first.number,
             label=item.label + letter,
+            points=item.points / len(groups),
             lines=[first, *lines[1:]],
             answer=answers.get(letter),
             solution=[*shared_solution, *item.solution],

@@ -1,0 +1,260 @@
+"""An answer key: a later block of lines that goes through the questions' numbers again."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from reread.formats.banks.choices import ASKS, by_label, by_text, verdict_of
+from reread.formats.banks.numbered.items import Item
+from reread.formats.banks.numbered.labels import ALPHABETS
+from reread.formats.banks.numbered.syntax import (
+    ANSWER,
+    FEEDBACK,
+    NUMBER,
+    OPTION,
+    PART,
+    Line,
+    coded_fields,
+    is_labelled,
+    number_of,
+    outside_code,
+)
+from reread.formats.banks.quantities import is_numeric_key
+
+# Only a key of answers in words needs its title: nothing else tells it from more questions.
+_TITLE = re.compile(
+    r"(?i)\W*(answers?( key| section)?|key|solutions|facit|svar|lösungen|lösningar|antworten)"
+    r"(\W*|\s*[(:–-].*| (to|for|till|zu[mr]?) (?!.*\bbelow).*)"
+)
+_LETTER = rf"[a-j{''.join(ALPHABETS)}]"
+_LINK = r"\s*(?:[.):|=→⇒–—-]>?\s*){0,2}"
+_PAIR = re.compile(
+    rf"(?i)[\s,;|]*q?(\d{{1,5}}){_LINK}\(?({_LETTER}(?:\s?[,&]\s?{_LETTER})*|t)[.)]?(?=$|[\s,;|])"
+)
+_ENTRY = re.compile(r"[\s|]*(\d{1,5})(?:\s*(?:[|=→⇒–—\t]|-+>?(?!\d))>?\s*|\s+(?=\S+$))")
+_LEADING_LETTER = re.compile(r"\(?([a-jA-J])(?:[.):]|\s+[-–—(|]|, \w\w)")
+_TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
+_TO_LATIN = {
+    ord(letter): latin
+    for alphabet in ALPHABETS
+    for letter, latin in zip(alphabet, "abcdef", strict=False)
+}
+_MOST_TITLE_LINES, _LONGEST_TITLE = 4, 80
+
+
+class Entry(NamedTuple):
+    """What a key says of one question, or with `part` of one of its parts."""
+
+    number: str
+    answer: str
+    part: str = ""
+
+
+class Row(NamedTuple):
+    """A line of a key, with the entries in it."""
+
+    line: Line
+    entries: list[Entry]
+
+
+def named_choices(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
+    """Return the choices that an answer names by label or text, whatever follows the label."""
+    if not answer:
+        return ()
+    found = by_label(answer.lower().translate(_TO_LATIN), choices) if len(answer) < 9 else ()
+    found = found or by_label(answer, choices) or by_text(answer, choices)
+    letter = _LEADING_LETTER.match(answer)
+    return found or (by_label(letter[1], choices) if letter else ())
+
+
+def split_keys(lines: list[Line]) -> list[tuple[list[Line], list[Row]]]:
+    """Cut a file into its quizzes, and give each one's lines with the rows of its key."""
+    filled = outside_code(lines)
+    rows = _rows([lines[position] for position in filled])
+    quizzes, start, at = [], 0, 0
+    asked: dict[str, list[str]] = {}
+    choices: list[str] = []
+    while at < len(rows):
+        line, entries = rows[at]
+        if entries and entries[0].number in asked and _is_key(rows, at, asked):
+            top, end = _title_start(rows, at, bool(choices)), _key_end(rows, at, asked)
+            quizzes.append((lines[start : filled[top]], rows[at:end]))
+            start = filled[end] if end < len(rows) else len(lines)
+            at, asked, choices = end, {}, []
+            continue
+        if numbered := NUMBER.match(line.text):
+            choices = []
+            asked.setdefault(number_of(numbered), choices)
+        elif entries and entries[0].part:
+            asked.setdefault(entries[0].number, [])
+        elif label := OPTION.match(line.text):
+            choices.append(line.text[label.end() :].strip())
+        at += 1
+    return [*quizzes, (lines[start:], [])]
+
+
+def apply_key(items: list[Item], key: list[Row]) -> list[Line]:
+    """Give a key's answers to their items, and return the lines that fit none.
+
+    Where several questions have one number, they take its answers in order.
+    """
+    waiting: dict[str, list[Item]] = {}
+    for item in reversed(items):
+        waiting.setdefault(item.label, []).append(item)
+    parts = Counter(entry.number for row in key for entry in row.entries if entry.part)
+    unplaced, last = [], None
+    for line, entries in key:
+        if not entries and not (last and _continues(last, line)):
+            unplaced += [] if line.is_heading or _TABLE_RULE.fullmatch(line.text) else [line]
+        for number, answer, part in entries:
+            if not waiting.get(number):
+                unplaced.append(line._replace(text=f"{number}{part}. {answer}"))
+                last = None
+            elif part and parts[number] > 1:
+                waiting[number][-1].part_answers[part] = answer
+            else:
+                last = waiting[number].pop()
+                _answer(last, line._replace(text=f"{part}) {answer}" if part else answer))
+    return unplaced
+
+
+def _answer(item: Item, line: Line) -> None:
+    for field in coded_fields(line) or [line._replace(field="answer")]:
+        if field.field != "answer":
+            item.take(field)
+        elif not item.answer:
+            named = ANSWER.match(field.text)
+            item.answer = field.text[named.end() if named else 0 :]
+
+
+def _continues(item: Item, line: Line) -> bool:
+    """Take a line below an entry, if it has more fields, an explanation or the answer itself."""
+    if found := FEEDBACK.match(line.text):
+        item.solution.append(line.text[found.end() :])
+    elif coded_fields(line) or not item.answer:
+        _answer(item, line)
+    else:
+        return False
+    return True
+
+
+def _rows(lines: list[Line]) -> list[Row]:
+    """Find each line's entries. A table may have the numbers in one row and the answers below."""
+    texts = [(at, text) for at, line in enumerate(lines) for text in line.text.split("\n")]
+    texts = [(at, text) for at, text in texts if not _TABLE_RULE.fullmatch(text)]
+    rows = [Row(line, []) for line in lines]
+    across: list[Entry] = []
+    for (at, text), (_, below) in zip(texts, [*texts[1:], (0, "")], strict=False):
+        if across:
+            rows[at].entries.extend(across[1:])
+            across = []
+        elif across := _across(text, below):
+            rows[at].entries.append(across[0])
+        else:
+            rows[at].entries.extend(_entries(text))
+    return rows
+
+
+def _across(text: str, below: str) -> list[Entry]:
+    found = re.fullmatch(r"\D{0,20}((?:\d{1,3}\.?[\s|]+)+\d{1,3}\.?)[\s|]*", text)
+    numbers = [int(number) for number in re.findall(r"\d+", found[1])] if found else []
+    if not numbers or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return []
+    cells = below.strip(" |").split("|" if "|" in below else None)
+    if len(cells) - len(numbers) not in (0, 1):
+        return []
+    answers = cells[-len(numbers) :]
+    return [Entry(str(n), answer.strip()) for n, answer in zip(numbers, answers, strict=True)]
+
+
+def _entries(text: str) -> list[Entry]:
+    title, colon, rest = text.partition(":")
+    listed = rest if colon and not re.search(r"\d", title) else text
+    pairs, end = [], 0
+    while pair := _PAIR.match(listed, end):
+        pairs.append(Entry(pair[1].lstrip("0"), pair[2]))
+        end = pair.end()
+    if len(pairs) > (listed is not text) and not listed[end:].strip(" \t|,;."):
+        return pairs
+    if part := PART.match(text):
+        number, letter = filter(None, part.groups())
+        return [Entry(number, text[part.end() :].strip(), letter)]
+    if found := NUMBER.match(text) or _ENTRY.match(text):
+        answer = re.sub(r"^(?:[|→⇒–—]|[-=]>|- )\s*", "", text[found.end() :].strip())
+        return [Entry(number_of(found), answer.rstrip(" |"))]
+    return []
+
+
+def _is_key(rows: list[Row], start: int, asked: dict[str, list[str]]) -> bool:
+    """Whether the entries from a row on answer the questions that have been asked."""
+    above = [row.line for row in rows[max(start - _MOST_TITLE_LINES, 0) : start]]
+    titles = list(takewhile(_may_be_title, reversed(above)))
+    if _is_question(rows, start):
+        return False
+    if any(_TITLE.fullmatch(line.text) for line in titles):
+        return True
+    if rows[start].entries[0].number != next(iter(asked)) and not titles:
+        return False
+    entries: dict[str, str] = {}
+    for at in range(start, min(len(rows), start + 50)):
+        if _is_question(rows, at):
+            break
+        for number, answer, part in rows[at].entries:
+            coded = coded_fields(Line(0, answer))
+            named = ANSWER.match(answer)
+            value = coded[0].text if coded else answer[named.end() if named else 0 :]
+            entries.setdefault(number, f"{part}) {value}" if part else value)
+    offered = [(answer, asked[n]) for n, answer in entries.items() if len(asked.get(n, ())) > 1]
+    named_one = sum(bool(named_choices(answer, choices)) for answer, choices in offered)
+    has_parts = any(entry.part for entry in rows[start].entries)
+    is_bare = not titles and (has_parts or all(answer.isdigit() for answer, _ in offered))
+    if 2 * named_one > len(offered) and not is_bare:
+        return len(entries) > 1 or bool(titles)
+    are_values = all(is_numeric_key(a) or verdict_of(a) is not None for a in entries.values())
+    is_task = not titles or bool(ASKS.search(titles[0].text))
+    return are_values and not is_task and len(entries) > 1 and entries.keys() <= asked.keys()
+
+
+def _is_question(rows: list[Row], at: int) -> bool:
+    """Whether a numbered row asks something, or has choices below it."""
+    if not rows[at].entries:
+        return False
+    below = [OPTION.match(row.line.text) for row in rows[at + 1 : at + 3]]
+    letters = "".join(label[2].lower() for label in below if label)
+    is_bare = not rows[at].entries[0].answer
+    return rows[at].line.text.rstrip().endswith("?") or (letters == "ab" and not is_bare)
+
+
+def _may_be_title(line: Line) -> bool:
+    text = line.text.strip()
+    if _TITLE.fullmatch(text) and not OPTION.match(text):
+        return not (found := ANSWER.match(text)) or not text[found.end() :]
+    is_sentence = text.endswith((".", "?")) or text[:1].islower()
+    return not (is_labelled(line) or line.html or is_sentence or len(text) > _LONGEST_TITLE)
+
+
+def _title_start(rows: list[Row], start: int, is_after_choices: bool) -> int:
+    """Find the first line of a key's title. Below an open question, a line may be its own."""
+    top = start
+    while start - top < _MOST_TITLE_LINES and _may_be_title(rows[top - 1].line) and top > 1:
+        top -= 1
+    for at in range(top, start):
+        line = rows[at].line
+        if line.is_heading or _TITLE.fullmatch(line.text) or "|" in line.text:
+            return top if is_after_choices and at == top + 1 and "|" in line.text else at
+    return top if is_after_choices else max(top, start - 1)
+
+
+def _key_end(rows: list[Row], start: int, asked: dict[str, list[str]]) -> int:
+    """Find where the next quiz starts, with its title."""
+    seen: set[str] = set()
+    for at in range(start, len(rows)):
+        numbers = {entry.number for entry in rows[at].entries}
+        if (numbers & seen or numbers - asked.keys()) and _is_question(rows, at):
+            while not rows[at - 1].entries and _may_be_title(rows[at - 1].line):
+                at -= 1
+            return max(at, start + 1)
+        seen |= numbers
+    return len(rows)

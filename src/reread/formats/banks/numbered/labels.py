@@ -1,0 +1,247 @@
+"""Rewrite each way to label questions and choices as "Question 1" and "a)", a label to a line.
+
+A label is known by the sequence that it stands in, and not by its language.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from string import ascii_lowercase
+
+from reread.formats.banks.choices import ASKS, are_choices
+from reread.formats.banks.numbered.syntax import (
+    NUMBER,
+    OPTION,
+    Line,
+    is_labelled,
+    outside_code,
+)
+
+ALPHABETS = ("абвгде", "αβγδε")
+"""The first letters of other alphabets in which choices are labelled."""
+
+_SEQUENCES = (
+    tuple(map(str, range(1, 11))),
+    tuple("①②③④⑤⑥"),
+    ("i", "ii", "iii", "iv", "v", "vi"),
+    *map(tuple, ALPHABETS),
+)
+_BEFORE_LABEL = re.compile(r"\s*(?:[-+•◦○>]|\*(?=\s\s)|_{2,20})\s*")
+_BOX = re.compile(r"\s*(?:[-*+]\s+)?(?:\[([ xX*✓]?)\]\s|\(([ xX*])\)\s|([☐□○◯☑☒●]))\s*(?=\S)")
+_OTHER_LABEL = re.compile(
+    rf"(?i)\s*(\*?)(\(?)(\d\d?|[iv]{{1,3}}|[①-⑥{''.join(ALPHABETS)}])(\)|\.(?=\s)|(?<=[①-⑥]))\s*"
+)
+_NAMED = re.compile(r"\s*([^\W\d]{2,20})\.? ?(?:[nN][°º.o] ?|#)?(\d{1,4})(?:\s?[.:)–-]\s*|\s+|$)")
+_IN_A_ROW = re.compile(r"\s(?=\*?\(?[a-hA-H][.)]\s)")
+_OPEN_END = re.compile(r"(?:[?？…]|\.\.\.)\s*$|___")
+
+
+def with_usual_labels(lines: list[Line]) -> list[Line]:
+    lines = list(lines)
+    for position in outside_code(lines):
+        lines[position] = _without_bullet(lines[position])
+    _letter_boxes(lines)
+    lines = _with_sequences_lettered(list(_spread(lines)))
+    _name_questions(lines)
+    for above, below in pairwise(outside_code(lines)):
+        if lines[above].is_heading and _letter(lines[below]) == "a":
+            lines[above] = lines[above]._replace(is_heading=False)
+    return _with_choices_in_order(lines)
+
+
+def _letter(line: Line) -> str:
+    label = OPTION.match(line.text)
+    return label[2].lower() if label else ""
+
+
+def _without_bullet(line: Line) -> Line:
+    """Drop a bullet, or a blank for the student's answer, that stands before a label."""
+    before = _BEFORE_LABEL.match(line.text)
+    if not before:
+        return line
+    bare = line._replace(text=line.text[before.end() :])
+    is_sub_item = NUMBER.match(bare.text) and "_" not in before[0]
+    return bare if is_labelled(bare) and not is_sub_item else line
+
+
+def _letter_boxes(lines: list[Line]) -> None:
+    """Letter each run of boxes to tick, as in a task list, and star those that are ticked."""
+    boxes = {at: box for at in outside_code(lines) if (box := _BOX.match(lines[at].text))}
+    runs: list[list[int]] = [[]]
+    for position in outside_code(lines) if boxes else ():
+        if position in boxes:
+            runs[-1].append(position)
+        elif runs[-1] and not lines[position].text.startswith(("  ", "\t", "... ")):
+            runs.append([])
+    for run in runs:
+        for letter, position in zip(ascii_lowercase, run if len(run) > 1 else (), strict=False):
+            box, line = boxes[position], lines[position]
+            star = "*" * bool("".join(box.groups("")).strip(" ☐□○◯"))
+            text = line.text[box.end() :]
+            if _letter(line._replace(text=text)) != letter:
+                text = f"{letter}) {text}"
+            lines[position] = line._replace(text=star + text)
+
+
+def _spread(lines: list[Line]) -> Iterator[Line]:
+    """Give each of the choices that were typed in a row, or in two columns, a line of its own.
+
+    The lines around tell a row from a choice such as "A. Susan B. Anthony".
+    """
+    seen = ""
+    following = iter([*(line for line in lines if line.text.strip()), Line(0, "")][1:])
+    for line in lines:
+        if not line.text.strip():
+            yield line
+            continue
+        under = next(following)
+        below = _in_a_row(under)[1] if _letter(under) else ""
+        parts, letters = _in_a_row(line)
+        seen = "" if letters[:1] == "a" else seen
+        expected = next((letter for letter in ascii_lowercase if letter not in seen), "")
+        is_column = _fills_columns(seen, letters, below)
+        if (
+            len(letters) >= max(2, len(parts) - 1)
+            and (letters in "abcdefgh" or is_column)
+            and letters[0] == expected
+            and (len(letters) == len(parts) or len(letters) > 2)
+            and not (below[:1] not in ("", "a") and below[0] in letters)
+        ):
+            seen += letters
+            yield from (line._replace(text=part) for part in parts)
+        else:
+            seen = ""
+            yield line
+
+
+def _in_a_row(line: Line) -> tuple[list[str], str]:
+    """Cut a line before each letter that may be a label, and return the pieces and the letters."""
+    parts = [] if line.html else _IN_A_ROW.split(line.text.strip())
+    return parts, "".join(label[2].lower() for label in map(OPTION.match, parts) if label)
+
+
+def _fills_columns(seen: str, letters: str, below: str) -> bool:
+    """Whether two letters go on down two columns, as "a c" and then "b d" do."""
+    if len(letters) != 2:
+        return False
+    if seen:
+        return ord(letters[1]) == ord(seen[-1]) + 1
+    return (letters, below) in (("ac", "bd"), ("ac", "b"), ("ad", "be"), ("ae", "bf"))
+
+
+def _with_choices_in_order(lines: list[Line]) -> list[Line]:
+    """Sort the choices that were read across two columns."""
+    runs: list[list[int]] = []
+    for position in outside_code(lines):
+        letter = _letter(lines[position])
+        if letter in ("", "a") or not runs:
+            runs.append([])
+        if letter:
+            runs[-1].append(position)
+    for run in runs:
+        ordered = sorted((lines[position] for position in run), key=_letter)
+        if "".join(map(_letter, ordered)) == ascii_lowercase[: len(run)]:
+            for position, line in zip(run, ordered, strict=True):
+                lines[position] = line
+    return lines
+
+
+def _with_sequences_lettered(lines: list[Line]) -> list[Line]:
+    """Letter the choices that are labelled (1), (2) or in another sequence.
+
+    They follow a stem, ask nothing themselves, and have no lettered lines above or below them.
+    """
+    filled = outside_code(lines)
+    shown = [lines[position] for position in filled]
+    labels = [_OTHER_LABEL.match(line.text) for line in shown]
+    runs = [run for run in _runs(labels) if _may_be_choices(shown, labels, run)]
+    open_ends = sum(bool(_OPEN_END.search(shown[run[0] - 1].text)) for run in runs)
+    are_alike = len(runs) > 2 and len({len(run) for run in runs}) == 1 and len(runs[0]) < 6
+    stems = set()
+    for run in runs:
+        stem = shown[run[0] - 1]
+        is_number = shown[run[0]].text.lstrip(" \t*(")[:1] == "1"
+        if NUMBER.match(stem.text):
+            is_sure = not is_number or _OPEN_END.search(stem.text) or are_alike
+        else:
+            is_brief = all(len(shown[at].text) < 60 and shown[at].text[-1] != "." for at in run)
+            is_sure = (are_alike and is_brief) or (open_ends > 1 and 2 * open_ends > len(runs))
+            stems |= {filled[run[0] - 1]} if is_sure and _follows(runs, run) else set()
+        for letter, at in zip(ascii_lowercase, run if is_sure else (), strict=False):
+            label = labels[at]
+            assert label
+            text = f"{label[1]}{letter}) {shown[at].text[label.end() :]}"
+            lines[filled[at]] = shown[at]._replace(text=text, was_numbered=True)
+    spaced: list[Line] = []
+    for position, line in enumerate(lines):
+        spaced += [Line(line.number, ""), line] if position in stems else [line]
+    return spaced
+
+
+def _follows(runs: list[range], run: range) -> bool:
+    """Whether a run's stem is the one line between it and the run before."""
+    place = bisect_left(runs, run.start, key=lambda other: other.start)
+    return place > 0 and runs[place - 1].stop == run.start - 1
+
+
+def _runs(labels: list[re.Match[str] | None]) -> Iterator[range]:
+    """Yield each stretch of lines whose labels count up from the first, in one style."""
+    for start, first in enumerate(labels):
+        sequence = next((s for s in _SEQUENCES if first and s[0] == first[3].lower()), ())
+        end = start
+        for name, label in zip(sequence, labels[start : start + len(sequence)], strict=False):
+            if not (label and label[3].lower() == name and _style(label) == _style(first)):
+                break
+            end += 1
+        if start and end - start > 1:
+            yield range(start, end)
+
+
+def _may_be_choices(shown: list[Line], labels: list[re.Match[str] | None], run: range) -> bool:
+    stem, below = shown[run.start - 1], shown[run.stop : run.stop + 2]
+    if _style(labels[run.start - 1]) == _style(labels[run.start]):
+        return False  # only the numbers tell such choices from questions, as the items are split
+    if _letter(stem) or (any(map(_letter, below)) and not _is_stem(below[0])):
+        return False
+    if stem.is_heading and not _OPEN_END.search(stem.text):
+        return False
+    texts = [shown[at].text[label.end() :] for at in run if (label := labels[at])]
+    return are_choices(texts) and not any("___" in text for text in texts)
+
+
+def _style(label: re.Match[str] | None) -> tuple[str, bool, str] | None:
+    return (label[2], label[3].isdecimal(), label[4]) if label else None
+
+
+def _is_stem(line: Line) -> bool:
+    return bool(NUMBER.match(line.text))
+
+
+def _name_questions(lines: list[Line]) -> None:
+    """Find the word for a question, as in "Pregunta 2": it numbers what has choices or asks."""
+    filled = outside_code(lines)
+    by_word: dict[str, list[tuple[int, re.Match[str]]]] = {}
+    for at, position in enumerate(filled):
+        if NUMBER.match(lines[position].text) and not by_word:
+            return
+        if found := _NAMED.match(lines[position].text):
+            by_word.setdefault(found[1].lower(), []).append((at, found))
+    named = max(by_word.values(), key=len, default=[])
+    steps = [int(b[2]) - int(a[2]) for (_, a), (_, b) in pairwise(named)]
+    if not steps or 2 * steps.count(1) <= len(steps):
+        return
+    bodies = [[lines[p] for p in filled[a:b]] for (a, _), (b, _) in pairwise(named)]
+    if 2 * sum(map(_is_one_question, bodies)) > len(bodies):
+        for at, found in named:
+            line = lines[filled[at]]
+            lines[filled[at]] = line._replace(
+                text=f"Question {found[2]} {line.text[found.end() :]}"
+            )
+
+
+def _is_one_question(body: list[Line]) -> bool:
+    firsts = sum(_letter(line) == "a" for line in body)
+    if firsts > 1 or len(body) > 15 or any(map(_is_stem, body)):
+        return False
+    return bool(firsts) or (len(body) < 4 and bool(ASKS.search(body[-1].text)))

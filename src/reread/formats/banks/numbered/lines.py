@@ -1,0 +1,136 @@
+"""The lines of a text, Markdown, Word or PDF file, with their headings and bold type."""
+
+import re
+from typing import TYPE_CHECKING
+
+from reread.errors import InputError
+from reread.formats.banks.numbered.syntax import FEEDBACK, OPTION, Line, is_labelled
+from reread.formats.banks.rich import Pictures, Rich
+from reread.formats.io.source import Source
+from reread.formats.io.wording import DOWNLOAD_AGAIN
+from reread.messages import Message
+
+if TYPE_CHECKING:
+    from reread.formats.banks.collector import Collector
+    from reread.formats.books.pdf.layout import Line as Printed
+
+_HEADING = re.compile(r"#{1,6} +(?=\S)")
+_STRONG = re.compile(r"`[^`]*`|(?<![\w*])\*\*(?=[^\s*])([^*]{1,500}?)(?<=\S)\*\*(?![\w*])")
+_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|</?details>|(?:<details>)?<summary>.*</summary>)\s*")
+_BOLD = re.compile("<b>(.*?)</b>")
+_LABEL_CELL = re.compile(r"(?m)^(\(?\w{1,3}[.)]) \| |(?<=\| )(\(?[a-hA-H][.)]) \| ")
+
+
+def lines_of(source: Source, found: "Collector") -> list[Line]:
+    """Read a file's lines. Its pictures, and what can't be read, go to `found`."""
+    if source.container == "text":
+        return text_lines(source.text)
+    return _pdf_lines(source) if source.container == "pdf" else _word_lines(source, found)
+
+
+def text_lines(text: str) -> list[Line]:
+    lines, is_code = [], False
+    for number, typed in enumerate(text.split("\n"), 1):
+        is_code ^= typed.lstrip().startswith("```")
+        lines.append(Line(number, typed) if is_code else _without_markdown(number, typed))
+    return lines
+
+
+def _without_markdown(number: int, text: str) -> Line:
+    if _RULE.fullmatch(text):
+        return Line(number, "")
+    heading = _HEADING.match(text)
+    text = text[heading.end() :] if heading else text
+    bold: tuple[str, ...] = ()
+    if "**" in text:
+        bold = tuple(filter(None, _STRONG.findall(text)))
+        text = _STRONG.sub(lambda found: found[1] or found[0], text)
+    return Line(number, text, "", bool(heading), bold)
+
+
+def _word_lines(source: Source, found: "Collector") -> list[Line]:
+    """Read a Word file as lines, numbered by paragraph. Nested numbers become letters."""
+    from reread.formats.office.word import read_word
+
+    file, lines, outermost = read_word(source), list[Line](), 99
+    for number, block in enumerate(file.blocks, 1):
+        rich = found.pictures.html(block.html, lambda name: file.images.get(file.picture(name)))
+        label = block.label if block.label[:1].isalnum() or "(" in block.label else ""
+        if digits := re.fullmatch(r"\(?(\d\d?)[.)]", label):
+            outermost = min(outermost, block.depth)
+            if block.depth > outermost and 0 < int(digits[1]) <= 26:
+                label = chr(ord("a") + int(digits[1]) - 1) + ")"
+        rich = _without_layout(rich)
+        text = f"{label} {rich.text}".strip()
+        lines.append(Line(number, ""))
+        is_heading = bool(block.outline) or block.style.lower() == "title"
+        runs = [block.html] if block.bold else _BOLD.findall(block.html.replace("</b><b>", ""))
+        bold = tuple(part for run in runs for part in Pictures().html(run).text.split("\n"))
+        if "<img" in rich.html or "<table" in rich.html or "<math" in rich.html:
+            lines.append(Line(number, text, rich.html, is_heading, bold))
+        else:
+            lines += [Line(number, part, "", is_heading, bold) for part in text.split("\n")]
+    return lines
+
+
+def _without_layout(rich: Rich) -> Rich:
+    """Turn a table that only lines up questions or choices into its rows."""
+    if "<table" not in rich.html or "<img" in rich.html:
+        return rich
+    text = _LABEL_CELL.sub(lambda cell: f"{cell[1] or cell[2]} ", rich.text)
+    text = re.sub(r"(?m)(?: ?\|)+ ?$", "", text)
+    labels = [OPTION.match(cell) for cell in re.split(r" \| |\n", text)]
+    letters = {label[2].lower() for label in labels if label}
+    return Rich(text.replace(" | ", "\t")) if {"a", "b"} <= letters else rich
+
+
+def _pdf_lines(source: Source) -> list[Line]:
+    """Read a PDF column by column, without its running heads, and join its wrapped lines."""
+    from pypdfium2 import PdfiumError
+
+    from reread.formats.books.pdf.columns import columns_of
+    from reread.formats.books.pdf.engine import LOCK, open_pdf
+    from reread.formats.books.pdf.extract import read_page
+    from reread.formats.books.pdf.furniture import remove_furniture
+    from reread.formats.books.pdf.layout import body_of
+
+    with LOCK:
+        document = open_pdf(source)
+        try:
+            pages = [read_page(document, index) for index in range(len(document))]
+        except PdfiumError:
+            problem = Message("{file} is cut short or damaged.", file=source.path)
+            raise InputError(Message.joined([problem, DOWNLOAD_AGAIN])) from None
+        finally:
+            document.close()
+    if not any(page.lines for page in pages):
+        return []
+    labelled = [[x for x in page.lines if is_labelled(Line(0, x.text))] for page in pages]
+    remove_furniture(pages, body_of(pages))
+    lines: list[Line] = []
+    for number, (page, kept) in enumerate(zip(pages, labelled, strict=True), 1):
+        for column in columns_of(list(dict.fromkeys([*page.lines, *kept]))):
+            lines += _unwrapped(column, number, page.width)
+    return lines
+
+
+def _unwrapped(column: list["Printed"], page: int, width: float) -> list[Line]:
+    from reread.formats.books.pdf.layout import BREAK
+
+    lines: list[Line] = []
+    margin = max(width / 3, *(printed.right for printed in column))
+    for above, printed in zip([None, *column], column, strict=False):
+        line = Line(0, printed.text, bold=printed.bold, page=page)
+        word = len(printed.text.partition(" ")[0]) * printed.size * 0.6
+        is_own = is_labelled(line) or FEEDBACK.match(line.text) or ":" in line.text[:20]
+        if above is None:
+            lines.append(line)
+        elif printed.y - above.y > 1.7 * printed.size:
+            lines += [Line(0, "", page=page), line]
+        elif above.right + word + printed.size > margin and not is_own:
+            text = f"{lines[-1].text} {line.text}".replace(f"{BREAK} ", "")
+            bold = " ".join([*lines[-1].bold, *line.bold]).replace(f"{BREAK} ", "")
+            lines[-1] = line._replace(text=text, bold=(bold,))
+        else:
+            lines.append(line)
+    return [line._replace(text=line.text.replace(BREAK, "-")) for line in lines]

@@ -1,0 +1,144 @@
+"""Tell a list of questions from a book, by the lines at its start."""
+
+import re
+from html import unescape
+from weakref import WeakKeyDictionary
+
+from reread.formats.banks.numbered.fields import with_fields
+from reread.formats.banks.numbered.key import split_keys
+from reread.formats.banks.numbered.labels import with_usual_labels
+from reread.formats.banks.numbered.lines import text_lines
+from reread.formats.banks.numbered.syntax import (
+    ANSWER,
+    NUMBER,
+    OPTION,
+    PART,
+    STATED_POINTS,
+    Line,
+    is_labelled,
+)
+from reread.formats.banks.sniffing import BOOKISH, TOP, is_other
+from reread.formats.io.source import Source
+
+_LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
+_MOST_PAGES = 60  # of a PDF that is taken for a quiz unasked
+_LISTED = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
+
+_tops: WeakKeyDictionary[Source, list[Line]] = WeakKeyDictionary()
+
+
+def is_aiken(source: Source) -> bool:
+    lines = _top_lines(source)
+    keyed = any(line.field == "answer" for line in lines) and not BOOKISH.search(source.text[:TOP])
+    return keyed and _share(_texts(lines), OPTION, ANSWER, NUMBER) >= 0.35
+
+
+def is_question_sheet(source: Source) -> bool:
+    """Whether most lines are choices, nearly all are numbered questions, or it is a paper test."""
+    lines = _texts([_with_heading_mark(line) for line in _top_lines(source) if not line.field])
+    if _is_paper_test(lines):
+        return True
+    numbered = [line for line in lines if NUMBER.match(line)]
+    stems = [line for line in lines if not OPTION.match(line)]
+    firsts = sum(bool(label and label[2] in "aA") for label in map(OPTION.match, lines))
+    if len(lines) < 3 or not (numbered or firsts > 1):
+        return False
+    is_brief = sum(map(len, stems)) <= firsts * _USUAL_TASK
+    if _share(lines, OPTION) >= (0.4 if is_brief and firsts > 1 else 0.6):
+        return True
+    asks = 7 * sum("?" in line for line in numbered) >= len(numbered)
+    return asks and _share(lines, NUMBER, OPTION) >= 0.75
+
+
+def _is_paper_test(lines: list[str]) -> bool:
+    """Whether short tasks follow each other, which state their points or are called tasks."""
+    numbers = [NUMBER.match(line) or PART.match(line) for line in lines]
+    rests = [line[n.end() :] if n else line for n, line in zip(numbers, lines, strict=True)]
+    with_points = sum(bool(STATED_POINTS.search(rest)) for rest in rests)
+    named = sum(bool(number and number[1]) for number in numbers)
+    tasks = max(with_points, named)
+    is_short = sum(map(len, lines)) <= tasks * (_LONGEST_TASK if with_points > 1 else _USUAL_TASK)
+    return tasks > 1 and is_short and any(numbers[:20])
+
+
+def is_numbered_list(source: Source) -> bool:
+    """Whether a file may be a list of questions: numbered from its start, with little else."""
+    if source.container == "zip":
+        return "word/document.xml" in source.archive
+    if source.container == "pdf":
+        return starts_as_list(_read(text_lines(_pdf_top(source, None))))
+    return starts_as_list(_top_lines(source))
+
+
+def starts_as_list(lines: list[Line]) -> bool:
+    filled = [line for line in lines if line.text.strip()]
+    marked = [is_labelled(line) for line in filled]
+    texts = _texts(filled)
+    is_dense = sum(marked) * 500 >= sum(map(len, texts)) and sum(marked) * 8 >= len(texts)
+    return (any(marked[:20]) and is_dense) or _is_paper_test(texts)
+
+
+def _with_heading_mark(line: Line) -> Line:
+    """Keep a book's numbered heading from counting as a question, unless it states points."""
+    is_title = line.is_heading and not STATED_POINTS.search(line.text)
+    return line._replace(text=f"# {line.text}") if is_title else line
+
+
+def _texts(lines: list[Line]) -> list[str]:
+    """Return the lines that hold anything, with each field written as an answer."""
+    return ["Answer: " * bool(line.field) + line.text for line in lines if line.text.strip()]
+
+
+def _read(lines: list[Line]) -> list[Line]:
+    """Return the lines as the reader sees them, without their answer keys."""
+    quizzes = split_keys(with_usual_labels(lines))
+    return [line for asked, _ in quizzes for line in with_fields(asked)]
+
+
+def _top_lines(source: Source) -> list[Line]:
+    if source not in _tops:
+        if source.container == "text":
+            top = "" if is_other(source.text[:TOP]) else source.text[:TOP]
+        else:
+            top = _pdf_top(source, _MOST_PAGES) if source.container == "pdf" else _word_top(source)
+        _tops[source] = _read(text_lines(top))
+    return _tops[source]
+
+
+def _word_top(source: Source) -> str:
+    if "word/document.xml" not in source.archive:
+        return ""
+    xml = source.archive.read("word/document.xml")[: 5 * TOP].decode(errors="ignore")
+    xml = re.sub(r"</w:p>\s*</w:tc>(?!\s*</w:tr>)", "\t", xml)
+    lines = []
+    for paragraph in xml.split("</w:p>"):
+        spaced = re.sub(r"<w:(?:br|cr)\b[^<>]*>", "\n", paragraph.replace("<w:tab/>", "\t"))
+        if text := unescape(re.sub("<[^<>]*>", "", spaced)).strip():
+            is_listed = _LISTED.search(paragraph) and not OPTION.match(text)
+            lines.append(f"0. {text}" if is_listed else text)
+    return "\n".join(lines)
+
+
+def _pdf_top(source: Source, most_pages: int | None) -> str:
+    """Return the first text of a PDF, or "" if it has more than `most_pages`."""
+    from pypdfium2 import PdfiumError
+
+    from reread.formats.books.pdf.engine import LOCK, open_pdf
+
+    text = ""
+    with LOCK:
+        document = open_pdf(source)
+        try:
+            count = len(document) if len(document) <= (most_pages or len(document)) else 0
+            for index in range(min(count, _MOST_PAGES)):
+                if len(text) < TOP:
+                    text += document[index].get_textpage().get_text_range() + "\n"
+        except PdfiumError:  # the reader of books says what is damaged
+            return ""
+        finally:
+            document.close()
+    return text[:TOP].replace("\r", "")
+
+
+def _share(lines: list[str], *patterns: re.Pattern[str]) -> float:
+    return sum(any(p.match(line) for p in patterns) for line in lines) / max(len(lines), 1)

@@ -1,0 +1,96 @@
+"""A line of a list of questions, and the marks that a line may start or end with."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from reread.formats.tables import values
+
+Field = Literal["", "answer", "accepted", "feedback", "points", "topic", "setting", "other"]
+
+_WORD = "(?i:question|exercise|problem|task|fråga|uppgift|övning|frage|aufgabe|q)"
+NUMBER = re.compile(
+    rf"\s*(?:{_WORD} ?"
+    r"(\d{1,5}(?:\.\d{1,3})?)(?:[.:)]\s*|\s+|$)"
+    r"|(\d\d?\.\d{1,3})[.):]?\s+(?=[A-ZÅÄÖÜ][a-zåäöü ])"
+    r"|\(?(\d{1,5})(?:\)\s*|[.:](?:\s+|(?=[^\W\d])|$)))"
+)
+OPTION = re.compile(r"\s*(\*\s*)?\(?([a-zA-Z])(?:\)\s*|[.:]\s+|\.(?=\w\w))")
+PART = re.compile(
+    rf"\s*(?:{_WORD} ?(\d{{1,3}})\.? ?\(?([a-h])(?:[.:)]\s*|\s+(?![a-zåäöü])|$)"
+    r"|(\d{1,3})(?:[.)]? ?\(?([a-h])\)\s*|([a-h])(?:[.:]\s+|\s+(?=[A-ZÅÄÖÜ][a-zåäöü]))))"
+)
+"""A number with a part's letter, such as "2a)", "2. (a)" or "Aufgabe 2a"."""
+_POINTS = rf"(?i:(?:(?:max\.?|total):? ?)?(?:_* ?/ ?)?{values.NUMBER} ?{values.POINTS})"
+_BRACKETED = rf"[(\[] ?{_POINTS} ?[)\]]"
+STATED_POINTS = re.compile(
+    rf"^\s*{_BRACKETED}:?\s*"
+    rf"|(?:^|\s)(?:{_BRACKETED}|_{{0,20}} ?/ ?{_POINTS})\s*$"
+    rf"|(?:^|(?<=[.?!:_])\s|\t)(?:{_POINTS}|\[\d\d?\]|\(\d/\d/\d\))\s*$"
+)
+"""The points at the start or end of a line: "(2 P.)", "[3 marks]", "__ / 4 p", "[2]", "(2/1/0)"."""
+ANSWER = re.compile(
+    r"\s*(?i:(?:correct |right )?answers?|ans|correct|(?:rätt )?svar|facit"
+    r"|(?:richtige )?antwort|lösung)\s*:\s*"
+)
+
+FEEDBACK = re.compile(
+    r"\s*(?i:gfeed\.|(?:feedback|explanation|solution|rationale|förklaring|erklärung)\s*:)\s*"
+)
+_CODE = re.compile(r"(?:^|\s)(ANS|PTS|DIF|REF|OBJ|NAT|STA|LOC|TOP|KEY|MSC|NOT|BLM):")
+_CODED: dict[str, Field] = {"ANS": "answer", "PTS": "points", "TOP": "topic"}
+MARKED_RIGHT = re.compile(r"(?:\s\*|✓|✔\ufe0f?|✅|(?i:\((?:correct|rätt|richtig)\)))$")
+
+
+class Line(NamedTuple):
+    """One line of a list of questions.
+
+    `html` is given where the text doesn't say it all, and has no label. `bold` holds the stretches
+    of its paragraph that are in bold type. `points` are those that it stated, and `is_part`
+    is whether its letter came with its question's number. A line with a `field` says something
+    about its question, such as the answer, and its text is the value.
+    """
+
+    number: int
+    text: str
+    html: str = ""
+    is_heading: bool = False
+    bold: tuple[str, ...] = ()
+    points: float = 0.0
+    is_part: bool = False
+    field: Field = ""
+    page: int = 0
+    was_numbered: bool = False  # of a choice that has been given a letter
+
+
+def number_of(numbered: re.Match[str]) -> str:
+    """Return the number that `NUMBER` found, without leading zeros."""
+    return numbered[numbered.lastindex or 0].lstrip("0") or "0"
+
+
+def outside_code(lines: Sequence[Line]) -> list[int]:
+    """Return the positions of the lines that hold anything and are not in a fenced listing."""
+    found, is_code = [], False
+    for position, line in enumerate(lines):
+        if line.text.lstrip().startswith("```"):
+            is_code = not is_code
+        elif not is_code and (line.text.strip() or line.field):
+            found.append(position)
+    return found
+
+
+def is_labelled(line: Line) -> bool:
+    """Whether a line starts a question, a part, a choice or an answer."""
+    marks = (NUMBER, PART, OPTION, ANSWER)
+    return bool(line.field) or any(mark.match(line.text) for mark in marks)
+
+
+def coded_fields(line: Line) -> list[Line]:
+    """Split a line of ExamView's fields, such as "ANS: B  PTS: 1". Any other line gives none."""
+    before, *rest = _CODE.split(line.text)
+    if before.strip():
+        return []
+    return [
+        line._replace(field=_CODED.get(code, "other"), text=value.strip())
+        for code, value in zip(rest[::2], rest[1::2], strict=True)
+    ]
