@@ -86,7 +86,7 @@ LAYOUTS = [
     laid_out("{n}. {text}", ["(1)", "(2)", "(3)"], "Risposta: {label}"),
     laid_out("{text}", ["1)", "2)", "3)"], "Answer: {label}"),
     laid_out("{n}. {text}", ["i)", "ii)", "iii)"], "Answer: {text}"),
-    laid_out("{n}. {text}", ["а)", "б)", "в)"], "Ответ: {label}"),  # noqa: RUF001
+    laid_out("{n}. {text}", ["а)", "б)", "в)"], "Ответ: {label}"),
     laid_out("____ {n}. {text}", ["a.", "b.", "c."], "ANS: {label} PTS: 1\nOBJ: 4.1 MSC: x"),
     "1. What crosses?\na. salt | c. sand\nb. water | \nANS: B\n"
     "2. What swells?\na. | a cell | c. | a stone\nb. | a wall | | \nANS: A",
