@@ -14,8 +14,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from reread import limits, read_book
 from reread.errors import InputError, LimitError
-from reread.formats.books.pdf.direction import Letter, in_reading_order
 from reread.formats.markup.tex import sanitise
+from reread.formats.pdf.direction import Letter, in_reading_order
 
 SENTENCE = (
     "water salt membrane moves through the cell wall when pressure rises and leaves draw light "

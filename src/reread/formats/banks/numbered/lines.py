@@ -12,7 +12,7 @@ from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.banks.collector import Collector
-    from reread.formats.books.pdf.layout import Line as Printed
+    from reread.formats.pdf.layout import Line as Printed
 
 _HEADING = re.compile(r"#{1,6} +(?=\S)")
 _STRONG = re.compile(r"`[^`]*`|(?<![\w*])\*\*(?=[^\s*])([^*]{1,500}?)(?<=\S)\*\*(?![\w*])")
@@ -88,11 +88,11 @@ def _pdf_lines(source: Source) -> list[Line]:
     """Read a PDF column by column, without its running heads, and join its wrapped lines."""
     from pypdfium2 import PdfiumError
 
-    from reread.formats.books.pdf.columns import columns_of
-    from reread.formats.books.pdf.engine import LOCK, open_pdf
-    from reread.formats.books.pdf.extract import read_page
-    from reread.formats.books.pdf.furniture import remove_furniture
-    from reread.formats.books.pdf.layout import body_of
+    from reread.formats.pdf.columns import columns_of
+    from reread.formats.pdf.engine import LOCK, open_pdf
+    from reread.formats.pdf.extract import read_page
+    from reread.formats.pdf.furniture import remove_furniture
+    from reread.formats.pdf.layout import body_of
 
     with LOCK:
         document = open_pdf(source)
@@ -115,7 +115,7 @@ def _pdf_lines(source: Source) -> list[Line]:
 
 
 def _unwrapped(column: list["Printed"], page: int, width: float) -> list[Line]:
-    from reread.formats.books.pdf.layout import BREAK
+    from reread.formats.pdf.layout import BREAK
 
     lines: list[Line] = []
     margin = max(width / 3, *(printed.right for printed in column))

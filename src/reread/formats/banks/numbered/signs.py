@@ -123,7 +123,7 @@ def _pdf_top(source: Source, most_pages: int | None) -> str:
     """Return the first text of a PDF, or "" if it has more than `most_pages`."""
     from pypdfium2 import PdfiumError
 
-    from reread.formats.books.pdf.engine import LOCK, open_pdf
+    from reread.formats.pdf.engine import LOCK, open_pdf
 
     text = ""
     with LOCK:

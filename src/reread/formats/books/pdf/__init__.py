@@ -12,14 +12,9 @@ import pypdfium2 as pdfium
 from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books.pdf import bookmarks, front_matter, headings, slides
-from reread.formats.books.pdf.columns import columns_of
 from reread.formats.books.pdf.crops import Crops
-from reread.formats.books.pdf.engine import LOCK, open_pdf
-from reread.formats.books.pdf.extract import read_page
 from reread.formats.books.pdf.figures import mark_figures
 from reread.formats.books.pdf.flow import joined
-from reread.formats.books.pdf.furniture import remove_furniture
-from reread.formats.books.pdf.layout import BREAK, Block, PageLayout, body_of, plain, text_of
 from reread.formats.books.pdf.paragraphs import blocks_of
 from reread.formats.books.pdf.passages import items_of, place_of
 from reread.formats.books.pdf.spreads import single_pages
@@ -32,6 +27,11 @@ from reread.formats.io.wording import first_and_more as first_and_more
 from reread.formats.io.wording import locked as locked
 from reread.formats.io.wording import pictures_named as pictures_named
 from reread.formats.markup.tex import tidy
+from reread.formats.pdf.columns import columns_of
+from reread.formats.pdf.engine import LOCK, open_pdf
+from reread.formats.pdf.extract import read_page
+from reread.formats.pdf.furniture import remove_furniture
+from reread.formats.pdf.layout import BREAK, Block, PageLayout, body_of, plain, text_of
 from reread.messages import Message
 
 _OCR = Message(

@@ -11,8 +11,8 @@ from pypdfium2 import raw
 from reread import limits
 from reread.formats.books.numbering import split_number
 from reread.formats.books.pdf.headings import Style, split_off, style_of
-from reread.formats.books.pdf.layout import Block, Line, plain
 from reread.formats.books.stream import MINOR
+from reread.formats.pdf.layout import Block, Line, plain
 
 _NO_TITLE = re.compile(r"(?i)(page|slide|sida|seite|folie|bild)? ?\d+|_.*|.*\.(pdf|docx?|indd)|")
 

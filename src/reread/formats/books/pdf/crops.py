@@ -10,8 +10,8 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from reread.errors import InputError
-from reread.formats.books.pdf.engine import LOCK
-from reread.formats.books.pdf.layout import Box, Region
+from reread.formats.pdf.engine import LOCK
+from reread.formats.pdf.layout import Box, Region
 from reread.messages import Message
 
 _TYPE_PIXELS = 20

@@ -3,7 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
-from reread.formats.books.pdf.layout import (
+from reread.formats.books.pdf.paragraphs import CAPTION, ITEM
+from reread.formats.pdf.layout import (
     BREAK,
     Body,
     Box,
@@ -15,7 +16,6 @@ from reread.formats.books.pdf.layout import (
     rows_of,
     text_of,
 )
-from reread.formats.books.pdf.paragraphs import CAPTION, ITEM
 
 _TOUCH = 5.0
 

@@ -2,8 +2,8 @@
 
 import re
 
-from reread.formats.books.pdf.layout import BREAK, Block, Body, ends_sentence
 from reread.formats.books.pdf.paragraphs import CAPTION
+from reread.formats.pdf.layout import BREAK, Block, Body, ends_sentence
 
 _LONG = 1200
 """A passage of this many characters takes no more list items or formulas."""

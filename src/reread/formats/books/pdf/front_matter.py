@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 
 from reread.formats.books.numbering import split_number
-from reread.formats.books.pdf.layout import Block, Body, Line, PageLayout, plain, rows_of, text_of
 from reread.formats.books.stream import (
     PART_NAMES,
 )
+from reread.formats.pdf.layout import Block, Body, Line, PageLayout, plain, rows_of, text_of
 from reread.messages import Message
 
 CONTENTS, INDEX = PART_NAMES["contents"], PART_NAMES["index"]

@@ -7,9 +7,9 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from reread.formats.books.numbering import PART, split_number
-from reread.formats.books.pdf.layout import Block, Body, ends_sentence, plain
 from reread.formats.books.pdf.paragraphs import CAPTION
 from reread.formats.books.stream import MINOR
+from reread.formats.pdf.layout import Block, Body, ends_sentence, plain
 
 LABELLED = re.compile(
     r"(?i:theorem|lemma|corollary|proposition|principle|definition|example|proof|remark|note|"

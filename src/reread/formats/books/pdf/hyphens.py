@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from reread.formats.books.pdf.layout import BREAK
+from reread.formats.pdf.layout import BREAK
 
 _SUSPENDED = {"and", "or", "och", "eller", "und", "oder", "bzw"}
 _COMPOUNDING = {"self", "well", "half", "cross"}

@@ -3,7 +3,7 @@
 import re
 
 from reread.content.books import PassageKind
-from reread.formats.books.pdf.layout import (
+from reread.formats.pdf.layout import (
     BREAK,
     Block,
     Body,

@@ -8,9 +8,9 @@ from reread.formats.books.labels import EXAMPLE
 from reread.formats.books.pdf.crops import Crops
 from reread.formats.books.pdf.headings import LABELLED, run_in
 from reread.formats.books.pdf.hyphens import Hyphens
-from reread.formats.books.pdf.layout import BREAK, Block, Body, PageLayout, Region
 from reread.formats.books.stream import MINOR, Heading, Item
 from reread.formats.markup.tex import escape, tidy
+from reread.formats.pdf.layout import BREAK, Block, Body, PageLayout, Region
 
 
 def place_of(page: PageLayout, file: str) -> Place:

@@ -3,7 +3,7 @@
 import re
 from statistics import median
 
-from reread.formats.books.pdf.layout import Block, Body, Box, PageLayout, Region
+from reread.formats.pdf.layout import Block, Body, Box, PageLayout, Region
 
 _CONTINUED = re.compile(r"(?i)\s*(\((\d+(/\d+)?|cont\w*['’.]?d?|forts\w*\.?)\)|[,–-] cont\w*\.?)$")
 

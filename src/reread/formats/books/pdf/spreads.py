@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from reread.formats.books.pdf.layout import PageLayout
+from reread.formats.pdf.layout import PageLayout
 
 
 def single_pages(sheets: list[PageLayout]) -> list[PageLayout]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from reread.formats.books.pdf.layout import BREAK, Font, Line
+from reread.formats.pdf.layout import BREAK, Font, Line
 
 Run = tuple[str, bool, float, float, float, float, float, float, Font]
 """Text, whether a space precedes it, left, right, top, bottom, baseline, size and font."""

@@ -15,11 +15,11 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from reread.formats.books.pdf.direction import Letter, in_reading_order
-from reread.formats.books.pdf.drawings import drawings_of
-from reread.formats.books.pdf.engine import Floats, ask, unchecked, upright
-from reread.formats.books.pdf.layout import BREAK, Font, PageLayout
-from reread.formats.books.pdf.lines import GAP, Run, lines_of
+from reread.formats.pdf.direction import Letter, in_reading_order
+from reread.formats.pdf.drawings import drawings_of
+from reread.formats.pdf.engine import Floats, ask, unchecked, upright
+from reread.formats.pdf.layout import BREAK, Font, PageLayout
+from reread.formats.pdf.lines import GAP, Run, lines_of
 
 _BOLD = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|[-,]bd|^(cm|sf|ec)(ss)?bx|^cmb\d|^lin.*[to]b$", re.I

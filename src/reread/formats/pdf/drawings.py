@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from pypdfium2 import raw
 
-from reread.formats.books.pdf.engine import ask, unchecked, upright
-from reread.formats.books.pdf.layout import Box, Drawing, PageLayout
+from reread.formats.pdf.engine import ask, unchecked, upright
+from reread.formats.pdf.layout import Box, Drawing, PageLayout
 
 
 def drawings_of(

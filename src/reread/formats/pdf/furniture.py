@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.books.pdf.layout import Body, Line, PageLayout, plain, rows_of, text_of
+from reread.formats.pdf.layout import Body, Line, PageLayout, plain, rows_of, text_of
 
 _ROMAN = [
     tens + ones

@@ -1,7 +1,7 @@
 """Put a page's lines in reading order, column by column."""
 
-from reread.formats.books.pdf.direction import RIGHT_TO_LEFT
-from reread.formats.books.pdf.layout import Line
+from reread.formats.pdf.direction import RIGHT_TO_LEFT
+from reread.formats.pdf.layout import Line
 
 _MOST_CUTS = 4
 
