@@ -84,7 +84,7 @@ def test_content(repository):
     book = read_book(repository)
     passages = book.sections[1].passages
     assert [(p.kind, p.text, p.headings) for p in passages] == [
-        ("text", r"Speed is $\frac{d}{t}$, as the figure and Mass show:", ()),
+        ("text", r"Speed is $\frac{d}{t}$, as Figure 1.1 and Mass show:", ()),
         ("list", "- 10³ m", ()),
         ("text", "and so on.", ()),
         ("figure", "A moving car.", ()),
@@ -167,3 +167,22 @@ def test_references_read_as_words_and_a_title_keeps_the_maths_after_it(write):
         "The table helps. The table does, e.g. the table.",
         "Solving for $x$",
     ]
+
+
+def test_references_have_the_chapters_numbers_and_lead_to_their_targets(write):
+    def figure(name, kind=""):
+        return f'<figure id="{name}" class="{kind}"><caption>It.</caption></figure>'
+
+    task = '<exercise><problem>Find path A in <link target-id="paths"/>.</problem></exercise>'
+    ahead = '<para>See <link document="b" target-id="car"/> and <link target-id="x"/>.</para>'
+    example = '<example id="x"><para id="start">Walk.</para></example>'
+    tasks = f'<section class="problems-exercises">{figure("paths")}{task}</section>'
+    write("r/modules/a/index.cnxml", module("A", figure("first") + ahead + example + tasks))
+    write("r/modules/b/index.cnxml", module("B", figure("logo", "unnumbered") + figure("car")))
+    book = read_book(write("r/collections/c.collection.xml", collection("C", group("M", "a", "b"))))
+    citing = book.passages[1]
+    assert citing.text == "See Figure 1.2 and Example 1.1."
+    assert 'href="../b/index.cnxml#car"' in citing.html and 'index.cnxml#start"' in citing.html
+    assert "<figcaption><b>Figure 1.2</b> It." in book.passages[-1].html
+    assert book.exercises[0].text == "Find path A in Figure 1.3."
+    assert "<b>Figure 1.3</b>" in book.exercises[0].html

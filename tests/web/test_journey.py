@@ -57,8 +57,9 @@ def test_a_students_journey_on_a_phone_by_keyboard(served, browser, tmp_path):
     question.get_by_role("button", pressed=True).wait_for()
     assert page.url.partition("#")[0].endswith("/sections/1.2")
     browser.check()
+    excerpt = question.locator(".passage").inner_text()
     question.get_by_role("link", name="Show it in 1.2").press("Enter")
-    assert page.locator(":target").inner_text() in question.locator(".passage").inner_text()
+    assert page.locator(":target").inner_text() in excerpt
 
     aside = page.get_by_role("complementary")
     aside.get_by_text("Why").press("Enter")

@@ -9,7 +9,7 @@ from PIL import Image
 from reread import Resource, library
 from reread.content import Answer, Bank, Book, Exercise, Key, Passage, Results, Section, Student
 from reread.formats.markup.tex import sanitise
-from reread.store import advice_log, work
+from reread.store import advice_log, codec, work
 from tests.web_fixtures import Served
 
 KINDS = [
@@ -184,7 +184,7 @@ def test_a_miss_shows_its_paragraph_and_the_way_to_it(served):
     [remedy, *_] = page.find_class("remedy")
     section, _, place = remedy.xpath(".//a/@href")[0].partition("#")
     paragraph = read(ada.get(section)).get_element_by_id(place).text_content()
-    assert section.endswith("1.2") and paragraph in remedy.text_content()
+    assert "/1.2?" in section and paragraph in remedy.text_content()
 
     feedback = page.find_class("helpful")[0].action
     assert served.client("bo").post(feedback, data={"helpful": "true"}).status_code == 404
@@ -216,7 +216,7 @@ def test_gaps_are_explained_and_offer_a_question_that_counts(served):
     assert not read(served.client("bo").get(f"{served.base}/reread")).find_class("worked")
 
 
-def test_the_class_is_shown_only_when_turned_on_and_large_enough(served):
+def test_the_class_is_shown_only_when_turned_on_and_large_enough(served, monkeypatch):
     course, ada = served.course, served.client("ada")
     others = [Student(f"s{n}", group="7A" if n < 6 else "7B") for n in range(9)]
     course.add_students(others)
@@ -230,7 +230,12 @@ def test_the_class_is_shown_only_when_turned_on_and_large_enough(served):
 
     assert shown() == []
     course.change_settings(compare=True)
-    assert shown() == ["0.8"]  # six of the eight in 7A; five have read 1.2
+    assert shown() == []  # they may still be reading
+    later = codec.now() + 3601 * 10**6
+    monkeypatch.setattr(codec, "now", lambda: later)
+    course.change_settings(compare=False)
+    course.change_settings(compare=True)
+    assert shown() == ["0.75"]  # six in 7A have read 1.1, and five 1.2
 
 
 def test_reading_is_logged_once_and_within_reason(served):

@@ -40,17 +40,25 @@ def embedded(item: Passage | Exercise | str, pictures: Pictures | None = None) -
     return linked(item, address)
 
 
-def linked(item: Passage | Exercise | str, address_of: Callable[[str], str]) -> Markup:
+def linked(
+    item: Passage | Exercise | str,
+    address_of: Callable[[str], str],
+    place_of: Callable[[str], str] | None = None,
+) -> Markup:
     """Render an item with its maths as MathML and its pictures at addresses.
 
     A string must be sanitised HTML already. A picture that is missing leaves its description, and
-    a link within the book leaves its text.
+    a link within the book leaves its text, unless `place_of` has an address for it.
     """
 
     def replace(tag: re.Match[str]) -> str:
         attributes = dict(_ATTRIBUTE.findall(tag[2]))
         if tag[1] == "a":
-            return tag[0] if re.match("https?:|mailto:", attributes.get("href", "")) else "<a>"
+            target = unescape(attributes.get("href", ""))
+            if re.match("https?:|mailto:", target):
+                return tag[0]
+            place = target and place_of and place_of(target)
+            return f'<a href="{Markup.escape(place)}">' if place else "<a>"
         alt = attributes.get("alt", "")
         if address := "src" in attributes and address_of(unescape(attributes["src"])):
             kind = ' class="crop"' if CROP.fullmatch(attributes["src"]) else ""

@@ -52,3 +52,13 @@ def without_key(exercise: Exercise) -> Exercise:
         units=None,
         passage="",
     )
+
+
+def model_answer(exercise: Exercise) -> str:
+    """Return the first right answer as a student would type it, without a key's wildcards."""
+    answer = exercise.answers[0]
+    key = next((k.text for k in exercise.keys if k.text.replace("\\*", "*") == answer), None)
+    if key is None or exercise.kind != "short":
+        return answer
+    pieces = (piece.replace("\\*", "*").strip() for piece in re.split(r"(?<!\\)\*", key))
+    return " … ".join(filter(None, pieces)) or "…"

@@ -24,7 +24,7 @@ async def home(ctx: SignedIn) -> Response:
 @router.get("/sign-in")
 async def sign_in_page(ctx: Anyone, link: str = "", next: str = "") -> Response:
     """This uses up no link, so a browser or a mail filter may fetch it ahead."""
-    return ctx.page("sign_in.html", link=link, next=next, problem="")
+    return ctx.page("sign_in.html", link=link, next=next, code="", problem="")
 
 
 @router.post("/sign-in")
@@ -45,7 +45,9 @@ def sign_in(
         if link and ctx.is_teacher:
             return ctx.redirect("/")
         status = 429 if isinstance(error, accounts.GuessingError) else 401
-        return ctx.page("sign_in.html", status, link="", next=next, problem=_(error.message))
+        return ctx.page(
+            "sign_in.html", status, link="", next=next, code=code, problem=_(error.message)
+        )
     if ctx.account:
         accounts.revoke(ctx.database, key=ctx.account.secret.key)
     response = ctx.redirect(next if re.fullmatch(r"/\w[\w./ -]*", next) else "/")

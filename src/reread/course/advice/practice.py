@@ -58,6 +58,13 @@ class Practice:
     def _last(self) -> dict[str, Answer]:
         return {answer.exercise: answer for answer in self.answers}
 
+    def result(self, exercise: str) -> "Marked | None":
+        """Return their last answer to a question, if they gave it in the reader."""
+        last = self.last(exercise)
+        if last is None or not last.id.startswith(_SOURCE):
+            return None
+        return Marked(last.response, last.score, last.kind)
+
     def tries(self, exercise: str) -> int:
         """How often they have answered it in the reader."""
         own = (a for a in self.answers if a.exercise == exercise and a.id.startswith(_SOURCE))

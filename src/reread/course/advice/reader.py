@@ -1,12 +1,14 @@
 """A course as one reader sees it: their work, their advice and the parts that they may open."""
 
+import posixpath
 from functools import cached_property
 from html import unescape
 from itertools import accumulate
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from reread.content import Exercise
-from reread.course.advice.practice import Practice
+from reread.content import Exercise, Passage
+from reread.course.advice.practice import Practice, placed
 from reread.course.advice.reading import advise, material
 from reread.course.mastery.standing import gap_rows, learners
 from reread.course.trials.arms import personalised
@@ -17,7 +19,7 @@ from reread.recommend.scope import out_of_scope, within_scope
 from reread.reports.progress import TopicProgress, topic_progress
 from reread.reports.rows import GapRow, StudentRows
 from reread.stats import sigmoid
-from reread.store import Store
+from reread.store import Snapshot, Store
 from reread.store.parts import Part, PartKind
 from reread.store.people import Person
 from reread.students import Priorities
@@ -106,6 +108,26 @@ class Reader:
         """Find a question by its key, if this reader may see it."""
         return self.course.exercises[self._part(key, "exercise").id]
 
+    def unplaced_questions(self) -> list[Exercise]:
+        """List the released questions that belong to no section."""
+        return self.course.derived(_unplaced)
+
+    def answering_sentences(self, item: Suggestion, missed: Exercise | None = None) -> list[str]:
+        """List a reading's sentences that answer one missed question, or else any of theirs."""
+        names = [missed.id] if missed else []
+        if not missed and self.learner and self.tells_gaps:
+            names = [name for name, last in self.learner.latest.items() if last.score < 1]
+        links = (link for name in names for link in self.course.links.get(name, ()))
+        return [link.sentence for link in links if link.sentence and link.section == item.section]
+
+    def cited(self, section: str, file: str, address: str) -> tuple[str, Passage] | None:
+        """Find the section and passage that a link in one of the book's files points to."""
+        path, _, anchor = map(unquote, address.partition("#"))
+        if path:
+            file = posixpath.normpath(posixpath.join(posixpath.dirname(file), path))
+        book = self.course.live("section")[section].owner
+        return self.course.derived(_anchors).get((book, file, anchor))
+
     def picture(self, part: int, name: str) -> bytes:
         """Read a picture, if the section or question with the key `part` shows it."""
         owner = self._part(part, "section", "exercise")
@@ -128,6 +150,22 @@ class Reader:
         if part.kind == "exercise" and not self.practice.may_see(part.id):
             raise NotFoundError(_NOT_FOUND)
         return part
+
+
+def _unplaced(snapshot: Snapshot) -> list[Exercise]:
+    homes = snapshot.derived(placed)
+    loose = (e for name, e in snapshot.exercises.items() if name not in homes and e.points)
+    return [exercise for exercise in loose if exercise.id in snapshot.released]
+
+
+def _anchors(snapshot: Snapshot) -> dict[tuple[int, str, str], tuple[str, Passage]]:
+    """Index the first passage at each anchor, and in each file, by its book."""
+    found: dict[tuple[int, str, str], tuple[str, Passage]] = {}
+    for name, part in snapshot.live("section").items():
+        for passage in snapshot.sections[name].passages:
+            for anchor in ("", passage.place.anchor):
+                found.setdefault((part.owner, passage.place.file, anchor), (name, passage))
+    return found
 
 
 def _steps(row: GapRow) -> dict[str, float]:

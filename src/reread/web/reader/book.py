@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Query, Response
 
-from reread.course.advice import progress
+from reread.course.advice import comparison, progress
 from reread.course.advice.search import search
 from reread.course.answers.recording import record_reading
 from reread.course.trials.outcomes import open_survey
@@ -24,15 +24,14 @@ def contents(ctx: CourseMember) -> Response:
     view, own, others = ReaderView(ctx), None, None
     if learner := view.learner:
         own = progress.done(view.course, learner.answers, learner.readings)
-        others = progress.done_by_class(ctx.store, view.course, ctx.student)
+        others = comparison.done_by_class(ctx.store, view.course, ctx.student)
     survey = ctx.person and open_survey(ctx.store, ctx.person)
-    return view.page(
-        "contents", own=own, others=others, least=progress.LEAST_STUDENTS, survey=survey
-    )
+    return view.page("contents", own=own, others=others, least=comparison.COHORT, survey=survey)
 
 
 @router.get("/sections/{section:path}")
-def section_page(ctx: CourseMember, section: str) -> Response:
+def section_page(ctx: CourseMember, section: str, missed: int | None = None) -> Response:
+    """`missed` is the key of the question whose result led here."""
     view = ReaderView(ctx)
     sections = list(view.course.sections.values())
     place = next((n for n, found in enumerate(sections) if found.id == section), None)
@@ -41,6 +40,7 @@ def section_page(ctx: CourseMember, section: str) -> Response:
     return view.page(
         "section",
         section=sections[place],
+        missed=missed,
         earlier=sections[:place][-1:],
         later=sections[place + 1 :][:1],
         advice=view.advice(Occasion("section", section)),

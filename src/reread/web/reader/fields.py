@@ -6,8 +6,9 @@ from typing import NamedTuple
 from reread.content import Exercise
 from reread.messages import Translator
 from reread.reports.embedding import shown_choice
-from reread.students.marking import Response
-from reread.students.presenting import choice_order
+from reread.students.marking import Response, mark, written
+from reread.students.marking.responses import split_parts
+from reread.students.presenting import choice_order, model_answer
 
 
 class Option(NamedTuple):
@@ -15,6 +16,12 @@ class Option(NamedTuple):
 
     text: str
     shown: Exercise
+
+
+class MarkedPart(NamedTuple):
+    part: Exercise
+    response: str
+    score: float
 
 
 def parts(exercise: Exercise) -> Sequence[Exercise]:
@@ -27,6 +34,23 @@ def options(part: Exercise, _: Translator) -> list[Option]:
     if part.kind == "truefalse" and not part.choices:
         return [Option("true", Exercise("", _("True"))), Option("false", Exercise("", _("False")))]
     return [Option(part.choices[n], shown_choice(part, n)) for n in choice_order(part)]
+
+
+def right_answers(part: Exercise, _: Translator) -> list[Exercise]:
+    """List what to show as a part's key: its right choices, or else an answer to type."""
+    right = [option.shown for option in options(part, _) if option.text in part.answers]
+    return right or [Exercise("", model_answer(part))]
+
+
+def marked_parts(exercise: Exercise, response: str) -> list[MarkedPart]:
+    """Mark each blank or row by itself. The list is empty where that can't be done."""
+    given = split_parts(exercise, response) if exercise.parts else None
+    found = []
+    for part, own in zip(exercise.parts, given or (), strict=False):
+        if (score := mark(part, own)) is None:
+            return []
+        found.append(MarkedPart(part, written(own), score))
+    return found
 
 
 def response(exercise: Exercise, sent: Sequence[Sequence[str]], _: Translator) -> Response:

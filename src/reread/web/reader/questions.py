@@ -1,10 +1,12 @@
 """A question, and what follows its answer."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from starlette.datastructures import FormData
 
+from reread.content import Exercise
 from reread.course.advice import practice
 from reread.recommend import Occasion
 from reread.web.guards import CourseMember
@@ -18,10 +20,18 @@ async def _form(request: Request) -> FormData:
     return await request.form()
 
 
+@router.get("/questions")
+def unplaced_questions(ctx: CourseMember) -> Response:
+    return ReaderView(ctx).page("unplaced")
+
+
 @router.get("/questions/{question}")
-def question_page(ctx: CourseMember, question: int) -> Response:
+def question_page(ctx: CourseMember, question: int, result: bool = False) -> Response:
+    """With `result`, this shows the student's last try again, if they have had one."""
     view = ReaderView(ctx)
     exercise = view.question(question)
+    if result and (marked := view.practice.result(exercise.id)):
+        return _result(view, exercise, marked)
     return view.page("question", exercise=exercise, marked=None, problem="")
 
 
@@ -36,6 +46,9 @@ def answer(
 ) -> Response:
     view, _ = ReaderView(ctx), ctx.translator
     exercise = view.question(question)
+    if show_key and (last := view.practice.result(exercise.id)):
+        practice.open_keys(ctx.store, view.practice, [exercise])
+        return _result(ReaderView(ctx), exercise, last)
     sent = [list(map(str, form.getlist(f"part{n}"))) for n in range(len(fields.parts(exercise)))]
     response = fields.response(exercise, sent, _)
     if practice.is_blank(response):
@@ -44,8 +57,15 @@ def answer(
     marked = practice.answer(
         ctx.store, view.practice, exercise, response, tries_before=tries, own_score=own_score
     )
-    if show_key:
-        practice.open_keys(ctx.store, view.practice, [exercise])
-    view, missed = ReaderView(ctx), marked.score is not None and marked.score < 1
+    return _result(ReaderView(ctx), exercise, marked, sent)
+
+
+def _result(
+    view: ReaderView,
+    exercise: Exercise,
+    marked: practice.Marked,
+    sent: Sequence[Sequence[str]] = (),
+) -> Response:
+    missed = marked.score is not None and marked.score < 1
     advice = view.advice(Occasion("missed", exercise.id)) if missed else []
     return view.page("question", exercise=exercise, marked=marked, sent=sent, advice=advice)

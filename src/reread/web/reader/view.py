@@ -1,5 +1,6 @@
 """What the reader's templates are given: a reader, with the addresses and HTML of their course."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from time import time
 from typing import Any
@@ -9,10 +10,11 @@ from fastapi import Response
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
+from reread.course.advice.practice import placed
 from reread.course.advice.reader import Reader
 from reread.course.advice.today import Today
 from reread.course.types import PartKind
-from reread.reports.embedding import brief, linked, numbered_blanks
+from reread.reports.embedding import brief, linked, marked_passage, numbered_blanks
 from reread.web.context import RequestContext
 from reread.web.reader import fields
 
@@ -52,17 +54,37 @@ class ReaderView(Reader):
         given = urlencode({name: value for name, value in query.items() if value is not None})
         return f"{self.ctx.base}/{path}" + f"?{given}" * bool(given)
 
-    def section_url(self, section: str, passage: Passage | None = None) -> str:
+    def section_url(
+        self, section: str, passage: Passage | None = None, missed: Exercise | None = None
+    ) -> str:
+        """Return a section's address. With `missed`, its page leads back to that result."""
         place = f"#p-{quote(passage.id, safe='')}" if passage else ""
-        return f"{self.ctx.base}/sections/{quote(section, safe='')}{place}"
+        path = f"sections/{quote(section, safe='')}"
+        if missed is None:
+            return f"{self.ctx.base}/{path}{place}"
+        return self._url(path, missed=self.course.live("exercise")[missed.id].key) + place
+
+    def result_url(self, question: int) -> str:
+        return self._url(f"questions/{question}", result=1)
 
     def question_url(self, exercise: str, **query: object) -> str:
         return self._url(f"questions/{self.course.live('exercise')[exercise].key}", **query)
 
     def html(self, item: Passage | Exercise | str, kind: PartKind, owner: str) -> Markup:
-        """Some of a section or a question, with its maths and pictures."""
+        """Some of a section or a question, with its maths, pictures and links within the book."""
         folder = f"{self.ctx.base}/pictures/{self.course.live(kind)[owner].key}"
-        return linked(item, lambda name: f"{folder}/{quote(name, safe='')}")
+        section = owner if kind == "section" else self.course.derived(placed).get(owner)
+
+        def place_of(address: str) -> str:
+            if isinstance(item, str) or not section:
+                return ""
+            found = self.cited(section, item.place.file, address)
+            return self.section_url(*found) if found else ""
+
+        return linked(item, lambda name: f"{folder}/{quote(name, safe='')}", place_of)
+
+    def marked_html(self, passage: Passage, section: str, sentences: Sequence[str]) -> Markup:
+        return marked_passage(passage, self.html(passage, "section", section), sentences)
 
     def page(self, name: str, status: int = 200, /, **values: Any) -> Response:
         values |= {"view": self, "course": self.course, "fields": fields, "brief": brief}

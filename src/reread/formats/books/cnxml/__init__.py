@@ -4,15 +4,17 @@ The files hold no numbers; OpenStax adds them in print. Chapters count on throug
 chapter's introduction has no number, and modules after the last chapter are lettered appendices.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from reread import limits
 from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import cnxml_files
 from reread.formats.books.cnxml.module import ModuleReader
-from reread.formats.books.cnxml.render import Renderer, classes
+from reread.formats.books.cnxml.references import Targets, classes, targets_in
+from reread.formats.books.cnxml.render import Renderer
 from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.io.files import Files, Folder
 from reread.formats.io.images import Images
@@ -21,6 +23,16 @@ from reread.formats.io.xml import Element, name_of, parse_xml, text_of
 from reread.messages import Message
 
 _CHAPTER, _SECTION = 1, 2
+
+
+class _Module(NamedTuple):
+    """A module with its heading's level and number, and the number of its chapter or appendix."""
+
+    document: Element
+    path: str
+    level: int
+    number: str = ""
+    chapter: str = ""
 
 
 def read_document(source: Source, book: str | None) -> Document:
@@ -35,9 +47,9 @@ def read_document(source: Source, book: str | None) -> Document:
     language = text_of(top.find("{*}metadata/{*}language"))
     reader = _Repository(files, language)
     if name_of(top) == "collection":
-        items = list(reader.collection(top))
+        items = list(reader.read(reader.collection(top)))
     else:
-        items = list(reader.module(top, name, _SECTION, ""))
+        items = list(reader.read([_Module(top, name, _SECTION)]))
     items += reader.images.skipped()
     return Document(items, PurePosixPath(name).stem, reader.images, _title(top), language, _SECTION)
 
@@ -84,11 +96,11 @@ def _title(element: Element) -> str:
 class _Repository:
     def __init__(self, files: Files, language: str) -> None:
         self._files, self._root, self._language = files, files.path, language
-        self._titles: dict[str, str] = {}
+        self._known: dict[str, tuple[str, str]] = {}
         self._chapters = self._bytes = 0
         self.images = Images(files)
 
-    def collection(self, collection: Element) -> Iterator[Item]:
+    def collection(self, collection: Element) -> Iterator[Item | _Module]:
         entries = collection.findall("{*}content/*")
         limits.FILES.check(len(collection.findall(".//{*}module")), self._root)
         groups = [i for i, entry in enumerate(entries) if name_of(entry) == "subcollection"]
@@ -102,12 +114,13 @@ class _Repository:
                 why = Message("a preface is about the book, not its subject")
                 yield Skipped(_title(document), why, Place(path, 1))
             elif "appendix" in classes(document) or (groups and i > groups[-1]):
-                yield from self.module(document, path, _CHAPTER, chr(ord("A") + appendices % 26))
+                letter = chr(ord("A") + appendices % 26)
+                yield _Module(document, path, _CHAPTER, letter, letter)
                 appendices += 1
             else:
-                yield from self.module(document, path, _CHAPTER if groups else _SECTION, "")
+                yield _Module(document, path, _CHAPTER if groups else _SECTION)
 
-    def _group(self, group: Element) -> Iterator[Item]:
+    def _group(self, group: Element) -> Iterator[Item | _Module]:
         """A chapter, or a unit of chapters."""
         is_unit = group.find("{*}content/{*}subcollection") is not None
         if not is_unit:
@@ -119,15 +132,32 @@ class _Repository:
                 yield from self._group(entry)
                 continue
             document, path = self._load(entry.get("document", ""))
-            if is_unit or "introduction" in classes(document):
-                yield from self.module(document, path, _CHAPTER if is_unit else _SECTION, "")
+            chapter = str(self._chapters)
+            if is_unit:
+                yield _Module(document, path, _CHAPTER)
+            elif "introduction" in classes(document):
+                yield _Module(document, path, _SECTION, "", chapter)
             else:
                 sections += 1
-                yield from self.module(document, path, _SECTION, f"{self._chapters}.{sections}")
+                yield _Module(document, path, _SECTION, f"{chapter}.{sections}", chapter)
 
-    def module(self, document: Element, path: str, level: int, number: str) -> Iterator[Item]:
+    def read(self, outline: Iterable[Item | _Module]) -> Iterator[Item]:
+        """Number the whole book first, since a link may point ahead, and then read each module."""
+        entries = list(outline)
+        chapters: dict[str, dict[str, Element]] = {}
+        for entry in entries:
+            if isinstance(entry, _Module):
+                chapters.setdefault(entry.chapter, {})[entry.path] = entry.document
+        targets = Targets()
+        for chapter, modules in chapters.items():
+            targets |= targets_in(modules, chapter, self._language)
+        for entry in entries:
+            yield from self._items(entry, targets) if isinstance(entry, _Module) else [entry]
+
+    def _items(self, entry: _Module, targets: Targets) -> Iterator[Item]:
+        document, path, level, number, _ = entry
         place = Place(path, 1)
-        renderer = Renderer(document, path, self.images, self._title_of, self._language)
+        renderer = Renderer(path, self.images, self._module_of, targets)
         module = text_of(document.find("{*}metadata/{*}content-id"))
         module = module or (self._root / path).parent.name
         yield Heading(level, _title(document), place, number)
@@ -151,12 +181,13 @@ class _Repository:
         self._bytes += len(source.data)
         limits.BYTES.check(self._bytes, self._root)
         document = parse_xml(source)
-        self._titles[module] = _title(document)
+        self._known[module] = path, _title(document)
         return document, path
 
-    def _title_of(self, module: str) -> str:
-        """The title of a module that a link names, or "" if it is in another book."""
-        if module not in self._titles:
+    def _module_of(self, module: str) -> tuple[str, str]:
+        """The file and title of a module that a link names, or "" if it is in another book."""
+        if module not in self._known:
             path = self._path(module)
-            self._titles[module] = _title(parse_xml(Source.of(self._files, path))) if path else ""
-        return self._titles[module]
+            title = _title(parse_xml(Source.of(self._files, path))) if path else ""
+            self._known[module] = path, title
+        return self._known[module]

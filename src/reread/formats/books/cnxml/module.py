@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from reread.content import Exercise, Passage, PassageKind, PassageRole, Place, Skipped, Term
 from reread.formats.banks.choices import are_choices
-from reread.formats.books.cnxml.render import Renderer, classes, is_lettered
+from reread.formats.books.cnxml.references import classes, holds_only_exercises
+from reread.formats.books.cnxml.render import Renderer, is_lettered
 from reread.formats.books.examples import as_example, as_solution
 from reread.formats.books.exercise_text import with_solution
 from reread.formats.books.instructions import LONGEST_SHARED_HTML, with_html, with_instructions
@@ -119,7 +120,7 @@ class ModuleReader:
         elif self._in_exercises:
             boundary = Heading(MINOR, title, place)  # no instruction holds across it
             yield from (boundary, *self._flow(section, MINOR, boxes), boundary)
-        elif _holds_only_exercises(section):
+        elif holds_only_exercises(section):
             yield from self._exercise_set(section)
         elif level == MINOR or not title or "learning-objectives" in classes(section):
             yield from self._flow(section, level, (*boxes, title) if title else boxes)
@@ -212,14 +213,6 @@ class ModuleReader:
 
 def _alt_text(element: Element) -> str:
     return finish(" ".join(media.get("alt", "") for media in element.iter("{*}media")))
-
-
-def _holds_only_exercises(section: Element) -> bool:
-    """Whether a section is a set of exercises, which unlike teaching has a class."""
-    kinds = " ".join(classes(section))
-    teaches = any(word in kinds for word in ("summary", "objectives", "key-"))
-    in_examples = len(section.findall(".//{*}example//{*}exercise"))
-    return bool(kinds) and not teaches and len(section.findall(".//{*}exercise")) > in_examples
 
 
 def _is_one_title(paragraph: Element) -> bool:

@@ -1,8 +1,10 @@
 """Render CNXML elements as plain text and as HTML, in one walk."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable
 
+from reread.formats.books.cnxml.references import Targets
 from reread.formats.io.images import Images
 from reread.formats.io.xml import Element, name_of
 from reread.formats.markup import mathml
@@ -17,15 +19,6 @@ _BLOCKS = {
     "quote": "blockquote",
 }
 _SILENT = {"label", "colspec", "metadata", "iframe"}
-_TARGETS = {
-    "en": ("the figure", "the table", "the example", "the equation"),
-    "es": ("figura", "tabla", "ejemplo", "ecuación"),
-    "pl": ("ilustracja", "tabela", "przykład", "równanie"),
-}
-
-
-def classes(element: Element) -> set[str]:
-    return set(f"{element.get('class', '')} {element.get('type', '')}".split())
 
 
 def is_lettered(listing: Element) -> bool:
@@ -33,23 +26,16 @@ def is_lettered(listing: Element) -> bool:
 
 
 class Renderer:
-    """Renders one module. `title_of` gives another module's title, for links that have no text."""
+    """Renders one module. `module_of` gives another module's file and title, for links to it."""
 
     def __init__(
         self,
-        document: Element,
         file: str,
         images: Images,
-        title_of: Callable[[str], str],
-        language: str,
+        module_of: Callable[[str], tuple[str, str]],
+        targets: Targets,
     ) -> None:
-        self._file, self._images, self._title_of = file, images, title_of
-        nouns = _TARGETS.get(language[:2], _TARGETS["en"])
-        self._targets = {
-            element.get("id"): word
-            for name, word in zip(("figure", "table", "example", "equation"), nouns, strict=True)
-            for element in document.iterfind(f".//{{*}}{name}[@id]")
-        }
+        self._file, self._images, self._module_of, self._targets = file, images, module_of, targets
 
     def text(self, element: Element | None) -> str:
         return "" if element is None else finish(self.inner(element)[0])
@@ -76,6 +62,8 @@ class Renderer:
         if name == "preformat" or (name == "code" and element.get("display") == "block"):
             lines = text.strip("\n").rstrip().expandtabs(4).replace(" ", SPACE).split("\n")
             return BREAK.join(["", *lines, ""]), f"<pre>{html}</pre>"
+        if name in ("figure", "table"):
+            html = self._with_number(element, html)
         if name in _BLOCKS:
             tag = _BLOCKS[name]
             if name in ("title", "caption") and _parent(element) == "table":
@@ -86,6 +74,20 @@ class Renderer:
         effect = _EFFECTS.get(element.get("effect", ""), "strong") if name == "emphasis" else ""
         tag = effect or _INLINE.get(name, "")
         return text, f"<{tag}>{html}</{tag}>" if tag else html
+
+    def _with_number(self, element: Element, html: str) -> str:
+        """Start a figure's or table's caption with the name by which the text cites it."""
+        target = self._targets.get((self._file, element.get("id", "")))
+        if not (target and target.is_numbered):
+            return html
+        label = f"<b>{target.name}</b> "
+        if name_of(element) == "table":
+            before, tag, after = html.partition("<caption>")
+            return f"{before}{tag}{label}{after}" if tag else f"<caption>{label}</caption>{html}"
+        if element.find("{*}caption") is None:
+            return f"{html}<figcaption>{label}</figcaption>"
+        before, tag, after = html.rpartition("<figcaption>")
+        return f"{before}{tag}{label}{after}"
 
     def _math(self, element: Element) -> Rendered:
         if _parent(element) == "equation":
@@ -137,14 +139,21 @@ class Renderer:
         text, html = self.inner(element)
         if url := element.get("url"):
             return text or url, f'<a href="{escape(url)}">{html or escape(url)}</a>'
-        if text.strip():
-            return text, html
-        noun = self._targets.get(element.get("target-id"), "")
-        if _opens_sentence(element):
-            noun = noun.capitalize()
-        text = noun or self._title_of(element.get("document", "")) or "[…]"
-        text += " " * (element.tail or "").startswith("(")  # a figure's part, as in (b)
-        return text, escape(text)
+        module = element.get("document", "")
+        file, title = self._module_of(module) if module else (self._file, "")
+        target = self._targets.get((file, element.get("target-id", "")))
+        space = ""
+        if not text.strip():
+            text = target.name if target else title or "[…]"
+            if target and _opens_sentence(element):
+                text = text.capitalize()
+            html = escape(text)
+            space = " " * (element.tail or "").startswith("(")  # a figure's part, as in (b)
+        if file and (target or file != self._file):
+            address = posixpath.relpath(f"/{file}", posixpath.dirname(f"/{self._file}"))
+            address += f"#{target.anchor}" if target else ""
+            html = f'<a href="{escape(address)}">{html}</a>'
+        return text + space, html + space
 
     def _footnote(self, element: Element) -> Rendered:
         text, html = self.inner(element)

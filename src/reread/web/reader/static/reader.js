@@ -23,14 +23,43 @@ function tick() {
   if (seconds >= REPORT_SECONDS) report();
 }
 
+// A report is kept until the server has it. Its key lets the next page send it again safely.
+const UNSENT = `readings-${headers["X-CSRF-Token"]}`;
+
+function unsent(change = (reports) => reports) {
+  try {
+    const reports = change(JSON.parse(sessionStorage.getItem(UNSENT) ?? "[]"));
+    sessionStorage.setItem(UNSENT, JSON.stringify(reports));
+    return reports;
+  } catch {
+    return change([]); // a frame may be denied storage
+  }
+}
+
 function report() {
-  const due = [...spent].filter(([, seconds]) => seconds >= LEAST_SECONDS);
-  return Promise.allSettled(due.map(([section, seconds]) => {
+  const due = [...spent].filter(([, seconds]) => seconds >= LEAST_SECONDS).map(([section, seconds]) => {
     spent.delete(section);
-    const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
-    const body = new URLSearchParams({ section, seconds, key });
-    return fetch(settings.readings, { method: "POST", headers, body, keepalive: true });
+    return { section, seconds, key: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+  });
+  return Promise.allSettled(unsent((earlier) => [...earlier, ...due]).map(async (reading) => {
+    await fetch(settings.readings, { method: "POST", headers, body: new URLSearchParams(reading), keepalive: true });
+    unsent((reports) => reports.filter(({ key }) => key !== reading.key));
   }));
+}
+
+async function load(address, options) {
+  const html = await (await fetch(address, options)).text();
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
+// The contents are made before the page that is left has sent its last report.
+async function refreshProgress() {
+  await report();
+  const tables = document.querySelectorAll("table.contents");
+  const page = tables.length && await load(location.href).catch(() => null);
+  if (!page) return;
+  const cells = page.querySelectorAll("table.contents td");
+  document.querySelectorAll("table.contents td").forEach((cell, n) => cells[n] && cell.replaceWith(cells[n]));
 }
 
 if (settings.readings) {
@@ -38,8 +67,9 @@ if (settings.readings) {
   for (const name of ["scroll", "pointermove", "pointerdown", "keydown", "focusin"]) {
     addEventListener(name, () => { idle = 0; }, { passive: true });
   }
-  document.addEventListener("visibilitychange", () => document.hidden && report());
+  document.addEventListener("visibilitychange", () => (document.hidden ? report() : refreshProgress()));
   addEventListener("pagehide", report);
+  addEventListener("pageshow", refreshProgress);
 }
 
 function complain(where, text) {
@@ -47,17 +77,43 @@ function complain(where, text) {
   where.append(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: text }));
 }
 
+// The page's entry in the history lists the results that it shows, so that Back finds them again.
+function rememberResult({ dataset }) {
+  const others = (history.state?.results ?? []).filter(({ question }) => question !== dataset.question);
+  history.replaceState({ results: dataset.result ? [...others, { ...dataset }] : others }, "");
+}
+
+function swap(question, page) {
+  if (question.nextElementSibling?.matches(".follow-up")) question.nextElementSibling.remove();
+  question.replaceWith(...page.querySelectorAll(".question, .follow-up"));
+}
+
+// A page that has moved on to other questions shows the last result at its top.
+async function restoreResults() {
+  const results = history.state?.results ?? [];
+  const pages = await Promise.all(results.map(({ result }) => load(result).catch(() => null)));
+  for (const page of pages) {
+    const result = page?.querySelector(".question[data-result]");
+    if (!result) continue;
+    const asked = document.querySelector(`.question[data-question="${result.dataset.question}"]`);
+    if (asked) swap(asked, page);
+    else if (page === pages.at(-1)) document.querySelector("main h1").after(...page.querySelectorAll(".question, .follow-up"));
+    result.closest("details")?.setAttribute("open", "");
+    result.scrollIntoView();
+  }
+}
+restoreResults();
+
 async function replace(question, address, options) {
   if (question.ariaBusy) return;
   question.ariaBusy = "true";
   try {
     await report(); // what was read before an answer is stored before it
-    const html = await (await fetch(address, options)).text();
-    const page = new DOMParser().parseFromString(html, "text/html");
+    const page = await load(address, options);
     const fresh = page.querySelector(".question");
     if (!fresh) return complain(question, page.querySelector(".problem")?.textContent ?? settings.offline);
-    if (question.nextElementSibling?.matches(".follow-up")) question.nextElementSibling.remove();
-    question.replaceWith(fresh, ...page.querySelectorAll(".follow-up"));
+    swap(question, page);
+    rememberResult(fresh);
     fresh.querySelector(".given, input:not([type=hidden]), select, textarea").focus();
   } catch {
     complain(question, settings.offline);
