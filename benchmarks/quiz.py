@@ -21,7 +21,7 @@ from reread.students import Curriculum, Tags, fit, priorities
 SECTIONS = [Topic(str(n), "", parent=f"c{n // 3}") for n in range(12)]
 CHAPTERS = [Topic(f"c{n}", "") for n in range(4)]
 STUDENTS = [f"s{n + 1:02}" for n in range(25)]
-QUESTIONS_IN_A_SECTION, FOLLOW_UP, CLASSES_OF_A_KIND = 10, 8, 8
+QUESTIONS_IN_A_SECTION, FOLLOW_UP, TURNS_TO_A_FIT = 10, 8, 2
 LATER = START + timedelta(days=1)
 
 
@@ -62,31 +62,39 @@ def one_class(curriculum, simulate, seed, tallies, seconds):
     right = {(s, name): dice.random() < chance(s, name) for s in STUDENTS for name in names}
     opening = names[::QUESTIONS_IN_A_SECTION]
     first = {s: [Answer(s, q, right[s, q], START, "Quiz") for q in opening] for s in STUDENTS}
-    model = fit([answer for own in first.values() for answer in own], [], curriculum)
-    pool = Pool.of(model)
+
+    def fitted(work):
+        return fit([answer for own in work.values() for answer in own], [], curriculum)
 
     def sat(student, questions):
         return [Answer(student, name, right[student, name], LATER) for name in questions]
 
-    def adaptive(student):
-        answers = first[student]
-        for _ in range(FOLLOW_UP):
-            start = process_time()
-            questions = chosen(pool, model, answers, 1)
-            seconds.append(process_time() - start)
-            answers = answers + sat(student, questions)
-        return answers
+    def adaptive():
+        """The model is fitted again as answers come in, as the server does."""
+        work = dict(first)
+        for turn in range(FOLLOW_UP):
+            if turn % TURNS_TO_A_FIT == 0:
+                model = fitted(work)
+                pool = Pool.of(model)
+            for student, answers in work.items():
+                start = process_time()
+                questions = chosen(pool, model, answers, 1)
+                seconds.append(process_time() - start)
+                work[student] = answers + sat(student, questions)
+        return work
 
-    def on_paper(student):
-        return first[student] + sat(student, chosen(pool, model, first[student], FOLLOW_UP))
+    def on_paper():
+        model = fitted(first)
+        pool = Pool.of(model)
+        return {s: own + sat(s, chosen(pool, model, own, FOLLOW_UP)) for s, own in first.items()}
 
-    def at_random(student):
+    def at_random():
         others = [name for name in names if name not in opening]
-        return first[student] + sat(student, dice.sample(others, FOLLOW_UP))
+        return {s: own + sat(s, dice.sample(others, FOLLOW_UP)) for s, own in first.items()}
 
     for way in adaptive, on_paper, at_random:
-        work = {student: way(student) for student in STUDENTS}
-        refitted = fit([answer for own in work.values() for answer in own], [], curriculum)
+        work = way()
+        refitted = fitted(work)
         for student, own in work.items():
             standings = Learner(student, own, (), refitted).standings
             for topic in SECTIONS:
@@ -97,17 +105,17 @@ def one_class(curriculum, simulate, seed, tallies, seconds):
 def main(first_seed=100):
     seconds = []
     kinds = {
-        "all alike": (0.25, even),
-        "uneven, typed": (0, uneven),
-        "uneven, four choices": (0.25, uneven),
+        "all alike": (0.25, even, 24),
+        "uneven, typed": (0, uneven, 6),
+        "uneven, four choices": (0.25, uneven, 6),
     }
-    for label, (guess, simulate) in kinds.items():
+    for label, (guess, simulate, classes) in kinds.items():
         tags = {
             f"q{n}": Tags({str(n // QUESTIONS_IN_A_SECTION): 1}, guess=guess)
             for n in range(len(SECTIONS) * QUESTIONS_IN_A_SECTION)
         }
         tallies = Counter()
-        for seed in range(first_seed, first_seed + CLASSES_OF_A_KIND):
+        for seed in range(first_seed, first_seed + classes):
             one_class(Curriculum(SECTIONS + CHAPTERS, tags), simulate, seed, tallies, seconds)
         print(f"{label:21}", end="")
         for way in "adaptive", "on_paper", "at_random":

@@ -27,6 +27,7 @@ _MISSED_BEFORE = 0.4  # what a question is worth beside a new one, since it may 
 _RIGHT_BEFORE = 0.1
 _UNSURE_LINK = 0.5
 _WORTH_OF_A_BIT = 0.3  # beside a verdict that is surely wrong
+_FALSE_GAP = 0.5  # what a gap that is none costs, beside one that is missed
 _RECENT_ANSWERS = 8  # on a topic: older ones say little about today
 
 
@@ -87,7 +88,7 @@ class _Topic:
         if reread:
             self._doubt, self._needed = 1 - self._belief.gap, ENOUGH_ANSWERS
         elif standing and standing.status == "gap":
-            self._needed = 0
+            self._doubt = _FALSE_GAP * (1 - self._belief.gap)
         elif standing and standing.missed:
             self._needed = max(1, ENOUGH_ANSWERS - standing.answers)
         # Equal questions are dealt out differently, so that neighbours can't copy.
