@@ -37,7 +37,7 @@ def test_each_gap_is_checked_first_and_the_reason_has_its_marks(released):
     [first] = released.quiz(student="ann", questions=1)
     assert first.exercise in ("osmosis5", "osmosis6", "pump")
     assert first.reason == (
-        "You have 1 of 4 right on 1.1 Membranes. This checks whether the gap has closed."
+        "You have 1 of 4 right on “1.1 Membranes”. This checks whether the gap has closed."
     )
 
 

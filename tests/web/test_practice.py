@@ -39,7 +39,7 @@ def wait(monkeypatch):
 
 @pytest.fixture
 def ada(served):
-    bank = [Exercise(n, f"What is in {n}?", CHOICES, CHOICES[:1], "choice") for n in NAMES]
+    bank = [Exercise(n, f"What is in {n}?", CHOICES, CHOICES[:1], "choice", "A") for n in NAMES]
     served.course.add_questions(Bank("cells", tuple(bank)))
     for name in NAMES:
         served.course.correct("pin", "link", name, "1.1")
@@ -133,6 +133,7 @@ def test_the_deck_has_the_misses_whose_keys_may_be_seen(served, ada):
     assert lines[:3] == ["#separator:tab\n", "#html:true\n", "#guid column:1\n"]
     [(_, front, back)] = csv.reader((line for line in lines if line[0] != "#"), delimiter="\t")
     assert "cell0" in front and "Wrong" in front and "Right" in back and "Wrong" not in back
+    assert "<p>A</p>" not in back  # the book's letter, which mixing has made wrong
     sit(served, ada, ["Right"])
     assert kinds(served)[-1] == "after-key"
 

@@ -177,13 +177,13 @@ def reason(pick: Pick, labels: Mapping[str, str], _: Translator) -> str:
     standing = pick.standing
     topic = labels[standing.topic if standing else pick.topic]
     if pick.purpose == "listed":
-        return _("A question on {topic}, which is set for the whole class.", topic=topic)
+        return _("A question on “{topic}”, which is set for the whole class.", topic=topic)
     if pick.purpose == "review":
-        return _("You once missed this question on {topic}. It is due again.", topic=topic)
+        return _("You once missed this question on “{topic}”. It is due again.", topic=topic)
     if standing is None:
-        return _("You have answered nothing on {topic} yet.", topic=topic)
+        return _("You have answered nothing on “{topic}” yet.", topic=topic)
     marks = _(
-        "You have {right} of {total} right on {topic}.",
+        "You have {right} of {total} right on “{topic}”.",
         right=_.decimal(standing.right, 0 if standing.right == int(standing.right) else 1),
         total=standing.answers,
         topic=topic,

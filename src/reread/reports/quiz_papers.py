@@ -11,7 +11,7 @@ from markupsafe import Markup
 from reread.content import Exercise
 from reread.formats.banks.exporting.content import PictureOf
 from reread.reports.embedding import brief, embedded, numbered_blanks, shown_choice
-from reread.students.presenting import choice_order
+from reread.students.presenting import choice_order, explanation
 
 _WHOLE = 100_000  # characters, so that `brief` cuts nothing
 
@@ -45,6 +45,11 @@ class Printed:
         right = [(letter, html) for letter, html, is_right in self._lettered() if is_right]
         written = exercise.answers or filter(None, [exercise.solution])
         return right or [("", brief(text, _WHOLE)) for text in written]
+
+    @property
+    def explanation(self) -> Markup:
+        """What the solution adds to the key."""
+        return brief(explanation(self.exercise), _WHOLE) if self.exercise.answers else Markup()
 
     def _lettered(self) -> list[tuple[str, Markup, bool]]:
         exercise = self.exercise

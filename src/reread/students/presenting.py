@@ -8,6 +8,7 @@ from reread.content import Exercise
 from reread.students.marking import can_mark
 
 _NAMES_A_LETTER = re.compile(r"\b[a-e]\)?(,| and| or| och| eller| und| oder) \(?[a-e]\b", re.I)
+_ONLY_A_LETTER = re.compile(r"\W*[a-h]\W*", re.I)
 _SUMS_UP = re.compile(
     r"\b(above|both|neither|these|ovan\w*|båda|dessa|oben|obige\w*|genannte\w*|beide\w*)\b", re.I
 )
@@ -29,6 +30,13 @@ def choice_order(exercise: Exercise) -> list[int]:
     fixed = next((n for n in places[2:] if _SUMS_UP.search(choices[n])), len(places))
     mixed = sorted(places[:fixed], key=lambda n: sha256(choices[n].encode()).digest())
     return mixed + places[fixed:]
+
+
+def explanation(exercise: Exercise) -> str:
+    """Return the solution, unless it only repeats the key. A bare letter is wrong once mixed."""
+    solution = exercise.solution
+    is_letter = exercise.choices and exercise.answers and _ONLY_A_LETTER.fullmatch(solution)
+    return "" if is_letter or solution in exercise.answers else solution
 
 
 def keeps_its_order(exercise: Exercise) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
@@ -19,7 +20,7 @@ from reread.messages import Message
 from reread.reports.pages import render
 from reread.reports.quiz_papers import Paper, PaperQuestion, Printed
 from reread.store import Snapshot, Store, people
-from reread.students.presenting import keeps_its_order
+from reread.students.presenting import explanation, keeps_its_order
 
 PAPERS, KEY, MARKS, MOODLE, QTI = "quiz.html", "key.html", "marks.xlsx", "moodle.xml", "qti.zip"
 
@@ -65,7 +66,8 @@ def quiz_files(
         MARKS: as_workbook(_marks_rows(snapshot, title, quizzes), labels=1, widths=_WIDTHS),
     }
     if running_trial(store) is None:
-        exercises = [snapshot.exercises[name] for name in class_quiz(rows)]
+        chosen = (snapshot.exercises[name] for name in class_quiz(rows))
+        exercises = [replace(exercise, solution=explanation(exercise)) for exercise in chosen]
         in_order = {exercise.id for exercise in exercises if keeps_its_order(exercise)}
         files[MOODLE] = moodle_xml(title, exercises, picture, in_order)
         files[QTI] = qti_package(title, exercises, picture, in_order)
