@@ -26,7 +26,7 @@ def test_three_commands_reach_gaps_and_the_rest_keep_house(run, target, tmp_path
     assert {(r["student"], r["answers"]) for r in gaps if r["topic"] == "1.1"} == {
         ("Anna Berg", "2"), ("s2", "2"),
     }  # fmt: skip
-    run("add", target, "students", roster, "--students", "new")
+    assert "students matches" in run("add", target, "students", roster)
     assert "likely" in run("students", "matches", target)
     run("students", "merge", target, "--likely")
     assert [r["id"] for r in run("students", "list", target, "--format", "csv")] == ["s2", "s1"]

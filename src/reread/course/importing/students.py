@@ -17,7 +17,7 @@ from reread.errors import InputError
 from reread.messages import Message
 from reread.store import people
 from reread.store.draft import Draft
-from reread.store.people import Person
+from reread.store.people import Person, folded
 from reread.store.person import joined, with_facts
 from reread.store.work import WITHDRAWN, Row, identity
 
@@ -134,6 +134,8 @@ def _matches(
         for student, found in zip(given, matches, strict=True)
         if found.doubt and student.id not in newcomers
     ]
+    if roster and not options.similar_students and _only_give_ids(doubts):
+        return matches
     if not doubts or options.similar_students == NEW:
         return matches
     if options.similar_students == "same":
@@ -143,6 +145,17 @@ def _matches(
             questions.about_doubts(file, doubts, len(given), options, may_be_new=may_be_new)
         )
     return match()
+
+
+def _only_give_ids(doubts: Doubts) -> bool:
+    """Whether each doubt is about the one student who is stored under exactly the listed name.
+
+    A class list brings no marks, so such pairs can wait for `students merge`.
+    """
+    return not questions.contested(doubts) and all(
+        doubt.likely and folded(student.name) == folded(doubt.candidates[0].id)
+        for student, doubt in doubts
+    )
 
 
 def _accept(doubts: Doubts, said: dict[str, Person]) -> Doubts:
