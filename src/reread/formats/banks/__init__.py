@@ -27,7 +27,16 @@ def lists_choices(source: Source) -> bool:
 _LIST, _TABLE = "banks.numbered.reader", "banks.question_table"
 _TYPED: tuple[Container, ...] = ("text", "zip", "pdf")
 
+SIGNED = (
+    Format("Anki", "questions", "banks.anki", ("text",), sniffing.is_anki),
+    Format("Blackboard", "questions", "banks.blackboard", ("text",), sniffing.is_blackboard),
+    Format("Brightspace", "questions", "banks.brightspace", ("text",), sniffing.is_brightspace),
+)
+"""Tables that their own marks tell from results, and that are therefore tried first."""
+
 FORMATS = (
+    Format("H5P", "questions", "banks.h5p", ("zip", "folder"), sniffing.is_h5p),
+    Format("QTI 3", "questions", "banks.qti", ("text", "zip", "folder"), sniffing.is_qti_3),
     Format("Moodle XML", "questions", "banks.moodle", ("text",), sniffing.is_moodle),
     Format("QTI", "questions", "banks.qti", ("text",), sniffing.is_qti_file),
     Format("Spreadsheet", "questions", _TABLE, ("zip", "office"), is_workbook),

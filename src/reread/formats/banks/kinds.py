@@ -87,6 +87,14 @@ def typed(
     )
 
 
+def card(front: Rich, back: str) -> Exercise:
+    """Build a question from a flashcard. Only a short answer can be marked."""
+    kind = kind_of((), [back] if back else [])
+    if kind == "open":
+        return unmarked(front, [back])
+    return typed(front, [literal(back)], numeric=kind == "numeric", exact=False)
+
+
 def matching(stem: Rich, pairs: Sequence[tuple[Rich, str]], spare: Iterable[str] = ()) -> Exercise:
     """Build a matching question. `spare`, and pairs with no left side, add wrong choices."""
     choices = tuple(sorted({*(right for _, right in pairs), *spare} - {""}))  # hides the pairing

@@ -1,4 +1,4 @@
-"""QTI 1.2 and 2.x: one XML file, a package, or the quizzes of a Common Cartridge."""
+"""QTI 1.2, 2.x and 3: one XML file, a package, or the quizzes of a Common Cartridge."""
 
 import re
 from collections.abc import Iterator
@@ -17,11 +17,13 @@ from reread.formats.io.xml import Element, name_of, parse_xml
 from reread.formats.markup.tex import tidy
 from reread.messages import Message
 
+_TESTS = ("assessmentTest", "qti-assessment-test")
+
 
 def read_bank(source: Source) -> Bank:
     reader = Reader(source)
     for name, member in reader.members():
-        reader.read(name, parse_xml(member))
+        reader.read(name, qti2.renamed(parse_xml(member)))
     return reader.found.bank()
 
 
@@ -131,8 +133,9 @@ class Reader:
         """For each item file of QTI 2, the titles of the test and sections that use it."""
         found: dict[str, str] = {}
         is_package = self.source.container != "text"
-        for test in qti_members(self._files, ("assessmentTest",)) if is_package else ():
-            for link in parse_xml(Source.of(self._files, test)).iter("{*}assessmentItemRef"):
+        for test in qti_members(self._files, _TESTS) if is_package else ():
+            root = qti2.renamed(parse_xml(Source.of(self._files, test)))
+            for link in root.iter("{*}assessmentItemRef"):
                 groups = link.iterancestors("{*}assessmentSection", "{*}assessmentTest")
                 titles = reversed([group.get("title", "") for group in groups])
                 category = tidy(" / ".join(filter(None, dict.fromkeys(titles))))

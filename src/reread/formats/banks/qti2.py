@@ -1,5 +1,6 @@
-"""One assessmentItem of QTI 2.0, 2.1 or 2.2."""
+"""One assessmentItem of QTI 2.0, 2.1, 2.2 or 3."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -38,6 +39,23 @@ class Declaration(NamedTuple):
     def pairs(self) -> list[tuple[str, str]]:
         values = self.right or [value for value, points in self.points if points > 0]
         return [(both[0], both[1]) for value in values if len(both := value.split()) == 2]
+
+
+def renamed(root: Element) -> Element:
+    """Give QTI 3's elements and attributes their names in QTI 2, which has the same model."""
+    for element in root.iter() if name_of(root).startswith("qti-") else ():
+        if (name := name_of(element)).startswith("qti-"):
+            element.tag = "div" if name == "qti-content-body" else _camel_case(name[4:])
+            for key, value in element.items():
+                if re.fullmatch("[a-z]+(-[a-z]+)+", key):
+                    element.set(_camel_case(key), value)
+    return root
+
+
+def _camel_case(name: str) -> str:
+    return (
+        re.sub("-([a-z])", lambda letter: letter[1].upper(), name) if name[:1].isalpha() else "div"
+    )
 
 
 def declarations(item: Element) -> dict[str, Declaration]:

@@ -13,7 +13,7 @@ from reread.formats.io.images import IMAGE_SUFFIXES
 from reread.formats.io.wording import (
     pictures_named,
 )
-from reread.formats.markup.tex import escape, tidy
+from reread.formats.markup.tex import ENVIRONMENT, MATHS, escape, tidy
 from reread.messages import Message
 
 Finder = Callable[[str], bytes | None]
@@ -27,6 +27,9 @@ _NO_MARKUP = re.compile(
 )
 _INLINE = re.compile(r"\\\(((?:[^\\]|\\[^()])++)\\\)")
 _DISPLAY = re.compile(r"\\\[((?:[^\\]|\\[^][])++)\\\]")
+_BARE_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)>")
+_NEEDS_NO_END = ("br", "hr", "p", "li", "dd", "dt", "tr", "td", "th")
+_BARE_ENVIRONMENT = re.compile(f"{MATHS.pattern}|{ENVIRONMENT}", re.DOTALL)
 _EMBEDDED = re.compile(r"data:image/(\w+)[^,]*;base64,")
 _A_QUESTION = Message("A question")
 
@@ -45,6 +48,7 @@ def plain(text: str) -> Rich:
     if "\\" in text:
         text = _INLINE.sub(lambda m: f"${m[1].strip()}$", text)
         text = _DISPLAY.sub(lambda m: f"$${m[1].strip()}$$", text)
+        text = _BARE_ENVIRONMENT.sub(lambda m: f"$${m[0]}$$" if m["name"] else m[0], text)
     return Rich(tidy(text))
 
 
@@ -66,6 +70,7 @@ class Pictures:
 
     def typed(self, text: str, find: Finder = nowhere) -> Rich:
         """Read text that may be HTML. A line end breaks the line, unless tags do that."""
+        text = _with_mentions_escaped(text)
         if not re.search(r"<(p|br|div|table|pre|[ou]l|math)\b", text):
             text = text.strip().replace("\n", "<br>")
         return self.html(text, find)
@@ -77,6 +82,10 @@ class Pictures:
         markup = re.sub(r"(?s)(?<=<pre>)(?:(?!</?pre>).)++(?=</pre>)", _listing, text)
         rich = self.typed(markup, find)
         return plain(text) if _is_about_html(text, rich) else rich
+
+    def lacks(self, address: str) -> None:
+        """Note a picture that the bank names but doesn't hold."""
+        self._missing[address] = None
 
     def skipped(self) -> list[Skipped]:
         if not self._missing:
@@ -100,6 +109,24 @@ class Pictures:
         name = blake2b(data, digest_size=8).hexdigest() + PurePosixPath("x" + path).suffix.lower()
         self.files[name] = data
         return name
+
+
+def _with_mentions_escaped(text: str) -> str:
+    """Escape each tag that is talked about, as in "List<String>": it has no end, or no start."""
+    if "<" not in text:
+        return text
+    lower = text.lower()
+    opened, closed = set(re.findall(r"<(\w+)", lower)), set(re.findall(r"</(\w+)", lower))
+    is_alone = bool(_BARE_TAG.fullmatch(text.strip()))
+
+    def escaped(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        is_word = re.fullmatch(r" <p>(?: [a-z]|[?,].?)", text[tag.start() - 1 : tag.end() + 2])
+        is_paired = name in opened and name in closed
+        is_markup = is_paired or (name in _NEEDS_NO_END and not is_word)
+        return tag[0] if is_markup and not is_alone else escape(tag[0])
+
+    return _BARE_TAG.sub(escaped, text)
 
 
 def _listing(code: re.Match[str]) -> str:

@@ -10,8 +10,14 @@ if TYPE_CHECKING:
     from reread.formats.io.files import Files
 
 TOP = 30_000
-_ROOT = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!D[^>]*>)\s*)*+<(?:\w+:)?(\w+)", re.DOTALL)
-_QTI = ("questestinterop", "assessmentItem")
+_ROOT = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!D[^>]*>)\s*)*+<(?:\w+:)?([\w-]+)", re.DOTALL)
+_QTI_3 = ("qti-assessment-item",)
+_QTI = ("questestinterop", "assessmentItem", *_QTI_3)
+BLACKBOARD_TYPE = re.compile(
+    "MC|MA|TF|ESS|ORD|MAT|FIB|FIB_PLUS|FIL|NUM|SR|OP|JUMBLED_SENTENCE|QUIZ_BOWL", re.IGNORECASE
+)
+_BRIGHTSPACE = re.compile(r'(?im)^"?NewQuestion"? *([,;\t]) *"?[A-Z]{1,3}\b')
+_ANKI = re.compile(r"(?i)\s*(?:#.*\n)*?#(?:separator|html|(?:guid|notetype|deck|tags) column):")
 _GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}]|\}\W*$|\d:[A-Z]+:)")
 BOOKISH = re.compile(r"^(?:```|~~~|#{1,6} \w.*\n\s*\n)", re.MULTILINE)
 
@@ -43,6 +49,42 @@ def is_qti_package(source: Source) -> bool:
     if "[Content_Types].xml" in names or any(n.endswith((".html", ".xhtml")) for n in names):
         return False
     return has_qti(source)
+
+
+def is_qti_3(source: Source) -> bool:
+    if source.container == "text":
+        return _root(source.data) in _QTI_3
+    manifest = source.files.read("imsmanifest.xml") if "imsmanifest.xml" in source.files else b""
+    if b"v3p0" not in manifest and not is_qti_package(source):
+        return False
+    first = next(qti_members(source.files), None)
+    return bool(first and _root(source.files.read(first)) in _QTI_3)
+
+
+def is_h5p(source: Source) -> bool:
+    return "h5p.json" in source.files and "content/content.json" in source.files
+
+
+def is_anki(source: Source) -> bool:
+    return bool(_ANKI.match(source.text[:TOP]))
+
+
+def is_blackboard(source: Source) -> bool:
+    """Whether most rows start with a type of question, and go on with a question's words."""
+    rows = [line.split("\t") for line in source.text[:TOP].split("\n", 50)[:50] if line.strip()]
+    typed = [row for row in rows if BLACKBOARD_TYPE.fullmatch(row[0].strip(' "')) and row[1:]]
+    return 2 * len(typed) > len(rows) and any(" " in row[1] for row in typed)
+
+
+def is_brightspace(source: Source) -> bool:
+    top = source.text[:TOP]
+    return bool(brightspace_delimiter(source)) and "```" not in top
+
+
+def brightspace_delimiter(source: Source) -> str:
+    """Return the delimiter of a file of Brightspace's questions, or "" for any other file."""
+    found = _BRIGHTSPACE.search(source.text[:TOP])
+    return found[1] if found else ""
 
 
 def is_gift(source: Source) -> bool:

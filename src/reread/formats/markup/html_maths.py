@@ -7,14 +7,15 @@ from urllib.parse import unquote
 
 from reread.formats.io.xml import Element
 from reread.formats.markup import mathml
-from reread.formats.markup.tex import Rendered, escape
+from reread.formats.markup.tex import ENVIRONMENT, Rendered, escape
 from reread.formats.markup.tex import mathml as mathml_of
 
 _EQUATION_IMAGES = re.compile(r"\b(equation_image|texrender|latex|math|ql-img-[\w-]+)\b")
 _EQUATION_ADDRESS = re.compile(r"/equation_images/([^?]+)|codecogs\.com/[^?]*\?(.+)")
 _DELIMITED = re.compile(
     r"\\\((?P<inline>(?:(?!\\\().){1,999}?)\\\)"
-    r"|(?:\\\[|\$\$)(?P<display>(?:(?!(?<!\\)\\\[).){1,2999}?)(?:\\\]|\$\$)",
+    r"|(?:\\\[|\$\$)(?P<display>(?:(?!(?<!\\)\\\[).){1,2999}?)(?:\\\]|\$\$)"
+    rf"|{ENVIRONMENT}",
     re.DOTALL,
 )
 _FORMULA_NAME = re.compile(r"(?i)(?<![a-z])(?:math|eqn?|equation|formula)(?![a-z])")
@@ -38,8 +39,10 @@ def in_text(text: str) -> Rendered:
     parts, end = [], 0
     for match in _DELIMITED.finditer(text):
         before = text[end : match.start()]
-        tex = match["inline"] or match["display"]
-        parts += [(before, escape(before)), formula(tex, bool(match["display"]))]
+        if match["name"] and before.count("$") % 2:  # it is part of a formula between dollars
+            continue
+        tex = match["inline"] or match["display"] or match[0]
+        parts += [(before, escape(before)), formula(tex, not match["inline"])]
         end = match.end()
     parts.append((text[end:], escape(text[end:])))
     return "".join(text for text, _ in parts), "".join(html for _, html in parts)

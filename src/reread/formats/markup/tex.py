@@ -17,6 +17,14 @@ MATHS = re.compile(
     re.DOTALL,
 )
 
+ENVIRONMENT = (
+    r"\\begin\{(?P<name>(?:align|equation|gather|multline|eqnarray|cases|[pbv]?matrix)\*?)\}"
+    r"(?:(?!\\begin\{(?P=name)\}).){1,2999}?\\end\{(?P=name)\}"
+)
+"""A pattern for the environments that MathJax draws even with no delimiters around them."""
+
+_CHEMISTRY = re.compile(r"\\ce\{((?:[^{}]|\{[^{}]*\})*)\}")
+
 Rendered = tuple[str, str]
 """Text, in which `BREAK` ends a line and `SPACE` is never collapsed, and unsanitised HTML."""
 
@@ -103,9 +111,24 @@ def mathml(tex: str, display: bool) -> str:
     from latex2mathml.converter import convert
 
     try:
-        return convert(tex, display="block" if display else "inline")
+        return convert(_CHEMISTRY.sub(_chemical, tex), display="block" if display else "inline")
     except Exception:  # the converter's errors share no base class
         return f"<code>{escape(tex)}</code>"
+
+
+def _chemical(found: re.Match[str]) -> str:
+    """Write the formulas, charges and arrows of mhchem's `\\ce` as ordinary TeX."""
+    arrows = {"->": r"\rightarrow", "<-": r"\leftarrow", "<=>": r"\rightleftharpoons"}
+    words = []
+    for word in found[1].split():
+        tex = re.sub(r"\^(\d*[+-])|(?<=[\w)\]])([+-])(?=$|\()", r"^{\1\2}", word)
+        tex = re.sub(r"(?<=[A-Za-z)\]])\d+", r"_{\g<0>}", tex)
+        words.append(arrows.get(word) or re.sub(r"\\\w+|[A-Za-z]", _upright, tex))
+    return " ".join(words)
+
+
+def _upright(letter: re.Match[str]) -> str:
+    return letter[0] if len(letter[0]) > 1 else rf"\mathrm{{{letter[0]}}}"
 
 
 def sanitise(html: str) -> str:

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 
+# What follows a column's name: anything in brackets, and the advice in Kahoot's template.
+_REMARK = re.compile(r"\(.*\)\s*$|\s[-–]\s(?:max \d+ characters|choose at least one)\s*$")
+
 
 def bare(header: str) -> str:
     """A header without its letter case, spaces and punctuation."""
@@ -29,7 +32,7 @@ class Columns:
         """The column that a header names and how good a name it is (0 is best)."""
         if len(header) > 60:
             return None
-        found = self._any.fullmatch(bare(re.sub(r"\(.*\)\s*$", "", header)))
+        found = self._any.fullmatch(bare(_REMARK.sub("", header)))
         return self._ranks[int(found.lastgroup[1:])] if found and found.lastgroup else None
 
     def places(self, headers: list[str]) -> dict[str, int]:
