@@ -20,6 +20,9 @@ LIFETIMES: dict[Kind, timedelta] = {
     "frame": timedelta(hours=8),
 }
 
+OWNER = "teacher"
+"""The teacher who signs in where none is named."""
+
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that looks like another
 _GROUP = 4  # a code is three groups; the first says whose it is, for counting guesses
 
@@ -113,9 +116,13 @@ def issue(
 
 
 def welcome_teacher(database: Database, name: str, course: int | None = None) -> int:
-    """Enrol a teacher who can open the database itself, in `course` and all untaught courses."""
+    """Enrol a teacher who can open the database itself, and let them teach `course`.
+
+    Courses with no teacher go to `OWNER` alone, and only while nobody else shares the database.
+    """
     teacher = teachers.enrol(database, name)
-    for key in [*teachers.untaught(database), *filter(None, [course])]:
+    is_alone = name == OWNER and teachers.count_direct(database) == 1
+    for key in [*(teachers.untaught(database) if is_alone else ()), *filter(None, [course])]:
         teachers.assign(database, teacher, key)
     return teacher
 
@@ -181,9 +188,7 @@ def sign_in_by_link(database: Database, link: str) -> str:
     """Use up a link, and give a session for it."""
     account = identify(database, link, "link")
     if account is None or not revoke(database, key=account.secret.key):
-        raise SignInError(
-            Message("This link has been used, or is too old. `reread sign-in` gives a new one.")
-        )
+        raise SignInError(Message("This link has been used, or is too old."))
     return issue(database, "session", teacher=account.teacher)
 
 

@@ -25,7 +25,7 @@ def page(chromium, live, new_lms):
     new_lms.tool = live
     with chromium.new_context() as context:
         yield context.new_page()
-        assert context.cookies() == []
+        assert {cookie["name"] for cookie in context.cookies()} <= {"reread-lms"}
 
 
 def framed(page, lms, url):

@@ -17,7 +17,7 @@ ROLE = "http://purl.imsglobal.org/vocab/lis/v2/"
 
 def account(served, response):
     assert response.status_code == 303, response.text
-    return accounts.identify(served.database, response.headers["location"].split("/")[2], "frame")
+    return accounts.identify(served.database, response.session, "frame")
 
 
 def refused(response, why):
@@ -28,12 +28,15 @@ def member(user, name="", email="", role="Learner", **more):
     return {"user_id": user, "name": name, "email": email, "roles": [role]} | more
 
 
-def test_a_student_lands_on_the_section_with_no_cookie(served, lms):
+def test_a_student_lands_on_the_section_with_no_session_in_the_address(served, lms):
     entered = lms.launch(name="Cy Test", custom={"section": "1.2"})
-    page = served.client().get(entered.headers["location"])
+    page = entered.client.get(entered.headers["location"])
     assert served.course.content.sections["1.2"].title in page.text
     assert page.headers["content-security-policy"].endswith(f"frame-ancestors {lms.url}")
-    assert "set-cookie" not in entered.headers
+    assert entered.session not in entered.headers["location"] + page.text
+    copied = served.client().get(entered.headers["location"])
+    assert copied.status_code == 401 and "link in your LMS" in copied.text
+    assert copied.headers["content-security-policy"].endswith("frame-ancestors *")
     first = account(served, entered)
     assert (first.teacher, first.person.name, first.person.groups) == (
         None,
@@ -47,7 +50,7 @@ def test_a_teacher_gets_this_course_alone_until_it_is_disconnected(served, lms):
     entered = lms.launch("t2", "staff")
     assert list(account(served, entered).courses) == [served.key]
     root = entered.headers["location"].partition("/courses")[0]
-    client, here = served.client(), f"{root}/teach/{served.key}/lms"
+    client, here = entered.client, f"{root}/teach/{served.key}/lms"
     token = re.search(r'"csrf" content="(\w+)"', client.get(here).text)[1]
     assert client.post(f"{here}/codes", data={"csrf": token}).status_code == 403
     served.client("teacher").post(
@@ -209,3 +212,34 @@ def test_the_roster_is_paged_and_joins_nobody_by_name(served, lms):
     assert sibling.id != "cy"
     served.course.merge_students(["ada", ids[2]])
     assert account(served, lms.launch("ada")).person.id == "ada"
+
+
+def test_a_browser_that_refuses_the_cookie_gets_a_window_once(served, lms):
+    client = served.client()
+    address = client.post("/lti/enter", data=lms.answer(client, name="Cy Test")).headers["location"]
+    form = html.fromstring(client.get(address).text).forms[0]  # it sends no Secure cookie
+    assert refused(served.client().get(address), "link in your LMS")
+    assert "Cy Test" in client.post(form.action, data=dict(form.fields), follow_redirects=True).text
+    assert refused(client.post(form.action, data=dict(form.fields)), "link in your LMS")
+
+
+def test_sheets_and_signing_out_stay_in_the_frame(served, lms):
+    entered = lms.launch("t1", "staff")
+    client, root = entered.client, entered.headers["location"].partition("/courses")[0]
+    sheets = client.get(f"{root}/teach/{served.key}/sheets")
+    assert sheets.headers["content-security-policy"].endswith(lms.url)
+    token = re.search(r'"csrf" content="(\w+)"', client.get(entered.headers["location"]).text)[1]
+    left = client.post(f"{root}/sign-out", data={"csrf": token}, follow_redirects=True)
+    assert "signed out" in left.text and left.headers["content-security-policy"].endswith("*")
+
+
+def test_a_variable_is_no_id_and_a_teacher_is_no_student(served, lms):
+    users = {"1": "Cy Test", "2": "Di Test", "t2": "Eve Test"}
+    lms.pages = [
+        [member(*user, lis_person_sourcedid="$Person.sourcedId") for user in users.items()]
+    ]
+    roster.fetch(served.store, lms.context)
+    assert [person.id[:4] for person in served.course.students()[2:]] == ["lms-"] * 3
+    lms.launch("t2", "staff")
+    roster.fetch(served.store, lms.context)
+    assert [person.name for person in served.course.students()[2:]] == ["Cy Test", "Di Test"]

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
+from reread.content import Answer, Results
 from reread.lms import scores
 from reread.store import lms_schema, lms_scores
 from reread.store.codec import now
@@ -108,3 +109,45 @@ def test_erasing_copying_and_exporting_leave_nothing_behind(served, lms, tmp_pat
     served.course.erase_student(student)
     assert before - filled(served.database) == {"lms_users", "lms_scores"}
     assert not send(served)
+
+
+def test_a_refused_score_rests_until_it_is_asked_for(served, lms, wait):
+    answer(served, lms)
+    lms.score_status, tries = 422, 0
+    for _ in range(6):
+        tries += send(served)["failed scores"]
+        wait(86_400)
+    [row] = scores.report(served.store)
+    assert tries == 3 and "422. User not found in course. The activity" in row["problem"]
+    teacher, here = served.client("teacher"), f"/teach/{served.key}/lms"
+    assert "1 score has not reached the gradebook" in teacher.post(f"{here}/contexts/1/remove").text
+    lms.score_status = 200
+    teacher.post(f"{here}/scores")
+    assert send(served) == {"sent scores": 1}
+
+
+def test_a_launch_sends_no_imported_marks(served, lms):
+    lms.launch(name="Cy Test", custom=GRADED)
+    student, asked = served.course.students()[-1].id, scores.questions(served.course.content, "1.1")
+    served.course.add_results(Results("Quiz", [Answer(student, name, 1) for name in asked]))
+    assert not send(served)
+
+
+def test_canvas_gets_one_submission_and_a_teachers_grade_stays(served, lms, wait):
+    lms.column = "api/lti/courses/1"
+    student, asked = answer(served, lms)
+
+    def answer_next(number):
+        served.course.record_answer(student=student, exercise=asked[number], score=1)
+        wait(3600)
+        send(served)
+        return scores.report(served.store)[0]["problem"]
+
+    send(served)
+    assert not answer_next(1)
+    assert (lms.grade, lms.attempts) == (pytest.approx(200 / len(asked), 0.01), 1)
+    assert all(s["submission"]["submittedAt"] <= s["timestamp"] for s in lms.scores)
+    lms.grade = 95
+    assert "A teacher has set" in answer_next(2)
+    lms.shows_results = False
+    assert "view submission data" in answer_next(2) and lms.grade == 95

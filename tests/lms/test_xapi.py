@@ -14,6 +14,7 @@ from reread.content import Answer, Results, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.results import xapi
+from reread.lms import exporting
 from reread.store import work
 
 ADL = "http://adlnet.gov/expapi/"
@@ -135,7 +136,9 @@ def test_tincan_sends_voids_and_fetches(served, live, file):
     assert send(statement(7), statement(3, result={"success": False})) == 409
     assert done(served.course) == (2, 1)
     fetched = store.query_statements({}).content.statements
-    assert [s.verb.display["en"] for s in fetched] == ["answered", "read", "answered"]
+    verbs = [s.verb.display["en"] for s in fetched]
+    assert [verb for verb in verbs if verb != "voided"] == ["answered", "read", "answered"]
+    assert verbs[0] == "voided"  # an earlier export may have held the first answer
     assert store.save_statements(fetched).success and done(served.course) == (2, 1)
 
 
@@ -230,3 +233,24 @@ def test_a_damaged_statement_spoils_no_other(tmp_path_factory, field, value):
     found = xapi.read_results(Source(tmp_path_factory.getbasetemp() / "s.json", data))
     assert found.answers and all(0 <= answer.score <= 1 for answer in found.answers)
     assert len(found.answers) + len(found.skipped) == 2
+
+
+def test_a_record_store_that_takes_every_export_holds_only_the_standing_mark(file_course):
+    course, held = file_course, {}
+
+    def marks_after_export():
+        held.update({each["id"]: each for each in exporting.batch(course.store).statements})
+        voided = {each["object"]["id"] for each in held.values()}
+        live = [each for name, each in held.items() if name not in voided and "result" in each]
+        return [each["result"]["score"]["scaled"] for each in live]
+
+    for score in (0, 1, 0, 0.5):
+        course.add_results(Results("Quiz", [Answer("ada", "q01", score)]), quiz="Quiz")
+        assert marks_after_export() == [score]
+    for score in (0, 1):
+        course.undo()
+        assert marks_after_export() == [score]
+    course.rename_quiz("Quiz", "Cells")
+    assert marks_after_export() == [1]
+    course.remove_quiz("Cells")
+    assert marks_after_export() == []

@@ -3,7 +3,7 @@ import pytest
 from reread.content import Student
 from reread.course import Course
 from reread.course.trials import enrolment, outcomes
-from reread.store import people, teachers
+from reread.store import people, schema, teachers
 
 
 @pytest.fixture
@@ -19,7 +19,8 @@ def start(served, arm_of_ada):
         trial = enrolment.require(store, f"t{seed}")
         if enrolment.members(store, trial)[ada].arm == arm_of_ada:
             return trial, f"/teach/{served.key}/trials/{trial.key}"
-        enrolment.end(store, trial.name)
+        with store.database.writing() as connection:
+            connection.execute(schema.trials.delete())
     raise AssertionError
 
 
@@ -122,3 +123,26 @@ def test_the_api_obeys_the_arms(served, trial):
     assert client.get(advice, params={"student": trial.of["standard"][0]}).json()
     assert client.get(advice, params={"student": trial.of["control"][0]}).json() == []
     assert client.get(advice, params={"missed": "q01"}).json() == []
+
+
+def test_a_second_trial_leaves_the_first_ones_survey_and_findings(served):
+    trial, here = start(served, "standard")
+    enrolment.end(served.store, trial.name)
+    enrolment.start(served.store, "Second")
+    ada, teacher = served.client("ada"), served.client("teacher")
+    assert "short survey" in ada.get(served.base).text
+    assert ada.post(f"{served.base}/survey", data={"useful": 4, "read": 2}).status_code == 303
+    assert "short survey" not in ada.get(served.base).text
+    assert f'"{here}"' in teacher.get(f"/teach/{served.key}/trials", follow_redirects=True).text
+    assert "survey is open" in teacher.get(here).text
+    enrolment.end(served.store, "Second")
+    assert "survey closed" in teacher.get(here).text
+
+
+def test_scores_that_look_like_slips_are_asked_about(served):
+    _, here = start(served, "control")
+    typed = [-5, 850, 40, 55, 62, 71, 98]
+    form = {f"score{p.key}": s for p, s in zip(served.course.students(), typed, strict=False)}
+    question = served.client("teacher").post(f"{here}/scores", data=form).text
+    assert question.count("far from the others") == 2 and "score 850" in question
+    assert set(stored(served, "score").values()) == {None}

@@ -200,3 +200,12 @@ def test_the_commands_rename_and_delete(served, cli):
     assert cli("remove", file, "quizzes", "Cells", *which)[0] == 0
     assert served.course.quizzes() == []
     assert [cli("delete", file, *which, *yes)[0] for yes in ([], ["--yes"])] == [1, 0]
+
+
+def test_a_taken_name_and_an_unknown_language_are_pointed_out(served, tab):
+    client = tab("/teach").client
+    preview = client.post("/teach", files={"files": ("book.md", "# Cells\n\nA cell lives.\n")})
+    typed = {"course.name": "Other", "course.method": "lexical"}
+    assert "There is a course named" in Tab(client, preview).press("Start the", **typed).text
+    assert "Other" not in tab("/teach").text
+    assert "not a language" in tab("settings").press("Link again", spoken="xx").text

@@ -5,7 +5,7 @@ import pytest
 from fastapi import APIRouter
 
 from reread import accounts, web
-from reread.store import secrets
+from reread.store import secrets, teachers
 from reread.web.guards import Teacher
 from tests.web_fixtures import Served
 
@@ -102,17 +102,20 @@ def test_signing_in_leads_on_only_within_the_site(served):
         assert served.client().post("/sign-in", data=form).headers["location"] == led
 
 
-def test_a_frame_needs_no_cookie_and_only_its_platform_may_show_it(served):
+def test_a_frame_has_its_own_cookie_and_only_its_platform_may_show_it(served):
     ada = served.course.students()[0]
     frame = accounts.issue(
         served.database, "frame", student=ada.key, course=served.key, label="https://lms.example"
     )
     client = served.client()
-    assert client.get(f"/-/{frame}/").headers["location"] == f"/-/{frame}{served.base}"
-    for root, parent in [(f"/-/{frame}", "https://lms.example"), ("", "'none'")]:
+    assert not signed_in(client, f"/-/{frame}")
+    client.headers["cookie"] = f"reread-lms={frame}"
+    assert client.get("/-/a/").headers["location"] == f"/-/a{served.base}"
+    for root, parent in [("/-/a", "https://lms.example"), ("", "'none'")]:
         assert client.get(f"{root}/").headers["content-security-policy"].endswith(parent)
     [session] = served.client("ada").cookies.values()
-    assert not signed_in(client, f"/-/{session}")
+    client.headers["cookie"] = f"reread-lms={session}"
+    assert not signed_in(client, "/-/a")
 
 
 def test_large_requests_are_refused(served):
@@ -140,3 +143,12 @@ def test_the_app_does_not_start_with_a_route_that_skips_the_course_check(served,
     monkeypatch.setattr(web, "ROUTERS", [router])
     with pytest.raises(RuntimeError, match="forgotten"):
         web.create_app(served.database)
+
+
+def test_a_course_with_no_teacher_goes_to_nobody_on_a_shared_server(served):
+    key = type(served.course).create(served.database, name="New", method="lexical").store.course
+    for name in ("berg", "teacher"):
+        accounts.welcome_teacher(served.database, name)
+    assert teachers.of_course(served.database, key) == []
+    berg = accounts.welcome_teacher(served.database, "berg", key)
+    assert teachers.of_course(served.database, key) == [berg]

@@ -393,7 +393,9 @@ def test_a_job_is_its_teachers_and_an_lms_session_keeps_to_its_course(dashboard)
     frame = accounts.issue(
         served.database, "frame", teacher=served.teachers["teacher"], course=served.key
     )
+    cookie = {"cookie": f"reread-lms={frame}"}
     visits = [
-        served.client().get(f"/-/{frame}{p}") for p in (dashboard.home, path, "/teach/tokens")
+        served.client().get(f"/-/a{p}", headers=cookie)
+        for p in (dashboard.home, path, "/teach/tokens")
     ]
     assert [reply.status_code for reply in visits] == [200, 404, 403]

@@ -1,5 +1,6 @@
 """Open a database of courses for a server, keep its courses open, and give out ways to sign in."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from platformdirs import user_data_path
 
 from reread import accounts
 from reread.course.importing.starting import preparing
+from reread.course.outcome import some
 from reread.errors import InputError
 from reread.messages import Message
 from reread.store import Database, Store, course_keys, open_database, people, teachers
@@ -89,7 +91,13 @@ def open_host(target: str | None, teacher: str, course: str | None) -> Iterator[
     create = target is None or "://" in target
     with closing(open_database(target or _default_file(), create=create)) as database:
         key = None if course is None else Store.find(database, course).course
-        yield Host(database, accounts.welcome_teacher(database, teacher, key), key)
+        host = Host(database, accounts.welcome_teacher(database, teacher, key), key)
+        untaught = teachers.untaught(database)
+        if names := [name for name, own in course_keys(database).items() if own in untaught]:
+            logging.getLogger("reread").warning(
+                "Nobody teaches %s. Give --course NAME to let this teacher do so.", some(names)
+            )
+        yield host
 
 
 def _default_file() -> Path:

@@ -62,13 +62,16 @@ def rename_bank(store: Store, bank: str, name: str) -> Outcome:
 def rename_quiz(store: Store, quiz: str, name: str) -> None:
     """Give a quiz another name. Its marks stay as they are."""
     name = checked_name(name)
-    with store.changing():
+    with store.changing() as base:
         taken = {*_require_quiz(store, quiz), *quizzes.names(store)}
         if name != quiz and name in taken:
             raise InputError(
                 Message("Another quiz has had the name {name!r}. Choose another.", name=name)
             )
-        quizzes.rename(store, quiz, name)
+        first_names, draft = dict(base.settings.first_quiz_names), Draft(base)
+        first_names[name] = first_names.pop(quiz, quiz)
+        draft.settings = replace(base.settings, first_quiz_names=first_names)
+        quizzes.rename(store, quiz, name, draft)
 
 
 def remove_quiz(store: Store, quiz: str, *, preview: bool = False) -> Outcome:

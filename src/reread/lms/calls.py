@@ -1,5 +1,6 @@
 """Signed messages to an LMS, and calls to its services."""
 
+import json
 import re
 import time
 from contextlib import suppress
@@ -20,9 +21,12 @@ from reread.store.lms import Platform
 
 SPEC = "https://purl.imsglobal.org/spec/"
 SCORE_SCOPE = f"{SPEC}lti-ags/scope/score"
+RESULT_SCOPE = f"{SPEC}lti-ags/scope/result.readonly"
 ROSTER_SCOPE = f"{SPEC}lti-nrps/scope/contextmembership.readonly"
 
 _FIT = re.compile(r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d+)?", re.ASCII)
+_VARIABLE = re.compile(r"\$[A-Za-z]\w*(\.\w+)+")
+_PASSING = (401, 408, 409, 423, 425, 429)  # statuses of a refusal that may end by itself
 _SECONDS = 20
 _MOST_BYTES = 20_000_000
 
@@ -34,7 +38,12 @@ def _text(value: object) -> object:
     return storable(str(value)) if isinstance(value, str | int) else "" if value is None else value
 
 
-Text = Annotated[str, BeforeValidator(_text), AfterValidator(str.strip)]
+def _expanded(text: str) -> str:
+    """Drop a variable such as `$Person.sourcedId`, which an LMS sends where it has no value."""
+    return "" if _VARIABLE.fullmatch(text.strip()) else text.strip()
+
+
+Text = Annotated[str, BeforeValidator(_text), AfterValidator(_expanded)]
 Id = Annotated[str, StringConstraints(min_length=1, max_length=255), BeforeValidator(_text)]
 
 
@@ -44,6 +53,10 @@ class LmsError(InputError):
 
 class Unreachable(LmsError):
     """An LMS that gave no reply at all."""
+
+
+class Refused(LmsError):
+    """A request that will fail again until somebody changes something in the LMS."""
 
 
 def parsed(model: type[M], data: object, what: str) -> M:
@@ -131,9 +144,11 @@ class Caller:
             ) from None
         if not reply.is_success:
             is_page = "html" in reply.headers.get("content-type", "")
-            said = "" if is_page else storable(data[:200].decode(errors="replace"))
+            said = "" if is_page else storable(_reason(data.decode(errors="replace"))[:200])
+            is_final = reply.is_client_error and reply.status_code not in _PASSING
             problem = Message("{site} answered HTTP {status}.", site=site, status=reply.status_code)
-            raise LmsError(Message.joined([problem, said.strip()]) if said.strip() else problem)
+            message = Message.joined([problem, f"{said.rstrip('.')}."]) if said else problem
+            raise Refused(message) if is_final else LmsError(message)
         following = reply.links.get("next", {}).get("url")
         return data, str(reply.url.join(following)) if following else ""
 
@@ -157,6 +172,21 @@ class Caller:
             token = grant.access_token
             self._tokens[platform.key, scope] = token, time.time() + grant.expires_in / 2
         return {"Authorization": f"Bearer {token}"}
+
+
+def _reason(text: str) -> str:
+    """Find the words for people in an error's body, which may be JSON."""
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        return text.strip()
+    while isinstance(found, dict | list) and found:
+        if isinstance(found, list):
+            found = found[0]
+        else:
+            names = ("message", "error_description", "errors", "error", "reason")
+            found = next((found[name] for name in names if name in found), "")
+    return found.strip() if isinstance(found, str) else ""
 
 
 class _Grant(BaseModel):

@@ -8,8 +8,9 @@ from reread.errors import InputError
 from reread.lms import roster
 from reread.lms.calls import LmsError, origin, signed
 from reread.lms.claims import CORE, LINKING, Launch, role
+from reread.lms.gradebook import MOST
 from reread.lms.login import platform_of
-from reread.lms.scores import MOST, questions
+from reread.lms.scores import questions
 from reread.messages import Message
 from reread.store import Database, Store, lms, lms_scores, teachers
 from reread.store.lms import Context
@@ -18,10 +19,18 @@ from reread.store.lms_scores import Link
 
 
 class Landing(NamedTuple):
-    """The session that a launch opens, and its section, or "" for the course's first page."""
+    """Whom a launch signs in, and the page that it opens. An empty `section` is the first page.
 
-    session: str
+    `root` names the session in its addresses, and is no secret.
+    """
+
+    root: str
+    course: int
     section: str
+    teacher: int | None
+    student: int | None
+    ancestors: str
+    context: int
 
 
 def find_context(database: Database, platform: Platform, launch: Launch) -> Context | None:
@@ -69,24 +78,43 @@ def connect(database: Database, platform: Platform, launch: Launch, code: str) -
 
 
 def enter(store: Store, platform: Platform, context: Context, launch: Launch) -> Landing:
-    """Sign in for this course alone. A student who comes by a graded link joins its queue."""
+    """Admit a user to this course alone. A student who comes by a graded link joins its queue."""
     database, link = store.database, _link(store, context, launch)
     teacher = student = None
     if role(launch.roles) == "teacher":
         teacher = teachers.enrol(database, context.teacher_name(launch.sub))
         teachers.assign(database, teacher, store.course)
+        roster.drop_teacher(store, platform, launch.sub)
     else:
         student = roster.student_key(store, platform, context, launch.member)
         lms_scores.wake(database, student, launch.sub, link.key if link.graded else None)
-    session = accounts.issue(
+    section = store.snapshot().ids.get(link.section, "")
+    root, ancestors = f"/-/{token_urlsafe(6)}", launch.frame_ancestors(platform)
+    return Landing(root, store.course, section, teacher, student, ancestors, context.key)
+
+
+def open_session(database: Database, landing: Landing) -> str:
+    return accounts.issue(
         database,
         "frame",
-        teacher=teacher,
-        student=student,
-        course=store.course,
-        label=launch.frame_ancestors(platform),
+        teacher=landing.teacher,
+        student=landing.student,
+        course=landing.course,
+        label=landing.ancestors,
     )
-    return Landing(session, store.snapshot().ids.get(link.section, ""))
+
+
+def hold_landing(database: Database, landing: Landing) -> str:
+    """A ticket with which a browser that refused the session's cookie can get another."""
+    return lms.issue(database, "landing", list(landing))
+
+
+def resume_landing(database: Database, ticket: str) -> Landing:
+    """Use up a ticket from `hold_landing`."""
+    held = lms.redeem(database, "landing", ticket)
+    if held is None or not lms.find_contexts(database, key=Landing(*held).context):
+        raise LmsError(Message("You are signed out. Open the link in your LMS again."))
+    return Landing(*held)
 
 
 def _link(store: Store, context: Context, launch: Launch) -> Link:

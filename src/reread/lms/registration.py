@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field
 
 from reread.lms.calls import (
+    RESULT_SCOPE,
     ROSTER_SCOPE,
     SCORE_SCOPE,
     SPEC,
@@ -143,7 +144,7 @@ def tool(own: str) -> dict[str, object]:
         "initiate_login_uri": f"{own}/lti/login",
         "redirect_uris": [f"{own}/lti/launch"],
         "jwks_uri": f"{own}/lti/keys",
-        "scope": f"{SCORE_SCOPE} {ROSTER_SCOPE}",
+        "scope": f"{SCORE_SCOPE} {RESULT_SCOPE} {ROSTER_SCOPE}",
         _TOOL: {
             "domain": urlsplit(own).netloc,
             "target_link_uri": f"{own}/lti/launch",

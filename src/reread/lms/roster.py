@@ -11,7 +11,7 @@ from reread.course.roster.identity import Match, match_students, merge_note
 from reread.lms.calls import ROSTER_SCOPE, Caller, LmsError, origin, parsed
 from reread.lms.claims import Member, role
 from reread.messages import Message
-from reread.store import Store, lms, people
+from reread.store import Store, lms, people, trials, work
 from reread.store.lms import Context, Platform
 
 _MEDIA_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
@@ -29,6 +29,21 @@ def student_key(store: Store, platform: Platform, context: Context, member: Memb
         known = lms.known_users(store, platform.key, member.user_id)
     name = known[member.user_id]
     return people.enrol(store, name).acting_key
+
+
+def drop_teacher(store: Store, platform: Platform, user: str) -> None:
+    """Take a teacher off the list of students, unless they have work as one.
+
+    Moodle's class list calls a non-editing teacher a learner. Only their launch tells the truth.
+    """
+    for name in lms.known_users(store, platform.key, user).values():
+        person = people.find(store, name)
+        if person is None or len(person.keys) > 1:
+            continue
+        [(_, answers, readings)] = work.rows_of(store, [person])
+        in_a_trial = any(trials.members(store, trial, [person]) for trial in trials.listed(store))
+        if not (answers or readings or in_a_trial or work.former_rows(store, person)):
+            lms.delete_student(store, person.key)
 
 
 def fetch(store: Store, context: Context) -> Outcome:
@@ -55,7 +70,10 @@ def fetch(store: Store, context: Context) -> Outcome:
             members |= {
                 m.user_id: m for m in parsed(_Memberships, page, Message("The class list")).members
             }
-    active = [m for m in members.values() if m.status in ("", "Active")]
+    teaching = lms.teacher_users(store.database, context)
+    active = [
+        m for m in members.values() if m.status in ("", "Active") and m.user_id not in teaching
+    ]
     return _join(store, platform, context, [m for m in active if role(m.roles) == "student"])
 
 

@@ -6,16 +6,20 @@ the LMS lacks it.
 """
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from threading import Event
+from typing import NamedTuple
 
 from reread.course.advice.practice import Practice
 from reread.course.outcome import Count
 from reread.errors import RereadError
 from reread.formats.io.saving import Record
-from reread.lms.calls import SCORE_SCOPE, Caller, LmsError, Unreachable, origin
+from reread.lms import gradebook
+from reread.lms.calls import Caller, LmsError, Refused, Unreachable
+from reread.lms.gradebook import MOST
 from reread.messages import Message
 from reread.store import Database, Snapshot, Store, lms, lms_scores, people, work
 from reread.store.codec import now
@@ -23,40 +27,59 @@ from reread.store.lms_scores import Queued
 from reread.store.messages import from_column, to_column
 from reread.students.marking import can_mark
 
-MOST = 100
 COLUMNS = ("student", "name", "link", "score", "status", "tries", "problem")
 
 _SECOND = 1_000_000
 _SOONEST, _LATEST, _LATEST_RETRY = 30 * _SECOND, 86_400 * _SECOND, 3_600 * _SECOND
+_TRIES_IF_REFUSED = 3
+_UNTIL_ASKED = 2**61  # a launch, or the teacher's "Send scores now", makes a score due again
 _POLL_SECONDS = 10
+_STATEMENT = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # an xAPI statement's id
 
 log = logging.getLogger("reread")
 
 
+class Score(NamedTuple):
+    """`points` are out of `MOST`, and `answered` is when the last answer was. Both may be None."""
+
+    points: float | None
+    answered: datetime | None
+
+
 def questions(snapshot: Snapshot, section: str) -> list[str]:
-    """The questions that every student sees after a section, and that Reread can mark."""
-    return [exercise.id for exercise in Practice(snapshot).after(section) if can_mark(exercise)]
+    """The questions that every student sees after a section, and that Reread can mark.
+
+    Those that came with a results file may be copies, so they count only where there is no other.
+    """
+    names = [exercise.id for exercise in Practice(snapshot).after(section) if can_mark(exercise)]
+    parts = snapshot.live("exercise")
+    return [n for n in names if snapshot.origins[parts[n].owner].source != "results"] or names
 
 
-def score(store: Store, student: str, section: int) -> float | None:
-    """The mean of the best mark on each question, out of `MOST`. None if none is answered.
+def score(store: Store, student: str, section: int) -> Score:
+    """The mean of the best mark on each question.
 
-    What a student marked themselves, or answered after seeing the key, earns nothing.
+    What a student marked themselves, or answered after seeing the key, earns nothing. Nor does
+    what came from a file or as a statement, which the LMS has graded already.
     """
     snapshot = store.snapshot()
     if not (asked := questions(snapshot, snapshot.ids.get(section, ""))):
         raise LmsError(Message("The link's section is gone, or has no practice questions."))
-    person, best = people.find(store, student), dict[str, float]()
-    for answer in work.history(store, person).answers if person else ():
-        if answer.kind == "marked" and answer.exercise in asked:
-            best[answer.exercise] = max(answer.score, best.get(answer.exercise, 0))
-    return round(MOST * sum(best.values()) / len(asked), 2) if best else None
+    person, best, times = people.find(store, student), dict[str, float](), []
+    for found, rows, _ in work.rows_of(store, [person] if person else []):
+        own = [row for row in rows if row.batch is None and not _STATEMENT.fullmatch(row.source_id)]
+        for answer in work.history_from(found, own, (), snapshot.ids).answers:
+            if answer.kind == "marked" and answer.exercise in asked:
+                best[answer.exercise] = max(answer.score, best.get(answer.exercise, 0))
+                times.append(answer.time)
+    points = round(MOST * sum(best.values()) / len(asked), 2) if best else None
+    return Score(points, max(filter(None, times), default=None))
 
 
 def is_waiting(store: Store, queued: Queued) -> bool:
     """Tell whether the LMS lacks a student's score as it is now."""
     try:
-        return score(store, queued.student, queued.section) != queued.sent
+        return score(store, queued.student, queued.section).points != queued.sent
     except LmsError:
         return queued.score != queued.sent
 
@@ -72,14 +95,15 @@ def send_due(
     with Caller(database) as caller:
         while not (stop and stop.is_set()) and (held := lms_scores.claim(database, start, course)):
             try:
-                fresh = score(store_of(held.course), held.student, held.section)
+                fresh, answered = score(store_of(held.course), held.student, held.section)
                 if fresh != held.score:
                     held = held._replace(score=fresh, active=now())
                 in_doubt = held.failures and fresh is not None  # only the reply may have been lost
                 if fresh != held.sent or in_doubt:
                     if held.platform in down:  # don't wait out the same silence for each student
                         raise Unreachable(down[held.platform])
-                    _send(database, caller, held)
+                    for platform in lms.find_platforms(database, key=held.platform):
+                        gradebook.post(caller, platform, held, answered)
                     counts[Count.SENT_SCORES] += 1
                 held = held._replace(sent=fresh, failures=0, problem="")
                 wait = min(max(_SOONEST, (now() - held.active) // 10), _LATEST)
@@ -87,34 +111,12 @@ def send_due(
                 if isinstance(error, Unreachable):
                     down[held.platform] = error.message
                 wait = min(_SOONEST << min(held.failures, 10), _LATEST_RETRY)
+                if isinstance(error, Refused) and held.failures + 1 >= _TRIES_IF_REFUSED:
+                    wait = _UNTIL_ASKED
                 held = held._replace(failures=held.failures + 1, problem=to_column(error.message))
                 counts[Count.FAILED_SCORES] += 1
             lms_scores.release(database, held, now() + wait)
     return counts
-
-
-def _send(database: Database, caller: Caller, held: Queued) -> None:
-    """Post one score. Its timestamp lets the LMS tell that a delayed score is the older one."""
-    if not held.column_url:
-        raise LmsError(
-            Message(
-                "The LMS gave this link no column in its gradebook. Let the activity accept "
-                "grades, then open it once."
-            )
-        )
-    body: dict[str, object] = {
-        "userId": held.user_id,
-        "timestamp": datetime.now(UTC).isoformat(timespec="milliseconds"),
-        "activityProgress": "Initialized" if held.score is None else "Submitted",
-        "gradingProgress": "NotReady" if held.score is None else "FullyGraded",
-    }
-    body |= {} if held.score is None else {"scoreGiven": held.score, "scoreMaximum": MOST}
-    origin(held.column_url)
-    path, mark, query = held.column_url.partition("?")  # Moodle's has a query
-    for platform in lms.find_platforms(database, key=held.platform):
-        headers = caller.authorised(platform, SCORE_SCOPE)
-        headers["Content-Type"] = "application/vnd.ims.lis.v1.score+json"
-        caller.call("POST", f"{path.rstrip('/')}/scores{mark}{query}", headers=headers, json=body)
 
 
 def keep_sending(database: Database, store_of: Callable[[int], Store], stop: Event) -> None:

@@ -14,12 +14,14 @@ from reread.store.database import Database
 from reread.store.lms_schema import contexts, keys, links, platforms, scores, tickets, users
 from reread.store.schema import secrets, students, teachers
 from reread.store.store import Store
+from reread.store.teachers import FROM_AN_LMS
 
-Ticket = Literal["login", "launch", "code", "registration"]
+Ticket = Literal["login", "launch", "landing", "code", "registration"]
 
 LIFETIMES: dict[Ticket, timedelta] = {
     "login": timedelta(minutes=10),
     "launch": timedelta(hours=1),
+    "landing": timedelta(minutes=10),
     "code": timedelta(hours=24),
     "registration": timedelta(days=7),  # it may have to wait for an administrator
 }
@@ -52,7 +54,7 @@ class Context(NamedTuple):
     key: int = 0
 
     def teacher_name(self, user: str) -> str:
-        return f"LMS course {self.key}: {user}"
+        return f"{FROM_AN_LMS}{self.key}: {user}"
 
 
 def private_key(database: Database, make: Callable[[], str]) -> str:
@@ -154,6 +156,19 @@ def known_users(store: Store, platform: int, user: str | None = None) -> dict[st
     query = query if user is None else query.where(users.c.id == user)
     with store.database.connection() as connection:
         return dict(connection.execute(query).all())
+
+
+def teacher_users(database: Database, context: Context) -> set[str]:
+    """The LMS's ids of those who have opened this course of it as teachers."""
+    start = context.teacher_name("")
+    with database.connection() as connection:
+        names = connection.scalars(select(teachers.c.name).where(teachers.c.name.startswith(start)))
+        return {name.removeprefix(start) for name in names}
+
+
+def delete_student(store: Store, key: int) -> None:
+    with store.database.writing() as connection:
+        connection.execute(students.delete().filter_by(key=key))
 
 
 def add_users(store: Store, platform: int, found: dict[str, int]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, FromClause, Subquery, func, or_, select
 
 from reread.store.codec import from_micros, storable
+from reread.store.draft import Draft, write_derived
 from reread.store.schema import answers, imports, refilings, students
 from reread.store.snapshot import Snapshot
 from reread.store.store import Store
@@ -41,7 +42,7 @@ def names(store: Store) -> list[str]:
         return sorted(filter(None, connection.scalars(query.distinct())))
 
 
-def rename(store: Store, old: str, new: str) -> None:
+def rename(store: Store, old: str, new: str, draft: Draft) -> None:
     """Rename a quiz in every import, also in those that are undone."""
     own = select(imports.c.key).where(imports.c.course == store.course)
     unnamed = select(answers.c.key).where(answers.c.batch == imports.c.key, answers.c.quiz == "")
@@ -52,6 +53,7 @@ def rename(store: Store, old: str, new: str) -> None:
         for table in (answers, refilings):
             rows = table.update().where(table.c.batch.in_(own), table.c.quiz == old)
             connection.execute(rows.values(quiz=new))
+        write_derived(store, connection, draft)
 
 
 def questions_of(store: Store, name: str) -> set[int]:

@@ -10,7 +10,7 @@ from reread.store.database import Database
 from reread.store.schema import guesses, secrets, students
 
 Kind = Literal["link", "code", "session", "frame", "token"]
-"""A `frame` is a session that travels in the address, for pages that can't keep a cookie."""
+"""A `frame` is a session that an LMS has opened, and may show in a frame."""
 
 
 class Secret(NamedTuple):

@@ -29,6 +29,7 @@ class Approvals:
     items: Mapping[str, Approval] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
     origins: Mapping[str, str] = field(default_factory=dict)
+    blocked_sources: tuple[str, ...] = ()
 
     def withdrawn_from(self, sources: Set[str]) -> Self:
         """Drop every approval and pin in these sources. Blocked items stay blocked."""
@@ -89,6 +90,8 @@ class Settings:
     """In a copy, the highest key of a part that was left behind."""
     first_name: str = ""
     """The name that a renamed course began with, which its xAPI statements keep in their ids."""
+    first_quiz_names: Mapping[str, str] = field(default_factory=dict)
+    """The same for each renamed quiz, by its present name."""
     custom: Mapping[str, Any] = field(default_factory=dict)
     """JSON values that a program has stored under names of its own."""
 

@@ -1,10 +1,13 @@
 """Teachers, and the courses that each of them teaches."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from reread.store.codec import storable
 from reread.store.database import Database
 from reread.store.schema import courses, teachers, teaching
+
+FROM_AN_LMS = "LMS course "
+"""Starts the name of each teacher who came by a launch."""
 
 _TAUGHT = (
     select(courses.c.key, courses.c.name)
@@ -20,6 +23,13 @@ def enrol(database: Database, name: str) -> int:
     with database.writing() as connection:
         connection.execute(database.insert_new(teachers), {"name": name})
         return int(connection.scalars(select(teachers.c.key).filter_by(name=name)).one())
+
+
+def count_direct(database: Database) -> int:
+    """Count the teachers who sign in to Reread itself, and not through an LMS."""
+    query = select(func.count()).where(~teachers.c.name.startswith(FROM_AN_LMS))
+    with database.connection() as connection:
+        return connection.scalar(query) or 0
 
 
 def assign(database: Database, teacher: int, course: int) -> None:

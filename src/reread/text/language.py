@@ -73,7 +73,7 @@ def language_code(written: str) -> str:
     """The code for a language as people write it: "sv", "sv-SE", "Swedish" or "svenska"."""
     name = re.split(r"[-_]", written.strip().lower())[0]
     code = _ALIASES.get(name, name)
-    if not re.fullmatch(r"[a-z]{2,3}", code):
+    if code not in NAMES and code not in _known_codes():
         raise InputError(
             Message(
                 "{written!r} is not a language. Give its code, such as en, sv or de.",
@@ -81,6 +81,14 @@ def language_code(written: str) -> str:
             )
         )
     return code
+
+
+def _known_codes() -> set[str]:
+    """The codes of the Unicode CLDR's languages, with their other spellings."""
+    from babel import Locale
+    from babel.core import get_global
+
+    return {*Locale("en").languages, *get_global("language_aliases")}
 
 
 def detect_language(texts: Sequence[str]) -> str:

@@ -20,6 +20,9 @@ from reread.web.site import Site
 
 FOLDER = Path(__file__).parent
 
+FRAME_COOKIE = "reread-lms"
+"""Holds a session that an LMS has opened. Its path is that session's `root`."""
+
 _TEMPLATES = sorted(FOLDER.glob("**/templates"))
 
 

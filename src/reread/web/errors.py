@@ -46,6 +46,8 @@ def respond(request: Request, error: Exception) -> Response:
     message = _BY_STATUS.get(status, _BY_STATUS[404])
     if isinstance(error, InputError) or (isinstance(error, RereadError) and ctx.is_teacher):
         message = error.message
+    if status == 401 and ctx.root:
+        message = Message("You are signed out. Open the link in your LMS again.")
     if is_api(request):
         return _as_json(error, status, Translator("en")(message))
     if status == 401 and request.method == "GET" and not ctx.root:

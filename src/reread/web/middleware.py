@@ -15,7 +15,7 @@ from reread import accounts, limits
 from reread.errors import RereadError
 from reread.messages import LANGUAGES
 from reread.web import errors
-from reread.web.context import RequestContext, cookie_name, is_api
+from reread.web.context import FRAME_COOKIE, RequestContext, cookie_name, is_api
 from reread.web.site import Site
 
 PUBLIC = ("/sign-in", "/health", "/openapi.json", "/static/", "/lti/")
@@ -55,8 +55,8 @@ class SecurityMiddleware:
         if not self.site.answers_to(request.headers.get("host", "")):
             text = "Reread doesn't know this address. Start it with --url and the address."
             return await PlainTextResponse(text, 400)(scope, receive, send)
-        kind, text = _credentials(request)
-        ctx = RequestContext(request, self.site, root=f"/-/{text}" if kind == "frame" else "")
+        kind, text, root = _credentials(request)
+        ctx = RequestContext(request, self.site, root=root)
         if view := _STUDENT_VIEW.fullmatch(scope["path"]):
             scope["path"], ctx.viewed_student = view[1] + (view[3] or ""), int(view[2])
 
@@ -81,18 +81,21 @@ class SecurityMiddleware:
         return await RequestBodyLimitMiddleware(self.app, most)(scope, receive, send_safely)
 
 
-def _credentials(request: Request) -> tuple[accounts.Kind, str]:
-    """The API takes tokens alone, so no other site can call it with a visitor's cookie."""
+def _credentials(request: Request) -> tuple[accounts.Kind, str, str]:
+    """Give the kind of secret that a request has, the secret, and the root of its addresses.
+
+    The API takes tokens alone, so no other site can call it with a visitor's cookie.
+    """
     if is_api(request):
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "basic":  # all that an LMS can send with its xAPI statements
             with suppress(ValueError):
-                return "token", b64decode(token).decode().partition(":")[2]
-        return "token", token.strip() if scheme.lower() == "bearer" else ""
+                return "token", b64decode(token).decode().partition(":")[2], ""
+        return "token", token.strip() if scheme.lower() == "bearer" else "", ""
     if (framed := _FRAME.fullmatch(request.scope["path"])) and not framed[2].startswith("/api/"):
         request.scope["path"] = framed[2]
-        return "frame", framed[1]
-    return "session", request.cookies.get(cookie_name(request), "")
+        return "frame", request.cookies.get(FRAME_COOKIE, ""), f"/-/{framed[1]}"
+    return "session", request.cookies.get(cookie_name(request), ""), ""
 
 
 def _add_headers(headers: MutableHeaders, ctx: RequestContext) -> None:

@@ -45,9 +45,10 @@ def sign_in(
         if link and ctx.is_teacher:
             return ctx.redirect("/")
         status = 429 if isinstance(error, accounts.GuessingError) else 401
-        return ctx.page(
-            "sign_in.html", status, link="", next=next, code=code, problem=_(error.message)
-        )
+        problem = _(error.message)
+        if link:
+            problem += " " + _("The command “reread sign-in” gives a new one.")
+        return ctx.page("sign_in.html", status, link="", next=next, code=code, problem=problem)
     if ctx.account:
         accounts.revoke(ctx.database, key=ctx.account.secret.key)
     response = ctx.redirect(next if re.fullmatch(r"/\w[\w./ -]*", next) else "/")
@@ -66,7 +67,7 @@ def sign_in(
 def sign_out(ctx: SignedIn) -> Response:
     assert ctx.account
     accounts.revoke(ctx.database, key=ctx.account.secret.key)
-    response = ctx.redirect("/sign-in")
+    response = ctx.redirect(f"{ctx.root}/" if ctx.root else "/sign-in")
     if not ctx.root:
         response.delete_cookie(cookie_name(ctx.request))
     return response

@@ -54,6 +54,7 @@ def list_candidates(
     out.rows(Outside._fields, rows, lambda width: table_text(_BRIEF, brief, width))
     for source in library.sources:
         state = "approved as a whole" if source.approved else "not approved as a whole"
+        state = "blocked" if source.blocked else state
         say(f"{source.name} ({source.licence or 'no licence stated'}): {state}.")
     if library.problem and Path(library.folder).is_dir():  # a missing one has been reported
         say(library.problem)

@@ -32,6 +32,7 @@ class Source(NamedTuple):
     licence: str
     items: int
     approved: bool
+    blocked: bool = False
 
 
 class Attached(NamedTuple):
@@ -135,8 +136,11 @@ def attached(store: Store) -> Attached | None:
                 problem = stored.changed(folder)
     except InputError as error:
         problem = error.message
-    approved = snapshot.derived(stored.decisions).sources
-    sources = [Source(name, terms, n, name in approved) for name, terms, n in origin["sources"]]
+    decided = snapshot.derived(stored.decisions)
+    sources = [
+        Source(name, terms, n, name in decided.sources, name in decided.blocked_sources)
+        for name, terms, n in origin["sources"]
+    ]
     grade = snapshot.settings.grade.name if snapshot.settings.grade else ""
     return Attached(folder, problem, sources, grade, snapshot.derived(stored.matches).age)
 
@@ -186,12 +190,13 @@ def _with_source(approvals: Approvals, action: Decision, source: str) -> Approva
                 "The library has no source {source!r}. It has {known}.", source=source, known=known
             )
         )
+    blocked = tuple(name for name in approvals.blocked_sources if name != source)
     if action == "block":
-        return approvals.withdrawn_from({source})
+        return replace(approvals.withdrawn_from({source}), blocked_sources=(*blocked, source))
     sources = sorted(set(approvals.sources) - {source})
     if action == "approve":
         sources.append(source)
-    return replace(approvals, sources=tuple(sources))
+    return replace(approvals, sources=tuple(sources), blocked_sources=blocked)
 
 
 def _with_items(approvals: Approvals, action: Decision, names: list[str]) -> Approvals:
@@ -206,15 +211,20 @@ def _with_items(approvals: Approvals, action: Decision, names: list[str]) -> App
 
 
 def pin(store: Store, section: str, id: str, pinned: bool = True) -> None:
-    """Put any item of the library first among a section's outside readings, and approve it."""
+    """Put an item of the library first among a section's outside readings, for that one alone."""
     with store.changing() as base:
         require_recommender(base)
         key, article = base.live("section")[base.section_id(str(section))].key, _article(base, id)
         approvals = base.settings.approvals
         pins = [own for own in approvals.pins if (own.section, own.article.id) != (key, article.id)]
         if pinned:
+            if base.derived(stored.decisions).status(article) == "blocked":
+                raise InputError(
+                    Message(
+                        "{title!r} is blocked. Approve it before you pin it.", title=article.title
+                    )
+                )
             pins.append(Pin(key, article))
-            approvals = _with_items(approvals, "approve", [article.id])
         elif len(pins) == len(approvals.pins):
             raise InputError(
                 Message(

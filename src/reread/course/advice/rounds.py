@@ -7,6 +7,7 @@ from reread.course.advice.reading import advise, translator_for
 from reread.course.arguments import checked_name
 from reread.course.mastery.standing import learners
 from reread.course.trials.enrolment import members, require
+from reread.course.views.outside import decisions
 from reread.errors import InputError
 from reread.messages import Message
 from reread.recommend import Occasion, Suggestion, Term
@@ -37,7 +38,7 @@ def send(store: Store, name: str, test: str, *, language: str | None = None) -> 
 
 
 def sent(store: Store, name: str, test: str) -> dict[Person, list[Suggestion]]:
-    """A round's lists. Passages that have left the book since are missing from them."""
+    """A round's lists. They lack what has since left the book, or lost its approval."""
     trial, snapshot = require(store, name), store.snapshot()
     if (found := _round(store, trial, test)) is None:
         raise InputError(
@@ -47,8 +48,13 @@ def sent(store: Store, name: str, test: str) -> dict[Person, list[Suggestion]]:
                 test=test,
             )
         )
+    decided = snapshot.derived(decisions)
+
+    def is_allowed(item: Suggestion) -> bool:
+        return not item.outside or decided.status(item.outside, item.outside.section) == "approved"
+
     return {
-        person: [_thawed(item, person, snapshot) for item in items]
+        person: list(filter(is_allowed, (_thawed(item, person, snapshot) for item in items)))
         for person, items in trials.sent(store, trial, found, people.everyone(store)).items()
     }
 

@@ -53,13 +53,13 @@ def import_uploads(
         for path, form in zip(paths, forms, strict=True)
         if form.get("kind") != LEFT_OUT
     }
-    name = ""
+    name = wanted = ""
     if context.job.course is None:
         plan = starting.plan_course(context.database, list(files.values()), context.progress)
         title = starting.title_of(plan)
-        name = course.get("name", "").strip() or title or ""
-        name = Ids(course_keys(context.database)).claim(name) if name else ""
-        if stored := keep and title is not None and not plan.stopped:
+        wanted = course.get("name", "").strip() or title or ""
+        name = Ids(course_keys(context.database)).claim(wanted) if wanted else ""
+        if stored := keep and title is not None and not plan.stopped and name == wanted:
             whole = lifecycle.first_draft(name, course.get("method") or None)
             start = starting.Start.linked(plan, whole, context.progress)
             context.adopt(start.store(context.database, name, context.progress))
@@ -70,7 +70,8 @@ def import_uploads(
     uploads = [_described(path, planned.get(path)) for path in paths]
     for path in paths if stored else ():
         path.unlink()
-    return {"uploads": uploads, "course": {**course, "name": name}, "stored": stored}
+    named = {"name": name, "taken": wanted if wanted != name else ""}
+    return {"uploads": uploads, "course": {**course, **named}, "stored": stored}
 
 
 def _kind(form: Mapping[str, str]) -> Kind | None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from math import isfinite
-from statistics import fmean
+from statistics import fmean, quantiles
 from typing import NamedTuple
 
 from reread import experiments
@@ -30,6 +30,7 @@ from reread.store.trials import Member, Trial
 
 LONGEST_COMMENT = 2000
 _MOST_POINTS = 1e9
+_FEWEST_FOR_QUARTILES = 5
 
 
 class ArmRow(NamedTuple):
@@ -86,9 +87,33 @@ def add_scores(store: Store, name: str, scores: File | Mapping[Person, float | N
                     student=person.id,
                 )
             )
+    outcome.notes += doubts_about(store, trial, scores)
     trials.enter(store, trial, "score", scores)
     outcome.counts[Count.SCORES] = sum(score is not None for score in scores.values())
     return outcome
+
+
+def doubts_about(store: Store, trial: Trial, scores: Mapping[Person, float | None]) -> list[str]:
+    """Point out scores that look like slips: those below 0, and those far above the rest.
+
+    Far is over twice the upper quartile and beyond Tukey's outer fence, or among few, over 100.
+    """
+    stored = trials.members(store, trial, people.everyone(store))
+    by_key = {person.key: member.score for person, member in stored.items()}
+    by_key |= {person.key: score for person, score in scores.items()}
+    known, most = [score for score in by_key.values() if score is not None], 100.0
+    if len(known) >= _FEWEST_FOR_QUARTILES:
+        low, _, high = quantiles(known, method="inclusive")
+        most = max(2 * high, high + 3 * (high - low))
+    return [
+        Message(
+            "{student} has the score {score}, which is far from the others. Check it.",
+            student=person.label,
+            score=f"{score:g}",
+        )
+        for person, score in scores.items()
+        if score is not None and not 0 <= score <= most
+    ]
 
 
 def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) -> Outcome:
@@ -114,12 +139,23 @@ def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) 
 
 
 def open_survey(store: Store, person: Person) -> Trial | None:
-    """The latest trial, if it has ended and gave this student advice to have a view on."""
-    for trial in trials.listed(store)[-1:]:
+    """The last trial that ended, if it gave this student advice to have a view on."""
+    if trial := last_ended(store):
         member = trials.members(store, trial, [person]).get(person)
-        if trial.ended and member and member.arm != CONTROL and not member.left_out:
+        if member and member.arm != CONTROL and not member.left_out:
             return trial
     return None
+
+
+def last_ended(store: Store) -> Trial | None:
+    """Find the trial whose survey is open."""
+    return next((trial for trial in reversed(trials.listed(store)) if trial.ended), None)
+
+
+def awaits_reply(store: Store, person: Person) -> bool:
+    """Tell whether a student has a survey open that they haven't answered."""
+    trial = open_survey(store, person)
+    return trial is not None and not trials.members(store, trial, [person])[person].survey
 
 
 def reply_of(member: Member) -> Reply:
@@ -131,6 +167,7 @@ def analyse(store: Store, name: str, scores: File | None = None) -> Findings:
     standing, outcome = _standing(store, name), Outcome(name)
     if scores is not None:
         points = scores_in(scores, list(standing.drawn), outcome)
+        outcome.notes += doubts_about(store, standing.trial, points)
         standing.drawn.update(
             {p: m._replace(score=points.get(p)) for p, m in standing.drawn.items()}
         )

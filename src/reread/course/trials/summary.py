@@ -40,6 +40,8 @@ class TrialSummary:
     reach: DetectableEffect
     comments: list[str]
     courses: int
+    others: list[Trial]
+    survey_is_open: bool
 
 
 def by_key(store: Store, key: int) -> Trial:
@@ -80,6 +82,8 @@ def summarise(
         reach=findings.reach if findings.effects else enrolment.reach_of(inside, trial.design.arms),
         comments=sorted(filter(None, comments)),
         courses=len(alike),
+        others=[other for other in trials.listed(store) if other.key != trial.key],
+        survey_is_open=outcomes.last_ended(store) == trial,
     )
 
 

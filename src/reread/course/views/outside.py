@@ -60,7 +60,8 @@ def decisions(snapshot: Snapshot) -> Decisions:
     for key, article in approvals.pins:
         if key in snapshot.ids:
             pins.setdefault(snapshot.ids[key], []).append(article)
-    return Decisions(frozenset(approvals.sources), approvals.items, pins)
+    blocked = frozenset(approvals.blocked_sources)
+    return Decisions(frozenset(approvals.sources), approvals.items, pins, blocked)
 
 
 def recommender_for(snapshot: Snapshot, material: Material) -> OutsideRecommender | None:

@@ -60,7 +60,7 @@ class OutsideRecommender:
 
         def allowed(pick: Pick) -> bool:
             is_taken = pick.article.url and pick.article.url in taken
-            return self.decisions.status(pick.article) in shown and not is_taken
+            return self.decisions.status(pick.article, pick.section) in shown and not is_taken
 
         wanted.sort(key=lambda need: -need.score)
         pins = (pick for need in wanted for pick in self.pinned(need.section))
@@ -132,7 +132,7 @@ class OutsideRecommender:
             concepts=choosing.taught(self.material, pick.fit),
             part=pick.fit.part,
             hard=any(term.kind == "hard" for term in pick.terms),
-            status=self.decisions.status(article),
+            status=self.decisions.status(article, pick.section),
             pinned=_PINNED in pick.terms,
         )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from reread.concepts import Weights
 from reread.content import Resource
-from reread.recommend.values import Approval, Term
+from reread.recommend.values import Approval, Outside, Term
 
 VERSION = 1
 """Raise it when the same book and library would give other fits."""
@@ -89,6 +89,14 @@ class Decisions:
     sources: frozenset[str] = frozenset()
     items: Mapping[str, Approval] = field(default_factory=dict)
     pins: Mapping[str, Sequence[Article]] = field(default_factory=dict)
+    blocked_sources: frozenset[str] = frozenset()
 
-    def status(self, item: Article | Resource) -> Approval:
-        return self.items.get(item.id, "approved" if item.source in self.sources else "new")
+    def status(self, item: Article | Resource | Outside, section: str | None = None) -> Approval:
+        """Give the verdict on an item for a section, or for any. A pin approves it for its own."""
+        if item.id in self.items:
+            return self.items[item.id]
+        if item.source in self.blocked_sources:
+            return "blocked"
+        lists = self.pins.values() if section is None else [self.pins.get(section, ())]
+        is_pinned = any(article.id == item.id for pinned in lists for article in pinned)
+        return "approved" if is_pinned or item.source in self.sources else "new"

@@ -1,4 +1,4 @@
-"""What an LMS opens, usually in a frame. No session cookie is set, and none is believed."""
+"""What an LMS opens, usually in a frame. Its session is a partitioned cookie (CHIPS)."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -11,8 +11,8 @@ from reread.errors import InputError
 from reread.lms import launches, login, registration, scores
 from reread.lms.calls import origin, own_key
 from reread.lms.claims import Launch
-from reread.lms.launches import Platform
-from reread.web.context import RequestContext
+from reread.lms.launches import Landing, Platform
+from reread.web.context import FRAME_COOKIE, RequestContext
 from reread.web.guards import Anyone
 
 router = APIRouter(prefix="/lti")
@@ -116,6 +116,39 @@ def enter(ctx: Anyone, state: Field = "", proof: Field = "", id_token: Field = "
     return _open(ctx, *login.finish(ctx.database, state, proof, id_token))
 
 
+@router.get("/open")
+@_with_framed_errors
+def check_cookie(ctx: FromLms, ticket: str = "") -> Response:
+    """Go on if the browser kept the session's cookie, and else offer a window, where it will."""
+    landing = launches.resume_landing(ctx.database, ticket)
+    if ctx.account and ctx.root == landing.root:
+        return ctx.redirect(_first_page(landing))
+    ticket = launches.hold_landing(ctx.database, landing)  # the one in the address is used up
+    return _page(ctx, "window", 200, landing.ancestors, ticket=ticket)
+
+
+@router.post("/open")
+@_with_framed_errors
+def open_window(ctx: Anyone, ticket: Field = "") -> Response:
+    landing = launches.resume_landing(ctx.database, ticket)
+    rules = "Secure; SameSite=Lax" if ctx.origin.startswith("https") else "SameSite=Lax"
+    return _with_session(ctx, ctx.redirect(_first_page(landing)), landing, rules)
+
+
+def _with_session(
+    ctx: RequestContext, response: Response, landing: Landing, rules: str
+) -> Response:
+    session = launches.open_session(ctx.database, landing)
+    cookie = f"{FRAME_COOKIE}={session}; Path={landing.root}; HttpOnly; {rules}"
+    response.headers.append("set-cookie", cookie)
+    return response
+
+
+def _first_page(landing: Landing) -> str:
+    section = landing.section and f"/sections/{quote(landing.section)}"
+    return f"{landing.root}/courses/{landing.course}{section}"
+
+
 @router.post("/connect")
 @_with_framed_errors
 def connect(ctx: Anyone, ticket: Field = "", code: Field = "") -> Response:
@@ -150,8 +183,9 @@ def _open(
     context = launches.find_context(ctx.database, platform, launch)
     if context and not launch.is_choosing:
         landing = launches.enter(ctx.site.courses.store(context.course), platform, context, launch)
-        section = landing.section and f"/sections/{quote(landing.section)}"
-        return ctx.redirect(f"/-/{landing.session}/courses/{context.course}{section}")
+        ticket = launches.hold_landing(ctx.database, landing)
+        response = ctx.redirect(f"{landing.root}/lti/open?ticket={ticket}")
+        return _with_session(ctx, response, landing, "Secure; SameSite=None; Partitioned")
     ticket = launches.hold(ctx.database, platform, launch)
     ancestors = launch.frame_ancestors(platform)
     if context is None:

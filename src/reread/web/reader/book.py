@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, HTTPException, Query, Response
 from reread.course.advice import comparison, progress
 from reread.course.advice.search import search
 from reread.course.answers.recording import record_reading
-from reread.course.trials.outcomes import open_survey
+from reread.course.trials.outcomes import awaits_reply
 from reread.recommend import Occasion
 from reread.reports.embedding import for_screens
 from reread.web.assets import cacheable
@@ -25,7 +25,7 @@ def contents(ctx: CourseMember) -> Response:
     if learner := view.learner:
         own = progress.done(view.course, learner.answers, learner.readings)
         others = comparison.done_by_class(ctx.store, view.course, ctx.student)
-    survey = ctx.person and open_survey(ctx.store, ctx.person)
+    survey = ctx.person and awaits_reply(ctx.store, ctx.person)
     return view.page("contents", own=own, others=others, least=comparison.COHORT, survey=survey)
 
 

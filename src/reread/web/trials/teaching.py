@@ -120,6 +120,8 @@ def type_scores(ctx: CourseTeacher, key: int) -> Response:
             problem = _("Nothing was saved: {name}’s score is not a number.", name=person.label)
             return _page(ctx, trial, status=422, problem=problem, typed=typed)
         scores[person] = points[0] if points else None
+    if doubts := outcomes.doubts_about(ctx.store, trial, scores):
+        ask_first(ctx, _("Save the scores"), *map(_.say, doubts), back=f"trials/{key}")
     outcomes.add_scores(ctx.store, trial.name, scores)
     return ctx.redirect(_address(ctx, trial))
 
