@@ -9,7 +9,9 @@ from dataclasses import replace
 import pytest
 
 from reread import library
-from reread.course.advice import libraries
+from reread.content import Student
+from reread.course.advice import libraries, rounds
+from reread.course.trials import enrolment
 from reread.errors import InputError
 
 CELL = "Cell (biology)"
@@ -150,3 +152,30 @@ def test_the_commands(file_course, folder, source, tmp_path, cli):
     out = cli("recommend", path, "--section", "1.1", "--format", "csv")[1]
     rows = [row for row in csv.DictReader(io.StringIO(out)) if row["source"] == "library"]
     assert [(row["title"], row["licence"]) for row in rows[:2]] == [("Opera", "CC0"), (CELL, "CC0")]
+
+
+def test_a_pin_approves_nothing_beyond_itself(stocked, titles):
+    stocked.pin_outside("2.1", CELL)
+    assert titles(section="2.1", approved_only=True) == [CELL]
+    assert titles(section="1.1", approved_only=True) == []
+    stocked.pin_outside("2.1", CELL, False)
+    assert {item.status for item in stocked.outside_candidates()} == {"new"}
+    [source] = libraries.attached(stocked.store).sources
+    stocked.decide_outside("block", source=source.name)
+    assert {item.status for item in stocked.outside_candidates()} == {"blocked"}
+    with pytest.raises(InputError, match="is blocked"):
+        stocked.pin_outside("2.1", CELL)
+
+
+def test_a_round_drops_a_reading_that_is_blocked_later(stocked):
+    def outside():
+        lists = rounds.sent(stocked.store, "Trial", "Exam").values()
+        return {item.title for items in lists for item in items if item.outside}
+
+    stocked.decide_outside("approve", ["mitochondria"])
+    stocked.add_students([Student("zed")])
+    enrolment.start(stocked.store, "Trial", arms=["personalised", "published"])
+    rounds.send(stocked.store, "Trial", "Exam")
+    assert outside() == {"Mitochondria"}
+    stocked.decide_outside("block", ["mitochondria"])
+    assert outside() == set()
