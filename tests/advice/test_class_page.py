@@ -10,6 +10,7 @@ from lxml import html
 
 from reread.content import Answer, Results
 from reread.course import Course
+from reread.course.content.outlines import outline, set_topics
 from reread.course.trials import enrolment
 from reread.course.trials.arms import blinded
 from reread.errors import InputError
@@ -299,3 +300,30 @@ def test_the_page_of_passages_names_its_section_and_marks_the_excerpt(python):
     page = html.fromstring(reply.text)
     assert found(page, "//article//h3")[0].endswith(link.title)
     assert page.xpath("//div[span[@class='badge ok']]/button/@value") == list(link.excerpt_ids)
+
+
+def test_an_introduction_gives_way_to_a_section_also_after_a_rename(python):
+    introduction, section = [n for n in python.content.sections if n.startswith("2.")][:2]
+    assert python.content.sections[introduction].is_introduction
+    python.correct("pin", "link", "P5", introduction)
+    python.correct("add", "link", "P5", section)
+    python.correct("pin", "link", "P6", introduction)
+
+    def figures():
+        return [(row.topic, row.mastery, row.status, row.evidence) for row in python.gaps()]
+
+    before = figures()
+    for question, topics in ("P5", {"2", section}), ("P6", {"2"}):
+        counted = {own[0] for own in before if question in (a.exercise for a in own[-1])}
+        assert counted == topics
+    set_topics(python.store, outline(python.content).replace("Iteration", "Week 1"))
+    assert python.content.topics and figures() == before
+
+
+def test_a_repeated_title_is_shown_with_its_chapter(python, python_path, cli):
+    last = next(own for own in python.content.sections.values() if own.title == "Debugging")
+    assert "Iteration: Debugging" in cli("taught", python_path, last.id)[2]
+    python.correct("pin", "link", "P5", last.id)
+    served = Served(python)
+    page = served.client("teacher").get(f"/teach/{served.key}/questions")
+    assert "Iteration: Debugging" in page.text

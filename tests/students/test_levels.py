@@ -64,9 +64,3 @@ def test_questions_on_an_introduction_count_for_its_chapter():
     assert "1.0" not in [standing.topic for standing in students["s0"]]
     assert [gap.topic for gap in shared_gaps(merged, students)] == ["1"]
     assert merged.sections["1.0"] == ["1"]
-
-
-def test_a_question_counts_for_a_likely_section_rather_than_for_an_introduction():
-    linked = Curriculum(TOPICS, {"q": Tags({"3.0": 0.6, "1.2": 0.3})})
-    tags = linked.without_introductions(["1.0", "2.0", "3.0"]).exercises["q"]
-    assert (tags.main, tags.sure) == (("1.2",), False)

@@ -10,7 +10,8 @@ from reread.content import Exercise, Topic
 from reread.errors import InputError
 from reread.messages import Message
 
-_LEAST_SHARE = 0.1
+LEAST_SHARE = 0.1
+"""The confidence under which a link is a long shot, and takes no share of a question."""
 
 
 class Linked(Protocol):
@@ -52,7 +53,7 @@ class Tags:
         kept = [link for link in links if link.status != "not-in-book"]
         best = max((link.confidence for link in kept), default=0)
         topics: dict[str, float] = {}
-        for link in (link for link in kept if link.confidence >= min(_LEAST_SHARE, best)):
+        for link in (link for link in kept if link.confidence >= min(LEAST_SHARE, best)):
             weight = link.confidence
             while 0 < weight < 1 and weight in topics.values():
                 weight = nextafter(weight, 0)
@@ -98,21 +99,14 @@ class Curriculum:
     def without_introductions(self, topics: Iterable[str]) -> "Curriculum":
         """Return a copy in which these topics, each the introduction to a chapter, are none.
 
-        An introduction mentions what sections teach. So a question that is linked to one counts
-        for its other topics, or for the chapter if it has no other.
+        What counted for an introduction counts for its chapter.
         """
         parents = {name: self.paths[name][1] for name in topics if self.paths.get(name, ())[1:]}
         exercises = dict(self.exercises)
         for name, tags in self.exercises.items():
-            if parents.keys().isdisjoint(tags.topics):
-                continue
-            others = {topic: own for topic, own in tags.topics.items() if topic not in parents}
-            if others:
-                sure = tags.sure and parents.keys().isdisjoint(tags.main)
-                exercises[name] = replace(tags, topics=others, sure=sure)
-            else:
-                chapters = {parents[topic]: own for topic, own in tags.topics.items()}
-                exercises[name] = replace(tags, topics=chapters)
+            if not parents.keys().isdisjoint(tags.topics):
+                moved = {parents.get(topic, topic): own for topic, own in tags.topics.items()}
+                exercises[name] = replace(tags, topics=moved)
         return replace(
             self,
             topics=[topic for topic in self.topics if topic.id not in parents],

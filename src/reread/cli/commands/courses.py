@@ -214,13 +214,15 @@ def taught(
     course: CourseName = None,
 ) -> None:
     """Say or show how far the course has come in its book. No advice points past that."""
+    from reread.content.labels import section_labels
+
     with opened(target, course) as found, ProgressBar() as progress:
         if last or everything:
             found.set_taught(None if everything else last, progress=progress)
         snapshot = found.content
     section = snapshot.sections.get(snapshot.ids.get(snapshot.settings.taught, ""))
     say(
-        f"Taught up to and including {section.label}."
+        f"Taught up to and including {section_labels(snapshot.sections.values())[section.id]}."
         if section
         else "The whole book counts as taught."
     )

@@ -75,7 +75,7 @@ def blocks(
     prose_lines: int = _PROSE_LINES,
 ) -> str:
     """Return a block for each question: its text, its sections, and what the likely ones say."""
-    labels = {section.id: section.label for section in book.sections}
+    labels = section_labels(book.sections)
     texts = {exercise.id: exercise.text for exercise in exercises}
     passages = {passage.id: passage for passage in book.passages}
     room = width - len(_QUOTE)

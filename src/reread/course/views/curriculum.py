@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from reread import concepts, students
 from reread.concepts import Concept, ConceptMap, TermNormaliser, Weighted, contents_topics
-from reread.course.views.topics import topic_of_section, topic_rankings, topic_readings
+from reread.course.views.topics import (
+    section_rankings,
+    topic_of_section,
+    topic_rankings,
+    topic_readings,
+)
 from reread.store import Snapshot
 
 CONCEPTS_VERSION = f"concepts {concepts.VERSION}"
@@ -22,7 +27,7 @@ class _Share(NamedTuple):
 def curriculum(snapshot: Snapshot) -> students.Curriculum:
     """The teacher's topics or else the table of contents, and what each question tests."""
     tags = {}
-    rankings = topic_rankings(snapshot) if snapshot.topics else snapshot.rankings("link")
+    rankings = topic_rankings(snapshot) if snapshot.topics else section_rankings(snapshot)
     for name, ranked, status in rankings:
         stored = snapshot.results.get(("question-concepts", snapshot.live("exercise")[name].key))
         tags[name] = students.Tags.from_links(

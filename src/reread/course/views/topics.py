@@ -9,6 +9,7 @@ from reread.store import Snapshot
 from reread.store.codec import from_json
 from reread.store.links import Ranked, Target, corrected
 from reread.store.parts import StoredTopic
+from reread.students.curriculum import LEAST_SHARE
 
 _TEACHES = 0.2
 """A section teaches a topic if it is the topic's first reading, or one with this confidence."""
@@ -59,6 +60,23 @@ def topic_readings(snapshot: Snapshot) -> dict[str, tuple[Link, ...]]:
     return found
 
 
+def section_rankings(snapshot: Snapshot) -> Iterator[tuple[str, Ranked, Status]]:
+    """Yield the ranked sections that each question counts for.
+
+    A chapter's introduction only mentions what its sections teach, so it gives way to any section
+    that is not a long shot. A section that so moves to the top is not certain.
+    """
+    introductions = {name for name, own in snapshot.sections.items() if own.is_introduction}
+    for name, ranked, status in snapshot.rankings("link"):
+        others = {section: own for section, own in ranked.items() if section not in introductions}
+        if not any(own.confidence >= LEAST_SHARE for own in others.values()):
+            yield name, ranked, status
+        elif status == "linked" and next(iter(ranked)) in introductions:
+            yield name, others, "unsure"
+        else:
+            yield name, others, status
+
+
 def topic_rankings(snapshot: Snapshot) -> Iterator[tuple[str, Ranked, Status]]:
     """Yield each question's ranked topics, with the teacher's corrections laid over them.
 
@@ -71,7 +89,7 @@ def topic_rankings(snapshot: Snapshot) -> Iterator[tuple[str, Ranked, Status]]:
     corrections = defaultdict(list)
     for correction in (c for c in snapshot.corrections if c.kind == "topic"):
         corrections[correction.subject].append(correction)
-    for name, sections, link_status in snapshot.rankings("link"):
+    for name, sections, link_status in section_rankings(snapshot):
         key, section = snapshot.live("exercise")[name].key, next(iter(sections), "")
         by_text = snapshot.stored_ranking("topic", key) if is_matched else None
         matched, status = by_text or ({}, "unsure")

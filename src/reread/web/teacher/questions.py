@@ -32,6 +32,7 @@ def questions(ctx: CourseTeacher, bank: str = "", search: str = "", page: int = 
         ctx,
         "questions",
         snapshot=snapshot,
+        places=snapshot.derived(_places),
         banks=banks,
         bank=bank,
         search=search,
