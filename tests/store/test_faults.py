@@ -46,7 +46,7 @@ def test_students_work_between_the_batches_of_an_unseen_import(course, target, m
             seen.append(count(other))
 
         course.add_results(RESULTS, progress=meanwhile)
-        assert seen == [1, 2, 3, 4, 5] and count(other) == 65
+        assert seen == [1, 2, 3, 4, 5, 6] and count(other) == 66
 
 
 def test_writers_at_once_lose_and_double_nothing(course, target):

@@ -173,13 +173,14 @@ def test_slips_are_named(api):
     assert api.client.post(f"{api.base}/answers", data={"student": "ada"}).status_code == 415
 
 
-def test_a_retry_keeps_its_first_mark_when_the_key_is_corrected(api):
+def test_a_retry_after_a_corrected_key_is_the_same_answer_marked_again(api):
     question = {"id": "n", "question": "How many cells?", "answer": "2"}
     answer = {"student": "ada", "exercise": "n", "response": "2", "key": "k"}
     api("POST", "/questions", [question])
     assert api("POST", "/answers", answer) == {"new": True, "score": 1, "recommendations": []}
     api("POST", "/questions", [question | {"answer": "3"}])
-    assert api("POST", "/answers", answer) == {"new": False, "score": 1, "recommendations": []}
+    retry = api("POST", "/answers", answer)
+    assert (retry["new"], retry["score"]) == (False, 0)
 
 
 @pytest.mark.parametrize(

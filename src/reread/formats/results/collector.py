@@ -64,7 +64,7 @@ class Collector:
         self.previews: list[Preview] = []
         self.warnings: list[Message] = []
         self.true_or_false: dict[str, str] = {}
-        self._missing: list[Missing] = []
+        self.missing: list[Missing] = []
         self._blank_alone: list[int] = []
         self._totals: list[Total] = []
         self._sat: set[str] = set()
@@ -116,9 +116,9 @@ class Collector:
         """
         sheet, line, student, time, quiz = sitting
         if alone and reason == "blank":
-            self._blank_alone.append(len(self._missing))
+            self._blank_alone.append(len(self.missing))
         answer = Answer(student, exercise, math.nan, time, quiz, own, response, None, most)
-        self._missing.append(Missing(answer, reason))
+        self.missing.append(Missing(answer, reason))
         if note and alone:
             self.notes.row(sheet, line, NO_MARK)
         elif note:
@@ -176,7 +176,7 @@ class Collector:
     def results(self, name: str) -> Results:
         students, renamed = self.register.finish()
         self._settle_absences()
-        missing = _renamed([each.answer for each in self._missing], renamed)
+        missing = _renamed([each.answer for each in self.missing], renamed)
         return Results(
             name,
             _oldest_first(_renamed(self.answers, renamed)),
@@ -186,7 +186,7 @@ class Collector:
             self.notes.skipped(),
             unmarked=_oldest_first(_renamed(self.unmarked, renamed)),
             doubted=frozenset(self.doubted),
-            missing=[*map(Missing, missing, (each.reason for each in self._missing))],
+            missing=[*map(Missing, missing, (each.reason for each in self.missing))],
             previews=tuple(self.previews),
             warnings=(*self.warnings, *self.register.conflicts[:_CONFLICTS]),
             totals=[t._replace(student=renamed.get(t.student, t.student)) for t in self._totals],
@@ -201,9 +201,9 @@ class Collector:
         if self._blank_alone:
             sat = {(answer.student, answer.quiz) for answer in (*self.answers, *self.unmarked)}
             for index in self._blank_alone:
-                answer = self._missing[index].answer
+                answer = self.missing[index].answer
                 if (answer.student, answer.quiz) not in sat:
-                    self._missing[index] = Missing(answer, "absent")
+                    self.missing[index] = Missing(answer, "absent")
 
 
 def attempt_of(row: Row, places: dict[str, int]) -> float:

@@ -1,5 +1,6 @@
 """A log for evaluation: answers and readings in the file's own order, with their split."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ from reread.formats.results.long_events import Events, Memo
 from reread.formats.results.options import DEFAULTS, ResultOptions
 from reread.formats.results.reader import layout_of, read_results
 from reread.formats.tables.sheets import read_sheets
+from reread.messages import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,8 @@ def read_log(path: str | PathLike[str] | Source, options: ResultOptions = DEFAUL
     if len(sheets) > 1 or found is None or found[0] != "long":
         results = read_results(source, options)
         count = len(results.answers)
-        return Log([*results.answers], [*range(count)], [""] * count, results.skipped)
+        skipped = results.skipped + _unmarked(results.missing)
+        return Log([*results.answers], [*range(count)], [""] * count, skipped)
     tab, into = found[1], Collector(options)
     reader = Events(tab, into)
     split_at = reader.places.get("split")
@@ -47,4 +50,12 @@ def read_log(path: str | PathLike[str] | Source, options: ResultOptions = DEFAUL
     if lines and lines[-1] - tab.header.line != len(lines):  # some line gave no event
         numbers = {row.line: i for i, row in enumerate(tab.rows())}
         rows = [numbers[line] for line in lines]
-    return Log(events, rows, splits, into.notes.skipped())
+    return Log(events, rows, splits, into.notes.skipped() + _unmarked(into.missing))
+
+
+def _unmarked(missing: Sized) -> tuple[Skipped, ...]:
+    """Name the blanks, which an import may count as misses but a study leaves out."""
+    if not len(missing):
+        return ()
+    what = Message.plural("{n:,} answer", "{n:,} answers", len(missing))
+    return (Skipped(what, Message("there is no mark")),)
