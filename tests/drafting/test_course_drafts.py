@@ -80,7 +80,7 @@ def test_add_reads_a_file_of_drafts_back_and_releases_none(file_course, tmp_path
     content = file_course.content
     for row in rows:
         question, link = content.exercises[row["id"]], content.links[row["id"]][0]
-        assert (question.text, question.answers) == (row["question"], (row["answer"],))
+        assert (question.text, " | ".join(question.answers)) == (row["question"], row["answer"])
         assert (link.section, link.passage_id) == (row["section"], row["passage_id"])
         assert question.drafted
         assert row["id"] not in content.released

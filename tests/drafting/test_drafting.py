@@ -9,6 +9,7 @@ import pytest
 import reread
 from reread import sample
 from reread.drafting import chosen_sections
+from reread.drafting.writing import new_draft
 
 ENGLISH = """# Rocks and weather
 
@@ -16,8 +17,9 @@ ENGLISH = """# Rocks and weather
 
 The change of a liquid into a gas at its surface is called evaporation. Evaporation, or
 vaporization, cools the skin. Condensation is the change of a gas into drops of liquid on a cold
-surface (Figure 3.2). However, sublimation is the direct change of a solid into a gas without
-melting. Deposition is the growth of frost crystals straight from damp air. Vaporization needs heat.
+surface. However, sublimation is the direct change of a solid into a gas without
+melting. Deposition is the growth of frost crystals straight from damp air (Figure 3.2).
+Vaporization needs heat.
 
 This is why the process in Figure 3.2 is called distillation. Distillation is shown in the table
 below, and it is a way to purify dirty water.
@@ -51,6 +53,25 @@ versteht man den direkten Übergang eines festen Körpers in Dampf. Dies zeigt d
 und man nennt es Destillation. Den Aufbau von Zucker mit Hilfe von Licht nennt man Photosynthese.
 """
 
+CELLS = """# Cells
+
+## 1.1 Parts
+
+The process by which a cell swallows solid particles is called phagocytosis (or cell eating).
+Phagocytosis protects the body. Bacteria with a spiral shape and a long, narrow body are called
+spirochetes. Spirochetes swim fast. Copying begins at a **promoter**, a stretch of DNA that binds
+the enzyme before a gene. Each gene has a promoter. A promoter is short.
+
+Roberta is a 46-year-old agent who recently came to the clinic with a fever. In either case, the
+thin outer coat of the animal is called a cuticle. The stage before 10−11s in the life of a young
+colony is called the lag phase.
+
+## 1.2 Aging
+
+Damage that comes from molecular changes is called primary aging, but damage that comes from poor
+diet and little exercise is called secondary aging.
+"""
+
 
 def drafted(tmp_path, text, language):
     path = tmp_path / "book.md"
@@ -70,15 +91,15 @@ def book():
 
 
 def test_a_stem_loses_what_ties_it_to_its_page(english):
-    assert english["condensation"].text.endswith("on a cold surface.")
+    assert english["deposition"].text.endswith("from damp air.")
     assert english["sublimation"].text.startswith("____ is the direct change")
     assert "distillation" not in english
 
 
 def test_a_synonym_is_never_a_wrong_choice(english):
-    choices = english["evaporation"].choices
-    assert len(choices) >= 3
-    assert "vaporization" not in choices
+    draft = english["evaporation"]
+    assert draft.choices or "vaporization" in draft.answers
+    assert "vaporization" not in draft.choices
 
 
 def test_choices_fit_the_blank_and_the_article_gives_nothing_away(english):
@@ -91,6 +112,34 @@ def test_choices_fit_the_blank_and_the_article_gives_nothing_away(english):
 def test_a_term_with_no_others_of_its_kind_is_typed(english):
     draft = english["cirrus clouds"]
     assert (draft.kind, draft.choices) == ("short", ())
+
+
+@pytest.fixture(scope="module")
+def cells(tmp_path_factory):
+    return drafted(tmp_path_factory.mktemp("book"), CELLS, "en")
+
+
+def test_terms_of_another_kind_are_no_wrong_choices(cells):
+    assert cells["phagocytosis"].choices == ()
+
+
+def test_a_typed_blank_accepts_the_books_other_name(cells):
+    assert cells["phagocytosis"].answers == ("phagocytosis", "cell eating")
+    assert "eating" not in cells["phagocytosis"].text
+
+
+def test_a_definition_in_passing_is_restated(cells):
+    stem = "A(n) ____ is a stretch of DNA that binds the enzyme before a gene."
+    assert cells["promoter"].text == stem
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["spirochetes", "secondary aging", "roberta", "cuticle", "lag phase"],
+    ids=["echoed root", "counterpart", "story", "points back", "damaged maths"],
+)
+def test_a_poor_sentence_gives_no_draft(cells, key):
+    assert key not in cells
 
 
 @pytest.mark.parametrize(
@@ -107,20 +156,24 @@ def test_swedish_and_german_definitions_are_found(tmp_path, text, language, keys
     assert "destillation" not in drafts
 
 
-def test_every_draft_is_well_formed_and_keys_stand_anywhere(book):
+def test_every_draft_is_well_formed(book):
     drafts = reread.draft_questions(book)
     passages = {passage.id: section.id for section in book.sections for passage in section.passages}
     for draft in drafts:
-        [key] = draft.answers
+        key = draft.answers[0]
         assert passages[draft.passage] == draft.section
         assert not re.search(rf"\b({re.escape(key)}|this|figure)\b", draft.text, re.IGNORECASE)
         assert not draft.choices or (key in draft.choices and len(set(draft.choices)) >= 3)
-    places = Counter(draft.choices.index(draft.answers[0]) for draft in drafts if draft.choices)
-    assert len(places) == 4
-    assert max(places.values()) < places.total() / 2
     chapter = chosen_sections(book, chapters=["2"])
     some = reread.draft_questions(book, sections=chapter)
     assert list(some) == [draft for draft in drafts if draft.section.startswith("2.")] != []
+
+
+def test_keys_stand_anywhere_among_the_choices():
+    drafts = [new_draft(f"Stem {n}", ["key"], ["a", "b", "c"], "1", "p") for n in range(80)]
+    places = Counter(draft.choices.index("key") for draft in drafts)
+    assert len(places) == 4
+    assert max(places.values()) < places.total() / 2
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,7 +1,8 @@
 """Choose wrong answers: terms of the key's kind and form, taught nearby, that aren't also right.
 
 Likeness is judged from the book alone, by the signals of Mitkov and Ha (2003) and Agarwal and
-Mannem (2011): a shared head or ending, a shared genus, a place in one list, and similar contexts.
+Mannem (2011): a shared head or ending, a shared genus, and a place in one list. Similar
+contexts only rank the terms that pass.
 """
 
 from collections import Counter, defaultdict
@@ -12,19 +13,23 @@ import numpy as np
 from scipy import sparse
 
 from reread.concepts.stream import Floats
+from reread.drafting.echoes import Echoes
 from reread.drafting.forms import Forms, head
 from reread.drafting.gaps import DEFINITION, Gap
-from reread.drafting.relations import Relations, same_family
+from reread.drafting.relations import Relations
 from reread.drafting.statements import BLANK
 from reread.drafting.vocabulary import Term, Vocabulary
 
 MOST = 3
 
-_REAL_TERM, _DEFINED_TERM = 0.25, 0.04  # the least chance of being a key term
-_TRIED = 80
-_LEAST_LIKENESS = 0.85
+_REAL_TERM, _DEFINED_TERM = 0.3, 0.1  # the least chance of being a key term
+_TRIED = 25
+_SAME_KIND = 2.5
+"""The least kinship of a wrong choice. No single sign reaches it."""
+_SIGNS = {"head": 2, "genus": 1.5, "ending": 1, "long ending": 0.5}
+_LISTED_TOGETHER, _DEFINED_HERE, _USED_HERE, _OTHER_SHAPE = 2, 0.5, 0.5, 1
 _ALSO_TRUE, _ALSO_TRUE_OF_KEY_SENTENCE = 0.6, 0.45  # shares of the stem's clues, by their idf
-_ENDING = 3
+_ENDING, _LONG_ENDING = 3, 5
 
 
 class Distractors:
@@ -33,41 +38,34 @@ class Distractors:
     def __init__(self, vocabulary: Vocabulary, gaps: Sequence[Gap]) -> None:
         self.relations = Relations(vocabulary, gaps)
         self._forms = Forms(vocabulary)
-        self._compounds = vocabulary.language != "en"
+        self._is_english = vocabulary.language == "en"  # elsewhere a compound's end is its head
+        self.echoes = Echoes(vocabulary)
         defined = {gap.term for gap in gaps if gap.strength >= DEFINITION}
         self._terms = [
             term
             for term in vocabulary.terms.values()
             if term.uses
             and term.best >= (_DEFINED_TERM if term in defined else _REAL_TERM)
+            and not vocabulary.is_commonplace(term.key)
             and (term in defined or not _is_activity(term))
         ]
         self._rows = {term: row for row, term in enumerate(self._terms)}
         self._chances = np.array([term.best for term in self._terms])
-        self._homes = np.array(
-            [max(t.chances, key=t.chances.__getitem__) for t in self._terms], int
-        )
+        self._is_phrase = np.array([" " in term.key for term in self._terms], bool)
         chapters = [section.chapter for section in vocabulary.book.sections]
         self._chapters = np.array([chapters.index(chapter) for chapter in chapters])
+        self._used = np.zeros((len(chapters), len(self._terms)), bool)
+        self._defined = np.zeros_like(self._used)
         self._sharing: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for row, term in enumerate(self._terms):
+            self._used[[sentence.section for sentence in term.sentences], row] = True
             for trait in self._traits(term):
                 self._sharing[trait].append(row)
+        for gap in gaps:
+            if gap.strength >= DEFINITION and gap.term in self._rows:
+                self._defined[gap.section, self._rows[gap.term]] = True
         self._contexts = _Contexts(self._terms)
         self._vocabulary = vocabulary
-
-    def echoed(self, term: Term, gap: Gap) -> set[str]:
-        """Return the words of a term that the stem has too, in any form."""
-        return {
-            word
-            for word in term.key.split()
-            if word != "of" and any(self._echoes(word, clue) for clue in gap.clues)
-        }
-
-    def _echoes(self, word: str, clue: str) -> bool:
-        shorter, longer = sorted((word, clue), key=len)
-        is_part = len(shorter) >= (4 if self._compounds else 6) and shorter in longer
-        return is_part or (word[0] == clue[0] and same_family(word, clue))
 
     def for_gap(self, gap: Gap) -> list[str]:
         """Return up to `MOST` wrong choices, the most plausible first."""
@@ -75,11 +73,13 @@ class Distractors:
             return []
         form = self._forms.of(gap.term, gap.answer)
         opens = gap.stem.startswith(BLANK)
-        hinted = self.echoed(gap.term, gap)
-        likeness = self._likeness(gap)
+        hinted = self.echoes.of(gap.term, gap.clues)
+        kinship = self._kinship(gap)
+        rank = kinship + 2 * self._contexts.similarity(gap.term) + self._chances
+        rows = np.flatnonzero(kinship >= _SAME_KIND)
         chosen: dict[Term, str] = {}
-        for row in np.argsort(-likeness, kind="stable")[:_TRIED].tolist():
-            if likeness[row] < _LEAST_LIKENESS or len(chosen) == MOST:
+        for row in rows[np.argsort(-rank[rows], kind="stable")][:_TRIED].tolist():
+            if len(chosen) == MOST:
                 break
             term = self._terms[row]
             spelling = self._forms.fitting(term, form, gap.article, opens)
@@ -87,9 +87,9 @@ class Distractors:
                 continue
             if self.relations.seems_broader(term, gap.term):
                 continue
-            echoed = self.echoed(term, gap)
+            echoed = self.echoes.of(term, gap.clues)
             # A key that shares a word with the stem must not stand out by that.
-            hides_key = hinted <= echoed or len(chosen) == MOST - 1 or bool(echoed)
+            hides_key = hinted <= echoed
             is_in_stem = echoed == set(term.key.split()) - {"of"}
             if hides_key and not is_in_stem and not self._may_be_right(term, gap):
                 chosen[term] = spelling
@@ -97,29 +97,30 @@ class Distractors:
 
     def _traits(self, term: Term) -> Iterable[tuple[str, str]]:
         noun = head(term.key)
-        usual = head(max(term.uses, key=term.uses.__getitem__)[0]) if term.uses else noun
-        yield "head", noun[-5:] if self._compounds else noun
-        yield "ending", usual.removesuffix("s")[-_ENDING:]
-        yield "size", str(min(term.key.count(" "), 2))
-        for word in term.key.split()[:-1]:
-            if word != "of":
-                yield "modifier", word
-        for genus in sorted(self.relations.genera[term] | {noun}):
+        if " " in term.key:
+            yield "head", noun
+        elif term.uses:
+            usual = max(term.uses, key=term.uses.__getitem__)[0]
+            singular = usual.removesuffix("s")
+            yield "ending", singular[-_ENDING:]
+            yield "long ending" if self._is_english else "head", singular[-_LONG_ENDING:]
+        for genus in sorted(self.relations.genera[term]):
             yield "genus", genus
 
-    def _likeness(self, gap: Gap) -> Floats:
-        """Score every term as a wrong choice for a gap."""
-        weights = {"head": 0.5, "ending": 0.35, "size": 0.2, "modifier": 0.15, "genus": 0.55}
-        shared = {kind: np.zeros(len(self._terms)) for kind in weights}
+    def _kinship(self, gap: Gap) -> Floats:
+        """Add up, for every term, the signs that it is of the key's kind and taught with it."""
+        shared = {kind: np.zeros(len(self._terms)) for kind in _SIGNS}
         for kind, value in self._traits(gap.term):
-            shared[kind][self._sharing.get((kind, value), [])] = weights[kind]
+            shared[kind][self._sharing.get((kind, value), [])] = _SIGNS[kind]
         score: Floats = np.sum(list(shared.values()), axis=0)
-        score[[self._rows[t] for t in self.relations.siblings[gap.term] if t in self._rows]] += 0.7
-        score += 1.2 * self._contexts.similarity(gap.term) + 0.35 * self._chances
-        distance = np.abs(self._homes - gap.section)
-        in_chapter = self._chapters[self._homes] == self._chapters[gap.section]
-        score += 0.6 / (1 + distance) ** 0.5 + 0.25 * in_chapter - 0.12 * np.log1p(distance)
-        return score
+        siblings = self.relations.siblings[gap.term]
+        score[[self._rows[term] for term in siblings if term in self._rows]] += _LISTED_TOGETHER
+        score -= _OTHER_SHAPE * (self._is_phrase != (" " in gap.term.key))
+        chapter = self._chapters == self._chapters[gap.section]
+        score += _USED_HERE * self._used[gap.section]
+        score += _DEFINED_HERE * self._defined[gap.section]
+        score += _DEFINED_HERE * self._defined[chapter].any(axis=0)
+        return np.where(self._used[chapter].any(axis=0), score, 0)
 
     def _may_be_right(self, term: Term, gap: Gap) -> bool:
         """Whether some other sentence says of this term much of what the stem says of the key."""

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from reread.content import Bank, Book, Exercise
 from reread.drafting.contrasts import find_contrasts
+from reread.drafting.distractors import MOST as MOST_DISTRACTORS
 from reread.drafting.distractors import Distractors
 from reread.drafting.forms import head
 from reread.drafting.gaps import DEFINITION, Gap, find_gaps
 from reread.drafting.statements import BLANK, capitalised
+from reread.drafting.typed import TypedAnswers
 from reread.drafting.vocabulary import Vocabulary
 from reread.drafting.writing import new_draft
 
@@ -16,11 +19,16 @@ ENOUGH, MOST = 3, 12
 """A section gets questions on key sentences only until it has `ENOUGH`, and `MOST` in all."""
 
 _FEWEST_DISTRACTORS = 2
-_FAIR = 0.5
-_SURE = 0.85  # the strength at which a student can be asked to type the term
-_SURE_TERM = 0.2
-_LONGEST_TYPED = 3  # words
+_KEY_TERM = 0.4
+_FAIR = 0.6
 _REPEAT = 0.5  # the share of its clues at which a stem asks the same as an earlier one
+
+
+class _Options(NamedTuple):
+    """A gap's right answers, the key first, and its wrong choices unless it is typed."""
+
+    right: Sequence[str]
+    wrong: Sequence[str] = ()
 
 
 def draft_questions(
@@ -34,6 +42,7 @@ def draft_questions(
     vocabulary = Vocabulary(book, language)
     gaps = [*find_gaps(vocabulary), *find_contrasts(vocabulary)]
     distractors = Distractors(vocabulary, gaps)
+    typed = TypedAnswers(vocabulary, distractors.relations, gaps)
     by_section = defaultdict(list)
     for gap in gaps:
         by_section[gap.section].append(gap)
@@ -41,19 +50,21 @@ def draft_questions(
     for position, section in enumerate(book.sections):
         if sections is None or section.id in sections:
             order = {passage.id: place for place, passage in enumerate(section.passages)}
-            chosen = _best(by_section[position], distractors)
-            for gap, wrong in sorted(chosen.items(), key=lambda pair: order[pair[0].passage.id]):
-                question = _question(gap, wrong, section.id)
+            chosen = _best(by_section[position], distractors, typed)
+            for gap in sorted(chosen, key=lambda gap: order[gap.passage.id]):
+                question = _question(gap, chosen[gap], section.id)
                 drafts.setdefault(question.id, question)
     return Bank("drafts", tuple(drafts.values()))
 
 
-def _best(gaps: Sequence[Gap], distractors: Distractors) -> dict[Gap, list[str]]:
+def _best(
+    gaps: Sequence[Gap], distractors: Distractors, typed: TypedAnswers
+) -> dict[Gap, _Options]:
     """Choose a section's gaps with their wrong choices. A term comes twice only to make `ENOUGH`.
 
     The weakest are offered only where they complete the `ENOUGH` that a diagnosis needs.
     """
-    taken: dict[Gap, list[str]] = {}
+    taken: dict[Gap, _Options] = {}
 
     def priority(gap: Gap) -> float:
         same_key = sum(_same_key(gap, other) for other in taken)
@@ -68,13 +79,12 @@ def _best(gaps: Sequence[Gap], distractors: Distractors) -> dict[Gap, list[str]]
             continue
         if sum(_answers(gap, other) for other in taken) > 1:
             continue
-        wrong = _wrong_choices(gap, distractors)
-        if wrong is not None:
-            taken[gap] = wrong
+        if options := _options(gap, distractors, typed):
+            taken[gap] = options
         if len(taken) >= ENOUGH:
             waiting = [other for other in waiting if _adds_a_definition(other, taken)]
     if len(taken) < ENOUGH:
-        return {gap: wrong for gap, wrong in taken.items() if gap.strength >= _FAIR}
+        return {gap: options for gap, options in taken.items() if gap.strength >= _FAIR}
     return taken
 
 
@@ -99,29 +109,29 @@ def _answers(gap: Gap, other: Gap) -> bool:
     return mutual and _are_alike(gap, other)
 
 
-def _wrong_choices(gap: Gap, distractors: Distractors) -> list[str] | None:
-    """Return the wrong choices, none for a term that is to be typed, or None for a poor gap."""
+def _options(gap: Gap, distractors: Distractors, typed: TypedAnswers) -> _Options | None:
+    """Ask with choices, else for a typed answer, or not at all.
+
+    Two wrong choices are enough only where both have the key's head word.
+    """
     if gap.opposites:
-        return list(gap.opposites)
-    words = gap.term.key.split()
-    echoed = distractors.echoed(gap.term, gap)
-    if echoed >= set(words) - {"of"}:
+        return _Options([gap.answer], gap.opposites)
+    echoed = distractors.echoes.of(gap.term, gap.clues)
+    if echoed >= set(gap.term.key.split()) - {"of"}:
+        return None
+    if gap.strength <= DEFINITION and gap.term.best < _KEY_TERM:
         return None
     wrong = distractors.for_gap(gap)
-    if len(wrong) >= _FEWEST_DISTRACTORS:
-        return wrong
-    can_be_typed = (
-        (gap.strength >= _SURE or (gap.strength > DEFINITION and gap.term.best >= 0.7))
-        and (gap.term.best >= _SURE_TERM or gap.strength == 1)
-        and len(words) <= _LONGEST_TYPED
-        and echoed <= {head(gap.term.key)}
-        and not distractors.relations.has_other_name(gap.term)
-    )
-    return [] if can_be_typed else None
+    noun = head(gap.answer).lower()
+    is_close = gap.is_exact and " " in gap.answer and all(head(w).lower() == noun for w in wrong)
+    fewest = _FEWEST_DISTRACTORS if is_close and gap.term.best >= _KEY_TERM else MOST_DISTRACTORS
+    if len(wrong) < fewest and (accepted := typed.accepted(gap, echoed)):
+        return _Options(accepted)
+    return _Options([gap.answer], wrong) if len(wrong) >= fewest else None
 
 
-def _question(gap: Gap, wrong: list[str], section: str) -> Exercise:
-    choices = [gap.answer, *wrong]
+def _question(gap: Gap, options: _Options, section: str) -> Exercise:
+    right, wrong = options
     if gap.stem.startswith(BLANK):
-        choices = [capitalised(choice) for choice in choices]
-    return new_draft(gap.stem, choices[0], choices[1:], section, gap.passage.id)
+        right, wrong = list(map(capitalised, right)), list(map(capitalised, wrong))
+    return new_draft(gap.stem, right, wrong, section, gap.passage.id)

@@ -7,11 +7,13 @@ from math import sqrt
 
 from reread.content import Passage
 from reread.drafting.grammar import Grammar
+from reread.drafting.restating import restated
 from reread.drafting.statements import BLANK, stands_alone
 from reread.drafting.vocabulary import Mention, Sentence, Term, Vocabulary
 
 DEFINITION = 0.7
 """The least strength of a gap whose sentence defines its term."""
+SUBJECT_OF_SUMMARY = 0.6
 
 _SYMBOL = r"\$[^$]{1,25}\$|(?![aA]\b)[A-Za-z]-?|[A-Z]\w|[Α-ω]\w{0,2}"
 _OTHER_NAME = re.compile(
@@ -24,19 +26,27 @@ _OTHER_NAME = re.compile(
 _OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "„", "”"), re.compile(r'^([.,]?)["”“]')
 _LONE_SYMBOL = re.compile(r"(?<![\w’'-])(?:[b-zB-HJ-Z]|[Α-ω]\w*)(?![\w’'.-])|\d+|\$[^$]+\$")
 _FEWEST_CLUES, _FEWEST_CLUES_IN_KEY_SENTENCE = 3, 5
+_FEWEST_CLUES_IN_TWO_SENTENCES = 6
+_SENTENCE_BREAK = re.compile(r"[a-z]{2}\. [A-Z]")
 _MOST_SYMBOLS = 4
 _EMPTY_WORDS = {"type", "kind", "form", "special", "large", "small", "known", "referred", "term"}
 _LEAST_CHANCE, _KEY_TERM = 0.002, 0.06
-_WEAKEST = 0.3
-_EVERYWHERE = 0.04  # a word in this share of all sentences is too easy to guess
-_REAL_TERM = 0.25
-_BEFORE_NAME = re.compile(r"(?:\b(?:is|are|called|termed|as|term)|[,—:]) ?$")
+_AFTER_OPENING, _WEAKEST = 0.52, 0.3
+_REAL_TERM = 0.3
+_TAUGHT_HERE = 0.1
+_SURE_TERM = 0.8
+_FULL_DESCRIPTION = 7  # clues
+_EXACT = 0.8
+_NAME_INTRO = re.compile(
+    r"^[ ,(]*(?:(?:also |often |sometimes )?(?:called|known as)|or|eller|även|oder|auch) "
+    r"(?:the |an? )?"
+)
+_ABBREVIATION = re.compile(r" \(([A-Z]{2,6})s?\)")
+_INDEFINITE = re.compile(r" (?:is an?|are(?! the| defined)|är (?:en|ett)|ist eine?) ")
 _REVISITED = 0.2  # the share of its chance that a term keeps outside the section that teaches it
 _ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|och|eller|und|oder|as|like|including|\w+,\ \w+,) $|\($")
 _MORE_FOLLOW = re.compile(r",? (?:and|or|och|eller|und|oder) |, \w+(?: \w+)?,|\)")
 _OPENING_PHRASE = re.compile(r"[^,]+, |(?:When|If|Because|Since) ")
-_DEFINITE = re.compile(r"\b[Tt]he ((?>[\w’-]+)(?: (?!of\b)[\w-]+)?)\b(?! of)")
-_MEASUREMENT = re.compile(r"\d[.,]\d|\d ?(?:m|kg|cm|km|N|V)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +69,10 @@ class Gap:
     genus: str = ""
     support: float = 0
     """The share of the clues that another paragraph also says of the term, as of a key fact."""
+    is_exact: bool = False
+    """Whether the stem defines the term so fully that it needs no choices."""
+    other_names: tuple[str, ...] = ()
+    """The synonyms and abbreviations that were cut from the stem with the term."""
     opposites: tuple[str, ...] = ()
     """The wrong choices, where the blank stands for a relation and not for the term."""
 
@@ -75,15 +89,12 @@ def find_gaps(vocabulary: Vocabulary) -> list[Gap]:
     for sentence in vocabulary.sentences:
         if BLANK in sentence.text:
             continue
-        found = [_from_sentence(vocabulary, sentence, mention) for mention in sentence.mentions]
-        if any(gap and gap.strength > DEFINITION and gap.term.best >= _REAL_TERM for gap in found):
-            found = [
-                gap
-                if gap and gap.strength >= DEFINITION
-                else _from_sentence(vocabulary, sentence, mention, in_definition=True)
-                for gap, mention in zip(found, sentence.mentions, strict=True)
-            ]
-        gaps += filter(None, found)
+        for mention in sentence.mentions:
+            gap = _from_sentence(vocabulary, sentence, mention)
+            if not (gap and gap.is_exact) and (plain := restated(vocabulary, sentence, mention)):
+                gap = _from_sentence(vocabulary, plain, plain.mentions[0]) or gap
+            if gap:
+                gaps.append(gap)
     return gaps
 
 
@@ -110,28 +121,34 @@ def _from_glossary(vocabulary: Vocabulary) -> Iterator[Gap]:
         if first.lower() in grammar.articles:
             definition = f"{first.lower()} {rest}"
         stem = grammar.which_term.format(definition)
-        yield Gap(term, next(spellings, name), stem, None, 1, section, source.passage, clues, genus)
+        answer, place = next(spellings, name), (section, source.passage)
+        others = _other_names(entry.name.removeprefix(name))
+        yield Gap(
+            term, answer, stem, None, 1, *place, clues, genus, is_exact=True, other_names=others
+        )
 
 
-def _from_sentence(
-    vocabulary: Vocabulary, sentence: Sentence, mention: Mention, *, in_definition: bool = False
-) -> Gap | None:
-    """Cut a term out of a sentence. With `in_definition`, the sentence defines another term."""
+def _from_sentence(vocabulary: Vocabulary, sentence: Sentence, mention: Mention) -> Gap | None:
+    """Cut a term out of a sentence."""
     grammar, term = vocabulary.grammar, mention.term
     chance = _chance(sentence, term)
-    if chance < _LEAST_CHANCE and not in_definition:
+    if chance < _LEAST_CHANCE:
         return None
     before, article, after = _around(sentence.text, mention)
-    if in_definition:
-        strength = _defining_part_strength(vocabulary, sentence, mention, before, after)
-    else:
-        strength = _defining_strength(grammar, before, after, chance)
-        strength = strength or _key_sentence_strength(grammar, sentence, mention, before, after)
+    strength = _defining_strength(grammar, before, after, chance)
+    if strength and _is_incidental(vocabulary, sentence, term):
+        return None
+    strength = strength or _key_sentence_strength(grammar, sentence, mention, before, after)
     if not strength or grammar.dependent.match(f"{mention.spelling} "):
         return None
     own_words, defines = set(term.key.split()), strength >= DEFINITION
-    fewest = _FEWEST_CLUES if defines or in_definition else _FEWEST_CLUES_IN_KEY_SENTENCE
-    for ending in [after] if in_definition else endings(grammar, after):
+    describes = not before and bool(_INDEFINITE.match(after))
+    fewest = _FEWEST_CLUES if defines else _FEWEST_CLUES_IN_KEY_SENTENCE
+    if strength == DEFINITION or (describes and term.best < _SURE_TERM):
+        fewest += 1
+    if _SENTENCE_BREAK.search(before):
+        fewest = _FEWEST_CLUES_IN_TWO_SENTENCES
+    for ending in endings(grammar, after):
         stem = f"{before}{article}{BLANK}{ending}"
         clues = frozenset(vocabulary.content_words(before + ending))
         if own_words <= clues or len(clues - own_words - _EMPTY_WORDS) < fewest:
@@ -139,11 +156,14 @@ def _from_sentence(
         symbols = len(_LONE_SYMBOL.findall(before + ending))
         if defines:  # a cut may have taken the definition away
             rated = _defining_strength(grammar, before, ending, chance) * (symbols <= _MOST_SYMBOLS)
-        elif in_definition:
-            rated = strength * (symbols <= 1)
         else:
-            rated = strength * generality(vocabulary, sentence, stem)
+            rated = strength * is_general(vocabulary, sentence, stem)
         if rated < _WEAKEST or not stands_alone(stem.replace("(n) ", " "), grammar):
+            continue
+        if defines and rated < 1 and mention.before_verb and grammar.remark.search(ending):
+            continue
+        is_exact = _is_exact(vocabulary, sentence, mention, rated, ending)
+        if not is_exact and " " not in term.key and vocabulary.is_commonplace(term.key):
             continue
         elsewhere = (other for other in term.sentences if other.passage is not sentence.passage)
         return Gap(
@@ -157,8 +177,51 @@ def _from_sentence(
             clues=clues,
             genus=_genus(vocabulary, before, ending) if defines else "",
             support=vocabulary.best_overlap(clues - own_words, elsewhere),
+            is_exact=is_exact,
+            other_names=_other_names(sentence.text[mention.end :].removesuffix(after)),
         )
     return None
+
+
+def _is_incidental(vocabulary: Vocabulary, sentence: Sentence, term: Term) -> bool:
+    """Whether a sentence has the form of a definition, but is an aside, a caption or a story."""
+    if not vocabulary.has_verb(sentence.text):
+        return True
+    chance = term.best if sentence.is_summary else term.chances.get(sentence.section, 0)
+    return vocabulary.language == "en" and chance < _TAUGHT_HERE
+
+
+def _is_exact(
+    vocabulary: Vocabulary, sentence: Sentence, mention: Mention, strength: float, ending: str
+) -> bool:
+    """Whether a sentence defines its term so fully that a student can be asked to type it."""
+    grammar = vocabulary.grammar
+    if any(_is_counterpart(other.term, mention.term) for other in sentence.mentions):
+        return False
+    if strength < _EXACT:
+        return False
+    if _INDEFINITE.match(ending) and strength < 1 and mention.before_verb:
+        is_name = mention.spelling[0].isupper() and not grammar.has_free_order
+        fewest = _FULL_DESCRIPTION - 2 * bool(grammar.restrictive.search(ending))
+        fewest -= mention.term.best >= _SURE_TERM
+        return not is_name and len(set(vocabulary.content_words(ending))) >= fewest
+    return not grammar.inexact.match(ending)
+
+
+def _is_counterpart(one: Term, other: Term) -> bool:
+    """Whether two terms differ only in their first word, so that one suggests the other."""
+    rest = one.key.split()[1:]
+    is_pair = one is not other and bool(rest) and rest == other.key.split()[1:]
+    return is_pair and one.best >= _SURE_TERM / 2
+
+
+def _other_names(cut: str) -> tuple[str, ...]:
+    """Read the names in what follows a term, as in " (EMF)" or ", also called voltage,"."""
+    names = _ABBREVIATION.findall(cut)
+    if intro := _NAME_INTRO.match(cut):
+        listed = re.split(r",? or |, ", re.split(r"[()]", cut[intro.end() :])[0].strip(" ,"))
+        names += [name.removeprefix("simply ").strip('"“”') for name in listed]
+    return tuple(name for name in names if len(name) > 1)
 
 
 def _chance(sentence: Sentence, term: Term) -> float:
@@ -186,55 +249,29 @@ def _defining_strength(grammar: Grammar, before: str, after: str, chance: float)
     return 0
 
 
-def _defining_part_strength(
-    vocabulary: Vocabulary, sentence: Sentence, mention: Mention, before: str, after: str
-) -> float:
-    """Rate a term in another's definition, as "momentum" in "Impulse is change in momentum"."""
-    is_listed = _ONE_OF_SEVERAL.search(before) or _MORE_FOLLOW.match(after)
-    is_other_name = not before or _BEFORE_NAME.search(before)
-    if is_listed or is_other_name or vocabulary.grammar.has_free_order:
-        return 0
-    term = mention.term
-    is_everywhere = len(term.sentences) > _EVERYWHERE * len(vocabulary.sentences)
-    is_easy = is_everywhere and term.chances.get(sentence.section, 0) < _KEY_TERM
-    return 0 if is_easy or term.best < _REAL_TERM else 0.55
-
-
 def _key_sentence_strength(
     grammar: Grammar, sentence: Sentence, mention: Mention, before: str, after: str
 ) -> float:
-    """Rate a sentence that doesn't define its term: best as the subject, and in a summary."""
-    term = mention.term
-    chance = _chance(sentence, term) if " " in term.key else term.chances.get(sentence.section, 0)
-    if chance < _KEY_TERM or (term.best < _REAL_TERM and not sentence.is_summary):
+    """Rate a sentence that doesn't define its term. Only a summary's are surely worth asking."""
+    if not sentence.is_summary or mention.term.best < _REAL_TERM:
         return 0
-    if before and grammar.has_free_order:
+    if _chance(sentence, mention.term) < _KEY_TERM or (before and grammar.has_free_order):
         return 0
     if _ONE_OF_SEVERAL.search(before) or _MORE_FOLLOW.match(after):
         return 0
-    in_summary = 0.1 * sentence.is_summary
     if not before and (mention.before_verb or after.startswith(" of ")):
-        return 0.5 + in_summary
-    if mention.before_verb and _OPENING_PHRASE.fullmatch(before):
-        return 0.42 + in_summary
-    is_specific = " " in mention.term.key or sentence.is_summary
-    return 0.3 + in_summary if is_specific and before and not after.startswith(" of ") else 0
+        return SUBJECT_OF_SUMMARY
+    return _AFTER_OPENING if mention.before_verb and _OPENING_PHRASE.fullmatch(before) else 0
 
 
-def generality(vocabulary: Vocabulary, sentence: Sentence, stem: str) -> float:
-    """Rate from 0 to 1 how surely a stem states something general, and not about one example."""
+def is_general(vocabulary: Vocabulary, sentence: Sentence, stem: str) -> bool:
+    """Whether a stem from a summary states something plainly, in words and with a verb."""
     text = stem.replace("(n)", "")
-    symbols = len(_LONE_SYMBOL.findall(text))
-    if symbols > sentence.is_summary or vocabulary.grammar.anecdotal.search(text):
-        return 0
-    if not vocabulary.has_verb(sentence.text):
-        return 0
-    if sentence.is_summary:
-        return 1
-    nouns = (vocabulary.content_words(phrase) for phrase in _DEFINITE.findall(text))
-    particulars = sum(bool(words) and vocabulary.term_words.isdisjoint(words) for words in nouns)
-    particulars += bool(_MEASUREMENT.search(sentence.passage.text))
-    return (1, 0.75, 0)[min(particulars, 2)]
+    return (
+        len(_LONE_SYMBOL.findall(text)) <= 1
+        and not vocabulary.grammar.anecdotal.search(text)
+        and vocabulary.has_verb(sentence.text)
+    )
 
 
 def endings(grammar: Grammar, after: str) -> Iterator[str]:

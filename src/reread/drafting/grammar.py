@@ -40,6 +40,12 @@ class Grammar:
     """What shows that a sentence can't be understood alone."""
     anecdotal: Pattern
     """What shows that a sentence tells of one case, or says too little, unless it defines."""
+    remark: Pattern
+    """What shows that a sentence in the form of a definition only comments on its subject."""
+    restrictive: Pattern
+    """What narrows "is a kind of thing" down to one thing, as "that" and "used to" do."""
+    inexact: Pattern
+    """How a definition goes on, after its term, when it may describe other things too."""
     afterthought: Pattern
     """Where a sentence goes on after it is complete."""
     clause_break: Pattern
@@ -64,6 +70,8 @@ class Grammar:
     genus: Pattern
     """The start of a definition, up to the words that say what kind of thing the term is."""
     synonym: Pattern
+    other_name: Pattern
+    """What shows, between two synonyms, that they are surely names for one thing."""
     hypernym: Pattern
     sibling: Pattern
     which_term: str

@@ -1,14 +1,16 @@
 """Which terms the book itself treats as synonyms, as kinds of each other, or as alternatives."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
 from reread.drafting.forms import head
 from reread.drafting.gaps import Gap
-from reread.drafting.vocabulary import Sentence, Term, Vocabulary
+from reread.drafting.vocabulary import Mention, Sentence, Term, Vocabulary
 
 _BROADER = 3
+_GENERAL = 40  # mentions, above which a term has too many senses to have one other name
+_REAL_TERM = 0.15
 _ROOT = 5  # letters that two words of one family share
 
 
@@ -20,6 +22,9 @@ class Relations:
         self.synonyms: defaultdict[Term, set[Term]] = defaultdict(set)
         self.siblings: defaultdict[Term, set[Term]] = defaultdict(set)
         self.genera: defaultdict[Term, set[str]] = defaultdict(set)
+        self.other_names: defaultdict[Term, list[str]] = defaultdict(list)
+        """The spellings of those synonyms that the book states outright."""
+        self._hints: defaultdict[Term, Counter[Term]] = defaultdict(Counter)
         self._nested: defaultdict[Term, set[Term]] = defaultdict(set)
         for sentence in vocabulary.sentences:
             self._read(sentence)
@@ -36,6 +41,7 @@ class Relations:
             ends_list = bool(listed) and grammar.sibling.fullmatch(between)
             if grammar.synonym.fullmatch(between) and not ends_list:
                 _join(self.synonyms, right.term, [left.term])
+                self._note_names(sentence, left, right, between)
             elif grammar.sibling.fullmatch(between):
                 listed.append(left.term)
                 _join(self.siblings, right.term, listed)
@@ -45,6 +51,20 @@ class Relations:
                 _join(self._nested, right.term, [left.term])
             else:
                 listed, broader = [], None
+
+    def _note_names(self, sentence: Sentence, left: Mention, right: Mention, between: str) -> None:
+        """Record two synonyms as names for one thing, or as a hint that they may be."""
+        is_whole = not sentence.text[: left.opening].endswith(" of ")
+        is_whole &= max(len(left.term.sentences), len(right.term.sentences)) <= _GENERAL
+        is_short_form = between == " (" and abbreviates(right.spelling, left.spelling)
+        is_aside = between == ", or " and not left.opening and sentence.text[right.end :][:1] == ","
+        is_stated = is_aside or self._grammar.other_name.search(between)
+        if is_short_form or (is_whole and is_stated):
+            self.other_names[left.term].append(right.spelling)
+            self.other_names[right.term].append(left.spelling)
+        elif len(between.split()) == 1 or between.startswith(", or"):
+            self._hints[left.term][right.term] += 1
+            self._hints[right.term][left.term] += 1
 
     def overlap(self, one: Term, other: Term) -> bool:
         """Whether two terms may name the same thing, or one a kind of the other."""
@@ -56,9 +76,12 @@ class Relations:
             or self._covers(other, one)
         )
 
-    def has_other_name(self, term: Term) -> bool:
-        """Whether a student might rightly type another of the book's terms for this one."""
-        return any(other.best >= 0.05 and len(other.key) > 4 for other in self.synonyms[term])
+    def may_have_other_name(self, term: Term) -> bool:
+        """Whether the book hints at another name for a term, as with "or", and never states it."""
+        return any(
+            other.best >= _REAL_TERM and _BROADER * count >= len(other.sentences)
+            for other, count in self._hints[term].items()
+        )
 
     def seems_broader(self, one: Term, other: Term) -> bool:
         """Whether a term is far more used than another with its head, and is no alternative to it.
@@ -81,6 +104,13 @@ class Relations:
             or (len(broad.key) >= _ROOT - 1 and head(narrow.key).endswith(broad.key))
             or all(any(same_family(word, other) for other in others) for word in words)
         )
+
+
+def abbreviates(short: str, name: str) -> bool:
+    """Whether a word in capitals is made of a name's letters, in their order."""
+    letters = iter(name.lower())
+    short = short.removesuffix("s")
+    return short.isupper() and all(letter in letters for letter in short.lower())
 
 
 def same_family(one: str, other: str) -> bool:

@@ -23,6 +23,10 @@ _RUN_ON = re.compile(r"(?<=[a-z]{5}\.) (?=[a-z]{4})")  # the next sentence lost 
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)]|\(?[a-z]\))\s+")
 _LOOSE_MARK = re.compile(r" (?=[,.;:)](?:\s|$))|(?<=\() ")
 _NOT_PROSE = re.compile(r"[=<>≤≥≈×∝+|`\\{}_^?!…@#*]|https?:|www\.|\([a-z]\)|\.\.|\w\.[A-Z][a-z]")
+_DAMAGED_MATHS = re.compile(
+    r"\d[−–-]\d+[a-zA-Z]|10[−–]\d|\b10[1-9]\d? ?(?:to|[A-Za-z]{1,2}\b)|¯|/\w+\d"
+)
+"""What is left of an exponent or a bar that lost its markup."""
 _QUOTES = re.compile('["“”„]')
 
 
@@ -79,5 +83,6 @@ def stands_alone(stem: str, grammar: Grammar) -> bool:
         and prose.count("(") == prose.count(")")
         and len(_QUOTES.findall(prose)) % 2 == 0
         and not _NOT_PROSE.search(prose)
+        and not _DAMAGED_MATHS.search(prose)
         and not grammar.dependent.search(prose)
     )

@@ -19,6 +19,8 @@ from reread.drafting.languages import grammar_of
 from reread.drafting.statements import capitalised, statements
 
 _TOKEN = re.compile(r"\$[^$]+\$|[^\W_]+(?:[-'’‐–][^\W_]+)*|\S")
+_BETWEEN_ADJECTIVES = re.compile(r", (?=[\w-]+ \w)")
+_COMMONPLACE, _FEWEST_COMMONPLACE = 0.02, 20  # a share and a count of sentences
 _LEAST_CHANCE = 0.003
 _NO_TERM = re.compile(
     r"^(?:term|word|name|(?:idea|concept|type|form|founder) of) |[a-z]\d$| (?:\w\w?|due)$"
@@ -87,9 +89,6 @@ class Vocabulary:
             noun, _, last = key.rpartition(" ")
             if noun and self.grammar.finite_verb.fullmatch(last):  # the ranker took the verb along
                 self.terms.setdefault(noun, Term(noun, term.chances, term.best))
-        self.term_words = {
-            word for key, term in self.terms.items() if term.best >= 0.1 for word in key.split()
-        }
         self._prefixes = {
             key[: space.start()] for key in self.terms for space in re.finditer(" |$", key)
         }
@@ -107,6 +106,7 @@ class Vocabulary:
         self.content |= {capitalised(form) for form in self.content}
         self.sentences = list(self._read())
         counts = Counter(word for sentence in self.sentences for word in sentence.words)
+        self._counts = counts
         self._idf = {word: log(1 + len(self.sentences) / n) for word, n in counts.items()}
 
     def best_overlap(self, words: frozenset[str], sentences: Iterable[Sentence]) -> float:
@@ -114,6 +114,10 @@ class Vocabulary:
         weights = {word: self._idf.get(word, 0) for word in words}
         shared = (sum(weights[word] for word in sorted(s.words & words)) for s in sentences)
         return max(shared, default=0) / (sum(sorted(weights.values())) or 1)
+
+    def is_commonplace(self, word: str) -> bool:
+        """Whether a word is in so many of the book's sentences that it points to no term."""
+        return self._counts[word] >= max(_COMMONPLACE * len(self.sentences), _FEWEST_COMMONPLACE)
 
     def content_words(self, text: str) -> list[str]:
         """Return the key of each word that carries subject matter, with compounds taken apart."""
@@ -131,10 +135,10 @@ class Vocabulary:
     def leading_noun(self, text: str) -> str:
         """Return the key of the noun that ends a text's first run of content words."""
         noun = ""
-        for token in _TOKEN.findall(text[:80]):
+        for token in _TOKEN.findall(_BETWEEN_ADJECTIVES.sub(" ", text[:80])):
             if token not in self.content or (noun and token.endswith(("ing", "ed"))):
                 break
-            noun = self._keys[token]
+            noun = "" if token.endswith("ed") else self._keys[token]
         return noun
 
     def _read(self) -> Iterator[Sentence]:

@@ -1,6 +1,6 @@
 """Write a draft as a question, and as a row of a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from random import Random
@@ -14,11 +14,18 @@ from reread.messages import Message
 COLUMNS = ("id", "question", "choices", "answer", "section", "passage_id")
 
 
-def new_draft(stem: str, answer: str, wrong: Iterable[str], section: str, passage: str) -> Exercise:
-    """Make a drafted question. Its id follows from its stem and key, so a decision on it lasts."""
-    digest = sha256(f"{stem}\n{answer.lower()}".encode(errors="replace")).hexdigest()
+def new_draft(
+    stem: str, answers: Sequence[str], wrong: Iterable[str], section: str, passage: str
+) -> Exercise:
+    """Make a drafted question. Its id follows from its stem and key, so a decision on it lasts.
+
+    The first of `answers` is the key, and the rest are other names that a student may type.
+    """
+    key, *others = answers
+    digest = sha256(f"{stem}\n{key.lower()}".encode(errors="replace")).hexdigest()
     blank = Exercise(DRAFT_PREFIX + digest[:10], "", section=section, passage=passage, drafted=True)
-    return reworded(blank, stem, answer, wrong)
+    draft = reworded(blank, stem, key, wrong)
+    return replace(draft, answers=(*draft.answers, *others))
 
 
 def reworded(draft: Exercise, question: str, answer: str, wrong: Iterable[str]) -> Exercise:

@@ -4,15 +4,10 @@ import re
 
 from reread.drafting.grammar import CLAUSE_END, Grammar, frame, words
 
-_START = r"^(?:(?:in|for|to|within|according to) [\w’' -]{3,40}, )?(?:the (?:term|word) )?"
+_START = r"^(?:(?:in|for|within|according to) [\w’' -]{3,40}, )?(?:the (?:term|word) )?"
 _ADVERB = r"(?:(?:\w+ly|often|sometimes|then) )?"
 _OWNER = r"(?: (?:of|in|for|between) (?:an?|any|two) [\w-]+(?: [\w-]+)?)?"
 _NAMED = r"called|termed|known as|referred to as"
-_IN_MAIN_CLAUSE = (
-    r"^(?!(?:while|when|if|although|because|since|as|in|for|to|with\w*|\w+side|at|on|by|after|"
-    r"before|during|from|under|unlike|like|according)\b[^,]*$).*"
-    r"(?<!\band )(?<!\bor )(?<!, )(?<!\bof )(?<!even )"
-)
 _REMARK = (
     r"(?!(?:most|more|very|same|only|best|first|last|next|good|great|important|common|key|major|"
     r"main|useful|big|serious|significant|example|result|reason|subject|topic|focus|bit|little|"
@@ -43,7 +38,7 @@ ENGLISH = Grammar(
         frame(
             _START,
             rf" {_ADVERB}(?:(?:occurs?|happens?|results?|exists?) (?:when|if)|describes?|"
-            r"consists? of|is when|(?:is one|are those) (?:in which|that|where|with)|"
+            r"consists? of|is when|(?:is one|are those) (?:in which|that|who|where|with)|"
             r"(?:holds|asserts|posits|argues|suggests|proposes|says) that) ",
             0.85,
             0.08,
@@ -74,13 +69,6 @@ ENGLISH = Grammar(
             0.7,
             0.25,
         ),
-        frame(
-            _IN_MAIN_CLAUSE,
-            r" \((?:an?|the) (?:[\w’-]+ ){4,}[\w’-]+\)|—(?:[\w-]+ ){1,2}(?:for|of|that) [^—]{20,}|"
-            r", (?:an?|the) (?:[\w-]+ ){1,3}(?:of|that|to|in which) (?![^.]*, (?!and|or|\w+,))",
-            0.7,
-            0.4,
-        ),
         frame(r"^According to ", r", (?!however)", 0.7, 0.15),
         frame(
             _START,
@@ -89,13 +77,7 @@ ENGLISH = Grammar(
             0.7,
             0.15,
         ),
-        frame(
-            _IN_MAIN_CLAUSE,
-            r"(?:, (?:which (?:is|are) (?:an?|the)|which refers to|defined as|or the)|"
-            r"(?:—|: )(?:an?|the)|, (?:an?|the) (?=[\w -]+ (?:of|that|in which)\b[^,]+\.$)) ?",
-            0.7,
-            0.25,
-        ),
+        frame(r"^(?:we|[\w ]+ists) define ", r" (?:as|to be) ", 1, 0.02),
     ),
     opener=words(
         r"""^(?:(?:however|thus|therefore|hence|so|also|finally|similarly|likewise|furthermore|
@@ -129,7 +111,15 @@ ENGLISH = Grammar(
         \b(?:in|of|from|to)\ (?:is|are|was|has|shows|for|in|to|with)\b|\balready\b|
         \b(?:through|includes?|including|are|is)\.$|
         \b(?:by|is|be|as)\ where\b|^in\ symbols|^draw\b|interesting|\bnote\ that|
-        presented\ in|\bthe\ (?:formula|equation|expression)\.|^as\ with"""
+        presented\ in|\bthe\ (?:formula|equation|expression)\.|^as\ with|
+        \b(?:do(?:es|ing)?\ so|(?:either|each|that|both)\ cases?|from\ there|as\ well(?!\ as)|
+        (?:is|are)\ another|the\ (?:reverse|opposite|same)\ (?:process|effect|way)|
+        the\ same\ as\ that|recall|all\ (?:two|three|four|five))\b|^\w+\ other\b|
+        ^an?\ (?:alternative|additional|related|similar)\b|\ban\ unusual\b|
+        ^there\b|^some\b|\bare\ (?:two|three)\ forms|\bone\ example|\bis\ the\ \w+er\ the\b|
+        ^the\ (?:new|smaller|larger|many|\w{4,}ed)\ \w+s\b|^the\ (?!x\ )\w+\ (?:is|are)\ \w+ed\ by|
+        ^(?:one|each)\ (?:type|\w+s)\b|^today|\bany\ other\b|\bliterally\b|\bthen\b(?<!,\ then)|
+        ^once\b"""
     ),
     anecdotal=words(
         r"""\b(?:we|us|our|you|your|he|she|his|her|was|were|had|did|would|might|could|also|
@@ -138,6 +128,18 @@ ENGLISH = Grammar(
         factors|aspects?|role|things?|ways?|equations?|problems?|left|right|diagrams?|
         schematic|shows?|showing|micrograph|image\ of|photo\w*|
         several|various|variety|examples?|common|there|similar|concepts?|importance)\b"""
+    ),
+    remark=words(
+        r"""^(?:\W*\w+){0,5}?\W*\b(?:also|important|common|prevalent|serious|significant|popular|
+        famous|major|leading|useful|distinct|much|difficult|pervasive|ideal|many|several|variety|
+        year-old|month-old|remains|because)\b|\b(?:recently|today|wide\ range)\b"""
+    ),
+    restrictive=words(
+        r"\b(?:that|which|who|whose|where|when|used|based|between|by|with|\w+ing\ \w+)\b"
+    ),
+    inexact=words(
+        r"""\ (?:\w+ly\ )?(?:describes?\ (?!the\ \w+\ (?:by|of|in)|what)|consists?|
+        are\ \w+ed\ (?:in|on|to|from|by|with)\b)"""
     ),
     afterthought=words(
         r""",?\ (?:as\ (?:shown|seen|illustrated|discussed|described|we)\b|
@@ -199,6 +201,7 @@ ENGLISH = Grammar(
         (?:called|known\ as|referred\ to\ as|termed)|or\ (?:simply|just)|(?:singular|plural)[:,]?)
         \ (?:(?:an?|the)\ )?|\ \(|/"""
     ),
+    other_name=words(r"\b(?:also|sometimes|or\ simply|formerly)\b"),
     hypernym=words(
         r""",?\ \(?(?:(?:is|are)(?:\ [\w-]+){0,4}(?<!\ by)(?<!\ to)(?<!\ in)(?<!\ from)(?<!\ than)|
         such\ as|includ(?:e|es|ing)|like|especially|e\.g\.,|(?:and|or)\ other|

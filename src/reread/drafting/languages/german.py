@@ -60,6 +60,9 @@ GERMAN = Grammar(
         r"""\b(?:wir|uns|unser\w*|du|war|waren|hatte|wurden?|würde|auch|andere\w*|nun|heute|
         wichtig\w*|viele\w*|verschieden\w*|beispiel\w*|nicht)\b"""
     ),
+    remark=words(r"\b(?:auch|wichtig\w*|beliebt\w*|\d+-jährig\w*)\b"),
+    restrictive=words(r",\ |\b(?:zu[mr]?|für|mit|von|aus)\b"),
+    inexact=words(r"\ besteh(?:t|en)\ aus"),
     afterthought=words(r",\ (?:und|aber|während|wobei|beispielsweise|also)\b|[;:]\ |:$|\ --?\ "),
     clause_break=words(r";\ "),
     pronoun_subject=re.compile(r"(?:Er|Sie)(?= (?:ist|sind|besteh(?:t|en)|gibt|beschreibt)\b)"),
@@ -91,6 +94,7 @@ GERMAN = Grammar(
         r""",?\ \(?(?:oder(?:\ auch|\ kurz)?|auch(?:\ als)?|bzw\.|beziehungsweise|kurz:?|also)\ |
         \ \(|/"""
     ),
+    other_name=words(r"\b(?:auch|kurz)\b"),
     hypernym=words(
         r""",?\ \(?(?:(?:ist|sind)(?:\ \w+){0,3}|wie(?:\ beispielsweise|\ etwa)?|z\.\ ?B\.|
         zum\ Beispiel|beispielsweise|(?:und|oder)\ andere)\ """

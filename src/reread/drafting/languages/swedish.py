@@ -52,6 +52,9 @@ SWEDISH = Grammar(
         r"""\b(?:vi|oss|vår|vårt|våra|du|dig|din|ditt|dina|han|hon|var|hade|blev|skulle|också|
         även|andra|nu|idag|viktig[ta]?|många|flera|olika|exempel|vanlig[ta]?|inte|säger)\b"""
     ),
+    remark=words(r"\b(?:också|även|viktig[ta]?|vanlig[ta]?|\d+-årig)\b"),
+    restrictive=words(r"\b(?:som|där|för|med|av|när)\b"),
+    inexact=words(r"\ består\ av"),
     afterthought=words(r",\ (?:och|men|medan|vilket|eftersom|så|till\ exempel)\b|[;:]\ |:$"),
     clause_break=words(r";\ |,\ medan\ "),
     pronoun_subject=re.compile(r"(?:Den|De)(?= (?:är|består|har|bildas|innehåller)\b)"),
@@ -79,6 +82,7 @@ SWEDISH = Grammar(
         r""",?\ \(?(?:eller|dvs\.?|d\.v\.s\.|det\ vill\ säga|(?:som\ )?(?:(?:även|också|ibland)\ )?
         kalla[sdt]e?(?:\ (?:även|också|ibland))?(?:\ för)?)\ (?:(?:en|ett)\ )?|\ \(|/"""
     ),
+    other_name=words(r"\b(?:även|också|ibland)\b"),
     hypernym=words(
         r""",?\ \(?(?:är(?:\ \w+){0,3}|som|såsom|till\ exempel|t\.ex\.|exempelvis|
         (?:och|eller)\ andra)\ """
