@@ -8,11 +8,13 @@ import pytest
 
 from reread.content import Student
 from reread.course.answers.marks_grid import marks_grid
+from reread.course.derive import refitting
 from reread.course.exports.marks_sheet import as_workbook, marks_sheet
 from reread.course.importing import history
 from reread.course.importing.typed_marks import Edit, save_marks
 from reread.errors import InputError
 from reread.formats.io.saving import csv_rows
+from reread.store import codec
 
 CELLS = """1. Which part of a cell holds its DNA? (2 p)
 2. A cell lies in pure water.
@@ -172,3 +174,16 @@ def test_a_few_typed_marks_give_the_figures_of_a_fresh_fit(course, tmp_path):
         course.refit()
         assert any(row.answers for row in shown)
         assert shown == course.gaps()
+
+
+def test_a_server_fits_typed_marks_after_a_minute(file_course, tmp_path, monkeypatch):
+    store = prepared(file_course, tmp_path).store
+    file_course.refit()
+    type_in(file_course, {("Max", "1"): "2"})
+    assert not refitting.start_if_due(store)
+    later = codec.now() + 61_000_000
+    monkeypatch.setattr(codec, "now", lambda: later)
+    monkeypatch.setattr("reread.jobs.start", lambda *_: None)
+    assert refitting.start_if_due(store)
+    file_course.refit()
+    assert not refitting.start_if_due(store)
