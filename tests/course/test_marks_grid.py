@@ -9,6 +9,7 @@ import pytest
 from reread.content import Student
 from reread.course.answers.marks_grid import marks_grid
 from reread.course.derive import refitting
+from reread.course.derive.rebuild import has_unfitted_marks
 from reread.course.exports.marks_sheet import as_workbook, marks_sheet
 from reread.course.importing import history
 from reread.course.importing.typed_marks import Edit, save_marks
@@ -174,6 +175,9 @@ def test_a_few_typed_marks_give_the_figures_of_a_fresh_fit(course, tmp_path):
         course.refit()
         assert any(row.answers for row in shown)
         assert shown == course.gaps()
+    type_in(course, {("Max", "1"): "1"})
+    course.recommend()
+    assert not has_unfitted_marks(course.store)
 
 
 def test_a_server_fits_typed_marks_after_a_minute(file_course, tmp_path, monkeypatch):

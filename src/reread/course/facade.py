@@ -205,7 +205,10 @@ class Course:
         `approved_only`. Each list has at most `top` readings, with reasons in `language`.
         """
         from reread.course.advice.reading import recommend
+        from reread.course.derive.rebuild import fit_typed_marks
 
+        if missed is None and section is None:
+            fit_typed_marks(self.store)
         return recommend(
             self.store,
             student=student,
