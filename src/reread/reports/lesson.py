@@ -8,6 +8,7 @@ from reread.recommend import Material
 from reread.recommend.together import Pages, pages_behind
 from reread.reports.rows import GapRow, StudentRows
 from reread.students.grouping import GROUP_SIZE, Mistake, small_groups
+from reread.students.variants import variant
 
 LESSON_COLUMNS = (
     "group",
@@ -82,7 +83,7 @@ def lesson_groups(
             row for name in group.students for row in verdicts[name] if row.topic == group.topic
         ]
         reading = pages_behind(material, group.topic, group.answers)
-        question = material.exercises[group.mistake.exercise] if group.mistake else None
+        question = variant(material.exercises[group.mistake.exercise]) if group.mistake else None
         found.append(
             LessonGroup(
                 number=number,

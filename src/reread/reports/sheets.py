@@ -23,6 +23,7 @@ from reread.reports.sheet_lessons import Lesson, lessons_in, linked_misses
 from reread.students import Priorities
 from reread.students.marking.responses import chosen
 from reread.students.presenting import choice_order
+from reread.students.variants import as_answered
 
 _LINES_OF_HEADER = 6
 _LINES_OF_HEADING = 1.6
@@ -123,6 +124,10 @@ class Sheet:
         html = embedded(passage, partial(self.pictures, section=section))
         return marked_passage(passage, html, sentences)
 
+    def missed(self, miss: Answer) -> tuple[Exercise, str]:
+        """Return a missed question with its numbers filled in, and the response to show."""
+        return as_answered(self.material.exercises[miss.exercise], miss)
+
     def question(self, exercise: Exercise, response: str = "") -> ShownQuestion:
         """Render a question with the choices that a response names, but never which are right."""
         show = partial(embedded, pictures=partial(self.pictures, exercise=exercise.id))
@@ -205,8 +210,8 @@ class Sheet:
         return sum(lines_of_html(html_of(passage), pictures) for passage in passages)
 
     def _lines_for_miss(self, miss: Answer) -> float:
-        exercise = self.material.exercises[miss.exercise]
-        said = lines_of_text(miss.response) + lines_of_text(self.explanation(exercise))
+        exercise, response = self.missed(miss)
+        said = lines_of_text(response) + lines_of_text(self.explanation(exercise))
         return self._lines_for_question(exercise) + said + exercise.drafted
 
     def _lines_for_question(self, exercise: Exercise) -> float:

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from reread.content import Exercise
 from reread.students.marking import can_mark
+from reread.students.variants import variant
 
 _NAMES_A_LETTER = re.compile(r"\b[a-e]\)?(,| and| or| och| eller| und| oder) \(?[a-e]\b", re.I)
 _ONLY_A_LETTER = re.compile(r"\W*[a-h]\W*", re.I)
@@ -47,6 +48,7 @@ def keeps_its_order(exercise: Exercise) -> bool:
 
 def without_key(exercise: Exercise) -> Exercise:
     """Return a copy from which the right answer can't be told, by the choices' order either."""
+    exercise = variant(exercise)
     order, html = choice_order(exercise), exercise.choices_html
     return replace(
         exercise,
@@ -59,6 +61,7 @@ def without_key(exercise: Exercise) -> Exercise:
         feedback=(),
         units=None,
         passage="",
+        calculation=None,
     )
 
 

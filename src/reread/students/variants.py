@@ -8,10 +8,13 @@ from html import unescape
 from itertools import islice
 from random import Random
 
-from reread.content import Calculation, Exercise, Formula, Key, Variable
+from reread.content import Answer, Calculation, Exercise, Formula, Key, Variable
 from reread.formats.banks import kinds
 from reread.formats.banks.formulas import calculate
 from reread.formats.banks.rich import Rich
+
+READER = "reader:"
+"""How the id of an answer from the reader starts. It ends with the number of the try."""
 
 _PLACEHOLDER = re.compile(r"\{=((?:[^{}]|\{[^{}]+\})++)\}|\{([^{}]+)\}")
 _MATHS = re.compile(r"(\$\$?[^$]+\$\$?|\\\(.+?\\\)|\\\[.+?\\\])")
@@ -34,6 +37,18 @@ def variant(exercise: Exercise, student: str = "", attempt: int = 0) -> Exercise
         except ValueError:  # such as a division by zero, or two choices that come out equal
             continue
     return exercise
+
+
+def as_answered(exercise: Exercise, answer: Answer) -> tuple[Exercise, str]:
+    """Return the question to show beside an answer, and the response to show with it.
+
+    The numbers that another platform asked are not known. The student then gets numbers of their
+    own, and no response, since it would not fit them.
+    """
+    number = answer.id.rpartition(":")[2]
+    if answer.id.startswith(READER) and number.isdecimal():
+        return variant(exercise, answer.student, int(number) - 1), answer.response
+    return variant(exercise, answer.student), "" if exercise.calculation else answer.response
 
 
 def _draws(variables: tuple[Variable, ...], seed: str, attempt: int) -> Iterator[dict[str, str]]:

@@ -14,9 +14,9 @@ from reread.recommend.review import A_NIGHT
 from reread.store import Snapshot, Store, advice_log, codec
 from reread.store.people import Person
 from reread.students import guess_rate
-from reread.students.marking import Response, can_mark, mark, written
+from reread.students.marking import Response, can_mark, mark, why_unreadable, written
+from reread.students.variants import READER, variant
 
-_SOURCE = "reader:"
 _KEY_SHOWN = "key"  # an occasion in the log of advice
 _COIN_TOSS = 0.5  # the guess rate from which a miss gives the key away
 
@@ -61,15 +61,25 @@ class Practice:
     def result(self, exercise: str) -> "Marked | None":
         """Return their last answer to a question, if they gave it in the reader."""
         last = self.last(exercise)
-        if last is None or not last.id.startswith(_SOURCE):
+        if last is None or not last.id.startswith(READER):
             return None
         return Marked(last.response, last.score, last.kind)
 
     def tries(self, exercise: str) -> int:
         """How often they have answered it in the reader."""
-        own = (a for a in self.answers if a.exercise == exercise and a.id.startswith(_SOURCE))
+        own = (a for a in self.answers if a.exercise == exercise and a.id.startswith(READER))
         numbers = (answer.id.rpartition(":")[2] for answer in own)
         return max((int(number) for number in numbers if number.isdecimal()), default=0)
+
+    def asked(self, exercise: str, tries_before: int | None = None) -> Exercise:
+        """Return a question with the numbers of their next try, or of an earlier one."""
+        tries = self.tries(exercise)
+        attempt = tries if tries_before is None else max(min(tries_before, tries), 0)
+        student = self.person.id if self.person else ""
+        return variant(self.snapshot.exercises[exercise], student, attempt)
+
+    def last_asked(self, exercise: str) -> Exercise:
+        return self.asked(exercise, self.tries(exercise) - 1)
 
     def counts(self, exercise: str) -> bool:
         """Say whether their next try would count, as the first of a day does.
@@ -79,7 +89,7 @@ class Practice:
         if exercise not in self.today:
             return not self.saw_key(exercise)
         first, *others = self.today[exercise]
-        is_hidden = guess_rate(self.snapshot.exercises[exercise]) < _COIN_TOSS
+        is_hidden = guess_rate(self.last_asked(exercise)) < _COIN_TOSS
         is_first_miss = not others and first.kind == "marked" and first.score < 1
         return is_first_miss and is_hidden and not self.saw_key(exercise)
 
@@ -92,13 +102,13 @@ class Practice:
         """Their tries in the reader that no night has passed since, by question."""
         found: dict[str, list[Answer]] = {}
         for own in self.answers:
-            if own.id.startswith(_SOURCE) and own.time and self.now - own.time < A_NIGHT:
+            if own.id.startswith(READER) and own.time and self.now - own.time < A_NIGHT:
                 found.setdefault(own.exercise, []).append(own)
         return found
 
     @cached_property
     def _keys_shown(self) -> set[str]:
-        in_reader = any(own.id.startswith(_SOURCE) for own in self.answers)
+        in_reader = any(own.id.startswith(READER) for own in self.answers)
         if not (self.store and self.person and in_reader):
             return set()
         return advice_log.subjects(self.store, self.person, _KEY_SHOWN, self.now - A_NIGHT)
@@ -138,6 +148,8 @@ def answer(
     tries, last = practice.tries(exercise.id), practice.last(exercise.id)
     if last and tries_before < tries and last.response == text.strip():
         return Marked(text, last.score, last.kind)
+    if problem := why_unreadable(exercise, response):
+        raise InputError(problem)
     score = (mark(exercise, response) or 0.0) if can_mark(exercise) else own_score
     kind: AnswerKind = "marked" if can_mark(exercise) else "self-marked"
     # A second try must follow the first one's result, and so the paragraph that came with it.
@@ -154,7 +166,7 @@ def answer(
             score=score,
             response=text,
             kind=kind,
-            key=f"{_SOURCE}{number}:{tries + 1}",
+            key=f"{READER}{number}:{tries + 1}",
         )
     return Marked(text, score, kind)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from reread.course.advice.practice import Practice
 from reread.course.mastery.standing import chosen, learners
 from reread.course.trials.arms import by_arm
 from reread.course.views.curriculum import concept_map, curriculum
@@ -105,6 +106,9 @@ def advise(
         person: in_trial[person] if person in in_trial else usual(learner, occasion, most, method)
         for person, learner in readers
     }
+    for person, learner in readers:
+        practice = Practice(snapshot, person, learner.answers if learner else ())
+        lists[person] = [_with_numbers(item, practice) for item in lists[person]]
     if not logged:
         return lists
     shown = [advice_log.Shown(p, *occasion, list(map(_logged, own))) for p, own in lists.items()]
@@ -113,6 +117,12 @@ def advise(
         person: [replace(item, key=key) for item in items]
         for (person, items), key in zip(lists.items(), keys, strict=True)
     }
+
+
+def _with_numbers(item: Suggestion, practice: Practice) -> Suggestion:
+    if item.question and item.question.calculation:
+        return replace(item, question=practice.asked(item.question.id))
+    return item
 
 
 def translator_for(snapshot: Snapshot, language: str | None) -> Translator:

@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from reread.content import Exercise
 from reread.course.advice.quiz import QuizQuestion
 from reread.course.advice.reading import translator_for
 from reread.course.exports.marks_sheet import Cell, as_workbook
@@ -21,6 +22,7 @@ from reread.reports.pages import render
 from reread.reports.quiz_papers import Paper, PaperQuestion, Printed
 from reread.store import Snapshot, Store, people
 from reread.students.presenting import explanation, keeps_its_order
+from reread.students.variants import variant
 
 PAPERS, KEY, MARKS, MOODLE, QTI = "quiz.html", "key.html", "marks.xlsx", "moodle.xml", "qti.zip"
 
@@ -51,7 +53,7 @@ def quiz_files(
         return store.image(name, exercise=exercise)
 
     def on_paper(row: QuizQuestion) -> PaperQuestion:
-        printed = Printed(snapshot.exercises[row.exercise], picture, row.exercise)
+        printed = Printed(_asked(snapshot, title, row), picture, row.exercise)
         return PaperQuestion(printed, row.label)
 
     namesakes = Counter(person.label for person in persons)
@@ -66,12 +68,17 @@ def quiz_files(
         MARKS: as_workbook(_marks_rows(snapshot, title, quizzes), labels=1, widths=_WIDTHS),
     }
     if running_trial(store) is None:
-        chosen = (snapshot.exercises[name] for name in class_quiz(rows))
+        chosen = (variant(snapshot.exercises[name], title) for name in class_quiz(rows))
         exercises = [replace(exercise, solution=explanation(exercise)) for exercise in chosen]
         in_order = {exercise.id for exercise in exercises if keeps_its_order(exercise)}
         files[MOODLE] = moodle_xml(title, exercises, picture, in_order)
         files[QTI] = qti_package(title, exercises, picture, in_order)
     return files
+
+
+def _asked(snapshot: Snapshot, title: str, row: QuizQuestion) -> Exercise:
+    """A calculated question gets other numbers on each paper of each quiz."""
+    return variant(snapshot.exercises[row.exercise], f"{title} {row.student}")
 
 
 def class_quiz(rows: Sequence[QuizQuestion]) -> list[str]:
@@ -99,7 +106,7 @@ def _marks_rows(
     rows: list[list[Cell]] = [list(_MARKS_HEADER)]
     for person, own in quizzes.items():
         for row in own:
-            exercise = snapshot.exercises[row.exercise]
+            exercise = _asked(snapshot, title, row)
             start = f"{row.rank}. {' '.join(exercise.text.split())[:_QUOTED]}"
             rows.append([person.id, person.name, title, row.exercise, start, exercise.points, None])
     return rows

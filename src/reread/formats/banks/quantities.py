@@ -106,21 +106,16 @@ def _with_point(key: str) -> str:
 
 def _has_decimal_commas(exercises: Sequence[Exercise]) -> bool:
     """The bank's other numeric keys decide, and where they show nothing, its language."""
-    keys = (text for e in exercises if e.kind == "numeric" for text in e.answers)
-    marks = ["".join(found) for key in keys for found in _DECIMAL.findall(key)]
-    if marks.count(",") != marks.count("."):
-        return marks.count(",") > marks.count(".")
-    return writes_decimal_commas([e.text for e in exercises])
-
-
-def writes_decimal_commas(texts: list[str]) -> bool:
-    """Say whether the texts' language has a comma as its decimal mark."""
     from babel import UnknownLocaleError
     from babel.numbers import get_decimal_symbol
 
     from reread.text.language import detect_language
 
+    keys = (text for e in exercises if e.kind == "numeric" for text in e.answers)
+    marks = ["".join(found) for key in keys for found in _DECIMAL.findall(key)]
+    if marks.count(",") != marks.count("."):
+        return marks.count(",") > marks.count(".")
     try:
-        return get_decimal_symbol(detect_language(texts)) == ","
+        return get_decimal_symbol(detect_language([e.text for e in exercises])) == ","
     except UnknownLocaleError:
         return False

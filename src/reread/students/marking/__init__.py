@@ -9,7 +9,7 @@ from reread.messages import Message
 from reread.students.marking.numbers import has_numeric_key, mark_number
 from reread.students.marking.responses import Response, chosen, flat, split_parts, written
 from reread.students.marking.scoring import score_order, score_ticks
-from reread.students.marking.solution_keys import solution_key
+from reread.students.marking.solution_keys import lettered, solution_key
 from reread.students.marking.solutions import mark_parts
 from reread.students.marking.typed import mark_text
 from reread.students.variants import variant
@@ -19,6 +19,7 @@ __all__ = [
     "can_mark",
     "lettered_parts",
     "mark",
+    "mark_lettered",
     "why_unmarkable",
     "why_unreadable",
     "written",
@@ -73,6 +74,19 @@ def lettered_parts(exercise: Exercise) -> dict[str, bool]:
     """Give the letter of each part of a book's problem, and whether that part can be marked."""
     key = solution_key(exercise)
     return {part.label: part.is_marked for part in key.parts if part.label} if key else {}
+
+
+def mark_lettered(exercise: Exercise, response: str) -> list[tuple[str, str, float]]:
+    """List the letter, the answer and the score of each marked part of a book's problem."""
+    key, answers = solution_key(exercise), lettered(response)
+    if not key or not answers or why_unreadable(exercise, response):
+        return []
+    marks = zip(key.parts, mark_parts(exercise, key, response), strict=True)
+    return [
+        (part.label, answers.get(part.label, ""), float(is_right))
+        for part, is_right in marks
+        if part.label and is_right is not None
+    ]
 
 
 def _credit(exercise: Exercise, response: Response) -> float | None:

@@ -13,6 +13,7 @@ from reread.students.marking.units import convert, in_base_units, known_unit
 _ROUNDED_STEPS = 0.01
 """How far a result to three figures may be off, since the steps to it were rounded too."""
 _WIDEST_ROUNDING = 0.02
+_MULTIPLES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SPELLINGS = (
     (r"\^\((-?\d)\)", r"^\1"),
     (r"(?<=[^\W\d])([23])", r"^\1"),
@@ -20,7 +21,7 @@ _SPELLINGS = (
     (r"° ?(C|F)(?:elsius|ahrenheit)?\b", r"°\1"),
     (r"(?i)^(?:percent|procent|prozent)$", "%"),
     (r"(?<=\b[kMmμ]) (?=Ω)|(?<=μ) | ?([/*]) ?", r"\1"),
-    (r" ", "*"),
+    (r" |(?<=^m)(?=s\^-)|(?<=\w)(?=°)", "*"),
     (r"^/", "1/"),
     (r"\brev\b", "revolution"),
     (r"\by\b", "year"),
@@ -58,7 +59,12 @@ def is_same_quantity(key: Value, given: Value, *, is_measured: bool) -> bool:
 
     unit, wanted = _spelt(given.unit), _spelt(key.unit)
     if "%" in (unit, wanted) and "" in (unit, wanted):
-        return is_close(value / 100) if unit else is_close(value) or is_close(value * 100)
+        is_fraction = is_measured and not unit
+        return is_close(value / 100 if unit else value) or (is_fraction and is_close(value * 100))
+    if wanted in _MULTIPLES and unit != wanted:
+        return is_close(value / _MULTIPLES[wanted]) or (not unit and is_close(value))
+    if (unit, wanted) == ("K", "°C") and is_close(value):  # right for a change, but not otherwise
+        raise InputError(Message("Give the answer in {unit}.", unit=wanted))
     if not unit and wanted and not is_close(value):
         if any(map(is_close, in_base_units(value, wanted))):
             raise InputError(Message("Give the unit too."))

@@ -37,6 +37,10 @@ _EXPLAINS = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2})\.\s+(?=[A-ZÅÄÖÜ])|\n(?=\(?[A-Z][a-z]+:? [a-z]+ [a-z])")
+_ENGLISH = re.compile(r"(?i)\b(?:the|of|is|solve|find|what|how|and)\b")
+_NOT_ENGLISH = re.compile(  # a problem is too short for a language detector
+    r"(?i)[à-öø-ž]|\b(?:och|hur|vad|av|en|ett|skriv|der|die|das|und|wie|sie|berechne|bestimme)\b"
+)
 _STATEMENTS = {
     "none": r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|roots?)|none|∅|contradiction"
     r"|(?:is )?not (?:a )?real(?: numbers?)?|undefined|(?:ingen|saknar) (?:reell )?lösning"
@@ -166,7 +170,8 @@ def _part(label: str, source: str, question: str) -> Part:
     # A sentence may repeat what the question says.
     if _LEADING_WORD.match(text):
         given = given_in(question)
-        steps += [v for v in values if not v.name and (canonical(v.node), v.unit) in given]
+        numbers = (value for value in values if value.node.op == "number" and not value.name)
+        steps += [value for value in numbers if (value.node, value.unit) in given]
     return Part(label, tuple(value for value in values if value not in steps), tuple(steps))
 
 
@@ -205,8 +210,5 @@ def _comma(text: str, question: str) -> Comma:
         return "thousands"
     if re.search(r"\d,\d\d? [^\W\d]+\W*$", text) and text.count(",") == 1:
         return "decimal"
-    from reread.formats.banks.quantities import writes_decimal_commas
-
-    prose = re.sub(r"\$[^$]*\$", " ", question)
-    is_english = re.search(r"(?i)\b(?:the|of|is|solve|find|what|how|and)\b", prose)
-    return "decimal" if not is_english and writes_decimal_commas([prose]) else "thousands"
+    is_foreign = _NOT_ENGLISH.search(re.sub(r"\$[^$]*\$", " ", question))
+    return "decimal" if is_foreign and not _ENGLISH.search(question) else "thousands"

@@ -70,6 +70,8 @@ def _texts(parts: Sequence[Part], response: Response) -> list[str] | None:
     marked = [part for part in parts if part.is_marked]
     for separator in (r"(?<!\S)\|(?!\S)", r"\n+", r"(?<!\\);", r"(?<!\\), ", r"(?<!\\),", "$^"):
         pieces = re.split(separator, text.strip())
+        if not all(map(_is_balanced, pieces)):
+            continue
         for those in (parts, marked):
             if len(pieces) == len(those) and (len(pieces) > 1 or separator == "$^"):
                 answers = dict(zip(those, pieces, strict=True))
@@ -77,9 +79,14 @@ def _texts(parts: Sequence[Part], response: Response) -> list[str] | None:
     return None
 
 
+def _is_balanced(text: str) -> bool:
+    return sum(map(text.count, "([{")) == sum(map(text.count, ")]}"))
+
+
 def _unplaced(parts: Sequence[Part], text: str, problem: _Problem) -> list[str]:
     """An answer with no letters is wrong if it fits no part. If it fits one, ask for them."""
-    pieces = dict.fromkeys([text, *re.split(r"(?<!\\)(?:[;\n]|, )", text)[: len(parts)]])
+    listed = re.split(r"(?<!\\)(?:[;\n]|, )", text)[: len(parts)]
+    pieces = [text, *(p for p in listed if _is_balanced(p) and re.match(r"\W*\d", p))]
     for part in parts:
         if part.is_marked and any(_is_right(part, piece, problem) for piece in pieces):
             advice = Message("Put each part's letter before its answer, as in (a) 12 (b) 3.5.")
@@ -180,9 +187,10 @@ def _is_same(key: Value, given: Value, problem: _Problem) -> bool:
     shape = canonical(given.node)
     if (given.node, given.unit) == (key.node, key.unit):
         return True
-    if shape != canonical(key.node) and (shape, given.unit) in given_in(problem.question):
+    if shape != canonical(key.node) and _is_in(problem.question, shape, given.unit):
         is_same_number = given.node.unsigned().op == key.node.unsigned().op == "number"
-        is_same_number &= ("e" in given.node.unsigned().text) == ("e" in key.node.unsigned().text)
+        notations = {"e" in value.node.unsigned().text for value in (key, given)}
+        is_same_number &= len(notations) == 1 or bool(key.unit)
         if not (is_same_number and value_of(given.node) == value_of(key.node)):
             return False  # what the question asks to have rewritten, rounded or converted
     if key.node.op in ("relation", "tuple") or given.node.op in ("relation", "tuple"):
@@ -196,6 +204,10 @@ def _is_same(key: Value, given: Value, problem: _Problem) -> bool:
     if not is_same or problem.is_measured:
         return is_same and (bool(key.unit) or _is_result(key.node, given.node))
     return has_form_of(key.node, given.node)
+
+
+def _is_in(question: str, shape: Node, unit: str) -> bool:
+    return any(node == shape and unit in ("", its_unit) for node, its_unit in given_in(question))
 
 
 def _is_result(key: Node, given: Node) -> bool:
@@ -233,7 +245,7 @@ def _is_same_structure(key: Node, given: Node, problem: _Problem) -> bool:
 def _is_equivalent(key: Node, given: Node) -> bool:
     """Two relations are equivalent if one is the other rearranged and scaled."""
     if "relation" not in (key.op, given.op):
-        return are_equal(key, given)
+        return key == given or are_equal(key, given)
     if key.op != given.op or key.text != given.text or len(key.text) != 1:
         return key == given
     sides = (Node("sum", (n.args[0], Node("negative", n.args[1:]))) for n in (key, given))

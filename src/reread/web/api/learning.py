@@ -19,6 +19,7 @@ from reread.errors import InputError
 from reread.recommend import MOST
 from reread.recommend.quiz import QUESTIONS
 from reread.students.presenting import without_key
+from reread.students.variants import variant
 from reread.web.api import bodies, replies
 from reread.web.api.bodies import Id, Language, Many, Top
 from reread.web.api.replies import Recommendation
@@ -120,7 +121,7 @@ def follow_up_quiz(
     rows = quiz(ctx.store, student=person.id, questions=questions, language=language)
     return [
         replies.QuizQuestion.model_validate(
-            row._asdict() | {"question": without_key(exercises[row.exercise])}
+            row._asdict() | {"question": without_key(variant(exercises[row.exercise], person.id))}
         )
         for row in rows
     ]

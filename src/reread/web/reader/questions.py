@@ -9,6 +9,7 @@ from starlette.datastructures import FormData
 from reread.content import Exercise
 from reread.course.advice import practice
 from reread.recommend import Occasion
+from reread.students.marking import why_unreadable
 from reread.web.guards import CourseMember
 from reread.web.reader import fields
 from reread.web.reader.view import ReaderView
@@ -31,7 +32,7 @@ def question_page(ctx: CourseMember, question: int, result: bool = False) -> Res
     view = ReaderView(ctx)
     exercise = view.question(question)
     if result and (marked := view.practice.result(exercise.id)):
-        return _result(view, exercise, marked)
+        return _result(view, view.practice.last_asked(exercise.id), marked)
     return view.page("question", exercise=exercise, marked=None, problem="")
 
 
@@ -48,12 +49,16 @@ def answer(
     exercise = view.question(question)
     if show_key and (last := view.practice.result(exercise.id)):
         practice.open_keys(ctx.store, view.practice, [exercise])
-        return _result(ReaderView(ctx), exercise, last)
+        return _result(ReaderView(ctx), view.practice.last_asked(exercise.id), last)
+    exercise = view.practice.asked(exercise.id, tries)
     sent = [list(map(str, form.getlist(f"part{n}"))) for n in range(len(fields.parts(exercise)))]
     response = fields.response(exercise, sent, _)
     if practice.is_blank(response):
         problem = _("Give an answer first.")
         return view.page("question", 422, exercise=exercise, marked=None, problem=problem)
+    if advice := why_unreadable(exercise, response):
+        shown = {"exercise": exercise, "marked": None, "problem": _(advice), "typed": sent[0]}
+        return view.page("question", 422, **shown)
     marked = practice.answer(
         ctx.store, view.practice, exercise, response, tries_before=tries, own_score=own_score
     )

@@ -98,12 +98,12 @@ def _work_left(node: Node) -> Counter[str]:
         if part.op == "sum":
             work["like terms"] += len(part.args) - len(set(map(_without_numbers, part.args)))
             work["like terms"] += sum(_whole(term.unsigned()) == 0 for term in part.args)
-        elif part.op == "power":
+        elif part.op == "power" and not _is_root(part):
             base, exponent = part.args
             work["powers"] += base.op not in ("variable", "sum", "π") or _whole(exponent) in (0, 1)
             work["powers"] += base.op == "power"
             work["negative powers"] += _fraction(exponent)[2]
-        elif part.op == "root":
+        elif _is_root(part):
             inside = part.args[0]
             work["roots"] += 1
             work["under roots"] += _content(inside) * 2 ** min(_degree(inside), _MOST_REPEATS)
@@ -115,6 +115,17 @@ def _work_left(node: Node) -> Counter[str]:
             work["brackets"] += part.args[0].op == "sum"
             work["arithmetic"] += part.args[0].op == "negative"
     return +work
+
+
+def _is_root(node: Node) -> bool:
+    """A keyboard has no sign for a fourth root, so `2^(1/4)` and `2^0.25` count as one."""
+    if node.op != "power" or node.args[0].op == "power":
+        return node.op == "root"
+    exponent = node.args[1]
+    if exponent.op == "number":
+        return float(exponent.text) in (0.5, 0.25, 0.2)
+    above, below, is_negative = _fraction(exponent)
+    return list(map(_whole, above)) == [1] and len(below) == 1 and not is_negative
 
 
 def _terms(node: Node) -> Iterator[Node]:
@@ -142,7 +153,7 @@ def _work_in_term(above: list[Node], below: list[Node]) -> Counter[str]:
     work["common factors"] = math.gcd(top, bottom) > 1
     work["arithmetic"] += all(_whole(factor) == 1 for factor in below)
     work["arithmetic"] += any(f.op == "number" and _whole(f) is None for f in above + below)
-    work["roots below"] = sum(factor.has("root") for factor in below)
+    work["roots below"] = sum(any(map(_is_root, factor.walk())) for factor in below)
     work["nested fractions"] = sum(f.op == "sum" and f.has("inverse") for f in above + below)
     work["degree"] = sum(map(_degree, below))
     work["fractions"] = work["degree"] > 0

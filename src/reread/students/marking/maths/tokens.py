@@ -105,6 +105,6 @@ def _letters(found: re.Match[str], reading: Reading) -> Iterator[Token]:
             yield Token("function", name)
         else:
             # A phone starts a line with a capital unasked.
-            is_recased = name not in reading.variables and name.lower() in reading.variables
+            is_recased = name not in reading.variables and name.swapcase() in reading.variables
             subscript = (found[2] or "") if place == len(names) else ""
-            yield Token("variable", (name.lower() if is_recased else name) + subscript)
+            yield Token("variable", (name.swapcase() if is_recased else name) + subscript)
