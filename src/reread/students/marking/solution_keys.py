@@ -39,7 +39,7 @@ _EXPLAINS = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2})\.\s+(?=[A-ZÅÄÖÜ])|\n(?=\(?[A-Z][a-z]+:? [a-z]+ [a-z])")
 _ENGLISH = re.compile(r"(?i)\b(?:the|of|is|solve|find|what|how|and)\b")
 _NOT_ENGLISH = re.compile(  # a problem is too short for a language detector
-    r"(?i)[à-öø-ž]|\b(?:och|hur|vad|av|en|ett|skriv|der|die|das|und|wie|sie|berechne|bestimme)\b"
+    r"[à-öø-ž]|\b(?i:och|hur|vad|av|en|ett|skriv|der|die|das|und|wie|sie|berechne|bestimme)\b"
 )
 _STATEMENTS = {
     "none": r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|roots?)|none|∅|contradiction"
