@@ -45,7 +45,8 @@ class Dashboard:
         """Send the preview's form, with some fields changed."""
         from lxml import html
 
-        form = dict(html.fromstring(preview.text).forms[0].form_values()) | dict(changes)
+        shown = html.fromstring(preview.text).find(".//main//form")
+        form = dict(shown.form_values()) | dict(changes)
         return self.ok(self.client.post(preview.url, data=form | ({"keep": "yes"} if keep else {})))
 
     def marks(self):
