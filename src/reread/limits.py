@@ -19,9 +19,12 @@ class Limit:
             raise LimitError(
                 Message(
                     "{where} has more than {most:,} {unit}. {remedy}",
-                    where=where, most=self.most, unit=self.unit, remedy=self.remedy,
+                    where=where,
+                    most=self.most,
+                    unit=self.unit,
+                    remedy=self.remedy,
                 )
-            )  # fmt: skip
+            )
 
 
 _SPLIT = Message("Split it into smaller parts.")

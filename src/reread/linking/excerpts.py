@@ -100,7 +100,7 @@ class ExcerptMaker:
         """Return a passage with as much as fits of what it can't be read without."""
         if position not in self._units:
             unit = {position}
-            for run in self._companions(position):
+            for run in self._required_neighbours(position):
                 for other in run:
                     if self._length(unit | {other}) > MOST_WORDS:
                         break
@@ -108,7 +108,7 @@ class ExcerptMaker:
             self._units[position] = frozenset(unit)
         return self._units[position]
 
-    def _companions(self, position: int) -> list[Sequence[int]]:
+    def _required_neighbours(self, position: int) -> list[Sequence[int]]:
         """Return the runs of passages that belong with one, each run from its nearest passage."""
         passages = self._passages
         if example := passages[position].example:

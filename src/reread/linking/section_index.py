@@ -103,8 +103,8 @@ class SectionIndex:
         weight = np.zeros(len(self.keys), np.float32)
         weight[slot] = held.weight
         filled = np.add.reduceat(counts.lengths > 0, first_text[:-1], dtype=np.int64)
-        rarity = (filled[self.keys % len(sizes)] + 1) / (np.diff(counts.starts) - 0.25)
-        self.weight = weight * np.log(rarity, dtype=np.float32)
+        inverse_frequency = (filled[self.keys % len(sizes)] + 1) / (np.diff(counts.starts) - 0.25)
+        self.weight = weight * np.log(inverse_frequency, dtype=np.float32)
         self.totals = _sums(counts.text, self.weight[counts.term], counts.size)
         self.norms = np.sqrt(_sums(counts.text, self.weight[counts.term] ** 2, counts.size))
 

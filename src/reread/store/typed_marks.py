@@ -1,4 +1,4 @@
-"""Marks that a teacher types in. Those of one quiz and one sitting at the desk are one import."""
+"""Marks that a teacher types in. Those typed for one quiz within some hours are one import."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -7,7 +7,7 @@ import pytest
 
 from reread.errors import InputError
 from reread.formats import ResultOptions, read_results
-from reread.formats.results.reader import companions
+from reread.formats.results.reader import paired_reports
 
 MOODLE = Path(__file__).with_name("moodle")
 
@@ -61,7 +61,7 @@ def test_responses_alone_dont_give_marks_with_penalties(tries):
 
 def test_each_grades_report_finds_its_own_responses():
     names = ["tries-responses-alltries.csv", "grades.csv", "responses-full.csv", "tries-grades.csv"]
-    pairs = companions({MOODLE / name: ResultOptions() for name in names})
+    pairs = paired_reports({MOODLE / name: ResultOptions() for name in names})
     assert {grades.name: other.name for grades, other in pairs.items()} == {
         "grades.csv": "responses-full.csv",
         "tries-grades.csv": "tries-responses-alltries.csv",

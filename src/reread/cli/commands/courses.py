@@ -81,14 +81,14 @@ def status(
 
     out = Output(form, output, [Path(target)])
     with opened(target, course) as found:
-        now = found.content
+        snapshot = found.content
         counts = [
-            counted(len(now.live("book")), "book"),
-            counted(len(now.live("section")), "section"),
-            counted(len(now.live("exercise")), "question"),
+            counted(len(snapshot.live("book")), "book"),
+            counted(len(snapshot.live("section")), "section"),
+            counted(len(snapshot.live("exercise")), "question"),
             counted(len(found.students()), "student"),
         ]
-        say(f"{now.name}: {', '.join(counts)}.")
+        say(f"{snapshot.name}: {', '.join(counts)}.")
         columns, rows = found.table("imports")
         out.rows(columns, list(rows))
         repair.name_suspects(found)

@@ -57,27 +57,29 @@ def put_bank(
     With `by_id`, the caller's ids and the bank's name are trusted, whatever the wording. Raises
     `Unanswered` where a question may be a rewrite of a stored one.
     """
-    now = draft.snapshot()
+    snapshot = draft.snapshot()
     _check(bank)
     if origin.source == "results":  # none of these is in the course: the caller has looked
-        home, pairs = _earlier_results(now, bank), dict[int, int]()
+        home, pairs = _earlier_results(snapshot, bank), dict[int, int]()
     else:
-        home, pairs = _by_id(now, bank) if by_id else _recognise(now, bank, options)
+        home, pairs = _by_id(snapshot, bank) if by_id else _recognise(snapshot, bank, options)
     if home is None:
-        name = Ids(now.live("bank")).claim(storable(options.bank or bank.name))
+        name = Ids(snapshot.live("bank")).claim(storable(options.bank or bank.name))
         home = Part(draft.new_key(), "bank", 0, name, 0, (), to_json(origin))
-    elif origin.file and now.origins[home.key].source == "bank":
-        kept = replace(origin, chapters=now.origins[home.key].chapters)
+    elif origin.file and snapshot.origins[home.key].source == "bank":
+        kept = replace(origin, chapters=snapshot.origins[home.key].chapters)
         home = home._replace(payload=to_json(kept))
     draft.put(home)
     if origin.source == "bank" and not by_id:
-        pairs = _adopted(now, bank, pairs) | pairs
+        pairs = _adopted(snapshot, bank, pairs) | pairs
     _free_ids(draft, home, bank, pairs)
     keys = place_questions(draft, home, bank.exercises, pairs, outcome)
     draft.attach(home.key, bank.images, "images/")
     present = set(keys)
     absent = [
-        p.id for p in now.live("exercise").values() if p.owner == home.key and p.key not in present
+        p.id
+        for p in snapshot.live("exercise").values()
+        if p.owner == home.key and p.key not in present
     ]
     if absent and origin.source == "bank" and not by_id:
         note = Message(
@@ -94,14 +96,16 @@ def put_bank(
 def place_questions(
     draft: Draft, home: Part, exercises: Sequence[Exercise], pairs: dict[int, int], outcome: Outcome
 ) -> list[int]:
-    now = draft.snapshot()
-    renamed = {key for i, key in pairs.items() if now.parts[key].aliases[0] != exercises[i].id}
-    others = [p for p in now.live("exercise").values() if p.key not in renamed]
+    snapshot = draft.snapshot()
+    renamed = {key for i, key in pairs.items() if snapshot.parts[key].aliases[0] != exercises[i].id}
+    others = [p for p in snapshot.live("exercise").values() if p.key not in renamed]
     ids = Ids(part.id for part in others)
-    last = max((part.position for part in now.parts.values() if part.owner == home.key), default=0)
+    last = max(
+        (part.position for part in snapshot.parts.values() if part.owner == home.key), default=0
+    )
     keys = []
     for index, exercise in enumerate(exercises):
-        old = now.parts[pairs[index]] if index in pairs else None
+        old = snapshot.parts[pairs[index]] if index in pairs else None
         if old and not old.removed and old.key not in renamed:
             name = old.id
         else:
@@ -143,40 +147,42 @@ def _check(bank: Bank) -> None:
             raise InputError(problem)
 
 
-def _by_id(now: Snapshot, bank: Bank) -> tuple[Part | None, dict[int, int]]:
-    home = now.live("bank").get(bank.name)
-    old = questions_of(now, home.key, removed=True) if home else {}
+def _by_id(snapshot: Snapshot, bank: Bank) -> tuple[Part | None, dict[int, int]]:
+    home = snapshot.live("bank").get(bank.name)
+    old = questions_of(snapshot, home.key, removed=True) if home else {}
     return home, Pairing(old, bank.exercises).by(lambda e: e.id).pairs
 
 
-def _earlier_results(now: Snapshot, bank: Bank) -> Part | None:
+def _earlier_results(snapshot: Snapshot, bank: Bank) -> Part | None:
     """The bank of an earlier results file of this name, unless the two number alike."""
-    home = now.live("bank").get(bank.name)
-    if home is None or now.origins[home.key].source != "results":
+    home = snapshot.live("bank").get(bank.name)
+    if home is None or snapshot.origins[home.key].source != "results":
         return None
-    taken = {question.id for question in questions_of(now, home.key).values()}
+    taken = {question.id for question in questions_of(snapshot, home.key).values()}
     return home if taken.isdisjoint(question.id for question in bank) else None
 
 
 def _recognise(
-    now: Snapshot, bank: Bank, options: ImportOptions
+    snapshot: Snapshot, bank: Bank, options: ImportOptions
 ) -> tuple[Part | None, dict[int, int]]:
     """The bank that this file is a version of, and which of its questions each one is."""
     if options.bank:
-        home = now.live("bank").get(options.bank)
+        home = snapshot.live("bank").get(options.bank)
     else:
-        homes = [p for p in now.live("bank").values() if now.origins[p.key].source == "bank"]
-        claims = {home: _claim(now, home, bank) for home in homes}
+        homes = [
+            p for p in snapshot.live("bank").values() if snapshot.origins[p.key].source == "bank"
+        ]
+        claims = {home: _claim(snapshot, home, bank) for home in homes}
         home = max(filter(claims.get, homes), key=claims.__getitem__, default=None)
     if home is None:
         return None, {}
-    old = questions_of(now, home.key, removed=True)
+    old = questions_of(snapshot, home.key, removed=True)
     pairing = editions.pair_questions(old, bank.exercises)
     pairing.by(lambda e: "" if is_number(e.id) else e.id)  # a real id is certain in its bank
     pairs = dict(pairing.pairs)
-    pairing.old = {k: e for k, e in pairing.old.items() if now.parts[k].aliases[0] == e.id}
+    pairing.old = {k: e for k, e in pairing.old.items() if snapshot.parts[k].aliases[0] == e.id}
     rewritten = {i: key for i, key in pairing.by(lambda e: e.id).pairs.items() if i not in pairs}
-    rewritten = {i: key for i, key in rewritten.items() if not now.parts[key].removed}
+    rewritten = {i: key for i, key in rewritten.items() if not snapshot.parts[key].removed}
     if not rewritten or options.similar == "same":
         return home, pairs | rewritten
     if options.similar == "new":
@@ -184,13 +190,13 @@ def _recognise(
     raise Unanswered(same_or_new(bank.name, [(old[k], bank[i]) for i, k in rewritten.items()]))
 
 
-def _claim(now: Snapshot, home: Part, bank: Bank) -> float:
+def _claim(snapshot: Snapshot, home: Part, bank: Bank) -> float:
     """How many questions say that a file is a version of a stored bank, or 0 if too few do.
 
     Many files are called questions.csv and number their questions from 1, so neither counts
     alone. Under another name, a file that numbers the same questions anew is another quiz.
     """
-    old = questions_of(now, home.key, removed=True)
+    old = questions_of(snapshot, home.key, removed=True)
     pairing = editions.pair_copies(old, bank.exercises)
     copies = dict(pairing.pairs)
     if home.id == bank.name:
@@ -242,17 +248,23 @@ def same_or_new(file: str, pairs: Sequence[tuple[Exercise, Exercise]]) -> OpenQu
 
 def _free_ids(draft: Draft, home: Part, bank: Bank, pairs: dict[int, int]) -> None:
     """A question that a version lacks gives up its id to the one that has it in the file."""
-    now, kept, wanted = draft.snapshot(), set(pairs.values()), {question.id for question in bank}
-    ids = Ids([*now.live("exercise"), *wanted])
-    for part in now.live("exercise").values():
+    snapshot, kept, wanted = (
+        draft.snapshot(),
+        set(pairs.values()),
+        {question.id for question in bank},
+    )
+    ids = Ids([*snapshot.live("exercise"), *wanted])
+    for part in snapshot.live("exercise").values():
         if part.owner == home.key and part.key not in kept and part.aliases[0] in wanted:
             name = ids.claim(f"{part.id} (earlier)")
             draft.put(part._replace(id=name, aliases=(name, *part.aliases)))
 
 
-def _adopted(now: Snapshot, bank: Bank, paired: dict[int, int]) -> dict[int, int]:
+def _adopted(snapshot: Snapshot, bank: Bank, paired: dict[int, int]) -> dict[int, int]:
     """Questions first met in a results file move to their real bank, with their answers."""
-    met = questions_of(now, *(key for key, own in now.origins.items() if own.source == "results"))
+    met = questions_of(
+        snapshot, *(key for key, own in snapshot.origins.items() if own.source == "results")
+    )
     if not met:
         return {}
     index = QuestionIndex({i: question for i, question in enumerate(bank) if i not in paired})

@@ -28,34 +28,36 @@ def put_book(
 
     Gives the book, and whether the file is all of it. Raises `Unanswered` where it may be a part.
     """
-    now = draft.snapshot()
-    home, pairs = _recognise(now, book, options)
+    snapshot = draft.snapshot()
+    home, pairs = _recognise(snapshot, book, options)
     if home and options.edition == "part":
         _add_to(draft, home, book.sections, pairs, outcome)
         draft.attach(home.key, book.images, "images/")
         return home, False
     if home and not (options.replaces or options.edition):
-        _ask_if_shorter(now, home, book, len(pairs))
-    titles = Ids(name for name, part in now.live("book").items() if part != home)
+        _ask_if_shorter(snapshot, home, book, len(pairs))
+    titles = Ids(name for name, part in snapshot.live("book").items() if part != home)
     title = titles.claim(storable(book.title))
     payload = to_json(replace(book, sections=(), exercises=(), images={}))
     part = Part(home.key if home else draft.new_key(), "book", 0, title, 0, (), payload)
     draft.put(part)
     draft.attach(part.key, book.images, "images/")
     kept = set(pairs.values())
-    lost = [p for p in now.live("section").values() if p.owner == part.key and p.key not in kept]
+    lost = [
+        p for p in snapshot.live("section").values() if p.owner == part.key and p.key not in kept
+    ]
     for section in lost:
         draft.remove(section)
     _place(draft, part, book.sections, pairs, range(len(book.sections)), outcome)
     if lost:
         outcome.counts[Count.REMOVED_SECTIONS] += len(lost)
-        labels = some([now.sections[section.id].label for section in lost])
+        labels = some([snapshot.sections[section.id].label for section in lost])
         outcome.notes.append(Message("This edition no longer has {sections}.", sections=labels))
     return part, True
 
 
-def _ask_if_shorter(now: Snapshot, home: Part, book: Book, shared: int) -> None:
-    size = sum(part.owner == home.key for part in now.live("section").values())
+def _ask_if_shorter(snapshot: Snapshot, home: Part, book: Book, shared: int) -> None:
+    size = sum(part.owner == home.key for part in snapshot.live("section").values())
     if len(book.sections) >= (1 - _SHRINKS_BY) * size:
         return
     text = Message(
@@ -80,31 +82,35 @@ def _ask_if_shorter(now: Snapshot, home: Part, book: Book, shared: int) -> None:
 
 def put_own_exercises(draft: Draft, part: Part, book: Book, outcome: Outcome) -> list[Part]:
     """Add the book's exercises. Gives those of earlier editions that it no longer has."""
-    now = draft.snapshot()
-    home = next((now.parts[k] for k, o in now.origins.items() if o.book == part.key), None)
+    snapshot = draft.snapshot()
+    home = next(
+        (snapshot.parts[k] for k, o in snapshot.origins.items() if o.book == part.key), None
+    )
     if home is None:
         if not book.exercises:
             return []
-        name, origin = Ids(now.live("bank")).claim(part.id), Origin("book", book=part.key)
+        name, origin = Ids(snapshot.live("bank")).claim(part.id), Origin("book", book=part.key)
         draft.put(home := Part(draft.new_key(), "bank", 0, name, 0, (), to_json(origin)))
     bank = Bank(home.id, book.exercises)
-    pairs = pair_questions(questions_of(now, home.key, removed=True), bank.exercises).pairs
+    pairs = pair_questions(questions_of(snapshot, home.key, removed=True), bank.exercises).pairs
     keys = set(place_questions(draft, home, bank.exercises, pairs, outcome))
-    return [p for p in now.live("exercise").values() if p.owner == home.key and p.key not in keys]
+    return [
+        p for p in snapshot.live("exercise").values() if p.owner == home.key and p.key not in keys
+    ]
 
 
 def put_sections(
     draft: Draft, sections: Sequence[Section], book: str | None, outcome: Outcome
 ) -> None:
     """Add or replace sections by the caller's ids. New ones go last."""
-    now = draft.snapshot()
-    if now.live("book") and (book is None or book in now.live("book")):
-        home = chosen_book(now, book)
+    snapshot = draft.snapshot()
+    if snapshot.live("book") and (book is None or book in snapshot.live("book")):
+        home = chosen_book(snapshot, book)
     else:
-        title = storable(book or now.name)
+        title = storable(book or snapshot.name)
         home = Part(draft.new_key(), "book", 0, title, 0, (), to_json(Book(title, ())))
         draft.put(home)
-    pairs = Pairing(_sections_of(now, home), sections).by(lambda s: s.id).pairs
+    pairs = Pairing(_sections_of(snapshot, home), sections).by(lambda s: s.id).pairs
     _add_to(draft, home, sections, pairs, outcome)
 
 
@@ -112,12 +118,12 @@ def _add_to(
     draft: Draft, home: Part, sections: Sequence[Section], pairs: dict[int, int], outcome: Outcome
 ) -> None:
     """Put each paired section in its old place, and the others at the book's end."""
-    now = draft.snapshot()
+    snapshot = draft.snapshot()
     end = max(
-        (part.position + 1 for part in now.parts.values() if part.owner == home.key), default=0
+        (part.position + 1 for part in snapshot.parts.values() if part.owner == home.key), default=0
     )
     positions = [
-        now.parts[pairs[i]].position if i in pairs else end + i for i in range(len(sections))
+        snapshot.parts[pairs[i]].position if i in pairs else end + i for i in range(len(sections))
     ]
     _place(draft, home, sections, pairs, positions, outcome)
 
@@ -140,10 +146,10 @@ def _place(
     positions: Sequence[int],
     outcome: Outcome,
 ) -> None:
-    now, replaced = draft.snapshot(), set(pairs.values())
-    ids = Ids(name for name, part in now.live("section").items() if part.key not in replaced)
+    snapshot, replaced = draft.snapshot(), set(pairs.values())
+    ids = Ids(name for name, part in snapshot.live("section").items() if part.key not in replaced)
     for index, (section, position) in enumerate(zip(sections, positions, strict=True)):
-        old = now.parts[pairs[index]] if index in pairs else None
+        old = snapshot.parts[pairs[index]] if index in pairs else None
         own = storable(section.id)
         if old and old.aliases[0] == section.id and old.id not in ids:
             own = old.id
@@ -170,16 +176,16 @@ def _sections_of(snapshot: Snapshot, book: Part) -> dict[int, Section]:
 
 
 def _recognise(
-    now: Snapshot, book: Book, options: ImportOptions
+    snapshot: Snapshot, book: Book, options: ImportOptions
 ) -> tuple[Part | None, dict[int, int]]:
     """The stored book that this is an edition or a part of, and which of its sections are which."""
     if options.replaces:
-        home = chosen_book(now, options.replaces)
-        return home, pair_sections(_sections_of(now, home), book.sections)
+        home = chosen_book(snapshot, options.replaces)
+        return home, pair_sections(_sections_of(snapshot, home), book.sections)
     found: list[tuple[float, Part, dict[int, int]]] = []
-    for home in now.live("book").values():
-        pairs = pair_sections(_sections_of(now, home), book.sections)
-        size = sum(part.owner == home.key for part in now.live("section").values())
+    for home in snapshot.live("book").values():
+        pairs = pair_sections(_sections_of(snapshot, home), book.sections)
+        size = sum(part.owner == home.key for part in snapshot.live("section").values())
         is_copy = len(pairs) == size == len(book.sections)
         is_part = len(pairs) == len(book.sections) or options.edition == "part"
         if home.id == book.title:

@@ -14,11 +14,11 @@ from reread.store.imports import Pending
 
 _STUDENTS_AT_ONCE = 200
 
-Entry = tuple[str, Change]
+KindAndChange = tuple[str, Change]
 """An import's kind, as `reread status` lists it, and what it writes."""
 
 
-def entries_of(plan: Plan) -> list[Entry]:
+def entries_of(plan: Plan) -> list[KindAndChange]:
     return [(file.kind, file.change) for file in plan.in_order if file.kind and file.change]
 
 
@@ -34,7 +34,11 @@ def link(plan: Plan, whole: Draft, progress: Progress = silent) -> None:
 
 
 def commit(
-    store: Store, plan: Plan, whole: Draft, entries: Sequence[Entry], progress: Progress = silent
+    store: Store,
+    plan: Plan,
+    whole: Draft,
+    entries: Sequence[KindAndChange],
+    progress: Progress = silent,
 ) -> None:
     """Store a linked plan, inside the `Store.changing` in which it was made."""
     changes = [change for _, change in entries if change.outcome.changes]

@@ -113,12 +113,12 @@ def previews_of(file: ImportFile) -> tuple[Preview, ...]:
     return ()
 
 
-def companions(files: Sequence[ImportFile]) -> dict[Path, Path]:
+def paired_reports(files: Sequence[ImportFile]) -> dict[Path, Path]:
     """Moodle's grades reports among some results files, each with its responses report."""
     from reread.formats.results import reader
 
     with suppress(InputError):  # each file's own reading says what is wrong with it
-        return reader.companions({f.path: result_options(f.options) for f in files if f.path})
+        return reader.paired_reports({f.path: result_options(f.options) for f in files if f.path})
     return {}
 
 

@@ -99,7 +99,7 @@ def read_files(
     for file in read:
         file.kind = _attempt(store, file, partial(_kind, file))
     reports = [file for file in read if file.kind == "results" and file.file.path]
-    pairs = files.companions([file.file for file in reports]) if len(reports) > 1 else {}
+    pairs = files.paired_reports([file.file for file in reports]) if len(reports) > 1 else {}
     for done, file in enumerate(read):
         progress(Message("Reading the files"), done, len(read))
         if path := file.file.path:

@@ -12,7 +12,7 @@ from reread.course.arguments import File, file_name
 from reread.course.content.contents import note_links
 from reread.course.derive.rebuild import derive
 from reread.course.import_options import ImportOptions
-from reread.course.importing.commit import Entry, commit, entries_of, link
+from reread.course.importing.commit import KindAndChange, commit, entries_of, link
 from reread.course.importing.files import ImportFile
 from reread.course.importing.plan import Plan, make_plan, read_files
 from reread.course.importing.stage import Change
@@ -55,7 +55,7 @@ class Start:
         self, target: Target | Database, name: str | None, progress: Progress = silent
     ) -> Store:
         """Store the course, whole or not at all. Only one with a `name` may join others."""
-        entries: list[Entry] = [("start", self.first)]
+        entries: list[KindAndChange] = [("start", self.first)]
         entries += [entry for entry in entries_of(self.plan) if entry[0] not in _FIRST_KINDS]
         with lifecycle.new_course(target, name, self.whole.base.name) as store:
             commit(store, self.plan, self.whole, entries, progress)

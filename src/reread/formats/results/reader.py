@@ -59,7 +59,7 @@ def read_results(
     return results
 
 
-def companions(files: Mapping[Path, ResultOptions]) -> dict[Path, Path]:
+def paired_reports(files: Mapping[Path, ResultOptions]) -> dict[Path, Path]:
     """Find Moodle's grades reports among some files, each with its responses report."""
     from reread.formats.results import moodle
 
