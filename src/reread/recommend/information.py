@@ -61,9 +61,7 @@ class Belief(NamedTuple):
 
     def information(self, questions: Floats) -> Floats:
         """Return the bits that each question would add to those that are planned."""
-        before = self.joint.sum(axis=2)
-        right = np.einsum("rsa,qsa->qrs", self.joint, questions)
-        return np.asarray(_entropy(before) - _entropy(right) - _entropy(before - right))
+        return information(self.joint[None], questions)
 
     def planning(self, question: Floats) -> "Belief":
         """Return the belief with one more question planned, whose answer is yet to come."""
@@ -95,6 +93,14 @@ def beliefs(tries: Mapping[str, Sequence[Try]]) -> dict[str, Belief]:
     ability = _ABILITY_PRIOR * np.exp(total - total.max())
     joint = np.exp(logs - by_ability[:, None]) * ability / ability.sum()
     return {topic: Belief(joint[row : row + 1]) for row, topic in enumerate(tries)}
+
+
+def information(joints: Floats, questions: Floats) -> Floats:
+    """Return the bits that each question would add, given the `joint` of the belief beside it."""
+    before = joints.sum(axis=-1)
+    right = (joints * questions[:, None]).sum(axis=-1)
+    bits = _entropy(before) - _entropy(right) - _entropy(before - right)
+    return np.asarray(np.maximum(bits, 1e-9))
 
 
 def _entropy(joint: Floats) -> Floats:

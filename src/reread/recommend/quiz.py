@@ -1,10 +1,11 @@
 """Choose a student's follow-up questions: one to check each gap, then those that tell the most."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
+from math import isclose
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from reread.content import Answer
 from reread.messages import Translator
 from reread.recommend.context import Learner
-from reread.recommend.information import Belief, Try, beliefs, chances
+from reread.recommend.information import Belief, Try, beliefs, chances, information
 from reread.recommend.review import A_NIGHT
 from reread.students import Standing, StudentModel, is_miss
 from reread.students.gaps import ENOUGH_ANSWERS
@@ -27,6 +28,7 @@ _MISSED_BEFORE = 0.4  # what a question is worth beside a new one, since it may 
 _RIGHT_BEFORE = 0.1
 _UNSURE_LINK = 0.5
 _WORTH_OF_A_BIT = 0.3  # beside a verdict that is surely wrong
+_MOST_DOUBT = 0.45
 _FALSE_GAP = 0.5  # what a gap that is none costs, beside one that is missed
 _RECENT_ANSWERS = 8  # on a topic: older ones say little about today
 
@@ -80,45 +82,41 @@ class _Topic:
     """
 
     def __init__(
-        self, pool: Pool, learner: Learner, names: list[str], belief: Belief, reread: bool
+        self, pool: Pool, learner: Learner, bits: Mapping[str, float], belief: Belief, reread: bool
     ) -> None:
-        standing = learner.standings.get(pool.topics[names[0]])
-        self._belief = belief.after_rereading() if reread else belief
-        self._doubt, self._needed = self._belief.gap, 1
+        self._pool, self._student, self._belief = pool, learner.id, belief
+        self._worth = {name: pool.worth[name] * _novelty(learner, name) for name in bits}
+        standing = learner.standings.get(pool.topics[next(iter(bits))])
+        # Capped, so that every suspicion gets a second question before any gets a third.
+        self._doubt, self._needed = min(belief.gap, _MOST_DOUBT), 1
         if reread:
-            self._doubt, self._needed = 1 - self._belief.gap, ENOUGH_ANSWERS
+            self._doubt, self._needed = 1 - belief.gap, ENOUGH_ANSWERS
         elif standing and standing.status == "gap":
-            self._doubt = _FALSE_GAP * (1 - self._belief.gap)
+            self._doubt = _FALSE_GAP * (1 - belief.gap)
         elif standing and standing.missed:
             self._needed = max(1, ENOUGH_ANSWERS - standing.answers)
-        # Equal questions are dealt out differently, so that neighbours can't copy.
-        self._names = sorted(
-            names, key=lambda name: sha256(f"{name} {learner.id}".encode()).digest()
-        )
-        self._chances = np.array([pool.chances[name] for name in self._names])
-        self._worth = np.array([pool.worth[n] * _novelty(learner, n) for n in self._names])
-        self.left = len(names)
-        self._rank()
+        self._rank(bits)
 
-    def _rank(self) -> None:
-        self._bits = np.maximum(self._belief.information(self._chances), 1e-9)
+    def _rank(self, bits: Mapping[str, float]) -> None:
         doubt = self._doubt if self._needed > 0 else 0.0
-        self._values = self._worth * (doubt + _WORTH_OF_A_BIT * self._bits)
-        self.value = float(self._values.max())
+        self.left = bits
+        self._values = {n: self._worth[n] * (doubt + _WORTH_OF_A_BIT * b) for n, b in bits.items()}
+        self.value = max(self._values.values(), default=0.0)
 
-    def has(self, name: str) -> bool:
-        return name in self._names and bool(self._worth[self._names.index(name)])
+    def best(self) -> str:
+        """Equal questions are dealt out differently, so that neighbours can't copy."""
+        equal = (name for name, value in self._values.items() if isclose(value, self.value))
+        return min(equal, key=lambda name: sha256(f"{name} {self._student}".encode()).digest())
 
-    def take(self, name: str | None = None) -> tuple[str, float]:
-        """Plan this question, or else the best one, and return it with its bits."""
-        place = self._names.index(name) if name else int(self._values.argmax())
-        bits = float(self._bits[place])
-        self._worth[place] = 0
-        self.left -= 1
+    def plan(self, name: str) -> float:
+        """Plan a question, and return its bits."""
+        bits, chances = self.left[name], self._pool.chances
         self._needed -= 1
-        self._belief = self._belief.planning(self._chances[place])
-        self._rank()
-        return self._names[place], bits
+        self._belief = self._belief.planning(chances[name])
+        others = [other for other in self.left if other != name]
+        added = self._belief.information(np.array([chances[n] for n in others])) if others else ()
+        self._rank(dict(zip(others, map(float, added), strict=True)))
+        return bits
 
 
 def choose(
@@ -139,17 +137,9 @@ def choose(
     topic `first` leads, since the student is at work on it.
     """
     paths = learner.model.curriculum.paths
-    by_topic = defaultdict(list)
-    for name in offered:
-        by_topic[pool.topics[name]].append(name)
     to_check = [gap for gap in gaps if gap.topic == first or _may_have_closed(learner, gap, now)]
     to_check.sort(key=lambda gap: gap.topic != first)
-    reread = {gap.topic for gap in to_check}
-    believed = _beliefs(pool, learner, by_topic)
-    topics = {
-        topic: _Topic(pool, learner, names, believed[topic], topic in reread)
-        for topic, names in by_topic.items()
-    }
+    topics = _topics(pool, learner, list(offered), {gap.topic for gap in to_check})
     picks: list[Pick] = []
 
     def most_telling(among: Iterable[str]) -> str | None:
@@ -158,16 +148,16 @@ def choose(
 
     for gap in to_check[:count]:
         if best := most_telling(topic for topic in topics if gap.topic in paths[topic]):
-            name, bits = topics[best].take()
-            picks.append(Pick(name, best, "gap", bits, gap))
+            name = topics[best].best()
+            picks.append(Pick(name, best, "gap", topics[best].plan(name), gap))
     for name in due:
         topic = pool.topics.get(name, "")
-        if len(picks) < count and topic in topics and topics[topic].has(name):
-            _, bits = topics[topic].take(name)
+        if len(picks) < count and topic in topics and name in topics[topic].left:
+            bits = topics[topic].plan(name)
             picks.append(Pick(name, topic, "review", bits, learner.standings.get(topic)))
     while len(picks) < count and (best := most_telling(topics)):
-        name, bits = topics[best].take()
-        standing = learner.standings.get(best)
+        name, standing = topics[best].best(), learner.standings.get(best)
+        bits = topics[best].plan(name)
         picks.append(Pick(name, best, _purpose(standing), bits, standing))
     return picks
 
@@ -195,6 +185,26 @@ def reason(pick: Pick, labels: Mapping[str, str], _: Translator) -> str:
     else:
         purpose = _("One more answer makes that surer.")
     return f"{marks} {purpose}"
+
+
+def _topics(
+    pool: Pool, learner: Learner, offered: Sequence[str], reread: Set[str]
+) -> dict[str, _Topic]:
+    """Weigh all the questions at once, which is many times as fast as topic by topic."""
+    if not offered:
+        return {}
+    homes = [pool.topics[name] for name in offered]
+    believed = _beliefs(pool, learner, homes)
+    believed |= {topic: believed[topic].after_rereading() for topic in reread & believed.keys()}
+    joints = np.array([believed[topic].joint for topic in homes])
+    bits = information(joints, np.array([pool.chances[name] for name in offered]))
+    by_topic: dict[str, dict[str, float]] = defaultdict(dict)
+    for topic, name, own in zip(homes, offered, bits.tolist(), strict=True):
+        by_topic[topic][name] = own
+    return {
+        topic: _Topic(pool, learner, own, believed[topic], topic in reread)
+        for topic, own in by_topic.items()
+    }
 
 
 def _beliefs(pool: Pool, learner: Learner, topics: Iterable[str]) -> dict[str, Belief]:
