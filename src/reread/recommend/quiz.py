@@ -87,7 +87,7 @@ class _Topic:
         self._pool, self._student, self._belief = pool, learner.id, belief
         self._worth = {name: pool.worth[name] * _novelty(learner, name) for name in bits}
         standing = learner.standings.get(pool.topics[next(iter(bits))])
-        # Capped, so that every suspicion gets a second question before any gets a third.
+        # Capped, so that a single miss gets its second question before a double miss its third.
         self._doubt, self._needed = min(belief.gap, _MOST_DOUBT), 1
         if reread:
             self._doubt, self._needed = 1 - belief.gap, ENOUGH_ANSWERS
