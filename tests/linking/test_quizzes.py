@@ -175,6 +175,14 @@ def test_nothing_out_of_bounds_is_offered_or_mistaken_for_the_answer(linker, bou
     assert links[0].status == "unsure"
 
 
+def test_sections_numbered_alike_are_a_chapter_without_its_heading(sample_book):
+    book = replace(
+        sample_book, sections=tuple(replace(s, chapter=None) for s in sample_book.sections)
+    )
+    links = reread.link(book, [VAGUE], method="lexical", chapters="2")
+    assert {link.section[:2] for link in links} == {"2."}
+
+
 def test_chapters_that_are_all_untaught_are_refused(sample_book):
     questions = reread.questions_from_records([{"id": "q", "question": "What is a cell?"}])
     with pytest.raises(InputError, match="after the last one taught"):

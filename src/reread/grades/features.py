@@ -189,7 +189,7 @@ def _encoder(name: str) -> TransformerEncoder:
 
 
 def _hardness(words: list[str], encoder: TransformerEncoder) -> Vectors:
-    """IDF, letters and subwords. A tokenizer numbers its words from common to rare."""
+    """Log frequency rank, letters and subwords. A tokenizer numbers its words by frequency."""
     parts = [ids[1:-1] for ids in encoder.tokens(words)]
     ranks = [min(ids[0], _RAREST) if len(ids) == 1 else _RAREST for ids in parts]
     rows = [

@@ -43,6 +43,9 @@ class Contents:
                 for name in {_key(part.number or part.id), _key(f"{part.number} {part.title}")}:
                     names[name].append(position)
                 self._titles[_key(part.title)].append(position)
+            chapter, dot, _ = section.number.partition(".")
+            if dot and section.chapter is None:  # 1.1 and 1.2 make a chapter without a heading
+                self._chapters[_key(chapter)].append(position)
         for position, section in enumerate(layout.sections):
             self._sections[_key(section.id)] = [position]
 
