@@ -129,6 +129,27 @@ def test_a_pdf_has_its_lines_joined_and_its_key_on_another_page(tmp_path):
     assert [(item.what, item.place.page) for item in bank.skipped] == [("3. C", "2")]
 
 
+def test_a_quiz_with_explanations_and_code_is_a_quiz(tmp_path):
+    question = (
+        "#### Q{n}. What does `<pre>` do?\n\n- A: `<br>`\n- B: it keeps spaces\n\nA remark.\n\n"
+        "<details markdown=1><summary>Answer</summary>\n  Correct answer: B\n</details>\n\n"
+        + "Spaces are kept as they were typed. " * 20
+        + "\n\n1. It is a block.\n\n"
+    )
+    (tmp_path / "quiz.md").write_text("".join(question.format(n=n) for n in range(2, 12)))
+    bank = inspect(tmp_path / "quiz.md").content
+    assert [(e.id, e.choices, e.answers) for e in bank] == [
+        (str(n), ("`<br>`", "it keeps spaces"), ("it keeps spaces",)) for n in range(2, 12)
+    ]
+
+
+def test_a_numbered_list_within_a_question_is_part_of_it(read):
+    inner = "3. Which hold?\n1. Rain is wet.\n2. Sand is wet.\nA) 1\nB) 2\nC) none\nAnswer: AC\n"
+    bank = read(f"{QUIZ}{inner}4. Why?\n")
+    assert [e.id for e in bank] == ["1", "2", "3", "4"]
+    assert (bank[2].text.count("\n"), bank[2].answers) == (2, ("1", "none"))
+
+
 def test_text2qti(read):
     bank = read(
         "Quiz title: Cells\n\nPoints: 2\n1.  How many?\n=   1.5 +- 10%\n\nGROUP\npick: 1\n\n"

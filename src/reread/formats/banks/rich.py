@@ -30,6 +30,7 @@ _DISPLAY = re.compile(r"\\\[((?:[^\\]|\\[^][])++)\\\]")
 _BARE_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)>")
 _NEEDS_NO_END = ("br", "hr", "p", "li", "dd", "dt", "tr", "td", "th")
 _BARE_ENVIRONMENT = re.compile(f"{MATHS.pattern}|{ENVIRONMENT}", re.DOTALL)
+_CODE = re.compile(r"(`++)[^`]++\1")
 _EMBEDDED = re.compile(r"data:image/(\w+)[^,]*;base64,")
 _A_QUESTION = Message("A question")
 
@@ -77,7 +78,7 @@ class Pictures:
 
     def guessed(self, text: str, find: Finder = nowhere) -> Rich:
         """Read text from a format without markup, as HTML only if it plainly is."""
-        if "<" not in text or not _MARKUP.search(text):
+        if "<" not in text or not _MARKUP.search(_CODE.sub("", text)):
             return plain(text)
         markup = re.sub(r"(?s)(?<=<pre>)(?:(?!</?pre>).)++(?=</pre>)", _listing, text)
         rich = self.typed(markup, find)

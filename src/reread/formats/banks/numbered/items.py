@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from reread.formats.banks import kinds
-from reread.formats.banks.numbered.syntax import FEEDBACK, NUMBER, OPTION, PART, Line, number_of
+from reread.formats.banks.choices import ASKS
+from reread.formats.banks.numbered.syntax import (
+    FEEDBACK,
+    NUMBER,
+    OPTION,
+    PART,
+    Line,
+    is_fence,
+    number_of,
+)
 
 _TYPE = re.compile(
     "(?i)category|multichoice|essay|shortanswer|truefalse|description|cloze|numerical|order"
@@ -15,6 +24,7 @@ _PLACEMENT = re.compile(
     r"(?i)\s*(?:(?P<section>section|avsnitt|abschnitt)|category|topic|kategorie?|thema)\s*:\s*(?=\S)"
 )
 _MATCH = re.compile(r"\s*match:\s*", re.IGNORECASE)
+_OPEN_PRE = re.compile(r"(?:^|[:.?] ?)<pre>(?!.*</pre>).*(?<![?])$")
 _MOST_PARAGRAPHS_BETWEEN = 20
 
 
@@ -42,6 +52,10 @@ class Item:
     @property
     def is_closed(self) -> bool:
         return self.answer is not None or bool(self.solution or self.accepted)
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.lines and ASKS.search(self.lines[0].text))
 
     @property
     def last_letter(self) -> str:
@@ -82,7 +96,7 @@ def _with_parts_apart(lines: Iterable[Line]) -> Iterator[Line]:
     """Write "2a) Why?" as the lines "Question 2" and "a) Why?", with each number only once."""
     current, is_code = "", False
     for line in lines:
-        is_code ^= line.text.startswith("```")
+        is_code ^= is_fence(line.text)
         if line.field:
             yield line
         elif part := None if is_code else PART.match(line.text):
@@ -105,13 +119,14 @@ class _Splitter:
         self._category = self._section = ""
         self._placement_leads = False
         self._next_points = 0.0
-        self._gap = self._in_listing = False
+        self._gap = False
+        self._listing_end = ""
 
     def add(self, line: Line) -> None:
         text, item = line.text.strip(), self._item
         if line.field:
             self._take_value(line)
-        elif item and self._in_listing:
+        elif item and self._listing_end:
             item.lines.append(line)
         elif not text:
             self._gap = True
@@ -131,8 +146,11 @@ class _Splitter:
         elif not (item and self._take_field(item, text)):
             self._take_line(item, line)
         self._gap = False
-        if "pre>" in text or text.startswith("```"):
-            self._in_listing = "</pre>" not in text and ("<pre>" in text or not self._in_listing)
+        if self._listing_end:
+            is_over = is_fence(text) if self._listing_end == "```" else "</pre>" in text
+            self._listing_end = "" if is_over else self._listing_end
+        elif is_fence(text) or _OPEN_PRE.search(text):
+            self._listing_end = "```" if is_fence(text) else "</pre>"
 
     def _continued_by(self, text: str) -> Item | None:
         """Find the question whose next part this is, past an answer or paragraphs between them."""
@@ -187,11 +205,21 @@ class _Splitter:
         elif item is None:
             self._start(line).lines.append(line)
         else:
-            item.take(line)
+            self._owner(item).take(line)
+
+    def _owner(self, item: Item) -> Item:
+        """Find the question that an answer belongs to, past any remarks below its choices."""
+        for earlier in reversed(self.items[-_MOST_PARAGRAPHS_BETWEEN:]):
+            if earlier.label and earlier.has_letters:
+                return earlier
+            if earlier.label or earlier.type or earlier.has_letters or earlier.asks:
+                break
+        return item
 
     def _take_field(self, item: Item, text: str) -> bool:
         if found := FEEDBACK.match(text):
-            item.solution.append(text[found.end() :])
+            self._item = self._owner(item)
+            self._item.solution.append(text[found.end() :])
         elif item.type == "matching" and (found := _MATCH.match(text)):
             item.matches.append(text[found.end() :])
         else:
@@ -199,7 +227,7 @@ class _Splitter:
         return True
 
     def _take_line(self, item: Item | None, line: Line) -> None:
-        numbered = NUMBER.match(line.text)
+        numbered = None if line.is_inner else NUMBER.match(line.text)
         label = number_of(numbered) if numbered else ""
         number = int(label) if label.isdigit() else None
         is_new = item is None or item.type == "category" or ("." in label and bool(item.lines))

@@ -65,6 +65,8 @@ def named_choices(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
         return ()
     found = by_label(answer.lower().translate(_TO_LATIN), choices) if len(answer) < 9 else ()
     found = found or by_label(answer, choices) or by_text(answer, choices)
+    if not found and re.fullmatch("[A-J]{2,6}", answer) and sorted(set(answer)) == list(answer):
+        return by_label(",".join(answer), choices)
     letter = _LEADING_LETTER.match(answer)
     return found or (by_label(letter[1], choices) if letter else ())
 
@@ -84,7 +86,7 @@ def split_keys(lines: list[Line]) -> list[tuple[list[Line], list[Row]]]:
             start = filled[end] if end < len(rows) else len(lines)
             at, asked, choices = end, {}, []
             continue
-        if numbered := NUMBER.match(line.text):
+        if not line.is_inner and (numbered := NUMBER.match(line.text)):
             choices = []
             asked.setdefault(number_of(numbered), choices)
         elif entries and entries[0].part:

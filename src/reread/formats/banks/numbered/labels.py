@@ -15,6 +15,7 @@ from reread.formats.banks.numbered.syntax import (
     OPTION,
     Line,
     is_labelled,
+    number_of,
     outside_code,
 )
 
@@ -44,10 +45,47 @@ def with_usual_labels(lines: list[Line]) -> list[Line]:
     _letter_boxes(lines)
     lines = _with_sequences_lettered(list(_spread(lines)))
     _name_questions(lines)
-    for above, below in pairwise(outside_code(lines)):
-        if lines[above].is_heading and _letter(lines[below]) == "a":
-            lines[above] = lines[above]._replace(is_heading=False)
+    _headings_as_stems(lines)
+    _mark_inner_lists(lines)
     return _with_choices_in_order(lines)
+
+
+def _headings_as_stems(lines: list[Line]) -> None:
+    """Take a heading for a stem if choices follow it, or if it numbers just one set of them."""
+    filled = outside_code(lines)
+    starts = [at for at, p in enumerate(filled) if lines[p].is_heading or _is_stem(lines[p])]
+    for start, end in pairwise([*starts, len(filled)]):
+        heading = lines[filled[start]]
+        letters = [_letter(lines[position]) for position in filled[start + 1 : end]]
+        is_one = _is_stem(heading) and letters.count("a") == 1 and "a" in letters[:4]
+        is_sentence = heading.text.count(" ") > 4
+        if letters[:1] == ["a"] or (is_one and is_sentence):
+            lines[filled[start]] = heading._replace(is_heading=False)
+
+
+def _mark_inner_lists(lines: list[Line]) -> None:
+    """Mark the lists that count from 1 between two questions whose numbers follow each other."""
+    numbered = []
+    for position in outside_code(lines):
+        found = NUMBER.match(lines[position].text)
+        if found and number_of(found).isdecimal():
+            style = found[0].partition(number_of(found))[0]  # its indent, bracket or word
+            numbered.append((position, int(number_of(found)), style))
+    outer = start = 0
+    while start < len(numbered):
+        end, last = start, 0
+        while outer and end < len(numbered):
+            position, number, style = numbered[end]
+            is_question = lines[position].text.rstrip().endswith("?") or style.strip(" \t(")
+            if is_question or number not in (1, last + 1) or style != numbered[start][2]:
+                break
+            end, last = end + 1, number
+        goes_on = end < len(numbered) and numbered[end][1] == outer + 1
+        is_last = end == len(numbered) and numbered[start - 1][2].strip(" \t(")
+        for position, _, _ in numbered[start:end] if goes_on or is_last else ():
+            lines[position] = lines[position]._replace(is_inner=True)
+        start = max(end, start + 1)
+        outer = outer if goes_on and last else numbered[start - 1][1]
 
 
 def _letter(line: Line) -> str:

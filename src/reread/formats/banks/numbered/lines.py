@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from reread.errors import InputError
-from reread.formats.banks.numbered.syntax import FEEDBACK, OPTION, Line, is_labelled
+from reread.formats.banks.numbered.syntax import FEEDBACK, OPTION, Line, is_fence, is_labelled
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
 from reread.formats.io.wording import DOWNLOAD_AGAIN
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 _HEADING = re.compile(r"#{1,6} +(?=\S)")
 _STRONG = re.compile(r"`[^`]*`|(?<![\w*])\*\*(?=[^\s*])([^*]{1,500}?)(?<=\S)\*\*(?![\w*])")
-_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|</?details>|(?:<details>)?<summary>.*</summary>)\s*")
+_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|</?p>)?\s*")
+_FOLD = re.compile(r"^\s*(?:<details\b[^<>]*>|<summary\b.{0,200}?</summary>)+|</details>\s*$")
 _BOLD = re.compile("<b>(.*?)</b>")
 _LABEL_CELL = re.compile(r"(?m)^(\(?\w{1,3}[.)]) \| |(?<=\| )(\(?[a-hA-H][.)]) \| ")
 
@@ -31,12 +32,13 @@ def lines_of(source: Source, found: "Collector") -> list[Line]:
 def text_lines(text: str) -> list[Line]:
     lines, is_code = [], False
     for number, typed in enumerate(text.split("\n"), 1):
-        is_code ^= typed.lstrip().startswith("```")
+        is_code ^= is_fence(typed)
         lines.append(Line(number, typed) if is_code else _without_markdown(number, typed))
     return lines
 
 
 def _without_markdown(number: int, text: str) -> Line:
+    text = _FOLD.sub("", text) if "<" in text else text
     if _RULE.fullmatch(text):
         return Line(number, "")
     heading = _HEADING.match(text)

@@ -16,7 +16,7 @@ from reread.formats.banks.numbered.key import apply_key, named_choices, split_ke
 from reread.formats.banks.numbered.labels import with_usual_labels
 from reread.formats.banks.numbered.lines import lines_of
 from reread.formats.banks.numbered.signs import starts_as_list
-from reread.formats.banks.numbered.syntax import MARKED_RIGHT, NUMBER, OPTION, Line
+from reread.formats.banks.numbered.syntax import MARKED_RIGHT, NUMBER, OPTION, Line, is_fence
 from reread.formats.banks.quantities import is_numeric_key
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
@@ -151,7 +151,7 @@ def _without_choices(form: str, stem: Rich, answer: str) -> Exercise:
 def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
     """The stem's lines, and each choice's lines with whether it is starred as right."""
     lines = item.lines
-    fences = accumulate(line.text.startswith("```") for line in lines)
+    fences = accumulate(is_fence(line.text) for line in lines)
     labels = [
         None if n % 2 else OPTION.match(line.text) for n, line in zip(fences, lines, strict=True)
     ]

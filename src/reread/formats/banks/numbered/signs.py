@@ -16,11 +16,13 @@ from reread.formats.banks.numbered.syntax import (
     STATED_POINTS,
     Line,
     is_labelled,
+    outside_code,
 )
 from reread.formats.banks.sniffing import BOOKISH, TOP, is_other
 from reread.formats.io.source import Source
 
 _LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
+_FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 8, 2000  # questions, and characters for each
 _MOST_PAGES = 60  # of a PDF that is taken for a quiz unasked
 _LISTED = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
 
@@ -36,18 +38,35 @@ def is_aiken(source: Source) -> bool:
 def is_question_sheet(source: Source) -> bool:
     """Whether most lines are choices, nearly all are numbered questions, or it is a paper test."""
     lines = _texts([_with_heading_mark(line) for line in _top_lines(source) if not line.field])
-    if _is_paper_test(lines):
+    if _is_paper_test(lines) or _is_explained_quiz(_top_lines(source)):
         return True
     numbered = [line for line in lines if NUMBER.match(line)]
     stems = [line for line in lines if not OPTION.match(line)]
-    firsts = sum(bool(label and label[2] in "aA") for label in map(OPTION.match, lines))
-    if len(lines) < 3 or not (numbered or firsts > 1):
+    letters = "".join(label[2].lower() for label in map(OPTION.match, lines) if label)
+    sets = letters.count("ab")
+    if len(lines) < 3 or not (numbered or sets > 1):
         return False
-    is_brief = sum(map(len, stems)) <= firsts * _USUAL_TASK
-    if _share(lines, OPTION) >= (0.4 if is_brief and firsts > 1 else 0.6):
+    is_brief = sum(map(len, stems)) <= sets * _USUAL_TASK
+    if _share(lines, OPTION) >= (0.4 if is_brief and sets > 1 else 0.6):
         return True
     asks = 7 * sum("?" in line for line in numbered) >= len(numbered)
     return asks and _share(lines, NUMBER, OPTION) >= 0.75
+
+
+def _is_explained_quiz(lines: list[Line]) -> bool:
+    """Whether many numbered questions with choices follow each other, with prose between them.
+
+    A book would have headings among them, or much text above the first.
+    """
+    shown = [lines[position] for position in outside_code(lines) if not lines[position].field]
+    numbered = [at for at, line in enumerate(shown) if NUMBER.match(line.text)]
+    asked = [at for at in numbered if any(OPTION.match(x.text) for x in shown[at + 1 : at + 4])]
+    if len(asked) < _FEWEST_EXPLAINED:
+        return False
+    headings = sum(x.is_heading and not x.text.endswith("?") for x in shown[asked[0] :])
+    lengths = [len(line.text) for line in shown]
+    is_early = 4 * sum(lengths[: asked[0]]) < sum(lengths)
+    return is_early and 4 * headings < len(asked) and sum(lengths) < len(asked) * _LONGEST_EXPLAINED
 
 
 def _is_paper_test(lines: list[str]) -> bool:
@@ -75,7 +94,7 @@ def starts_as_list(lines: list[Line]) -> bool:
     marked = [is_labelled(line) for line in filled]
     texts = _texts(filled)
     is_dense = sum(marked) * 500 >= sum(map(len, texts)) and sum(marked) * 8 >= len(texts)
-    return (any(marked[:20]) and is_dense) or _is_paper_test(texts)
+    return (any(marked[:20]) and is_dense) or _is_paper_test(texts) or _is_explained_quiz(lines)
 
 
 def _with_heading_mark(line: Line) -> Line:

@@ -60,6 +60,7 @@ class Line(NamedTuple):
     is_part: bool = False
     field: Field = ""
     page: int = 0
+    is_inner: bool = False  # of a numbered line in a list within a question
     was_numbered: bool = False  # of a choice that has been given a letter
 
 
@@ -68,11 +69,16 @@ def number_of(numbered: re.Match[str]) -> str:
     return numbered[numbered.lastindex or 0].lstrip("0") or "0"
 
 
+def is_fence(text: str) -> bool:
+    """Whether a line starts or ends a listing in Markdown."""
+    return text.lstrip().startswith("```") and "`" not in text.strip().lstrip("`")
+
+
 def outside_code(lines: Sequence[Line]) -> list[int]:
     """Return the positions of the lines that hold anything and are not in a fenced listing."""
     found, is_code = [], False
     for position, line in enumerate(lines):
-        if line.text.lstrip().startswith("```"):
+        if is_fence(line.text):
             is_code = not is_code
         elif not is_code and (line.text.strip() or line.field):
             found.append(position)
