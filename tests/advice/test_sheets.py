@@ -10,6 +10,7 @@ from reread.content import Answer, Bank, Exercise, Passage, Results
 from reread.course import Course
 from reread.formats.markup.tex import html_of, sanitise
 from reread.reports.embedding import embedded, marked_passage
+from reread.reports.feedback import notes_for
 from reread.reports.highlighting import highlighted
 from reread.students.presenting import without_key
 
@@ -81,6 +82,8 @@ def test_a_title_that_chapters_share_gets_its_chapter(tmp_path):
         course.correct("pin", "link", "q", list(course.content.sections)[-1])
         course.record_answer(student="ann", exercise="q", score=0)
         page = sheet(course, tmp_path, "ann")
+        notes = notes_for(course.content.book, course.content.links["q"])
+    assert notes["q"].text == "Reread Files: Debugging"
     assert texts(page, "passage")[0].startswith("Files: Debugging")
     assert texts(page, "readings")[0].startswith("Files: Debugging")
 

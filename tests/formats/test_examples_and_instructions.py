@@ -245,6 +245,8 @@ def test_a_cnxml_exercise_shows_the_figure_that_it_cites_or_that_follows_it(writ
 @pytest.mark.parametrize(
     ("stem", "has_choices"),
     [
+        ("Let n be odd. Show that n divides", False),
+        ("Experiments show that the count is", True),
         ("Find the inverse of each of the following numbers.", False),
         ("Change the following numbers to polar form.", False),
         ("Compute:", False),

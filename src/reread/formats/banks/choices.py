@@ -31,6 +31,7 @@ TASK = (
 """The verbs with which a task starts."""
 ASKS = re.compile(rf"\?|(?:^|[.,:)] ){TASK}")
 """Finds a question, or a clause that sets a task."""
+_PROOF = re.compile(r"(?:^|[.)] )(?:Prove|Show that|Bevisa|Visa att|Beweisen?|Zeigen?(?: Sie)?,)\s")
 _FOR_EACH = re.compile(
     r"(?i)\b(?:(?:each|all) of the following(?!.*\bexcept)|in each case|var och en av|jeweils"
     rf"|which of the following (?:\S+ ){{1,3}}are)\b|^{TASK}[^.?]{{,30}}:$"
@@ -51,7 +52,7 @@ def are_choices(options: list[str], stem: str = "") -> bool:
     )
     if len(options) < 2 or 2 * tasks >= len(options) or _FOR_EACH.search(stem):
         return False
-    sets_task = _THE_FOLLOWING.search(stem) and not stem.endswith("?")
+    sets_task = _PROOF.search(stem) or (_THE_FOLLOWING.search(stem) and not stem.endswith("?"))
     return not sets_task or bool(_PICK_ONE.search(stem))
 
 
