@@ -22,7 +22,7 @@ from reread.reports.rows import GapRow, StudentRows
 from reread.reports.sheet_lessons import Lesson, lessons_in, linked_misses
 from reread.students import Priorities
 from reread.students.marking.responses import chosen
-from reread.students.presenting import choice_order
+from reread.students.presenting import choice_order, explanation
 from reread.students.variants import as_answered
 
 _LINES_OF_HEADER = 6
@@ -140,7 +140,7 @@ class Sheet:
     def explanation(self, exercise: Exercise) -> str:
         if not self.explanations:
             return ""
-        return exercise.solution or "".join(exercise.feedback[:1])
+        return explanation(exercise) or "".join(exercise.feedback[:1])
 
     def opening(self, item: Suggestion) -> str:
         """Return a reading's first words, as far as they can be shown without maths."""
