@@ -47,7 +47,7 @@ def test_a_student_gets_in(page, served, new_lms, way):
         shown = popup.value
     title = served.course.content.sections["1.2"].title
     shown.get_by_role("heading", name=title, level=1).wait_for()
-    assert "Cy Test" in shown.locator("footer").last.inner_text()
+    assert "Cy Test" in shown.locator(".masthead").inner_text()
 
 
 def test_a_login_that_began_elsewhere_signs_nobody_in(page, served, new_lms):

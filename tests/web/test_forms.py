@@ -209,3 +209,14 @@ def test_a_taken_name_and_an_unknown_language_are_pointed_out(served, tab):
     assert "There is a course named" in Tab(client, preview).press("Start the", **typed).text
     assert "Other" not in tab("/teach").text
     assert "not a language" in tab("settings").press("Link again", spoken="xx").text
+
+
+def test_a_students_view_and_the_menu_are_accessible_on_a_phone(served, browser):
+    add_quiz(served.course, "Quiz 1")
+    page = browser.page
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"/sign-in?link={served.link()}")
+    page.wait_for_url("**/teach**")
+    for address in (f"/teach/{served.key}/manage", f"{served.base}/as/1"):
+        page.goto(address)
+        browser.check()
