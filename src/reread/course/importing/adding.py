@@ -76,22 +76,22 @@ def add_book(
 
 def add_questions(
     store: Store,
-    questions: Bank | File,
+    bank: Bank | File,
     *,
-    bank: str = "",
+    name: str = "",
     similar: str = "",
     chapters: str = "",
     preview: bool = False,
     progress: Progress = silent,
 ) -> Outcome:
-    """Add a bank, or a later version of one. `bank` names the bank that it is to be.
+    """Add a bank, or a later version of one. `name` is that of the bank that it is to be.
 
     `chapters`, such as "4-5", keeps its links to those parts of the book.
     """
-    if not isinstance(questions, Bank):
-        file_name(questions, "Records go to the course's put_questions.")
-    options = ImportOptions(bank=bank, similar=similar, chapters=str(chapters))
-    return _add(store, questions, "questions", options, preview, progress)
+    if not isinstance(bank, Bank):
+        file_name(bank, "Records go to the course's put_questions.")
+    options = ImportOptions(bank=name, similar=similar, chapters=str(chapters))
+    return _add(store, bank, "questions", options, preview, progress)
 
 
 def add_topics(
