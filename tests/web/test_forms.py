@@ -217,6 +217,10 @@ def test_a_students_view_and_the_menu_are_accessible_on_a_phone(served, browser)
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"/sign-in?link={served.link()}")
     page.wait_for_url("**/teach**")
-    for address in (f"/teach/{served.key}/manage", f"{served.base}/as/1"):
+    for address in (
+        f"/teach/{served.key}/manage",
+        f"{served.base}/as/1",
+        f"{served.base}/as/1/reread",
+    ):
         page.goto(address)
         browser.check()
