@@ -15,7 +15,7 @@ from reread.course.advice import rounds
 from reread.course.trials import enrolment, outcomes
 from reread.formats.lists.survey import Reply
 from reread.store import jobs as stored_jobs
-from reread.store import lms, lms_scores, personal, schema
+from reread.store import lms, lms_scores, personal, schema, secrets, submissions
 from tests.lms.test_xapi import reading, statement, voiding
 
 ZELDA = Student("zq77", "Zelda Quist", "7A", "zelda@school.test", ("quistz",))
@@ -103,6 +103,10 @@ def used(course, tmp_path):
         accounts.sign_in_by_code(database, code, "127.0.0.1")
     with pytest.raises(accounts.SignInError):
         accounts.sign_in_by_code(database, ZELDA.id, "127.0.0.1")
+
+    [token] = secrets.listed(database, kind="token")
+    submissions.claim(database, "form", token.key)
+    submissions.keep_reply(database, "form", ZELDA.name.encode(), is_page=True)
 
     lms.private_key(database, lambda: KEY)
     lms.issue(database, "code", {"course": store.course})

@@ -97,8 +97,10 @@ def test_a_taken_port_is_named(cli, file_course, tmp_path):
 
 def test_the_demo_is_served_with_a_way_in_as_a_student(started, tmp_path, capsys):
     def visit(client):
-        address = capsys.readouterr().err.split()[-1]
-        assert "This class is simulated" in client.get(urlsplit(address).path).text
-        assert "You missed" in client.get(f"{urlsplit(address).path}courses/1/reread").text
+        link, said = capsys.readouterr()
+        view = urlsplit(said.split()[-1]).path
+        client.post("/sign-in", data={"link": secret(link)})
+        assert "This class is simulated" in client.get(view).text
+        assert "You missed" in client.get(f"{view}/reread").text
 
     assert started("demo", "-o", tmp_path, "--method", "lexical", "--no-open", visit=visit)[0] == 0

@@ -187,7 +187,7 @@ def test_a_large_course_comes_a_page_at_a_time_and_whole_from_a_job(dashboard):
     assert "65 of 130" in second
     assert len(dashboard.get("/table", name="class-gaps.csv").text.splitlines()) == 1 + 132
     assert dashboard.client.get(f"{dashboard.home}/sheets").status_code == 413
-    archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/report').url}/file"))
+    archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/report').url.path}/file"))
     assert "sheets/s130.html" in zipfile.ZipFile(io.BytesIO(archive.content)).namelist()
 
 
@@ -337,7 +337,7 @@ def test_the_bank_and_the_whole_course_download(dashboard):
     dashboard.course.correct("pin", "link", "a", "1.1")
     assert 'value="quiz"' in dashboard.get("/handouts").text
     assert "Reread 1.1" in dashboard.get("/bank", name="quiz").text
-    archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/export').url}/file"))
+    archive = dashboard.ok(dashboard.client.get(f"{dashboard.post('/export').url.path}/file"))
     assert b"Ada Test" in zipfile.ZipFile(io.BytesIO(archive.content)).read("students.csv")
 
 
@@ -369,6 +369,7 @@ def test_readings_are_approved_blocked_and_pinned(dashboard, tmp_path):
     assert item().status == "approved"
     dashboard.post("/readings/item", action="block", item=item().id, section="1.2")
     assert item().status == "blocked"
+    dashboard.post("/readings/item", action="approve", item=item().id, section="1.2")
     dashboard.post("/readings/item", action="pin", item="Microscope", section="1.2")
     assert item().pinned
 

@@ -100,4 +100,6 @@ def _erase_copy(connection: Connection, course: int, keys: Sequence[int], names:
 def scrub(store: Store) -> list[str]:
     """See `Database.scrub`. Labels, decisions and the results of jobs may name a student."""
     labelled = [schema.imports, schema.parts, schema.computed, schema.decisions, schema.jobs]
-    return store.database.scrub([students, *TABLES, schema.refilings, *labelled])
+    return store.database.scrub(
+        [students, *TABLES, schema.refilings, schema.submissions, *labelled]
+    )
