@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from reread.formats.books.unread import UNREAD_SUFFIXES
 from reread.formats.format import Format
 from reread.formats.io.files import Files, is_hidden
 from reread.formats.io.source import Container, Source
@@ -20,7 +21,11 @@ _PROJECTS = {
     "Jupyter Book": ("_toc.yml", "myst.yml", "book/_toc.yml", "docs/_toc.yml"),
     "Quarto": ("_quarto.yml",),
     "Carpentries lesson": ("config.yaml", "_config.yml"),
+    "bookdown": ("_bookdown.yml", "index.Rmd"),
+    "Docsify": ("_sidebar.md", "docs/_sidebar.md"),
 }
+_PROJECT_SIGNS = {"_quarto.yml": b"chapters:", "index.Rmd": b"bookdown::", "_sidebar.md": b"]("}
+"""What a file must hold to be a book's list of pages, where its name is not enough."""
 _HTML = re.compile(r"(?i)<(!doctype html|html|head|body)\b")
 _HTML_PART = re.compile(r"(?i)<(h[1-6]|p|div|section|article|main|meta|title)\b")
 _NOT_PROSE = re.compile(r"(?i)\s*(<\?xml|<!doctype|<quiz|\{\\rtf|((//|#).*\n)*(\[\s*)?\{\s*\")")
@@ -42,7 +47,7 @@ def project_file(source: Source, tool: str = "") -> str:
         if name in files and (
             files.glob(episodes)
             if "config" in mark
-            else mark != "_quarto.yml" or b"chapters:" in files.read(name)
+            else _PROJECT_SIGNS.get(mark, b"") in files.read(name)
         ):
             return name
     return ""
@@ -104,9 +109,18 @@ def _is_markdown(source: Source) -> bool:
     return _is_prose(source) and (named or bool(_MARKDOWN.search(source.text)))
 
 
+def _is_restructured(source: Source) -> bool:
+    """Whether text is reStructuredText, by the file's ending or else by a directive."""
+    if source.path.suffix.lower() in (".rst", ".rest"):
+        return _is_prose(source)
+    has_directive = re.search(r"\n\.\. [\w-]+::", "\n" + source.text)
+    return bool(has_directive) and _is_prose(source) and not _is_markdown(source)
+
+
 def _has_chapters(source: Source) -> bool:
     return source.is_folder or any(
-        name.lower().endswith(SUFFIXES) and not is_hidden(name) for name in source.files.names
+        name.lower().endswith((*SUFFIXES, *UNREAD_SUFFIXES)) and not is_hidden(name)
+        for name in source.files.names
     )
 
 
@@ -125,6 +139,7 @@ FORMATS = (
     Format("Folder of chapters", "book", "folders.folder", _PACKED, _has_chapters),
     Format("HTML", "book", "books.html", ("text",), _is_html),
     Format("Jupyter notebook", "book", "books.notebook", ("text",), _is_notebook),
+    Format("reStructuredText", "book", "books.rst", ("text",), _is_restructured),
     Format("Markdown", "book", "books.markdown", ("text",), _is_markdown),
     Format("Plain text", "book", "books.plain_text", ("text",), _is_prose),
 )

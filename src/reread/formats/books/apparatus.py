@@ -12,6 +12,7 @@ from reread.formats.books.exercise_text import (
     NUMBERED,
     PROMPT,
     ExerciseCollector,
+    lists_answers,
     with_run_in_exercises,
 )
 from reread.formats.books.instructions import addresses_group
@@ -84,7 +85,12 @@ _ROLES: tuple[tuple[str, str, Callable[[str], bool] | None], ...] = (
         "lösungen (zu|der) .*(aufgaben|fragen|übungen)",
         None,
     ),
-    ("answers", "answers|solutions|svar|lösningar|antworten|lösungen", _numbered),
+    (
+        "answers",
+        "((worked|model|sample|suggested|selected) )?(answers|solutions)|"
+        "svar|lösningar|antworten|lösungen",
+        _numbered,
+    ),
     ("glossary", "glossary( of terms)?|ordlista|begreppslista|glossar", None),
     (
         "glossary",
@@ -170,7 +176,7 @@ def _role(node: Node, after_exercises: bool) -> str | None:
     for role, headings, test in _ROLES:
         if not any(re.fullmatch(headings, title) for title in titles):
             continue
-        if test is None:
+        if test is None or (role == "answers" and lists_answers(node)):
             return role
         if role == "answers" and not after_exercises:
             continue

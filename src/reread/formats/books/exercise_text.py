@@ -36,6 +36,17 @@ PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){TASK}|^\d.{{,500}} \(?[aA][.)] .{{,2
 _OPTION = re.compile(r"(?:\s*(?:- )?\(?[a-hA-H][.)]|\s*-|\s+\d+[.)]) +(?:\[([ xX])\] +)?(.+)")
 _ANSWER_WORD = r"(?i:(?:correct )?answers?|solutions?|svar|facit|lösning|antwort|lösung)"
 _ANSWER = re.compile(rf"\s*(?:- )?{_ANSWER_WORD}(?::\s*|$)(.*)")
+_ANSWER_TITLE = re.compile(
+    rf"(?:{_ANSWER_WORD} (?:(?:to|for|till|zu) )?(?:{_NAME} ?)?|{_NAME} ?)({_LABEL})\b"
+)
+
+
+def lists_answers(key: Node) -> bool:
+    """Whether a heading's text stands under subheadings such as "Exercise 1" or "Solution 1"."""
+    titled = (node for node in key.walk() if node is not key and _ANSWER_TITLE.match(node.title))
+    answers = {id(passage) for node in titled for passage in node.passages()}
+    others = [passage for passage in key.passages() if id(passage) not in answers]
+    return len(others) <= 1 and len(others) < len(answers)
 
 
 def with_solution(exercise: Exercise, solution: str) -> Exercise:
@@ -247,7 +258,7 @@ class ExerciseCollector:
         """Take a heading such as "Solution" that follows the exercises in `found`, if it is one."""
         if not re.fullmatch(rf"{_ANSWER_WORD}( {_LABEL})?:?", node.title):
             return False
-        if len(found) == 1 and isinstance(found[0], Exercise):
+        if len(found) == 1 and isinstance(found[0], Exercise) and not lists_answers(node):
             text = "\n".join(passage.text for passage in node.passages())
             found[0] = with_solution(found[0], re.sub(r"^1[.)] (?=.*$)", "", text))
         else:
@@ -265,6 +276,8 @@ class ExerciseCollector:
                 slots[0].within[slots[0].index_] = with_solution(old, "\n".join(item.lines).strip())
                 waiting[:] = [slot for slot in waiting if slot is not slots[0]]
         for child in key.children:
+            if titled := _ANSWER_TITLE.match(child.title):
+                child = replace(child, title=f"Exercise {titled[1]}")
             hint = child.number or split_number(child.title)[0] or child.title
             self.add_key(child, parent, hints if NUMBERED.match(child.title) else (*hints, hint))
 

@@ -28,7 +28,12 @@ _WIDEST = 130  # characters on a line that was wrapped
 
 
 def read_document(source: Source, book: str | None) -> Document:
-    text, name = source.text.replace("\f", "\n\n"), source.home[1]
+    return read_text(source.text, source)
+
+
+def read_text(text: str, source: Source) -> Document:
+    """Read plain text that comes from the file `source`."""
+    text, name = text.replace("\f", "\n\n"), source.home[1]
     items: list[Item] = []
     if len(marks := list(_GUTENBERG.finditer(text))) == 2:
         text = "\n" * text.count("\n", 0, marks[0].end()) + text[marks[0].end() : marks[1].start()]

@@ -39,6 +39,7 @@ def heading_levels(lines: list[Line]) -> list[int]:
     for i in _contents(lines) if len(marked) < 2 else ():
         levels[i] = CONTENTS
     found = [i for i, line in enumerate(lines) if not levels[i] and _stands_out(line, *body)]
+    found = sorted({*found, *_with_full_stops(lines, levels, found, body)})
     if len(marked) > 1:
         starts = set(found)
         for i in found:
@@ -50,6 +51,28 @@ def heading_levels(lines: list[Line]) -> list[int]:
     for i, rank in zip(found, ranks, strict=True):
         levels[i] = order[rank] + 1
     return levels
+
+
+def _with_full_stops(
+    lines: list[Line], levels: list[int], found: list[int], body: tuple[float, bool]
+) -> list[int]:
+    """Find the headings that end in a full stop, which their numbers tell from stressed sentences.
+
+    One starts like "Chapter 4", or is set and numbered like a heading in `found` and leads text.
+    """
+    looks = {(lines[i].size, lines[i].bold, _depth(lines[i].text)) for i in found}
+    headings = []
+    for i, (line, below) in enumerate(pairwise(lines)):
+        if levels[i] or not line.text.endswith(".") or (line.size, line.bold) == body:
+            continue
+        number, title = split_number(line.text)
+        is_named = not line.text.startswith(number) and not title[:1].islower()
+        leads = (below.size, below.bold) == body
+        has_peers = (line.size, line.bold, _depth(line.text)) in looks
+        if number and (is_named or (has_peers and leads)):
+            bare = line._replace(text=line.text.rstrip("."))
+            headings += [i] if _stands_out(bare, *body) else []
+    return headings
 
 
 def _depth(text: str) -> int:

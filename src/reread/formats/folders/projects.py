@@ -1,4 +1,4 @@
-"""Books whose order stands in a file of its own: mdBook, Jupyter Book, Quarto and Carpentries."""
+"""Books whose order stands in a file of its own, such as mdBook's, Quarto's and bookdown's."""
 
 import posixpath
 import re
@@ -10,8 +10,10 @@ from reread import limits
 from reread.content import Place, Skipped
 from reread.errors import InputError
 from reread.formats.books import MARKDOWN_SUFFIXES, project_file
-from reread.formats.books.stream import Document
+from reread.formats.books.stream import Document, Heading, Item
+from reread.formats.folders.bookdown import bookdown_files
 from reread.formats.folders.chapters import Chapters, TocEntry
+from reread.formats.folders.docsify import docsify_pages
 from reread.formats.io.files import Files, is_hidden
 from reread.formats.io.source import Source
 from reread.messages import Message
@@ -23,15 +25,44 @@ _PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".ipynb", ".rst")
 def read_document(source: Source, book: str | None) -> Document:
     files = source.files
     name = project_file(source)
-    reader = _mdbook if name.endswith((".toml", ".md")) else _from_yaml
-    pages, title, language = reader(files, name)
     chapters = Chapters(files)
-    items = chapters.follow(pages)
+    if name.endswith(("_bookdown.yml", ".Rmd")):
+        settings = (
+            _mapping(_yaml(files, name)) if name.endswith(".yml") and files.size(name) else {}
+        )
+        pages = [TocEntry(file) for file in bookdown_files(files, settings)]
+        items, title = _joined(chapters, pages)
+        language = ""
+    else:
+        pages, title, language = _contents(files, name)
+        items = chapters.follow(pages)
     listed = {page.file for page in pages}
     others = [n for n in files.names if n.endswith(_PAGE_SUFFIXES) and not is_hidden(n)]
     why = Message("the book's table of contents doesn't list it")
     items += [Skipped(n, why, Place(n)) for n in others if n not in listed and "SUMMARY" not in n]
     return chapters.document(items, title, language)
+
+
+def _contents(files: Files, name: str) -> tuple[list[TocEntry], str, str]:
+    """The pages, title and language that the file `name` gives."""
+    if name.endswith("_sidebar.md"):
+        return docsify_pages(files, name), "", ""
+    reader = _mdbook if name.endswith((".toml", ".md")) else _from_yaml
+    return reader(files, name)
+
+
+def _joined(chapters: Chapters, pages: list[TocEntry]) -> tuple[list[Item], str]:
+    """Read files as one text, as bookdown does, with the first's title. Parts add no depth."""
+    limits.FILES.check(len(pages), chapters.files.path)
+    documents = [chapters.read(page.file) for page in pages]
+    items = [
+        item
+        for document in documents
+        for item in document.items
+        if not (isinstance(item, Heading) and item.title.startswith(("(PART", "(APPENDIX)")))
+    ]
+    limits.PASSAGES.check(len(items), chapters.files.path)
+    return items, documents[0].title if documents else ""
 
 
 def _beside(base: str, name: str) -> str:

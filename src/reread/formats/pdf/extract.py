@@ -15,6 +15,7 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from reread.formats.pdf.accents import with_accents
 from reread.formats.pdf.direction import Letter, in_reading_order
 from reread.formats.pdf.drawings import drawings_of
 from reread.formats.pdf.engine import Floats, ask, unchecked, upright
@@ -118,6 +119,7 @@ def _word_spans(
 def _runs(text: Any, page: PageLayout, bounds: tuple[float, ...]) -> list[Run]:
     """Group a page's characters into runs of one style, and note which way its text is turned."""
     codes, positions = _in_order(text, _characters(text), bounds)
+    codes, positions = with_accents(text, codes, positions, bounds)
     classes = np.concatenate([[0], _CLASSES[np.minimum(codes, 0xFFFF)], [0]])
     starts, ends = _word_spans(text, codes, classes, positions)
     if not len(starts):

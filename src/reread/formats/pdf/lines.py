@@ -12,10 +12,9 @@ GAP = 0.95
 """A gap of this many sizes may be the space between columns, so it ends a line for now."""
 
 _ODD = re.compile(
-    "[\0-\x1f\x7f-\xa0\xad¨´ˆ˜ˇ\u0338\u2000-\u2011\ud800-\uf8ff\ufb00-\ufb06\ufffd\uffff"
+    "[\0-\x1f\x7f-\xa0\xad\u0338\u2000-\u2011\ud800-\uf8ff\ufb00-\ufb06\ufffd\uffff"
     "\U0001d400-\U0001d7ff]"
 )
-_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _TEX_LIGATURES = {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x0f": "ffl"} | dict(
     zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
 )
@@ -124,7 +123,6 @@ def _clean(text: str) -> tuple[str, bool]:
     text = re.sub("\xad$", BREAK, text).translate(_PLAIN)
     text = re.sub("^[\ue000-\uf0ff\x7f](?= |$)", "•", text)  # Word's bullets are in symbol fonts
     text = re.sub("[\x0b\x0c\x0e\x0f\x1b-\x1f](?=[a-z])", lambda m: _TEX_LIGATURES[m[0]], text)
-    text = re.sub(r"([¨´ˆ˜ˇ])([aeiouyncszAEIOU])", lambda m: m[2] + _ACCENTS[m[1]], text)
     text = re.sub("\u0338 ?([=∈≡⊂⊆|])", "\\1\u0338", text)  # TeX strikes through what follows
     text, unreadable = _UNREADABLE.subn("", text)
     return " ".join(text.split()), bool(unreadable)

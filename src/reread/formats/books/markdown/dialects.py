@@ -1,4 +1,4 @@
-"""Rewrite MyST and Jekyll's Markdown as the Markdown that Reread parses."""
+"""Rewrite MyST, R Markdown and Jekyll's Markdown as the Markdown that Reread parses."""
 
 import re
 
@@ -10,9 +10,12 @@ _CODE = {"code", "code-block", "code-cell", "sourcecode", "math", "mermaid", "ra
 _CODE |= {"r", "python", "julia", "bash", "sh", "sql", "ojs", "dot", "ipython3"}
 _UNTITLED = {"solution", "include", "literalinclude", "toctree", "only", "grid", "index"}
 _CLASS = re.compile(r"\{: ?\.([\w-]+)[^{}]*\}\s*")
+_CHUNK_HEADER = re.compile(r"^([ \t>]*`{3,} *)(\{.*\})(?=[ \t]*$)", re.M)
 
 
 def standard(text: str) -> str:
+    # CommonMark opens no listing at a fence whose line holds another backtick.
+    text = _CHUNK_HEADER.sub(lambda header: header[1] + header[2].replace("`", "'"), text)
     if re.search(r"(```|:::)\{[a-z]|\{[a-z:]+\}`|^\([\w:-]+\)=$", text, re.M):
         text = _from_myst(text)
     return _from_jekyll(text) if "\n{:" in text else text
