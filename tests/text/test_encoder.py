@@ -98,6 +98,34 @@ def test_a_model_that_cannot_be_converted_leaves_nothing(folder, file, content, 
     assert not list((folder.parent / "models").iterdir())
 
 
+def test_weights_that_load_but_are_damaged_never_reach_the_cache(tmp_path, monkeypatch):
+    sound, _ = models.prepare(SMALL)
+    copy = shutil.copytree(sound, tmp_path / "models" / sound.name)
+    with (copy / "model.bin").open("r+b") as weights:
+        weights.seek(2**21)
+        weights.write(bytes(2**23))
+    monkeypatch.setenv("REREAD_MODELS", str(copy.parent))
+    with pytest.raises(ModelError, match="is damaged"):
+        encode(load_encoder(SMALL), TEXTS[:1], "passage")
+    shutil.copy(sound / "model.bin", copy)
+    encoder = load_encoder(SMALL)
+    [(_, [fresh])] = encoder.batches(TEXTS[:1], "passage")
+    assert encode(encoder, TEXTS[:1], "passage")[0] @ fresh > 0.999
+
+
+def test_damaged_word_vectors_are_refused_and_those_without_a_checksum_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("REREAD_MODELS", str(tmp_path / "models"))
+    (source := tmp_path / "words.txt").write_text("2 2\n/c/en/cell 1 0\n/c/en/wall 0 1\n")
+    folder = load_encoder(f"numberbatch:{source}").folder
+    sound = (folder / "vectors").read_bytes()
+    (folder / "vectors").write_bytes(bytes(len(sound)))
+    with pytest.raises(ModelError, match="is damaged"):
+        encode(load_encoder(f"numberbatch:{source}"), ["cell"], "query")
+    (folder / "vectors").write_bytes(sound)
+    (folder / "checksum").unlink()
+    assert encode(load_encoder(f"numberbatch:{source}"), ["cell"], "query").tolist() == [[1, 0]]
+
+
 @pytest.mark.parametrize("file", ["model.bin", "tokenizer.json", models.CARD])
 def test_a_damaged_converted_model_is_named(tmp_path, monkeypatch, file):
     sound, _ = models.prepare(SMALL)

@@ -1,6 +1,8 @@
 """What is recorded about a converted model, and the error for one that can't be converted."""
 
+import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 
 from reread.errors import ModelError
 
@@ -22,3 +24,12 @@ class ModelCard:
     lowercase: bool
     query_prefix: str
     passage_prefix: str
+
+
+def revision_of(folder: Path, pooling: str, lowercase: bool) -> str:
+    """Compute a converted model's revision, which is also the checksum of its files."""
+    revision = hashlib.sha256(f"{pooling} {lowercase}".encode())
+    for file in ("model.bin", "tokenizer.json"):
+        with (folder / file).open("rb") as stream:
+            revision.update(hashlib.file_digest(stream, "sha256").digest())
+    return f"{revision.hexdigest()[:16]}-int8"

@@ -1,6 +1,5 @@
 """Turn a sentence-transformers folder into an int8 CTranslate2 model, with no PyTorch."""
 
-import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from reread.messages import Message
-from reread.text.encoders.card import CARD, ModelCard, UnsupportedModelError
+from reread.text.encoders.card import CARD, ModelCard, UnsupportedModelError, revision_of
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -120,13 +119,9 @@ def _prefixes(name: str, source: Path) -> tuple[str, str]:
 def _card(name: str, source: Path, target: Path, dimensions: int) -> ModelCard:
     pooling = _pooling(name, _settings(source, "1_Pooling/config.json"))
     lowercase = bool(_settings(source, "sentence_bert_config.json").get("do_lower_case"))
-    revision = hashlib.sha256(f"{pooling} {lowercase}".encode())
-    for file in ("model.bin", "tokenizer.json"):
-        with (target / file).open("rb") as stream:
-            revision.update(hashlib.file_digest(stream, "sha256").digest())
     return ModelCard(
         name,
-        f"{revision.hexdigest()[:16]}-int8",
+        revision_of(target, pooling, lowercase),
         dimensions,
         pooling,
         lowercase,

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from reread.text.encoders import Batch, Role, Vectors, unit
-from reread.text.encoders.card import ModelCard
+from reread.text.encoders.card import ModelCard, revision_of
 from reread.text.encoders.models import damaged, prepare
 
 _TOKENS_IN_A_BATCH = {"cpu": 384, "cuda": 16_384}  # on a CPU, small enough to stay in its cache
@@ -79,11 +79,23 @@ class TransformerEncoder:
         except Exception as error:  # 0.x raises the base class
             raise damaged(self.folder) from error
 
+    def _verify(self) -> None:
+        """Refuse damaged weights, whose vectors the cache would keep as the sound model's."""
+        try:
+            found = revision_of(self.folder, self.card.pooling, self.card.lowercase)
+        except OSError as error:
+            raise damaged(self.folder) from error
+        if found != self.card.revision:
+            raise damaged(self.folder)
+
     @cached_property
     def _model(self) -> Any:
-        _allow_avx512()
-        import ctranslate2
+        with ThreadPoolExecutor(1) as beside:
+            verified = beside.submit(self._verify)  # it passes while the library is imported
+            _allow_avx512()
+            import ctranslate2
 
+            verified.result()
         if ctranslate2.get_cuda_device_count():
             try:
                 model = ctranslate2.Encoder(str(self.folder), "cuda", compute_type="int8_float32")

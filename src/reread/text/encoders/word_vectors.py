@@ -51,6 +51,7 @@ class WordVectorEncoder:
         if not folder.exists():
             with building(folder) as draft:
                 _store(draft, rows())
+                (draft / "checksum").write_text(_checksum(draft))
         return cls(folder, language)
 
     def filtered(self, glossary: Sequence[str]) -> Self:
@@ -85,6 +86,9 @@ class WordVectorEncoder:
 
     @cached_property
     def _rows(self) -> dict[str, int]:
+        recorded = self.folder / "checksum"  # a folder made by 0.1.0 has none
+        if recorded.exists() and recorded.read_bytes() != _checksum(self.folder).encode():
+            raise damaged(self.folder)
         with (self.folder / "concepts").open(encoding="utf-8", newline="\n") as lines:
             rows = {line[:-1]: row for row, line in enumerate(lines)}
         if not rows or max(rows.values()) != self._count - 1:
@@ -123,6 +127,14 @@ class WordVectorEncoder:
 def _masked(word: str) -> str:
     """ConceptNet writes each digit of a longer number as #."""
     return re.sub(r"\d", "#", word) if word[:2].isdigit() and word[1:] else word
+
+
+def _checksum(folder: Path) -> str:
+    digests = []
+    for name in ("concepts", "vectors"):
+        with (folder / name).open("rb") as stream:
+            digests.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    return " ".join(digests)
 
 
 def _store(folder: Path, rows: Rows) -> None:
