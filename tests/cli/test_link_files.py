@@ -24,6 +24,7 @@ def test_annotating_in_place_twice_gives_one_note_for_the_sure_link(cli, quiz, t
         assert code == 0
         assert quiz.read_text().count("reread-note") == 1 + (len(extra) == 1)
     assert "notes in 1 of 2 questions. Left out 1 doubtful link." in err
+    assert "build a new quiz from the copies" in " ".join(err.split())
     assert "Reread 1.3, Membranes, diffusion and osmosis" in quiz.read_text()
     assert page.read_text("utf-8").index("Tosca") < page.read_text("utf-8").index("What crosses")
 

@@ -216,4 +216,4 @@ def test_whether_a_bank_can_be_annotated_goes_by_its_content(course, tmp_path):
     course.add_questions(tmp_path / "gift.txt")
     course.add_questions(tmp_path / "aiken.txt")
     [bank] = annotatable_banks(course.store)
-    assert course.annotated_bank(bank).data.startswith(b"::g1::")
+    assert course.annotated_bank(bank).data.count(b"::g1::") == 1

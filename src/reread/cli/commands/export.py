@@ -1,7 +1,7 @@
 """`reread export`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -9,6 +9,9 @@ from reread.cli import options
 from reread.cli.course_options import BankName, CourseName, Group, Target, opened
 from reread.cli.terminal import counted, say
 from reread.errors import InputError
+
+if TYPE_CHECKING:
+    from reread.formats.banks import writing
 
 _WHAT = (
     "everything (a folder), student (a folder, or a .json file), bank (annotated), xapi, "
@@ -92,12 +95,20 @@ def export(
         elif what == "bank":
             if output is None:
                 raise InputError("Name the file to write with -o FILE.")
-            annotated = found.annotated_bank(bank, with_passage=with_passage)
-            save(output, annotated.data)
-            say(f"Wrote {output}, with a note in {len(annotated.noted):,} of its questions.")
+            _save_bank(output, found.annotated_bank(bank, with_passage=with_passage))
         else:
             table = found.table(what, student=student, group=group)
             if output and out.format == options.RowFormat.csv:
                 save_csv(output, table)
             else:
                 out.rows(table.columns, list(table.rows))
+
+
+def _save_bank(output: Path, annotated: "writing.Annotated") -> None:
+    from reread.formats.banks.writing import import_steps
+    from reread.formats.io.saving import save
+
+    save(output, annotated.data)
+    say(f"Wrote {output}, with a note in {len(annotated.noted):,} of its questions.")
+    if annotated.noted:
+        say(import_steps(annotated.format))

@@ -74,7 +74,7 @@ class LinkFiles:
         from reread.reports.feedback import by_bank, notes_for
 
         notes = by_bank(banks, notes_for(book, links, language, with_passage=self._with_passage))
-        said = []
+        said, steps = [], []
         for (source, target), bank, own in zip(self._copies, banks, notes, strict=True):
             result = writing.annotate(source.data, own, name=str(source.path))
             save(target, result.data)
@@ -85,4 +85,6 @@ class LinkFiles:
             if unplaced := len(own) - len(result.noted):
                 line += f" Found no place for feedback in {counted(unplaced, 'item')}."
             said.append(line)
-        return said
+            if result.noted:
+                steps.append(str(writing.import_steps(result.format)))
+        return [*said, *dict.fromkeys(steps)]

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped
+from reread.formats.banks.copies import Entry, copies_among
 from reread.formats.banks.quantities import with_decimal_points
 from reread.formats.banks.rich import Pictures
 from reread.formats.io.ids import Ids
@@ -63,6 +64,19 @@ class Collector:
 
     def also_named(self, position: int, names: list[str]) -> None:
         self._found[position][1].extend(names)
+
+    def drop_copies(self, is_marked: Callable[[int], bool]) -> set[int]:
+        """Leave out the annotated copies in a Moodle bank, and return the positions that they had.
+
+        Each question's names must be its ID number, its name and the site's id.
+        """
+        entries = [
+            Entry(exercise, fields["title"], fields["category"], own, int(number[:18] or 0))
+            for exercise, (own, _, number), fields in self._found
+        ]
+        copies = copies_among(entries, is_marked)
+        self._found = [found for at, found in enumerate(self._found) if at not in copies]
+        return copies
 
     def skip(self, what: str, why: Message, place: Place) -> None:
         """Report something as left out. A quotation from the file is cut to one short line."""

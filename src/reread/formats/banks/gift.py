@@ -7,6 +7,7 @@ from html import unescape
 from reread.content import Bank, Exercise, Key, Place
 from reread.formats.banks import kinds, moodle_text
 from reread.formats.banks.collector import Collector, section_among
+from reread.formats.banks.copies import is_annotated
 from reread.formats.banks.gift_syntax import Answer, Braces, Gift, Item, Span
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Pictures, Rich
@@ -24,15 +25,17 @@ def read_bank(source: Source) -> Bank:
     return scan(source, Gift(source.text))[0]
 
 
-def scan(source: Source, gift: Gift) -> tuple[Bank, list[Item]]:
-    """The bank, and where each of its questions stands."""
-    found, items, category = Collector(source), [], ""
+def scan(source: Source, gift: Gift) -> tuple[Bank, list[Item], list[Item]]:
+    """Return the bank, where each of its questions stands, and where annotated copies do."""
+    found, items, paths = Collector(source), [], []
+    path = category = ""
     line, counted = 1, 0
     for item in gift.items():
         line, counted = line + gift.text.count("\n", counted, item.span.start), item.span.start
         place = Place(source.path.name, line)
         if item.category:
-            category = moodle_text.category_of(gift[item.category])
+            path = gift[item.category]
+            category = moodle_text.category_of(path)
             continue
         title = tidy(unescape(gift[item.name]))
         if not item.braces and re.search("[{}]", gift.mask[slice(*item.text)]):
@@ -56,7 +59,10 @@ def scan(source: Source, gift: Gift) -> tuple[Bank, list[Item]]:
         )
         if position is not None:
             items.append(item)
-    return found.bank(), items
+            paths.append(path)
+    copies = found.drop_copies(lambda at: is_annotated(paths[at] + gift[items[at].span]))
+    kept = [item for at, item in enumerate(items) if at not in copies]
+    return found.bank(), kept, [items[at] for at in copies]
 
 
 def format_of(text: str, default: str = "moodle") -> tuple[str, str]:

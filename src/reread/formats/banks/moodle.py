@@ -9,6 +9,7 @@ from html import unescape
 from reread.content import Bank, Calculation, Exercise, Key, Place, Scoring, Units
 from reread.formats.banks import kinds
 from reread.formats.banks.collector import Collector, section_among
+from reread.formats.banks.copies import is_annotated
 from reread.formats.banks.moodle_datasets import formula_of, variables_of
 from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
 from reread.formats.banks.notes import without_notes
@@ -40,9 +41,10 @@ def read_bank(source: Source) -> Bank:
     return scan(source, parse_xml(source))[0]
 
 
-def scan(source: Source, root: Element) -> tuple[Bank, list[Element]]:
-    """The bank, and the element of each of its questions."""
-    found, elements, category = Collector(source), [], ""
+def scan(source: Source, root: Element) -> tuple[Bank, list[Element], list[Element]]:
+    """Return the bank, the element of each of its questions, and those of annotated copies."""
+    found, elements, paths = Collector(source), [], []
+    path = category = ""
     questions = list(root.iter("question"))
     numbers = _NUMBERED.findall(source.data)  # the site's own id is only in a comment
     if len(numbers) != len(questions):
@@ -50,7 +52,8 @@ def scan(source: Source, root: Element) -> tuple[Bank, list[Element]]:
     for element, number in zip(questions, numbers, strict=True):
         question = Question(element, found.pictures)
         if question.type == "category":
-            category = category_of(question.text("category"))
+            path = question.text("category")
+            category = category_of(path)
             continue
         place = Place(source.path.name, element.sourceline or 0)
         exercise = _READERS.get(question.type, _other)(question)
@@ -68,7 +71,14 @@ def scan(source: Source, root: Element) -> tuple[Bank, list[Element]]:
         )
         if position is not None:
             elements.append(element)
-    return found.bank(), elements
+            paths.append(path)
+    copies = found.drop_copies(lambda at: is_annotated(paths[at] + _markup(elements[at])))
+    kept = [element for at, element in enumerate(elements) if at not in copies]
+    return found.bank(), kept, [elements[at] for at in copies]
+
+
+def _markup(question: Element) -> str:
+    return "".join(_text(text.getparent()) for text in question.iter("text"))
 
 
 def text_element(field: Element | None) -> Element | None:

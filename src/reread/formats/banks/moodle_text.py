@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from reread.content import Exercise, Key
 from reread.formats.banks import kinds
+from reread.formats.banks.copies import path_of_originals
 from reread.formats.banks.rich import Finder, Pictures, Rich, nowhere, plain
 
 if TYPE_CHECKING:
@@ -33,8 +34,12 @@ def formatted(text: str, form: str, pictures: Pictures, find: Finder = nowhere) 
 
 
 def category_of(path: str) -> str:
-    """Turn a category path into "A / B", without Moodle's context. `//` is a slash in a name."""
-    names = re.split(r"(?<!/)/(?!/)", re.sub(r"^(\$\w+\$/?)?(top(/|$))?", "", path.strip()))
+    """Turn a category path into "A / B", without Moodle's context or the copies' category.
+
+    `//` is a slash in a name.
+    """
+    path = path_of_originals(path.strip())
+    names = re.split(r"(?<!/)/(?!/)", re.sub(r"^(\$\w+\$/?)?(top(/|$))?", "", path))
     return " / ".join(name.replace("//", "/").strip() for name in names if name.strip())
 
 

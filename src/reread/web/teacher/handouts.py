@@ -15,6 +15,7 @@ from reread.course.exports import export, quiz_files
 from reread.course.exports.report import overview
 from reread.course.roster.lookup import class_list, student_by_id
 from reread.course.types import Person
+from reread.formats.banks.writing import import_steps
 from reread.limits import Limit
 from reread.messages import Message
 from reread.recommend.quiz import QUESTIONS
@@ -46,6 +47,7 @@ def handouts(ctx: CourseTeacher, group: str = "") -> Response:
         few=len(listed.persons) <= MOST_AT_ONCE,
         uncoded=accounts.without_a_code(ctx.store, listed.persons),
         banks=export.annotatable_banks(ctx.store),
+        import_steps=[import_steps("Moodle XML"), import_steps("QTI")],
     )
 
 

@@ -56,7 +56,7 @@ class XmlFile:
     """An XML file without earlier notes. `root` is parsed from `source`, which is that file."""
 
     def __init__(self, source: Source) -> None:
-        self.root = parse_xml(source)
+        self.root = self.root_with_notes = parse_xml(source)
         declared = self.root.getroottree().docinfo.encoding or "utf-8"
         self._encoding = _MARKS.get(source.data[:2], declared)
         try:
@@ -80,6 +80,7 @@ class XmlFile:
         self._inside: dict[Element, str] = {}
         self._after: dict[Element, str] = {}
         self._first: dict[Element, str] = {}
+        self._instead: dict[Element, str] = {}
 
     def append(self, parent: Element, xml: str) -> None:
         self._inside[parent] = self._inside.get(parent, "") + xml
@@ -90,6 +91,10 @@ class XmlFile:
     def add_after(self, sibling: Element, xml: str) -> None:
         self._after[sibling] = self._after.get(sibling, "") + xml
 
+    def replace(self, element: Element, xml: str) -> None:
+        """Put `xml` in place of an element that has content, and no other edit inside it."""
+        self._instead[element] = xml
+
     def content(self) -> bytes:
         text = edited(self._text, self._edits())
         return text.encode(self._encoding, errors="xmlcharrefreplace")
@@ -99,17 +104,23 @@ class XmlFile:
         positions.
         """
         elements, open_ = self.root.iter(), list[Element]()
-        touched = {*self._first, *self._inside, *self._after}
+        touched = {*self._first, *self._inside, *self._after, *self._instead}
+        starts: dict[Element, int] = {}
         for tag in _TOKEN.finditer(self._text) if touched else ():
             if tag[1] is None:
                 continue
             if tag[1]:
-                if (element := open_.pop()) in touched:
+                if (element := open_.pop()) in self._instead:
+                    start = starts[element]
+                    yield Edit(start, self._instead[element], tag.end() - start)
+                elif element in touched:
                     yield Edit(tag.start(), self._inside.get(element, ""))
                     yield Edit(tag.end(), self._after.get(element, ""))
             elif tag[0][-2] != "/":
                 open_.append(element := next(elements))
-                if element in touched:
+                if element in self._instead:
+                    starts[element] = tag.start()
+                elif element in touched:
                     yield Edit(tag.end(), self._first.get(element, ""))
             elif (element := next(elements)) in touched:
                 if inside := self._first.get(element, "") + self._inside.get(element, ""):

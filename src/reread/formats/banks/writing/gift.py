@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from reread.formats.banks import kinds
+from reread.formats.banks import copies, kinds
 from reread.formats.banks.gift import format_of, scan, weighed
 from reread.formats.banks.gift_syntax import Braces, Gift, Item, Span
 from reread.formats.banks.moodle_text import EMBEDDED
@@ -13,6 +13,7 @@ from reread.formats.io.source import Source
 
 # A mark with a space in front was added with the note, unless a right answer's feedback needs it.
 _EARLIER = re.compile(rf"(?P<mark> #(?:###)?)?(?:{NOTE})+(?=(?P<needed>\s*#(?!###))?)")
+_FIRST_CATEGORY = re.compile(rf"\A(\ufeff?)\$CATEGORY: {copies.CATEGORY}\r?\n\r?\n")
 
 
 def write(source: Source, notes: Mapping[str, Note]) -> tuple[bytes, list[str]]:
@@ -22,13 +23,33 @@ def write(source: Source, notes: Mapping[str, Note]) -> tuple[bytes, list[str]]:
         text = source.text  # Moodle imports only UTF-8
     if "\n" not in text or "\0" in text:
         text = source.text
+    if copies.is_annotated(text):
+        spans = [item.span for item in scan(source, Gift(text))[2]]
+        text = edited(text, [Edit(start, "", end - start) for start, end in spans])
+        text = _FIRST_CATEGORY.sub(r"\1", text)
     gift = Gift(_EARLIER.sub(lambda m: (m["needed"] and m["mark"]) or "", text))
     edits, noted = [], []
-    for exercise, item in zip(*scan(source, gift), strict=True):
+    bank, items, _ = scan(source, gift)
+    for exercise, item in zip(bank, items, strict=True):
         if exercise.id in notes and (found := list(_edits(gift, item, notes[exercise.id]))):
             edits += found
             noted.append(exercise.id)
+    edits += _category_edits(gift, for_copies=bool(noted))
     return edited(gift.text, edits).encode(), noted
+
+
+def _category_edits(gift: Gift, for_copies: bool) -> Iterator[Edit]:
+    """Move every category into that of the copies, or back out of it."""
+    move = copies.path_of_copies if for_copies else copies.path_of_originals
+    for position, item in enumerate(gift.items()):
+        if item.category:
+            line = gift.text[slice(*item.category)]
+            path = line.strip()
+            yield Edit(item.category.start + line.index(path), move(path), len(path))
+        elif for_copies and position == 0:
+            line_end = "\r\n" if "\r\n" in gift.text else "\n"
+            start = int(gift.text.startswith("\ufeff"))
+            yield Edit(start, f"$CATEGORY: {copies.CATEGORY}{line_end}{line_end}")
 
 
 def _edits(gift: Gift, item: Item, note: Note) -> Iterator[Edit]:
