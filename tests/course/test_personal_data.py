@@ -105,8 +105,8 @@ def used(course, tmp_path):
         accounts.sign_in_by_code(database, ZELDA.id, "127.0.0.1")
 
     [token] = secrets.listed(database, kind="token")
-    submissions.claim(database, "form", token.key)
-    submissions.keep_reply(database, "form", ZELDA.name.encode(), is_page=True)
+    submissions.claim(database, "f0" * 32, token.key)
+    submissions.keep_reply(database, "f0" * 32, ZELDA.name.encode(), is_page=True)
 
     lms.private_key(database, lambda: KEY)
     lms.issue(database, "code", {"course": store.course})
