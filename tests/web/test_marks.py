@@ -81,6 +81,8 @@ def test_marks_outlast_a_lost_connection_and_spare_another_tabs(served, page):
     other.goto(page.url)
     page.on("dialog", lambda dialog: dialog.accept())
     page.route("**/marks/grid", lose_the_reply)
+    page.reload()  # a page that is open already may send a request before the route applies
+    cell(page, "Ada Test 1").focus()
     page.keyboard.type("1\n")
     says(page, "the server doesn’t answer")
     page.route("**/marks/grid", lambda route: route.abort())
