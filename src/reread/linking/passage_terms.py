@@ -8,9 +8,10 @@ from itertools import chain
 import numpy as np
 
 from reread.linking.evidence import Layout
-from reread.linking.postings import Ints, spans
+from reread.linking.postings import Ints
 from reread.linking.section_index import Terms
 from reread.linking.vocabulary import Words, ngram_keys
+from reread.sparse import spans
 from reread.text.words import Analyser
 
 _UNIT = re.compile(r"\d ?-?([^\W\d_]{1,4}(?:[/⋅·][^\W\d_]{1,3})?|[%°º])(?![^\W\d_])")

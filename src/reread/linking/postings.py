@@ -1,7 +1,4 @@
-"""An inverted index in NumPy arrays, which scores many questions in one pass.
-
-SciPy's sparse matrices would do, but importing them takes a fifth of a short run.
-"""
+"""An inverted index in NumPy arrays, which scores many questions in one pass."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,18 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reread.sparse import spans
 from reread.text.tfidf import bm25_idf
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 """Single precision in practice, which NumPy's type hints lose track of in arithmetic."""
-
-
-def spans(starts: Ints, lengths: Ints) -> Ints:
-    """Return all the positions of the ranges that begin at `starts`, one range after another."""
-    positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    positions += np.arange(len(positions))
-    return positions
 
 
 @dataclass(frozen=True)

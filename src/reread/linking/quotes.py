@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from reread.content import Passage
 from reread.linking.passage_signals import PassageIndex, Signals
-from reread.linking.postings import spans
+from reread.sparse import spans
 
 # The shares of words that a sentence must hold: the question's alone, or both its and the key's.
 _OF_STEM_ALONE = 0.6

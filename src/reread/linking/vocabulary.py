@@ -7,7 +7,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from reread.linking.postings import Counts, Ints, spans
+from reread.linking.postings import Counts, Ints
+from reread.sparse import spans
 from reread.text.words import SENTENCE_END, Analyser
 
 _GRAM = 4
