@@ -20,6 +20,7 @@ def _own_cache(tmp_path_factory):
     """Keep the user's embeddings out of it. Models are shared, so they are fetched only once."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("REREAD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("REREAD_KEY_FILE", str(tmp_path_factory.mktemp("key") / "token-key"))
         patch.setenv("COLUMNS", "80")
         yield
 

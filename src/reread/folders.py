@@ -1,9 +1,9 @@
-"""Where Reread keeps what it can compute again."""
+"""Where Reread keeps what belongs to no course."""
 
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_config_path
 
 
 def cache_folder() -> Path:
@@ -12,6 +12,12 @@ def cache_folder() -> Path:
 
 def models_folder() -> Path:
     return _folder("REREAD_MODELS", "models")
+
+
+def key_file() -> Path:
+    """The file with the key that encrypts the tokens of learning platforms."""
+    default = user_config_path("reread", appauthor=False) / "token-key"
+    return Path(os.environ.get("REREAD_KEY_FILE") or default)
 
 
 def _folder(variable: str, name: str) -> Path:

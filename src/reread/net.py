@@ -21,7 +21,7 @@ REPLY = limits.Limit(
     100_000_000, Message("bytes"), Message("Download it, and give the file instead.")
 )
 
-_BUSY = frozenset({408, 429, 500, 502, 503, 504})
+BUSY = frozenset({408, 429, 500, 502, 503, 504})
 _LONGEST_WAIT = 300
 _SECONDS_OF_SILENCE, _SECONDS_FOR_A_REPLY = 20, 300
 
@@ -141,10 +141,10 @@ class Client:
                     break
             else:
                 self._was_reached = True
-                if reply.status not in _BUSY and not busy(reply):
+                if reply.status not in BUSY and not busy(reply):
                     self._due = time.monotonic() + self._pause
                     return _accepted(reply, name)
-                wait = max(wait, _retry_after(reply.headers.get("retry-after", "")))
+                wait = max(wait, retry_after(reply.headers.get("retry-after", "")))
                 problem = NetError(
                     Message(
                         "{address} is busy or failing (HTTP {status}). Try again later.",
@@ -204,8 +204,8 @@ def _accepted(reply: Reply, name: str) -> Reply:
     raise NetError(problem, reply.status)
 
 
-def _retry_after(header: str) -> float:
-    """It is a number of seconds or a date."""
+def retry_after(header: str) -> float:
+    """Read the header Retry-After, which is a number of seconds or a date."""
     if header.strip().isdecimal():
         return float(header)
     date = parsedate_tz(header)

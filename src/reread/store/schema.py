@@ -22,7 +22,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -293,6 +293,21 @@ secrets = Table(
     UniqueConstraint("digest", name="secret_digests"),
     Index("secrets_by_student", "student"),
     sqlite_autoincrement=True,
+)
+
+# The site and the course there that a course fetches its results from. It is never copied.
+connections = Table(
+    "connections",
+    metadata,
+    _of("course", "courses", key=True),
+    _needed("kind", Text),
+    _needed("site", Text),
+    _needed("public_only", Boolean),
+    _needed("remote_id", Text),  # empty until the teacher has chosen the course
+    _needed("remote_name", Text),
+    _needed("sealed_token", LargeBinary),  # encrypted with a key that the database doesn't have
+    Column("fetched", BigInteger),
+    _needed("seen", Text),  # hashes of what the last fetch found
 )
 
 # The forms that teachers have just sent, so that a second click does nothing more.

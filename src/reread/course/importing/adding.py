@@ -53,7 +53,7 @@ def add_files(
 
     Raises `Unanswered` if one of them leaves a question open.
     """
-    said = _options(options)
+    said = options_from(options)
     given = [f if isinstance(f, ImportFile) else ImportFile(f, options=said) for f in files]
     return import_files(store, given, preview=preview, progress=progress).outcomes
 
@@ -118,7 +118,7 @@ def add_students(
     """Add a class list. `options` are those of `ImportOptions`, such as `group` for the class."""
     if not isinstance(students, str | PathLike):
         students = list_of(Student, students)
-    return _add(store, students, "students", _options(options), preview, silent)
+    return _add(store, students, "students", options_from(options), preview, silent)
 
 
 def add_results(
@@ -136,10 +136,10 @@ def add_results(
     """
     if not isinstance(results, Results):
         file_name(results, "Single answers go to record_answer.")
-    return _add(store, results, "results", _options(options), preview, progress)
+    return _add(store, results, "results", options_from(options), preview, progress)
 
 
-def _options(given: Keywords) -> ImportOptions:
+def options_from(given: Keywords) -> ImportOptions:
     """Python callers may give None for no value, and numbers or dates for text."""
     said: dict[str, Any] = {
         name: value if isinstance(value, bool) else str(value).strip()
