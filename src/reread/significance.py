@@ -1,18 +1,18 @@
 """Tests of significance."""
 
 from collections.abc import Sequence
+from math import comb, erfc, sqrt
 
 _FEWEST_FOR_CHI_SQUARED = 25
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
     """Give the two-sided p-value of McNemar's test, from the two discordant counts."""
-    from scipy.special import bdtr, chdtrc
-
     total = only_first + only_second
     if total < _FEWEST_FOR_CHI_SQUARED:
-        return min(1.0, 2 * float(bdtr(min(only_first, only_second), total, 0.5)))
-    return float(chdtrc(1, (only_first - only_second) ** 2 / total))
+        ways = sum(comb(total, fewer) for fewer in range(min(only_first, only_second) + 1))
+        return min(1.0, 2 * ways * 0.5**total)
+    return erfc(abs(only_first - only_second) / sqrt(2 * total))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -176,10 +176,10 @@ def test_a_markdown_books_problem_is_marked(tmp_path):
     assert [mark(exercise, typed) for typed in ("(x+1)(x-1)", "x^2-1")] == [1, 0]
 
 
-def test_finding_a_key_loads_neither_sympy_nor_pint():
+def test_finding_a_key_loads_neither_mpmath_nor_pint():
     code = (
         "import sys; from reread.content import Exercise; from reread.students import marking;"
         "assert marking.can_mark(Exercise('q', 'Find it.', solution='(a) 2.5 m (b) $x^2$'));"
-        "assert not {'sympy', 'pint'} & set(sys.modules)"
+        "assert not {'mpmath', 'pint'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

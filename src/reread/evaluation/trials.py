@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from reread.distributions import t_two_sided
 from reread.experiments import (
     CONTROL,
     PAPER_ARMS,
@@ -71,8 +72,6 @@ def simulate_trial(scenario: Scenario, seed: int) -> list[Observation]:
 
 def error_rates(scenario: Scenario, trials: int = 1000, seed: int = 0) -> dict[str, float]:
     """Shares of the trials. Those not about "any" or segments are of personalised and control."""
-    from scipy.stats import ttest_ind
-
     truth = scenario.gains.get(PERSONALISED, 0) - scenario.gains.get(CONTROL, 0)
     pair = PERSONALISED, CONTROL
     counts: Counter[str] = Counter()
@@ -82,14 +81,22 @@ def error_rates(scenario: Scenario, trials: int = 1000, seed: int = 0) -> dict[s
         main = next(e for e in effects if e[:3] == (EVERYONE, *pair))
         parts = [e for e in effects if e.segment != EVERYONE]
         covered = [e.low <= truth <= e.high for e in parts if e[1:3] == pair]
-        plain = ttest_ind(*([o.score for o in observations if o.arm == arm] for arm in pair))
+        plain = _t_test(*([o.score for o in observations if o.arm == arm] for arm in pair))
         counts.update({
             "found": main.p < ALPHA,
             "found, uncorrected": main.p_alone < ALPHA,
-            "found by a t-test": float(plain.pvalue) < ALPHA,
+            "found by a t-test": plain < ALPHA,
             "any found for everyone": any(e.p < ALPHA for e in effects if e.segment == EVERYONE),
             "any found in a segment": any(e.p < ALPHA for e in parts),
             "covered": main.low <= truth <= main.high,
             "covered in segments": sum(covered) / max(len(covered), 1),
         })  # fmt: skip
     return {name: float(count) / trials for name, count in counts.items()}
+
+
+def _t_test(first: list[float], second: list[float]) -> float:
+    """Give the p-value of Student's test for two independent samples."""
+    df = len(first) + len(second) - 2
+    pooled = (len(first) * np.var(first) + len(second) * np.var(second)) / df
+    error = np.sqrt(pooled * (1 / len(first) + 1 / len(second)))
+    return t_two_sided(float((np.mean(first) - np.mean(second)) / error), df)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.distributions import f_upper_tail, t_critical, t_two_sided
 from reread.experiments.assignment import CONTROL, LEVELS
 from reread.experiments.regression import Floats, RobustRegression
 from reread.significance import holm
@@ -109,8 +110,6 @@ def _effects(
     segment: str, observations: Sequence[Observation], arms: Sequence[str], deviation: float
 ) -> tuple[list[Effect], float]:
     """Give the uncorrected effects, and the omnibus p-value for any difference between arms."""
-    from scipy.special import stdtr, stdtrit
-
     sizes = Counter(arm for arm, _ in {(o.arm, o.student) for o in observations})
     present = [arm for arm in arms if sizes[arm] >= FEWEST_IN_AN_ARM]
     observations = [o for o in observations if o.arm in present]
@@ -138,9 +137,9 @@ def _effects(
         effect, variance = (value.item() for value in regression.estimate(contrast[None]))
         some, others = sum(sizes[a] for a in side), sizes[against]
         error = sqrt(max(variance, rounding * (1 / some + 1 / others)))
-        margin = error * float(stdtrit(df, 1 - ALPHA / 2))
+        margin = error * t_critical(ALPHA, df)
         permutation_floor = 2 / comb(some + others, others)
-        p = max(2 * float(stdtr(df, -abs(effect) / error)), permutation_floor)
+        p = max(t_two_sided(effect / error, df), permutation_floor)
         students = len({o.student for o in observations if o.arm in (*side, against)})
         figures = effect, effect - margin, effect + margin, p, p, effect / (deviation or 1)
         found.append(Effect(segment, arm, against, *figures, students))
@@ -159,9 +158,7 @@ def _design(observations: Sequence[Observation], arms: Sequence[str]) -> Floats:
 
 def _omnibus_p(regression: RobustRegression, contrasts: Floats) -> float:
     """Wald's test of two contrasts together, as Hotelling's T² since the covariance is noisy."""
-    from scipy.special import fdtrc
-
     effects, covariance = regression.estimate(contrasts)
     df = max(min(map(regression.degrees_of_freedom, contrasts)), 2)
     wald = float(effects @ np.linalg.pinv(covariance + 1e-12 * np.eye(2)) @ effects)
-    return float(fdtrc(2, df - 1, max(wald, 0) * (df - 1) / (2 * df)))
+    return f_upper_tail(max(wald, 0) * (df - 1) / (2 * df), 2, df - 1)

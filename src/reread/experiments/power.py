@@ -4,6 +4,7 @@ from bisect import bisect_left
 from math import inf, sqrt
 from typing import NamedTuple
 
+from reread.distributions import f_noncentrality
 from reread.experiments.analysis import ALPHA, FEWEST_IN_AN_ARM
 
 POWER = 0.8
@@ -38,15 +39,13 @@ def minimum_detectable_effect(
     A third arm is assumed to lie where it helps least. `with_earlier` is the share of the students
     who have earlier results.
     """
-    from scipy.special import fdtri, ncfdtrinc
-
     unexplained = 1 - CORRELATION**2 * with_earlier
 
     def smallest(total: int) -> float:
         if total <= FEWEST_IN_AN_ARM * arms:
             return inf
         df = arms - 1, max(2 * total / arms - arms, 1)  # as the robust test has them
-        noncentrality = ncfdtrinc(*df, 1 - POWER, fdtri(*df, 1 - ALPHA))
+        noncentrality = f_noncentrality(POWER, ALPHA, *df)
         return sqrt(noncentrality * unexplained * 2 * arms / total)
 
     needed = bisect_left(range(100_000), True, key=lambda total: smallest(total) <= MODEST)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from markupsafe import Markup
-from matplotlib.figure import Figure
 
 from reread.formats.io.saving import csv_text, save
 from reread.reports import plots
@@ -44,29 +43,16 @@ def write_grades_study(folder: Path, tables: Mapping[str, Rows]) -> Path:
 
 def _spread_plot(rows: Rows, features: str) -> tuple[str, Markup]:
     rows = [row for row in rows if row["features"] == features]
-    terms, grades = distinct(rows, "feature"), distinct(rows, "grade")
-    with plots.style():
-        figure = Figure((6.5, 3.2))
-        axes = figure.subplots()
-        axes.scatter(
-            [row["grade"] for row in rows],
-            [terms.index(row["feature"]) for row in rows],
-            s=[280 * row["share"] / (max(r["share"] for r in rows) or 1) for row in rows],
-            linewidths=0,
-        )
-        axes.set(xlabel="grade", xticks=grades, ylim=(len(terms) - 0.4, -0.7))
-        axes.set_yticks(range(len(terms)), [term[:30] for term in terms])
-        about = f"{features}: the largest dot is {max(row['share'] for row in rows):.0%} of lessons"
-        return about, plots.svg(figure, f"The top {features} features by grade; see spread.csv")
+    shares = {(str(row["grade"]), row["feature"]): row["share"] for row in rows}
+    caption = f"{features}: the largest dot is {max(shares.values()):.0%} of lessons"
+    about = f"The top {features} features by grade; see spread.csv"
+    return caption, plots.dot_plot(shares, "grade", about)
 
 
 def _sweep_plot(rows: Rows) -> Markup:
-    with plots.style():
-        figure = Figure((6.5, 3))
-        axes = figure.subplots()
-        for name in distinct(rows, "entities"):
-            points = [(r["threshold"], r["accuracy"]) for r in rows if r["entities"] == name]
-            axes.plot(*zip(*points, strict=True), label=name)
-        axes.set(xlabel="least confidence", ylabel="class-weighted accuracy")
-        axes.legend(title="entities")
-        return plots.svg(figure, "Accuracy by confidence threshold; see sweep.csv")
+    lines = {
+        name: [(row["threshold"], row["accuracy"]) for row in rows if row["entities"] == name]
+        for name in distinct(rows, "entities")
+    }
+    about = "Accuracy by confidence threshold; see sweep.csv"
+    return plots.line_plot(lines, "least confidence", "class-weighted accuracy", about)

@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import Any
 
 from markupsafe import Markup
-from matplotlib.figure import Figure
 
 from reread.formats.io.saving import csv_text, save
 from reread.reports import plots
@@ -65,12 +64,12 @@ def _grid(accuracy: Rows, kind: str) -> dict[str, Any]:
 
 def _sweep_plot(rows: Rows, models: str) -> tuple[str, Markup]:
     rows = [row for row in rows if row["models"] == models]
-    with plots.style():
-        figure = Figure((8, 3.2))
-        for axes, (metric, title) in zip(figure.subplots(1, 2), _METRICS.items(), strict=True):
-            for book in distinct(rows, "book"):
-                points = [(row["alpha"], row[metric]) for row in rows if row["book"] == book]
-                axes.plot(*zip(*points, strict=True), label=book)
-            axes.set(xlabel="alpha, the first model's weight", ylabel=title)
-        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5)
-        return models, plots.svg(figure, f"Recall@3 and MRR by alpha for {models}; see alpha.csv")
+    drawn = []
+    for metric, title in _METRICS.items():
+        lines = {
+            book: [(row["alpha"], row[metric]) for row in rows if row["book"] == book]
+            for book in distinct(rows, "book")
+        }
+        about = f"{title} by alpha for {models}; see alpha.csv"
+        drawn.append(plots.line_plot(lines, "alpha, the first model's weight", title, about))
+    return models, Markup().join(drawn)

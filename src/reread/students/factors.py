@@ -11,9 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from reread.content import Answer, Reading
+from reread.sparse import Sparse
 from reread.stats import sigmoid
 from reread.students.curriculum import Curriculum
 from reread.students.history import History
+from reread.students.logistic import fit_logistic
 from reread.students.model import Floats, Numbers, Parameters
 from reread.students.published_state import PublishedState
 from reread.students.skills import Skills, restored, stored
@@ -39,31 +41,26 @@ class FactorModel:
         curriculum: Curriculum,
         method: str,
     ) -> "FactorModel":
-        from scipy import sparse
-        from sklearn.linear_model import LogisticRegression
-
         skills = Skills(curriculum)
         history = History(skills, answers, readings if method == "cfa" else ())
         if not history.counted.any():
             return cls.load({"method": method}, curriculum)
         asked, rows = history.asked, np.arange(history.size)
-        # Counts are scaled only so that the solver converges quickly.
+        # A count's weight has a tighter prior than a skill's easiness.
         scales = np.array([[1], [0.2], [0.2], [0.2]])
-        blocks = [
-            sparse.csr_matrix((values, (asked.row, asked.skill)), (history.size, skills.count))
+        features = [
+            Sparse.of(values, asked.skill, asked.row, (skills.count, history.size))
             for values in _counts_before(history) * skills.flat(asked) * scales
         ]
         if method == "cfa":
-            blocks.append(sparse.csr_matrix((np.ones(history.size), (rows, history.student))))
-        design = sparse.hstack(blocks, format="csr")
-        # Each answer is given twice, as right and as wrong, to allow for partial credit.
-        shares = np.concatenate([history.score, 1 - history.score]) * np.tile(history.counted, 2)
-        kept = np.union1d(np.flatnonzero(shares), [0, history.size])
-        solved = LogisticRegression(max_iter=1000).fit(
-            design[kept % history.size], kept < history.size, shares[kept] + 1e-3
-        )
-        factors = solved.coef_[0, : 4 * skills.count].reshape(4, -1) * scales
-        return cls(method, skills, float(solved.intercept_[0]), factors)
+            students = int(history.student.max()) + 1
+            features.append(Sparse.of(1, history.student, rows, (students, history.size)))
+        intercept = Sparse.of(1, np.zeros_like(rows), rows, (1, history.size))
+        design = Sparse.vstack([*features, intercept]).T
+        penalties = np.append(np.ones(design.shape[1] - 1), 1e-3)
+        solved = fit_logistic(design, history.score, history.counted.astype(float), penalties)
+        factors = solved[: 4 * skills.count].reshape(4, -1) * scales
+        return cls(method, skills, float(solved[-1]), factors)
 
     @classmethod
     def load(cls, parameters: Parameters, curriculum: Curriculum) -> "FactorModel":

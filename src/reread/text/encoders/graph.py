@@ -9,12 +9,12 @@ import logging
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from reread.errors import ModelError
 from reread.messages import Message
+from reread.sparse import Sparse
 from reread.text.encoders import Vectors, unit
 from reread.text.encoders.lines import lines_of
 from reread.text.encoders.word_vectors import WordVectorEncoder
@@ -25,6 +25,7 @@ Edge = tuple[str, str, float]
 _DIMENSIONS = 300
 _FEWEST_EDGES = 3
 _SMOOTHING = 0.75
+_POWER_ITERATIONS = 3
 _RETROFITS = 3
 _NEGATIVE = ("Antonym", "DistinctFrom", "ExternalURL", "Not")
 _THREE_LETTERS = {
@@ -47,7 +48,8 @@ def _rows(sources: Sequence[str], language: str) -> Iterator[tuple[list[str], Ve
     prefix = f"{language}/"
     ours = [row for row, node in enumerate(nodes) if node.startswith(prefix)]
     core = np.flatnonzero(np.diff(graph.indptr) >= _FEWEST_EDGES)
-    if not ours or not graph[core][:, core].nnz:
+    within_core = graph[core].T[core]
+    if not ours or not len(within_core.data):
         raise ModelError(
             Message(
                 "{sources} has too few related words in the language {language}.",
@@ -55,7 +57,7 @@ def _rows(sources: Sequence[str], language: str) -> Iterator[tuple[list[str], Ve
                 language=language,
             ).with_hint("Check --language; with WordNet, add a table of that language's lemmas.")
         )
-    reduced = _reduce(_ppmi(graph[core][:, core]))
+    reduced = _reduce(_ppmi(within_core))
     vectors = np.zeros((len(nodes), reduced.shape[1]), np.float32)
     vectors[core] = unit(reduced)
     vectors = _retrofit(vectors, graph)
@@ -63,9 +65,7 @@ def _rows(sources: Sequence[str], language: str) -> Iterator[tuple[list[str], Ve
     yield [nodes[row].removeprefix(prefix) for row in ours], vectors[ours]
 
 
-def _adjacency(edges: Iterable[Edge]) -> tuple[list[str], Any]:
-    from scipy.sparse import csr_array
-
+def _adjacency(edges: Iterable[Edge]) -> tuple[list[str], Sparse]:
     numbers: dict[str, int] = {}
     starts, ends, weights = array("i"), array("i"), array("f")
     for start, end, weight in edges:
@@ -73,30 +73,34 @@ def _adjacency(edges: Iterable[Edge]) -> tuple[list[str], Any]:
             starts.append(numbers.setdefault(start, len(numbers)))
             ends.append(numbers.setdefault(end, len(numbers)))
             weights.append(weight)
-    graph = csr_array((weights, (starts, ends)), shape=(max(len(numbers), 1),) * 2)
-    return list(numbers), (graph + graph.T).tocsr()
+    graph = Sparse.of(weights, starts, ends, (len(numbers), len(numbers)))
+    return list(numbers), graph + graph.T
 
 
-def _ppmi(graph: Any) -> Any:
+def _ppmi(graph: Sparse) -> Sparse:
     """Positive pointwise mutual information, with the contexts' distribution smoothed."""
     totals = graph.sum(axis=1)
     context = totals**_SMOOTHING / (totals**_SMOOTHING).sum()
-    cells = graph.tocoo()
-    cells.data = np.log(cells.data / totals[cells.row] / context[cells.col]).clip(min=0)
-    return cells.tocsr()
+    information = np.log(graph.data / totals[graph.rows] / context[graph.indices])
+    return graph.with_data(information.clip(min=0))
 
 
-def _reduce(matrix: Any) -> Vectors:
-    """Truncated SVD, adding each node's vectors as a term and as a context."""
-    from sklearn.utils.extmath import randomized_svd
+def _reduce(matrix: Sparse) -> Vectors:
+    """Add each node's vectors as a term and as a context, from a truncated SVD.
 
+    The SVD is the randomised one of Halko, Martinsson and Tropp (2011).
+    """
     size = min(_DIMENSIONS, max(matrix.shape[0] // 2, 1))
-    terms, values, contexts = randomized_svd(matrix, size, n_iter=3, random_state=0)
-    vectors: Vectors = (terms + contexts.T) * np.sqrt(values)
+    sample = np.random.default_rng(0).standard_normal((matrix.shape[1], size + 10), np.float32)
+    basis = np.linalg.qr(matrix @ sample).Q
+    for _ in range(_POWER_ITERATIONS):
+        basis = np.linalg.qr(matrix @ (matrix.T @ basis)).Q
+    contexts, values, rotation = np.linalg.svd(matrix.T @ basis, full_matrices=False)
+    vectors: Vectors = ((basis @ rotation.T + contexts) * np.sqrt(values))[:, :size]
     return vectors
 
 
-def _retrofit(original: Vectors, graph: Any) -> Vectors:
+def _retrofit(original: Vectors, graph: Sparse) -> Vectors:
     """Pull each node toward its neighbours (retrofitting; Faruqui and others, 2015).
 
     This also gives the sparse nodes their vectors.

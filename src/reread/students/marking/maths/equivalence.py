@@ -1,13 +1,14 @@
 """Decide whether two expressions are equal by their values at fixed random points.
 
-Two different polynomials almost never agree at a random point (Schwartz, 1980). SymPy works the
-values out to 60 digits. It is given numbers and never text or symbols, so each operation takes
-little time, and the limits are checked between operations, which works in any thread.
+Two different polynomials almost never agree at a random point (Schwartz, 1980). mpmath, which does
+SymPy's arithmetic, works the values out to 60 digits. It is given numbers and never a student's
+text, so each operation takes little time, and the limits are checked between operations, which
+works in any thread.
 """
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from random import Random
 from time import thread_time
 from typing import Any
@@ -56,16 +57,25 @@ def _pairs(key: Node, given: Node) -> list[tuple[Any, Any]]:
 
 
 def _is_close(a: Any, b: Any, tolerance: float) -> bool:
-    if a.is_zero or b.is_zero:
+    if a == 0 or b == 0:
         return bool(abs(a - b) < _CLOSE)
     return bool(abs(a - b) <= tolerance * abs(a))
+
+
+@cache
+def _arithmetic() -> Any:
+    """Make a context of our own, so that no other user of mpmath changes its precision."""
+    import mpmath
+
+    context = mpmath.MPContext()
+    context.dps = _DIGITS
+    return context
 
 
 @lru_cache(maxsize=2048)
 def _samples(node: Node, *, signed: bool) -> Sequence[Any]:
     """List an expression's value at each point, with None where it has none."""
-    import sympy  # type: ignore[import-untyped]
-
+    real = _arithmetic()
     deadline = thread_time() + _SECONDS
     names = node.variables()
     values: list[Any] = []
@@ -74,7 +84,7 @@ def _samples(node: Node, *, signed: bool) -> Sequence[Any]:
         for name in names:
             random = Random(f"{name} {place}")
             sign = random.choice((1, -1)) if signed and place else 1
-            point[name] = sympy.Float(sign * scale * random.uniform(0.3, 1.7), _DIGITS)
+            point[name] = real.mpf(sign * scale * random.uniform(0.3, 1.7))
         try:
             values.append(_value(node, point, deadline) if names or not values else values[0])
         except _Undefined:
@@ -83,18 +93,17 @@ def _samples(node: Node, *, signed: bool) -> Sequence[Any]:
 
 
 def _value(node: Node, point: dict[str, Any], deadline: float) -> Any:
-    import sympy
-
+    real = _arithmetic()
     if thread_time() > deadline:
         raise Unreadable
     args = [_value(arg, point, deadline) for arg in node.args]
     match node.op:
         case "number":
-            value = sympy.Float(node.text, _DIGITS)
+            value = real.mpf(f"0{node.text}")  # mpmath refuses ".0"
         case "variable":
-            value = sympy.E if node.text == "e" else point[node.text]
+            value = real.e if node.text == "e" else point[node.text]
         case "π":
-            value = sympy.pi
+            value = real.pi
         case "sum" | "mixed":
             value = sum(args)
         case "product":
@@ -105,26 +114,25 @@ def _value(node: Node, point: dict[str, Any], deadline: float) -> Any:
             value = abs(args[0])
         case _:
             value = _applied(node.op, args)
-    return value if value.is_Float else sympy.Float(value.evalf(_DIGITS), _DIGITS)
+    return real.mpf(value)
 
 
 def _applied(op: str, args: list[Any]) -> Any:
     """Apply an operation that some numbers have no real value for."""
-    import sympy
-
+    real = _arithmetic()
     match op:
-        case "inverse" if not args[0].is_zero:
+        case "inverse" if args[0] != 0:
             value = 1 / args[0]
         case "power":
             value = _power(*args)
-        case "root" if not args[1].is_zero:
+        case "root" if args[1] != 0:
             value = _power(args[0], 1 / args[1])
         case "exp":
-            value = _power(sympy.E.evalf(_DIGITS), args[0])
+            value = _power(+real.e, args[0])
         case "ln" | "log" if args[0] > 0:
-            value = sympy.log(args[0]) / (1 if op == "ln" else sympy.log(10))
+            value = real.log(args[0]) / (1 if op == "ln" else real.log(10))
         case "sin" | "cos" | "tan" if abs(args[0]) < _LARGEST_ANGLE:
-            value = getattr(sympy, op)(args[0])
+            value = getattr(real, op)(args[0])
         case _:
             raise _Undefined
     return value
@@ -132,15 +140,14 @@ def _applied(op: str, args: list[Any]) -> Any:
 
 def _power(base: Any, exponent: Any) -> Any:
     """Raise to a power, taking the real odd root of a negative number."""
-    import sympy
-
-    if base.is_zero:
+    real = _arithmetic()
+    if base == 0:
         if exponent > 0:
             return base
         raise _Undefined
     if abs(exponent) > _LARGEST_LOGARITHM:
         raise Unreadable
-    if abs(exponent * sympy.log(abs(base))) > _LARGEST_LOGARITHM:
+    if abs(exponent * real.log(abs(base))) > _LARGEST_LOGARITHM:
         raise Unreadable
     size = abs(base) ** exponent
     if base > 0:
