@@ -40,6 +40,15 @@ def test_vectors_match_the_reference_implementation(model):
     assert cosines.min() > 0.985
 
 
+def test_sentencepiece_gives_the_ids_that_tokenizers_does():
+    from tokenizers import Tokenizer
+
+    encoder = load_encoder(models.default_model("sv"))
+    texts = [*TEXTS, "Größe  e\u0301 ﬁn\u00a0x² \u200b 日本語の文 🙂", "𓀀𓀁 b\x00", ""]
+    oracle = Tokenizer.from_file(str(encoder.folder / "tokenizer.json")).compile()
+    assert encoder.tokens(texts) == [encoding.ids for encoding in oracle.encode_batch(texts)]
+
+
 def test_a_vector_does_not_depend_on_the_texts_beside_it():
     encoder = load_encoder(SMALL)
     texts = [f"the {a} {b} moves" for a in ("red", "old", "big") for b in ("cell", "car", "wave")]

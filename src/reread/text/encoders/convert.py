@@ -34,6 +34,8 @@ def convert(name: str, source: Path, target: Path) -> None:
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
+    # The encoder is given token ids, so it need not hold their names in memory.
+    (target / "vocabulary.json").write_text(json.dumps([spec.config.unk_token]), "utf-8")
 
     # Edited as JSON, which tokenizers 0.x and 1.x both read.
     limit = {"max_length": _length_limit(source, config), "strategy": "LongestFirst", "stride": 0}
@@ -165,7 +167,6 @@ def _spec(config: dict[str, Any], weights: Weights) -> Any:
         fill_norm(layer.ffn.layer_norm, f"{at}.output")
 
     spec = specs.TransformerEncoderModelSpec(encoder)
-    # The encoder is given token ids, so its vocabulary needs only the right size.
     spec.register_vocabulary([str(token) for token in range(len(words))])
     spec.config.unk_token = "0"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]

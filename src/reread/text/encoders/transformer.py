@@ -14,6 +14,7 @@ import numpy as np
 from reread.text.encoders import Batch, Role, Vectors, unit
 from reread.text.encoders.card import ModelCard, revision_of
 from reread.text.encoders.models import damaged, prepare
+from reread.text.encoders.tokenizer import Tokenize, load_tokenizer
 
 _TOKENS_IN_A_BATCH = {"cpu": 384, "cuda": 16_384}  # on a CPU, small enough to stay in its cache
 _MOST_WORKERS = 8
@@ -58,7 +59,7 @@ class TransformerEncoder:
 
     def tokens(self, texts: list[str]) -> list[list[int]]:
         """Each text's token ids, with the special ones at both ends."""
-        return [encoding.ids for encoding in self._tokenizer.result().encode_batch(texts)]
+        return self._tokenizer.result()(texts)
 
     def _prefix(self, role: Role) -> str:
         return self.card.query_prefix if role == "query" else self.card.passage_prefix
@@ -69,14 +70,10 @@ class TransformerEncoder:
             return unit(states[:, 0])
         return unit(states.max(axis=1) if self.card.pooling == "max" else states.mean(axis=1))
 
-    def _load_tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
+    def _load_tokenizer(self) -> Tokenize:
         try:
-            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-            # 0.x, which the torch extra still needs, has no step to compile.
-            return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-        except Exception as error:  # 0.x raises the base class
+            return load_tokenizer(self.folder / "tokenizer.json")
+        except Exception as error:  # tokenizers 0.x raises the base class
             raise damaged(self.folder) from error
 
     def _verify(self) -> None:
