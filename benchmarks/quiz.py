@@ -2,11 +2,14 @@
 
 Each of 25 students answers one question on each of 12 sections, and then eight more. The score is
 F1 of the verdict `gap` for the planted gaps. A planted gap that is left `unknown` is a miss.
+`ceiling` works out the best that any rule could expect where all students are alike.
 """
 
 import sys
 from collections import Counter
 from datetime import timedelta
+from functools import cache
+from math import comb
 from random import Random
 from time import process_time
 
@@ -22,6 +25,7 @@ SECTIONS = [Topic(str(n), "", parent=f"c{n // 3}") for n in range(12)]
 CHAPTERS = [Topic(f"c{n}", "") for n in range(4)]
 STUDENTS = [f"s{n + 1:02}" for n in range(25)]
 QUESTIONS_IN_A_SECTION, FOLLOW_UP, TURNS_TO_A_FIT = 10, 8, 2
+GAP_RATE, RIGHT_IN_A_GAP, RIGHT_ELSEWHERE = 0.2, 0.28, 0.85
 LATER = START + timedelta(days=1)
 
 
@@ -39,10 +43,11 @@ def uneven(curriculum, seed):
 def even(curriculum, seed):
     """All students and questions are alike: 28% right in a gap, and 85% elsewhere."""
     dice = Random(seed)
-    gaps = {(student, t.id) for student in STUDENTS for t in SECTIONS if dice.random() < 0.2}
+    gaps = {(student, t.id) for student in STUDENTS for t in SECTIONS if dice.random() < GAP_RATE}
 
     def chance(student, name):
-        return 0.28 if (student, *curriculum.exercises[name].main) in gaps else 0.85
+        is_gap = (student, *curriculum.exercises[name].main) in gaps
+        return RIGHT_IN_A_GAP if is_gap else RIGHT_ELSEWHERE
 
     return chance, gaps
 
@@ -102,12 +107,82 @@ def one_class(curriculum, simulate, seed, tallies, seconds):
                 tallies[way.__name__, found, (student, topic.id) in planted] += 1
 
 
-def main(first_seed=100):
+@cache
+def chance_of_gap(right, wrong):
+    gap = GAP_RATE * RIGHT_IN_A_GAP**right * (1 - RIGHT_IN_A_GAP) ** wrong
+    sound = (1 - GAP_RATE) * RIGHT_ELSEWHERE**right * (1 - RIGHT_ELSEWHERE) ** wrong
+    return gap / (gap + sound)
+
+
+def outcomes(marks, questions):
+    """Yield the marks that a section may have after more questions, each with its chance."""
+    gap = chance_of_gap(*marks)
+    for right in range(questions + 1):
+        wrong = questions - right
+        rates = (gap, RIGHT_IN_A_GAP), (1 - gap, RIGHT_ELSEWHERE)
+        chance = sum(share * rate**right * (1 - rate) ** wrong for share, rate in rates)
+        yield (marks[0] + right, marks[1] + wrong), comb(questions, right) * chance
+
+
+def ceiling(adaptive):
+    """Return the F1 of the best choices and verdicts, by dynamic programming with the true rates.
+
+    F1 is highest when a section is called a gap from a chance of half that F1, so the two are
+    found together. Each plan is scored by its expected hits and its expected number of gaps.
+    """
+    f1 = 0.7
+    for _ in range(3):
+        hits, called = _best_plan(adaptive, f1 / 2)
+        f1 = 2 * hits / (called + GAP_RATE * len(SECTIONS))
+    return f1
+
+
+def _best_plan(adaptive, bar):
+    def verdict(marks):
+        gap = chance_of_gap(*marks)
+        return np.array([gap, 1]) * (gap > bar)
+
+    def best(plans):
+        return max(plans, key=lambda plan: plan[0] - bar * plan[1])
+
+    @cache
+    def in_turn(sections, left):
+        if not left:
+            return sum(map(verdict, sections))
+        plans = []
+        for marks in set(sections):
+            others = list(sections)
+            others.remove(marks)
+            after = ((sorted([*others, new]), chance) for new, chance in outcomes(marks, 1))
+            plans.append(sum(chance * in_turn(tuple(new), left - 1) for new, chance in after))
+        return best(plans)
+
+    @cache
+    def at_once(sections, left):
+        if not sections:
+            return np.zeros(2)
+        return best(
+            sum(chance * verdict(new) for new, chance in outcomes(sections[0], questions))
+            + at_once(sections[1:], left - questions)
+            for questions in range(left + 1)
+        )
+
+    plan, size = in_turn if adaptive else at_once, len(SECTIONS)
+    (_, miss), _ = outcomes((0, 0), 1)
+    expected = np.zeros(2)
+    for missed in range(size + 1):
+        chance = comb(size, missed) * miss**missed * (1 - miss) ** (size - missed)
+        expected += chance * plan(((0, 1),) * missed + ((1, 0),) * (size - missed), FOLLOW_UP)
+    return expected
+
+
+def main(first_seed=1000):
+    print(f"The ceiling, all alike: adaptive {ceiling(True):.3f}, on_paper {ceiling(False):.3f}")
     seconds = []
     kinds = {
         "all alike": (0.25, even, 24),
-        "uneven, typed": (0, uneven, 6),
-        "uneven, four choices": (0.25, uneven, 6),
+        "uneven, typed": (0, uneven, 12),
+        "uneven, four choices": (0.25, uneven, 12),
     }
     for label, (guess, simulate, classes) in kinds.items():
         tags = {

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from reread.cli import main
+from reread.content import Answer, Results
 from reread.course.trials import enrolment
 from reread.course.trials.arms import arms_of
 from reread.errors import InputError
@@ -105,3 +106,10 @@ def test_the_api_gives_the_same_questions_without_their_keys(released):
     reply = served.client("teacher").get(f"/api{served.base}/quiz?student=ann&questions=2")
     assert [row["exercise"] for row in reply.json()] == asked(released, "ann", 2)
     assert set(reply.json()[0]["question"]) == {"id", "question", "choices"}
+
+
+def test_a_gap_that_an_imported_follow_up_has_just_shown_gives_way_but_is_not_dropped(released):
+    [first] = released.quiz(student="cy", questions=1)
+    released.add_results(Results("Follow-up", [Answer("cy", first.exercise, 0)]))
+    assert released.quiz(student="cy", questions=1)[0].topic != first.topic
+    assert first.topic in {row.topic for row in released.quiz(student="cy", questions=4)}

@@ -15,6 +15,7 @@ from reread.students import (
     fit,
     item_statistics,
     load,
+    priorities,
     published_gaps,
 )
 
@@ -244,3 +245,27 @@ def test_a_near_unanimous_wrong_choice_is_flagged_even_if_a_strong_student_hit_t
     [item] = [i for i in item_statistics(others + keyed, CURRICULUM) if i.exercise == "a0"]
     assert item.flag == "miskeyed"
     assert item.discrimination > 0.15
+
+
+@pytest.mark.parametrize(
+    ("second", "status"),
+    [
+        (Answer("ann", "a1", 0, quiz="Test"), "unknown"),
+        (Answer("ann", "a1", 1, quiz="Follow-up"), "ok"),
+        (Answer("ann", "a1", 0, quiz="Follow-up"), "gap"),
+        (Answer("ann", "a1", 0, datetime(2025, 1, 1)), "gap"),
+    ],
+)
+def test_a_miss_on_a_follow_up_question_confirms_a_gap(second, status):
+    own = [answer._replace(quiz="Test") for answer in did(a="0", b="1111", c="1111")] + [second]
+    verdicts = find_gaps(CURRICULUM, fit(own, [], CURRICULUM).state(own), own)
+    assert next(verdict.status for verdict in verdicts if verdict.topic == "a") == status
+    listed = [gap.topic for gap in priorities(CURRICULUM, verdicts).gaps]
+    assert listed == ["a"] * (status == "gap")
+
+
+def test_other_students_follow_up_questions_are_not_to_come():
+    followed_up = [Answer(f"s{n}", f"a{1 + n % 11}", 0) for n in range(20)]
+    own = did(a="0", b="1000", c="1100")
+    model = fit([*classmates(a="1"), *followed_up, *own], [], CURRICULUM)
+    assert model.state(own).forecast("a") is None

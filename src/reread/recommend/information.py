@@ -1,9 +1,10 @@
 """How much an answer would tell about whether a topic is a gap.
 
 A student has one overall ability, and each topic is either sound or a gap, which lies a fixed
-depth below it. A question is worth the mutual information between its answer and that state, as
-in Bayesian adaptive testing for classification (Lindley, 1956). This only ranks questions: the
-verdicts themselves come from `reread.students`.
+depth below it. A question is worth the wrong verdicts that its answer is expected to put right,
+which is its expected value of sample information (Raiffa and Schlaifer, 1961). Where that is
+nothing, the mutual information between its answer and the state decides (Lindley, 1956). This only
+ranks questions: the verdicts themselves come from `reread.students`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ import numpy as np
 
 from reread.stats import logit, sigmoid
 from reread.students import StudentModel
+from reread.students.gaps import LEAST_ANSWERS, POOR
 from reread.students.model import Floats
 
 _ABILITIES = np.linspace(-1.6, 1.6, 5)
@@ -24,6 +26,8 @@ _CLASS_LEVEL = 0.8  # and that of a class on a usual question, its gaps included
 _TRUST_IN_FIT = 0.5  # a question that a class missed may be hard, or show a gap that they share
 _SLIP = 0.04
 _CLOSING = 0.5  # the chance that rereading closes a gap
+_UTILITY = np.array([-0.6, 1])  # of calling a sound topic a gap, and of finding a real one
+_LOOKAHEAD = 2  # questions: one may change nothing where two would
 
 
 class Try(NamedTuple):
@@ -59,16 +63,13 @@ class Belief(NamedTuple):
         """The chance that the topic is a gap."""
         return float(self.joint[:, 1].sum())
 
-    def information(self, questions: Floats) -> Floats:
-        """Return the bits that each question would add to those that are planned."""
-        return information(self.joint[None], questions)
+    @property
+    def planned(self) -> int:
+        return len(self.joint) - 1
 
     def planning(self, question: Floats) -> "Belief":
         """Return the belief with one more question planned, whose answer is yet to come."""
-        joint = np.zeros((len(self.joint) + 1, *question.shape))
-        joint[:-1] += self.joint * (1 - question)
-        joint[1:] += self.joint * question
-        return Belief(joint)
+        return Belief(_asking(self.joint[None], question[None])[0])
 
     def after_rereading(self) -> "Belief":
         """Return the belief once a gap has had its chance to close."""
@@ -101,6 +102,37 @@ def information(joints: Floats, questions: Floats) -> Floats:
     right = (joints * questions[:, None]).sum(axis=-1)
     bits = _entropy(before) - _entropy(right) - _entropy(before - right)
     return np.asarray(np.maximum(bits, 1e-9))
+
+
+def verdict_gain(joints: Floats, questions: Floats, marks: Floats) -> Floats:
+    """Return the utility that each question would add to its topic's verdict.
+
+    `marks` has a row beside each question: the marks earned on the topic, the number of answers,
+    and 1 if the topic is called a gap. Later verdicts are foreseen from the share right alone.
+    """
+    right, answers, is_gap = marks.T[..., None]
+
+    def utility(joints: Floats) -> Floats:
+        planned = joints.shape[1] - 1
+        total = answers + planned
+        poor = (right + np.arange(planned + 1) <= POOR * total) & (total >= LEAST_ANSWERS)
+        called = poor if planned else is_gap
+        return np.asarray((called * (joints.sum(axis=-1) @ _UTILITY)).sum(axis=-1))
+
+    before, gains = utility(joints), [np.zeros(len(questions))]
+    for asked in range(1, _LOOKAHEAD + 1):
+        joints = _asking(joints, questions)
+        gains.append((utility(joints) - before) / asked)
+    return np.asarray(np.max(gains, axis=0))
+
+
+def _asking(joints: Floats, questions: Floats) -> Floats:
+    """Add a row to each joint, since one more question may go right."""
+    right = joints * questions[:, None]
+    after = np.zeros((len(right), right.shape[1] + 1, *right.shape[2:]))
+    after[:, :-1] += joints - right
+    after[:, 1:] += right
+    return after
 
 
 def _entropy(joint: Floats) -> Floats:

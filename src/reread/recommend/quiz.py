@@ -1,7 +1,7 @@
 """Choose a student's follow-up questions: one to check each gap, then those that tell the most."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -13,7 +13,14 @@ import numpy as np
 from reread.content import Answer
 from reread.messages import Translator
 from reread.recommend.context import Learner
-from reread.recommend.information import Belief, Try, beliefs, chances, information
+from reread.recommend.information import (
+    Belief,
+    Try,
+    beliefs,
+    chances,
+    information,
+    verdict_gain,
+)
 from reread.recommend.review import A_NIGHT
 from reread.students import Standing, StudentModel, is_miss
 from reread.students.gaps import ENOUGH_ANSWERS
@@ -27,9 +34,9 @@ QUESTIONS = 8
 _MISSED_BEFORE = 0.4  # what a question is worth beside a new one, since it may be remembered
 _RIGHT_BEFORE = 0.1
 _UNSURE_LINK = 0.5
-_WORTH_OF_A_BIT = 0.3  # beside a verdict that is surely wrong
-_MOST_DOUBT = 0.45
-_FALSE_GAP = 0.5  # what a gap that is none costs, beside one that is missed
+_WORTH_OF_A_BIT = 0.02  # beside a gap that is found
+_SECOND_LOOK = 0.015  # so that each untested topic gets one question before any gets two
+_PLACES_FOR_NEW_GAPS = 0.25  # of a quiz
 _RECENT_ANSWERS = 8  # on a topic: older ones say little about today
 
 
@@ -77,45 +84,45 @@ class Pool:
 class _Topic:
     """The questions that one topic has left, and the `value` of asking the best of them.
 
-    That is its bits, and the chance that the verdict is wrong, until enough questions are planned
-    to change the verdict. Bits alone would drop a topic just before its gap can be reported.
+    A gap that may have closed is worth that chance, for as many questions as it takes to close it.
     """
 
     def __init__(
-        self, pool: Pool, learner: Learner, bits: Mapping[str, float], belief: Belief, reread: bool
+        self, pool: Pool, learner: Learner, topic: str, tries: Sequence[Try], belief: Belief
     ) -> None:
-        self._pool, self._student, self._belief = pool, learner.id, belief
-        self._worth = {name: pool.worth[name] * _novelty(learner, name) for name in bits}
-        standing = learner.standings.get(pool.topics[next(iter(bits))])
-        # Capped, so that a single miss gets its second question before a double miss its third.
-        self._doubt, self._needed = min(belief.gap, _MOST_DOUBT), 1
-        if reread:
-            self._doubt, self._needed = 1 - belief.gap, ENOUGH_ANSWERS
-        elif standing and standing.status == "gap":
-            self._doubt = _FALSE_GAP * (1 - belief.gap)
-        elif standing and standing.missed:
-            self._needed = max(1, ENOUGH_ANSWERS - standing.answers)
-        self._rank(bits)
+        self._pool, self._learner, self.belief = pool, learner, belief
+        standing = learner.standings.get(topic)
+        is_gap = standing is not None and standing.status == "gap"
+        self.marks = (sum(one.score for one in tries), len(tries), is_gap)
+        self._is_untested, self._to_close = not tries, 0
+        self.left: dict[str, tuple[float, float]] = {}
+        self.value = 0.0
 
-    def _rank(self, bits: Mapping[str, float]) -> None:
-        doubt = self._doubt if self._needed > 0 else 0.0
-        self.left = bits
-        self._values = {n: self._worth[n] * (doubt + _WORTH_OF_A_BIT * b) for n, b in bits.items()}
-        self.value = max(self._values.values(), default=0.0)
+    def after_rereading(self) -> None:
+        self.belief, self._to_close = self.belief.after_rereading(), ENOUGH_ANSWERS
+
+    def offer(self, name: str, bits: float, gain: float) -> None:
+        if self._to_close > 0:
+            gain = 1 - self.belief.gap
+        elif self._is_untested and self.belief.planned:
+            gain = min(gain, _SECOND_LOOK)
+        worth = self._pool.worth[name] * _novelty(self._learner, name)
+        value = worth * (gain + _WORTH_OF_A_BIT * bits)
+        self.left[name] = value, bits
+        self.value = max(self.value, value)
 
     def best(self) -> str:
         """Equal questions are dealt out differently, so that neighbours can't copy."""
-        equal = (name for name, value in self._values.items() if isclose(value, self.value))
-        return min(equal, key=lambda name: sha256(f"{name} {self._student}".encode()).digest())
+        equal = (name for name, (value, _) in self.left.items() if isclose(value, self.value))
+        return min(equal, key=lambda name: sha256(f"{name} {self._learner.id}".encode()).digest())
 
     def plan(self, name: str) -> float:
         """Plan a question, and return its bits."""
-        bits, chances = self.left[name], self._pool.chances
-        self._needed -= 1
-        self._belief = self._belief.planning(chances[name])
-        others = [other for other in self.left if other != name]
-        added = self._belief.information(np.array([chances[n] for n in others])) if others else ()
-        self._rank(dict(zip(others, map(float, added), strict=True)))
+        _, bits = self.left.pop(name)
+        others, self.left, self.value = self.left, {}, 0.0
+        self._to_close -= 1
+        self.belief = self.belief.planning(self._pool.chances[name])
+        _weigh(self._pool, dict.fromkeys(others, self))
         return bits
 
 
@@ -129,16 +136,21 @@ def choose(
     gaps: Sequence[Standing] = (),
     due: Sequence[str] = (),
     first: str = "",
+    just_set: Container[str] = (),
 ) -> list[Pick]:
     """Choose up to `count` of the `offered` questions, each given those before it.
 
     Each of the `gaps` that may have closed gets one first, and then come the questions that are
     `due` for review. The rest are those that are expected to tell the most. A gap in the
-    topic `first` leads, since the student is at work on it.
+    topic `first` leads, since the student is at work on it. A gap that practice has just shown,
+    or one of the questions that were `just_set` as a follow-up, comes last in a long quiz.
     """
     paths = learner.model.curriculum.paths
-    to_check = [gap for gap in gaps if gap.topic == first or _may_have_closed(learner, gap, now)]
-    to_check.sort(key=lambda gap: gap.topic != first)
+    to_check: list[Standing] = []
+    new: list[Standing] = []
+    for gap in sorted(gaps, key=lambda gap: gap.topic != first):
+        is_ready = gap.topic == first or _may_have_closed(learner, gap, now, just_set)
+        (to_check if is_ready else new).append(gap)
     topics = _topics(pool, learner, list(offered), {gap.topic for gap in to_check})
     picks: list[Pick] = []
 
@@ -146,19 +158,29 @@ def choose(
         left = [topic for topic in among if topics[topic].left]
         return max(left, key=lambda topic: topics[topic].value, default=None)
 
-    for gap in to_check[:count]:
+    def check(gap: Standing) -> None:
         if best := most_telling(topic for topic in topics if gap.topic in paths[topic]):
             name = topics[best].best()
             picks.append(Pick(name, best, "gap", topics[best].plan(name), gap))
+
+    def fill(places: int) -> None:
+        while len(picks) < places and (best := most_telling(topics)):
+            name, standing = topics[best].best(), learner.standings.get(best)
+            bits = topics[best].plan(name)
+            picks.append(Pick(name, best, _purpose(standing), bits, standing))
+
+    for gap in to_check[:count]:
+        check(gap)
     for name in due:
         topic = pool.topics.get(name, "")
         if len(picks) < count and topic in topics and name in topics[topic].left:
             bits = topics[topic].plan(name)
             picks.append(Pick(name, topic, "review", bits, learner.standings.get(topic)))
-    while len(picks) < count and (best := most_telling(topics)):
-        name, standing = topics[best].best(), learner.standings.get(best)
-        bits = topics[best].plan(name)
-        picks.append(Pick(name, best, _purpose(standing), bits, standing))
+    last = new[: min(int(_PLACES_FOR_NEW_GAPS * count), count - len(picks))]
+    fill(count - len(last))
+    for gap in last:
+        check(gap)
+    fill(count)
     return picks
 
 
@@ -190,41 +212,56 @@ def reason(pick: Pick, labels: Mapping[str, str], _: Translator) -> str:
 def _topics(
     pool: Pool, learner: Learner, offered: Sequence[str], reread: Set[str]
 ) -> dict[str, _Topic]:
-    """Weigh all the questions at once, which is many times as fast as topic by topic."""
     if not offered:
         return {}
-    homes = [pool.topics[name] for name in offered]
-    believed = _beliefs(pool, learner, homes)
-    believed |= {topic: believed[topic].after_rereading() for topic in reread & believed.keys()}
-    joints = np.array([believed[topic].joint for topic in homes])
-    bits = information(joints, np.array([pool.chances[name] for name in offered]))
-    by_topic: dict[str, dict[str, float]] = defaultdict(dict)
-    for topic, name, own in zip(homes, offered, bits.tolist(), strict=True):
-        by_topic[topic][name] = own
-    return {
-        topic: _Topic(pool, learner, own, believed[topic], topic in reread)
-        for topic, own in by_topic.items()
+    homes = {name: pool.topics[name] for name in offered}
+    tries = _tries(pool, learner)
+    believed = beliefs({topic: [] for topic in homes.values()} | tries)
+    topics = {
+        topic: _Topic(pool, learner, topic, tries.get(topic, ()), believed[topic])
+        for topic in dict.fromkeys(homes.values())
     }
+    for topic in reread & topics.keys():
+        topics[topic].after_rereading()
+    _weigh(pool, {name: topics[topic] for name, topic in homes.items()})
+    return topics
 
 
-def _beliefs(pool: Pool, learner: Learner, topics: Iterable[str]) -> dict[str, Belief]:
-    tries: dict[str, list[Try]] = {topic: [] for topic in topics}
+def _weigh(pool: Pool, questions: Mapping[str, _Topic]) -> None:
+    """Offer each question to its topic. Weighing them all at once is many times as fast."""
+    if not questions:
+        return
+    joints = np.array([topic.belief.joint for topic in questions.values()])
+    marks = np.array([topic.marks for topic in questions.values()], float)
+    right = np.array([pool.chances[name] for name in questions])
+    bits, gains = information(joints, right).tolist(), verdict_gain(joints, right, marks).tolist()
+    for (name, topic), own_bits, gain in zip(questions.items(), bits, gains, strict=True):
+        topic.offer(name, own_bits, gain)
+
+
+def _tries(pool: Pool, learner: Learner) -> dict[str, list[Try]]:
+    """Return the latest tries on each topic's own questions."""
+    tries = {}
     for topic, standing in learner.standings.items():
         own = [a for a in standing.evidence if pool.topics.get(a.exercise) == topic]
         tries[topic] = [Try(pool.chances[a.exercise], a.score) for a in own[-_RECENT_ANSWERS:]]
-    return beliefs(tries)
+    return tries
 
 
-def _may_have_closed(learner: Learner, gap: Standing, now: datetime) -> bool:
-    """Say no only where practice has just shown the gap, and nothing has been read since."""
+def _may_have_closed(
+    learner: Learner, gap: Standing, now: datetime, just_set: Container[str]
+) -> bool:
+    """Say no only where a follow-up has just shown the gap, and nothing has been read since."""
     last: Answer = gap.evidence[-1]
-    if not is_miss(last) or last.quiz or last.time is None or now - last.time >= A_NIGHT:
+    in_practice = not last.quiz and last.time is not None and now - last.time < A_NIGHT
+    if not is_miss(last) or not (in_practice or last.exercise in just_set):
         return True
+    since = last.time or learner.missed_at.get(last.exercise, now)
     tree = learner.model.curriculum
     return any(
         gap.topic in tree.paths.get(topic, ())
         for reading in learner.readings
-        if reading.time and reading.time >= last.time
+        if reading.time and reading.time >= since
         for topic in tree.sections.get(reading.section, [reading.section])
     )
 

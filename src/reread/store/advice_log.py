@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from reread.errors import InputError
 from reread.messages import Message
@@ -66,13 +66,24 @@ def shown(store: Store, person: Person) -> list[Logged]:
 
 def subjects(store: Store, person: Person, occasion: str, since: datetime) -> set[str]:
     """Return the subjects of what a student was shown on one kind of occasion since a time."""
-    query = select(advice.c.subject).where(
+    query = _recent(person, occasion, since).with_only_columns(advice.c.subject)
+    with store.database.connection() as connection:
+        return set(connection.scalars(query))
+
+
+def items(store: Store, person: Person, occasion: str, since: datetime) -> list[Any]:
+    """Return all the items that a student was shown on one kind of occasion since a time."""
+    query = _recent(person, occasion, since).with_only_columns(advice.c["items"])
+    with store.database.connection() as connection:
+        return [item for listed in connection.scalars(query) for item in json.loads(listed)]
+
+
+def _recent(person: Person, occasion: str, since: datetime) -> Select[Any]:
+    return select(advice).where(
         advice.c.student.in_(person.keys),
         advice.c.occasion == occasion,
         advice.c.time > to_micros(since),
     )
-    with store.database.connection() as connection:
-        return set(connection.scalars(query))
 
 
 def feedback(store: Store, person: Person, key: int, helpful: bool) -> None:

@@ -23,7 +23,7 @@ from reread.students.tracing import Trace
 USUAL_EASINESS = 0.8
 _USUAL_GUESS = 0.1
 _DISTRACTOR_EFFECT = 0.9  # wrong choices are made to tempt, so guessing does worse than chance
-_LEAST_TO_COME = 0.5  # the expected number of further questions from which there is a forecast
+_LEAST_TO_COME = 0.5  # the share of a topic's students whose question the others can expect too
 
 
 class _Questions(NamedTuple):
@@ -153,7 +153,8 @@ class BayesState:
     def forecast(self, topic: str) -> float | None:
         items, weights, _ = self._model.questions(self._model.skills.topics.get(topic, -1))
         weights = weights * self._to_come[items]
-        if weights.sum() < _LEAST_TO_COME:
+        # Questions that few have answered were chosen for those few, and so look too hard.
+        if weights.max() < _LEAST_TO_COME:
             return None
         # Mastery counts as one more question, so that one hard question can't decide alone.
         expected = weights @ self._predictions[0][items] + self.topic(topic).value

@@ -19,12 +19,14 @@ LEAST_ANSWERS = 2
 """The fewest answers that can give a verdict."""
 ENOUGH_ANSWERS = 3
 """The answers from which a section is judged by itself, and not only within its chapter."""
+POOR = 0.4
+"""The share of the marks up to which a few answers point to a gap."""
 PUBLISHED_BAR = 0.7
 SHARE_OF_SUBTOPICS = 0.5
 
 _CLEAR_ANSWERS, _MANY_ANSWERS = 4, 6
 _FAILED, _PASSED = 0.25, 0.8  # shares of the marks that settle a verdict alone
-_POOR, _POOR_FROM_MANY = 0.4, 0.5
+_POOR_FROM_MANY = 0.5
 _BAR_FROM_FEW = 0.3
 _FORECAST_BAR = 0.58
 _MOST_RIGHT_IN_A_GAP = 2 / 3
@@ -73,6 +75,19 @@ def is_miss(answer: Answer) -> bool:
     return answer.score <= 0.5
 
 
+def is_confirmed_miss(evidence: Sequence[Answer]) -> bool:
+    """Say whether a topic's only miss was followed up with another question, which went wrong too.
+
+    Two misses in one test may share a cause, such as a bad day or a hard pair of questions.
+    """
+    if len(evidence) != LEAST_ANSWERS:
+        return False
+    first, second = evidence
+    in_practice = second.time is not None and not second.quiz
+    apart = in_practice or first.quiz != second.quiz or len(sittings(evidence)) > 1
+    return apart and first.exercise != second.exercise and is_miss(first) and is_miss(second)
+
+
 def find_gaps(
     curriculum: Curriculum, state: State, answers: Sequence[Answer], *, reached: bool = False
 ) -> list[Standing]:
@@ -113,7 +128,7 @@ def _status(
             return "gap"
 
     recovering = len(latest) >= ENOUGH_ANSWERS and fmean(latest) > _MOST_RIGHT_IN_A_GAP + _ROUNDING
-    if not recovering and _looks_weak(state, topic, mastery, scores):
+    if not recovering and _looks_weak(state, topic, mastery, evidence):
         misses = (curriculum.exercises[answer.exercise] for answer in evidence if answer.score < 1)
         shown = len(scores) >= ENOUGH_ANSWERS or any(tags.sure for tags in misses)
         return "gap" if shown else "unknown"
@@ -121,16 +136,17 @@ def _status(
     return "ok" if mostly_right and mastery.value >= _OK_FROM else "unknown"
 
 
-def _looks_weak(state: State, topic: str, mastery: Mastery, scores: Sequence[float]) -> bool:
+def _looks_weak(state: State, topic: str, mastery: Mastery, evidence: Sequence[Answer]) -> bool:
     """Go by the forecast where more questions are to come, and otherwise by mastery."""
+    scores = [answer.score for answer in evidence]
     if fmean(scores) <= _MOST_RIGHT_IN_A_GAP + _ROUNDING:
         forecast = state.forecast(topic)
         if forecast is not None:
             return forecast < _FORECAST_BAR
     if len(scores) < ENOUGH_ANSWERS:
-        return mastery.value < _BAR_FROM_FEW
+        return mastery.value < _BAR_FROM_FEW or is_confirmed_miss(evidence)
     # Good work elsewhere can lift 1 of 3 or 5 of 10 over the bar, but doesn't make it a pass.
-    poor = fmean(scores) <= (_POOR_FROM_MANY if len(scores) >= _MANY_ANSWERS else _POOR) + _ROUNDING
+    poor = fmean(scores) <= (_POOR_FROM_MANY if len(scores) >= _MANY_ANSWERS else POOR) + _ROUNDING
     return mastery.value < (_OK_FROM if poor else BAR)
 
 

@@ -47,7 +47,8 @@ class State(Protocol):
     def forecast(self, topic: str) -> float | None:
         """Return the share right to expect on the topic's questions that are still to come.
 
-        Those are the ones that other students have answered. Without any, it is None.
+        Those are the ones that other students have answered. It is None unless half of the topic's
+        students have answered one of them.
         """
 
 

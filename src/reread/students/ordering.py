@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from reread.content import Answer
 from reread.students.curriculum import Curriculum
+from reread.students.gaps import is_confirmed_miss
 from reread.students.levels import Verdict, shared_gaps, verdict_topics
 
 
@@ -29,11 +30,17 @@ class Priorities(NamedTuple, Generic[V]):
 def priorities(curriculum: Curriculum, verdicts: Sequence[V]) -> Priorities[V]:
     """Sort one student's verdicts, at the finest level that has enough of their answers.
 
-    Nothing above or below a gap is listed beside it.
+    Nothing above or below a gap is listed beside it. A gap that a follow-up question has confirmed
+    is listed though it has only two answers.
     """
     level = set(verdict_topics(curriculum, [verdicts]))
-    shown = sorted((own for own in verdicts if own.topic in level), key=worst_first)
     weak = {gap.topic for gap in shared_gaps(curriculum, {"": verdicts})}
+    for own in sorted(verdicts, key=lambda own: len(curriculum.paths[own.topic])):
+        is_confirmed = own.status == "gap" and is_confirmed_miss(own.evidence)
+        if is_confirmed and weak.isdisjoint(curriculum.paths[own.topic]):
+            weak.add(own.topic)
+    level |= weak
+    shown = sorted((own for own in verdicts if own.topic in level), key=worst_first)
     above = {topic for gap in weak for topic in curriculum.paths[gap]}
     others = [
         own

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from reread.content import Exercise
 from reread.course.advice.practice import Practice, placed
 from reread.course.advice.reading import material, translator_for
 from reread.course.mastery.standing import chosen, learners, model_for, topic_labels
@@ -18,11 +19,14 @@ from reread.recommend.scope import out_of_scope, strays, within_scope
 from reread.store import Snapshot, Store, advice_log
 from reread.store.people import Person
 from reread.students import StudentModel, priorities
-from reread.students.marking import can_mark
+from reread.students.marking import can_mark, lettered_parts
 
 MOST_QUESTIONS = 50
 
+_QUIZ = "quiz"  # an occasion in the log of advice
 _SELF_MARKED = 0.3  # what such an answer is worth beside one that Reread marks
+_LONG = 0.8  # and a long question beside a short one
+_LONG_QUESTION = 350  # characters
 _SAT_BY = 0.5  # of the most students on any question: from this, the class has sat it
 
 
@@ -77,6 +81,7 @@ def set_quiz(
     """
     arms, labels = arms_of(store, audience), snapshot.derived(topic_labels)
     quizzes: dict[Person, list[QuizQuestion]] = {}
+    shown = []
     for person, learner in audience.items():
         practice = Practice(snapshot, person, learner.answers, store)
         options = Options(store, practice, learner, in_reader=in_reader, without=without)
@@ -93,13 +98,19 @@ def set_quiz(
             )
             for rank, pick in enumerate(picks, 1)
         ]
-    shown = [advice_log.Shown(p, "quiz", "", list(map(_logged, own))) for p, own in quizzes.items()]
-    advice_log.log(store, [entry for entry in shown if entry.items])
+        if logged := [_logged(question, learner) for question in quizzes[person]]:
+            shown.append(advice_log.Shown(person, _QUIZ, "", logged))
+    advice_log.log(store, shown)
     return quizzes
 
 
-def _logged(question: QuizQuestion) -> dict[str, object]:
-    return {"question": question.exercise, "topic": question.topic, "reasons": [question.reason]}
+def _logged(question: QuizQuestion, learner: Learner) -> dict[str, object]:
+    return {
+        "question": question.exercise,
+        "topic": question.topic,
+        "reasons": [question.reason],
+        "repeat": question.exercise in learner.seen,
+    }
 
 
 class Options:
@@ -140,8 +151,25 @@ class Options:
         due = self.due()
         offered = list(dict.fromkeys([*filter(self._is_worth_asking, self.visible()), *due]))
         return choose(
-            stock.pool, self._learner, offered, count, now=now, gaps=self.gaps, due=due, first=first
+            stock.pool,
+            self._learner,
+            offered,
+            count,
+            now=now,
+            gaps=self.gaps,
+            due=due,
+            first=first,
+            just_set=self._just_set(),
         )
+
+    def _just_set(self) -> Set[str]:
+        """Find the new questions of today's follow-up quizzes, if a gap may rest on their marks."""
+        store, person = self._practice.store, self._practice.person
+        latest = (gap.evidence[-1] for gap in self.gaps)
+        if not (store and person and any(last.quiz or last.time is None for last in latest)):
+            return set()
+        logged = advice_log.items(store, person, _QUIZ, self._practice.now - A_NIGHT)
+        return {item["question"] for item in logged if not item.get("repeat")}
 
     def visible(self) -> list[str]:
         """List the questions within their reach that they may see, today or on a later day."""
@@ -220,7 +248,7 @@ class _Stocktaking:
 
     def __call__(self, snapshot: Snapshot) -> _Stock:
         model, course = model_for(self.store, snapshot, "default"), snapshot.derived(material)
-        worth = {name: 1 if can_mark(e) else _SELF_MARKED for name, e in snapshot.exercises.items()}
+        worth = {name: _worth(exercise) for name, exercise in snapshot.exercises.items()}
         pool, homes = Pool.of(model, worth), snapshot.derived(placed)
         anyone = Practice(snapshot)
 
@@ -246,6 +274,13 @@ class _Stocktaking:
             sat=frozenset(pool.topics[n] for n in _sat(model, snapshot) if n in pool.topics),
             set_for_practice=frozenset(pool.topics[n] for n in by_teacher if n in askable),
         )
+
+
+def _worth(exercise: Exercise) -> float:
+    """Prefer a question that Reread marks, and then a short one: each counts as one answer."""
+    worth = 1 if can_mark(exercise) else _SELF_MARKED
+    is_long = len(exercise.text) > _LONG_QUESTION or len(lettered_parts(exercise)) > 2
+    return worth * _LONG if is_long else worth
 
 
 def _sat(model: StudentModel, snapshot: Snapshot) -> Set[str]:
