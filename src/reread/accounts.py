@@ -121,10 +121,15 @@ def welcome_teacher(database: Database, name: str, course: int | None = None) ->
     Courses with no teacher go to `OWNER` alone, and only while nobody else shares the database.
     """
     teacher = teachers.enrol(database, name)
-    is_alone = name == OWNER and teachers.count_direct(database) == 1
+    is_alone = is_sole_owner(database, teacher)
     for key in [*(teachers.untaught(database) if is_alone else ()), *filter(None, [course])]:
         teachers.assign(database, teacher, key)
     return teacher
+
+
+def is_sole_owner(database: Database, teacher: int) -> bool:
+    """Tell whether a teacher is `OWNER`, and no named teacher shares the database."""
+    return teachers.direct(database) == {OWNER: teacher}
 
 
 def new_link(database: Database, teacher: int) -> str:

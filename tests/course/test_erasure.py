@@ -1,5 +1,6 @@
 """Erasing reaches labels, backups and waiting uploads, and nothing of anybody else's."""
 
+import io
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from reread import accounts, jobs
 from reread.content import Answer, Results, Student
 from reread.course import Course
 from reread.course.roster import erasure
-from reread.store import jobs as stored_jobs
 from reread.store import upgrade
 from reread.store.database import StoreError
 from reread.store.redaction import Redactor
@@ -90,17 +90,17 @@ def test_a_student_leaves_the_backup_of_a_released_course(tmp_path):
 def test_only_the_uploads_that_name_the_student_are_discarded(file_course):
     quiz(file_course, "Week 1")
     database = file_course.store.database
-    teacher, folders = accounts.welcome_teacher(database, "teacher"), {}
+    teacher, made = accounts.welcome_teacher(database, "teacher"), {}
     for name, row in {"hers": ["Quist", "Zelda", 1], "his": ["Other", "Bo", 1]}.items():
-        job = jobs.new(database, teacher, file_course.store.course, "import")
-        book, folders[name] = Workbook(), Path(job.folder)
+        made[name] = jobs.new(database, teacher, file_course.store.course, "import")
+        book, saved = Workbook(), io.BytesIO()
         book.active.append(["last", "first", "q02"])
         book.active.append(row)
-        book.save(folders[name] / "marks.xlsx")
-        stored_jobs.update(database, job.key, state="done")
+        book.save(saved)
+        jobs.job_files.add(database, made[name].key, 0, "marks.xlsx", io.BytesIO(saved.getvalue()))
+    jobs.new(database, teacher, file_course.store.course, "export")  # it is still at work
     file_course.erase_student(ZELDA.id)
-    assert [name for name, folder in folders.items() if folder.exists()] == ["his"]
-    jobs.discard(database, *jobs.listed(database))
+    assert jobs.listed(database) == [made["his"]]
 
 
 def test_a_failure_afterwards_says_that_the_student_is_erased(file_course, monkeypatch):

@@ -3,8 +3,8 @@
 The checks walk the schema, so a new table fails them until `used` fills it and it is dealt with.
 """
 
+import io
 import json
-from pathlib import Path
 
 import pytest
 from sqlalchemy import func, select
@@ -14,8 +14,19 @@ from reread.content import Answer, Missing, Resource, Results, Student
 from reread.course.advice import rounds
 from reread.course.trials import enrolment, outcomes
 from reread.formats.lists.survey import Reply
+from reread.lms import exporting
+from reread.store import (
+    connections,
+    fetch_status,
+    lms,
+    lms_scores,
+    personal,
+    schema,
+    secrets,
+    submissions,
+)
 from reread.store import jobs as stored_jobs
-from reread.store import lms, lms_scores, personal, schema, secrets, submissions
+from reread.store.connections import StoredConnection
 from tests.lms.test_xapi import reading, statement, voiding
 
 ZELDA = Student("zq77", "Zelda Quist", "7A", "zelda@school.test", ("quistz",))
@@ -25,6 +36,7 @@ HIS = (b"bo other", b"bo.other", b"bo12")
 KEY = "the private key"
 
 EXPORTED_AS = {
+    "exported_statements": "statement-ids",
     "imports": "imports",
     "parts": "sections passages questions topics",
     "computed": "links concepts",
@@ -46,8 +58,8 @@ EXPORTED_AS = {
     **dict.fromkeys(["courses", "settings", "files"], ""),  # as course.json, and as themselves
 }
 NOT_EXPORTED = (
-    "about decisions refilings teachers teaching guesses jobs submissions "
-    "lms_keys lms_platforms lms_tickets lms_contexts"
+    "about decisions refilings teachers teaching guesses jobs job_files submissions "
+    "lms_keys lms_platforms lms_tickets lms_contexts connections fetch_status"
 )
 
 
@@ -123,8 +135,11 @@ def used(course, tmp_path):
         queued = lms_scores.claim(database, 2**61)
         lms_scores.release(database, queued._replace(score=62.5, failures=1), 2**62)
 
+    connections.put(store, StoredConnection("moodle", "https://lms.example", True, "2", "", b"x"))
+    fetch_status.schedule(store, teacher, 24)
+    exporting.batch(store)
     job = jobs.new(database, teacher, store.course, "import")
-    Path(job.folder, "marks.csv").write_text(ZELDA.name, encoding="utf-8")
+    jobs.job_files.add(database, job.key, 0, "marks.csv", io.BytesIO(ZELDA.name.encode()))
     stored_jobs.update(database, job.key, state="done", result=json.dumps({"notes": [ZELDA.name]}))
     return course
 
@@ -170,7 +185,7 @@ def test_erasing_leaves_no_byte_of_a_student(used):
     his = used.student_record(BO.id)
     used.erase_student(ZELDA.id)
     assert among(HERS + HIS, on_disk(used)) == list(HIS)
-    assert not Path(job.folder).exists()
+    assert not jobs.job_files.listed(used.store.database, job.key)
     assert used.student_record(BO.id) == his
     assert "…-retake.csv" in [entry.name for entry in used.imports()]
 

@@ -1,6 +1,8 @@
+import io
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -30,7 +32,15 @@ def wordy(context, fail):
     return {"notes": [note, "{plain}"]}
 
 
+def copy(context):
+    [path] = context.uploads()
+    context.forget_uploads()
+    context.offer(path)
+    return {}
+
+
 def hang(context):
+    context.uploads()
     context.progress(str(os.getpid()), 1, 4)
     time.sleep(120)
 
@@ -40,9 +50,19 @@ def _importable(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
 
 
-def new_job(course):
+@pytest.fixture(autouse=True)
+def temporary(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("temporary")
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def new_job(course, content=b"ada,1"):
     database = course.store.database
-    return database, jobs.new(database, teachers.enrol(database, "t"), course.store.course, "test")
+    job = jobs.new(database, teachers.enrol(database, "t"), course.store.course, "test")
+    jobs.job_files.add(database, job.key, 0, "../marks.csv", io.BytesIO(content))
+    return database, job
 
 
 def once(look):
@@ -85,16 +105,37 @@ def test_a_task_a_problem_and_notes_come_back_as_messages(file_course):
     assert [*map(swedish.say, notes)] == ["Logga in först.", "{plain}"]
 
 
-def test_progress_shows_and_a_killed_worker_is_noticed(file_course):
+def test_progress_shows_and_a_killed_worker_is_noticed(file_course, temporary):
     database, job = new_job(file_course)
     jobs.start(database, job, hang)
     running = reporting(database)
     assert (running.state, running.share) == ("running", 0.25)
+    assert [path.read_text() for path in temporary.glob("*/0/*")] == ["ada,1"]
     psutil.Process(int(running.task)).kill()
-    assert ended(database).state == "stopped"
+    assert ended(database).state == "stopped" and not list(temporary.iterdir())
 
 
-def test_a_killed_server_takes_its_worker_along_and_its_files_are_swept(file_course, monkeypatch):
+def test_a_discarded_job_is_stopped(file_course, temporary, monkeypatch):
+    monkeypatch.setattr(jobs, "_HEARTBEAT_SECONDS", 0.05)
+    database, job = new_job(file_course)
+    jobs.start(database, job, hang)
+    worker = psutil.Process(int(reporting(database).task))
+    jobs.discard(database, job)
+    once(lambda: not worker.is_running() and not list(temporary.iterdir()))
+
+
+def test_a_file_of_several_pieces_goes_through_the_database_whole(course, temporary):
+    content = os.urandom(2_000_001)
+    database, job = new_job(course, content)
+    assert jobs.run(database, job, copy).state == "done"
+    [file] = jobs.job_files.listed(database, job.key)
+    assert file.size == len(content) and b"".join(jobs.job_files.pieces(database, file)) == content
+    assert not list(temporary.iterdir())
+
+
+def test_a_killed_server_takes_its_worker_along_and_its_files_are_swept(
+    file_course, monkeypatch, temporary
+):
     database, job = new_job(file_course)
     code = (
         "import sys; from reread import jobs, store; from tests.jobs.test_jobs import hang;"
@@ -106,16 +147,18 @@ def test_a_killed_server_takes_its_worker_along_and_its_files_are_swept(file_cou
     once(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
     jobs.sweep(database)
-    assert Path(job.folder).exists()
+    assert jobs.job_files.listed(database, job.key) and not list(temporary.iterdir())
     later = stored.now() + jobs.KEPT_SECONDS * 10**6
     monkeypatch.setattr(stored, "now", lambda: later)
     assert ended(database).state == "stopped"
     jobs.sweep(database)
-    assert jobs.listed(database) == [] and not Path(job.folder).exists()
+    assert jobs.listed(database) == jobs.job_files.listed(database, job.key) == []
 
 
-def test_a_course_file_cannot_have_another_folder_deleted(file_course, tmp_path):
-    database, job = new_job(file_course)
-    jobs.discard(database, job)
-    jobs.discard(database, stored.add(database, job.teacher, None, "test", str(tmp_path)))
-    assert tmp_path.exists()
+def test_only_an_abandoned_folder_is_swept(file_course, temporary):
+    for name in ("reread-job-old", "reread-job-new", "other"):
+        (temporary / name).mkdir()
+    for name in ("reread-job-old", "other"):
+        os.utime(temporary / name, (0, 0))
+    jobs.sweep(file_course.store.database)
+    assert sorted(path.name for path in temporary.iterdir()) == ["other", "reread-job-new"]

@@ -6,9 +6,10 @@ from joserfc.jwk import RSAKey
 from lxml import html
 
 from reread import accounts
-from reread.content import Student
+from reread.content import Answer, Results, Student
 from reread.lms import claims, launches, roster
 from reread.lms.calls import LmsError, origin
+from reread.sources import user_alias
 from reread.store import lms as stored
 from reread.web import create_app
 
@@ -243,3 +244,39 @@ def test_a_variable_is_no_id_and_a_teacher_is_no_student(served, lms):
     lms.launch("t2", "staff")
     roster.fetch(served.store, lms.context)
     assert [person.name for person in served.course.students()[2:]] == ["Cy Test", "Di Test"]
+
+
+def test_a_teacher_takes_a_colleague_off_the_class_list_for_good(served, lms):
+    lms.pages = [[member("1", "Cy Test"), member("2", "Eve Test")]]
+    roster.fetch(served.store, lms.context)
+    address = f"/teach/{served.key}/lms/contexts/{lms.context.key}/staff"
+    served.client("teacher").post(address, data={"user": "2", "sure": "yes"})
+    roster.fetch(served.store, lms.context)
+    assert [person.name for person in served.course.students()[2:]] == ["Cy Test"]
+    assert not lms.launch("2").client.get(f"/teach/{served.key}").is_success
+
+
+def test_one_link_shows_each_namesake_their_own_misses(served, lms):
+    def fetched(user, missed):
+        student = Student(
+            f"m{user}", "Sam Lee", "", "lee@example.org", (user_alias(lms.url, user),)
+        )
+        answers = [Answer(student.id, name, name != missed, response="Ink") for name in questions]
+        served.course.add_students([student], similar_students="new")
+        served.course.add_results(Results("Unit test", answers, (student,)), quiz="Unit test")
+
+    def shown(user):
+        landing = lms.launch(user, name="Sam Lee", email="lee@example.org", custom=item["custom"])
+        page = landing.client.get(landing.headers["location"])
+        text = html.fromstring(page.text).text_content()
+        return [name for name, question in questions.items() if question.text in text], text
+
+    questions = {name: served.course.content.exercises[name] for name in ("q01", "q02")}
+    chosen = lms.submit(lms.launch("t1", "staff", choosing=True), section="/misses")
+    token = html.fromstring(chosen.text).forms[0].fields["JWT"]
+    [item] = lms.now.check_and_decode_deep_linking_token(token)
+    fetched("7", "q01")
+    assert shown("8")[0] == []  # the same name and address, before their results have come
+    missed, text = shown("7")
+    assert missed == ["q01"] and "You answered: Ink" in text and "Show it in" in text
+    assert served.course.students()[-1].aliases == (user_alias(lms.url, "8"),)

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reread import accounts, formats
-from reread.content import Answer, Results, Student
+from reread.content import Answer, Bank, Exercise, Key, Results, Student
 from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.results import xapi
@@ -235,14 +236,41 @@ def test_a_damaged_statement_spoils_no_other(tmp_path_factory, field, value):
     assert len(found.answers) + len(found.skipped) == 2
 
 
+def exported_to(held, course):
+    """Add an export to a record store, and give the answers that then stand there."""
+    held.update({each["id"]: each for each in exporting.batch(course.store).statements})
+    voided = {each["object"]["id"] for each in held.values()}
+    live = [each for name, each in held.items() if name not in voided and "result" in each]
+    return sorted((s["actor"]["account"]["name"], s["result"]["score"]["scaled"]) for s in live)
+
+
+def test_a_merge_a_split_a_new_key_and_an_undone_student_are_voided(file_course):
+    course, held = file_course, {}
+
+    def put(share):
+        keys = (Key("Cell"), Key("Atom", share))
+        question = Exercise("own", "Which is largest?", ("Cell", "Atom"), ("Cell",), "choice")
+        course.add_questions(Bank("own", (replace(question, keys=keys),)))
+
+    put(0.5)
+    course.record_answer(student="bo", exercise="own", response="Atom", score=0.5)
+    course.add_results(Results("Quiz", [Answer("cy", "q01", 1)]))
+    assert exported_to(held, course) == [("bo", 0.5), ("cy", 1)]
+    course.merge_students(["cy", "bo"])
+    assert exported_to(held, course) == [("cy", 0.5), ("cy", 1)]
+    course.split_student("bo")
+    assert exported_to(held, course) == [("bo", 0.5), ("cy", 1)]
+    course.undo(course.imports()[-1].number)
+    assert exported_to(held, course) == [("bo", 0.5)]
+    put(0.25)
+    assert exported_to(held, course) == [("bo", 0.25)]
+
+
 def test_a_record_store_that_takes_every_export_holds_only_the_standing_mark(file_course):
     course, held = file_course, {}
 
     def marks_after_export():
-        held.update({each["id"]: each for each in exporting.batch(course.store).statements})
-        voided = {each["object"]["id"] for each in held.values()}
-        live = [each for name, each in held.items() if name not in voided and "result" in each]
-        return [each["result"]["score"]["scaled"] for each in live]
+        return [score for _, score in exported_to(held, course)]
 
     for score in (0, 1, 0, 0.5):
         course.add_results(Results("Quiz", [Answer("ada", "q01", score)]), quiz="Quiz")

@@ -4,7 +4,6 @@ import json
 import re
 import zipfile
 from html import unescape
-from pathlib import Path
 
 import pytest
 from lxml import html
@@ -15,6 +14,7 @@ from reread.course.advice import libraries
 from reread.course.content import corrections
 from reread.jobs import worker
 from reread.store import work
+from reread.web import create_app
 
 GIFT = "::a:: Which organelle releases energy from glucose? {=Mitochondrion ~Vacuole ~Nucleus}"
 
@@ -53,8 +53,10 @@ class Dashboard:
         histories = work.histories(self.served.store)
         return [(a.student, a.exercise, a.score) for h in histories for a in h.answers]
 
-    def folders(self):
-        return [Path(job.folder) for job in jobs.listed(self.served.database)]
+    def waiting(self):
+        database = self.served.database
+        listed = [jobs.job_files.listed(database, job.key) for job in jobs.listed(database)]
+        return [file.name for files in listed for file in files]
 
 
 @pytest.fixture
@@ -86,13 +88,12 @@ def test_a_course_starts_from_files_whose_names_say_nothing(dashboard):
     kinds = re.findall(r'name="\d.kind">.*?value="(\w+)" selected', preview.text, re.DOTALL)
     assert kinds == ["results", "questions", "students", "book", "topics", "none"]
     assert "Answers 4 new" in said(preview) and "q99" in said(preview)
-    [folder] = dashboard.folders()
-    assert "binary data" in said(preview) and folder.name not in preview.text
+    assert "binary data" in said(preview) and "reread-job" not in preview.text
     assert "Fresh" not in dashboard.client.get("/teach").text
 
     stored = dashboard.answer(preview, {"course.name": "Fresh", "course.method": "lexical"})
     assert "The files are stored" in said(stored) and "Fresh" in dashboard.client.get("/teach").text
-    assert not [path for path in folder.rglob("*") if path.is_file()]
+    assert dashboard.waiting() == []
     made = type(dashboard.course).open(dashboard.served.database, "Fresh")
     assert [(p.label, p.groups) for p in made.students()] == [("Kim Test", ("8B",)), ("Lo", ())]
     assert [topic.title for topic in made.content.topics] == ["Cells"]
@@ -125,10 +126,9 @@ def test_every_page_opens_in_a_course_with_no_book(served):
 def test_a_course_needs_a_book_and_discarded_files_are_gone(dashboard):
     preview = dashboard.drop({"../../bank.gift": GIFT}, to="/teach")
     assert "starts with a book" in said(dashboard.answer(preview))
-    [folder] = dashboard.folders()
-    assert [path.name for path in folder.rglob("*.gift")] == ["bank.gift"]
+    assert dashboard.waiting() == ["bank.gift"]
     dashboard.client.post(f"{preview.url}/discard")
-    assert not folder.exists() and dashboard.folders() == []
+    assert dashboard.waiting() == []
 
 
 MOODLE = (
@@ -191,11 +191,15 @@ def test_a_large_course_comes_a_page_at_a_time_and_whole_from_a_job(dashboard):
     assert "sheets/s130.html" in zipfile.ZipFile(io.BytesIO(archive.content)).namelist()
 
 
-def test_uploads_go_when_the_server_stops(dashboard):
+def test_another_server_stores_an_upload_after_the_first_has_stopped(
+    dashboard, monkeypatch, tmp_path
+):
     with dashboard.client:
-        dashboard.drop({"bank.gift": GIFT})
-        [folder] = dashboard.folders()
-    assert not folder.exists() and dashboard.folders() == []
+        preview = dashboard.drop({"quiz.csv": "student,q01\nada,1\n"})
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    dashboard.served.app = create_app(dashboard.served.database)
+    assert "The files are stored" in said(Dashboard(dashboard.served).answer(preview))
+    assert dashboard.marks() == [("ada", "q01", 1)] and not list(tmp_path.glob("reread-*"))
 
 
 def test_an_import_is_undone_and_the_same_file_again_is_no_news(dashboard):
@@ -302,10 +306,11 @@ def test_students_are_merged_split_exported_and_erased(dashboard):
     assert dashboard.get("/student/record", student="ada").json()["results"] == []
 
     dashboard.drop({"waiting.csv": "student,q01\nbo,1\n"})
-    [folder] = dashboard.folders()
-    assert "for good" in said(dashboard.post("/student/erase", student="bo")) and folder.exists()
+    assert "for good" in said(dashboard.post("/student/erase", student="bo"))
+    assert dashboard.waiting() == ["waiting.csv"]
     dashboard.post("/student/erase", student="bo", sure="on")
-    assert "bo" not in [person.id for person in dashboard.course.students()] and not folder.exists()
+    assert "bo" not in [person.id for person in dashboard.course.students()]
+    assert dashboard.waiting() == []
 
 
 def test_a_class_with_a_comma_stays_one_class(dashboard):

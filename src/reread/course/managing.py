@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reread import jobs
 from reread.course.arguments import checked_name
 from reread.course.content import contents
 from reread.course.content.banks import bank_named
@@ -32,8 +31,6 @@ def delete_course(store: Store) -> Outcome:
     with store.changing() as base:
         outcome = Outcome(base.name, changes=True)
         outcome.counts[Count.ERASED_STUDENTS] = len(people.everyone(store))
-        for job in jobs.listed(store.database, course=store.course):
-            jobs.discard(store.database, job)
         submissions.forget(store.database, is_page=True)
         unwiped = courses.delete(store)
     if unwiped:

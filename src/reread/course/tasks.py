@@ -89,14 +89,14 @@ def merge_questions(context: JobContext, keep: str, other: str) -> Result:
 
 def export_everything(context: JobContext) -> Result:
     export.export_folder(context.store, context.folder / "export")
-    return _zipped(context.folder / "export")
+    return _zipped(context, context.folder / "export")
 
 
 def whole_report(context: JobContext, group: str | None) -> Result:
-    return _zipped(report(context.store, context.folder / "report", group=group).parent)
+    return _zipped(context, report(context.store, context.folder / "report", group=group).parent)
 
 
-def _zipped(folder: Path) -> Result:
-    shutil.make_archive(str(folder), "zip", folder)
-    shutil.rmtree(folder)
-    return {"file": f"{folder.name}.zip"}
+def _zipped(context: JobContext, folder: Path) -> Result:
+    archive = Path(shutil.make_archive(str(folder), "zip", folder))
+    context.offer(archive)
+    return {"file": archive.name}

@@ -1,23 +1,22 @@
 """Background work. Each job has a process of its own, so that the server stays free for students.
 
-Its state is in the database, so any server process can show it. Its files are in a temporary
-folder, which goes when the job is discarded, an hour after it ended, or when the server stops.
+Its state and its files are in the database, so any server process can show it or go on with it.
+They go when the job is discarded, or an hour after it ended.
 """
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
 from reread.errors import RereadError
-from reread.store import Database
+from reread.jobs import scratch
+from reread.store import Database, job_files
 from reread.store import jobs as stored
 from reread.store.jobs import Job, listed
 
@@ -25,6 +24,7 @@ __all__ = [
     "Job",
     "Work",
     "discard",
+    "job_files",
     "listed",
     "new",
     "restart",
@@ -44,15 +44,12 @@ KEPT_SECONDS = 3600
 _HEARTBEAT_SECONDS = 5
 _SWEEP_SECONDS = 60
 
-_own_folders: set[str] = set()
+_supervised: set[tuple[Database, int]] = set()
 
 
 def new(database: Database, teacher: int, course: int | None, kind: str) -> Job:
-    """A job with an empty folder that only this user can read. Fill that, and `start` it."""
-    job = stored.add(database, teacher, course, kind, token_hex(16))
-    Path(job.folder).mkdir(mode=0o700)
-    _own_folders.add(job.folder)
-    return job
+    """Add a job. Give it any `job_files`, and `start` it."""
+    return stored.add(database, teacher, course, kind)
 
 
 def start(database: Database, job: Job, work: Work, /, **arguments: object) -> None:
@@ -71,6 +68,7 @@ def _order(database: Database, job: Job, work: Work, arguments: Mapping[str, obj
         "database": str(database.path or database.engine.url.render_as_string(False)),
         "server": os.getpid(),
         "job": job.key,
+        "folder": str(scratch.new_path()),
         "work": f"{work.__module__}:{work.__name__}",
         "arguments": arguments,
     }
@@ -84,14 +82,13 @@ def restart(database: Database, job: Job, work: Work, /, **arguments: object) ->
 
 
 def discard(database: Database, job: Job) -> None:
-    """Delete a job and its files."""
-    shutil.rmtree(job.folder, ignore_errors=True)
+    """Delete a job and its files. One that is at work is stopped."""
     stored.delete(database, job.key)
-    _own_folders.discard(job.folder)
 
 
 def sweep(database: Database) -> None:
     """Discard the jobs that nobody came back to."""
+    scratch.remove_abandoned()
     for job in listed(database):
         if job.silent_seconds >= KEPT_SECONDS:
             discard(database, job)
@@ -99,7 +96,7 @@ def sweep(database: Database) -> None:
 
 @contextmanager
 def sweeping(database: Database) -> Iterator[None]:
-    """Sweep old jobs while a server runs, and delete its jobs' files when it stops."""
+    """Sweep old jobs while a server runs, and mark its running jobs when it stops."""
     stopping = threading.Event()
 
     def keep_sweeping() -> None:
@@ -114,12 +111,9 @@ def sweeping(database: Database) -> Iterator[None]:
     finally:
         stopping.set()
         sweeper.join()
-        for job in (job for job in listed(database) if job.folder in _own_folders):
-            if job.state == "running":  # its teacher must learn that it didn't finish
-                shutil.rmtree(job.folder, ignore_errors=True)
-                stored.update(database, job.key, state="stopped", result="{}")
-            else:
-                discard(database, job)
+        for owner, key in list(_supervised):
+            if owner is database:  # its teacher must learn that it didn't finish
+                stored.update(database, key, state="stopped")
 
 
 def _launch(database: Database, job: Job, order: str) -> None:
@@ -129,6 +123,8 @@ def _launch(database: Database, job: Job, order: str) -> None:
 def _supervise(database: Database, job: Job, order: str) -> None:
     """Run the worker process, and store a heartbeat for as long as it lives."""
     command = [sys.executable, "-P", "-m", "reread.jobs.worker"]
+    folder = Path(json.loads(order)["folder"])
+    _supervised.add((database, job.key))
     with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as worker:
         assert worker.stdin
         with suppress(OSError), worker.stdin:  # it may be dead already
@@ -137,7 +133,13 @@ def _supervise(database: Database, job: Job, order: str) -> None:
             try:
                 worker.wait(_HEARTBEAT_SECONDS)
             except subprocess.TimeoutExpired:
+                with suppress(OSError):
+                    os.utime(folder)
                 with suppress(RereadError):  # a busy database must not end the work
                     stored.update(database, job.key)
+                    if not listed(database, key=job.key):
+                        worker.kill()
+    _supervised.discard((database, job.key))
+    scratch.remove(folder)
     if worker.returncode:
         stored.update(database, job.key, state="stopped")

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 from contextlib import closing, suppress
@@ -15,8 +16,9 @@ from typing import Any
 import psutil
 
 from reread.errors import RereadError
+from reread.jobs import scratch
 from reread.messages import to_plain
-from reread.store import Database, Store, jobs, open_database, teachers
+from reread.store import Database, Store, job_files, jobs, open_database, teachers
 from reread.store.codec import to_json
 from reread.store.messages import to_column
 
@@ -25,15 +27,12 @@ _REPORT_SECONDS = 0.3
 
 @dataclass
 class JobContext:
-    """The database, course and folder of a job, and the way to report its progress."""
+    """The database, course and temporary folder of a job, and the way to report its progress."""
 
     database: Database
     job: jobs.Job
+    folder: Path
     _reported: float = 0
-
-    @property
-    def folder(self) -> Path:
-        return Path(self.job.folder)
 
     @property
     def store(self) -> Store:
@@ -46,6 +45,18 @@ class JobContext:
         jobs.update(self.database, self.job.key, course=store.course)
         self.job = self.job._replace(course=store.course)
 
+    def uploads(self) -> list[Path]:
+        """Write the job's files into its folder, and list them in order."""
+        return scratch.unpack(self.database, self.job.key, self.folder)
+
+    def forget_uploads(self) -> None:
+        job_files.delete(self.database, self.job.key)
+
+    def offer(self, path: Path) -> None:
+        """Store a file as the job's download."""
+        with path.open("rb") as content:
+            job_files.add(self.database, self.job.key, 0, path.name, content)
+
     def progress(self, task: str, done: int, total: int) -> None:
         """Store the task and the share that is done, at most a few times a second."""
         if task != self.job.task or time.monotonic() - self._reported > _REPORT_SECONDS:
@@ -57,28 +68,39 @@ class JobContext:
 
 def run(order: dict[str, Any]) -> None:
     """Call the job's function, and store its result or the error that it raised."""
-    with closing(open_database(order["database"])) as database:
-        [job] = jobs.listed(database, key=order["job"])
-        try:
-            result = resolve_name(order["work"])(JobContext(database, job), **order["arguments"])
-        except RereadError as error:
-            jobs.update(database, job.key, state="failed", problem=to_column(error.message))
-        else:
-            jobs.update(database, job.key, state="done", result=to_json(to_plain(result)))
+    with (
+        closing(open_database(order["database"])) as database,
+        scratch.using(Path(order["folder"])) as folder,
+    ):
+        for job in jobs.listed(database, key=order["job"]):  # unless it has been discarded
+            _call(JobContext(database, job, folder), order["work"], order["arguments"])
 
 
-def _exit_with(server: psutil.Process) -> None:
+def _call(context: JobContext, work: str, arguments: dict[str, Any]) -> None:
+    database, key = context.database, context.job.key
+    try:
+        result = resolve_name(work)(context, **arguments)
+    except RereadError as error:
+        jobs.update(database, key, state="failed", problem=to_column(error.message))
+    else:
+        jobs.update(database, key, state="done", result=to_json(to_plain(result)))
+
+
+def _exit_with(server: psutil.Process, folder: Path) -> None:
     """Exit when the server has. An import that is cut short leaves nothing behind."""
     with suppress(psutil.Error):
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
+    scratch.remove(folder)
     os._exit(1)
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
     given = json.load(sys.stdin)
-    threading.Thread(target=_exit_with, args=[psutil.Process(given["server"])], daemon=True).start()
+    tempfile.tempdir = given["folder"]  # so that a library's own files go with the job's
+    watched = psutil.Process(given["server"]), Path(given["folder"])
+    threading.Thread(target=_exit_with, args=watched, daemon=True).start()
     with suppress(psutil.AccessDenied):  # students come first
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     run(given)

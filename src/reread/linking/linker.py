@@ -224,7 +224,7 @@ class Linker:
             done += len(batch)
             if done * len(self.layout.passages) <= _CELLS_KEPT:
                 kept.append(evidence.passages.astype(np.float16))
-            self._progress("Linking", done, len(exercises))
+            self._progress(Message("Linking"), done, len(exercises))
 
         def passage_scores() -> Iterator[tuple[range, Floats]]:
             rest = exercises[sum(map(len, kept)) :]

@@ -68,6 +68,7 @@ class _Roster(BaseModel):
 class _Custom(BaseModel):
     section: Text = ""
     graded: Text = ""
+    page: Text = ""
 
 
 class Linking(BaseModel):

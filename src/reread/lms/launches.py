@@ -17,9 +17,12 @@ from reread.store.lms import Context
 from reread.store.lms import Platform as Platform
 from reread.store.lms_scores import Link
 
+MISSES = "misses"
+"""The custom parameter `page` of a link to each student's own misses and readings."""
+
 
 class Landing(NamedTuple):
-    """Whom a launch signs in, and the page that it opens. An empty `section` is the first page.
+    """Whom a launch signs in, and the page that it opens. With no `section`, that is `page`.
 
     `root` names the session in its addresses, and is no secret.
     """
@@ -31,6 +34,7 @@ class Landing(NamedTuple):
     student: int | None
     ancestors: str
     context: int
+    page: str = ""
 
 
 def find_context(database: Database, platform: Platform, launch: Launch) -> Context | None:
@@ -90,7 +94,8 @@ def enter(store: Store, platform: Platform, context: Context, launch: Launch) ->
         lms_scores.wake(database, student, launch.sub, link.key if link.graded else None)
     section = store.snapshot().ids.get(link.section, "")
     root, ancestors = f"/-/{token_urlsafe(6)}", launch.frame_ancestors(platform)
-    return Landing(root, store.course, section, teacher, student, ancestors, context.key)
+    page = MISSES if launch.custom.page == MISSES else ""
+    return Landing(root, store.course, section, teacher, student, ancestors, context.key, page)
 
 
 def open_session(database: Database, landing: Landing) -> str:
@@ -144,9 +149,18 @@ def _link(store: Store, context: Context, launch: Launch) -> Link:
 
 
 def deep_link(
-    store: Store, platform: Platform, launch: Launch, section: str, graded: bool, own: str
+    store: Store,
+    platform: Platform,
+    launch: Launch,
+    section: str,
+    graded: bool,
+    own: str,
+    misses_title: str = "",
 ) -> str:
-    """The signed answer to an LMS that asked for a link. No `section` means the whole course."""
+    """The signed answer to an LMS that asked for a link. No `section` means the whole course.
+
+    With a `misses_title`, the link has that title and opens each student's own misses.
+    """
     assert launch.linking
     snapshot = store.snapshot()
     origin(launch.linking.deep_link_return_url)
@@ -157,12 +171,14 @@ def deep_link(
     section = section and snapshot.section_id(section)
     if graded and not questions(snapshot, section):
         raise LmsError(Message("A graded link needs a section that has practice questions."))
-    title = snapshot.sections[section].label if section else snapshot.name
+    title = snapshot.sections[section].label if section else misses_title or snapshot.name
+    custom = {"section": section, "graded": str(graded).lower()}
+    custom |= {"page": MISSES} if misses_title else {}
     item: dict[str, object] = {
         "type": "ltiResourceLink",
         "title": title,
         "url": f"{own}/lti/launch",
-        "custom": {"section": section, "graded": str(graded).lower()},
+        "custom": custom,
     }
     item |= {"lineItem": {"scoreMaximum": MOST, "label": title}} if graded else {}
     claims = {

@@ -11,8 +11,10 @@ from reread.course.roster.identity import Match, match_students, merge_note
 from reread.lms.calls import ROSTER_SCOPE, Caller, LmsError, origin, parsed
 from reread.lms.claims import Member, role
 from reread.messages import Message
-from reread.store import Store, lms, people, trials, work
+from reread.sources import user_alias
+from reread.store import Store, lms, people, teachers, trials, work
 from reread.store.lms import Context, Platform
+from reread.store.people import Person
 
 _MEDIA_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 _MOST_PAGES = 1000
@@ -34,7 +36,7 @@ def student_key(store: Store, platform: Platform, context: Context, member: Memb
 def drop_teacher(store: Store, platform: Platform, user: str) -> None:
     """Take a teacher off the list of students, unless they have work as one.
 
-    Moodle's class list calls a non-editing teacher a learner. Only their launch tells the truth.
+    Moodle's class list calls a non-editing teacher a learner. Their launch tells the truth.
     """
     for name in lms.known_users(store, platform.key, user).values():
         person = people.find(store, name)
@@ -44,6 +46,26 @@ def drop_teacher(store: Store, platform: Platform, user: str) -> None:
         in_a_trial = any(trials.members(store, trial, [person]) for trial in trials.listed(store))
         if not (answers or readings or in_a_trial or work.former_rows(store, person)):
             lms.delete_student(store, person.key)
+
+
+def students_of(store: Store, context: Context) -> dict[str, Person]:
+    """Give the students who are users of a course's LMS, by their ids there."""
+    persons = {name: person for person in people.everyone(store) for name in person.members}
+    users = lms.known_users(store, context.platform)
+    return {user: persons[name] for user, name in users.items() if name in persons}
+
+
+def mark_as_staff(store: Store, context: Context, user: str) -> bool:
+    """Take a user off the list of students, and leave them out of later class lists.
+
+    It gives them no access, which only their role in a launch does. Gives False if they stay.
+    """
+    [platform] = lms.find_platforms(store.database, key=context.platform)
+    drop_teacher(store, platform, user)
+    if lms.known_users(store, platform.key, user):
+        return False
+    teachers.enrol(store.database, context.teacher_name(user))
+    return True
 
 
 def fetch(store: Store, context: Context) -> Outcome:
@@ -78,9 +100,10 @@ def fetch(store: Store, context: Context) -> Outcome:
 
 
 def _join(store: Store, platform: Platform, context: Context, members: Sequence[Member]) -> Outcome:
-    """Match an LMS's users to students by school id or e-mail address, and add the rest.
+    """Match an LMS's users to students, and add the rest.
 
-    Two users of one LMS are never made one student.
+    The user's number decides, where a fetch has given it. Else the school's id or the e-mail
+    address does. Two users of one LMS are never made one student.
     """
     outcome = Outcome(context.title or context.id)
     known, users = people.everyone(store), lms.known_users(store, platform.key)
@@ -91,11 +114,18 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
     given = [
         Student(m.lis_person_sourcedid or _id(platform, m), m.full_name, email=m.email) for m in new
     ]
-    taken, matches = set(users.values()), []
+    fetched = _by_number(known, platform)
+    taken, matches = {*users.values(), *(record.id for record in fetched.values())}, []
+    owners = {name: person for person in known for name in person.members}
     for member, match in zip(new, match_students(known, given), strict=True):
-        if taken & {match.id, *(match.person.members if match.person else ())}:
+        if record := fetched.get(member.user_id):
+            facts = [("id", record.id), ("name", record.name)]  # they outlast an undone fetch
+            match = Match(record.id, owners[record.id], facts)
+        elif taken & {match.id, *(match.person.members if match.person else ())}:
             own = _id(platform, member)
             match = Match(own, None, [("id", own), ("name", member.full_name)])
+        if member.user_id.isdecimal():  # as Moodle's are, so a later fetch knows them too
+            match.facts.append(("alias", user_alias(platform.issuer, member.user_id)))
         if match.person is None and context.title:
             match.facts.append(("class", context.title))
         taken |= {match.id, *(match.person.members if match.person else ())}
@@ -106,6 +136,18 @@ def _join(store: Store, platform: Platform, context: Context, members: Sequence[
     outcome.notes += merge_note(matches)
     outcome.changes = True
     return outcome
+
+
+def _by_number(known: Sequence[Person], platform: Platform) -> dict[str, Person]:
+    """Index the students who have a user's number on this LMS's site by that number."""
+    start = user_alias(platform.issuer, "")
+    return {
+        alias.removeprefix(start): record
+        for person in known
+        for record in person.records
+        for alias in record.aliases
+        if alias.startswith(start)
+    }
 
 
 def _id(platform: Platform, member: Member) -> str:

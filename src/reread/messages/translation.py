@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -54,6 +54,12 @@ class Translator:
         from babel.dates import format_date
 
         return format_date(day, "medium", self._locale)
+
+    def relative(self, offset: timedelta) -> str:
+        """A time as its distance from now, such as "2 hours ago", which needs no time zone."""
+        from babel.dates import format_timedelta
+
+        return format_timedelta(offset, add_direction=True, locale=self._locale)
 
     def listed(self, items: Sequence[str]) -> str:
         """The items as a list in a sentence: "a, b and c"."""

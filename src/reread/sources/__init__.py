@@ -18,7 +18,10 @@ __all__ = [
     "user_alias",
 ]
 
-SOURCES: dict[str, str] = {"moodle": "reread.sources.moodle:Moodle"}
+SOURCES: dict[str, str] = {
+    "moodle": "reread.sources.moodle:Moodle",
+    "canvas": "reread.sources.canvas:Canvas",
+}
 """Where each kind of source is defined. It is imported when it is first used."""
 
 

@@ -1,9 +1,6 @@
 """The state of background work, where every server process can see it."""
 
 import json
-import re
-import tempfile
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import select
@@ -24,15 +21,13 @@ SILENCE_SECONDS = 90
 class Job(NamedTuple):
     """A background job, which has done `share` of its current `task`.
 
-    `task`, `problem` and the texts in `result` may be `Message`s. `folder` holds the job's files,
-    and is deleted with it.
+    `task`, `problem` and the texts in `result` may be `Message`s.
     """
 
     key: int
     teacher: int
     course: int | None
     kind: str
-    folder: str
     state: State
     task: str
     share: float
@@ -45,12 +40,11 @@ class Job(NamedTuple):
         return (now() - self.heard) / 1e6
 
 
-def add(database: Database, teacher: int, course: int | None, kind: str, folder: str) -> Job:
+def add(database: Database, teacher: int, course: int | None, kind: str) -> Job:
     new = jobs.insert().values(
         teacher=teacher,
         course=course,
         kind=kind,
-        folder=folder,
         state="running",
         task="",
         share=0,
@@ -70,12 +64,9 @@ def listed(database: Database, **same: object) -> list[Job]:
 
 
 def _read(job: Job, result: str) -> Job:
-    """A course file may come from anyone, so what it says can lead to no folder but a job's."""
-    folder = Path(tempfile.gettempdir(), "reread-job-" + re.sub(r"\W", "", job.folder))
     is_dead = job.state == "running" and job.silent_seconds > SILENCE_SECONDS
     state = "stopped" if is_dead else job.state
     return job._replace(
-        folder=str(folder),
         state=state,
         task=from_column(job.task),
         problem=from_column(job.problem),

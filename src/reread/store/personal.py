@@ -90,6 +90,9 @@ def _erase_copy(connection: Connection, course: int, keys: Sequence[int], names:
     if schema.refilings.name in present:
         theirs = select(schema.answers.c.key).where(schema.answers.c.student.in_(held))
         connection.execute(schema.refilings.delete().where(schema.refilings.c.answer.in_(theirs)))
+    for waiting in (schema.job_files, schema.jobs):
+        if waiting.name in present:
+            connection.execute(waiting.delete())
     for table in (table for table in TABLES if table.name in present):
         connection.execute(table.delete().where(table.c.student.in_(held)))
     apart = students.update().where(students.c.merged_into.in_(held))
@@ -101,5 +104,5 @@ def scrub(store: Store) -> list[str]:
     """See `Database.scrub`. Labels, decisions and the results of jobs may name a student."""
     labelled = [schema.imports, schema.parts, schema.computed, schema.decisions, schema.jobs]
     return store.database.scrub(
-        [students, *TABLES, schema.refilings, schema.submissions, *labelled]
+        [students, *TABLES, schema.refilings, schema.submissions, schema.job_files, *labelled]
     )

@@ -22,7 +22,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData()
 
@@ -249,6 +249,15 @@ voided = Table(
     Index("voided_ids", "course", "source_id"),
 )
 
+# The ids of a student's xAPI statements that have been exported, joined by spaces.
+exported_statements = Table(
+    "exported_statements",
+    metadata,
+    _of("student", "students", key=True),
+    _needed("standing", Text),
+    _needed("voided", Text),
+)
+
 advice = Table(
     "advice",
     metadata,
@@ -373,6 +382,20 @@ trial_rounds = Table(
     Index("rounds_by_student", "student"),
 )
 
+# When a connected course fetches by itself, and why its last fetch stored nothing.
+fetch_status = Table(
+    "fetch_status",
+    metadata,
+    Column(
+        "course", Integer, ForeignKey("connections.course", ondelete="CASCADE"), primary_key=True
+    ),
+    _of("teacher", "teachers", optional=True),  # who turned the schedule on
+    _needed("hours", Integer),
+    Column("due", BigInteger),
+    Column("failed", BigInteger),
+    _needed("problem", Text),
+)
+
 # Work that a teacher has started in the background. Each row is deleted soon after it ends.
 jobs = Table(
     "jobs",
@@ -381,7 +404,6 @@ jobs = Table(
     _of("teacher", "teachers"),
     _of("course", "courses", optional=True),
     _needed("kind", Text),
-    _needed("folder", Text),
     _needed("state", Text),
     _needed("task", Text),
     _needed("share", Double),
@@ -389,4 +411,15 @@ jobs = Table(
     _needed("result", Text),
     _needed("heard", BigInteger),  # when it last gave a sign of life
     sqlite_autoincrement=True,
+)
+
+# A job's uploads or its download, in pieces.
+job_files = Table(
+    "job_files",
+    metadata,
+    _of("job", "jobs", key=True),
+    _needed("number", Integer, key=True),
+    _needed("piece", Integer, key=True),
+    _needed("name", Text),
+    _needed("data", LargeBinary),
 )

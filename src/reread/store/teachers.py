@@ -1,6 +1,6 @@
 """Teachers, and the courses that each of them teaches."""
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
 
 from reread.store.codec import storable
 from reread.store.database import Database
@@ -25,11 +25,11 @@ def enrol(database: Database, name: str) -> int:
         return int(connection.scalars(select(teachers.c.key).filter_by(name=name)).one())
 
 
-def count_direct(database: Database) -> int:
-    """Count the teachers who sign in to Reread itself, and not through an LMS."""
-    query = select(func.count()).where(~teachers.c.name.startswith(FROM_AN_LMS))
+def direct(database: Database) -> dict[str, int]:
+    """The key of each teacher who signs in to Reread itself, and not through an LMS, by name."""
+    query = select(teachers.c.name, teachers.c.key).where(~teachers.c.name.startswith(FROM_AN_LMS))
     with database.connection() as connection:
-        return connection.scalar(query) or 0
+        return dict(connection.execute(query).all())
 
 
 def assign(database: Database, teacher: int, course: int) -> None:

@@ -1,27 +1,24 @@
 """Save uploaded files for the job that imports them."""
 
-import shutil
+import re
 from collections.abc import Sequence
 
 from fastapi import UploadFile
 
 from reread import jobs, limits
-from reread.course.importing.uploads import upload_path
-from reread.errors import InputError
-from reread.messages import Message
+from reread.formats.io.file_names import portable
 from reread.web.context import RequestContext
 
 
 def receive(ctx: RequestContext, files: Sequence[UploadFile], kind: str) -> jobs.Job:
-    """A new job of this `kind`, with the files in its folder. It is not started."""
+    """Make a job of this `kind` that has the files. It is not started."""
     limits.UPLOADS.check(len(files), "This upload")
     job = jobs.new(ctx.database, ctx.teacher, ctx.course, kind)
     try:
         for number, file in enumerate(files):
-            with upload_path(job.folder, number, file.filename or "").open("wb") as copy:
-                shutil.copyfileobj(file.file, copy)
-    except OSError as error:
+            name = portable(re.split(r"[\\/]", file.filename or "")[-1])
+            jobs.job_files.add(ctx.database, job.key, number, name, file.file)
+    except Exception:
         jobs.discard(ctx.database, job)
-        problem = Message("The files couldn’t be saved: {cause}", cause=error.strerror)
-        raise InputError(problem) from None
+        raise
     return job

@@ -19,6 +19,7 @@ _WHAT = (
     "graph (a .graphml file, or a folder of CSV for Neo4j), or a table: "
     "sections, passages, questions, links, concepts, topics, corrections, imports, students, "
     "quizzes, results, blanks, readings, advice, trials, rounds, trial-designs, lms, sign-ins, "
+    "statement-ids, "
     "former-details, former-results, former-readings."
 )
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from reread.content import Exercise, Passage
+from reread.content import Answer, Exercise, Passage
 from reread.course.advice.practice import Practice, placed
 from reread.course.advice.reading import advise, material
 from reread.course.mastery.standing import gap_rows, learners
@@ -94,6 +94,13 @@ class Reader:
     def gaps(self) -> list[ExplainedGap]:
         """List the student's gaps, the worst first."""
         return [ExplainedGap(row, _steps(row)) for row in self.verdicts.gaps]
+
+    def misses(self) -> list[Answer]:
+        """List the latest answer to each question where that is not right, the last quiz first."""
+        answers = [own for own in self.practice.answers if self.practice.last(own.exercise) is own]
+        last_sat = {own.quiz: place for place, own in enumerate(answers)}
+        missed = (own for own in answers if own.score < 1)
+        return sorted(missed, key=lambda own: -last_sat[own.quiz])
 
     @cached_property
     def needing_work(self) -> frozenset[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from reread.course.arguments import student_id
 from reread.course.exports import trial_tables
 from reread.errors import InputError
-from reread.store import Store, lms, people, personal, schema, work
+from reread.store import Store, exported, lms, people, personal, schema, work
 from reread.store.codec import from_micros
 from reread.store.people import Person
 
@@ -167,6 +167,7 @@ TABLES: dict[str, tuple[str, Callable[[Store, Sequence[Person]], Rows]]] = {
     ),
     "rounds": ("student trial test time items", trial_tables.round_rows),
     "lms": ("student lms user_id link score sent", lms.user_rows),
+    "statement-ids": ("student id voided", exported.rows),
     "sign-ins": ("student kind made expires", _sign_ins),
 }
 """Each table's columns and rows."""

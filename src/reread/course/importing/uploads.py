@@ -1,9 +1,7 @@
 """Files that are dropped on the dashboard together, as a background job: plan them, store them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any, cast
 
 from reread.content import Book, Skipped
@@ -15,7 +13,6 @@ from reread.course.importing.plan import FilePlan, Plan
 from reread.course.open_questions import OpenQuestion
 from reread.course.outcome import Outcome
 from reread.errors import InputError
-from reread.formats.io.file_names import portable
 from reread.formats.io.ids import Ids
 from reread.jobs.worker import JobContext
 from reread.messages import Message
@@ -26,12 +23,6 @@ LEFT_OUT = "none"
 
 _MOST_SKIPPED = 50
 _CONTENTS_SHOWN = 400
-
-
-def upload_path(folder: str, number: int, name: str) -> Path:
-    """Each file has a folder to itself, so that no book can include a results file."""
-    (own := Path(folder, str(number))).mkdir()
-    return own / portable(re.split(r"[\\/]", name)[-1])
 
 
 def import_uploads(
@@ -45,7 +36,7 @@ def import_uploads(
     Each of `forms` has its file's `kind` and options. `course` has a new course's `name` and
     `method`.
     """
-    paths = [path for n in range(len(forms)) for path in (context.folder / str(n)).glob("*")]
+    paths = context.uploads()
     if len(paths) != len(forms):
         raise InputError(Message("The files are no longer here. Add them again."))
     files = {
@@ -67,9 +58,11 @@ def import_uploads(
         plan = _add(context, list(files.values()), keep)
         stored = keep and not plan.stopped
     planned = dict(zip(files, plan.files, strict=True))
-    uploads = [_described(path, planned.get(path)) for path in paths]
-    for path in paths if stored else ():
-        path.unlink()
+    uploads = [
+        described(planned.get(path) or FilePlan(ImportFile(path)), path.name) for path in paths
+    ]
+    if stored:
+        context.forget_uploads()
     named = {"name": name, "taken": wanted if wanted != name else ""}
     return {"uploads": uploads, "course": {**course, **named}, "stored": stored}
 
@@ -84,16 +77,19 @@ def _add(context: JobContext, files: Sequence[ImportFile], keep: bool) -> Plan:
     return adding.plan_import(context.store, files, context.progress)
 
 
-def _described(path: Path, file: FilePlan | None) -> dict[str, Any]:
+def described(file: FilePlan, name: str) -> dict[str, Any]:
     """A file's plan as the values and messages that a job's result can hold."""
-    file = file or FilePlan(ImportFile(path))
-    outcome = file.outcome or Outcome(path.name)
+
+    def without_folder(message: Message) -> Message:
+        return message.relative_to(file.file.path.parent) if file.file.path else message
+
+    outcome = file.outcome or Outcome(name)
     book = file.content if isinstance(file.content, Book) else None
     question = file.question
     if question:
-        question = replace(question, text=question.text.relative_to(path.parent))
+        question = replace(question, text=without_folder(question.text))
     return {
-        "name": path.name,
+        "name": name,
         "kind": file.kind or LEFT_OUT,
         "options": file.file.options.given(),
         "title": book.title if book else "",
@@ -106,7 +102,7 @@ def _described(path: Path, file: FilePlan | None) -> dict[str, Any]:
         "changes": outcome.changes,
         "number": outcome.number,
         "joined": file.joined,
-        "problem": file.error.message.relative_to(path.parent) if file.error else "",
+        "problem": without_folder(file.error.message) if file.error else "",
         "question": question and _question(question),
     }
 

@@ -1,6 +1,7 @@
 """Erase a student: their rows, their name wherever it labels something, and every copy."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from reread import jobs
@@ -8,8 +9,9 @@ from reread.course.arguments import student_id
 from reread.course.derive.rebuild import refit
 from reread.course.outcome import Count, Outcome, some
 from reread.course.roster.likeness import is_a_name, is_counted, name_words
-from reread.errors import InputError, RereadError
+from reread.errors import InputError, NotFoundError, RereadError
 from reread.formats.io.source import Source
+from reread.jobs import scratch
 from reread.messages import Message
 from reread.store import Store, people, personal, submissions
 from reread.store.database import StoreError
@@ -131,23 +133,35 @@ def _clean_up(name: str, *steps: Callable[[], None]) -> None:
 
 
 def _discard_jobs(store: Store, redactor: Redactor) -> None:
-    """Discard the downloads, which hold every student, and the uploads that name this one."""
+    """Discard the downloads, which hold every student, and the uploads that name this one.
+
+    That stops those which are at work, too.
+    """
     submissions.forget(store.database, is_page=True)  # such as a page of cards
+    jobs.sweep(store.database)
     for job in jobs.listed(store.database):
-        is_near = job.course in (store.course, None) and job.state != "running"
-        is_download = job.course == store.course and "file" in job.result
-        if is_near and (is_download or any(map(redactor.finds, _texts(job)))):
+        is_near = job.course in (store.course, None)
+        is_download = job.course == store.course and job.kind == "export"
+        if is_near and (is_download or _names(store, job, redactor)):
             jobs.discard(store.database, job)
 
 
-def _texts(job: jobs.Job) -> Iterator[str]:
+def _names(store: Store, job: jobs.Job, redactor: Redactor) -> bool:
+    """Tell whether a job's result or one of its files names the student."""
+    if redactor.finds(job.problem) or redactor.finds(repr(job.result)):
+        return True
+    with scratch.using(scratch.new_path()) as folder, suppress(NotFoundError):
+        paths = scratch.unpack(store.database, job.key, folder)
+        return any(redactor.finds(text) for path in paths for text in _texts(path))
+    return False
+
+
+def _texts(path: Path) -> Iterator[str]:
     from reread.formats.tables.sheets import read_sheets
 
-    yield from (job.problem, repr(job.result))
-    for path in filter(Path.is_file, Path(job.folder).rglob("*")):
-        yield path.name
-        try:
-            for sheet in read_sheets(Source(path)):
-                yield from (" ".join(row.cells) for row in sheet.rows())
-        except RereadError:  # it is no table
-            yield path.read_bytes().decode(errors="replace")
+    yield path.name
+    try:
+        for sheet in read_sheets(Source(path)):
+            yield from (" ".join(row.cells) for row in sheet.rows())
+    except RereadError:  # it is no table
+        yield path.read_bytes().decode(errors="replace")

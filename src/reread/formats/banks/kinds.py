@@ -1,7 +1,8 @@
 """Each kind of question, built from the pieces that every LMS format has."""
 
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from reread.content import Exercise, Key
@@ -114,6 +115,13 @@ def ordering(stem: Rich, in_order: Sequence[str]) -> Exercise:
 def cloze(stem: Rich, blanks: Sequence[Exercise]) -> Exercise:
     answers = tuple(blank.answers[0] for blank in blanks if blank.answers)
     return Exercise("", stem.text, (), answers, "cloze", html=stem.html, parts=tuple(blanks))
+
+
+def named_blanks(stem: Rich, blanks: Mapping[str, Exercise]) -> Exercise:
+    """Build a cloze question whose stem has each blank's name in its place, as Canvas's has."""
+    gap = re.compile("|".join(map(re.escape, blanks)))
+    parts = [blanks[name] for name in gap.findall(stem.text)] or list(blanks.values())
+    return cloze(Rich(*(gap.sub(BLANK, side) for side in stem)), parts)
 
 
 def description(stem: Rich) -> Exercise:

@@ -154,9 +154,7 @@ class Item:
                 blanks[f"[{name}]"] = kinds.typed(Rich(""), keys)
             else:
                 blanks[f"[{name}]"] = self._single(Rich(""), response)
-        stem, gap = self._stem(shown), re.compile("|".join(map(re.escape, blanks)))
-        parts = [blanks[name] for name in gap.findall(stem.text)] or list(blanks.values())
-        return kinds.cloze(Rich(*(gap.sub(kinds.BLANK, side) for side in stem)), parts)
+        return kinds.named_blanks(self._stem(shown), blanks)
 
     def _matching(self, shown: Element, responses: list[Element]) -> Exercise:
         pairs, spare = list[tuple[Rich, str]](), set[str]()

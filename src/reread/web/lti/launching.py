@@ -19,6 +19,8 @@ router = APIRouter(prefix="/lti")
 
 Field = Annotated[str, Form()]
 
+_OWN_MISSES = "/misses"  # a choice beside the sections' ids
+
 
 async def _from_any_site(request: Request) -> RequestContext:
     """Unlike `Anyone`, this takes forms that another site posts."""
@@ -145,8 +147,8 @@ def _with_session(
 
 
 def _first_page(landing: Landing) -> str:
-    section = landing.section and f"/sections/{quote(landing.section)}"
-    return f"{landing.root}/courses/{landing.course}{section}"
+    page = f"sections/{quote(landing.section)}" if landing.section else landing.page
+    return f"{landing.root}/courses/{landing.course}{page and '/' + page}"
 
 
 @router.post("/connect")
@@ -165,8 +167,13 @@ def choose(ctx: Anyone, ticket: Field = "", section: Field = "", graded: Field =
     if context is None or launch.linking is None:
         return _open(ctx, platform, launch)
     store = ctx.site.courses.store(context.course)
+    _, title = ctx.translator, ""
+    if section == _OWN_MISSES:
+        section, title = "", _("What you missed, and what to reread")
     try:
-        token = launches.deep_link(store, platform, launch, section, bool(graded), ctx.origin)
+        token = launches.deep_link(
+            store, platform, launch, section, bool(graded), ctx.origin, title
+        )
     except InputError as error:
         return _open(ctx, platform, launch, problem=ctx.translator(error.message))
     url = launch.linking.deep_link_return_url

@@ -5,10 +5,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, HTTPException, Response
 
 from reread.course.outcome import Count
+from reread.errors import InputError
 from reread.lms import connections, launches, registration, roster
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
 from reread.web.teacher.forms import ask_first, edited
+from reread.web.teacher.shared import saved
 
 router = APIRouter(prefix="/teach/{course}/lms")
 
@@ -24,6 +26,7 @@ def _page(ctx: RequestContext, **news: Any) -> Response:
         contexts=connected.contexts,
         scores=connected.scores,
         failed=connected.failed,
+        members={own.key: roster.students_of(ctx.store, own) for own in connected.contexts},
         news=news,
     )
 
@@ -94,6 +97,18 @@ def fetch_roster(ctx: CourseTeacher, key: int) -> Response:
     outcome = roster.fetch(ctx.store, context)
     new, known = outcome.counts[Count.NEW_STUDENTS], outcome.counts[Count.KNOWN_STUDENTS]
     return _page(ctx, roster={"new": new, "known": known, "notes": outcome.notes})
+
+
+@router.post("/contexts/{key}/staff")
+def mark_as_staff(ctx: CourseTeacher, key: int, user: Field) -> Response:
+    _, context = ctx.translator, connections.connected_context(ctx.store, key)
+    if person := roster.students_of(ctx.store, context).get(user):
+        warning = _("{name} is taken off the list of students.", name=person.label)
+        ask_first(ctx, _("Take off the list"), warning, back="lms")
+        if not roster.mark_as_staff(ctx.store, context, user):
+            problem = _("{name} has work as a student, and stays.", name=person.label)
+            raise InputError(problem)
+    return saved(ctx, "lms")
 
 
 @router.post("/contexts/{key}/remove")

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, HTTPException, Response
+from fastapi import APIRouter, Form, HTTPException, Query, Response
 
 from reread.course.advice import libraries
 from reread.course.advice.deck import cards
@@ -14,6 +14,8 @@ from reread.web.reader.view import ReaderView
 
 router = APIRouter(prefix="/courses/{course}", include_in_schema=False)
 
+_MISSES_ON_A_PAGE = 10
+
 
 @router.get("/reread")
 def reread_page(ctx: CourseStudent) -> Response:
@@ -21,6 +23,18 @@ def reread_page(ctx: CourseStudent) -> Response:
     view.start_quiz()
     advice = view.advice(Occasion())
     return view.page("reread", gaps=view.gaps(), advice=advice, cards=len(cards(view)))
+
+
+@router.get("/misses")
+def misses_page(ctx: CourseMember, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+    """Show each missed question with its reading. An LMS's link to a sat quiz leads here."""
+    view = ReaderView(ctx)
+    missed, start = view.misses(), (page - 1) * _MISSES_ON_A_PAGE
+    shown = missed[start : start + _MISSES_ON_A_PAGE]
+    misses = [(answer, view.advice(Occasion("missed", answer.exercise))) for answer in shown]
+    if page > 1 and not shown:  # they have put those right since the page was loaded
+        return ctx.redirect(f"{ctx.base}/misses")
+    return view.page("misses", misses=misses, page=page, more=start + len(shown) < len(missed))
 
 
 @router.post("/advice/{key}")

@@ -8,6 +8,7 @@ from fastapi import APIRouter, FastAPI
 from reread import jobs
 from reread.web.teacher import (
     drafts,
+    fetching,
     forms,
     handouts,
     heat_map,
@@ -37,6 +38,7 @@ for _pages in (
     tokens,
     waiting,
     imports,
+    fetching,
     marks,
     heat_map,
     questions,

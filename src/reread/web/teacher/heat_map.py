@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
+from reread.course import fetch_jobs
 from reread.course.content import corrections
 from reread.course.exports.report import overview
 from reread.course.mastery.standing import topic_labels
@@ -37,6 +38,7 @@ def class_page(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
         brief=brief,
         drill=True,
         address=partial(_answers_address, address(ctx, "answers"), group),
+        fetching=fetch_jobs.status(ctx.store),
         unsent=scores.count_failed(ctx.store),
         doubtful=len(corrections.doubtful_links(ctx.store.snapshot(), with_books=False)),
     )

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 
 from reread import jobs
 from reread.course import tasks
@@ -20,9 +20,10 @@ from reread.web.wording import count_rows
 router = APIRouter(prefix="/teach")
 
 
-async def _fields(request: Request) -> dict[str, str]:
-    form = await request.form()
-    return {name: value for name, value in form.items() if isinstance(value, str)}
+def fields_under(ctx: RequestContext, prefix: str) -> dict[str, str]:
+    """The form's fields whose names start with a prefix, without it."""
+    own = (name for name in ctx.form if name.startswith(prefix))
+    return {name.removeprefix(prefix): str(ctx.form[name]) for name in own}
 
 
 @router.get("")
@@ -67,27 +68,23 @@ def undo(ctx: CourseTeacher, number: Annotated[int, Form()]) -> Response:
 
 
 @router.post("/jobs/{key}")
-def answer(ctx: Teacher, key: int, form: Annotated[dict[str, str], Depends(_fields)]) -> Response:
+def answer(ctx: Teacher, key: int) -> Response:
     """A preview's fields are named for their file's number, as `0.quiz` is."""
     job = waiting.own_job(ctx, key)
-
-    def under(prefix: str) -> dict[str, str]:
-        return {name.removeprefix(prefix): v for name, v in form.items() if name.startswith(prefix)}
-
     if not job.result.get("stored"):
         numbers = range(len(or_404(job.result.get("uploads"))))
         jobs.restart(
             ctx.database,
             job,
             uploads.import_uploads,
-            forms=[_answered(under(f"{number}.")) for number in numbers],
-            course=under("course."),
-            keep="keep" in form,
+            forms=[answered(fields_under(ctx, f"{number}.")) for number in numbers],
+            course=fields_under(ctx, "course."),
+            keep="keep" in ctx.form,
         )
     return waiting.watch(ctx, job)
 
 
-def _answered(fields: dict[str, str]) -> dict[str, str]:
+def answered(fields: dict[str, str]) -> dict[str, str]:
     """A file's fields with the choice that was ticked, which is sent as `option=value`."""
     if "forget" in fields:
         return {"kind": fields.get("kind", "")}

@@ -60,9 +60,13 @@ def paginate(items: Sequence[T], number: int, size: int = _ON_A_PAGE) -> Paginat
     return Pagination(items[(number - 1) * size : number * size], number, last, len(items))
 
 
+def attachment(name: str) -> dict[str, str]:
+    """The header that has a browser save a reply under this name."""
+    return {"content-disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
+
+
 def download(content: str | bytes, name: str) -> Response:
-    headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    return Response(content, headers=attachment(name), media_type="application/octet-stream")
 
 
 def render_page(ctx: RequestContext, template: str, /, **values: Any) -> Response:

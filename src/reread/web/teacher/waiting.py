@@ -1,9 +1,7 @@
 """A job's page: its progress, and then what came of it."""
 
-from pathlib import Path
-
 from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import StreamingResponse
 
 from reread import jobs
 from reread.course.importing import history
@@ -11,13 +9,14 @@ from reread.messages import later
 from reread.web.context import RequestContext
 from reread.web.guards import Teacher
 from reread.web.teacher import column_roles
-from reread.web.teacher.shared import address, opens_every_course, or_404, render_page
+from reread.web.teacher.shared import address, attachment, opens_every_course, or_404, render_page
 from reread.web.wording import OPTION_LABELS, count_rows
 
 router = APIRouter(prefix="/teach/jobs")
 
 KINDS = {
     "import": (later("Adding files"), "imports"),
+    "fetch": (later("Fetching results"), "fetch"),
     "undo": (later("Undoing an import"), "imports"),
     "topics": (later("Saving the topics"), "topics"),
     "relink": (later("Linking again"), "settings"),
@@ -29,14 +28,6 @@ KINDS = {
     "export": (later("Exporting the course"), "handouts"),
 }
 """Each kind of job's title, and the page that it leads back to."""
-
-_TASKS = (
-    later("Reading the files"),
-    later("Reading the book"),
-    later("Reading questions"),
-    later("Linking"),
-    later("Saving"),
-)
 
 
 def run(ctx: RequestContext, kind: str, work: jobs.Work, /, **arguments: object) -> Response:
@@ -96,6 +87,9 @@ def job_page(ctx: Teacher, key: int, of: int = 0, kind: str = "") -> Response:
             column_roles=column_roles,
             **result,
         )
+    if job.state == "done" and job.kind == "fetch":
+        shown = {"count_rows": count_rows, "labels": OPTION_LABELS}
+        return render_page(ctx, "fetched", job=job, **shown, **result)
     if job.state == "done" and not any(result.values()):
         jobs.discard(ctx.database, job)
         return ctx.redirect(address(ctx, KINDS[job.kind][1], saved=1))
@@ -111,8 +105,11 @@ def progress(ctx: Teacher, key: int) -> dict[str, object]:
 @router.get("/{key}/file")
 def file(ctx: Teacher, key: int) -> Response:
     job = own_job(ctx, key)
-    path = Path(job.folder) / Path(or_404(job.result.get("file"))).name
-    return FileResponse(or_404(path if path.is_file() else None), filename=path.name)
+    or_404(job.result.get("file"))
+    made = or_404(next(iter(jobs.job_files.listed(ctx.database, job.key)), None))
+    headers = attachment(made.name) | {"content-length": str(made.size)}
+    pieces = jobs.job_files.pieces(ctx.database, made)
+    return StreamingResponse(pieces, headers=headers, media_type="application/zip")
 
 
 @router.post("/{key}/discard")
@@ -126,4 +123,4 @@ def discard(ctx: Teacher, key: int) -> Response:
 
 def _task(ctx: RequestContext, job: jobs.Job) -> str:
     _ = ctx.translator
-    return _(job.task) if job.task in _TASKS else _("Working")
+    return _.say(job.task) or _("Working")

@@ -1,7 +1,7 @@
 // Carries a login's proof from the login to the launch, also where a frame's cookies are blocked:
 // in the frame itself, else in the LMS's platform storage, else by way of a window of its own.
 const step = document.querySelector("[data-step]");
-const { state, proof, url, lms, storage } = step.dataset;
+const { state, proof, url, lms, storage } = step?.dataset ?? {};
 const key = `reread-${state}`;
 
 // Gives the LMS's reply, or null. Nobody but its login origin is told, or believed.
@@ -56,4 +56,13 @@ const steps = {
   chosen: () => step.submit(),
   registered: () => (opener ?? parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*"),
 };
-steps[step.dataset.step]();
+steps[step?.dataset.step]?.();
+
+// A form's ticket works once, so a second click would replace the first one's page with an error.
+for (const form of document.forms) {
+  form.addEventListener("submit", (event) => {
+    if (form.dataset.sent) event.preventDefault();
+    form.dataset.sent = "yes";
+    setTimeout(() => delete form.dataset.sent, 10_000); // after a lost reply, they may try again
+  });
+}
