@@ -15,6 +15,7 @@ from reread.cli.commands import (
     draft,
     evaluate_links,
     experiments,
+    fetching,
     grades,
     inspect,
     library,
@@ -43,7 +44,7 @@ app = _group("Link each question to the textbook passage that teaches it.")
 app.command()(link.link)
 app.command()(inspect.inspect)
 app.command()(draft.draft)
-for module in (concepts, courses, advice, quiz, outside, serve, lms):
+for module in (concepts, courses, fetching, advice, quiz, outside, serve, lms):
     app.add_typer(module.commands)
 for name, module in {"library": library, "grade": grades, "experiment": experiments}.items():
     app.add_typer(module.commands, name=name, no_args_is_help=True)

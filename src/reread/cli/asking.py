@@ -1,6 +1,7 @@
 """Put an import's open question to the person at the terminal."""
 
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from reread.cli.terminal import say
@@ -25,24 +26,30 @@ def ask(question: "OpenQuestion") -> tuple[str, str]:
         say(f"    {detail}")
     labels = [choice.label + " (recommended)" * choice.recommended for choice in question.choices]
     labels += [f"Type a value for --{option}" for option in question.typed]
+    recommended = question.recommended
+    place = choose(labels, question.choices.index(recommended) if recommended else None)
+    if place < len(question.choices):
+        return question.choices[place].option, question.choices[place].value
+    option = question.typed[place - len(question.choices)]
+    return option, read_line(f"--{option}")
+
+
+def choose(labels: Sequence[str], recommended: int | None = None) -> int:
+    """Offer numbered answers, and give the place of the chosen one."""
     for number, label in enumerate(labels, 1):
         say(f"  {number}. {label}")
     say(f"  {_STOP}. Stop, and store nothing")
-    recommended = question.recommended
-    default = str(question.choices.index(recommended) + 1) if recommended else ""
+    default = "" if recommended is None else str(recommended + 1)
     numbers = [str(number) for number in range(1, len(labels) + 1)]
     reply = ""
     while reply not in numbers:
-        reply = _read(f"Your answer [{default}]" if default else "Your answer") or default
+        reply = read_line(f"Your answer [{default}]" if default else "Your answer") or default
         if reply.lower() == _STOP:
             raise InputError(_NOT_STORED)
-    if (place := int(reply) - 1) < len(question.choices):
-        return question.choices[place].option, question.choices[place].value
-    option = question.typed[place - len(question.choices)]
-    return option, _read(f"--{option}")
+    return int(reply) - 1
 
 
-def _read(prompt: str) -> str:
+def read_line(prompt: str) -> str:
     print(f"{prompt}: ", end="", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline()):
         raise InputError(_NOT_STORED)

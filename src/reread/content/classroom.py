@@ -127,6 +127,13 @@ class Preview:
     rows: tuple[tuple[str, ...], ...]
 
 
+class ListedAttempts(NamedTuple):
+    """Every attempt that a site has at one quiz, by student. `quiz` is the same in each fetch."""
+
+    quiz: str
+    by_student: Mapping[str, frozenset[int]]
+
+
 @dataclass(frozen=True, slots=True)
 class Results:
     """The answers of one file, each student's oldest first, with all who are named in it.
@@ -138,6 +145,9 @@ class Results:
     `missing` are the places that hold no answer. `warnings` name rows that were read but look
     wrong, such as those whose marks don't add up to their total. `true_or_false` has the column
     of each question whose TRUE and FALSE were read as marks, though they could be responses.
+
+    Results that were fetched from Moodle have `attempts`, also those that they leave out as
+    unchanged, and the `images` that their questions show.
     """
 
     name: str
@@ -153,6 +163,8 @@ class Results:
     warnings: tuple[str, ...] = ()
     totals: Sequence[Total] = field(default=(), repr=False)
     true_or_false: Mapping[str, str] = field(default_factory=dict, repr=False)
+    attempts: ListedAttempts | None = field(default=None, repr=False)
+    images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

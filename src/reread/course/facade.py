@@ -12,6 +12,7 @@ from reread.course.answers import recording
 from reread.course.content import contents, corrections, scope
 from reread.course.content import drafts as drafting
 from reread.course.exports import export
+from reread.course.fetching import connecting, syncing
 from reread.course.importing import adding, history, starting
 from reread.course.repair import suspects
 from reread.course.roster import classroom, erasure
@@ -133,6 +134,11 @@ class Course:
     refit = _method(lifecycle.refit_model)
     correct = _method(corrections.correct)
     release = _method(corrections.release)
+
+    connect = _method(connecting.connect)
+    connection = _method(connecting.connection)
+    sync = _method(syncing.sync)
+    disconnect = _method(connecting.disconnect)
 
     drafts = _method(drafting.drafts)
     approve_drafts = _method(drafting.approve_drafts)

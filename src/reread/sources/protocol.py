@@ -50,6 +50,10 @@ class Source(Protocol):
     def sign_in(site: "Site", username: str, password: str) -> str:
         """Exchange a password for a token."""
 
+    @staticmethod
+    def token_in(pasted: str) -> str:
+        """Take the token out of what a teacher has pasted, which may be the token itself."""
+
     def courses(self) -> list[RemoteCourse]:
         """List the courses that the token's owner teaches."""
 

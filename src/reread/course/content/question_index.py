@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from reread.content import Exercise
 from reread.course.content.editions import content_words, words
+from reread.store import Snapshot
 
 Words = tuple[str, ...]
 
@@ -88,6 +89,12 @@ class QuestionIndex:
             if len(keys) > 1:
                 keys = [k for k in keys if detail(self.questions[k]) == detail(asked)] or keys
         return keys
+
+
+def question_index(snapshot: Snapshot) -> QuestionIndex:
+    """Index a course's questions. Pass this to `Snapshot.derived`, which keeps the result."""
+    live = snapshot.live("exercise")
+    return QuestionIndex({part.key: snapshot.exercises[name] for name, part in live.items()})
 
 
 def one_for_each(versions: Sequence[Exercise]) -> list[tuple[Exercise, list[str]]]:

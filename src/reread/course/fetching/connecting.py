@@ -74,7 +74,8 @@ def sign_in(
     from reread.course.fetching import tokens
     from reread.sources.site import Site, checked_address
 
-    source, token = source_named(kind), token.strip()
+    source = source_named(kind)
+    token = source.token_in(token.strip())
     address, named = source.locate(str(checked_address(url)))
     if not (token or (username.strip() and password)):
         raise InputError(Message("Give your user name and password, or a token."))

@@ -1,22 +1,22 @@
 """Fetch the connected course's class list and results, and import them as files are."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
 from reread.course.fetching.connecting import opened, required
+from reread.course.fetching.memory import Memory, class_list_digest
 from reread.course.import_options import NO_OPTIONS, ImportOptions, Keywords
 from reread.course.importing.adding import import_files, options_from
 from reread.course.importing.files import Content, ImportFile
 from reread.course.importing.plan import Plan
-from reread.course.outcome import Outcome
+from reread.course.outcome import Count, Outcome
 from reread.errors import InputError
 from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.sources import Fetched
 from reread.store import Store, connections
-from reread.store.codec import now
+from reread.store.codec import from_json, now, to_json
 from reread.store.connections import StoredConnection
 
 
@@ -27,6 +27,7 @@ class Fetch:
     connection: StoredConnection
     fetched: Fetched
     time: int
+    memory: Memory
 
     def files(
         self, options: ImportOptions = NO_OPTIONS, answers: Mapping[str, ImportOptions] = {}
@@ -35,11 +36,12 @@ class Fetch:
         found = self.fetched
         named: list[tuple[str, Content]] = [(bank.name, bank) for bank in found.banks]
         named += [(results.name, results) for results in found.results]
-        if found.students:
-            named.insert(0, (self.connection.remote_name, found.students))
+        is_known = class_list_digest(found.students) == self.memory.class_list
+        # A list that the site hasn't changed must not undo what the teacher has changed here.
+        named.insert(0, (self.connection.remote_name, () if is_known else found.students))
         return [
-            ImportFile(content, options=answers.get(name, options), name=name)
-            for name, content in named
+            ImportFile(content, None if place else "students", answers.get(name, options), name)
+            for place, (name, content) in enumerate(named)
         ]
 
 
@@ -57,7 +59,7 @@ def sync(
     With `full`, every attempt is read again. `options` are those of `ImportOptions`, and answer
     what an `Unanswered` error asks.
     """
-    found = fetch(store, full=full, progress=progress)
+    found = fetch(store, full=full or bool(options.get("blanks")), progress=progress)
     files = found.files(options_from(options))
     return import_fetch(store, found, files, preview=preview, progress=progress).outcomes
 
@@ -68,9 +70,12 @@ def fetch(store: Store, *, full: bool = False, progress: Progress = silent) -> F
     if not stored.remote_id:
         problem = Message("The course on {site} is not chosen yet.", site=stored.site)
         raise InputError(problem.with_hint("Run `reread connect COURSE URL` first."))
-    seen = json.loads(stored.seen) if stored.seen and not full else {}
+    memory = from_json(Memory, stored.seen).still_true(store) if stored.seen else Memory()
+    if full:
+        memory = Memory(students=memory.students)
     with opened(stored) as source:
-        return Fetch(stored, source.fetch(stored.remote_id, seen, progress), began)
+        fetched = source.fetch(stored.remote_id, memory.seen, progress)
+    return Fetch(stored, memory.without_erased(store, fetched), began, memory)
 
 
 def import_fetch(
@@ -85,9 +90,11 @@ def import_fetch(
     plan = import_files(store, files, preview=preview, progress=progress)
     if plan.stopped:
         return plan
-    if plan.outcomes:
-        plan.outcomes[0].notes += found.fetched.notes
+    class_list = plan.outcomes[0]
+    class_list.notes += found.fetched.notes
+    if not class_list.counts:
+        class_list.counts[Count.KNOWN_STUDENTS] = len(found.fetched.students)
     if not preview:
-        seen = json.dumps(dict(found.fetched.seen))
+        seen = to_json(found.memory.after(store, found.fetched))
         connections.note_fetch(store, found.connection, found.time, seen)
     return plan

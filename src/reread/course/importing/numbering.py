@@ -223,7 +223,7 @@ class Numbering:
     @cached_property
     def _quizzes(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for name, quiz in dict.fromkeys((a.exercise, a.quiz) for a in _places(self.results)):
+        for name, quiz in dict.fromkeys((a.exercise, a.quiz) for a in places_in(self.results)):
             found.setdefault(name, []).append(quiz)
         return found
 
@@ -250,7 +250,7 @@ class Numbering:
 
 def names_in(results: Results) -> list[str]:
     """Every name that the file has for a question."""
-    return list(dict.fromkeys(answer.exercise for answer in _places(results)))
+    return list(dict.fromkeys(answer.exercise for answer in places_in(results)))
 
 
 def with_names(results: Results, name: Callable[[Answer], str]) -> Results:
@@ -277,7 +277,8 @@ def position(name: str) -> int:
     return next((int(word) for word in name_words(name) if word.isdecimal() and len(word) < 7), 0)
 
 
-def _places(results: Results) -> Iterator[Answer]:
+def places_in(results: Results) -> Iterator[Answer]:
+    """Every answer, and every place for one."""
     yield from results.answers
     yield from results.unmarked
     yield from (place.answer for place in results.missing)

@@ -12,8 +12,14 @@ from reread.content import Bank, Exercise, Results
 from reread.course.content import editions
 from reread.course.content.banks import put_bank, same_or_new
 from reread.course.content.editions import Pairing, is_number, resembles, words
-from reread.course.content.question_index import QuestionIndex, one_for_each, says_little
+from reread.course.content.question_index import (
+    QuestionIndex,
+    one_for_each,
+    question_index,
+    says_little,
+)
 from reread.course.import_options import ImportOptions
+from reread.course.importing.fetched_questions import resolve_fetched, with_stored_questions
 from reread.course.importing.numbering import Numbering, names_in, sitting_of
 from reread.course.importing.slots import resolve_slots
 from reread.course.importing.stage import Change, Stage
@@ -21,7 +27,6 @@ from reread.course.importing.whole_questions import whole_questions
 from reread.course.open_questions import Unanswered
 from reread.formats.results.signs import LAYOUTS
 from reread.formats.results.xapi import Statements
-from reread.store import Snapshot
 from reread.store.codec import digest, from_json
 from reread.store.decisions import Decision
 from reread.store.parts import Origin
@@ -43,17 +48,22 @@ def resolve_questions(
     `stored` has each student's stored answers. Questions that the file describes and the course
     lacks are added to the change's draft. May raise `Unanswered`.
     """
+    if results.attempts:
+        return resolve_fetched(change, results, stored)
+    results, fetched = with_stored_questions(stage.content, results, stored)
     numbering = Numbering(stage, change, results, stored, options)
     if results.slots:
         return resolve_slots(numbering)
-    names = names_in(results)
+    names = [name for name in names_in(results) if name not in fetched]
     described = {exercise.id: exercise for exercise in results.exercises if words(exercise.text)}
     for name in names:
         if name not in described and len(words(name)) >= _LEAST_WORDS and not numbering.knows(name):
             described[name] = Exercise(name, name)
     asked = [described[name] for name in names if name in described]
     by_text = _ByText(numbering, asked)
-    keys = by_text.resolve()
+    keys = by_text.resolve() | {
+        name: key for name, key in fetched.items() if key in stage.content.ids
+    }
 
     unmatched = [exercise for exercise in asked if exercise.id not in keys]
     new = [e for e in unmatched if _reads_as_a_question(e) and e.id not in by_text.unclear]
@@ -93,7 +103,7 @@ class _ByText:
         """The key of each question that is a stored one, for certain or by the teacher's word."""
         if not self._asked:
             return {}
-        index = self._content.derived(_question_index)
+        index = self._content.derived(question_index)
         copies = {
             exercise.id: [key for key in index.same_as(exercise) if self._numbering.allows(key)]
             for exercise in self._asked
@@ -218,11 +228,6 @@ class _ByText:
                 undecided.append((index.questions[key], exercise))
         if undecided:
             raise Unanswered(same_or_new(self._numbering.results.name, undecided))
-
-
-def _question_index(snapshot: Snapshot) -> QuestionIndex:
-    live = snapshot.live("exercise")
-    return QuestionIndex({part.key: snapshot.exercises[name] for name, part in live.items()})
 
 
 def _reads_as_a_question(exercise: Exercise) -> bool:

@@ -8,6 +8,8 @@ from typing import cast
 
 from reread.content import Answer, AnswerKind, Exercise, Results, Student
 from reread.course.import_options import ImportOptions
+from reread.course.importing.fetched_quiz import name_quiz, withdraw_deleted
+from reread.course.importing.fetched_slots import pair_slots
 from reread.course.importing.misfiled import check_not_under_another_bank
 from reread.course.importing.questions import resolve_questions
 from reread.course.importing.quizzes import QuizMatcher
@@ -78,7 +80,12 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
         students.append(StudentRows(stored[name], given))
     if options.bank and not options.retake:
         check_not_under_another_bank(stage, storable(results.name), students)
+    if results.attempts:
+        withdraw_deleted(results.attempts, dict(zip(names, students, strict=True)))
     pair_certain(students)
+    pair_slots(students)
+    if results.attempts:
+        name_quiz(stage, change, results.attempts, students)
     with confirming_class(stage, change, students, options):
         QuizMatcher(students, storable(results.name), options, stage).match()
     _reconcile(change, students)
@@ -178,11 +185,15 @@ def _empty_places(results: Results, answers: list[Answer], rule: str) -> list[An
     """The places with no mark, each of the kind that says what it does to a stored answer.
 
     A blank is a miss, unless nobody answered its question or most of the sheet is empty: those
-    questions were not asked.
+    questions were not asked. A fetch knows which questions were.
     """
     blanks = [place.answer for place in results.missing if place.reason == "blank"]
     asked = {answer.exercise for answer in blanks} if rule != "ignore" else set()
-    if asked and len({answer.student for answer in answers}) >= _SMALLEST_CLASS:
+    if (
+        asked
+        and not results.attempts
+        and len({answer.student for answer in answers}) >= _SMALLEST_CLASS
+    ):
         asked &= {answer.exercise for answer in (*answers, *results.unmarked)}
         if not rule and sum(answer.exercise in asked for answer in blanks) > len(answers):
             asked = set()

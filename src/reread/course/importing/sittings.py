@@ -7,6 +7,7 @@ from typing import Final
 
 from reread.content import Answer
 from reread.course.outcome import Count
+from reread.formats.results.slot_ids import parse
 from reread.store.codec import storable, to_json, to_micros
 from reread.store.work import BLANK, WITHDRAWN, Row, has_clock, identity, sitting
 
@@ -15,6 +16,8 @@ PENDING: Final = "pending"
 
 _EMPTY = BLANK, WITHDRAWN
 _SAME_SCORE = 5e-4  # exports round a third in different ways
+_ROUNDING = 0.01  # points, in a mark and its maximum together
+_MOST_ROUNDING = 0.1  # of a score
 _SECOND, _MINUTE = 1_000_000, 60_000_000
 
 Versions = list[Row]
@@ -166,7 +169,16 @@ def agrees(row: Row, stored: Row) -> bool:
         return True
     if row.kind in _EMPTY or stored.kind in _EMPTY:
         return row.kind == stored.kind
-    return is_same_score(row.score, stored.score)
+    return is_same_score(row.score, stored.score) or _differ_by_rounding(row, stored)
+
+
+def _differ_by_rounding(one: Row, other: Row) -> bool:
+    """Unlike a fetch, Moodle's report scales each mark to the quiz's grade and rounds it."""
+    if not (one.most_points and other.most_points) or one.most_points == other.most_points:
+        return False
+    error = _ROUNDING / one.most_points + _ROUNDING / other.most_points
+    is_moodles = bool(parse(one.source_id) and parse(other.source_id))
+    return is_moodles and abs(one.score - other.score) <= min(error, _MOST_ROUNDING)
 
 
 def is_same_score(one: float, other: float) -> bool:

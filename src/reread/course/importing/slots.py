@@ -5,6 +5,7 @@ from math import isclose
 
 from reread.content import Answer, Results, Skipped
 from reread.course.content.editions import words
+from reread.course.importing.fetched_slots import StoredSlots
 from reread.course.importing.numbering import Numbering, names_in, with_names
 from reread.course.importing.which_bank import Keys
 from reread.course.outcome import some
@@ -24,8 +25,11 @@ def resolve_slots(numbering: Numbering) -> tuple[Results, Keys]:
         if row.source_id
     }
 
+    fetched = StoredSlots(numbering.stored)
+
     def question_in(answer: Answer) -> str:
-        return asked.get((answer.student, answer.id), "")
+        key, _ = fetched.question(answer) or (0, False)
+        return asked.get((answer.student, answer.id)) or content.ids.get(key, "")
 
     given = [*results.answers, *results.unmarked]
     if numbering.options.confirm_slots or not any(map(question_in, given)):

@@ -23,6 +23,7 @@ from reread.formats.results.moodle_questions import (
 from reread.formats.results.options import DEFAULTS
 from reread.formats.results.roles import Tab
 from reread.formats.results.signs import may_be_table
+from reread.formats.results.slot_ids import slot_id
 from reread.formats.tables.sheets import read_sheets
 from reread.formats.tables.values import missing_reason
 from reread.messages import Message
@@ -124,8 +125,7 @@ def _add(
         into.exercises.setdefault(exercise, question)
     response = "" if is_blank(slot.response) else " ".join(slot.response.split())
     # The same in both reports, so that a course can tell that they hold the same answers.
-    repeat = "+" * attempt.repeat
-    own = f"{sitting.student}/{sitting.time:%Y-%m-%dT%H:%M}{repeat}/{name}" if sitting.time else ""
+    own = slot_id(sitting.student, sitting.time, attempt.repeat, name) if sitting.time else ""
     if slot.mark:
         into.add(sitting, exercise, slot.mark, response, own)
     elif slot.cell is not None or attempt.unfinished or not response:

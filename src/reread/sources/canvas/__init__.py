@@ -38,6 +38,10 @@ class Canvas:
             )
         )
 
+    @staticmethod
+    def token_in(pasted: str) -> str:
+        return pasted
+
     def courses(self) -> list[RemoteCourse]:
         found = {
             course.id: RemoteCourse(str(course.id), course.name, course.course_code)

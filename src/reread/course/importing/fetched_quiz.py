@@ -1,0 +1,41 @@
+"""What only a fetch knows of a quiz: which attempts were deleted, and which stored quiz it is."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from reread.content import ListedAttempts
+from reread.course.importing.sittings import StudentRows
+from reread.course.importing.stage import Change, Stage
+from reread.formats.results.slot_ids import parse
+from reread.store.codec import digest
+from reread.store.decisions import Decision
+from reread.store.work import WITHDRAWN, standing
+
+
+def withdraw_deleted(attempts: ListedAttempts, students: Mapping[str, StudentRows]) -> None:
+    """Add a withdrawal for each answer that was fetched from an attempt which the site has lost."""
+    kept = frozenset().union(*attempts.by_student.values())  # two accounts may be one student here
+    for student in (students[name] for name in attempts.by_student if name in students):
+        for row in standing(student.stored):
+            own = parse(row.source_id)
+            if own and own.quiz == attempts.quiz and own.attempt not in kept:
+                student.given.append(row._replace(key=0, kind=WITHDRAWN, score=0.0))
+
+
+def name_quiz(
+    stage: Stage, change: Change, attempts: ListedAttempts, students: Sequence[StudentRows]
+) -> None:
+    """File new attempts with the quiz's earlier ones, which a file or a teacher may have named."""
+    subject, first_names = digest(f"quiz {attempts.quiz}"), stage.content.settings.first_quiz_names
+    paired = Counter(
+        versions[0].quiz or stage.import_names.get(versions[0].batch, "")
+        for student in students
+        for versions in student.pairs.values()
+    )
+    remembered = stage.recall(subject).get("quiz", "")
+    renamed = {first: name for name, first in first_names.items()}
+    name = max(paired, key=paired.__getitem__, default="") or renamed.get(remembered, remembered)
+    name = name or change.outcome.name
+    change.decisions.append(Decision(subject, "quiz", first_names.get(name, name)))
+    for student in students:
+        student.given = [row._replace(quiz=name) for row in student.given]
