@@ -180,7 +180,7 @@ def main(first_seed=1000):
     print(f"The ceiling, all alike: adaptive {ceiling(True):.3f}, on_paper {ceiling(False):.3f}")
     seconds = []
     kinds = {
-        "all alike": (0.25, even, 24),
+        "all alike": (0.25, even, 72),
         "uneven, typed": (0, uneven, 12),
         "uneven, four choices": (0.25, uneven, 12),
     }

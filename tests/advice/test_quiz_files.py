@@ -9,8 +9,10 @@ from openpyxl import load_workbook
 
 import reread
 from reread.cli import main
+from reread.content import Exercise, Key, Units
 from reread.course.exports.quiz_files import quiz_files
 from reread.course.trials import enrolment
+from reread.reports.quiz_papers import Printed
 from reread.store import work
 from tests.advice.conftest import QUESTIONS
 from tests.web_fixtures import Served
@@ -30,6 +32,16 @@ def test_the_key_has_the_letters_of_the_papers(course, rows):
     assert len(right) == len(rows)
     assert [letter.text for letter in key.xpath("//td/span[@class='letter']")] == right
     assert "Membranes" in key.text_content() and "Membranes" not in papers.text_content()
+
+
+def test_a_key_is_written_as_a_student_would_answer():
+    def key(exercise):
+        return [answer.striptags() for _, answer in Printed(exercise, lambda *_: None, "").key]
+
+    wild = Exercise("", "", answers=("*vector*",), kind="short", keys=(Key("*vector*", 1),))
+    units = Units((("km", 0.001), ("m", 1)))
+    assert key(wild) == ["vector"]
+    assert key(Exercise("", "", answers=("1500",), kind="numeric", units=units)) == ["1500 m"]
 
 
 def test_the_marks_sheet_imports_with_nothing_asked(course, rows, tmp_path):

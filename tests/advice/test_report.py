@@ -16,7 +16,7 @@ from reread.errors import InputError
 from reread.reports.embedding import brief, embedded
 from reread.reports.pages import TEMPLATES
 from reread.reports.rows import StudentRows
-from reread.reports.sheets import file_names
+from reread.reports.sheet_names import file_names
 
 
 def page(path):

@@ -12,7 +12,9 @@ from reread.formats.markup.tex import html_of, sanitise
 from reread.reports.embedding import embedded, marked_passage
 from reread.reports.feedback import notes_for
 from reread.reports.highlighting import highlighted
+from reread.reports.sheet_lessons import Lesson
 from reread.students.presenting import without_key
+from tests.advice.conftest import QUESTIONS
 
 ROOTS = Exercise(
     "roots",
@@ -69,6 +71,44 @@ def test_the_question_to_try_is_new_and_has_no_key(course, tmp_path):
     assert ROOTS.text in tried and "uphill" not in tried
     question = course.recommend(student="ann")[0].question
     assert (question.id, question.answers, question.solution) == ("roots", (), "")
+
+
+def test_a_student_with_nothing_to_reread_gets_their_slip_and_practice(course, tmp_path):
+    course.release(list(QUESTIONS))
+    course.add_results(Results("two", [Answer("gus", f"osmosis{n}", n > 1) for n in range(1, 6)]))
+    assert course.recommend(student="gus") == []
+    page = sheet(course, tmp_path, "gus")
+    [missed] = texts(page, "missed")
+    assert course.content.exercises["osmosis1"].text in missed and texts(page, "passage")
+    tried = texts(page, "try")
+    assert len(set(tried)) == len(tried) > 2
+
+
+def test_the_feedback_on_a_wrong_choice_is_no_explanation(course, tmp_path):
+    course.change_settings(explanations=True)
+    comments = {"some": ("Not a gas.",), "all": ("Yes, it goes uphill.", "Not a gas.", "No luck.")}
+    for name, feedback in comments.items():
+        question = replace(ROOTS, id=name, text=f"{ROOTS.text} {name}", solution="")
+        course.add_questions(Bank(name, (replace(question, feedback=feedback),)), similar="new")
+        course.record_answer(student="gus", exercise=name, score=0, response="By luck")
+    assert texts(sheet(course, tmp_path, "gus"), "explanation") == ["Explanation: It goes uphill."]
+
+
+def test_code_in_a_plain_question_is_set_as_code():
+    listing = 'if $a < $b:\n    print("<b>")'
+    text = f"Does `$x $y` print $x^2$?\n\n```python\n{listing}\n```\nOr:\n  this"
+    page = html.fromstring(str(embedded(Exercise("q", text))))
+    assert (page.findtext(".//code"), page.findtext(".//pre")) == ("$x $y", listing)
+    assert len(page.findall(".//math")) == 1 and "`" not in page.text_content()
+    assert page.text_content().endswith("\xa0\xa0this")
+
+
+def test_a_worked_example_is_never_only_its_problem():
+    roles = "problem", "solution", "solution"
+    steps = [Passage(f"p{n}", "Step.", role=role, example="p0") for n, role in enumerate(roles)]
+    lesson = Lesson([*steps, Passage("after", "More.")], steps[0])
+    assert lesson.essentials(whole_example=True) == steps
+    assert lesson.essentials(whole_example=False) == steps[:2]
 
 
 def test_a_title_that_chapters_share_gets_its_chapter(tmp_path):

@@ -207,6 +207,7 @@ def test_an_excerpt_is_short_and_in_order_and_holds_the_likeliest_passage(rows):
 def test_sentences_end_neither_at_an_initial_nor_in_a_formula():
     pieces = ["Dr. Lind grew E. coli, e.g. in milk.", "Is $n! = 1. X$ true?", "细胞很小。", "Yes."]
     pieces += ["Es wird z. B. ein Gas.", "Dies zeigt Abb. 3."]
+    pieces += ["Im 19. Jahrhundert fand man sog. Zellen am Kap.", "Es gab Vitamin C.", "Das hilft."]
     assert sentences(Passage("p", " ".join(pieces))) == pieces
 
 

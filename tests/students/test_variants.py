@@ -1,6 +1,7 @@
 """Moodle's calculated questions get numbers of their own for each student and try."""
 
 import math
+import re
 from random import Random
 
 import pytest
@@ -85,6 +86,14 @@ def test_numbers_are_drawn_where_the_bank_has_none(read):
     asked = [variant(question, "s1", n) for n in range(5)]
     assert len({each.text for each in asked}) == 5
     assert all(mark(each, str(sum(map(float, each.text.split())))) == 1 for each in asked)
+
+
+def test_variables_that_the_bank_never_defines_get_numbers_too(tmp_path):
+    text = re.sub("<dataset_definitions>.*</dataset_definitions>", "", bank(answer("{d}/{t}")))
+    (tmp_path / "bare.xml").write_text(text)
+    asked = variant(reread.read_questions(tmp_path / "bare.xml")[0], "s1")
+    distance, time = map(float, re.findall(r"\d+\.\d", asked.text))
+    assert mark(asked, str(distance / time)) == 1
 
 
 def test_calculated_choices_skip_a_set_that_makes_two_equal(read):

@@ -163,3 +163,11 @@ def test_the_loop_on_a_phone(served, ada, browser):
         page.locator(".figure").nth(count - 1).wait_for()
     browser.check()
     assert kinds(served) == ["marked"] * 5
+
+    page.goto(f"{served.base}/quiz")
+    page.get_by_label("Wrong", exact=True).check()
+    page.get_by_role("button", name="Check").click()
+    page.locator(".remedy .facts a").first.click()
+    page.go_back()
+    page.locator(".given").wait_for()
+    assert page.locator(".question").count() == 1

@@ -168,7 +168,7 @@ def _question(
         *(learner.seen if learner else ()),
         occasion.subject if occasion.kind == "missed" else "",
     }
-    wordings = {_wording(exercises[name]) for name in sat if name in exercises}
+    wordings = {wording(exercises[name]) for name in sat if name in exercises}
     read = {passage.id for passage in passages}
 
     def preference(link: Link) -> tuple[float, ...]:
@@ -180,11 +180,11 @@ def _question(
     options = [
         link
         for link in material.practice.get(need.section, ())
-        if _wording(exercises[link.exercise]) not in wordings
+        if wording(exercises[link.exercise]) not in wordings
     ]
     return exercises[min(options, key=preference).exercise] if options else None
 
 
-def _wording(exercise: Exercise) -> tuple[str, frozenset[str]]:
+def wording(exercise: Exercise) -> tuple[str, frozenset[str]]:
     """Return what a question shares with its copy in another bank."""
     return exercise.text, frozenset(exercise.choices)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from reread.content import Exercise, Passage
 from reread.formats.markup.tex import MATHS, html_of
 from reread.reports.highlighting import highlighted
+from reread.reports.listings import html_with_code
 
 Pictures = Callable[[str], bytes | None]
 """A picture's bytes by the name that `html` gives it, such as `Book.images.get`."""
@@ -65,7 +66,7 @@ def linked(
             return f'<img src="{Markup.escape(address)}" alt="{alt}"{kind}>'
         return f'<span class="muted">[{Markup.escape(unescape(alt))}]</span>' if alt else ""
 
-    html = _TAG.sub(replace, item if isinstance(item, str) else html_of(item))
+    html = _TAG.sub(replace, item if isinstance(item, str) else html_with_code(item))
     # A wide table or formula scrolls by itself on a phone, and a keyboard can reach it.
     html = _DISPLAYED.sub('<math tabindex="0"', html)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
@@ -88,6 +89,11 @@ def shown_choice(exercise: Exercise, position: int) -> Exercise:
     """Return a choice as something to render. A bank may give markup for only some choices."""
     html = exercise.choices_html[position] if exercise.choices_html else ""
     return Exercise("", exercise.choices[position], html=html)
+
+
+def in_full(text: str) -> Markup:
+    """Render a solution or a key whole, with its lines, maths and code."""
+    return embedded(Exercise("", text))
 
 
 def numbered_blanks(html: Markup) -> Markup:

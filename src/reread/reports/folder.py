@@ -13,7 +13,8 @@ from reread.reports.overview import Overview
 from reread.reports.pages import render
 from reread.reports.progress import PROGRESS_COLUMNS, progress_rows
 from reread.reports.rows import GAP_COLUMNS, advice_columns, advice_row
-from reread.reports.sheets import Pictures, Sheet, file_names
+from reread.reports.sheet_names import file_names
+from reread.reports.sheets import Pictures, Sheet
 from reread.students import ItemStatistics
 from reread.students.gaps import BAR, PUBLISHED_BAR, SHARE_OF_SUBTOPICS
 from reread.students.items import LEAST_STUDENTS

@@ -18,6 +18,8 @@ _CROP_SCALE = 2 / 3
 _TALLEST_FIGURE = 8.5  # lines
 _MAYBE_WIDE = re.compile(r"[^\0-\u10ff]")
 _BLOCK = re.compile(r"</?(?:p|div|li|tr|br|figcaption|caption|dt|dd|h\d)\b[^>]*>")
+_ROW = re.compile(r"<tr\b[^>]*>(.*?)</tr>", re.DOTALL)
+_CELL_BLOCK = re.compile(r"</?(?:p|div)\b[^>]*>")  # cells stand side by side
 _DISPLAYED = re.compile(r'<math[^<>]* display="block".*?</math>', re.DOTALL)
 _LISTING = re.compile(r"<pre>(.*?)</pre>", re.DOTALL)
 _PICTURE = re.compile(r'<img(?: [\w-]+="[^"]*")*>')
@@ -43,7 +45,8 @@ def lines_of_html(html: str, pictures: Pictures) -> float:
 
 @lru_cache(maxsize=4096)
 def _lines_without_pictures(html: str) -> float:
-    lines = 0.3 + 0.35 * html.count("<tr") + 0.5 * html.count("<table")
+    html = _ROW.sub(lambda row: f"<tr>{_CELL_BLOCK.sub(' ', row[1])}</tr>", html)
+    lines = 0.3 * bool(html) + 0.35 * html.count("<tr") + 0.5 * html.count("<table")
     for formula in _DISPLAYED.findall(html):
         height = 2 if "<mfrac" in formula else 1.2
         lines += 0.5 + height * max(1, formula.count("<mtr"))

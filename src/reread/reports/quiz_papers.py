@@ -10,10 +10,8 @@ from markupsafe import Markup
 
 from reread.content import Exercise
 from reread.formats.banks.exporting.content import PictureOf
-from reread.reports.embedding import brief, embedded, numbered_blanks, shown_choice
-from reread.students.presenting import choice_order, explanation
-
-_WHOLE = 100_000  # characters, so that `brief` cuts nothing
+from reread.reports.embedding import embedded, in_full, numbered_blanks, shown_choice
+from reread.students.presenting import choice_order, explanation, model_answers
 
 
 @dataclass(frozen=True)
@@ -43,13 +41,13 @@ class Printed:
         """List the right answers, each with its letter if it is a choice."""
         exercise = self.exercise
         right = [(letter, html) for letter, html, is_right in self._lettered() if is_right]
-        written = exercise.answers or filter(None, [exercise.solution])
-        return right or [("", brief(text, _WHOLE)) for text in written]
+        written = model_answers(exercise) or filter(None, [exercise.solution])
+        return right or [("", in_full(text)) for text in written]
 
     @property
     def explanation(self) -> Markup:
         """What the solution adds to the key."""
-        return brief(explanation(self.exercise), _WHOLE) if self.exercise.answers else Markup()
+        return in_full(explanation(self.exercise)) if self.exercise.answers else Markup()
 
     def _lettered(self) -> list[tuple[str, Markup, bool]]:
         exercise = self.exercise

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from reread.content import Answer, Topic
+from reread.content import Answer, Exercise, Topic
 from reread.recommend import Suggestion
 from reread.students import Curriculum, Priorities, priorities
 from reread.students.gaps import Status
@@ -106,6 +106,10 @@ class StudentRows:
     advice: Sequence[Suggestion]
     blind: bool = False
     """In a trial: their sheet mustn't show their gaps."""
+    slips: Sequence[Suggestion] = ()
+    """Readings for the misses that are no reason for advice, to fill a sheet that has little."""
+    practice: Sequence[Exercise] = ()
+    """New questions without their keys, for the same purpose."""
 
     @property
     def priorities(self) -> Priorities[GapRow]:

@@ -39,7 +39,20 @@ class Lesson:
                 found.append([passage])
         return found
 
-    def answers(self, passage: Passage) -> bool:
+    def essentials(self, *, whole_example: bool) -> list[Passage]:
+        """List the passages without which it teaches nothing.
+
+        A worked example goes whole, or else at least with the start of its solution.
+        """
+        found: list[Passage] = []
+        for run in self.stretches():
+            in_example = bool(self.core.example) and run[0].example == self.core.example
+            is_unsolved = bool(found) and found[-1].role == "problem"
+            if any(map(self._answers, run)) or (in_example and (whole_example or is_unsolved)):
+                found += run
+        return found
+
+    def _answers(self, passage: Passage) -> bool:
         return passage is self.core or any(own in passage.text for own in self.sentences)
 
 

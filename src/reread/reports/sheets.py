@@ -1,35 +1,41 @@
-"""One student's reading sheet: what it holds, and a safe name for its file."""
+"""One student's reading sheet: what it holds, and what of that fits on paper."""
 
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from hashlib import blake2b
 from itertools import islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from markupsafe import Markup
 
 from reread.content import Answer, Exercise, Passage
-from reread.formats.io.file_names import is_device
-from reread.formats.markup.tex import MATHS, html_of
+from reread.formats.markup.tex import MATHS
 from reread.recommend import Material, Suggestion
-from reread.reports.embedding import embedded, marked_passage, numbered_blanks, shown_choice
+from reread.reports.embedding import (
+    embedded,
+    in_full,
+    marked_passage,
+    numbered_blanks,
+    shown_choice,
+)
+from reread.reports.listings import html_with_code
 from reread.reports.page_space import LINES_ON_A_PAGE, lines_of_html, lines_of_text
 from reread.reports.rows import GapRow, StudentRows
 from reread.reports.sheet_lessons import Lesson, lessons_in, linked_misses
 from reread.students import Priorities
 from reread.students.marking.responses import chosen
-from reread.students.presenting import choice_order, explanation
+from reread.students.presenting import choice_order, explanation, right_feedback
 from reread.students.variants import as_answered
 
 _LINES_OF_HEADER = 6
 _LINES_OF_HEADING = 1.6
+_LINES_OF_NOTE = 2.5
 _LINES_OUTSIDE = 8
 _LINES_TO_WRITE = 2
+_LONGEST_EXAMPLE = 22  # lines
 _OPENING_WORDS = 7
+_SPARE_LINES = 14  # what a narrow font, or an estimate that errs on the safe side, may leave free
 
 
 class Pictures(Protocol):
@@ -46,7 +52,7 @@ class SheetReading(NamedTuple):
 
 
 class Printed(NamedTuple):
-    """The ids of what fits on paper: missed questions, passages and questions to try."""
+    """The ids of what goes on paper: missed questions, passages and questions to try."""
 
     misses: set[str]
     passages: set[str]
@@ -92,7 +98,7 @@ class Sheet:
 
     @cached_property
     def readings(self) -> list[SheetReading]:
-        advice = (item for item in self.student.advice if not item.outside)
+        advice = (item for item in (*self.student.advice, *self.student.slips) if not item.outside)
         misses = linked_misses(self.student, self.material)
         return [SheetReading(item, lessons_in(item, misses, self.material)) for item in advice]
 
@@ -106,19 +112,41 @@ class Sheet:
                 found.append((item, lines <= _LINES_OUTSIDE))
         return found
 
-    @cached_property
+    @property
     def printed(self) -> Printed:
-        """Fill the page with whatever still fits, in the order of `_wishes`."""
+        return self._layout[0]
+
+    @property
+    def spare(self) -> dict[str, int]:
+        """The passages and questions that show last on paper if they fit, with their order."""
+        return self._layout[1]
+
+    @cached_property
+    def _layout(self) -> tuple[Printed, dict[str, int]]:
+        """Fill the page with whatever still fits, in the order of `_wishes`.
+
+        Only the browser knows its fonts, so it is then given a few more whole parts to try.
+        """
         room = float(LINES_ON_A_PAGE - _LINES_OF_HEADER - sum(map(bool, self.verdicts())))
         room -= sum(_lines_for_outside(item) for item, is_printed in self.outside if is_printed)
-        room -= sum(_lines_for_reading(reading.item) for reading in self.readings)
+        room -= sum(_lines_for_reading(item, self.reasons(item)) for item, _ in self.readings)
+        room -= 0 if self.student.advice else _LINES_OF_NOTE
         printed = Printed(set(), set(), set())
-        for lines, wish in self._wishes(printed):
-            if lines <= room:
-                room -= lines
-                for ids, more in zip(printed, wish, strict=True):
-                    ids.update(more)
-        return printed
+        room = _grant(self._wishes(printed), printed, room)
+        smallest_first = sorted(self._spare_wishes(printed), key=itemgetter(0))
+        _grant(smallest_first, printed, room + _SPARE_LINES)
+        return printed, {
+            name: place
+            for place, (_, wish) in enumerate(smallest_first, 1)
+            for name in (*wish.passages, *wish.questions)
+        }
+
+    def reasons(self, item: Suggestion) -> list[str]:
+        """List a reading's reasons, less a count of misses that the reading before it gives."""
+        items = [reading.item for reading in self.readings]
+        place = items.index(item)
+        is_repeat = place and item.reasons[1:] and items[place - 1].reasons[:1] == item.reasons[:1]
+        return list(item.reasons[1:] if is_repeat else item.reasons)
 
     def passage(self, passage: Passage, section: str, sentences: Sequence[str]) -> Markup:
         html = embedded(passage, partial(self.pictures, section=section))
@@ -137,10 +165,10 @@ class Sheet:
         choices = [(show(shown), plain in ticked) for plain, shown in _choices(exercise)]
         return ShownQuestion(text, rows, choices)
 
-    def explanation(self, exercise: Exercise) -> str:
+    def explanation(self, exercise: Exercise) -> Markup:
         if not self.explanations:
-            return ""
-        return explanation(exercise) or "".join(exercise.feedback[:1])
+            return Markup()
+        return in_full(explanation(exercise) or right_feedback(exercise))
 
     def opening(self, item: Suggestion) -> str:
         """Return a reading's first words, as far as they can be shown without maths."""
@@ -152,30 +180,60 @@ class Sheet:
     def _wishes(self, printed: Printed) -> Iterator[tuple[float, Printed]]:
         """Yield what could be printed next, with its height, given what is `printed` by then.
 
-        Each reading gets one lesson and its question to try. Then come the other misses, the rest
-        of each excerpt, and last how the book goes on.
+        The readings of the advice come first, and then the slips, the questions for practice, and
+        how the book goes on.
         """
+        advised = len(self.readings) - len(self.student.slips)
+        yield from self._reading_wishes(self.readings[:advised], printed)
+        yield from self._reading_wishes(self.readings[advised:], printed)
+        for exercise in self.student.practice:
+            yield from self._question_wishes(exercise, printed)
         for item, own in self.readings:
+            for lesson in own:
+                yield from self._context_wishes(item, lesson, printed, lesson.further)
+
+    def _reading_wishes(
+        self, readings: Sequence[SheetReading], printed: Printed
+    ) -> Iterator[tuple[float, Printed]]:
+        """Yield a lesson for each reading, their questions, the other misses and the other text.
+
+        The first reading's question doesn't wait, so that every sheet has one.
+        """
+        for place, (item, own) in enumerate(readings):
             for lesson in [lesson for lesson in own if lesson.misses] or own:
                 yield from islice(self._lesson_wishes(item, lesson, printed), 1)
                 if lesson.core.id in printed.passages:
-                    yield from self._question_wishes(item.question)
+                    yield from self._question_wishes(None if place else item.question, printed)
                     break
-        lessons = [(item, lesson) for item, own in self.readings for lesson in own]
+        for item, own in readings:
+            if any(lesson.core.id in printed.passages for lesson in own):
+                yield from self._question_wishes(item.question, printed)
+        lessons = [(item, lesson) for item, own in readings for lesson in own]
         for item, lesson in lessons:
             if lesson.misses:
                 yield from self._lesson_wishes(item, lesson, printed)
         for item, lesson in sorted(lessons, key=lambda pair: not pair[1].misses):
             yield from self._lesson_wishes(item, lesson, printed)
             yield from self._context_wishes(item, lesson, printed, lesson.passages)
-        for item, lesson in lessons:
-            yield from self._context_wishes(item, lesson, printed, lesson.further)
+
+    def _spare_wishes(self, printed: Printed) -> Iterator[tuple[float, Printed]]:
+        """Yield parts that stand alone: a lesson that has found no room yet, or a question."""
+        for item, own in self.readings:
+            for lesson in own:
+                if lesson.misses and lesson.core.id not in printed.passages:
+                    yield from islice(self._lesson_wishes(item, lesson, printed), 1)
+            if any(lesson.core.id in printed.passages for lesson in own):
+                yield from self._question_wishes(item.question, printed)
+        for exercise in self.student.practice:
+            yield from self._question_wishes(exercise, printed)
 
     def _lesson_wishes(
         self, item: Suggestion, lesson: Lesson, printed: Printed
     ) -> Iterator[tuple[float, Printed]]:
         """Yield each miss together with the passages that answer it, or else the core alone."""
-        needed = [p for run in lesson.stretches() if any(map(lesson.answers, run)) for p in run]
+        needed = lesson.essentials(whole_example=True)
+        if self._lines_for_passages(needed, item.section) > _LONGEST_EXAMPLE:
+            needed = lesson.essentials(whole_example=False)
         ids = {passage.id for passage in needed}
         lines = _LINES_OF_HEADING + self._lines_for_passages(needed, item.section)
         if "<img" in lesson.core.html:
@@ -199,47 +257,34 @@ class Sheet:
                 ids = {passage.id for passage in run}
                 yield self._lines_for_passages(run, item.section), Printed(set(), ids, set())
 
-    def _question_wishes(self, exercise: Exercise | None) -> Iterator[tuple[float, Printed]]:
-        if exercise:
+    def _question_wishes(
+        self, exercise: Exercise | None, printed: Printed
+    ) -> Iterator[tuple[float, Printed]]:
+        if exercise and exercise.id not in printed.questions:
             lines = 1 + self._lines_for_question(exercise)
             lines += 0 if exercise.choices else _LINES_TO_WRITE
             yield lines, Printed(set(), set(), {exercise.id})
 
     def _lines_for_passages(self, passages: Sequence[Passage], section: str) -> float:
         pictures = partial(self.pictures, section=section)
-        return sum(lines_of_html(html_of(passage), pictures) for passage in passages)
+        return sum(lines_of_html(html_with_code(passage), pictures) for passage in passages)
 
     def _lines_for_miss(self, miss: Answer) -> float:
         exercise, response = self.missed(miss)
-        said = lines_of_text(response) + lines_of_text(self.explanation(exercise))
+        said = lines_of_text(response) + lines_of_html(self.explanation(exercise), lambda _: None)
         return self._lines_for_question(exercise) + said + exercise.drafted
 
     def _lines_for_question(self, exercise: Exercise) -> float:
         pictures = partial(self.pictures, exercise=exercise.id)
         rows = exercise.parts if exercise.kind == "matching" else ()
-        lines = sum(lines_of_html(html_of(each), pictures) for each in (exercise, *rows))
+        lines = sum(lines_of_html(html_with_code(each), pictures) for each in (exercise, *rows))
         choices = _choices(exercise)
         in_a_row = lines_of_text("".join(f"{plain:>{len(plain) + 6}}" for plain, _ in choices))
         if in_a_row <= 1 and "<img" not in "".join(exercise.choices_html):
             return lines + in_a_row
-        return lines + sum(lines_of_html(html_of(shown), pictures) - 0.25 for _, shown in choices)
-
-
-def file_names(students: Sequence[StudentRows]) -> list[str]:
-    """Names that a teacher can match to students, and that differ on any file system."""
-    stems = [_stem(s.id if s.name == s.id else f"{s.name}-{s.id}") for s in students]
-    uses = Counter(stem.casefold() for stem in stems)
-    return [
-        f"{stem}.html"
-        if uses[stem.casefold()] == 1 and not is_device(stem)
-        else f"{stem}_{blake2b(student.id.encode(), digest_size=4).hexdigest()}.html"
-        for stem, student in zip(stems, students, strict=True)
-    ]
-
-
-def _stem(name: str) -> str:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name))
-    return "-".join(words)[:50].rstrip("-") or "student"
+        return lines + sum(
+            lines_of_html(html_with_code(shown), pictures) - 0.25 for _, shown in choices
+        )
 
 
 def _choices(exercise: Exercise) -> list[tuple[str, Exercise]]:
@@ -250,8 +295,18 @@ def _choices(exercise: Exercise) -> list[tuple[str, Exercise]]:
     return [(exercise.choices[n], shown_choice(exercise, n)) for n in choice_order(exercise)]
 
 
-def _lines_for_reading(item: Suggestion) -> float:
-    said = " ".join([item.label, *item.reasons])
+def _grant(wishes: Iterable[tuple[float, Printed]], printed: Printed, room: float) -> float:
+    """Add each wish that still fits to what is `printed`, and return the room that is left."""
+    for lines, wish in wishes:
+        if lines <= room:
+            room -= lines
+            for ids, more in zip(printed, wish, strict=True):
+                ids.update(more)
+    return room
+
+
+def _lines_for_reading(item: Suggestion, reasons: Sequence[str]) -> float:
+    said = " ".join([item.label, *reasons])
     return 1.05 + 0.85 * lines_of_text(said, size=0.85)
 
 

@@ -10,6 +10,9 @@ from reread.students.variants import variant
 
 _NAMES_A_LETTER = re.compile(r"\b[a-e]\)?(,| and| or| och| eller| und| oder) \(?[a-e]\b", re.I)
 _ONLY_A_LETTER = re.compile(r"\W*[a-h]\W*", re.I)
+_PRAISE = re.compile(r"(?:yes|correct|right|good job|well done|ja|rätt|richtig)[,.!]\s+", re.I)
+_YES_OR_NO = re.compile(r"(?:yes|no|ja|nej|nein)\b", re.I)
+_PLAIN_START = re.compile(r"(?:the|a|an|there|it|this|det|den|das|der|die|es) ")  # and no code
 _SUMS_UP = re.compile(
     r"\b(above|both|neither|these|ovan\w*|båda|dessa|oben|obige\w*|genannte\w*|beide\w*)\b", re.I
 )
@@ -37,7 +40,29 @@ def explanation(exercise: Exercise) -> str:
     """Return the solution, unless it only repeats the key. A bare letter is wrong once mixed."""
     solution = exercise.solution
     is_letter = exercise.choices and exercise.answers and _ONLY_A_LETTER.fullmatch(solution)
-    return "" if is_letter or solution in exercise.answers else solution
+    return "" if is_letter or solution in exercise.answers else _without_praise(exercise, solution)
+
+
+def _without_praise(exercise: Exercise, text: str) -> str:
+    """Drop the "Yes," that was written for a right answer, since it is shown after wrong ones."""
+    praise = _PRAISE.match(text)
+    if not (praise and exercise.choices) or any(map(_YES_OR_NO.match, exercise.choices)):
+        return text
+    rest = text[praise.end() :]
+    return rest[:1].upper() + rest[1:] if _PLAIN_START.match(rest) else rest
+
+
+def right_feedback(exercise: Exercise) -> str:
+    """Return the bank's feedback on the right choice, if it can be told from that on the others.
+
+    It comes first where there is one, but a bank may comment on its wrong choices alone.
+    """
+    first = "".join(exercise.feedback[:1])
+    wrong = len(exercise.choices) - len(exercise.answers)
+    has_one = bool(exercise.choices) and len(exercise.feedback) > wrong
+    names_key = any(re.search(rf"\b{re.escape(key)}\b", first, re.I) for key in exercise.answers)
+    is_right = has_one or (names_key and not exercise.choices)
+    return _without_praise(exercise, first) if is_right else ""
 
 
 def keeps_its_order(exercise: Exercise) -> bool:
@@ -66,8 +91,19 @@ def without_key(exercise: Exercise) -> Exercise:
 
 
 def model_answer(exercise: Exercise) -> str:
-    """Return the first right answer as a student would type it, without a key's wildcards."""
-    answer = exercise.answers[0]
+    """Return the first right answer as a student would type it."""
+    return model_answers(exercise)[0]
+
+
+def model_answers(exercise: Exercise) -> list[str]:
+    """List the right answers as a student would type them: with a unit, and with no wildcards."""
+    return list(dict.fromkeys(_as_typed(exercise, answer) for answer in exercise.answers))
+
+
+def _as_typed(exercise: Exercise, answer: str) -> str:
+    if exercise.kind == "numeric" and (units := exercise.units):
+        unit = next((name for name, multiplier in units.multipliers if multiplier == 1), "")
+        return f"{unit}{answer}" if units.before else f"{answer} {unit}".rstrip()
     key = next((k.text for k in exercise.keys if k.text.replace("\\*", "*") == answer), None)
     if key is None or exercise.kind != "short":
         return answer

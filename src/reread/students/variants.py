@@ -17,6 +17,7 @@ READER = "reader:"
 """How the id of an answer from the reader starts. It ends with the number of the try."""
 
 _PLACEHOLDER = re.compile(r"\{=((?:[^{}]|\{[^{}]+\})++)\}|\{([^{}]+)\}")
+_NAME = re.compile(r"\{([^\W\d][\w .-]*)\}")
 _MATHS = re.compile(r"(\$\$?[^$]+\$\$?|\\\(.+?\\\)|\\\[.+?\\\])")
 _MOST_DRAWS = 100
 _PRECISION = 14  # the digits that PHP prints
@@ -31,7 +32,7 @@ def variant(exercise: Exercise, student: str = "", attempt: int = 0) -> Exercise
     if not (calculation := exercise.calculation):
         return exercise
     seed = f"{exercise.id}\n{student}"
-    for values in islice(_draws(calculation.variables, seed, attempt), _MOST_DRAWS):
+    for values in islice(_draws(_variables(calculation), seed, attempt), _MOST_DRAWS):
         try:
             return _filled(exercise, calculation, values)
         except ValueError:  # such as a division by zero, or two choices that come out equal
@@ -49,6 +50,16 @@ def as_answered(exercise: Exercise, answer: Answer) -> tuple[Exercise, str]:
     if answer.id.startswith(READER) and number.isdecimal():
         return variant(exercise, answer.student, int(number) - 1), answer.response
     return variant(exercise, answer.student), "" if exercise.calculation else answer.response
+
+
+def _variables(calculation: Calculation) -> tuple[Variable, ...]:
+    """Give Moodle's default range to a variable that the formulas use and the bank leaves open."""
+    formulas = [formula.text for formula in calculation.formulas]
+    if calculation.kind != "numeric":
+        formulas = [found[1] or "" for text in formulas for found in _PLACEHOLDER.finditer(text)]
+    used = set(_NAME.findall(" ".join(formulas)))
+    undefined = used - {variable.name for variable in calculation.variables}
+    return (*calculation.variables, *map(Variable, sorted(undefined)))
 
 
 def _draws(variables: tuple[Variable, ...], seed: str, attempt: int) -> Iterator[dict[str, str]]:

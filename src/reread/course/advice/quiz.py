@@ -25,7 +25,8 @@ MOST_QUESTIONS = 50
 
 _QUIZ = "quiz"  # an occasion in the log of advice
 _SELF_MARKED = 0.3  # what such an answer is worth beside one that Reread marks
-_LONG = 0.8  # and a long question beside a short one
+_WITHOUT_KEY = 0.1  # and one that has not even a model answer
+_LONG = 0.8  # a long question beside a short one
 _LONG_QUESTION = 350  # characters
 _SAT_BY = 0.5  # of the most students on any question: from this, the class has sat it
 
@@ -278,7 +279,7 @@ class _Stocktaking:
 
 def _worth(exercise: Exercise) -> float:
     """Prefer a question that Reread marks, and then a short one: each counts as one answer."""
-    worth = 1 if can_mark(exercise) else _SELF_MARKED
+    worth = 1 if can_mark(exercise) else _SELF_MARKED if exercise.solution else _WITHOUT_KEY
     is_long = len(exercise.text) > _LONG_QUESTION or len(lettered_parts(exercise)) > 2
     return worth * _LONG if is_long else worth
 

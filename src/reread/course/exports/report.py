@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from reread.course.advice.reading import advise, material, translator_for
+from reread.course.advice.sheet_extras import with_more_to_do
 from reread.course.derive.rebuild import fit_typed_marks
 from reread.course.mastery.standing import gap_rows, learners
 from reread.course.roster.lookup import name_order
@@ -71,7 +72,10 @@ def overview(
             name = f"{name} ({person.id})"
             rows = [replace(row, name=name) for row in rows]
         reading = sent.get(person, ()) if sent else advice.get(person, ())
-        students.append(StudentRows(person.id, name, rows, reading, bool(sent) or person in blind))
+        own = StudentRows(person.id, name, rows, reading, bool(sent) or person in blind)
+        if advised and not own.blind:
+            own = with_more_to_do(store, snapshot, own, {person: learner}, translate)
+        students.append(own)
     items = _rounded(item_statistics(answers, course.curriculum))
     settings = snapshot.settings
     heading = Heading(

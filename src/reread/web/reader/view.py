@@ -14,7 +14,7 @@ from reread.course.advice.practice import placed
 from reread.course.advice.reader import Reader
 from reread.course.advice.today import Today
 from reread.course.types import PartKind
-from reread.reports.embedding import brief, linked, marked_passage, numbered_blanks
+from reread.reports.embedding import brief, in_full, linked, marked_passage, numbered_blanks
 from reread.web.context import RequestContext
 from reread.web.reader import fields
 
@@ -88,5 +88,5 @@ class ReaderView(Reader):
 
     def page(self, name: str, status: int = 200, /, **values: Any) -> Response:
         values |= {"view": self, "course": self.course, "fields": fields, "brief": brief}
-        values["numbered_blanks"] = numbered_blanks
+        values |= {"numbered_blanks": numbered_blanks, "in_full": in_full}
         return self.ctx.page(f"reader/{name}.html", status, **values)

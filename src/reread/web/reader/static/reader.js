@@ -97,7 +97,10 @@ async function restoreResults() {
     if (!result) continue;
     const asked = document.querySelector(`.question[data-question="${result.dataset.question}"]`);
     if (asked) swap(asked, page);
-    else if (page === pages.at(-1)) document.querySelector("main h1").after(...page.querySelectorAll(".question, .follow-up"));
+    else if (page === pages.at(-1)) {
+      document.querySelector(".opening")?.remove(); // the result leads on to the quiz's next question
+      document.querySelector("main h1").after(...page.querySelectorAll(".question, .follow-up"));
+    }
     result.closest("details")?.setAttribute("open", "");
     result.scrollIntoView();
   }
