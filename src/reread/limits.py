@@ -34,6 +34,8 @@ UNPACKED = Limit(
     1_000_000_000, Message("bytes when unpacked"), Message("Export it without its videos.")
 )
 PAGES = Limit(20_000, Message("pages"), _SPLIT)
+SCANS = Limit(2_000, Message("scanned pages"), _SPLIT)
+PIXELS = Limit(80_000_000, Message("pixels"), Message("Save it at a lower resolution."))
 FILES = Limit(50_000, Message("files"), Message("Name the folder that holds the book alone."))
 UPLOADS = Limit(
     50, Message("files"), Message("Add fewer at a time, or a book's folder as one zip file.")

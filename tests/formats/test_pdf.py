@@ -441,26 +441,11 @@ def test_a_stream_that_unpacks_past_the_limit_is_refused(path, monkeypatch):
         read_book(path)
 
 
-def scanned_page(pdf):
-    pdf.canvas.drawImage(ImageReader(Image.new("L", (20, 30), 200)), 0, 0, 595, 842)
-
-
-@pytest.mark.parametrize("stamp", ["", "Scanned with a phone"])
-def test_a_scan_is_refused(path, stamp):
-    pdf = Pdf(path, furniture=scanned_page)
-    for page in range(3):
-        if page:
-            pdf.turn()
-        pdf.put(400, 20, stamp)
-    with pytest.raises(InputError, match=r"book\.pdf is a scan.*OCR"):
-        pdf.read()
-
-
-def test_scanned_and_blank_pages_among_others_are_reported(path):
+def test_pictures_and_blank_pages_among_others_are_reported(path):
     pdf = Pdf(path)
     pdf.text(prose(1))
     pdf.turn()
-    scanned_page(pdf)
+    pdf.canvas.drawImage(ImageReader(Image.new("L", (20, 30), 200)), 0, 0, 595, 842)
     pdf.turn()
     assert skipped(pdf.read()) == "pictures with no text (page 2) blank pages (page 3)"
 

@@ -26,8 +26,9 @@ from reread.cli.commands import (
     serve,
     students,
 )
-from reread.cli.terminal import Notices, say
+from reread.cli.terminal import Notices, PassingBar, say
 from reread.errors import RereadError
+from reread.progress import reporting_to
 
 
 def _group(about: str) -> typer.Typer:
@@ -81,7 +82,8 @@ def main(arguments: list[str] | None = None) -> None:
     log = logging.getLogger("reread")
     log.handlers, log.level = [Notices()], logging.INFO
     try:
-        app(arguments, prog_name="reread")
+        with PassingBar() as bar, reporting_to(bar):
+            app(arguments, prog_name="reread")
     except SystemExit as stop:
         if stop.code == 130:
             say("Stopped.")

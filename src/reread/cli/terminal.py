@@ -62,3 +62,14 @@ class ProgressBar:
             self._bar.add_task(task)
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], description=task, completed=done, total=total)
+
+
+class PassingBar(ProgressBar):
+    """Leaves the screen when its task is done, for a command that then goes on to print."""
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if done < total:
+            super().__call__(task, done, total)
+        elif self._bar:
+            self._bar.stop()
+            self._bar = None

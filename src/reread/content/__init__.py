@@ -20,7 +20,7 @@ from reread.content.classroom import (
     Topic,
     Total,
 )
-from reread.content.places import Place, Skipped
+from reread.content.places import Doubt, Place, Skipped
 from reread.content.questions import (
     Bank,
     Calculation,
@@ -42,6 +42,7 @@ __all__ = [
     "Calculation",
     "Chapter",
     "Column",
+    "Doubt",
     "Exercise",
     "ExerciseKind",
     "Formula",

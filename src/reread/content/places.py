@@ -23,3 +23,8 @@ class Skipped:
     what: str
     why: str
     place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt(Skipped):
+    """A sign that a file was misread, which its user should check. Nothing was meant to be lost."""

@@ -25,7 +25,7 @@ from reread.course.open_questions import OpenQuestion
 from reread.course.outcome import Outcome
 from reread.errors import InputError
 from reread.messages import Message
-from reread.progress import Progress, silent
+from reread.progress import Progress, reporting_to, silent
 from reread.store import Snapshot, Store, decisions
 from reread.store.decisions import Decision
 
@@ -96,8 +96,9 @@ def read_files(
 ) -> list[FilePlan]:
     """Read each file. This is slow, so it is done before the course is locked."""
     read = [FilePlan(file) for file in given]
-    for file in read:
-        file.kind = _attempt(store, file, partial(_kind, file))
+    with reporting_to(progress):
+        for file in read:
+            file.kind = _attempt(store, file, partial(_kind, file))
     reports = [file for file in read if file.kind == "results" and file.file.path]
     pairs = files.paired_reports([file.file for file in reports]) if len(reports) > 1 else {}
     for done, file in enumerate(read):
@@ -105,7 +106,8 @@ def read_files(
         if path := file.file.path:
             file.companion, file.joined = pairs.get(path), path in pairs.values()
         if file.kind and not file.joined:
-            file.content = _attempt(store, file, partial(_read, file))
+            with reporting_to(progress):
+                file.content = _attempt(store, file, partial(_read, file))
     return read
 
 

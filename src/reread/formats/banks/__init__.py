@@ -25,7 +25,7 @@ def lists_choices(source: Source) -> bool:
 
 
 _LIST, _TABLE = "banks.numbered.reader", "banks.question_table"
-_TYPED: tuple[Container, ...] = ("text", "zip", "pdf")
+_TYPED: tuple[Container, ...] = ("text", "zip", "pdf", "image", "folder")
 
 SIGNED = (
     Format("Anki", "questions", "banks.anki", ("text",), sniffing.is_anki),

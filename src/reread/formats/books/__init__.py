@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from operator import attrgetter
 
 from reread.formats.books.unread import UNREAD_SUFFIXES
 from reread.formats.format import Format
@@ -128,6 +129,7 @@ _PACKED: tuple[Container, ...] = ("zip", "folder")
 
 FORMATS = (
     Format("PDF", "book", "books.pdf", ("pdf",), lambda _: True),
+    Format("Photographed pages", "book", "books.pdf", ("image", *_PACKED), attrgetter("is_photos")),
     Format("EPUB", "book", "books.epub", _PACKED, _holds("META-INF/container.xml")),
     Format("Word", "book", "books.docx", ("zip",), _is_word),
     Format("PowerPoint", "book", "books.pptx", ("zip",), _holds("ppt/presentation.xml")),

@@ -4,6 +4,8 @@ import os
 import posixpath
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -97,12 +99,11 @@ class Folder(Files):
         return (self.path / name).stat().st_size if name in self else 0
 
 
-def read_bytes(path: Path) -> bytes:
-    """Read a whole file or pipe, within the size limit."""
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to read a file into a message."""
     try:
-        limits.BYTES.check(path.stat().st_size, path)
-        with path.open("rb") as file:
-            data = file.read(limits.BYTES.most + 1)  # a pipe has no size to ask for
+        yield
     except FileNotFoundError:
         raise InputError(
             Message("{file} doesn't exist. Check the name and folder.", file=path)
@@ -116,6 +117,14 @@ def read_bytes(path: Path) -> bytes:
                 reason=error.strerror,
             )
         ) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read a whole file or pipe, within the size limit."""
+    with reading(path):
+        limits.BYTES.check(path.stat().st_size, path)
+        with path.open("rb") as file:
+            data = file.read(limits.BYTES.most + 1)  # a pipe has no size to ask for
     limits.BYTES.check(len(data), path)
     return data
 

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Literal
 
 from reread.errors import InputError
 from reread.formats.io.files import Files, Folder, read_bytes
-from reread.formats.io.wording import (
-    READABLE,
-)
+from reread.formats.io.photos import PHOTO_MARK, photos_in
+from reread.formats.io.wording import READABLE
 from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.io.archive import Archive
-Container = Literal["folder", "pdf", "zip", "office", "text"]
+Container = Literal["folder", "pdf", "zip", "office", "image", "text"]
 
 _MARKS: dict[bytes, Container] = {
     b"%PDF-": "pdf",
@@ -49,7 +48,16 @@ class Source:
     def container(self) -> Container:
         if self.is_folder:
             return "folder"
+        if PHOTO_MARK.match(self.data):
+            return "image"
         return next((kind for mark, kind in _MARKS.items() if self.data.startswith(mark)), "text")
+
+    @cached_property
+    def is_photos(self) -> bool:
+        """Whether it is a picture, or a folder or a zip archive of nothing but pictures."""
+        if self.container in ("folder", "zip"):
+            return bool(photos_in(self.files))
+        return self.container == "image"
 
     @cached_property
     def archive(self) -> "Archive":

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.pdf.layout import Body, Line, PageLayout, plain, rows_of, text_of
+from reread.formats.pdf.layout import Body, Line, PageLayout, ends_sentence, plain, rows_of, text_of
 
 _ROMAN = [
     tens + ones
@@ -23,7 +23,10 @@ _NEAR = 4
 
 
 class _Edge(NamedTuple):
-    """One of the outermost rows of a page. `slot` is its distance from that edge."""
+    """One of the outermost rows of a page. `slot` is its distance from that edge.
+
+    No two scans lie alike, so a scan's slots only count the rows.
+    """
 
     page: PageLayout
     row: list[Line]
@@ -79,6 +82,8 @@ def remove_furniture(pages: list[PageLayout], body: Body) -> list[str]:
         usual = hits[edge.slot] >= max(2, 0.4 * uses[edge.slot], min(0.2 * len(pages), 10))
         alone = id(edge) in numbered and (edge.apart or bool(_ALONE.fullmatch(edge.text)))
         alike = edge.apart and edge.row[0].size <= 1.1 * body.size  # the head of a short section
+        if edge.page.scan:  # with no exact place to go by, it must look like one too
+            alike &= edge.row[0].size < body.size and not ends_sentence(edge.text)
         outermost = not edge.depth or (*side, edge.depth - 1) in peeled
         if alone or (outermost and usual and (id(edge) in sure or alike)):
             peeled.add((*side, edge.depth))
@@ -98,7 +103,8 @@ def _edges(page: PageLayout, body: Body) -> list[_Edge]:
                 wide = 1.3 * body.leading * body.size
                 apart = depth >= len(gaps) or gaps[depth] > wide
                 apart |= abs(distance) < 0.06 * page.height
-                found.append(_Edge(page, row, text_of(row), round(distance / 2), depth, apart))
+                slot = (depth + 1) * (-1 if origin else 1) if page.scan else round(distance / 2)
+                found.append(_Edge(page, row, text_of(row), slot, depth, apart))
     return found
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from PIL.Image import Image
 
 from reread.content.books import PassageKind
 
@@ -98,11 +100,18 @@ def _letters(text: str) -> int:
     return sum(map(str.isalpha, text))
 
 
+class Scan(NamedTuple):
+    """A page that OCR has read. `crop` draws a box of it, with a number of pixels to a point."""
+
+    crop: Callable[[Box, float], Image]
+    confidence: float
+
+
 @dataclass(slots=True, eq=False)
 class PageLayout:
     """`sheet` is its place in the file, and `index` in the book. `label` is its printed number.
 
-    `turns` are the quarter turns that set its text upright.
+    `turns` are the quarter turns that set its text upright. A photograph has a `file` of its own.
     """
 
     sheet: int
@@ -114,6 +123,8 @@ class PageLayout:
     turns: int = 0
     label: str = ""
     sideways: bool = False
+    scan: Scan | None = None
+    file: str = ""
 
 
 class Region(NamedTuple):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from reread.errors import InputError
+from reread.formats.io.files import reading
 from reread.messages import Message
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {
@@ -24,22 +25,10 @@ class StreamedFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
+        with reading(path):
             with path.open("rb") as file:
                 mark = file.read(6)
             self.size = path.stat().st_size
-        except FileNotFoundError:
-            raise InputError(
-                Message("{file} doesn't exist. Check the name and folder.", file=path)
-            ) from None
-        except OSError as error:
-            raise InputError(
-                Message(
-                    "{file} can't be read ({cause}). Check its name and permissions.",
-                    file=path,
-                    cause=error.strerror,
-                )
-            ) from None
         self.opener = next((o for sign, o in _OPENERS.items() if mark.startswith(sign)), None)
         self._file: IO[bytes] | None = None
 

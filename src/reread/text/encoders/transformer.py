@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from reread.cores import usable_cores
 from reread.text.encoders import Batch, Role, Vectors, unit
 from reread.text.encoders.card import ModelCard, revision_of
 from reread.text.encoders.models import damaged, prepare
@@ -129,8 +130,7 @@ def _equal_lengths(tokens: list[list[int]], budget: int) -> list[list[int]]:
 
 
 def _workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_WORKERS)
+    return min(usable_cores(), _MOST_WORKERS)
 
 
 def _allow_avx512() -> None:

@@ -3,12 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
-from reread.errors import InputError
+from reread.content import Doubt, Skipped
 from reread.formats.banks.numbered.syntax import FEEDBACK, OPTION, Line, is_fence, is_labelled
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
-from reread.formats.io.wording import DOWNLOAD_AGAIN
-from reread.messages import Message
 
 if TYPE_CHECKING:
     from reread.formats.banks.collector import Collector
@@ -26,7 +24,11 @@ def lines_of(source: Source, found: "Collector") -> list[Line]:
     """Read a file's lines. Its pictures, and what can't be read, go to `found`."""
     if source.container == "text":
         return text_lines(source.text)
-    return _pdf_lines(source) if source.container == "pdf" else _word_lines(source, found)
+    if source.container == "pdf" or source.is_photos:
+        lines, notes = printed_lines(source)
+        found.skipped += notes
+        return lines
+    return _word_lines(source, found)
 
 
 def text_lines(text: str) -> list[Line]:
@@ -86,34 +88,29 @@ def _without_layout(rich: Rich) -> Rich:
     return Rich(text.replace(" | ", "\t")) if {"a", "b"} <= letters else rich
 
 
-def _pdf_lines(source: Source) -> list[Line]:
-    """Read a PDF column by column, without its running heads, and join its wrapped lines."""
-    from pypdfium2 import PdfiumError
+def printed_lines(source: Source, most: int | None = None) -> tuple[list[Line], list[Skipped]]:
+    """Read a PDF or photographs column by column, without running heads, and join wrapped lines.
 
+    Only the first `most` pages are read. The notes name the pages that could not be.
+    """
     from reread.formats.pdf.columns import columns_of
-    from reread.formats.pdf.engine import LOCK, open_pdf
-    from reread.formats.pdf.extract import read_page
     from reread.formats.pdf.furniture import remove_furniture
     from reread.formats.pdf.layout import body_of
+    from reread.formats.pdf.notes import unread_pages
+    from reread.formats.pdf.pages import read_pages
 
-    with LOCK:
-        document = open_pdf(source)
-        try:
-            pages = [read_page(document, index) for index in range(len(document))]
-        except PdfiumError:
-            problem = Message("{file} is cut short or damaged.", file=source.path)
-            raise InputError(Message.joined([problem, DOWNLOAD_AGAIN])) from None
-        finally:
-            document.close()
+    file = read_pages(source, most)
+    pages = file.read
     if not any(page.lines for page in pages):
-        return []
+        return [], []
+    notes = [note for note in unread_pages(file, pages) if note.kind is Doubt]
     labelled = [[x for x in page.lines if is_labelled(Line(0, x.text))] for page in pages]
     remove_furniture(pages, body_of(pages))
     lines: list[Line] = []
-    for number, (page, kept) in enumerate(zip(pages, labelled, strict=True), 1):
+    for page, kept in zip(pages, labelled, strict=True):
         for column in columns_of(list(dict.fromkeys([*page.lines, *kept]))):
-            lines += _unwrapped(column, number, page.width)
-    return lines
+            lines += _unwrapped(column, page.sheet + 1, page.width)
+    return lines, [note.placed(source.path.name) for note in notes]
 
 
 def _unwrapped(column: list["Printed"], page: int, width: float) -> list[Line]:

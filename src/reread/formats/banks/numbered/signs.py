@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from reread.formats.banks.numbered.fields import with_fields
 from reread.formats.banks.numbered.key import split_keys
 from reread.formats.banks.numbered.labels import with_usual_labels
-from reread.formats.banks.numbered.lines import text_lines
+from reread.formats.banks.numbered.lines import printed_lines, text_lines
 from reread.formats.banks.numbered.syntax import (
     ANSWER,
     NUMBER,
@@ -19,11 +19,13 @@ from reread.formats.banks.numbered.syntax import (
     outside_code,
 )
 from reread.formats.banks.sniffing import BOOKISH, TOP, is_other
+from reread.formats.io.photos import photos_in
 from reread.formats.io.source import Source
 
 _LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
 _FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 8, 2000  # questions, and characters for each
 _MOST_PAGES = 60  # of a PDF that is taken for a quiz unasked
+_SCANNED_PAGES, _LONGEST_STAMP = 4, 100  # pages to recognise, and characters that a scanner adds
 _LISTED = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
 
 _tops: WeakKeyDictionary[Source, list[Line]] = WeakKeyDictionary()
@@ -82,10 +84,10 @@ def _is_paper_test(lines: list[str]) -> bool:
 
 def is_numbered_list(source: Source) -> bool:
     """Whether a file may be a list of questions: numbered from its start, with little else."""
+    if source.container == "pdf" or source.is_photos:
+        return starts_as_list(_read(text_lines(_printed_top(source, None))))
     if source.container == "zip":
         return "word/document.xml" in source.archive
-    if source.container == "pdf":
-        return starts_as_list(_read(text_lines(_pdf_top(source, None))))
     return starts_as_list(_top_lines(source))
 
 
@@ -118,14 +120,16 @@ def _top_lines(source: Source) -> list[Line]:
     if source not in _tops:
         if source.container == "text":
             top = "" if is_other(source.text[:TOP]) else source.text[:TOP]
+        elif source.container == "pdf" or source.is_photos:
+            top = _printed_top(source, _MOST_PAGES)
         else:
-            top = _pdf_top(source, _MOST_PAGES) if source.container == "pdf" else _word_top(source)
+            top = _word_top(source)
         _tops[source] = _read(text_lines(top))
     return _tops[source]
 
 
 def _word_top(source: Source) -> str:
-    if "word/document.xml" not in source.archive:
+    if source.is_folder or "word/document.xml" not in source.archive:
         return ""
     xml = source.archive.read("word/document.xml")[: 5 * TOP].decode(errors="ignore")
     xml = re.sub(r"</w:p>\s*</w:tc>(?!\s*</w:tr>)", "\t", xml)
@@ -138,25 +142,38 @@ def _word_top(source: Source) -> str:
     return "\n".join(lines)
 
 
-def _pdf_top(source: Source, most_pages: int | None) -> str:
-    """Return the first text of a PDF, or "" if it has more than `most_pages`."""
+def _printed_top(source: Source, most_pages: int | None) -> str:
+    """Return the first text of a PDF or of photographs, or "" past `most_pages` pages."""
+    texts = []
+    if source.container == "pdf":
+        texts = _pdf_texts(source, most_pages)
+        if not texts or 2 * sum(len(text) >= _LONGEST_STAMP for text in texts) > len(texts):
+            return "\n".join(texts)[:TOP]
+    elif most_pages and source.container != "image" and len(photos_in(source.files)) > most_pages:
+        return ""
+    lines, _ = printed_lines(source, _SCANNED_PAGES)
+    return "\n".join([*(line.text for line in lines), *texts[_SCANNED_PAGES:]])[:TOP]
+
+
+def _pdf_texts(source: Source, most_pages: int | None) -> list[str]:
+    """Return the text that the first pages hold themselves."""
     from pypdfium2 import PdfiumError
 
     from reread.formats.pdf.engine import LOCK, open_pdf
 
-    text = ""
+    texts: list[str] = []
     with LOCK:
         document = open_pdf(source)
         try:
             count = len(document) if len(document) <= (most_pages or len(document)) else 0
             for index in range(min(count, _MOST_PAGES)):
-                if len(text) < TOP:
-                    text += document[index].get_textpage().get_text_range() + "\n"
+                if sum(map(len, texts)) < TOP:
+                    texts.append(document[index].get_textpage().get_text_range().replace("\r", ""))
         except PdfiumError:  # the reader of books says what is damaged
-            return ""
+            return []
         finally:
             document.close()
-    return text[:TOP].replace("\r", "")
+    return texts
 
 
 def _share(lines: list[str], *patterns: re.Pattern[str]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 
-from reread.content import Passage, Place
+from reread.content import Passage
 from reread.formats.books.examples import as_example
 from reread.formats.books.labels import EXAMPLE
 from reread.formats.books.pdf.crops import Crops
@@ -10,12 +10,8 @@ from reread.formats.books.pdf.headings import LABELLED, run_in
 from reread.formats.books.pdf.hyphens import Hyphens
 from reread.formats.books.stream import MINOR, Heading, Item
 from reread.formats.markup.tex import escape, tidy
-from reread.formats.pdf.layout import BREAK, Block, Body, PageLayout, Region
-
-
-def place_of(page: PageLayout, file: str) -> Place:
-    """Return a page's place, with the anchor that opens the PDF there in a browser."""
-    return Place(file, anchor=f"page={page.sheet + 1}", page=page.label)
+from reread.formats.pdf.layout import BREAK, Block, Body, Region
+from reread.formats.pdf.notes import place_of
 
 
 def items_of(blocks: list[Block], body: Body, crops: Crops, file: str) -> list[Item]:
