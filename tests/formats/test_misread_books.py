@@ -7,7 +7,6 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import Encoding, Font, registerEncoding, registerFont, stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from reread.errors import InputError
 from reread.formats import inspect, read_book
 
 FILES = Path(__file__).parent / "misread_books"
@@ -187,31 +186,12 @@ def test_a_bold_sentence_is_a_heading_only_with_a_number(write):
     assert titles(read) == ["Leaves", "Roots drink.", "Stems"]
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "named"),
-    [
-        ("notes.tex", (FILES / "notes.tex").read_text(), "LaTeX"),
-        ("notes.txt", "% mine\n" + (FILES / "notes.tex").read_text(), "LaTeX"),
-        ("part.tex", "Leaves catch \\emph{light}.", "LaTeX"),
-        ("a.ptx", "<section><title>Leaves</title><p>Green.</p></section>", "PreTeXt"),
-        ("a.xml", '<chapter xml:id="a">\n<title>Leaves</title><p>Green.</p></chapter>', "PreTeXt"),
-        ("a.xml", '<?xml version="1.0"?>\n<!-- mine -->\n<pretext><book/></pretext>', "PreTeXt"),
-    ],
-)
-def test_sources_with_no_reader_are_refused_by_name(write, name, text, named):
-    for read in (inspect, read_book):
-        with pytest.raises(InputError, match=f"is {named} source.*give the PDF"):
-            read(write(name, text))
-
-
-def test_a_latex_project_is_refused_until_it_is_compiled(write):
-    folder = write("b/main.tex", (FILES / "notes.tex").read_text()).parent
-    write("b/README.md", "# Notes\n\nRun make.")
-    write("b/figures/leaf.pdf", (FILES / "tex-umlaut.pdf").read_bytes())
-    with pytest.raises(InputError, match="is LaTeX source"):
-        read_book(folder)
-    compiled = write("b/main.pdf", (FILES / "tex-umlaut.pdf").read_bytes())
-    assert "Blüte" in texts(read_book(compiled))[0]
+@pytest.mark.parametrize("name", ["notes.tex", "notes.txt"])
+def test_latex_is_read_without_its_commands_and_comments(write, name):
+    found = inspect(write(name, "% mine\n" + (FILES / "notes.tex").read_text()))
+    assert (found.format, found.skipped) == ("LaTeX", ())
+    assert titles(found.content) == ["Leaves", "Roots"]
+    assert texts(found.content) == ["Leaves catch light.", "Roots absorb water."]
 
 
 def test_a_book_about_latex_is_read(book):
@@ -225,51 +205,4 @@ def test_a_runestone_question_is_the_books_own():
     assert texts(found.content) == ["Leaves take in one gas and give off another."]
     assert [(e.text, e.choices, e.answers) for e in found.content.exercises] == [
         ("Which gas do leaves take in?", ("oxygen", "carbon dioxide"), ("carbon dioxide",))
-    ]
-
-
-RUNESTONE = """\
-Leaves
-======
-
-Leaves are green.
-
-.. the key is chlorophyll
-
-.. fillintheblank:: leaf_2
-
-   Leaves are |blank|.
-
-   - :green: Right.
-
-.. reveal:: leaf_3
-   :showtitle: Show the answer
-
-   It is green.
-
-They fall in autumn.
-
-Exercises
-=========
-
-.. mchoice:: leaf_4
-
-   Which are ``green``?
-
-   - roots
-
-     - They are pale.
-
-   - leaves
-
-     + Yes.
-"""
-
-
-def test_runestones_keys_and_feedback_are_never_book_text(write):
-    read = read_book(write("leaves.rst", RUNESTONE))
-    assert texts(read) == ["Leaves are green.", "They fall in autumn."]
-    assert [note.what for note in read.skipped][:2] == ["fillintheblank leaf_2", "reveal leaf_3"]
-    assert [(e.text, e.answers, e.feedback) for e in read.exercises] == [
-        ("Which are green?", ("leaves",), ("Yes.", "They are pale."))
     ]

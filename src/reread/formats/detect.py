@@ -2,21 +2,18 @@
 
 from reread.errors import InputError
 from reread.formats import banks, books, results
-from reread.formats.books.unread import refusal
 from reread.formats.format import Format, Holds
 from reread.formats.io.source import Source
 from reread.formats.io.wording import READABLE
 from reread.messages import Message
 
-FORMATS = (*banks.SIGNED, *results.FORMATS, *banks.FORMATS, *books.FORMATS)
+FORMATS = (*books.SOURCES, *banks.SIGNED, *results.FORMATS, *banks.FORMATS, *books.FORMATS)
 
 
 def detect(source: Source, wanted: Holds | None = None) -> Format:
     """The first format that the content matches, or one on request that holds what is wanted."""
     if source.container == "text" and not (source.data and source.text.strip()):
         raise InputError(Message("{file} is empty. Save or export it again.", file=source.path))
-    if problem := refusal(source):
-        raise InputError(problem)
     # Trying each layout of results is slow, and a book's prose has commas enough to pass for one.
     holds_no_results = books.has_headings(source) or (
         wanted == "questions" and banks.lists_choices(source)

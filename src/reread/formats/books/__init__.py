@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from operator import attrgetter
 
-from reread.formats.books.unread import UNREAD_SUFFIXES
+from reread.formats.books.authoring import projects, signs
 from reread.formats.format import Format
 from reread.formats.io.files import Files, is_hidden
 from reread.formats.io.source import Container, Source
@@ -13,7 +13,7 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd", ".Rmd
 WEB_SUFFIXES = (".html", ".htm", ".xhtml")
 SUFFIXES = (
     *(*MARKDOWN_SUFFIXES, ".ipynb", ".docx", ".odt", ".pptx", ".odp", ".epub"),
-    *(*WEB_SUFFIXES, ".pdf", ".rst", ".txt"),
+    *(*WEB_SUFFIXES, ".rst", ".ptx", *signs.LATEX_SUFFIXES, ".pdf", ".txt"),
 )
 """The files of a folder that are read, best first for a chapter saved in several formats."""
 
@@ -30,6 +30,10 @@ _PROJECT_SIGNS = {"_quarto.yml": b"chapters:", "index.Rmd": b"bookdown::", "_sid
 _HTML = re.compile(r"(?i)<(!doctype html|html|head|body)\b")
 _HTML_PART = re.compile(r"(?i)<(h[1-6]|p|div|section|article|main|meta|title)\b")
 _NOT_PROSE = re.compile(r"(?i)\s*(<\?xml|<!doctype|<quiz|\{\\rtf|((//|#).*\n)*(\[\s*)?\{\s*\")")
+_RUNESTONE_QUESTION = re.compile(
+    r"\.\. (mchoice\w*|fillintheblank|h?parsons\w*|dragndrop|clickablearea|shortanswer|actex)::"
+    r"|:autograde:"
+)
 _MARKDOWN = re.compile(r"\A(---\n\w+:|#{1,6} )|\n\n#{1,6} |\n```")
 
 
@@ -112,20 +116,46 @@ def _is_markdown(source: Source) -> bool:
 
 def _is_restructured(source: Source) -> bool:
     """Whether text is reStructuredText, by the file's ending or else by a directive."""
-    if source.path.suffix.lower() in (".rst", ".rest"):
-        return _is_prose(source)
+    if _is_named_restructured(source):
+        return True
     has_directive = re.search(r"\n\.\. [\w-]+::", "\n" + source.text)
     return bool(has_directive) and _is_prose(source) and not _is_markdown(source)
 
 
+def _is_named_restructured(source: Source) -> bool:
+    return source.path.suffix.lower() in (".rst", ".rest") and _is_prose(source)
+
+
+def _lists_pages(source: Source) -> bool:
+    return signs.has_toctree(source.text) and _is_restructured(source)
+
+
+def _has_runestone_questions(source: Source) -> bool:
+    return bool(_RUNESTONE_QUESTION.search(source.text)) and _is_restructured(source)
+
+
 def _has_chapters(source: Source) -> bool:
     return source.is_folder or any(
-        name.lower().endswith((*SUFFIXES, *UNREAD_SUFFIXES)) and not is_hidden(name)
-        for name in source.files.names
+        name.lower().endswith(SUFFIXES) and not is_hidden(name) for name in source.files.names
     )
 
 
 _PACKED: tuple[Container, ...] = ("zip", "folder")
+_TEXT: tuple[Container, ...] = ("text",)
+
+SOURCES = (
+    Format("LaTeX exam", "questions", "books.latex", _TEXT, signs.is_latex_exam),
+    Format("LaTeX", "book", "books.latex", _TEXT, signs.is_latex),
+    Format("PreTeXt exercises", "questions", "books.pretext", _TEXT, signs.is_pretext_quiz),
+    Format("PreTeXt", "book", "books.pretext", _TEXT, signs.is_pretext),
+    Format("Sphinx", "book", "folders.sphinx", _TEXT, _lists_pages),
+    Format("reStructuredText", "book", "books.rst", _TEXT, _is_named_restructured),
+    Format("LaTeX", "book", "books.latex", _TEXT, signs.is_latex_exam, on_request=True),
+    Format("LaTeX", "questions", "books.latex", _TEXT, signs.is_latex, on_request=True),
+    Format("PreTeXt", "questions", "books.pretext", _TEXT, signs.is_pretext, on_request=True),
+    Format("Runestone", "questions", "books.rst", _TEXT, _has_runestone_questions, on_request=True),
+)
+"""Files in a markup language. They are tried first, since their lines can pass for any quiz's."""
 
 FORMATS = (
     Format("PDF", "book", "books.pdf", ("pdf",), lambda _: True),
@@ -138,6 +168,13 @@ FORMATS = (
     Format("Common Cartridge", "book", "folders.cartridge", _PACKED, _holds("imsmanifest.xml")),
     Format("OpenStax CNXML", "book", "books.cnxml", (*_PACKED, "text"), _is_cnxml),
     *(Format(tool, "book", "folders.projects", _PACKED, _is_project(tool)) for tool in _PROJECTS),
+    Format(
+        "PreTeXt", "book", "books.pretext", _PACKED, lambda s: bool(projects.pretext_mains(s.files))
+    ),
+    Format(
+        "Sphinx", "book", "folders.sphinx", _PACKED, lambda s: bool(projects.sphinx_root(s.files))
+    ),
+    Format("LaTeX", "book", "books.latex", _PACKED, lambda s: bool(projects.latex_mains(s.files))),
     Format("Folder of chapters", "book", "folders.folder", _PACKED, _has_chapters),
     Format("HTML", "book", "books.html", ("text",), _is_html),
     Format("Jupyter notebook", "book", "books.notebook", ("text",), _is_notebook),

@@ -70,7 +70,7 @@ _ROLES: tuple[tuple[str, str, Callable[[str], bool] | None], ...] = (
     ("exercises", r"\w+ exercises", lambda line: _numbered(line) and _asks(line)),
     (
         "exercises",
-        "exercise|problems|questions|(problem|question|fråga|frage) n|practice|review|"
+        "exercise|problems|questions|(problem|question|fråga|frage) n|practice|review|challenges|"
         "homework|self (check|test)|short answer|"
         "multiple choice|true( or)? false|fill in the blanks?|critical thinking|"
         "övning|uppgift(er)?|frågor|übung|aufgaben?|fragen",

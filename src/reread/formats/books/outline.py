@@ -65,6 +65,27 @@ def build_book(document: Document, where: object, level: int | None = None) -> B
     )
 
 
+def exercises_of(document: Document) -> list[Exercise | Skipped]:
+    """The questions of a document that may have no text, and what its reader skipped."""
+    root = build_tree(document.items)
+    set_apart(root)
+    ids = Ids()
+    found: list[Exercise | Skipped] = []
+    for item in (item for node in root.walk() for item in node.content):
+        if isinstance(item, Exercise):
+            found.append(replace(item, id=_exercise_id(item, ids)))
+        elif isinstance(item, Skipped):
+            found.append(item)
+    return found
+
+
+def _exercise_id(exercise: Exercise, ids: Ids) -> str:
+    if exercise.id:
+        return ids.claim(exercise.id)
+    own_text = exercise.text.removeprefix(exercise.instruction).lstrip("\n")
+    return ids.for_content("q", own_text, *exercise.choices)
+
+
 class _Shown(Mapping[str, bytes]):
     """Only the pictures that the book still shows, without those of what was left out."""
 
@@ -235,12 +256,7 @@ class _Builder:
                     )
                 )
             elif isinstance(item, Exercise):
-                own_text = item.text.removeprefix(item.instruction).lstrip("\n")
-                name = (
-                    self._ids.claim(item.id)
-                    if item.id
-                    else self._ids.for_content("q", own_text, *item.choices)
-                )
+                name = _exercise_id(item, self._ids)
                 named = item.section if item.section in self._section_ids else ""
                 self.exercises.append(replace(item, id=name, section=named or home))
             elif isinstance(item, Term):

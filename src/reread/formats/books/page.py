@@ -1,7 +1,7 @@
 """Walk a page of HTML into the stream. It serves EPUB, Word, slides, cartridges and the web."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reread.content import Passage, PassageKind, Place, Skipped
 from reread.formats.books.boxes import close_box, key_terms
@@ -44,10 +44,20 @@ _LONGEST_PASSAGE = 20_000
 
 
 class Walker:
-    """Turns a page's elements into items. `marks` are headings to put before given elements."""
+    """Turns a page's elements into items. `marks` are items to put before given elements.
 
-    def __init__(self, name: str, picture: Picture, marks: Mapping[Element, list[Heading]] = {}):
+    `place_of` tells where an element stands, for a page that was made from other files.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        picture: Picture,
+        marks: Mapping[Element, Sequence[Item]] = {},
+        place_of: Callable[[Element], Place] | None = None,
+    ) -> None:
         self._name, self._marks = name, dict(marks)
+        self._place = place_of or self._place_in_page
         self._renderer = Renderer(picture)
         self._in_index = False
         self._boxes = [""]
@@ -57,7 +67,7 @@ class Walker:
         media = next(element.iter("iframe", "video", "audio", "embed", "svg"), None) is not None
         return [*self._block(element), *[_MEDIA] * media]
 
-    def _place(self, element: Element) -> Place:
+    def _place_in_page(self, element: Element) -> Place:
         line = element.sourceline if self._name.lower().endswith(("html", "htm")) else 0
         return Place(self._name, line or 0, element.get("id", ""), element.get(PAGE, ""))
 
@@ -86,7 +96,7 @@ class Walker:
             self._boxes.pop()
             yield from close_box(kind, items, " ".join(self._boxes))
 
-    def _marks_in(self, element: Element) -> Iterator[Heading]:
+    def _marks_in(self, element: Element) -> Iterator[Item]:
         for inner in element.iter() if self._marks else ():
             yield from self._marks.pop(inner, ())
 

@@ -23,6 +23,8 @@ from reread.messages import Message
 
 _log = logging.getLogger(__name__)
 
+UNLISTED = Message("the book's table of contents doesn't list it")
+
 
 class TocEntry(NamedTuple):
     """A line of a book's own table of contents. One with no `file` is only a heading."""
@@ -64,6 +66,8 @@ class Chapters:
                     format=found.name,
                 )
                 return _skipped(name, why)
+            if found.module == "folders.sphinx" and source.container == "text":
+                found = found._replace(module="books.rst")  # the pages that it lists come anyway
             if found.module.startswith("folders."):
                 return _skipped(name, Message("it is an archive of its own"))
             document = found.reader().read_document(source, None)

@@ -17,7 +17,6 @@ from reread.formats.books.stream import (
     Heading,
     Item,
 )
-from reread.formats.books.unread import UNREAD_SUFFIXES, refusal_by_name
 from reread.formats.folders.chapters import Chapters, TocEntry, at_depth, levels_in, shifted
 from reread.formats.folders.site import drop_frame, site_order
 from reread.formats.io.files import Files, is_hidden
@@ -34,16 +33,12 @@ _NOT_THE_BOOK = re.compile(
     r"_(sidebar|navbar|coverpage|footer)\.md|"
     r"(requirements.*|robots|cmakelists)\.txt|(404|search|genindex|print|py-modindex)\.html"
 )
-_BESIDE_SOURCES = re.compile(r"(?i)(^|/)(readme[^/]*|(fig|im[ag]|pic|graphic|asset)\w*/.*\.pdf)$")
 _ASSETS = (*IMAGE_SUFFIXES, ".css", ".js", ".ico", ".woff", ".woff2", ".ttf", ".map")
 
 
 def read_document(source: Source, book: str | None) -> Document:
     files = source.files
     names, notes = _chapter_files(files)
-    unread = [n for n in files.names if n.lower().endswith(UNREAD_SUFFIXES) and not is_hidden(n)]
-    if unread and all(map(_BESIDE_SOURCES.search, names)):
-        raise InputError(refusal_by_name(str(files.path / unread[0])))
     if not names:
         raise InputError(
             Message(

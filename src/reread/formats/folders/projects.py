@@ -12,7 +12,7 @@ from reread.errors import InputError
 from reread.formats.books import MARKDOWN_SUFFIXES, project_file
 from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.folders.bookdown import bookdown_files
-from reread.formats.folders.chapters import Chapters, TocEntry
+from reread.formats.folders.chapters import UNLISTED, Chapters, TocEntry
 from reread.formats.folders.docsify import docsify_pages
 from reread.formats.io.files import Files, is_hidden
 from reread.formats.io.source import Source
@@ -38,8 +38,9 @@ def read_document(source: Source, book: str | None) -> Document:
         items = chapters.follow(pages)
     listed = {page.file for page in pages}
     others = [n for n in files.names if n.endswith(_PAGE_SUFFIXES) and not is_hidden(n)]
-    why = Message("the book's table of contents doesn't list it")
-    items += [Skipped(n, why, Place(n)) for n in others if n not in listed and "SUMMARY" not in n]
+    items += [
+        Skipped(n, UNLISTED, Place(n)) for n in others if n not in listed and "SUMMARY" not in n
+    ]
     return chapters.document(items, title, language)
 
 

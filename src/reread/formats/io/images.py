@@ -47,6 +47,10 @@ class Images(Mapping[str, bytes]):
     def include(self, name: str, read: Callable[[], bytes]) -> None:
         self._readers[name] = read
 
+    def lacks(self, reference: str) -> None:
+        """Note a picture that the book names but doesn't hold."""
+        self._missing[reference] = None
+
     def skipped(self) -> list[Skipped]:
         """One note for all the pictures that could not be added."""
         if not self._missing:

@@ -185,6 +185,10 @@ class Renderer:
         """An element's words on one line."""
         return " ".join(finish(self.inner(element)[0]).split())
 
+    def plain(self, element: Element) -> str:
+        """An element's text, with a line for each block."""
+        return finish(self.inner(element)[0])
+
     def inner(self, element: Element) -> Rendered:
         return self.sequence(element.text, element)
 

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from reread.content import Exercise, Passage
+from reread.formats.markup.tex_variants import plain_tex
 
 if TYPE_CHECKING:
     import nh3
@@ -111,7 +112,8 @@ def mathml(tex: str, display: bool) -> str:
     from latex2mathml.converter import convert
 
     try:
-        return convert(_CHEMISTRY.sub(_chemical, tex), display="block" if display else "inline")
+        known = plain_tex(_CHEMISTRY.sub(_chemical, tex))
+        return convert(known, display="block" if display else "inline")
     except Exception:  # the converter's errors share no base class
         return f"<code>{escape(tex)}</code>"
 

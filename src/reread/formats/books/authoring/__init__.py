@@ -1,0 +1,1 @@
+"""What the readers of LaTeX, reStructuredText and PreTeXt share."""

@@ -1,0 +1,369 @@
+"""Read a LaTeX document, command by command, into a page."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from lxml import etree
+
+from reread.formats.books.authoring.elements import add, add_maths, add_title
+from reread.formats.books.authoring.includes import Includes
+from reread.formats.books.authoring.page import Page
+from reread.formats.books.latex import references, vocabulary
+from reread.formats.books.latex.declarations import Declarations
+from reread.formats.books.latex.environments import Environments
+from reread.formats.books.latex.equations import Equations
+from reread.formats.books.latex.files import ProjectFiles
+from reread.formats.books.latex.macros import Macros
+from reread.formats.books.latex.maths import DISPLAYS
+from reread.formats.books.latex.scanner import Scanner
+from reread.formats.books.latex.vocabulary import ACCENTS, BUILT_IN, DECLARATIONS, LEVELS, STYLES
+from reread.formats.books.latex.writer import Writer
+from reread.formats.io.xml import Element, text_of
+
+_SECTIONS = [f"\\{name}" for name in LEVELS]
+_FIXED = frozenset(
+    [
+        *_SECTIONS[1:],
+        *[
+            "\\begin",
+            "\\end",
+            "\\item",
+            "\\label",
+            "\\ref",
+            "\\eqref",
+            "\\caption",
+            "\\input",
+            "\\subfile",
+            "\\include",
+            "\\par",
+        ],
+        *[
+            "\\footnote",
+            "\\index",
+            "\\maketitle",
+            "\\tableofcontents",
+            "\\includegraphics",
+            "\\verb",
+            "\\\\",
+        ],
+        *[
+            "\\title",
+            "\\appendix",
+            "\\frontmatter",
+            "\\mainmatter",
+            "\\backmatter",
+            "\\cite",
+            "\\emph",
+            "\\[",
+            "\\]",
+        ],
+        *[
+            "\\cleardoublepage",
+            "\\endinput",
+            "\\href",
+            "\\url",
+            "\\document",
+            "\\enddocument",
+            "\\proof",
+        ],
+        *(f"\\{name}" for name in (*vocabulary.LISTS, "figure", "table", "thebibliography")),
+    ]
+)
+_EXAM_ITEMS = "question titledquestion bonusquestion subpart subsubpart bonuspart choice"
+_UNIT = r"(?:pt|mm|cm|in|em|ex|bp|pc|sp|mu|fil+|\\[a-zA-Z]+)"
+_LENGTH = rf"[-+]?(?:\d+\.?\d*|\.\d+) ?{_UNIT}(?![a-zA-Z])"
+_ASSIGNMENT = re.compile(rf"=? ?{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|= ?-?\d+")
+_SETTING = re.compile(rf"\{{(?:{_LENGTH}|[\w ]+=[^{{}}$]*)\}}|<[\d+,-]+>|\*")
+_OPTION = re.compile(r"\[[^\[\]\n$]{,200}\]")
+_DELIMITED = re.compile(r"\*?(?:\{(?P<braced>(?:[^{}\n]|\{[^{}\n]*\})*+)\}|(\S)(?P<code>.*?)\2)")
+_BARE_NAME = re.compile(r"[^\s{}\\%]+")
+_LINE_BREAK = re.compile(r"\*?(?:\[ ?-?[\d.]*[\\a-z ]+\])?")
+
+
+class BodyReader:
+    """Reads a main file and all that it includes. A piece of a book has no numbers to print."""
+
+    def __init__(self, page: Page, includes: Includes, main: str) -> None:
+        self._page = page
+        self._scanner = Scanner(includes.files.path / main)
+        self._macros = Macros(self._scanner, _FIXED)
+        self._writer = Writer(page, self._macros)
+        self.references = references.References()
+        self.files = ProjectFiles(includes, main, self._macros, page.images)
+        self.environments = Environments(self._writer, self._macros, self.references, self._fill)
+        self.declarations = Declarations(self._macros, self.environments, self.files)
+        self._equations = Equations(self._macros, self.references, self.environments)
+        self.title = etree.Element("h1")
+        self.unknown: Counter[str] = Counter()
+        self.parts: list[Element] = []
+        self.has_front_matter = False
+        self._has_numbers = False
+        self._in_body = self._in_main_matter = True
+        self._commands = self._command_table()
+
+    def _command_table(self) -> dict[str, Callable[[str], object]]:
+        environments = self.environments
+        return {
+            **self.declarations.commands,
+            **dict.fromkeys((*_SECTIONS, "\\addchap", "\\addsec", "\\frametitle"), self._heading),
+            **dict.fromkeys(STYLES, self._styled),
+            **dict.fromkeys(DECLARATIONS, lambda name: self._writer.style(DECLARATIONS[name])),
+            **dict.fromkeys(ACCENTS, self._accent),
+            **dict.fromkeys(references.COMMANDS, self._reference),
+            **dict.fromkeys(("\\(", "\\[", "$"), self._formula),
+            **dict.fromkeys(("{", "\\bgroup", "\\begingroup"), lambda _: self._writer.begin()),
+            **dict.fromkeys(("}", "\\egroup", "\\endgroup"), self._end_group),
+            **dict.fromkeys(("\\\\", "\\newline", "\\tabularnewline", "\\linebreak"), self._break),
+            **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import"), self._include),
+            **dict.fromkeys(("\\subimport", "\\inputfrom", "\\includefrom"), self._include),
+            **dict.fromkeys(("\\lstinputlisting", "\\verbatiminput"), self._listing_file),
+            **dict.fromkeys(("\\VerbatimInput", "\\inputminted"), self._listing_file),
+            **dict.fromkeys(("\\verb", "\\Verb", "\\lstinline", "\\mintinline"), self._code),
+            **dict.fromkeys(("\\url", "\\nolinkurl", "\\href", "\\path"), self._link),
+            **dict.fromkeys(("\\footnote", "\\footnotetext", "\\sidenote"), self._footnote),
+            **dict.fromkeys(("\\caption", "\\captionof", "\\subcaption"), environments.caption),
+            **dict.fromkeys(("\\item", "\\task"), environments.item),
+            **dict.fromkeys((f"\\{name}" for name in _EXAM_ITEMS.split()), environments.exam_item),
+            **dict.fromkeys(("\\CorrectChoice", "\\correctchoice"), environments.exam_item),
+            **dict.fromkeys(("\\fillin", "\\answerline"), environments.blank),
+            **dict.fromkeys(("\\frontmatter", "\\mainmatter", "\\backmatter"), self._matter),
+            **dict.fromkeys(("\\appendix", "\\tableofcontents"), self._matter),
+            **dict.fromkeys(("\\includegraphics", "\\includesvg"), self._picture),
+            **dict.fromkeys(("\\par", "\\bibitem"), self._end_paragraph),
+            "\\documentclass": self._class,
+            "\\begin": self._begin,
+            "\\end": self._end,
+            "\\@end": lambda _: environments.end(self._scanner.argument()),
+            "\\label": lambda _: self._equations.label(),
+            "\\title": self._title,
+            "\\multicolumn": self._wide_cell,
+            "\\endinput": lambda _: self._scanner.end_file(),
+            "&": lambda _: environments.next_cell(),
+            "~": lambda _: self._writer.text(" "),
+        }
+
+    def read(self, name: str, text: str, *, is_whole: bool) -> None:
+        if is_whole:
+            self._start_preamble()
+        self._scanner.push_file(name, text)
+        self._read_on()
+        while len(self._writer.groups) > 1:
+            self.environments.close()
+
+    def _start_preamble(self) -> None:
+        """Write to no page, since a preamble prints nothing."""
+        if not self._has_numbers:
+            self._has_numbers, self._in_body = True, False
+            self._writer.enter(self._writer.groups[0], etree.Element("div"))
+
+    def _class(self, command: str) -> None:
+        self._start_preamble()
+        self.declarations.commands[command](command)
+
+    def _read_on(self) -> None:
+        for token in iter(self._macros.token, ""):
+            if command := self._commands.get(token):
+                command(token)
+            elif token[0] != "\\":
+                is_code = "code" in self._writer.top.styles
+                self._writer.text(token if is_code else vocabulary.with_ligatures(token))
+            elif token in BUILT_IN:
+                self._macros.call(BUILT_IN[token], token)
+            elif sign := vocabulary.symbol(token):
+                self._writer.text(sign)
+            else:
+                self._unknown(token)
+
+    def _unknown(self, command: str) -> None:
+        """Pass over a command and its settings. Other arguments stay, since they may be text."""
+        if self._scanner.match(_ASSIGNMENT):
+            return
+        while not self._in_body and self._scanner.peek() in ("{", "["):
+            self.environments.skip_arguments("m" if self._scanner.peek() == "{" else "o")
+        while self._scanner.match(_SETTING) or self._scanner.match(_OPTION):
+            pass
+        if self._in_body and "@" not in command and len(command) > 2:
+            self.unknown[command] += 1
+
+    def _fill(self, element: Element, text: str, *, as_blocks: bool = False) -> None:
+        """Read a piece of TeX into an element, and then go on with the paragraph."""
+        writer = self._writer
+        paragraph, floor = writer.paragraph, writer.floor
+        group = writer.begin()
+        group.container, group.styles, group.kind = element, (), "argument"
+        writer.paragraph = None if as_blocks else element
+        writer.floor = len(writer.groups)
+        self._scanner.open(text)
+        self._read_on()
+        self._scanner.close()
+        while len(writer.groups) >= writer.floor:
+            self.environments.close()
+        writer.paragraph, writer.floor = paragraph, floor
+
+    def _end_group(self, command: str) -> None:
+        writer = self._writer
+        if len(writer.groups) > writer.floor and not writer.top.name:
+            writer.end()
+
+    def _end_paragraph(self, command: str) -> None:
+        self._writer.paragraph = None
+
+    def _begin(self, command: str) -> None:
+        name = self._macros.expand(self._scanner.argument()).strip()
+        if name == "document":
+            self._start_body()
+        elif name.rstrip("*") in DISPLAYS or name == "math":
+            self._add_formula(self._equations.environment(name), display=name != "math")
+        elif not self.environments.take_verbatim(name):
+            self.environments.begin(name)
+
+    def _start_body(self) -> None:
+        writer = self._writer
+        if not self._in_body:
+            self._in_body, self.environments.drawings = True, 0
+            writer.enter(writer.groups[0], self._page.root)
+            for group in writer.groups:
+                group.styles, group.kind, group.owner = (), "", None
+
+    def _end(self, command: str) -> None:
+        name = self._macros.expand(self._scanner.argument()).strip()
+        own = self._macros.defined.get(f"\\end{name}")
+        if name == "document":
+            self._scanner.end_file()
+        elif own and own.body and name not in self.environments.theorems:
+            self._scanner.push(f"{own.body}\\@end{{{name}}}", f"\\end{{{name}}}")
+        else:
+            self.environments.end(name)
+
+    def _heading(self, command: str) -> None:
+        scanner, writer, counters = self._scanner, self._writer, self._macros.counters
+        if command == "\\part" and self.environments.exam_item(command):
+            return
+        if scanner.peek() == "}":  # it is only named, as the argument of another command
+            return
+        is_starred = scanner.take("*") or command not in _SECTIONS
+        scanner.optional()
+        title = scanner.argument()
+        name = {"\\addchap": "chapter", "\\addsec": "section"}.get(command, command[1:])
+        level = LEVELS.index(name) if name in LEVELS else 4
+        if name == "chapter":
+            self.declarations.use_chapters()
+        is_numbered = self._has_numbers and self._in_main_matter and not is_starred
+        is_numbered &= level - 1 <= counters.values["secnumdepth"]
+        number = counters.step(name) if is_numbered else ""
+        if not is_numbered and level <= 2:
+            counters.current = ("", "")
+        if level > 4 or writer.innermost("question", "example", "solution", "tasks"):
+            heading = writer.placed(add_title(writer.top.container))
+        else:
+            level = max(level - (not self.declarations.has_chapters), 1)
+            place = scanner.place()
+            heading = self._page.add_heading(writer.top.container, level, number, place)
+        if name == "part":
+            heading.set("number", "")
+            self.parts.append(heading)
+        self.references.heading = heading
+        self._fill(heading, title)
+        writer.paragraph = None
+
+    def _matter(self, command: str) -> None:
+        self.has_front_matter |= command not in ("\\appendix", "\\backmatter")
+        if command != "\\tableofcontents":
+            self._in_main_matter = command in ("\\mainmatter", "\\appendix")
+        if command == "\\appendix":
+            name = "chapter" if self.declarations.has_chapters else "section"
+            self._macros.counters.values[name] = 0
+            self._macros.define_text(f"\\the{name}", f"\\Alph{{{name}}}")
+
+    def _title(self, command: str) -> None:
+        self._scanner.optional()
+        self.title = etree.Element("h1")
+        self._fill(self.title, self._scanner.argument())
+
+    def _styled(self, command: str) -> None:
+        if not self._scanner.take("{"):
+            self._scanner.push(self._scanner.argument() + "}")
+        self._writer.begin()
+        self._writer.style(STYLES[command])
+
+    def _accent(self, command: str) -> None:
+        letters = etree.Element("p")
+        self._fill(letters, self._scanner.argument())
+        self._writer.text(vocabulary.with_accent(text_of(letters), command))
+
+    def _reference(self, command: str) -> None:
+        self._writer.text(self._equations.reference(command))
+
+    def _formula(self, opening: str) -> None:
+        tex, display = self._equations.delimited(opening)
+        self._add_formula(tex, display=display)
+
+    def _add_formula(self, tex: str, *, display: bool) -> None:
+        if tex:
+            add_maths(self._writer.inline(), tex, display)
+
+    def _break(self, command: str) -> None:
+        self._scanner.match(_LINE_BREAK)
+        if command in ("\\\\", "\\tabularnewline") and self.environments.in_table():
+            self.environments.next_row()
+        elif self._writer.paragraph is not None:
+            add(self._writer.inline(), "br")
+
+    def _wide_cell(self, command: str) -> None:
+        columns, _, text = (self._scanner.argument() for _ in range(3))
+        if re.fullmatch("[0-9]{1,2}", columns):
+            self._writer.top.container.set("colspan", columns)
+        self._scanner.push(f"{{{text}}}")
+
+    def _include(self, command: str) -> None:
+        scanner = self._scanner
+        scanner.take("*")
+        bare = scanner.match(_BARE_NAME)
+        reference = bare[0] if bare else scanner.argument()
+        if command not in ("\\input", "\\include", "\\subfile"):
+            reference = f"{reference.rstrip('/')}/{scanner.argument()}"
+        self.files.include(reference, in_body=self._in_body)
+
+    def _listing_file(self, command: str) -> None:
+        options = self._scanner.optional() or ""
+        if command == "\\inputminted":
+            self._scanner.argument()
+        self._writer.block("pre").text = self.files.listing(self._scanner.argument(), options)
+
+    def _code(self, command: str) -> None:
+        if command != "\\verb":
+            self._scanner.match(_OPTION)
+        if command == "\\mintinline":
+            self._scanner.argument()
+        if found := self._scanner.match(_DELIMITED):
+            self._writer.begin()
+            self._writer.style("code")
+            self._writer.text(found["braced"] or found["code"] or "")
+            self._writer.end()
+
+    def _link(self, command: str) -> None:
+        self._scanner.optional()
+        address = re.sub(r"\\([#%&_~])", r"\1", self._scanner.argument(literal=True))
+        address = self._macros.expand(address)
+        link = add(self._writer.inline(), "a", href=address if "://" in address else "")
+        if command == "\\href":
+            self._fill(link, self._scanner.argument())
+        else:
+            link.text = address
+
+    def _footnote(self, command: str) -> None:
+        """Put a footnote after its paragraph. One in a heading or a caption is left out."""
+        self._scanner.optional()
+        container = self._writer.top.container
+        is_inline = self._writer.paragraph is container
+        note = etree.Element("div") if is_inline else add(container, "div")
+        self._fill(note, self._scanner.argument(), as_blocks=True)
+
+    def _picture(self, command: str) -> None:
+        self._scanner.take("*")
+        alt = re.search(r"\balt *= *(?:\{([^{}]*)\}|([^,]*))", self._scanner.optional() or "")
+        reference = self._scanner.argument()
+        if self._in_body:
+            name = self.files.picture(reference)
+            add(self._writer.inline(), "img", src=name, alt=(alt[1] or alt[2] or "") if alt else "")

@@ -1,0 +1,315 @@
+"""What LaTeX's environments become: lists, tables, figures, theorems, examples and questions."""
+
+import re
+from collections.abc import Callable
+from textwrap import dedent
+from typing import NamedTuple
+
+from reread.formats.books.authoring.elements import (
+    PART,
+    add,
+    add_box,
+    add_part,
+    add_text,
+    add_title,
+    remove,
+    run_in,
+)
+from reread.formats.books.latex import vocabulary
+from reread.formats.books.latex.macros import Macro, Macros, signature
+from reread.formats.books.latex.references import References
+from reread.formats.books.latex.vocabulary import CHOICES, FLOATS, LISTS, TABLES, WRAPPERS
+from reread.formats.books.latex.writer import Group, Writer
+from reread.formats.io.xml import Element, text_of
+from reread.formats.markup.tex import list_label
+
+_SAME_LINE_OPTION = re.compile(r"[ \t]*\[(?:[^\[\]{}]|\{[^{}]*\})*+\]")
+_SETTINGS = re.compile(r"[ \t]*\{[^{}]*=[^{}]*\}|[ \t]*<[\d+,-]*>")
+_OVERLAY = re.compile(r"<[\d+,-]*>")
+_COLUMNS = re.compile(r"\(\d\)")
+_LIST_STYLES = {"alph": "a", "Alph": "A", "roman": "i", "Roman": "I", "arabic": "1"}
+_TASKS = ("questions", "parts", "subparts", "subsubparts")
+
+
+class Theorem(NamedTuple):
+    """An environment that prints a title, with a number if it has a `counter`."""
+
+    title: str
+    counter: str = ""
+    arguments: str = "o"
+
+
+class Environments:
+    """`fill` reads a piece of TeX into an element, as running text."""
+
+    def __init__(
+        self,
+        writer: Writer,
+        macros: Macros,
+        references: References,
+        fill: Callable[[Element, str], None],
+    ) -> None:
+        self._writer, self._macros, self._scanner = writer, macros, macros.scanner
+        self._references, self._fill = references, fill
+        self.theorems: dict[str, Theorem] = {}
+        self.listings = dict(vocabulary.LISTINGS)
+        self.hidden = set(vocabulary.HIDDEN)
+        self.lists = dict(LISTS)
+        self.drawings = 0
+
+    def skip_arguments(self, letters: str) -> None:
+        self._macros.call(Macro(signature(letters), ""), "")
+
+    def take_verbatim(self, name: str) -> bool:
+        """Read an environment whose body is no text, and tell whether this was one."""
+        bare = name.rstrip("*")
+        if bare in self.listings:
+            for letter in self.listings[bare]:
+                if letter == "o":
+                    self._scanner.match(_SAME_LINE_OPTION)
+                else:
+                    self._scanner.argument()
+            code = self._writer.block("pre")
+            code.text = dedent(self._body(name)).strip("\n")
+        elif bare in self.hidden or bare in vocabulary.DRAWINGS:
+            self.drawings += bare in vocabulary.DRAWINGS
+            self._body(name)
+        else:
+            return False
+        return True
+
+    def _body(self, name: str) -> str:
+        """The text up to an environment's end, or to that of the book's own one around it."""
+        own = [
+            g.name
+            for g in self._writer.groups[1:]
+            if g.name and f"\\end{g.name}" in self._macros.defined
+        ]
+        ends = "|".join(re.escape(each) for each in (name, *own))
+        body, end = self._scanner.until(re.compile(rf"\\end\s*\{{(?:{ends})\}}"))
+        if not end.endswith(f"{{{name}}}"):
+            self._scanner.push(end)
+        return body
+
+    def begin(self, name: str) -> None:
+        writer, bare = self._writer, name.rstrip("*")
+        own = self._macros.defined.get(f"\\{name}")
+        if f"\\end{name}" not in self._macros.defined:
+            own = None
+        group = writer.begin(name)
+        if name in self.theorems:
+            self._theorem(group, self.theorems[name])
+        elif own:
+            self._box(group, vocabulary.kind_named(name), "")
+            self._macros.call(own, f"\\begin{{{name}}}")
+        elif bare in self.lists:
+            self._list(group, self.lists[bare])
+        elif name in TABLES:
+            self.skip_arguments(TABLES[name])
+            group.kind, group.owner = "table", writer.block("table")
+            self.next_row()
+        elif bare in FLOATS:
+            self.skip_arguments(FLOATS[bare])
+            group.kind = "float"
+            group.owner = group.container = writer.block("figure")
+        elif name in CHOICES or name in _TASKS:
+            self._scanner.optional()
+            group.kind, group.owner = "choices" if name in CHOICES else "tasks", group.container
+        elif vocabulary.kind_named(name):
+            title = "Solution" if name.startswith("solutionor") else bare.capitalize()
+            self._theorem(group, Theorem(title))
+        else:
+            self._wrapper(group, bare)
+
+    def _wrapper(self, group: Group, name: str) -> None:
+        writer = self._writer
+        writer.paragraph = None
+        if name in WRAPPERS:
+            self.skip_arguments(WRAPPERS[name])
+            return
+        options = self._scanner.match(_SAME_LINE_OPTION)
+        self._scanner.match(_SETTINGS)
+        title = re.search(r"title *= *(\{.*\}|[^,\]]*)", options[0]) if options else None
+        if name in ("quote", "quotation", "verse"):
+            group.container = writer.block("blockquote")
+        elif name in ("thebibliography", "biblist", "bibdiv"):
+            group.container = writer.block("div", role="doc-bibliography")
+        elif name == "appendices":
+            self._scanner.push("\\appendix ")
+        elif name == "frame" and self._scanner.peek() == "{":
+            self._scanner.push("\\frametitle")
+        elif name in ("block", "alertblock", "exampleblock") or title:
+            group.container = writer.placed(add_box(group.container, "note"))
+            self._fill(add_title(group.container), title[1] if title else self._scanner.argument())
+
+    def _theorem(self, group: Group, theorem: Theorem) -> None:
+        note = self._scanner.optional() or ""
+        if theorem.arguments == "omm":  # tcolorbox's take a title and a label
+            note, _ = self._scanner.argument(), self._scanner.argument()
+        number = self._macros.counters.step(theorem.counter) if theorem.counter else ""
+        self._references.names[theorem.counter] = theorem.title
+        kind = vocabulary.kind_named(theorem.title) or vocabulary.kind_named(group.name)
+        if re.fullmatch(r"[\d. ]+[a-z]{,2}|.*\\(stretch|fill).*|\w+ *=.*", note):  # space or points
+            note = ""
+        if group.name == "proof":  # often retitled as a solution
+            kind = vocabulary.kind_named(note) or kind
+        label = add(group.container, "em")
+        if group.name == "proof" and note:
+            self._fill(label, note)
+        else:
+            self._fill(label, f"{theorem.title} {number}".strip() + (f" ({note})" if note else ""))
+        remove(label)
+        self._box(group, kind or "statement", text_of(label))
+        if group.kind == "example":
+            add_title(group.container).append(label)
+        elif group.kind == "statement":
+            add_text(label, "" if text_of(label).endswith((".", ":")) else ".")
+            group.label = label
+
+    def _box(self, group: Group, kind: str, title: str) -> None:
+        writer = self._writer
+        in_example = writer.innermost("example") is not None
+        if in_example and kind in ("example", "question"):
+            kind = "statement" if title else ""
+        if kind == "example":
+            box = add_box(group.container, "example")
+        elif kind == "statement":
+            box = add(group.container, "div", **{"class": "statement"})
+        elif kind:
+            box = add_part(group.container, kind, title=title)
+        else:
+            return
+        group.kind = kind
+        group.owner = group.container = writer.placed(box)
+
+    def end(self, name: str) -> None:
+        """Close an environment, and whatever was left open inside it."""
+        writer = self._writer
+        if not any(group.name == name for group in writer.groups[writer.floor :]):
+            return
+        while (group := self.close()).name != name:
+            pass
+        if f"\\end{group.name}" not in self._macros.defined:
+            writer.paragraph = None
+
+    def close(self) -> Group:
+        group = self._writer.end()
+        if group.owner is None:
+            return group
+        if group.label is not None:
+            run_in(group.owner, group.label)
+        if group.kind in ("list", "table"):
+            for row in list(group.owner):
+                cells = row if row.tag == "tr" else [row]
+                if not any(len(cell) or cell.text for cell in cells):
+                    remove(row)
+        return group
+
+    def _list(self, group: Group, tag: str) -> None:
+        options = self._scanner.optional() or ""
+        self._scanner.match(_COLUMNS)
+        if group.name == "list":
+            self.skip_arguments("mm")
+        depth = sum(g.owner is not None and g.owner.tag == "ol" for g in self._writer.groups)
+        group.kind, group.owner = "list", self._writer.block(tag)
+        if tag == "ol":
+            named = re.search(r"\\(alph|Alph|roman|Roman|arabic)\*|^\W*([aAiI1])\W*$", options)
+            style = (named[2] or _LIST_STYLES[named[1]]) if named else "1aiA"[depth % 4]
+            group.owner.set("type", "a" if group.name == "tasks" and not named else style)
+            if start := re.search(r"start *= *([0-9]{1,6})", options):
+                group.owner.set("start", start[1])
+
+    def item(self, command: str) -> None:
+        writer = self._writer
+        self._scanner.match(_OVERLAY)
+        label = self._scanner.optional()
+        group = writer.innermost("list")
+        if group is None or group.owner is None:
+            writer.paragraph = None
+            self._scanner.push(f"{{{label}}} " if label else "")
+            return
+        listing = group.owner
+        if listing.tag == "dl":
+            self._fill(add(listing, "dt"), label or "")
+            writer.enter(group, writer.placed(add(listing, "dd")))
+            return
+        item = writer.placed(add(listing, "li"))
+        writer.enter(group, item)
+        if label:
+            self._scanner.push(f"{{{label}}} ")
+            item.set("data-label", "-")
+        elif listing.tag == "ol":
+            last = item.getprevious()
+            first = int(listing.get("start", 1))
+            number = first if last is None else int(last.get("value", first - 1)) + 1
+            item.set("value", str(number))
+            self._macros.counters.current = ("item", list_label(number, listing.get("type", "")))
+
+    def exam_item(self, command: str) -> bool:
+        """Start a question, a part or a choice of the exam class, if this is the place for one."""
+        is_choice = command.lower().endswith("choice")
+        group = self._writer.innermost("choices" if is_choice else "tasks")
+        if group is None or group.owner is None:
+            return False
+        if is_choice:
+            element = add_part(group.owner, "choice", right="1" * (command != "\\choice"))
+        else:
+            title = self._scanner.argument() if "titled" in command else ""
+            self._scanner.optional()
+            element = add_part(group.owner, "question", title=title)
+            if group.name == "questions":
+                self._macros.counters.new("question")
+                self._macros.counters.step("question")
+        self._writer.enter(group, self._writer.placed(element))
+        return True
+
+    def blank(self, command: str) -> None:
+        """Read a blank of the exam class, which may hold its answer."""
+        writer = self._writer
+        answer = self._scanner.optional()
+        if command == "\\fillin":
+            self._scanner.optional()
+            writer.text(" ____ ")
+        around = (writer.top.container, *writer.top.container.iterancestors())
+        question = next((each for each in around if each.get(PART) == "question"), None)
+        if question is not None and answer:
+            self._fill(add_part(add_part(question, "blank"), "key"), answer)
+
+    def in_table(self) -> Group | None:
+        """The table whose cell is being read, unless an environment inside the cell is."""
+        group = next((g for g in reversed(self._writer.groups) if g.name), None)
+        while group is not None and not group.kind and f"\\end{group.name}" in self._macros.defined:
+            group = self._writer.groups[self._writer.groups.index(group) - 1]
+        return group if group is not None and group.kind == "table" else None
+
+    def next_row(self) -> None:
+        if (group := self.in_table()) and group.owner is not None:
+            add(group.owner, "tr")
+            self.next_cell()
+
+    def next_cell(self) -> None:
+        if (group := self.in_table()) and group.owner is not None:
+            group.styles = ()
+            self._writer.enter(group, add(group.owner[-1], "td"))
+
+    def caption(self, command: str) -> None:
+        scanner, writer = self._scanner, self._writer
+        is_starred = scanner.take("*")
+        group = writer.innermost("float")
+        counter = "table" if self.in_table() else "figure"
+        if command == "\\captionof":
+            counter = scanner.argument()
+        elif group is not None:
+            counter = next(
+                n for n in ("table", "algorithm", "listing", "figure", "") if n in group.name
+            )
+        scanner.optional()
+        text = scanner.argument()
+        is_part = any(g.name in ("subfigure", "subtable") for g in writer.groups)
+        if not (is_starred or is_part or command == "\\subcaption"):
+            if counter not in self._macros.counters.values:
+                self._macros.counters.new(counter)
+            text = f"{counter.capitalize()} {self._macros.counters.step(counter)}: {text}"
+            for inner in writer.groups[writer.groups.index(group) + 1 :] if group else ():
+                inner.outer_label = self._macros.counters.current
+        self._fill(writer.block("figcaption" if group else "p"), text)

@@ -1,0 +1,119 @@
+"""A formula as TeX that stands alone: with the book's macros expanded, and without its layout."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from reread.formats.books.latex.macros import Macro, Macros, joined, signature
+from reread.formats.books.latex.scanner import Scanner
+
+DISPLAYS = {
+    **dict.fromkeys(("equation", "displaymath", "dmath"), ""),
+    **dict.fromkeys(("align", "flalign", "alignat", "eqnarray", "IEEEeqnarray"), "aligned"),
+    **dict.fromkeys(("gather", "multline"), "gathered"),
+}
+"""The environments of displayed formulas, each with the one that holds its rows in a formula."""
+
+_REWRITTEN = {
+    **dict.fromkeys(("index", "vspace", "vphantom", "noalign", "cline", "glsadd"), ("sm", "")),
+    **dict.fromkeys(("ensuremath", "lefteqn", "mathclap", "mathrlap", "mathllap"), ("m", "#1")),
+    **dict.fromkeys(("smash", "shoveleft", "shoveright", "num"), ("om", "#2")),
+    **dict.fromkeys(("textcolor", "raisebox", "scalebox", "hyperref"), ("omm", "{#3}")),
+    **dict.fromkeys(("intertext", "shortintertext"), ("m", "\\text{#1}\\\\")),
+    **dict.fromkeys(("mathds", "mathbbm"), ("m", "\\mathbb{#1}")),
+    **dict.fromkeys(("nicefrac", "sfrac"), ("mm", "\\frac{#1}{#2}")),
+    **dict.fromkeys(("si", "unit"), ("om", "\\mathrm{#2}")),
+    **dict.fromkeys(("SI", "qty"), ("omm", "#2\\,\\mathrm{#3}")),
+    "hyperref": ("om", "#2"),
+    "color": ("om", ""),
+    "fontfamily": ("m", ""),
+    "setlength": ("mm", ""),
+    "multicolumn": ("mmm", "#3"),
+    "displaybreak": ("o", ""),
+}
+_DROPPED = re.compile(
+    r"\\(?:qedhere|allowbreak|nobreak|protect|relax|xspace|par|centering|noindent|selectfont|"
+    r"small|footnotesize|normalsize|scriptsize|large|Large|hfill|empty|strut|[-/@])"
+)
+_PENALTY = re.compile(r"\\[a-z]*penalty ?=? ?-?\d+")
+_RULES = {f"\\{name}": Macro(signature(rule[0]), rule[1]) for name, rule in _REWRITTEN.items()}
+_TEXT = re.compile(r"\\(?:text(?:rm|bf|it|sf|tt|normal|up|sc)?|mbox|hbox|emph)")
+
+Hook = Callable[[str], str | None]
+"""Gives the TeX for a command that only the caller understands, or None for any other."""
+
+
+def read_formula(macros: Macros, ends: Callable[[str], bool], hook: Hook) -> str:
+    """Read a formula up to the token that `ends` it, or to the end of its paragraph."""
+    was_in_maths, macros.in_maths = macros.in_maths, True
+    tokens: list[str] = []
+    while (token := macros.token()) and not ends(token):
+        if token in _RULES:
+            macros.call(_RULES[token], token)
+        elif _TEXT.fullmatch(token):
+            tokens.append(_text(macros, token, hook))
+        elif (own := hook(token) if token[0] == "\\" else None) is not None:
+            tokens.append(own)
+        elif token != "$" and not _DROPPED.fullmatch(token):
+            tokens.append(token)
+    macros.in_maths = was_in_maths
+    tex = " ".join(_PENALTY.sub("", joined(list(filter(None, tokens)))).split())
+    return tex.removesuffix("\\") if not tex.endswith("\\\\") else tex
+
+
+def _text(macros: Macros, command: str, hook: Hook) -> str:
+    """Read words inside a formula. Any maths among them goes between two runs of words."""
+    style = command if command in ("\\textbf", "\\textit", "\\texttt") else "\\text"
+    pieces = []
+    macros.scanner.open(macros.scanner.argument())
+    words: list[str] = []
+    while True:
+        token = macros.token()
+        if token in ("$", "\\(", ""):
+            text = joined(words).replace("~", " ")
+            pieces.append(f"{style}{{{text}}}" if text else "")
+            words = []
+            if not token:
+                break
+            pieces.append(read_formula(macros, ("$", "\\)").__contains__, hook) + " ")
+        elif token in _RULES:
+            macros.call(_RULES[token], token)
+        elif token[0] == "\\" and (own := hook(token)) is not None:
+            words += filter(None, [own])
+        elif token not in "{}" and not (_TEXT.fullmatch(token) or _DROPPED.fullmatch(token)):
+            words.append(token)
+    macros.scanner.close()
+    return "".join(pieces)
+
+
+def with_rows(tex: str, environment: str) -> str:
+    """Put a formula's rows in an environment, if it has several or aligns anything."""
+    tex = re.sub(r"(?:\\\\\s*)+$", "", tex).strip()
+    if not environment or not re.search(r"\\\\|(?<!\\)&", tex):
+        return tex
+    return f"\\begin{{{environment}}} {tex} \\end{{{environment}}}"
+
+
+class Formulas:
+    """Expands the macros in the formulas of a book that is not itself in LaTeX."""
+
+    def __init__(self, where: object, definitions: Iterable[str] = ()) -> None:
+        self._macros = Macros(Scanner(where))
+        for text in definitions:
+            self.expand(text)
+
+    def expand(self, tex: str) -> str:
+        """Expand a formula. What it defines holds for those after it."""
+        if "\\" not in tex and "%" not in tex:
+            return tex
+        scanner = self._macros.scanner
+        scanner.allow_for(tex)
+        scanner.open(tex)
+        expanded = read_formula(self._macros, lambda _: False, self._without_labels)
+        scanner.close()
+        return expanded
+
+    def _without_labels(self, command: str) -> str | None:
+        if command in ("\\label", "\\require"):
+            self._macros.scanner.argument()
+            return ""
+        return "" if command in ("\\nonumber", "\\notag") else None

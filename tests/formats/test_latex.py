@@ -1,0 +1,324 @@
+import contextlib
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reread.errors import InputError, LimitError
+from reread.formats import inspect, read_book, read_questions
+from reread.formats.markup.tex import html_of, mathml
+
+seeded = settings(derandomize=True, max_examples=80, deadline=None)
+
+
+def document(body, preamble="", kind="book"):
+    return (
+        f"\\documentclass{{{kind}}}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    )
+
+
+@pytest.fixture
+def latex(write):
+    def read(body, preamble=""):
+        text = document(f"\\chapter{{Sets}}\\section{{Unions}}\n{body}", preamble)
+        return read_book(write("book.tex", text))
+
+    return read
+
+
+def texts(book):
+    return [passage.text for passage in book.passages]
+
+
+def skipped(book):
+    return [str(note.what) for note in book.skipped]
+
+
+PROJECT = {
+    "main.tex": document(
+        r"""Copyright page \frontmatter \tableofcontents \chapter{Preface} Thanks.
+\mainmatter \part{One} \include{parts/sets} \appendix \chapter{Tables} \section{Primes} Two.""",
+        r"\usepackage[ngerman]{babel}\usepackage{amsmath,own}\title{Own \emph{Maths}}",
+    ),
+    "own.sty": r"\newcommand{\R}{\mathbb{R}}\newtheorem{thm}{Theorem}[chapter]",
+    "parts/sets.tex": r"""\chapter{Sets}\section{Unions}
+See \cref{t}, Section~\ref{s}, Figure \ref{f} and \eqref{e}.
+
+\section*{Aside} Old.
+\section{Lines}\label{s}
+\begin{thm}[Big]\label{t} $\R$ is
+\begin{equation}\label{e} x = 1 \end{equation}\end{thm}
+\begin{figure}[h]\includegraphics[width=2cm]{figs/line}\caption{A line}\label{f}\end{figure}""",
+    "figs/line.png": "picture",
+    "README.md": "# Build\n\nRun make.",
+}
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "file"])
+def test_a_project(write, tmp_path, form):
+    for name, text in PROJECT.items():
+        write(f"b/{name}", text)
+    path = tmp_path / ("b/main.tex" if form == "file" else "b")
+    if form == "zip":
+        path = Path(shutil.make_archive(tmp_path / "b", "zip", tmp_path, "b"))
+    found = inspect(path)
+    book = found.content
+    assert (found.format, book.title, book.language) == ("LaTeX", "Own Maths", "de")
+    assert [(s.number, s.title) for s in book.sections] == [
+        ("1.1", "Unions"),
+        ("", "Aside"),
+        ("1.2", "Lines"),
+        ("A.1", "Primes"),
+    ]
+    assert texts(book) == [
+        "See Theorem 1.1, Section 1.2, Figure 1.1 and (1.1).",
+        "Old.",
+        r"Theorem 1.1 (Big). $\mathbb{R}$ is $$x = 1 \tag{1.1}$$",
+        "Figure 1.1: A line",
+        "Two.",
+    ]
+    assert list(book.images.values()) == [b"picture"]
+    assert book.passages[0].place.file.endswith("parts/sets.tex")
+    assert book.passages[0].place.line == 2
+    assert skipped(book) == ["the front or back matter", "Preface"]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body", "text"),
+    [
+        ("", r"G\"odel's \ss{} ``a''--b, 5\%, Ji\v{r}\'{\i} % no", "Gödel's ß “a”–b, 5%, Jiří"),
+        (r"\newcommand\hi[2][Hi]{#1 \textbf{#2}}", r"\hi{you} \hi[Bye]{me}", "Hi you Bye me"),
+        (r"\def\pair#1,#2.{#2 #1}", r"\pair a,b.", "b a"),
+        (r"\newcommand{\on}[1]{\alpha#1}", r"$\on{x}$", r"$\alpha x$"),
+        (r"\let\old\textbf\renewcommand{\textbf}[1]{\old{#1!}}", r"\textbf{Go}", "Go!"),
+        (r"\def\a{out}", r"{\def\a{in}\a} \a", "in out"),
+        (r"\newif\ifkey\keyfalse", r"A \ifkey key \iftrue x\fi\else B\fi", "A B"),
+        (r"\newboolean{k}\setboolean{k}{true}", r"\ifthenelse{\boolean{k}}{A}{B}", "A"),
+        (r"\NewDocumentCommand\x{s O{a} m}{\IfBooleanTF{#1}{#2}{#3}}", r"\x*{b}\x{c}", "ac"),
+        (r"\DeclareMathOperator{\im}{im}", r"\(\im f\)", r"$\operatorname{im}f$"),
+        (r"\def\be{\begin{equation*}}\def\ee{\end{equation*}}", r"So \be x \ee", "So $$x$$"),
+        ("", r"$a \text{ if $b$}$", r"$a \text{ if }b$"),
+        ("", r"Type \verb|50% {x|\index{a} \vspace*{2mm}now", "Type 50% {x now"),
+        ("", "\\begin{verbatim}\nif a:\n  b % c\n\\end{verbatim}", "if a:\n  b % c"),
+        ("", r"\begin{tabular}{l|l} a & b\\ \hline c & d\\ \end{tabular}", "a | b\nc | d"),
+        ("", r"\begin{enumerate}[(a)]\item x\item y\end{enumerate}", "a. x\nb. y"),
+        ("", r"A\begin{comment}key\end{comment}\iffalse key\fi", "A"),
+        (
+            "",
+            r"So \begin{align*}a&=b\\&=c\end{align*}",
+            r"So $$\begin{aligned} a&=b\\&=c \end{aligned}$$",
+        ),
+    ],
+)
+def test_what_tex_prints(latex, preamble, body, text):
+    assert texts(latex(body, preamble)) == [text]
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\begin{aligned}a&=b\\[2pt]&=c\end{aligned}",
+        r"\begin{array}{@{}c|p{2cm}}a&b\end{array}",
+        r"\bigl\lvert x\bigr\rvert \operatorname*{sup}",
+    ],
+)
+def test_a_books_formulas_are_drawn(tex):
+    drawn = mathml(tex, True).replace("&#", "")
+    assert not {"\\", "&", "@", "*"} & set(drawn)
+    assert "2pt" not in drawn
+
+
+def test_examples_stay_whole_and_exercises_stand_apart(latex):
+    book = latex(
+        r"""Text. \begin{example}Find $x$.\end{example} \begin{solution}It is 2.\end{solution}
+\begin{ex}Add 1 and 2. \begin{hint}Count.\end{hint}\end{ex}
+\begin{proof}[Solution]Three.\end{proof}
+\begin{itemize}\item Last. \begin{ex}Why?\begin{answer}So.\end{answer}\end{ex}\end{itemize}""",
+        r"\newtheorem{ex}{Exercise}[section]",
+    )
+    assert texts(book) == ["Text.", "Find $x$.", "Solution. It is 2.", "- Last."]
+    problem, solution = book.passages[1:3]
+    assert (problem.role, solution.role, solution.example) == ("problem", "solution", problem.id)
+    assert [(e.title, e.text, e.solution, e.feedback) for e in book.exercises] == [
+        ("Exercise 1.1.1", "Add 1 and 2.", "Three.", ("Count.",)),
+        ("Exercise 1.1.2", "Why?", "So.", ()),
+    ]
+
+
+def test_exercises_set_by_the_books_own_macro(latex):
+    book = latex(
+        r"Text.\par\textbf{Exercises}\task{Add.\par Then stop.}\task{Halve it.}",
+        r"\newcounter{t}\newcommand{\task}[1]{\par\refstepcounter{t}\textbf{\thet.} #1}",
+    )
+    assert texts(book) == ["Text."]
+    assert [(e.title, e.text) for e in book.exercises] == [
+        ("1", "Add.\nThen stop."),
+        ("2", "Halve it."),
+    ]
+
+
+EXAM = r"""\begin{questions}
+\question[2] Which is prime? \begin{choices}\choice 4 \CorrectChoice 5\end{choices}
+\question Two and two make \fillin[4].
+\question Explain. \begin{parts}\part Sums. \begin{solution}[1in]Add.\end{solution}
+\part Products.\end{parts}
+\end{questions}"""
+
+
+def test_an_exam_is_a_quiz(write):
+    path = write("exam.tex", document(EXAM, kind="exam"))
+    assert inspect(path).counts == {"questions": 3}
+    assert [(e.kind, e.text, e.choices, e.answers, e.solution) for e in read_questions(path)] == [
+        ("choice", "Which is prime?", ("4", "5"), ("5",), ""),
+        ("numeric", "Two and two make ____ .", (), ("4",), ""),
+        ("open", "Explain.\n(a) Sums.\n(b) Products.", (), (), "(a) Add."),
+    ]
+
+
+def test_what_is_not_understood_is_named(latex):
+    book = latex(r"\odd{Kept} \ref{gone} \begin{tikzpicture}\draw (0,0);\end{tikzpicture}")
+    assert texts(book) == ["Kept ??"]
+    assert skipped(book) == ["1 drawing", "the commands \\odd", "references to gone"]
+
+
+def test_lectures_that_are_each_a_document_are_chapters(write):
+    for name in ("Limits", "Series"):
+        body = document(
+            f"\\section{{A}} On {name}. \\section{{B}} More.", f"\\title{{{name}}}", "article"
+        )
+        folder = write(f"b/{name}.tex", body).parent
+    assert [chapter.title for chapter in read_book(folder).chapters] == ["Limits", "Series"]
+
+
+def test_another_main_file_can_be_chosen(write):
+    write("b/short.tex", document(r"\chapter{Short} Brief."))
+    folder = write("b/long.tex", document(r"\chapter{A} First. \chapter{B} Second.")).parent
+    assert "short.tex" in skipped(read_book(folder))
+    assert texts(read_book(folder, book="short")) == ["Brief."]
+    with pytest.raises(InputError, match="no main file named"):
+        read_book(folder, book="other")
+
+
+@pytest.mark.parametrize("command", ["input", "lstinputlisting", "includegraphics", "usepackage"])
+def test_nothing_outside_the_folder_is_read(write, tmp_path, command):
+    secrets = [write(f"secret.{end}", r"\def\a{Secret}Secret") for end in ("tex", "png", "sty")]
+    write("b/.hidden.tex", "Secret")
+    for secret in secrets:
+        (tmp_path / "b" / f"link{secret.suffix}").symlink_to(secret)
+    names = ("../secret", "../secret.tex", secrets[0], "link", "link.tex", ".hidden.tex")
+    body = "".join(f"\\{command}{{{name}}}" for name in names)
+    book = read_book(write("b/main.tex", document(f"\\chapter{{A}} Text. {body}\\a")))
+    assert (texts(book), dict(book.images)) == (["Text."], {})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\def\a{\a}\a",
+        r"\def\a{x\a\a}$\a$",
+        r"\def\a#1{\a{#1#1}}\a x",
+        r"\newenvironment{a}{\begin{a}}{}\begin{a}",
+        r"\def\a{\footnote{\a}}\a",
+        "{" * 5000,
+    ],
+)
+def test_endless_macros_are_refused(latex, body):
+    with pytest.raises(LimitError, match=r"without end|nesting"):
+        latex(body)
+
+
+def test_an_include_loop_is_refused(latex, write):
+    write("part.tex", r"\input{book}")
+    with pytest.raises(InputError, match="includes itself"):
+        latex(r"\input{part}")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_alike_however_it_was_saved(write, encoding):
+    text = document("\\chapter{Blüten}\nÜber die Größe der Blüten % nein\nwächst.\n\nSchön.")
+    path = write("b/main.tex", text.replace("\n", "\r\n").encode(encoding))
+    assert texts(read_book(path.parent)) == ["Über die Größe der Blüten wächst.", "Schön."]
+
+
+PIECES = (
+    *[
+        "{",
+        "}",
+        "[",
+        "]",
+        "$",
+        "$$",
+        "&",
+        "~",
+        "%",
+        "#",
+        "#1",
+        "\\\\",
+        "\\[",
+        "\\]",
+        "\\(",
+        "\\item",
+        "\\par",
+        "word",
+        "\\a",
+        "\\def\\a",
+        "\\let",
+        "\\fi",
+    ],
+    *[
+        "\\section",
+        "\\caption",
+        "\\footnote",
+        "\\textbf",
+        "\\verb",
+        "\\ref",
+        "\\label",
+        "\\'",
+        "\\iffalse",
+        "\\else",
+    ],
+    *[
+        "\\choice",
+        "\\question",
+        "\\part",
+        "\\fillin",
+        "\\href",
+        "\\newtheorem",
+        "\\csname",
+        "\\text",
+        "\\input",
+        "\n\n",
+    ],
+    *(
+        f"\\{edge}{{{name}}}"
+        for edge in ("begin", "end")
+        for name in [
+            "tabular",
+            "description",
+            "enumerate",
+            "figure",
+            "align",
+            "exercise",
+            "example",
+            "solution",
+            "proof",
+            "questions",
+            "choices",
+            "verbatim",
+            "document",
+        ]
+    ),
+)
+
+
+@seeded
+@given(st.lists(st.sampled_from(PIECES), max_size=25))
+def test_any_latex_is_read_or_refused(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "any.tex"
+    path.write_text(document("\\chapter{A} Prose.\n\n" + " ".join(pieces)))
+    with contextlib.suppress(InputError):
+        book = read_book(path)
+        assert book.passages[0].text == "Prose."
+        assert all(item.text and html_of(item) for item in (*book.passages, *book.exercises))
