@@ -36,6 +36,7 @@ class HybridScorer:
         self._mean = passages.sum(axis=0) / np.float32(len(passages) + 1)
         self._typical = float((passages @ unit(self._mean)).mean())
         self._passages = self._centre(passages)
+        del passages  # in a long book, each copy is tens of megabytes
         self._whiten = _whitening(self._passages, layout)
         self._white_passages = unit(self._passages @ self._whiten)
         sizes = np.sqrt([len(text) for text in texts], dtype=np.float32)

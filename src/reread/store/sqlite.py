@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from reread.store.database import ENGINE, Database, StoreError, T
 from reread.store.direct import Direct
 
 _WAIT_SECONDS = 60
+_ROWS_IN_A_STATEMENT = 500
+_MOST_VARIABLES = 32_000
 
 
 class SQLite(Database):
@@ -146,9 +149,28 @@ class SQLite(Database):
     def append(
         self, connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Any]
     ) -> None:
-        marks = ", ".join("?" * len(names))
-        statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({marks})"
-        connection.exec_driver_sql(statement, list(rows))
+        """Insert many rows to a statement, and bind a column that they all share only once.
+
+        Binding is most of an insert's cost, and most of an import's columns never vary.
+        """
+        driver = self._direct(connection).driver
+        size = min(_ROWS_IN_A_STATEMENT, _MOST_VARIABLES // len(names))
+        for start in range(0, len(rows), size):
+            some = rows[start : start + size]
+            shared, varying, picks = [], [], []
+            for column in zip(*some, strict=True):
+                if len(some) > 1 and column.count(column[0]) == len(column):
+                    shared.append(column[0])
+                    picks.append("?")
+                else:
+                    varying.append(column)
+                    picks.append(f"column{len(varying)}")
+            values = ", ".join([f"({', '.join('?' * len(varying)) or 0})"] * len(some))
+            driver.execute(
+                f"INSERT INTO {table.name} ({', '.join(names)}) "
+                f"SELECT {', '.join(picks)} FROM (VALUES {values})",
+                [*shared, *chain.from_iterable(zip(*varying, strict=True))],
+            )
 
     def scrub(self, tables: Sequence[Table]) -> list[str]:
         with self._turn, self.connection() as connection:

@@ -18,6 +18,9 @@ _PAIRS_PER_QUESTION = 12
 _RIDGE = 7
 _OVERLAP = 2  # pairs are fitted one by one though they overlap, so each gets half
 
+_Sums = tuple[Ints, Floats, Floats]
+"""Pairs of questions, with the products of their residuals and of their variances."""
+
 
 @dataclass(frozen=True, slots=True)
 class LocalDependence:
@@ -33,16 +36,15 @@ class LocalDependence:
     @classmethod
     def fit(cls, size: int, forecasts: Sequence[tuple[History, Floats]]) -> "LocalDependence":
         """Regress one question's residual on the other's, for each pair, with a ridge."""
-        found = []
+        found: list[_Sums] = []
         for history, expected in forecasts:
             residuals, spread = history.score - expected, expected * (1 - expected)
             for later, earlier, pair, fade in _neighbours(history, size):
                 product = fade * residuals[later] * residuals[earlier]
                 found.append((pair, product, fade**2 * spread[later] * spread[earlier]))
-        keys, products, spreads = map(np.concatenate, zip(*found, strict=True))
-        pairs, places = np.unique(keys, return_inverse=True)
-        together = np.bincount(places, products, len(pairs))
-        weights = together / (_OVERLAP * np.bincount(places, spreads, len(pairs)) + _RIDGE)
+            found = [_summed_by_pair(found)]  # else each answer is held 24 times over
+        [(pairs, together, spreads)] = found
+        weights = together / (_OVERLAP * spreads + _RIDGE)
         best = np.sort(np.argsort(-together * weights, kind="stable")[: _PAIRS_PER_QUESTION * size])
         best = best[np.abs(weights[best]) > 0.01]
         return cls(size, pairs[best], weights[best].round(3))
@@ -81,6 +83,16 @@ class LocalDependence:
         first, second = np.divmod(self.pairs, self.size)
         term = np.bincount(first, self.weights * recent[second], self.size)
         return (term + np.bincount(second, self.weights * recent[first], self.size)).astype(float)
+
+
+def _summed_by_pair(parts: Sequence[_Sums]) -> _Sums:
+    keys, products, spreads = map(np.concatenate, zip(*parts, strict=True))
+    pairs, places = np.unique(keys, return_inverse=True)
+    return (
+        pairs,
+        np.bincount(places, products).astype(float),
+        np.bincount(places, spreads).astype(float),
+    )
 
 
 def _neighbours(history: History, size: int) -> Iterator[tuple[Ints, Ints, Ints, float]]:

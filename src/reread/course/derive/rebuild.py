@@ -27,8 +27,8 @@ from reread.store.draft import Draft, save_derived
 from reread.store.settings import LastFit
 from reread.text.language import detect_language
 
-ANSWERS_TO_FIT = 1_000_000
-"""Past this many, a fixed sample of the students is enough, and memory stays bounded."""
+_ENOUGH_ANSWERS, _ENOUGH_FOR_A_QUESTION, _MOST_ANSWERS = 100_000, 200, 1_000_000
+"""A large course is fitted to a fixed sample of its students, of a size that suits its bank."""
 
 
 def update(store: Store, draft: Draft, before: Snapshot, progress: Progress = silent) -> None:
@@ -48,10 +48,12 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         draft.settings = replace(draft.settings, language=language)
         snapshot = draft.snapshot()
     if before is None or before.book != snapshot.book:
-        linker = Linker(snapshot.book, progress=progress, **linker_options(snapshot))
-        relinked = _derive_links(draft, Snapshot(snapshot.name), linker, progress)
+        # Each of these steps needs much memory, so neither outlives its turn.
         found = concepts.find_concepts(snapshot.book, language=snapshot.language)
         draft.keep("concepts", 0, CONCEPTS_VERSION, found.to_json())
+        linker = Linker(snapshot.book, progress=progress, **linker_options(snapshot))
+        relinked = _derive_links(draft, Snapshot(snapshot.name), linker, progress)
+        del linker
         rematch(draft, progress)
     else:
         relinked = _derive_links(draft, before, None, progress)
@@ -130,10 +132,11 @@ def fit(store: Store, draft: Draft, histories: Iterable[work.History] | None = N
         histories = (work.history_from(*found, snapshot.ids) for found in stored)
     answers: list[Answer] = []
     readings: list[Reading] = []
+    enough = max(_ENOUGH_ANSWERS, _ENOUGH_FOR_A_QUESTION * len(snapshot.live("exercise")))
     for history in histories:
         answers.extend(history.answers)
         readings.extend(history.readings)
-        if len(answers) >= ANSWERS_TO_FIT:
+        if len(answers) >= min(enough, _MOST_ANSWERS):
             break
     draft.settings = replace(draft.settings, fitted=LastFit(last, len(answers), codec.now()))
     if answers or snapshot.computed("student-model"):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Final
 
 from reread.content import Answer
@@ -19,6 +20,8 @@ _SAME_SCORE = 5e-4  # exports round a third in different ways
 _ROUNDING = 0.01  # points, in a mark and its maximum together
 _MOST_ROUNDING = 0.1  # of a score
 _SECOND, _MINUTE = 1_000_000, 60_000_000
+
+_micros = lru_cache(maxsize=4096)(to_micros)  # a sitting's answers share their time
 
 Versions = list[Row]
 """The rows of one stored answer, oldest first. The last one stands."""
@@ -73,7 +76,7 @@ def as_rows(
     for _, name, score, when, own_quiz, own_id, response, points, most, concepts, kind in answers:
         if (exercise := keys.get(name)) is None:
             continue
-        time = to_micros(when) if when else None
+        time = _micros(when) if when else None
         moment = moment if time is None else time
         if own_quiz:
             own_quiz = storable(f"{quiz}: {own_quiz}" if quiz and quiz != own_quiz else own_quiz)
@@ -81,7 +84,7 @@ def as_rows(
         if place in tries and kind in (BLANK, WITHDRAWN, PENDING):
             continue  # another try in this sitting has a mark
         tries[place] = occurrence = tries.get(place, -1) + 1
-        row = Row(
+        fields = (
             0,
             student,
             batch,
@@ -99,7 +102,7 @@ def as_rows(
             kind,
             points is None and (name, response) in by_key,
         )
-        rows.append(row)
+        rows.append(tuple.__new__(Row, fields))  # a third quicker than Row(*fields)
     return rows
 
 
@@ -190,14 +193,17 @@ def reconcile(students: Sequence[StudentRows]) -> Reconciled:
     found = Reconciled()
     for student, dropped in zip(students, _dropped(students), strict=True):
         found.rows.append([])
+        new = []
         for place, row in enumerate(student.given):
             if versions := student.pairs.get(place):
                 _supersede(found, row, versions)
             elif row.kind not in (WITHDRAWN, PENDING):
                 found.rows[-1].append(row)
-                found.counts[Count.BLANKS if row.kind == BLANK else Count.NEW_ANSWERS] += 1
+                new.append(row.kind)
             elif row.source_id:  # it says which question was in a slot, for a later grades report
                 found.rows[-1].append(row._replace(kind=WITHDRAWN))
+        blanks = new.count(BLANK)
+        found.counts += Counter({Count.NEW_ANSWERS: len(new) - blanks, Count.BLANKS: blanks})
         for versions in dropped:
             gone = versions[-1]._replace(kind=WITHDRAWN, score=0.0, response="", source_id="")
             _supersede(found, gone, versions)

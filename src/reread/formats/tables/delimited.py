@@ -93,7 +93,7 @@ def split_rows(text: str, delimiter: str, where: object) -> Iterator[Row]:
     try:
         for cells in reader:
             if "".join(cells).strip():
-                yield Row(line, [*map(unguarded, cells)] if guarded else cells)
+                yield tuple.__new__(Row, (line, [*map(unguarded, cells)] if guarded else cells))
             line = reader.line_num + 1
     except csv.Error as error:
         problem = Message(
