@@ -15,6 +15,13 @@ Floats = NDArray[np.floating[Any]]
 """Single precision in practice, which NumPy's type hints lose track of in arithmetic."""
 
 
+def _run_starts(values: Ints) -> Ints:
+    """Return where each run of equal values begins."""
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
 @dataclass(frozen=True)
 class Counts:
     """How often each term occurs in each of `size` texts, sorted by term."""
@@ -27,14 +34,21 @@ class Counts:
     @classmethod
     def of(cls, terms: Ints, texts: Ints, size: int) -> Self:
         """Count pairs of a term and a text. Negative terms are left out."""
-        pairs, count = np.unique((terms * size + texts)[terms >= 0], return_counts=True)
-        term = pairs // size
-        return cls(size, term, pairs - term * size, count.astype(np.float32))
+        pairs = terms * size
+        pairs += texts
+        pairs.sort()
+        pairs = pairs[np.searchsorted(pairs, 0) :]
+        first = _run_starts(pairs)
+        count = np.diff(first, append=len(pairs)).astype(np.float32)
+        pairs = pairs[first]
+        text: Any = (pairs % size).astype(np.int32)  # every index keeps this array
+        pairs //= size
+        return cls(size, pairs, text, count)
 
     @cached_property
     def starts(self) -> Ints:
         """Where each distinct term's entries begin, and at last where they all end."""
-        return np.append(np.flatnonzero(np.diff(self.term, prepend=-1)), len(self.term))
+        return np.append(_run_starts(self.term), len(self.term))
 
     @cached_property
     def lengths(self) -> Floats:
@@ -78,7 +92,8 @@ class Counts:
 
         `idf`, by term, replaces the IDF that these texts give. `boost`, by entry, multiplies it.
         """
-        weight = bm25_idf(self.document_frequency(), self.size) if idf is None else idf[self.term]
+        runs = np.diff(self.starts)
+        weight = np.repeat(bm25_idf(runs, self.size), runs) if idf is None else idf[self.term]
         weight = weight * boost
         damping = k1 * (1 - b + b * self.lengths / max(float(self.lengths.mean()), 1e-9))
         return self.weighted(weight * self.count * (k1 + 1) / (self.count + damping[self.text]))
@@ -110,7 +125,7 @@ class Postings:
         slot = np.searchsorted(self.terms, asked.term).clip(max=len(self.terms) - 1)
         lengths = (self.starts[slot + 1] - self.starts[slot]) * (self.terms[slot] == asked.term)
         entries = spans(self.starts[slot], lengths)
-        cells = np.repeat(asked.text * self.size, lengths)
+        cells = np.repeat(asked.text.astype(np.int64) * self.size, lengths)
         cells += self.text.take(entries)
         scores = np.zeros(asked.size * self.size, np.float32)
         np.add.at(scores, cells, self.weight.take(entries))

@@ -69,14 +69,12 @@ def rank_sections(
     confidence = np.hstack([first, np.minimum(rest, first)])
     confidence *= (taught * ~evidence.is_blank)[:, None]
     confidence[hints.settled] = np.arange(len(layout.sections)) == 0
-    is_allowed = np.take_along_axis(hints.allowed, found.order, axis=1)
-    allowed_first = np.argsort(~is_allowed, axis=1, kind="stable")
-    return Ranking(
-        order=np.take_along_axis(found.order, allowed_first, axis=1),
-        confidence=np.take_along_axis(confidence, allowed_first, axis=1),
-        in_book=in_book,
-        allowed=hints.allowed.sum(axis=1),
-    )
+    order = found.order
+    del found, rest  # in a long book with a large bank, each is tens of megabytes
+    for row in np.flatnonzero(~hints.allowed.all(axis=1)):
+        allowed_first = np.argsort(~hints.allowed[row, order[row]], kind="stable")
+        order[row], confidence[row] = order[row, allowed_first], confidence[row, allowed_first]
+    return Ranking(order, confidence, in_book, hints.allowed.sum(axis=1))
 
 
 def posterior(
