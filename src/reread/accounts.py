@@ -1,7 +1,7 @@
 """Who may sign in, and with what. Every secret is random, shown once and stored as its hash."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from secrets import choice, token_urlsafe
@@ -82,6 +82,13 @@ def identify(database: Database, text: str, kind: Kind) -> Account | None:
     assert secret.course is not None and student is not None
     person = people.with_id(Store(database, secret.course), student)  # an undo may hide them
     return Account(secret, {secret.course: ""}, person) if person else None
+
+
+def identify_each(database: Database, given: Sequence[tuple[str, Kind]]) -> list[Account | None]:
+    """Identify several secrets. A platform's requests all have the same, which is read once."""
+    with database.one_connection():
+        found = {pair: identify(database, *pair) for pair in dict.fromkeys(given)}
+    return [found[pair] for pair in given]
 
 
 def as_student(account: Account, store: Store, key: int) -> Account:

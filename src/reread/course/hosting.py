@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reread import accounts
+from reread.course.advice.live import LiveAnswers
 from reread.course.importing.starting import preparing
 from reread.course.outcome import some
 from reread.errors import InputError
@@ -62,12 +63,19 @@ class OpenCourses:
     def __init__(self, database: Database) -> None:
         self.database = database
         self._stores: dict[int, Store] = {}
+        self._live: dict[int, LiveAnswers] = {}
 
     def store(self, course: int) -> Store:
         """Return the store of the course with this key, which is always the same object."""
         if course not in self._stores:
             self._stores.setdefault(course, Store(self.database, course))
         return self._stores[course]
+
+    def live_answers(self, course: int) -> LiveAnswers:
+        """Return what takes the course's live answers, which is always the same object."""
+        if course not in self._live:
+            self._live.setdefault(course, LiveAnswers(self.store(course)))
+        return self._live[course]
 
     def check_health(self) -> None:
         """Raise `StoreError` unless the database answers a query."""

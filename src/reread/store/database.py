@@ -1,5 +1,6 @@
 """Connections and transactions. `sqlite` and `postgresql` hold all that differs between them."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
@@ -35,10 +36,13 @@ class Database:
     """A pool of connections that threads can share. `name` is fit to show: it has no password."""
 
     path: Path | None = None
+    writers = 3
+    """How many threads can usefully write for one course at once."""
 
     def __init__(self, engine: Engine, name: str) -> None:
         self.engine = engine
         self.name = name
+        self._held = threading.local()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -68,8 +72,23 @@ class Database:
 
     def rows(self, query: Select[*tuple[Any, ...]], /, **values: object) -> list[Any]:
         """Run a frequent query through the driver directly. See `Direct.rows`."""
+        if held := getattr(self._held, "direct", None):
+            return list(held.rows(query, values))
         with self.connection() as connection:
             return self._direct(connection).rows(query, values)
+
+    @contextmanager
+    def one_connection(self) -> Iterator[None]:
+        """Run this thread's `rows` on one connection, since taking one costs more than a query."""
+        if getattr(self._held, "direct", None):
+            yield
+            return
+        with self.connection() as connection:
+            self._held.direct = self._direct(connection)
+            try:
+                yield
+            finally:
+                self._held.direct = None
 
     def commit(self, work: Callable[[Direct], T], *, durable: bool = True) -> T:
         """As `writing`, or `noting`, for what many threads do at once: they may share a sync."""

@@ -25,6 +25,7 @@ _MOST_VARIABLES = 32_000
 
 class SQLite(Database):
     path: Path
+    writers = 1
     _READ = "BEGIN"
     _REMEDY = "Check that it is a course made by `reread init`, on a disk that can be written to."
 

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import fspath
 from pathlib import Path
@@ -76,6 +76,8 @@ class Store:
         self._snapshot = Snapshot("", revision=-1)
         self._loading = threading.Lock()
         self._changing = threading.Lock()  # so that waiting threads hold no connection
+        self.after_revising: list[Callable[[], None]] = []
+        """What to call after each change of content that goes through this object."""
 
     @classmethod
     def find(cls, database: Database, name: str | None = None) -> "Store":
@@ -100,14 +102,18 @@ class Store:
             query = select(courses.c.key).where(courses.c.name == name)
             return cls(database, connection.execute(query).scalar_one())
 
-    def snapshot(self) -> Snapshot:
-        """The content as it is now. While nothing changes, this costs one small query."""
+    def revision(self) -> int:
+        """Read the number that each change of content raises."""
         found = self.database.rows(_REVISION, course=self.course)
         if not found:
             raise InputError(
                 Message("This course is no longer in {database}.", database=self.database.name)
             )
-        if (revision := found[0].revision) > self._snapshot.revision:
+        return int(found[0].revision)
+
+    def snapshot(self) -> Snapshot:
+        """The content as it is now. While nothing changes, this costs one small query."""
+        if (revision := self.revision()) > self._snapshot.revision:
             with self._loading:
                 if revision > self._snapshot.revision:
                     with self.database.reading() as connection:
@@ -127,6 +133,8 @@ class Store:
             yield connection
             this = courses.update().where(courses.c.key == self.course)
             connection.execute(this.values(revision=courses.c.revision + 1))
+        for call in self.after_revising:
+            call()
 
     def file(self, name: str, owner: int | None = None) -> bytes | None:
         query = select(files.c.data).where(

@@ -1,11 +1,12 @@
 """What every request passes before any route sees it: its host, its sender and its size."""
 
 import re
+from asyncio import wrap_future
 from base64 import b64decode
 from contextlib import suppress
+from functools import partial
 
 from fastapi import HTTPException, Request
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import PlainTextResponse
@@ -13,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from reread import accounts, limits
 from reread.errors import RereadError
+from reread.grouping import GroupQueue
 from reread.messages import LANGUAGES
 from reread.web import errors
 from reread.web.context import FRAME_COOKIE, RequestContext, cookie_name, is_api
@@ -47,6 +49,7 @@ class SecurityMiddleware:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self.app = app
         self.site = site
+        self._secrets = GroupQueue(partial(accounts.identify_each, site.database))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -68,8 +71,7 @@ class SecurityMiddleware:
         request.state.ctx = ctx
         try:
             if text and not scope["path"].startswith("/static/"):
-                identify = accounts.identify
-                ctx.account = await run_in_threadpool(identify, self.site.database, text, kind)
+                ctx.account = await wrap_future(self._secrets.submit((text, kind)))
                 ctx.secret = text if ctx.account else ""
             if ctx.account is None and not is_public(scope["path"]):
                 raise HTTPException(401)

@@ -1,6 +1,6 @@
 """Recommend reading. Every command, sheet, page and API call gets its advice from `advise`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from reread.course.advice.practice import Practice
@@ -66,9 +66,13 @@ def recommend(
     lists = advise(
         store, snapshot, audience, occasion, translate, top, method=method, teacher=teacher
     )
+    return without_keys(item for items in lists.values() for item in items)
+
+
+def without_keys(items: Iterable[Suggestion]) -> list[Suggestion]:
+    """Take the key out of each question to try."""
     return [
         replace(item, question=without_key(item.question)) if item.question else item
-        for items in lists.values()
         for item in items
     ]
 
@@ -111,12 +115,23 @@ def advise(
         lists[person] = [_with_numbers(item, practice) for item in lists[person]]
     if not logged:
         return lists
-    shown = [advice_log.Shown(p, *occasion, list(map(_logged, own))) for p, own in lists.items()]
-    keys = advice_log.log(store, shown)
-    return {
-        person: [replace(item, key=key) for item in items]
-        for (person, items), key in zip(lists.items(), keys, strict=True)
-    }
+    shown = [advice_log.Shown(person, *occasion, items) for person, items in lists.items()]
+    return dict(zip(lists, log_shown(store, shown), strict=True))
+
+
+def log_shown(store: Store, lists: Sequence[advice_log.Shown]) -> list[list[Suggestion]]:
+    """Log lists of suggestions, and return them with the keys by which feedback names them."""
+    keys = advice_log.log(store, [s._replace(items=list(map(_logged, s.items))) for s in lists])
+    return [
+        [replace(item, key=key) for item in shown.items]
+        for shown, key in zip(lists, keys, strict=True)
+    ]
+
+
+def prepare(snapshot: Snapshot) -> None:
+    """Build ahead of time what the first advice from this content would wait for."""
+    snapshot.derived(outside_recommender)
+    _ = snapshot.derived(material).questions, snapshot.derived(material).practice
 
 
 def _with_numbers(item: Suggestion, practice: Practice) -> Suggestion:

@@ -92,25 +92,29 @@ def record_reading(
     return record_readings(store, [ReadingEvent(student, section, seconds, time, passage, key)])[0]
 
 
-def record_answers(store: Store, tries: Sequence[Try]) -> list[Recorded]:
-    """Store all of them or none, with one wait for the disk."""
-    pairs = _record(store, "answer", tries, _answer_row)
+def record_answers(
+    store: Store, tries: Sequence[Try], snapshot: Snapshot | None = None
+) -> list[Recorded]:
+    """Store all of them or none, with one wait for the disk. `snapshot` has their questions."""
+    pairs = _record(store, snapshot or store.snapshot(), "answer", tries, _answer_row)
     return [Recorded(not old, old.score if old else row["score"]) for row, old in pairs]
 
 
 def record_readings(store: Store, events: Sequence[ReadingEvent]) -> list[bool]:
     """Store all the readings or none, and say of each whether it is new."""
-    return [not old for _, old in _record(store, "reading", events, _reading_row)]
+    pairs = _record(store, store.snapshot(), "reading", events, _reading_row)
+    return [not old for _, old in pairs]
 
 
 def _record(
     store: Store,
+    snapshot: Snapshot,
     kind: work.Kind,
     given: Sequence[Given],
     as_row: Callable[[Snapshot, Given], dict[str, Any]],
 ) -> list[tuple[dict[str, Any], Any]]:
     """Store the events, and return each one's row with the earlier row that it repeats."""
-    snapshot, rows = store.snapshot(), []
+    rows = []
     for place, one in enumerate(given):
         try:
             source_id = uuid4().hex if one.key is None else _name(one.key, "A key")

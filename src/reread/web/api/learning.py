@@ -1,5 +1,6 @@
 """Record what students do, and say what they should read."""
 
+from asyncio import wrap_future
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, TypeVar
@@ -9,6 +10,7 @@ from fastapi import HTTPException, Query, Response
 from reread.course.advice import libraries
 from reread.course.advice import reading as advice
 from reread.course.advice.feedback import rate_advice
+from reread.course.advice.live import LiveAnswer
 from reread.course.advice.quiz import MOST_QUESTIONS, quiz
 from reread.course.answers import recording
 from reread.course.answers.recording import KeyReusedError, ReadingEvent, Try
@@ -40,17 +42,15 @@ _KEYED = {
 
 
 @router.post("/answers", response_model=replies.AdvisedAnswer, openapi_extra=_KEYED)
-def record_answer(ctx: CourseTeacher, given: bodies.LiveAnswer) -> Response:
+async def record_answer(ctx: CourseTeacher, given: bodies.LiveAnswer) -> Response:
     """Store an answer, and give the advice that follows. It is on disk before the reply."""
+    answer = LiveAnswer(_try(_keyed(given, ctx)), given.advice, given.language)
     with _conflicts():
-        [done] = recording.record_answers(ctx.store, [_try(_keyed(given, ctx))])
-    missed, items = given.exercise if given.advice == "missed" else None, []
-    if given.advice == "gaps" or (missed and done.score < 1):
-        items = advice.recommend(
-            ctx.store, student=given.student, missed=missed, language=given.language
+        done, items = await wrap_future(
+            ctx.site.courses.live_answers(ctx.store.course).submit(answer)
         )
     reply = replies.AdvisedAnswer(**done._asdict(), recommendations=Recommendation.each(items))
-    return Response(reply.model_dump_json(), media_type="application/json")  # saves a thread's turn
+    return Response(reply.model_dump_json(), media_type="application/json")
 
 
 @router.post("/answers/batch")

@@ -1,0 +1,148 @@
+"""Store answers as they come from a platform, and give each the advice that follows.
+
+Answers that wait together share one commit, one read of their students' work, and one write to
+the log of advice.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from time import monotonic
+from typing import Literal, NamedTuple
+
+from reread.course.advice import reading
+from reread.course.answers.recording import Recorded, Try, record_answers
+from reread.course.mastery.standing import learners, model_for
+from reread.errors import InputError, RereadError
+from reread.grouping import Done, Given, GroupQueue
+from reread.recommend import Occasion, Suggestion
+from reread.store import Snapshot, Store, advice_log, people
+
+_STALE_SECONDS = 2.0
+
+
+class LiveAnswer(NamedTuple):
+    """An answer, with the kind of advice that is wanted and the language of its reasons."""
+
+    given: Try
+    advice: Literal["missed", "gaps", "none"] = "missed"
+    language: str | None = None
+
+
+class Advised(NamedTuple):
+    """What was recorded, and what the student should read."""
+
+    recorded: Recorded
+    suggestions: list[Suggestion]
+
+
+class LiveAnswers:
+    """Takes one course's live answers.
+
+    When another process changes the course, the new content is loaded beside the answers, and
+    the old serves them meanwhile, for two seconds at most. A change in this process loads it
+    before it returns, so whoever made the change never sees the old content afterwards.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._queue = GroupQueue(self._handle, lanes=store.database.writers)
+        self._ready: Snapshot | None = None
+        self._confirmed = 0.0
+        self._loading = threading.Lock()
+        store.after_revising.append(self._after_own_change)
+
+    def submit(self, answer: LiveAnswer) -> Future[Advised]:
+        """Queue an answer. It is on disk before the future is done."""
+        return self._queue.submit(answer)
+
+    def _handle(self, group: list[LiveAnswer]) -> Sequence[Advised | Exception]:
+        store = self._store
+        with store.database.one_connection():
+            snapshot = self._content_for(group)
+
+            def record(answers: Sequence[LiveAnswer]) -> list[Recorded]:
+                return record_answers(store, [answer.given for answer in answers], snapshot)
+
+            recorded = _together_or_alone(record, group)
+            stored = [
+                (a, r) for a, r in zip(group, recorded, strict=True) if isinstance(r, Recorded)
+            ]
+            advised = iter(_together_or_alone(partial(_advise, store, snapshot), stored))
+            return [next(advised) if isinstance(r, Recorded) else r for r in recorded]
+
+    def _content_for(self, group: list[LiveAnswer]) -> Snapshot:
+        ready, now = self._ready, monotonic()
+        if ready and ready.revision == self._store.revision():
+            self._confirmed = now
+            return ready
+        if ready and self._is_busy() and all(_stands_alone(a.given, ready) for a in group):
+            if not self._loading.locked():
+                threading.Thread(target=self._load_quietly, daemon=True).start()
+            return ready
+        return self._load()
+
+    def _is_busy(self) -> bool:
+        return monotonic() - self._confirmed < _STALE_SECONDS
+
+    def _after_own_change(self) -> None:
+        if self._is_busy():
+            self._load_quietly()
+
+    def _load_quietly(self) -> None:
+        """Leave an error for the next answer to meet, which can report it to its sender."""
+        try:
+            self._load()
+        except RereadError as error:
+            self._ready = None
+            logging.getLogger("reread").warning("%s", error)
+
+    def _load(self) -> Snapshot:
+        """Load the course's content, and build all that advice will ask of it."""
+        with self._loading:
+            asked, snapshot = monotonic(), self._store.snapshot()
+            reading.prepare(snapshot)
+            model_for(self._store, snapshot, "default")
+            self._ready, self._confirmed = snapshot, asked
+            return snapshot
+
+
+def _stands_alone(given: Try, snapshot: Snapshot) -> bool:
+    """Tell whether an answer needs neither the newest key nor a question that may be new."""
+    return given.score is not None and given.exercise in snapshot.exercises
+
+
+def _together_or_alone(
+    step: Callable[[Sequence[Given]], Sequence[Done]], items: Sequence[Given]
+) -> Sequence[Done | InputError]:
+    """Run a step that does all or nothing, so that one bad item doesn't fail the others."""
+    try:
+        return step(items)
+    except InputError as error:
+        return [error] if len(items) == 1 else [_together_or_alone(step, [i])[0] for i in items]
+
+
+def _advise(
+    store: Store, snapshot: Snapshot, stored: Sequence[tuple[LiveAnswer, Recorded]]
+) -> list[Advised]:
+    occasions = {}
+    for place, (answer, done) in enumerate(stored):
+        if answer.advice == "gaps":
+            occasions[place] = Occasion()
+        elif answer.advice == "missed" and done.score < 1:
+            occasions[place] = Occasion("missed", snapshot.exercise_id(answer.given.exercise))
+    persons = {place: people.require(store, stored[place][0].given.student) for place in occasions}
+    known = learners(store, snapshot, list(dict.fromkeys(persons.values())))
+    shown = []
+    for place, person in persons.items():
+        translate = reading.translator_for(snapshot, stored[place][0].language)
+        audience, occasion = {person: known[person]}, occasions[place]
+        lists = reading.advise(store, snapshot, audience, occasion, translate, logged=False)
+        shown.append(advice_log.Shown(person, *occasion, lists[person]))
+    found = dict(zip(persons, reading.log_shown(store, shown), strict=True))
+    return [
+        Advised(done, reading.without_keys(found.get(place, ())))
+        for place, (_, done) in enumerate(stored)
+    ]

@@ -1,0 +1,94 @@
+"""Live answers: handled in groups, and never held up by a change of content."""
+
+import threading
+
+import pytest
+
+from reread import Course
+from reread.course.advice import live
+from reread.course.advice.live import LiveAnswer, LiveAnswers
+from reread.course.answers.recording import KeyReusedError, Try
+from reread.errors import InputError
+from reread.grouping import GroupQueue
+
+SECTIONS = [
+    {"id": "a", "title": "Osmosis", "text": "Osmosis moves water across a membrane."},
+    {"id": "b", "title": "Genes", "text": "A gene is a stretch of DNA that codes a protein."},
+]
+QUESTIONS = [
+    {"id": "q1", "question": "What moves water across a membrane?", "answer": "Osmosis"},
+    {"id": "q2", "question": "Which stretch of DNA codes a protein?", "answer": "gene"},
+]
+
+
+@pytest.fixture
+def course(tmp_path):
+    with Course.create(tmp_path / "c.reread", method="lexical") as made:
+        made.put_sections(SECTIONS)
+        made.put_questions(QUESTIONS)
+        yield made
+
+
+def missed(answers, exercise="q1", **more):
+    given = Try("ann", exercise, **(more or {"score": 0}))
+    return answers.submit(LiveAnswer(given)).result(20)
+
+
+def test_those_who_wait_share_a_group_and_keep_their_own_results():
+    groups, started, go_on = [], threading.Event(), threading.Event()
+
+    def handle(items):
+        groups.append(items)
+        started.set()
+        go_on.wait(20)
+        return [ValueError(item) if item == 2 else item * 10 for item in items]
+
+    queue = GroupQueue(handle)
+    first = queue.submit(0)
+    started.wait(20)
+    rest = [queue.submit(item) for item in (1, 2, 3, 4)]
+    rest[3].cancel()
+    go_on.set()
+    assert [first.result(20), rest[0].result(20), rest[2].result(20)] == [0, 10, 30]
+    assert isinstance(rest[1].exception(20), ValueError)
+    assert groups == [[0], [1, 2, 3]]
+
+
+def test_a_bad_answer_in_a_group_fails_alone(course):
+    given = [
+        Try("ann", "q1", 0, key="1"),
+        Try("bo", "nothing", 0),
+        Try("bo", "q2", 0),
+        Try("ann", "q2", 1, key="1"),
+        Try("ann", "q1", 0, key="1"),
+        Try("cy", "q1", 1),
+    ]
+    ann, unknown, bo, reused, again, cy = LiveAnswers(course.store)._handle(
+        list(map(LiveAnswer, given))
+    )
+    assert isinstance(unknown, InputError) and isinstance(reused, KeyReusedError)
+    assert [done.recorded.new for done in (ann, bo, again, cy)] == [True, True, False, True]
+    assert [[s.section for s in done.suggestions] for done in (ann, bo, cy)] == [["a"], ["b"], []]
+    assert ann.suggestions[0].key != bo.suggestions[0].key
+    assert sorted(person.id for person in course.students()) == ["ann", "bo", "cy"]
+
+
+def test_a_change_from_elsewhere_is_loaded_beside_the_answers(course, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "_STALE_SECONDS", 1000)
+    answers = LiveAnswers(course.store)
+    missed(answers)
+    with Course.open(tmp_path / "c.reread") as other:
+        other.put_questions([QUESTIONS[0] | {"answer": "diffusion"}])
+    with answers._loading:  # as while a large course loads
+        assert missed(answers).recorded.new
+    assert missed(answers, response="diffusion").recorded.score == 1
+
+
+@pytest.mark.parametrize("is_own", [True, False])
+def test_old_content_never_follows_an_own_change_or_a_pause(course, tmp_path, monkeypatch, is_own):
+    monkeypatch.setattr(live, "_STALE_SECONDS", 1000 if is_own else 0)
+    answers = LiveAnswers(course.store)
+    missed(answers)
+    with Course.open(tmp_path / "c.reread") as other:
+        (course if is_own else other).put_sections([SECTIONS[0] | {"title": "Water"}])
+    assert missed(answers).suggestions[0].title == "Water"
