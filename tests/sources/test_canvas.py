@@ -1,5 +1,7 @@
 """Fetching from a stand-in for Canvas, from the connection to the stored marks."""
 
+import re
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -55,6 +57,8 @@ def test_a_fetch_brings_the_class_the_questions_and_each_mark(file_course, canva
     new, practice = outcomes[0].notes[-2:]
     assert "New Quizzes" in new and "Enzymes" in new and "Warm-up" in practice
     assert canvas.files.requests == [("/cell", None)]
+    [picture] = re.findall(r'src="(.*?)"', questions["1"].html)
+    assert file_course.store.image(picture, exercise="1") == canvas_site.PICTURE
 
 
 def test_a_second_fetch_adds_nothing_and_a_new_mark_is_a_correction(file_course, canvas):
@@ -65,7 +69,9 @@ def test_a_second_fetch_adds_nothing_and_a_new_mark_is_a_correction(file_course,
     canvas.first_try[2] |= {"correct": "defined", "points": 3}
     canvas.first_try[5] |= {"points": 1}
     canvas.questions[3]["points_possible"] = 2
+    canvas.questions[5]["answers"] += canvas_site.options(62, "salt", blank_id="what")
     syncing.sync(file_course.store)
+    assert mark(file_course.content.exercises["6"], "salt") == 1
     scores = {name: score for name, score, _ in marks(file_course, "101")}
     assert len(marks(file_course, "101")) == 7
     assert (scores["3"], scores["4"], scores["6"]) == (0.75, 1, 1)
@@ -81,6 +87,7 @@ def test_the_same_quiz_from_a_file_is_not_doubled(file_course, canvas, tmp_path)
     syncing.sync(file_course.store)
     assert len(file_course.students()) == 3 and len(marks(file_course, "101")) == 6
     assert not file_course.add_results(analysis).changes
+    assert file_course.content.exercises["2"].answers == ("Wall", "Chloroplast")
 
 
 def test_throttling_is_waited_out(file_course, canvas, waits):

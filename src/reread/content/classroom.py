@@ -147,7 +147,8 @@ class Results:
     of each question whose TRUE and FALSE were read as marks, though they could be responses.
 
     Results that were fetched from Moodle have `attempts`, also those that they leave out as
-    unchanged, and the `images` that their questions show.
+    unchanged, and the `images` that their questions show. Those from Canvas have `images` too.
+    With `has_whole_questions`, `exercises` are complete and current, and update earlier ones.
     """
 
     name: str
@@ -163,6 +164,7 @@ class Results:
     warnings: tuple[str, ...] = ()
     totals: Sequence[Total] = field(default=(), repr=False)
     true_or_false: Mapping[str, str] = field(default_factory=dict, repr=False)
+    has_whole_questions: bool = False
     attempts: ListedAttempts | None = field(default=None, repr=False)
     images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 

@@ -51,10 +51,13 @@ def status(store: Store) -> FetchStatus | None:
     fetched = to_micros(connection.fetched) if connection.fetched else None
     if (stored.failed or 0) < (fetched or 0):  # a later fetch worked, perhaps in a terminal
         stored = stored._replace(failed=None, problem="")
-    times = map(_from_now, (fetched, stored.failed, stored.due))
-    since_fetched, since_failed, until_due = times
     return FetchStatus(
-        connection, stored.hours, since_fetched, since_failed, until_due, stored.problem
+        connection,
+        stored.hours,
+        _from_now(fetched),
+        _from_now(stored.failed),
+        _from_now(stored.due),
+        stored.problem,
     )
 
 
@@ -94,8 +97,7 @@ def fetch(
     else:
         fetch_status.forget_failure(store)
     parts = [described(file, file.file.name) for file in plan.files]
-    notes = [] if plan.files else found.fetched.notes
-    return {"parts": parts, "notes": notes, "stored": not plan.stopped, "full": full}
+    return {"parts": parts, "stored": not plan.stopped, "full": full}
 
 
 def fetch_due(database: Database, stop: Event | None = None) -> None:

@@ -9,6 +9,7 @@ import pytest
 
 from reread.content import Place
 from reread.errors import InputError
+from reread.formats.banks.exporting import moodle_xml
 from reread.formats.banks.writing import annotate
 
 FILES = Path(__file__).parents[2] / "course/importing/moodle"
@@ -107,3 +108,11 @@ def test_the_copies_category_stands_directly_under_top(form, before, after):
 def test_qti_3_is_refused_with_the_versions_that_work():
     with pytest.raises(InputError, match=r"is QTI 3, .* as QTI 2\.1, QTI 1\.2"):
         annotate(b'<qti-assessment-item identifier="a"/>', {})
+
+
+def test_a_follow_up_quiz_in_the_next_export_doubles_nothing(read, noted):
+    follow_up = moodle_xml("Follow-up quiz", read(XML).exercises[:3], lambda *_: None)
+    export = XML.replace(b"</quiz>", follow_up.partition(b"<quiz>")[2])
+    assert len(read(follow_up)) == 3 and questions(read(export)) == questions(read(XML))
+    assert "3 questions of follow-up quizzes" in [item.what for item in read(export).skipped]
+    assert b"reread-copy" not in noted(export)

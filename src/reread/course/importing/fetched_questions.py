@@ -70,7 +70,7 @@ def resolve_fetched(
             if question.id not in keys and (key := find(question)):
                 keys[question.id] = key
     _add(change, results, keys)
-    _update(change, results, keys)
+    update_questions(change, results, keys)
     live = {part.key for part in change.draft.snapshot().live("exercise").values()}
     keys = {name: key for name, key in keys.items() if key in live}
     return with_names(results, lambda answer: answer.exercise * (answer.exercise in keys)), keys
@@ -142,16 +142,16 @@ def _add(change: Change, results: Results, keys: Keys) -> None:
         variants.setdefault((*question.aliases, question.id)[0], []).append(question)
     if variants:
         new = tuple(own[-1] for own in variants.values())
-        bank = Bank(results.name, new, images=_images_of(new, results))
+        bank = Bank(results.name, new, images=images_of(new, results))
         _, added = put_bank(change.draft, bank, Origin("results"), change.outcome)
         for own, key in zip(variants.values(), added, strict=True):
             keys.update(dict.fromkeys((question.id for question in own), key))
 
 
-def _update(change: Change, results: Results, keys: Keys) -> None:
+def update_questions(change: Change, results: Results, keys: Keys) -> None:
     """Bring a question's text and key up to date, unless it has a bank, which knows more."""
     content = change.draft.base
-    newest = {keys[question.id]: question for question in results.exercises}
+    newest = {keys[own.id]: own for own in results.exercises if own.id in keys}
     for key, question in newest.items():
         part = content.parts.get(key)
         if not part or part.removed or content.origins[part.owner].source != "results":
@@ -166,7 +166,7 @@ def _update(change: Change, results: Results, keys: Keys) -> None:
             place_questions(
                 change.draft, content.parts[part.owner], [new], {0: key}, change.outcome
             )
-            change.draft.attach(part.owner, _images_of([new], results), "images/")
+            change.draft.attach(part.owner, images_of([new], results), "images/")
 
 
 def _stored(content: Snapshot, key: int) -> Exercise:
@@ -196,6 +196,7 @@ def _may_show_the_same(one: Exercise, other: Exercise) -> bool:
     return first <= second or second <= first
 
 
-def _images_of(questions: Collection[Exercise], results: Results) -> dict[str, bytes]:
+def images_of(questions: Collection[Exercise], results: Results) -> dict[str, bytes]:
+    """Pick the files of the pictures that some of the results' questions show."""
     shown = set[str]().union(*map(_pictures, questions))
     return {name: data for name, data in results.images.items() if name in shown}

@@ -19,7 +19,12 @@ from reread.course.content.question_index import (
     says_little,
 )
 from reread.course.import_options import ImportOptions
-from reread.course.importing.fetched_questions import resolve_fetched, with_stored_questions
+from reread.course.importing.fetched_questions import (
+    images_of,
+    resolve_fetched,
+    update_questions,
+    with_stored_questions,
+)
 from reread.course.importing.numbering import Numbering, names_in, sitting_of
 from reread.course.importing.slots import resolve_slots
 from reread.course.importing.stage import Change, Stage
@@ -65,13 +70,15 @@ def resolve_questions(
         name: key for name, key in fetched.items() if key in stage.content.ids
     }
 
+    if results.has_whole_questions:
+        update_questions(change, results, keys)
     unmatched = [exercise for exercise in asked if exercise.id not in keys]
     new = [e for e in unmatched if _reads_as_a_question(e) and e.id not in by_text.unclear]
     plain = set(names) - keys.keys() - {exercise.id for exercise in new} - by_text.unclear
     results, by_id = numbering.resolve([name for name in names if name in plain], keys.values())
     answered = {answer.exercise for answer in (*results.answers, *results.unmarked)}
     versions = _versions(results, [exercise for exercise in new if exercise.id in answered])
-    added = _add(change, results.name, [question for question, _ in versions])
+    added = _add(change, results, [question for question, _ in versions])
     keys |= {name: added[own.id] for own, names in versions if own.id in added for name in names}
     return results, keys | _with_wholes(numbering, by_id)
 
@@ -83,7 +90,7 @@ def _with_wholes(numbering: Numbering, keys: dict[str, int]) -> dict[str, int]:
         return keys
     stored = {part.aliases[0]: part.key for part in content.live("exercise").values()}
     new = [whole for whole in wholes.values() if whole.id not in stored]
-    stored |= _add(numbering.change, numbering.results.name, new)
+    stored |= _add(numbering.change, numbering.results, new)
     others = {name: key for name, key in keys.items() if name not in wholes}
     return others | {name: stored[whole.id] for name, whole in wholes.items() if whole.id in stored}
 
@@ -261,7 +268,7 @@ def _versions(results: Results, new: Sequence[Exercise]) -> list[tuple[Exercise,
     return found
 
 
-def _add(change: Change, file: str, new: Sequence[Exercise]) -> dict[str, int]:
+def _add(change: Change, results: Results, new: Sequence[Exercise]) -> dict[str, int]:
     """Add the file's own questions, apart from those that the teacher has removed."""
     parts = change.draft.base.parts.values() if new else ()
     removed = [part for part in parts if part.kind == "exercise" and part.removed]
@@ -269,5 +276,6 @@ def _add(change: Change, file: str, new: Sequence[Exercise]) -> dict[str, int]:
     wanted = tuple(replace(e, section="") for e in new if not unwanted.same_as(e))
     if not wanted:
         return {}
-    _, keys = put_bank(change.draft, Bank(file, wanted), Origin("results"), change.outcome)
+    bank = Bank(results.name, wanted, images=images_of(wanted, results))
+    _, keys = put_bank(change.draft, bank, Origin("results"), change.outcome)
     return {exercise.id: key for exercise, key in zip(wanted, keys, strict=True)}

@@ -13,6 +13,8 @@ from reread.content import Exercise
 from reread.formats.banks.notes import without_notes
 
 CATEGORY = "With Reread notes"
+TAG = "reread-copy"
+"""Marks each question of a follow-up quiz, which is a copy of one that the course has."""
 
 _NAME = rf"{CATEGORY}(?:[^/]|//)*"  # a teacher may add to the name, to keep two imports apart
 _IN_PATH = re.compile(rf"(?:^|(?<=/)){_NAME}/|(?:^|/){_NAME}$")

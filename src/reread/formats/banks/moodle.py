@@ -9,7 +9,7 @@ from html import unescape
 from reread.content import Bank, Calculation, Exercise, Key, Place, Scoring, Units
 from reread.formats.banks import kinds
 from reread.formats.banks.collector import Collector, section_among
-from reread.formats.banks.copies import is_annotated
+from reread.formats.banks.copies import TAG, is_annotated
 from reread.formats.banks.moodle_datasets import formula_of, variables_of
 from reread.formats.banks.moodle_text import EMBEDDED, category_of, embedded, formatted, name_of
 from reread.formats.banks.notes import without_notes
@@ -17,6 +17,7 @@ from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
 from reread.formats.io.xml import Element, parse_xml
 from reread.formats.markup.tex import escape, tidy
+from reread.messages import Message
 
 _NUMBERED = re.compile(rb"<!-- question: (\d+) +-->\s*<question\s|<question[\s>/]")
 _SCORING_OF_TYPE: dict[str, Scoring] = {
@@ -49,7 +50,18 @@ def scan(source: Source, root: Element) -> tuple[Bank, list[Element], list[Eleme
     numbers = _NUMBERED.findall(source.data)  # the site's own id is only in a comment
     if len(numbers) != len(questions):
         numbers = [b""] * len(questions)
+    follow_ups = _follow_ups_among(questions)
+    if follow_ups:
+        what = Message.plural(
+            "{n} question of a follow-up quiz",
+            "{n} questions of follow-up quizzes",
+            len(follow_ups),
+        )
+        why = Message("Reread wrote them as copies of the course’s own")
+        found.skip(what, why, Place(source.path.name))
     for element, number in zip(questions, numbers, strict=True):
+        if element in follow_ups:
+            continue
         question = Question(element, found.pictures)
         if question.type == "category":
             path = question.text("category")
@@ -74,7 +86,14 @@ def scan(source: Source, root: Element) -> tuple[Bank, list[Element], list[Eleme
             paths.append(path)
     copies = found.drop_copies(lambda at: is_annotated(paths[at] + _markup(elements[at])))
     kept = [element for at, element in enumerate(elements) if at not in copies]
-    return found.bank(), kept, [elements[at] for at in copies]
+    return found.bank(), kept, [*(elements[at] for at in copies), *follow_ups]
+
+
+def _follow_ups_among(questions: list[Element]) -> set[Element]:
+    """Find the questions from Reread's follow-up quizzes, unless the file has no others."""
+    asked = [element for element in questions if element.get("type") != "category"]
+    tagged = {own for own in asked if TAG in map(_text, own.iterfind("tags/tag"))}
+    return tagged if len(tagged) < len(asked) else set()
 
 
 def _markup(question: Element) -> str:

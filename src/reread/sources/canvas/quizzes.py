@@ -46,6 +46,8 @@ def results_of(api: Api, path: str, name: str, sat: Sat) -> Results:
         tuple(exercises),
         skipped=(*skipped, *reader.pictures.skipped()),
         missing=pending,
+        has_whole_questions=True,
+        images=reader.pictures.files,
     )
 
 

@@ -118,13 +118,17 @@ def choose_course(ctx: CourseTeacher, remote: Text) -> Response:
 
 @router.post("")
 def fetch(ctx: CourseTeacher, full: Annotated[bool, Form()] = False) -> Response:
+    return _start(ctx, {}, full)
+
+
+def _start(ctx: RequestContext, answers: dict[str, dict[str, str]], full: bool) -> Response:
     """A press in another tab joins the fetch that is at work, and replaces one that has ended."""
     for job in waiting.own_jobs(ctx):
         if job.kind == "fetch" and job.course == ctx.course:
             if job.state == "running":
                 return waiting.watch(ctx, job)
             jobs.discard(ctx.database, job)
-    return waiting.run(ctx, "fetch", fetch_jobs.fetch, answers={}, full=full)
+    return waiting.run(ctx, "fetch", fetch_jobs.fetch, answers=answers, full=full)
 
 
 @router.post("/answers")
@@ -134,10 +138,7 @@ def answer(ctx: CourseTeacher, full: Annotated[bool, Form()] = False) -> Respons
     while fields := fields_under(ctx, f"{number}."):
         answers[fields.get("name", "")] = answered(fields)
         number += 1
-    for job in waiting.own_jobs(ctx):
-        if job.kind == "fetch" and job.course == ctx.course and job.state != "running":
-            jobs.discard(ctx.database, job)
-    return waiting.run(ctx, "fetch", fetch_jobs.fetch, answers=answers, full=full)
+    return _start(ctx, answers, full)
 
 
 @router.post("/schedule")

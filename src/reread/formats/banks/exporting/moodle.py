@@ -8,7 +8,7 @@ from functools import partial
 from lxml import etree
 
 from reread.content import Exercise
-from reread.formats.banks import kinds
+from reread.formats.banks import copies, kinds
 from reread.formats.banks.exporting import content
 from reread.formats.banks.exporting.content import PictureOf, add, html_for_lms
 from reread.formats.io.xml import Element
@@ -70,6 +70,7 @@ class _Question:
             self._pairs()
         elif form == "open":
             add(element, "responseformat", "editor")
+        add(add(add(element, "tags"), "tag"), "text", copies.TAG)
 
     def _choices(self, shuffled: bool) -> None:
         add(self._element, "single", "false" if self._form == "multiple" else "true")
