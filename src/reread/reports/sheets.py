@@ -197,14 +197,16 @@ class Sheet:
     ) -> Iterator[tuple[float, Printed]]:
         """Yield a lesson for each reading, their questions, the other misses and the other text.
 
-        The first reading's question doesn't wait, so that every sheet has one.
+        One question follows the first lesson at once, so that every sheet has one.
         """
-        for place, (item, own) in enumerate(readings):
+        for item, own in readings:
             for lesson in [lesson for lesson in own if lesson.misses] or own:
                 yield from islice(self._lesson_wishes(item, lesson, printed), 1)
                 if lesson.core.id in printed.passages:
-                    yield from self._question_wishes(None if place else item.question, printed)
                     break
+            for other, _ in readings:
+                if not printed.questions:
+                    yield from self._question_wishes(other.question, printed)
         for item, own in readings:
             if any(lesson.core.id in printed.passages for lesson in own):
                 yield from self._question_wishes(item.question, printed)
