@@ -18,7 +18,7 @@ STUDENTS = [f"s{n + 1:02}" for n in range(25)]
 
 def uneven(curriculum, seed, spread):
     pupils = simulate_class(curriculum, STUDENTS, seed=seed, spread=spread)
-    return pupils.sit(), pupils.gaps
+    return pupils.sit(quiz="Test"), pupils.gaps
 
 
 def even(curriculum, seed):
