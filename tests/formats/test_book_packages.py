@@ -247,6 +247,44 @@ def test_slides(write, deck):
     assert [(item.what, item.why) for item in book.skipped] == [("Draft", "the slide is hidden")]
 
 
+UNTITLED = [  # each text box's words, distance from the top and size
+    [("Water crosses a membrane", 9, 18), ("Osmosis", 1, 18)],
+    [("Biology 1", 0, 10), ("Salt spreads out", 9, 18), ("Diffusion", 2, 40)],
+]
+
+
+def untitled_pptx():
+    box = (
+        '<p:sp><a:off y="{1}"/><a:p><a:r><a:rPr sz="{2}00"/><a:t>{0}</a:t></a:r></a:p></p:sp>'
+    ).format
+    slides = {f"s{n}": "".join(box(*b) for b in boxes) for n, boxes in enumerate(UNTITLED)}
+    order = "".join(f'<p:sldId id="9" r:id="{name}"/>' for name in slides)
+    return zipped(
+        {
+            "_rels/.rels": links(officeDocument="ppt/presentation.xml"),
+            "ppt/presentation.xml": f"<p:p {NAMES}><p:sldIdLst>{order}</p:sldIdLst></p:p>",
+            "ppt/_rels/presentation.xml.rels": links(**{name: name for name in slides}),
+            **{f"ppt/{name}": f"<p:sld {NAMES}>{s}</p:sld>" for name, s in slides.items()},
+        }
+    )
+
+
+def untitled_odp():
+    box = '<t:frame t:y="{1}cm"><t:p t:style-name="s{2}">{0}</t:p></t:frame>'.format
+    style = '<t:style t:name="s{0}"><t:properties t:font-size="{0}pt"/></t:style>'.format
+    pages = (f"<t:page>{''.join(box(*b) for b in boxes)}</t:page>" for boxes in UNTITLED)
+    return opendocument("presentation", "".join(pages), "".join(map(style, (10, 18, 40))))
+
+
+@pytest.mark.parametrize("deck", [untitled_pptx, untitled_odp])
+def test_the_largest_or_highest_text_box_is_a_slides_title(write, deck):
+    book = read_book(write("deck", deck()))
+    assert [(s.title, s.passages[-1].text) for s in book.sections] == [
+        ("Osmosis", "Water crosses a membrane"),
+        ("Diffusion", "Salt spreads out"),
+    ]
+
+
 def test_opendocument_text(write):
     rules = "".join(
         f'<t:outline-level-style t:level="{n}" t:num-format="1" t:display-levels="{n}"/>'

@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -534,3 +535,36 @@ def test_an_example_in_a_box_ends_with_the_box(path):
     pdf.y -= 20
     pdf.text("So the pressure p = 1 stays the same in the cell.")
     assert [passage.role for passage in pdf.read().passages] == ["", "problem", "solution", ""]
+
+
+@pytest.mark.parametrize("size", [10, 14])
+def test_a_heading_between_two_tables_belongs_to_neither(path, size):
+    pdf = Pdf(path)
+    for number, title in [("1.1", "Salts"), ("1.2", "C"), ("1.3", "Sugars")]:
+        pdf.put(60, pdf.y, number, size, "Helvetica-Bold")
+        pdf.put(100, pdf.y, title, size, "Helvetica-Bold")
+        pdf.y -= 20
+        pdf.text(prose(number, 40 if size == 10 and title == "Salts" else 9))
+        pdf.text(prose(title, 30) if title == "Salts" else "")
+        pdf.canvas.line(60, pdf.y + 12, 535, pdf.y + 12)
+        for row in [("Name", "Mass"), ("table salt", "58 grams"), ("chalk", "100 grams")]:
+            pdf.put(300, pdf.y, row[1])
+            pdf.line(row[0])
+        pdf.canvas.line(60, pdf.y + 6, 535, pdf.y + 6)
+        pdf.y -= 24
+    book = pdf.read()
+    assert [section.label for section in book.sections] == ["1.1 Salts", "1.2 C", "1.3 Sugars"]
+    assert [s.passages[-1].text.count("\n") for s in book.sections] == [2, 2, 2]
+
+
+def test_a_page_that_is_cut_short_by_damage_is_named(path, monkeypatch):
+    monkeypatch.setattr("reportlab.rl_config.useA85", 0)
+    pdf = Pdf(path)
+    for seed in range(25):
+        pdf.text(prose(seed))
+    assert not pdf.read().skipped
+    data = bytearray(path.read_bytes())
+    second = [found.start() for found in re.finditer(b"endstream", data)][1]
+    data[second - 300 : second - 260] = b"\xff" * 40
+    path.write_bytes(data)
+    assert "damaged pages (page 2)" in skipped(read_book(path))

@@ -61,8 +61,12 @@ def tell(outcome: "Outcome", preview: bool = False) -> None:
     else:
         end = "" if outcome.changes else "Nothing changed."
     say(f"{outcome.name}: {outcome.summary or 'empty'}. {end}".strip())
-    for skipped in outcome.skipped[:_MOST_SKIPPED]:
-        say(f"  Skipped {skipped.what}: {skipped.why.rstrip('.')}.")
+    from reread.content import Doubt
+
+    doubts_first = sorted(outcome.skipped, key=lambda note: not isinstance(note, Doubt))
+    for skipped in doubts_first[:_MOST_SKIPPED]:
+        verb = "Check" if isinstance(skipped, Doubt) else "Skipped"
+        say(f"  {verb} {skipped.what}: {skipped.why.rstrip('.')}.")
     if len(outcome.skipped) > _MOST_SKIPPED:
         say(f"  Skipped {len(outcome.skipped) - _MOST_SKIPPED:,} more: see `reread inspect`.")
     for note in outcome.notes:

@@ -24,6 +24,10 @@ def detect(source: Source, wanted: Holds | None = None) -> Format:
         requested = (f for f in FORMATS if f.on_request and f.holds == wanted and f.fits(source))
         found = next(requested, found)
     if found is None:
+        from reread.formats.books.foreign import foreign_kind
+
+        if source.container == "text" and (problem := foreign_kind(source)):
+            raise InputError(Message.joined([problem, READABLE]))
         raise InputError(Message.joined([_unreadable(source), READABLE]))
     return found
 
@@ -39,4 +43,4 @@ def _unreadable(source: Source) -> Message:
             "unlocked.",
             file=source.path,
         )
-    return Message("{file} is JSON, RTF or XML of a kind that Reread can't read.", file=source.path)
+    return Message("{file} is JSON or XML of a kind that Reread can't read.", file=source.path)

@@ -1,11 +1,12 @@
 """Read a book or a bank in whatever format it has, and count what a file holds."""
 
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reread.content import Bank, Book, Results, Skipped, Topic
+from reread.content import Bank, Book, Doubt, Results, Skipped, Topic
 from reread.errors import InputError
 from reread.formats.detect import detect
 from reread.formats.format import Format
@@ -17,6 +18,8 @@ from reread.messages import Message
 if TYPE_CHECKING:
     from reread.formats.lists.students import Roster
     from reread.formats.results.options import ResultOptions
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +40,17 @@ def read_book(
     `level` is the heading level that makes a section. `book` chooses where there are several.
     """
     source = Source(Path(path))
-    return _book(source, detect(source, "book"), level, book)
+    read = _book(source, detect(source, "book"), level, book)
+    _warn_of_doubts(source, read.skipped)
+    return read
 
 
 def read_questions(path: str | PathLike[str]) -> Bank:
     """Read a question bank from a file."""
     source = Source(Path(path))
-    return _bank(source, detect(source, "questions"))
+    bank = _bank(source, detect(source, "questions"))
+    _warn_of_doubts(source, bank.skipped)
+    return bank
 
 
 def inspect(
@@ -95,7 +102,13 @@ def counts_of(book: Book) -> dict[str, int]:
     }
 
 
+def _warn_of_doubts(source: Source, notes: tuple[Skipped, ...]) -> None:
+    if doubt := next((note for note in notes if isinstance(note, Doubt)), None):
+        _log.warning("%s may be misread: check %s. See `reread inspect`.", source.path, doubt.what)
+
+
 def _book(source: Source, found: Format, level: int | None, book: str | None) -> Book:
+    from reread.formats.books.checked import read_checked, with_doubts
     from reread.formats.books.outline import build_book
 
     if found.holds != "book":
@@ -109,11 +122,17 @@ def _book(source: Source, found: Format, level: int | None, book: str | None) ->
             )
         )
     with collection_paused():
-        return build_book(found.reader().read_document(source, book), source.path, level)
+        document = read_checked(found, source, book)
+        return with_doubts(build_book(document, source.path, level), document)
 
 
 def _bank(source: Source, found: Format) -> Bank:
+    from reread.formats.checks.garbling import garbled
+
     if found.holds != "questions":
+        from reread.formats.books.checked import refuse_foreign
+
+        refuse_foreign(found, source)
         raise InputError(
             Message(
                 "{file} looks like {content} ({format}), not questions. If the files are swapped, "
@@ -125,4 +144,5 @@ def _bank(source: Source, found: Format) -> Bank:
             )
         )
     bank: Bank = found.reader().read_bank(source)
-    return bank
+    doubts = tuple(garbled(bank.exercises, markup=False))
+    return replace(bank, skipped=(*bank.skipped, *doubts)) if doubts else bank

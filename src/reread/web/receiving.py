@@ -1,12 +1,19 @@
 """Save uploaded files for the job that imports them."""
 
 import re
-from collections.abc import Sequence
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import BinaryIO, cast
 
 from fastapi import UploadFile
 
 from reread import jobs, limits
 from reread.formats.io.file_names import portable
+from reread.formats.io.ids import Ids
+from reread.formats.io.photos import PHOTO_SUFFIXES
 from reread.web.context import RequestContext
 
 
@@ -16,9 +23,33 @@ def receive(ctx: RequestContext, files: Sequence[UploadFile], kind: str) -> jobs
     job = jobs.new(ctx.database, ctx.teacher, ctx.course, kind)
     try:
         for number, file in enumerate(files):
-            name = portable(re.split(r"[\\/]", file.filename or "")[-1])
-            jobs.job_files.add(ctx.database, job.key, number, name, file.file)
+            jobs.job_files.add(ctx.database, job.key, number, _name(file), file.file)
     except Exception:
         jobs.discard(ctx.database, job)
         raise
     return job
+
+
+@contextmanager
+def with_photos_together(files: Sequence[UploadFile]) -> Iterator[Sequence[UploadFile]]:
+    """Put several pictures in one zip archive, since they are the pages of one book or quiz."""
+    photos = [file for file in files if _name(file).lower().endswith(PHOTO_SUFFIXES)]
+    if len(photos) < 2:
+        yield files
+        return
+    limits.BYTES.check(sum(photo.size or 0 for photo in photos), "This upload")
+    with TemporaryFile() as packed:
+        with zipfile.ZipFile(packed, "w") as archive:
+            names = Ids()
+            for photo in photos:  # a phone may give them all one name
+                stem, _, suffix = _name(photo).rpartition(".")
+                with archive.open(f"{names.claim(stem.lstrip('.~'))}.{suffix}", "w") as member:
+                    shutil.copyfileobj(photo.file, member)
+        packed.seek(0)
+        name = _name(photos[0]).rpartition(".")[0] + ".zip"
+        others = [file for file in files if file not in photos]
+        yield [UploadFile(cast(BinaryIO, packed), filename=name), *others]
+
+
+def _name(file: UploadFile) -> str:
+    return portable(re.split(r"[\\/]", file.filename or "")[-1])

@@ -15,7 +15,7 @@ from reread.errors import InputError
 
 if TYPE_CHECKING:
     from reread.cli.output import Output
-    from reread.content import Place, Preview
+    from reread.content import Place, Preview, Skipped
     from reread.formats import Inspection
     from reread.formats.io.saving import Record
     from reread.formats.results.options import ResultOptions
@@ -43,7 +43,7 @@ def inspect(
     from reread import formats
     from reread.cli.output import Output
     from reread.cli.tables import table_text
-    from reread.content import Results
+    from reread.content import Doubt, Results
     from reread.formats.io.saving import json_text
     from reread.formats.results.options import ResultOptions, parse_roles
 
@@ -72,25 +72,30 @@ def inspect(
         say(warning)
     contents = _contents(found)
     columns = list(contents[0]) if contents else []
-    skipped: list[Record] = [
-        {"what": item.what, "why": item.why, "where": _where(item.place)} for item in found.skipped
-    ]
+    doubts = [_note(item) for item in found.skipped if isinstance(item, Doubt)]
+    skipped = [_note(item) for item in found.skipped if not isinstance(item, Doubt)]
     if out.format == "json":
         summary: dict[str, object] = {"format": found.format, **found.counts}
         if results.previews:
             summary["tables"] = [asdict(preview) for preview in results.previews]
             summary |= {"missing": missing, "warnings": results.warnings}
-        out.write(json_text(summary | {"skipped": skipped, "contents": contents}))
+        notes = [{**doubt, "check": True} for doubt in doubts]
+        out.write(json_text(summary | {"skipped": [*notes, *skipped], "contents": contents}))
         return
 
     def table(width: int) -> str:
         counts = ", ".join(f"{name} {count:,}" for name, count in found.counts.items())
-        left_out = table_text(["what", "why", "where"], skipped, width)
+        lists = {"Skipped": skipped, "Check these, which may be misread": doubts}
+        notes = [
+            f"{title}:\n{table_text(['what', 'why', 'where'], rows, width)}"
+            for title, rows in lists.items()
+            if rows
+        ]
         counts += "".join(f", {reason} {count:,}" for reason, count in missing.items())
         parts = [
             *(_roles_text(preview, width) for preview in results.previews),
             table_text(columns, contents, width),
-            f"Skipped:\n{left_out}" if skipped else "Nothing was skipped.\n",
+            *(notes or ["Nothing was skipped.\n"]),
             f"{found.format}: {counts}\n",
         ]
         return "\n".join(parts)
@@ -183,6 +188,10 @@ def _contents(found: "Inspection") -> list["Record"]:
         {"id": e.id, "kind": e.kind, "question": e.text, "answer": " | ".join(e.answers)}
         for e in found.content
     ]
+
+
+def _note(item: "Skipped") -> "Record":
+    return {"what": item.what, "why": item.why, "where": _where(item.place)}
 
 
 def _where(place: "Place") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any, cast
 
-from reread.content import Book, Skipped
+from reread.content import Book, Doubt, Skipped
 from reread.course import lifecycle
 from reread.course.import_options import NO_OPTIONS
 from reread.course.importing import adding, starting
@@ -85,6 +85,8 @@ def described(file: FilePlan, name: str) -> dict[str, Any]:
 
     outcome = file.outcome or Outcome(name)
     book = file.content if isinstance(file.content, Book) else None
+    doubts = [item for item in outcome.skipped if isinstance(item, Doubt)]
+    skipped = [item for item in outcome.skipped if not isinstance(item, Doubt)]
     question = file.question
     if question:
         question = replace(question, text=without_folder(question.text))
@@ -97,8 +99,9 @@ def described(file: FilePlan, name: str) -> dict[str, Any]:
         "previews": [asdict(preview) for preview in file.previews],
         "counts": outcome.counts,
         "notes": outcome.notes,
-        "skipped": [_skipped(item) for item in outcome.skipped[:_MOST_SKIPPED]],
-        "skipped_count": len(outcome.skipped),
+        "doubts": [_skipped(item) for item in doubts[:_MOST_SKIPPED]],
+        "skipped": [_skipped(item) for item in skipped[:_MOST_SKIPPED]],
+        "skipped_count": len(skipped),
         "changes": outcome.changes,
         "number": outcome.number,
         "joined": file.joined,
@@ -125,6 +128,10 @@ def _question(question: OpenQuestion) -> dict[str, Any]:
 
 
 def _skipped(item: Skipped) -> Message:
+    if item.place.page and item.place.page not in item.what:
+        return Message(
+            "{what} (page {page}): {why}", what=item.what, page=item.place.page, why=item.why
+        )
     if not item.place.line:
         return Message.joined([item.what, item.why], ": ")
     return Message(

@@ -150,6 +150,7 @@ def set_apart(root: Node) -> None:
         parent.children = kept
 
     visit((root,))
+    root.content += collector.doubts
 
 
 def _note(node: Node, role: str) -> list[Content]:

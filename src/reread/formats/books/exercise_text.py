@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from reread.content import Exercise, Passage, Place, Skipped
+from reread.content import Doubt, Exercise, Passage, Place, Skipped
 from reread.formats.banks.choices import TASK, are_choices, by_label, by_text, kind_of
 from reread.formats.books.instructions import (
     addresses_group,
@@ -21,6 +21,7 @@ from reread.formats.books.stream import (
     Content,
     Node,
 )
+from reread.formats.checks.numbering import missing_questions, stray_answer
 from reread.formats.markup.tex import html_of
 
 NOT_SEARCHED = NOT_TEXT["answers"]
@@ -227,7 +228,9 @@ class ExerciseCollector:
 
     def __init__(self) -> None:
         self._unanswered: dict[str, list[_Slot]] = {}
+        self._labels: set[str] = set()
         self.has_any = False
+        self.doubts: list[Doubt] = []
 
     def add_exercises(self, group: Node, path: tuple[Node, ...]) -> Node:
         """A minor node that holds the exercises under a heading, and takes that heading's place."""
@@ -241,6 +244,8 @@ class ExerciseCollector:
         )
         section = named[1] if named and [item.label for item in items] != [named[1]] else ""
         content, labels = _as_exercises(parts, group.title, section)
+        self._labels.update(labels)
+        self.doubts += missing_questions((item.label, item.place) for item in items)
         found += with_instructions(content)
         positions = [i for i, item in enumerate(found) if isinstance(item, Exercise)]
         for label, position in zip(labels, positions, strict=True):
@@ -269,8 +274,14 @@ class ExerciseCollector:
     def add_key(self, key: Node, parent: Node, hints: tuple[str, ...] = ()) -> None:
         """Give each answer to its exercise, but only where one exercise alone can be meant."""
         for item in _items(key, [item for item in key.content if isinstance(item, Passage)]):
-            waiting = self._unanswered.get(item.label, [])
-            slots = [slot for slot in waiting if all(_under(slot, hint) for hint in hints)]
+            label, under = item.label, hints
+            if label not in self._labels and "." in label:  # 1.4.2 is exercise 2 of section 1.4
+                section, _, label = label.rpartition(".")
+                under = (section,)
+            if label and any(self._labels) and label not in self._labels:
+                self.doubts.append(stray_answer(" ".join([item.label, *item.lines]), item.place))
+            waiting = self._unanswered.get(label, [])
+            slots = [slot for slot in waiting if all(_under(slot, hint) for hint in under)]
             slots = [slot for slot in slots if parent in slot.path] or slots
             if len(slots) == 1 and isinstance(old := slots[0].within[slots[0].index_], Exercise):
                 slots[0].within[slots[0].index_] = with_solution(old, "\n".join(item.lines).strip())

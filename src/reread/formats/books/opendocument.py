@@ -7,7 +7,7 @@ from reread import limits
 from reread.errors import InputError
 from reread.formats.books.page import Walker
 from reread.formats.books.page_type import promote_headings
-from reread.formats.books.slides import Slide, read_deck
+from reread.formats.books.slides import Shape, Slide, read_deck, title_and_body
 from reread.formats.books.stream import Document
 from reread.formats.io.files import Files
 from reread.formats.io.images import Images
@@ -67,13 +67,23 @@ class _Converter:
 
     def slide(self, page: Element) -> Slide:
         kinds = [(attribute(frame, "class"), frame) for frame in page]
+        titles = (text_of_html(self._inner(frame)) for kind, frame in kinds if kind == "title")
+        shapes = [self._shape(frame) for kind, frame in kinds if kind not in _FURNITURE]
+        title, body = " ".join(titles), "".join(shape.html for shape in shapes)
+        if not title.strip():
+            title, body = title_and_body([shape for shape in shapes if shape.html != "<div></div>"])
         return Slide(
-            " ".join(text_of_html(self._inner(frame)) for kind, frame in kinds if kind == "title"),
-            "".join(f"<div>{self.html(f)}</div>" for kind, f in kinds if kind not in _FURNITURE),
+            title,
+            body,
             "".join(map(self.html, page.iterfind("{*}notes//{*}text-box"))),
             self._look(page).get("visibility") == "hidden",
             any(kind == "subtitle" for kind, _ in kinds),
         )
+
+    def _shape(self, frame: Element) -> Shape:
+        sizes = (self._look(part).get("font-size", "") for part in frame.iter("{*}p", "{*}span"))
+        size = max(filter(None, map(_length, sizes)), default=None)
+        return Shape(f"<div>{self.html(frame)}</div>", _length(attribute(frame, "y")), size)
 
     def html(self, element: Element) -> str:
         name = name_of(element)
@@ -169,6 +179,12 @@ class _Converter:
                 name = attribute(style, "parent-style-name")
             self._looks[first] = look
         return self._looks[first]
+
+
+def _length(stated: str) -> float | None:
+    """Return the number in a length such as "2.5cm". A file keeps to one unit for each purpose."""
+    number = re.match(r"-?\d{1,9}(\.\d+)?(?=[a-z])", stated)
+    return float(number[0]) if number else None
 
 
 def _style(look: dict[str, str]) -> str:

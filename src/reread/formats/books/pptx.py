@@ -1,11 +1,13 @@
 """PowerPoint decks (PPTX)."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 
 from reread.content import Skipped
 from reread.errors import InputError
-from reread.formats.books.slides import Slide, read_deck
+from reread.formats.books.slides import Shape, Slide, read_deck, title_and_body
 from reread.formats.books.stream import Document
 from reread.formats.io.files import Files
 from reread.formats.io.images import Images
@@ -15,6 +17,7 @@ from reread.formats.markup.tex import escape, list_label, text_of_html
 from reread.formats.office.package import Link, attribute, equation, links_of, part_of
 from reread.messages import Message
 
+_TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "ftr", "hdr", "dt", "sldImg")
 
 
@@ -41,45 +44,57 @@ def _slide(files: Files, name: str) -> Slide:
     root, links = parse_xml(Source.of(files, name)), links_of(files, name)
     shapes = list(_shapes(root, links, files))
     notes = part_of(files, links, "notesSlide")[1]
-    titles = [html for kind, html in shapes if kind in ("title", "ctrTitle")]
-    bodies = [html for kind, html in shapes if kind not in ("title", "ctrTitle")]
-    if not titles and len(bodies) > 1 and 0 < len(text_of_html(bodies[0])) < 80:
-        titles.append(bodies.pop(0))  # a text box stands in for the title
+    title = text_of_html(" ".join(shape.html for kind, shape in shapes if kind in _TITLES))
+    others = [shape for kind, shape in shapes if kind not in _TITLES]
+    body = "".join(shape.html for shape in others)
+    if not title:
+        title, body = title_and_body(others)
     return Slide(
-        text_of_html(" ".join(titles)),
-        "".join(bodies),
-        "" if notes is None else "".join(html for _, html in _shapes(notes, {}, files)),
+        title,
+        body,
+        "" if notes is None else "".join(shape.html for _, shape in _shapes(notes, {}, files)),
         root.get("show") in ("0", "false"),
         any(kind in ("ctrTitle", "subTitle") for kind, _ in shapes),
     )
 
 
-def _shapes(parent: Element, links: dict[str, Link], files: Files) -> Iterator[tuple[str, str]]:
-    """Each shape's kind of placeholder and its HTML, in the slide's reading order."""
+def _shapes(parent: Element, links: dict[str, Link], files: Files) -> Iterator[tuple[str, Shape]]:
+    """Each shape's kind of placeholder and its content, in the slide's reading order."""
     for shape in parent:
         name = name_of(shape)
         if name == "sp":
             holder = shape.find("{*}nvSpPr//{*}ph")
             kind = "" if holder is None else holder.get("type", "")
             if kind not in _FURNITURE and (html := _text(shape)):
-                yield kind, html
+                yield kind, Shape(html, _largest(shape, "off", "y"), _type_size(shape))
         elif name == "tbl":
             rows = (
                 "".join(f"<td>{_text(cell)}</td>" for cell in row.iterfind("{*}tc"))
                 for row in shape.iterfind("{*}tr")
             )
-            yield "", "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+            table = "".join(f"<tr>{row}</tr>" for row in rows)
+            yield "", Shape(f"<table>{table}</table>", inf)
         elif name == "pic":
             about = shape.find(".//{*}cNvPr")
             link = links.get(attribute(shape.find(".//{*}blip"), "embed"), Link("", ""))
             alt = "" if about is None else about.get("descr", "")
-            yield "", f'<p><img src="{escape(link.target)}" alt="{escape(alt)}"></p>'
+            yield "", Shape(f'<p><img src="{escape(link.target)}" alt="{escape(alt)}"></p>', inf)
         elif name == "relIds":  # SmartArt keeps its words in a part of its own
             data = links.get(attribute(shape, "dm"))
             if data and data.target in files:
-                yield "", _text(parse_xml(Source.of(files, data.target)))
+                yield "", Shape(_text(parse_xml(Source.of(files, data.target))), inf)
         elif name != "Fallback":
             yield from _shapes(shape, links, files)
+
+
+def _type_size(shape: Element) -> float | None:
+    hundredths = _largest(shape, "rPr", "sz") or _largest(shape, "defRPr", "sz")
+    return hundredths / 100 if hundredths else None
+
+
+def _largest(shape: Element, tag: str, name: str) -> int | None:
+    values = (element.get(name, "") for element in shape.iter(f"{{*}}{tag}"))
+    return max((int(value) for value in values if re.fullmatch(r"-?\d{1,12}", value)), default=None)
 
 
 def _text(shape: Element) -> str:

@@ -10,9 +10,12 @@ from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.io.images import Images
 from reread.formats.io.source import Source
 from reread.formats.markup.html import BLOCKS, parse_html
+from reread.formats.markup.tex import text_of_html
 from reread.messages import Message
 
 _CONTINUED = re.compile(r"(?i)[\s,(–-]+(cont(inued|'d|d)?|forts|fortsetzung|\d+ ?/ ?\d+)\.?\)?$")
+_NO_TITLE = re.compile(r"<(img|table)\b|<li.*<li.*<li", re.S)
+_USUAL_SIZE = 18.0
 
 
 class Slide(NamedTuple):
@@ -23,6 +26,37 @@ class Slide(NamedTuple):
     notes: str
     hidden: bool
     is_cover: bool
+
+
+class Shape(NamedTuple):
+    """A text box or a picture as HTML. `top` and the `size` of its type are None if not stated."""
+
+    html: str
+    top: float | None = None
+    size: float | None = None
+
+
+def title_and_body(shapes: list[Shape]) -> tuple[str, str]:
+    """Find the title of a slide that marks none: a short text, the largest or else the highest."""
+    texts = [" ".join(text_of_html(shape.html).split()) for shape in shapes]
+    short = [
+        at
+        for at, (shape, text) in enumerate(zip(shapes, texts, strict=True))
+        if len(text) < 120 and re.search(r"[^\W\d]{2}", text) and not _NO_TITLE.search(shape.html)
+    ]
+    best = min(
+        short, key=lambda at: (-(shapes[at].size or _USUAL_SIZE), shapes[at].top or 0), default=None
+    )
+    if best is not None:
+        title, others = shapes[best], [*shapes[:best], *shapes[best + 1 :]]
+        worded = [shape for shape in others if re.search(r"[^\W\d]{2}", text_of_html(shape.html))]
+        size = title.size or _USUAL_SIZE
+        is_largest = all(size > (shape.size or _USUAL_SIZE) for shape in worded)
+        is_highest = all(s.top is None or (title.top or 0) <= s.top for s in worded)
+        is_placed = best == 0 or all(shape.top is not None for shape in (title, *worded))
+        if others and (is_largest or (is_highest and is_placed)):
+            return texts[best], "".join(shape.html for shape in others)
+    return "", "".join(shape.html for shape in shapes)
 
 
 def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Document:

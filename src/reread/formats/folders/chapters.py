@@ -11,6 +11,7 @@ from typing import NamedTuple
 from reread import limits
 from reread.content import Exercise, Passage, Place, Skipped
 from reread.errors import InputError, LimitError
+from reread.formats.books.checked import read_checked
 from reread.formats.books.stream import MINOR, Document, Heading, Item
 from reread.formats.detect import detect
 from reread.formats.io.files import Files
@@ -70,7 +71,7 @@ class Chapters:
                 found = found._replace(module="books.rst")  # the pages that it lists come anyway
             if found.module.startswith("folders."):
                 return _skipped(name, Message("it is an archive of its own"))
-            document = found.reader().read_document(source, None)
+            document = read_checked(found, source)
         except LimitError:
             raise
         except InputError as error:

@@ -11,6 +11,7 @@ from reread import limits
 from reread.errors import InputError
 from reread.formats.io.xml import Element, check_depth, count_tags
 from reread.formats.markup import html_maths
+from reread.formats.markup.alt_text import description
 from reread.formats.markup.tex import (
     BREAK,
     HTML_TAGS,
@@ -264,7 +265,7 @@ class Renderer:
         return f"{BREAK}{text}{BREAK}", f"<pre>{html}</pre>"
 
     def _image(self, element: Element) -> Rendered:
-        source, alt = element.get("src", ""), element.get("alt", "")
+        source, alt = element.get("src", ""), description(element.get("alt", ""))
         if wiris := element.get("data-mathml"):
             return self.inner(parse_html(wiris.translate(str.maketrans("«»¨§", '<>"&')), source))
         if formula := html_maths.in_image(element):

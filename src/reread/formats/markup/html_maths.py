@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from reread.formats.io.xml import Element
 from reread.formats.markup import mathml
+from reread.formats.markup.alt_text import description
 from reread.formats.markup.tex import ENVIRONMENT, Rendered, escape
 from reread.formats.markup.tex import mathml as mathml_of
 
@@ -80,7 +81,7 @@ def alt_as_text(image: Element) -> str:
 
     A formula is known by its alt text, its name or its class, or by standing inside a sentence.
     """
-    alt = " ".join(image.get("alt", "").split())
+    alt = " ".join(description(image.get("alt", "")).split())
     before = "".join(cast(list[str], image.xpath("preceding-sibling::node()[1][self::text()]")))
     in_sentence = bool(before.strip()) and not before.rstrip().endswith((".", "!", "?"))
     is_named = _FORMULA_NAME.search(f"{image.get('class', '')} {image.get('src', '')[:200]}")

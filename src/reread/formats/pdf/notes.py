@@ -53,6 +53,12 @@ def unread_pages(file: Pages, pages: list[PageLayout]) -> list[PageNote]:
         ),
         PageNote(
             Doubt,
+            Message("damaged pages"),
+            Message("only a part of their text can be read. {remedy}", remedy=DOWNLOAD_AGAIN),
+            file.cut_short,
+        ),
+        PageNote(
+            Doubt,
             Message("pages that are hard to read"),
             Message(
                 "words may be wrong or missing. If the text is in print and in Latin letters, "

@@ -14,6 +14,7 @@ from reread.formats.io.source import Source
 from reread.formats.io.wording import DOWNLOAD_AGAIN
 from reread.formats.ocr import batch
 from reread.formats.ocr.photos import photos_of
+from reread.formats.pdf.damage import cut_short
 from reread.formats.pdf.engine import LOCK, open_pdf
 from reread.formats.pdf.extract import read_page
 from reread.formats.pdf.layout import Body, Font, PageLayout, body_of, text_of
@@ -32,10 +33,14 @@ _SCANNED_BODY = Body(10.0, Font(), 1.2)
 
 @dataclass
 class Pages:
-    """`damaged` pages can't be read, and are not among `read`. `unread` ones wait for OCR."""
+    """`damaged` pages can't be read, and are not among `read`.
+
+    Those that are `cut_short` are read up to some damage, and `unread` ones wait for OCR.
+    """
 
     read: list[PageLayout] = field(default_factory=list)
     damaged: list[PageLayout] = field(default_factory=list)
+    cut_short: list[PageLayout] = field(default_factory=list)
     unread: list[PageLayout] = field(default_factory=list)
 
 
@@ -106,6 +111,8 @@ def _extracted(source: Source, most: int | None) -> Pages:
                     pages.damaged.append(PageLayout(index, index, 0, 0, [], []))
                 except UnicodeDecodeError:  # the printed number will do for a broken label
                     continue
+            broken = cut_short(source.data, document)
+            pages.cut_short = [page for page in pages.read if page.sheet in broken]
         finally:
             document.close()
     return pages

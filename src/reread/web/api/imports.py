@@ -114,7 +114,7 @@ class PlannedFile(Reply):
             kind=None if upload["kind"] == uploads.LEFT_OUT else upload["kind"],
             counts=upload["counts"],
             notes=list(filter(None, map(_say, upload["notes"]))),
-            skipped=list(map(_say, upload["skipped"])),
+            skipped=list(map(_say, [*upload["doubts"], *upload["skipped"]])),
             tables=upload["previews"],
             number=upload["number"],
             problem=_say(upload["problem"]) or None,

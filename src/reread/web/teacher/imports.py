@@ -99,6 +99,7 @@ def _receive(ctx: RequestContext, files: list[UploadFile]) -> Response:
     _ = ctx.translator
     if not (files := [file for file in files if file.filename]):
         raise InputError(_("Choose at least one file."))
-    job = receiving.receive(ctx, files, "import")
-    jobs.start(ctx.database, job, uploads.import_uploads, forms=[{} for file in files], course={})
+    with receiving.with_photos_together(files) as given:
+        job = receiving.receive(ctx, given, "import")
+    jobs.start(ctx.database, job, uploads.import_uploads, forms=[{} for file in given], course={})
     return waiting.watch(ctx, job)

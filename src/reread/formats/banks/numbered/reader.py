@@ -19,6 +19,7 @@ from reread.formats.banks.numbered.signs import starts_as_list
 from reread.formats.banks.numbered.syntax import MARKED_RIGHT, NUMBER, OPTION, Line, is_fence
 from reread.formats.banks.quantities import is_numeric_key
 from reread.formats.banks.rich import Pictures, Rich
+from reread.formats.checks.numbering import stray_answer
 from reread.formats.io.source import Source
 from reread.formats.markup.tex import escape
 from reread.messages import Message
@@ -73,8 +74,8 @@ def read_bank(source: Source) -> Bank:
     if not lengths or (is_wordy and not is_sure):
         raise _no_list(source)
     for line in unplaced:
-        why = Message("it is in the answer key, but names no question")
-        found.skip(line.text, why, checks.place_of(source, line.number, line.page))
+        place = checks.place_of(source, line.number, line.page)
+        found.skipped.append(stray_answer(line.text, place))
     found.skipped += checks.gaps(items, source)
     found.skipped += checks.missing_answers(unanswered, answered)
     return found.bank()

@@ -19,6 +19,7 @@ from reread.formats.books.stream import (
 )
 from reread.formats.books.wrapping import OWN_LINE, paragraphs
 from reread.formats.io.images import Images
+from reread.formats.markup.alt_text import description
 from reread.formats.markup.tex import escape, sanitise, text_of_html, tidy
 
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
@@ -184,7 +185,8 @@ def _leaf_text(token: Token) -> str | None:
             return f"$${' '.join(token.content.split())}$$"
         case "html_block":
             html = sanitise(token.content)
-            return text_of_html(html) or text_of_html(" ".join(re.findall(r'alt="([^"]*)', html)))
+            alts = map(description, re.findall(r'alt="([^"]*)', html))
+            return text_of_html(html) or text_of_html(" ".join(alts))
     return None
 
 
@@ -201,7 +203,8 @@ def _inline_text(inline: Token) -> str:
             case "hardbreak":
                 parts.append("\n")
             case "image":
-                parts.append(_inline_text(token) or str(token.attrs.get("title", "")))
+                title = str(token.attrs.get("title", ""))
+                parts.append(description(_inline_text(token)) or description(title))
             case "html_inline" if token.content.lower().startswith("<br"):
                 parts.append(" ")
     first, *others = "".join(parts).split("\0")

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
+from reread.formats.books.numbering import split_number
 from reread.formats.books.pdf.paragraphs import CAPTION, ITEM
 from reread.formats.pdf.layout import (
     BREAK,
@@ -108,7 +109,7 @@ def _merged(drawings: list[Drawing]) -> Drawing:
 
 def _mark(page: PageLayout, drawings: list[Drawing], body: Body) -> None:
     figures: list[Drawing] = []
-    for cluster in _clusters(drawings + _between_rules(page, drawings)):
+    for cluster in _clusters(drawings + _between_rules(page, drawings, body)):
         width, height = cluster.box.width / body.size, cluster.box.height / body.size
         if height < 0.7 or width < (2.5 if height < 2 else 4):  # a rule or an icon
             continue
@@ -131,7 +132,7 @@ def _mark(page: PageLayout, drawings: list[Drawing], body: Body) -> None:
         page.lines = [*(line for line in page.lines if line not in gone), line]
 
 
-def _between_rules(page: PageLayout, drawings: list[Drawing]) -> list[Drawing]:
+def _between_rules(page: PageLayout, drawings: list[Drawing], body: Body) -> list[Drawing]:
     """The tables that have rules across them only."""
     rules: dict[tuple[int, int], list[Box]] = {}
     for box, _, _ in drawings:
@@ -141,10 +142,21 @@ def _between_rules(page: PageLayout, drawings: list[Drawing]) -> list[Drawing]:
     for alike in rules.values():
         for pair in pairwise(sorted(alike[:100], key=lambda box: box.top)):
             lines = _inside(box := around(pair), page.lines)
-            captioned = any(CAPTION.match(line.text) for line in lines)
-            if box.height < 0.7 * page.height and not captioned and _is_table(lines, least=1):
+            is_outside = any(_parts_tables(row, box, body) for row in rows_of(lines))
+            if box.height < 0.7 * page.height and not is_outside and _is_table(lines, least=1):
                 found.append(Drawing(box))
     return found
+
+
+def _parts_tables(row: list[Line], box: Box, body: Body) -> bool:
+    """Whether a row is a caption, a heading or prose, so that the rules around it are no pair."""
+    if any(CAPTION.match(line.text) for line in row):
+        return True
+    first, number = row[0], split_number(text_of(row))[0]
+    is_alone = len(row) == 1 or (len(row) == 2 and first.text.rstrip(".") == number)
+    is_bold_section = "." in number and all(line.font.bold for line in row)
+    is_heading = is_alone and (first.size > 1.12 * body.size or is_bold_section)
+    return is_heading or (_is_prose(first) and first.right - first.left > 0.9 * box.width)
 
 
 def _is_table(lines: list[Line], least: int = 2) -> bool:

@@ -23,6 +23,7 @@ _SPELLED = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty"
 )
+_TITLED = re.compile(r"[^\W\d]{2}|^[IVX]$|^\d+(\.\d+)+ [A-Z][+#]*$")
 _PART, _CHAPTER, _SECTION = 1, 2, 3
 _SETTLED = -1
 """Stands for the level of a heading that is to stay a minor one, whatever its type."""
@@ -84,7 +85,7 @@ def _looks_like_heading(block: Block, following: Block | None, body: Body) -> bo
     text, first = block.text, block.lines[0]
     if len(text) > 200 or len(block.lines) > 4 or block.kind not in ("text", "list"):
         return False
-    if not re.search(r"[^\W\d]{2}|^[IVX]$", text) or text.startswith("- ") or CAPTION.match(text):
+    if not _TITLED.search(text) or text.startswith("- ") or CAPTION.match(text):
         return False
     number, title = split_number(text)
     sentence = text.endswith((".", ",", ";")) and len(title.split()) > (8 if number else 4)
