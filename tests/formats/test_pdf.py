@@ -15,6 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from reread import limits, read_book
 from reread.errors import InputError, LimitError
+from reread.formats import inspect
 from reread.formats.markup.tex import sanitise
 from reread.formats.pdf.direction import Letter, in_reading_order
 
@@ -568,3 +569,20 @@ def test_a_page_that_is_cut_short_by_damage_is_named(path, monkeypatch):
     data[second - 300 : second - 260] = b"\xff" * 40
     path.write_bytes(data)
     assert "damaged pages (page 2)" in skipped(read_book(path))
+
+
+def test_an_exam_with_a_cover_and_a_page_for_each_task_gives_them_all(path):
+    pdf = Pdf(path, furniture=lambda pdf: pdf.put(290, 40, str(pdf.page)))
+    pdf.heading("Final exam in biology", 18)
+    for rule in range(22):
+        pdf.text(f"• {prose(rule, 9)}")
+    for number in range(1, 11):
+        pdf.turn()
+        pdf.heading(f"Question {number}", 12)
+        pdf.text(prose(number, 150))
+        pdf.text("Explain why.")
+    pdf.turn()
+    pdf.canvas.save()
+    assert [(e.id, e.text) for e in inspect(path).content] == [
+        (str(number), f"{prose(number, 150)}\nExplain why.") for number in range(1, 11)
+    ]

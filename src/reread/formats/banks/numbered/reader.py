@@ -15,7 +15,7 @@ from reread.formats.banks.numbered.items import Item, split_items
 from reread.formats.banks.numbered.key import apply_key, named_choices, split_keys
 from reread.formats.banks.numbered.labels import with_usual_labels
 from reread.formats.banks.numbered.lines import lines_of
-from reread.formats.banks.numbered.signs import starts_as_list
+from reread.formats.banks.numbered.signs import is_exam, starts_as_list
 from reread.formats.banks.numbered.syntax import MARKED_RIGHT, NUMBER, OPTION, Line, is_fence
 from reread.formats.banks.quantities import is_numeric_key
 from reread.formats.banks.rich import Pictures, Rich
@@ -25,6 +25,7 @@ from reread.formats.markup.tex import escape
 from reread.messages import Message
 
 _PREAMBLE, _QUESTION = 250, 400  # characters that a sheet seldom has more of, above and in each
+_EXAM_LINES = 1000
 
 
 def read_bank(source: Source) -> Bank:
@@ -39,7 +40,8 @@ def read_bank(source: Source) -> Bank:
         items += map(paper.take_points, quiz)
     prose, lengths = 0, []
     unanswered, answered = list[tuple[Exercise, Place]](), 0
-    is_sure = is_paper = any(item.label and paper.stated_points(item.lines) for item in items)
+    is_paper = any(item.label and paper.stated_points(item.lines) for item in items)
+    is_sure = is_paper or is_exam([line.text for line in lines[:_EXAM_LINES] if line.text.strip()])
     for stem, item in (part for whole in items for part in _in_parts(whole, is_paper)):
         place = checks.place_of(source, item.line, item.page)
         if item.type == "category":

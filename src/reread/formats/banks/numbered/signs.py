@@ -4,6 +4,7 @@ import re
 from html import unescape
 from weakref import WeakKeyDictionary
 
+from reread.formats.banks.choices import TASK
 from reread.formats.banks.numbered.fields import with_fields
 from reread.formats.banks.numbered.key import split_keys
 from reread.formats.banks.numbered.labels import with_usual_labels
@@ -16,6 +17,7 @@ from reread.formats.banks.numbered.syntax import (
     STATED_POINTS,
     Line,
     is_labelled,
+    number_of,
     outside_code,
 )
 from reread.formats.banks.sniffing import BOOKISH, TOP, is_other
@@ -26,6 +28,9 @@ _LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
 _FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 8, 2000  # questions, and characters for each
 _MOST_PAGES = 60  # of a PDF that is taken for a quiz unasked
 _SCANNED_PAGES, _LONGEST_STAMP = 4, 100  # pages to recognise, and characters that a scanner adds
+_LONGEST_COVER, _LONGEST_EXAM_TASK = 5000, 3000
+_EXAM = re.compile(r"(?i)\b(?:(?:re-?)?exam(?:ination)?|midterm|(?:om)?tenta(?:men)?|\w*klausur)\b")
+_ASKS = re.compile(rf"\?|(?:^|[.):] ){TASK}")
 _LISTED = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
 
 _tops: WeakKeyDictionary[Source, list[Line]] = WeakKeyDictionary()
@@ -40,7 +45,7 @@ def is_aiken(source: Source) -> bool:
 def is_question_sheet(source: Source) -> bool:
     """Whether most lines are choices, nearly all are numbered questions, or it is a paper test."""
     lines = _texts([_with_heading_mark(line) for line in _top_lines(source) if not line.field])
-    if _is_paper_test(lines) or _is_explained_quiz(_top_lines(source)):
+    if _is_paper_test(lines) or is_exam(lines) or _is_explained_quiz(_top_lines(source)):
         return True
     numbered = [line for line in lines if NUMBER.match(line)]
     stems = [line for line in lines if not OPTION.match(line)]
@@ -82,6 +87,20 @@ def _is_paper_test(lines: list[str]) -> bool:
     return tasks > 1 and is_short and any(numbers[:20])
 
 
+def is_exam(lines: list[str]) -> bool:
+    """Whether a cover that names an exam is followed by tasks 1, 2, 3, which may be a page each."""
+    starts: list[int] = []
+    for at, line in enumerate(lines):
+        if (number := NUMBER.match(line)) and number_of(number) == str(len(starts) + 1):
+            starts.append(at)
+    if len(starts) < 3 or not any(_EXAM.search(line) for line in lines[:8] if len(line) < 100):
+        return False
+    cover, tasks = (sum(map(len, part)) for part in (lines[: starts[0]], lines[starts[0] :]))
+    is_named = bool(re.match(r"\s*[^\W\d]", lines[starts[0]]))
+    asks = is_named or sum(bool(_ASKS.search(line)) for line in lines[starts[0] :]) >= len(starts)
+    return asks and cover < min(tasks, _LONGEST_COVER) and tasks < len(starts) * _LONGEST_EXAM_TASK
+
+
 def is_numbered_list(source: Source) -> bool:
     """Whether a file may be a list of questions: numbered from its start, with little else."""
     if source.container == "pdf" or source.is_photos:
@@ -96,7 +115,8 @@ def starts_as_list(lines: list[Line]) -> bool:
     marked = [is_labelled(line) for line in filled]
     texts = _texts(filled)
     is_dense = sum(marked) * 500 >= sum(map(len, texts)) and sum(marked) * 8 >= len(texts)
-    return (any(marked[:20]) and is_dense) or _is_paper_test(texts) or _is_explained_quiz(lines)
+    is_test = _is_paper_test(texts) or is_exam(texts) or _is_explained_quiz(lines)
+    return (any(marked[:20]) and is_dense) or is_test
 
 
 def _with_heading_mark(line: Line) -> Line:
