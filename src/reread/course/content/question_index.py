@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from reread.content import Exercise
 from reread.course.content.editions import content_words, words
+from reread.formats.results.slot_ids import VARIANTS_PREFIX
 from reread.store import Snapshot
 
 Words = tuple[str, ...]
@@ -41,7 +42,8 @@ class QuestionIndex:
                 self._by_all_words.setdefault(_bag(stem, options), []).append(key)
             if (prose := words(_MATHS.sub(" ", question.text))) != stem:
                 self._by_prose.setdefault(prose, []).append(key)
-            if len(pieces := _VARIABLE.split(question.text)) > 1:
+            is_variant = any(alias.startswith(VARIANTS_PREFIX) for alias in question.aliases)
+            if len(pieces := (_FIGURE if is_variant else _VARIABLE).split(question.text)) > 1:
                 pattern = _NUMBER.join(re.escape(" ".join(words(piece))) for piece in pieces)
                 self._patterns.append((re.compile(pattern), key))
 

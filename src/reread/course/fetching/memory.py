@@ -1,9 +1,9 @@
 """What a course remembers between fetches. It holds hashes and keys, and no student's name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from reread.content import Student
+from reread.content import Answer, Results, Student
 from reread.course.outcome import Count
 from reread.sources import Fetched
 from reread.store import Store, imports, people
@@ -16,47 +16,51 @@ _OVERRULING = Count.CHANGED_ANSWERS, Count.WITHDRAWN_ANSWERS
 class Memory:
     """`seen` is the source's, and holds while the `imports` with these numbers stand.
 
-    `class_list` is a hash of the last one. `students` has the key that each fetched student has in
-    the course, by a hash of their alias on the site.
+    `listed` has a hash of each line of the last class list. `students` has the key that each
+    fetched student has in the course, by a hash of their alias on the site.
     """
 
     seen: dict[str, str] = field(default_factory=dict)
     imports: tuple[int, ...] = ()
-    class_list: str = ""
+    listed: tuple[str, ...] = ()
     students: dict[str, int] = field(default_factory=dict)
 
     def still_true(self, store: Store) -> "Memory":
         """Forget what was seen if an import has been undone since, or a file has changed marks."""
-        standing = [entry for entry in imports.listed(store) if entry.state == "published"]
-        known = set(self.imports)
+        entries, known = imports.listed(store), set(self.imports)
+        undone = {e.kind for e in entries if e.number in known and e.state != "published"}
         is_overruled = any(
             entry.kind == "results" and any(entry.counts.get(count) for count in _OVERRULING)
-            for entry in standing
-            if entry.number not in known
+            for entry in entries
+            if entry.number not in known and entry.state == "published"
         )
-        if is_overruled or not known <= {entry.number for entry in standing}:
-            return Memory(students=self.students)
-        return self
+        return replace(
+            self,
+            seen={} if undone or is_overruled else self.seen,
+            listed=() if "students" in undone else self.listed,
+        )
 
-    def without_erased(self, store: Store, fetched: Fetched) -> Fetched:
-        """Leave out the students who were erased here, and whom the site still lists."""
-        stored = {key for p in (*people.everyone(store), *people.undone(store)) for key in p.keys}
-        gone = {mark for mark, key in self.students.items() if key not in stored}
-        erased = {student.id for student in fetched.students if _mark(student) in gone}
-        if not erased:
+    def changed(self, students: Iterable[Student]) -> list[Student]:
+        """Those whom the site lists anew. Listing the others would undo a teacher's changes."""
+        listed = set(self.listed)
+        return [student for student in students if digest(repr(student)) not in listed]
+
+    def under_stored_ids(self, store: Store, fetched: Fetched) -> Fetched:
+        """Keep each student's id though their address changes, and leave out the erased ones."""
+        persons = people.everyone(store)
+        stored = {key for person in (*persons, *people.undone(store)) for key in person.keys}
+        ids = {digest(name): r.id for p in persons for r in p.records for name in r.aliases}
+        names = {}
+        for student in fetched.students:
+            if key := self.students.get(mark := _mark(student)):
+                names[student.id] = ids.get(mark, student.id) if key in stored else ""
+        names = {given: name for given, name in names.items() if given != name}
+        if not names:
             return fetched
-        results = [
-            replace(
-                own,
-                students=tuple(student for student in own.students if student.id not in erased),
-                answers=[answer for answer in own.answers if answer.student not in erased],
-                unmarked=[answer for answer in own.unmarked if answer.student not in erased],
-                missing=[place for place in own.missing if place.answer.student not in erased],
-            )
-            for own in fetched.results
-        ]
-        students = [student for student in fetched.students if student.id not in erased]
-        return replace(fetched, students=students, results=results)
+        results = [_renamed(own, names) for own in fetched.results]
+        return replace(
+            fetched, students=_renamed_students(fetched.students, names), results=results
+        )
 
     def after(self, store: Store, fetched: Fetched) -> "Memory":
         """Give the memory for a fetch that has just been stored."""
@@ -70,13 +74,33 @@ class Memory:
         return Memory(
             dict(fetched.seen),
             tuple(entry.number for entry in imports.listed(store) if entry.state == "published"),
-            class_list_digest(fetched.students),
+            tuple(digest(repr(student)) for student in fetched.students),
             self.students | {mark: keys[mark] for mark in marks if mark in keys},
         )
 
 
-def class_list_digest(students: Iterable[Student]) -> str:
-    return digest(repr(sorted(map(repr, students))))
+def _renamed(results: Results, names: Mapping[str, str]) -> Results:
+    """Give the results with some students' ids changed, less those whose new id is empty."""
+
+    def renamed(answers: Iterable[Answer]) -> list[Answer]:
+        return [a._replace(student=n) for a in answers if (n := names.get(a.student, a.student))]
+
+    attempts = results.attempts
+    if attempts:
+        by_student = {names.get(name, name): own for name, own in attempts.by_student.items()}
+        attempts = attempts._replace(by_student=by_student)
+    return replace(
+        results,
+        students=_renamed_students(results.students, names),
+        answers=renamed(results.answers),
+        unmarked=renamed(results.unmarked),
+        missing=[p._replace(answer=a) for p in results.missing for a in renamed([p.answer])],
+        attempts=attempts,
+    )
+
+
+def _renamed_students(students: Iterable[Student], names: Mapping[str, str]) -> tuple[Student, ...]:
+    return tuple(replace(own, id=name) for own in students if (name := names.get(own.id, own.id)))
 
 
 def _mark(student: Student) -> str:

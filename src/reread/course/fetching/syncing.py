@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from reread.course.fetching.connecting import opened, required
-from reread.course.fetching.memory import Memory, class_list_digest
+from reread.course.fetching.memory import Memory
 from reread.course.import_options import NO_OPTIONS, ImportOptions, Keywords
 from reread.course.importing.adding import import_files, options_from
 from reread.course.importing.files import Content, ImportFile
@@ -36,9 +36,7 @@ class Fetch:
         found = self.fetched
         named: list[tuple[str, Content]] = [(bank.name, bank) for bank in found.banks]
         named += [(results.name, results) for results in found.results]
-        is_known = class_list_digest(found.students) == self.memory.class_list
-        # A list that the site hasn't changed must not undo what the teacher has changed here.
-        named.insert(0, (self.connection.remote_name, () if is_known else found.students))
+        named.insert(0, (self.connection.remote_name, self.memory.changed(found.students)))
         return [
             ImportFile(content, None if place else "students", answers.get(name, options), name)
             for place, (name, content) in enumerate(named)
@@ -71,11 +69,9 @@ def fetch(store: Store, *, full: bool = False, progress: Progress = silent) -> F
         problem = Message("The course on {site} is not chosen yet.", site=stored.site)
         raise InputError(problem.with_hint("Run `reread connect COURSE URL` first."))
     memory = from_json(Memory, stored.seen).still_true(store) if stored.seen else Memory()
-    if full:
-        memory = Memory(students=memory.students)
     with opened(stored) as source:
-        fetched = source.fetch(stored.remote_id, memory.seen, progress)
-    return Fetch(stored, memory.without_erased(store, fetched), began, memory)
+        fetched = source.fetch(stored.remote_id, {} if full else memory.seen, progress)
+    return Fetch(stored, memory.under_stored_ids(store, fetched), began, memory)
 
 
 def import_fetch(
@@ -92,8 +88,9 @@ def import_fetch(
         return plan
     class_list = plan.outcomes[0]
     class_list.notes += found.fetched.notes
-    if not class_list.counts:
-        class_list.counts[Count.KNOWN_STUDENTS] = len(found.fetched.students)
+    class_list.counts[Count.KNOWN_STUDENTS] += (
+        len(found.fetched.students) - class_list.counts.total()
+    )
     if not preview:
         seen = to_json(found.memory.after(store, found.fetched))
         connections.note_fetch(store, found.connection, found.time, seen)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from reread.content import Answer
 from reread.course.importing.sittings import StudentRows, Versions, agrees
 from reread.formats.results.slot_ids import SlotId, parse
-from reread.store.work import Row, identity
+from reread.store.work import Row, has_clock, identity
 
 _ZONE_STEP, _FARTHEST_ZONE = timedelta(minutes=15), timedelta(hours=14)
 _MOSTLY = 0.8
@@ -47,11 +47,26 @@ def pair_slots(students: Collection[StudentRows]) -> None:
         shift = timedelta(0) if _is_same_attempt(own, other) else _shift(own, other)
         if shift is not None:
             shifted.setdefault(shift, []).append(candidate)
-    _pair(shifted.pop(timedelta(0), []))
+    same_time = shifted.pop(timedelta(0), [])
+    _pair(same_time)
     for shift, candidates in sorted(shifted.items(), key=lambda item: -len(item[1])):
         if not shift % _ZONE_STEP and abs(shift) <= _FARTHEST_ZONE and _repeats(candidates):
             _pair(candidates)
-            return
+            break
+    for student in students if shifted or same_time else ():
+        _take_stored_times(student)
+
+
+def _take_stored_times(student: StudentRows) -> None:
+    """A report has local times and a fetch UTC, so a slot that one lacked takes the other's."""
+    times = {
+        student.given[place].time: versions[-1]
+        for place, versions in student.pairs.items()
+        if has_clock(student.given[place].time)
+    }
+    for place, row in list(student.unpaired_rows()):
+        if stored := times.get(row.time):
+            student.given[place] = row._replace(time=stored.time, moment=stored.moment)
 
 
 def _candidates(students: Collection[StudentRows]) -> Iterator[tuple[Candidate, SlotId, SlotId]]:

@@ -21,6 +21,7 @@ from reread.course.importing.student_questions import confirming_class
 from reread.course.importing.students import keep_under_own_ids, resolve_students, stored_answers
 from reread.course.outcome import Count, Outcome, some
 from reread.errors import InputError
+from reread.formats.results.slot_ids import parse
 from reread.formats.results.totals import check_marked
 from reread.messages import Message
 from reread.store import Snapshot
@@ -185,15 +186,12 @@ def _empty_places(results: Results, answers: list[Answer], rule: str) -> list[An
     """The places with no mark, each of the kind that says what it does to a stored answer.
 
     A blank is a miss, unless nobody answered its question or most of the sheet is empty: those
-    questions were not asked. A fetch knows which questions were.
+    questions were not asked. Moodle says itself which questions were.
     """
     blanks = [place.answer for place in results.missing if place.reason == "blank"]
     asked = {answer.exercise for answer in blanks} if rule != "ignore" else set()
-    if (
-        asked
-        and not results.attempts
-        and len({answer.student for answer in answers}) >= _SMALLEST_CLASS
-    ):
+    may_be_unasked = asked and not parse(blanks[0].id)
+    if may_be_unasked and len({answer.student for answer in answers}) >= _SMALLEST_CLASS:
         asked &= {answer.exercise for answer in (*answers, *results.unmarked)}
         if not rule and sum(answer.exercise in asked for answer in blanks) > len(answers):
             asked = set()

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 FETCHED_PREFIX = "moodle-"
 """How the id of a question starts that was read from a review."""
+VARIANTS_PREFIX = f"{FETCHED_PREFIX}variants-"
+"""How the alias starts that the variants of such a question share, whatever their numbers."""
 
 _ID = re.compile(
     r"(?:moodle:(?P<quiz>\w+):(?P<attempt>\d{1,18})|.*)"

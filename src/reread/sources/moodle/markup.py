@@ -16,8 +16,15 @@ _ATTEMPT_IN_PATH = re.compile(r"^(/\d+/(?:question|qtype_\w+)/\w+)/\d+/\d+(?=/\d
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PARAGRAPH = re.compile(r"<(/?)p(?=[\s>])", re.IGNORECASE)
 _AFTER_THE_QUESTION = '<div class="history clearfix'
-_FOR_SCREEN_READERS = {"accesshide", "sr-only", "visually-hidden"}
-_DECORATIONS = {"icon", "questioncorrectnessicon", "answernumber", "validationerror"}
+_NOT_THE_QUESTION = {
+    *("accesshide", "sr-only", "visually-hidden"),  # labels for screen readers
+    *("icon", "questioncorrectnessicon", "answernumber", "validationerror"),
+    *("im-controls", "certaintychoices"),  # what the quiz's behaviour adds
+}
+_FIRST_OF_CLASS = etree.XPath("descendant::*[@class][contains(concat(' ', @class, ' '), $name)][1]")
+
+_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True)
+_PARSER.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
 
 
 class Markup:
@@ -41,10 +48,12 @@ class Markup:
     def parse(self, markup: str) -> HtmlElement:
         """Parse a slot's HTML, less its history and the icons and labels that Moodle adds."""
         question = markup.rpartition(_AFTER_THE_QUESTION)[0] or markup
-        root = fragment(self._file_link.sub(self._same_for_everyone, question))
+        if "pluginfile.php" in question:
+            question = self._file_link.sub(self._same_for_everyone, question)
+        root = fragment(question)
         for element in list(root.iterdescendants()):
             names = element.get("class", "").split()
-            if not (_FOR_SCREEN_READERS.isdisjoint(names) and _DECORATIONS.isdisjoint(names)):
+            if not _NOT_THE_QUESTION.isdisjoint(names):
                 element.drop_tree()
             elif "autolink" in names:  # a glossary's link, which is no part of the question
                 element.drop_tag()
@@ -76,9 +85,8 @@ class Markup:
 def fragment(markup: str) -> HtmlElement:
     """Parse HTML in which a paragraph may hold blocks, as one with embedded answers does."""
     markup = _PARAGRAPH.sub(r"<\1x-paragraph", _CONTROLS.sub("", markup))
-    parser = html.HTMLParser(remove_comments=True, remove_pis=True)
-    root = html.document_fromstring(f"<html><body>{markup}", parser).body
-    assert root is not None
+    root = etree.fromstring(f"<html><body>{markup}", _PARSER).find("body")
+    assert isinstance(root, HtmlElement)
     for paragraph in root.iter("x-paragraph"):
         paragraph.tag = "p"
     etree.strip_elements(root, "script", with_tail=False)
@@ -87,10 +95,8 @@ def fragment(markup: str) -> HtmlElement:
 
 def first(root: HtmlElement | None, name: str) -> HtmlElement | None:
     """Find the first element that has this class."""
-    for element in root.iterdescendants() if root is not None else ():
-        if name in (names := element.get("class", "")) and name in names.split():
-            return element
-    return None
+    found: list[HtmlElement] = [] if root is None else _FIRST_OF_CLASS(root, name=f" {name} ")
+    return found[0] if found else None
 
 
 def has_class(element: HtmlElement | None, name: str) -> bool:

@@ -89,8 +89,8 @@ def _message(site: str, code: str) -> Message:
     if code == "invalidlogin":
         return Message(
             "{site} did not accept this user name and password. If you use single sign-on there, "
-            "give a token instead: open {page} in your browser, sign in, and copy the address of "
-            "the link that opens the app.",
+            "give a token instead: open {page} in a private window, sign in, and copy the address "
+            "of the link that opens the app.",
             site=site,
             page=token_page(site),
         ).with_hint("Paste it after `reread connect COURSE URL --token`.")

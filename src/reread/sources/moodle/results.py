@@ -17,7 +17,7 @@ from reread.content import (
 )
 from reread.formats.io.ids import Ids
 from reread.formats.results.marks import awarded
-from reread.formats.results.slot_ids import FETCHED_PREFIX, fetched_owner, slot_id
+from reread.formats.results.slot_ids import FETCHED_PREFIX, VARIANTS_PREFIX, fetched_owner, slot_id
 from reread.sources.moodle.marks import local_start, marks_of, utc
 from reread.sources.moodle.markup import Markup
 from reread.sources.moodle.questions import Asked, read_question
@@ -94,7 +94,7 @@ class QuizResults:
         aliases = []
         if slot.type.startswith(_WITH_VARIANTS):
             pattern = _FIGURE.sub("0", exercise.text)
-            aliases.append(ids.for_content(FETCHED_PREFIX, slot.type, pattern, *asked.files))
+            aliases.append(ids.for_content(VARIANTS_PREFIX, slot.type, pattern, *asked.files))
         has_key, earlier = bool(exercise.answers), self._questions.get(name)
         if not earlier or (has_key, attempt.timestart) > (earlier.has_key, earlier.time):
             exercise = replace(
