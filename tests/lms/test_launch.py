@@ -1,16 +1,21 @@
 import re
+import shutil
+import sqlite3
 import time
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from joserfc.jwk import RSAKey
 from lxml import html
 
-from reread import accounts
+from reread import Course, accounts
 from reread.content import Answer, Results, Student
 from reread.lms import claims, launches, roster
 from reread.lms.calls import LmsError, origin
 from reread.sources import user_alias
 from reread.store import lms as stored
+from reread.store import people
 from reread.web import create_app
 
 ROLE = "http://purl.imsglobal.org/vocab/lis/v2/"
@@ -280,3 +285,12 @@ def test_one_link_shows_each_namesake_their_own_misses(served, lms):
     missed, text = shown("7")
     assert missed == ["q01"] and "You answered: Ink" in text and "Show it in" in text
     assert served.course.students()[-1].aliases == (user_alias(lms.url, "8"),)
+
+
+def test_an_upgrade_lets_a_fetch_know_those_who_came_by_a_launch(tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "stored/0.1.0/course.db", tmp_path)
+    with closing(sqlite3.connect(path)) as old, old:
+        old.execute("UPDATE lms_platforms SET issuer = 'https://lms.example/moodle'")
+        old.execute("UPDATE lms_users SET id = '7' WHERE rowid = 1")
+    with Course.open(path) as course:
+        assert people.find(course.store, user_alias("https://lms.example/moodle", 7))

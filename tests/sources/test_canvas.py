@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from reread.course.content import contents
 from reread.course.fetching import connecting, syncing
 from reread.sources import SourceError
 from reread.sources.canvas import replies
@@ -88,6 +89,16 @@ def test_the_same_quiz_from_a_file_is_not_doubled(file_course, canvas, tmp_path)
     assert len(file_course.students()) == 3 and len(marks(file_course, "101")) == 6
     assert not file_course.add_results(analysis).changes
     assert file_course.content.exercises["2"].answers == ("Wall", "Chloroplast")
+
+
+def test_a_short_question_is_kept_and_a_removed_one_stops_no_fetch(file_course, canvas):
+    canvas.questions[0]["question_text"] = "Control centre"
+    del canvas.histories[101]
+    syncing.sync(file_course.store)
+    assert len(marks(file_course, "102")) == 2
+    contents.remove(file_course.store, "questions", ["1"])
+    syncing.sync(file_course.store, full=True)
+    assert marks(file_course, "102") == []
 
 
 def test_throttling_is_waited_out(file_course, canvas, waits):

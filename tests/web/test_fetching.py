@@ -83,7 +83,7 @@ def test_a_question_stops_a_scheduled_fetch_and_is_answered_on_the_page(served, 
     fetch_jobs.fetch_due(served.database)
     assert "stored nothing. It has a question" in said(dashboard.get())
     asking = dashboard.post("/fetch")
-    assert "the same child?" in said(asking) and dashboard.marks() == []
+    assert said(asking).count("the same child?") == 1 and dashboard.marks() == []
     form = html.fromstring(asking.text).find(".//main//form")
     dashboard.post("/fetch/answers", **dict(form.form_values()), **{"0.choice": "students=same"})
     assert len(dashboard.marks()) == 8 and len(served.course.students()) == 5

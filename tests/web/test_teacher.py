@@ -331,7 +331,7 @@ def test_copies_of_questions_are_named_and_merged(dashboard):
     assert "seems to be a copy" in said(dashboard.get("/repair"))
     first, second = dashboard.course.suspects()
     dashboard.post("/repair/fix", suspect=first.id)
-    dashboard.post("/repair/dismiss", suspect=second.id)
+    dashboard.post("/repair/dismiss", suspect=second.id, sure="yes")
     dashboard.post("/repair/merge", keep="q01", other="q02")
     assert {"Q7", "Q8", "Q9", "q02"} & set(dashboard.course.content.exercises) == {"Q7", "Q9"}
     assert "stored twice" not in said(dashboard.get("/imports"))

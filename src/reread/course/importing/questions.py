@@ -73,7 +73,8 @@ def resolve_questions(
     if results.has_whole_questions:
         update_questions(change, results, keys)
     unmatched = [exercise for exercise in asked if exercise.id not in keys]
-    new = [e for e in unmatched if _reads_as_a_question(e) and e.id not in by_text.unclear]
+    new = [e for e in unmatched if results.has_whole_questions or _reads_as_a_question(e)]
+    new = [exercise for exercise in new if exercise.id not in by_text.unclear]
     plain = set(names) - keys.keys() - {exercise.id for exercise in new} - by_text.unclear
     results, by_id = numbering.resolve([name for name in names if name in plain], keys.values())
     answered = {answer.exercise for answer in (*results.answers, *results.unmarked)}

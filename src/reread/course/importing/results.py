@@ -61,7 +61,7 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     answers, by_key = _marked(change.draft.snapshot(), results, keys, outcome)
     if by_key:
         outcome.notes += check_marked(results, answers)
-    _report_unknown(answers, keys, outcome)
+    _report_unknown(answers, keys, outcome, refuse=not results.has_whole_questions)
     empty = _empty_places(results, answers, _blanks_rule(stage, change, options))
 
     by_student: dict[str, list[Answer]] = {name: [] for name in names}
@@ -208,12 +208,15 @@ def _empty_places(results: Results, answers: list[Answer], rule: str) -> list[An
     return places
 
 
-def _report_unknown(answers: Iterable[Answer], keys: Mapping[str, int], outcome: Outcome) -> None:
+def _report_unknown(
+    answers: Iterable[Answer], keys: Mapping[str, int], outcome: Outcome, *, refuse: bool
+) -> None:
+    """With `refuse`, it is an error if no question is known. A fetch must go on."""
     asked = Counter(answer.exercise for answer in answers)
     outcome.unknown = [name for name in asked if name not in keys]
     if not outcome.unknown:
         return
-    if len(outcome.unknown) == len(asked):
+    if refuse and len(outcome.unknown) == len(asked):
         problem = Message(
             "The course has none of the questions in {file}: {questions}. It needs their bank.",
             file=outcome.name,

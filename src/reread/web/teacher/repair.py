@@ -6,6 +6,7 @@ from reread.course import tasks
 from reread.course.repair import suspects
 from reread.web.guards import CourseTeacher
 from reread.web.teacher import waiting
+from reread.web.teacher.forms import ask_first
 from reread.web.teacher.shared import Text, render_page, saved
 
 router = APIRouter(prefix="/teach/{course}/repair")
@@ -24,6 +25,8 @@ def fix(ctx: CourseTeacher, suspect: Text) -> Response:
 
 @router.post("/dismiss")
 def dismiss(ctx: CourseTeacher, suspect: Text) -> Response:
+    _ = ctx.translator
+    ask_first(ctx, _("Keep both"), _("Reread won’t suggest merging them again."), back="repair")
     suspects.dismiss(ctx.store, suspect)
     return saved(ctx, "repair")
 
