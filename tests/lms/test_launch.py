@@ -290,7 +290,8 @@ def test_one_link_shows_each_namesake_their_own_misses(served, lms):
 def test_an_upgrade_lets_a_fetch_know_those_who_came_by_a_launch(tmp_path):
     path = shutil.copy(Path(__file__).parents[1] / "stored/0.1.0/course.db", tmp_path)
     with closing(sqlite3.connect(path)) as old, old:
-        old.execute("UPDATE lms_platforms SET issuer = 'https://lms.example/moodle'")
-        old.execute("UPDATE lms_users SET id = '7' WHERE rowid = 1")
+        platform = "9, 1, 'https://lms.example/moodle', 'client', '', '', '', '', '', ''"
+        old.execute(f"INSERT INTO lms_platforms VALUES ({platform})")
+        old.execute("INSERT INTO lms_users SELECT course, 9, '7', key FROM students LIMIT 1")
     with Course.open(path) as course:
         assert people.find(course.store, user_alias("https://lms.example/moodle", 7))
