@@ -10,7 +10,15 @@ from pathlib import Path
 
 from timing import REREAD
 
-PANDOC = {"epub3": "epub", "epub2": "epub", "docx": "docx", "odt": "odt", "html": "html"}
+PANDOC = {
+    "epub3": "epub",
+    "epub2": "epub",
+    "docx": "docx",
+    "odt": "odt",
+    "html": "html",
+    "latex": "tex",
+    "rst": "rst",
+}
 LIBREOFFICE = ("epub", "docx", "html", "txt")
 
 

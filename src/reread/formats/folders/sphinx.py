@@ -134,7 +134,7 @@ class _Project:
             for folder in sorted(folders)
             for n in self._files.glob(posixpath.join(folder, "*.rst"))
         )
-        read = self._seen | self._pages.includes.opened
+        read = {*self._seen, *self._pages.includes.opened}
         return [Skipped(name, UNLISTED, Place(name)) for name in pages if name not in read]
 
 
@@ -151,9 +151,9 @@ def _is_contents(heading: Heading) -> bool:
 
 
 def _placed(document: Document, entry: TocEntry, has_children: bool) -> list[Item]:
-    """A page at its depth. As in Sphinx, several top headings stand side by side."""
+    """A page at its depth, under its first heading. Several top headings stand side by side."""
     tops = [item for item in document.items if isinstance(item, Heading) and item.level == 1]
-    if len(tops) < 2:
+    if not tops:
         return at_depth(document, entry, has_children)
     items = [tops[0], *(item for item in document.items if item is not tops[0])]
     return shifted(items, entry.depth - 1)

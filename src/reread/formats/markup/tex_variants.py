@@ -21,11 +21,13 @@ _DELIMITERS = {
     **{"langle": "⟨", "rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
 }
 _SIZED = re.compile(r"(\\[Bb]igg?[lrm]?) ?\\([a-zA-Z]+|.)")
+_WORDS = re.compile(r"\\text(?:bf|it|tt|rm)?\{[^{}]*\}")
 _REWRITES = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\\\\\*? ?\[-?[\d.]+ ?[a-z]{2}\]", r"\\\\"),
         (r"\\(?:begin|end)\{(?:equation\*?|displaymath)\}", ""),
+        (r"(\\begin\{(?:split|matrix)\}|\\\\) ?\[", r"\1{}["),
         (r"\\operatorname\*", r"\\operatorname"),
         (r"\\operatorname\{(?=\\)", r"{"),
         (r"\\tag\*?\{", r"\\qquad\\tag{"),
@@ -42,7 +44,7 @@ def plain_tex(tex: str) -> str:
     tex = _SIZED.sub(_sized, tex)
     for pattern, replacement in _REWRITES:
         tex = pattern.sub(replacement, tex)
-    return tex
+    return _WORDS.sub(lambda found: re.sub(r"\\([_#$%&])", r"\1", found[0]), tex)
 
 
 def _columns(found: re.Match[str]) -> str:

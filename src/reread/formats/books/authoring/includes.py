@@ -13,6 +13,7 @@ from reread.messages import Message
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\xad\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _COST_OF_A_FILE = 1000
+_COST_OF_A_REPEAT = 10_000
 
 
 def text_of_source(source: Source) -> str:
@@ -42,7 +43,7 @@ class Includes:
 
     def __init__(self, files: Files) -> None:
         self.files = files
-        self.opened: set[str] = set()
+        self.opened: dict[str, Source] = {}
         self._cost = 0
 
     def open(self, name: str, within: Sequence[str] = ()) -> Source:
@@ -56,10 +57,12 @@ class Includes:
                 )
             )
         limits.NESTING.check(len(within), self.files.path / name)
-        self._cost += self.files.size(name) + _COST_OF_A_FILE
+        self._cost += self.files.size(name)
+        self._cost += _COST_OF_A_REPEAT if name in self.opened else _COST_OF_A_FILE
         limits.INCLUDED.check(self._cost, self.files.path)
-        self.opened.add(name)
-        return Source.of(self.files, name)
+        if name not in self.opened:
+            self.opened[name] = Source.of(self.files, name)
+        return self.opened[name]
 
     def text(self, name: str, within: Sequence[str] = ()) -> str:
         return text_of_source(self.open(name, within))

@@ -8,7 +8,11 @@ from reread import limits
 from reread.content import Bank, Exercise, Place, Skipped, Term
 from reread.errors import InputError
 from reread.formats.books.authoring.elements import PART, add, parts_of, remove, run_in
-from reread.formats.books.authoring.questions import QuestionReader, with_their_figures
+from reread.formats.books.authoring.questions import (
+    QuestionReader,
+    with_their_figures,
+    without_lead_ins,
+)
 from reread.formats.books.outline import exercises_of
 from reread.formats.books.page import HEADINGS, MINOR_MARK, Walker
 from reread.formats.books.stream import NOT_TEXT, Document, Heading, Item
@@ -54,10 +58,8 @@ class Page:
         check_depth(self.root, self._where)
         for part in parts_of(self.root, *_FOLLOWERS):
             self._attach(part)
-        for formula in self.root.iter("script"):  # else a sentence's end gets a line of its own
-            mark = _PUNCTUATION.match(formula.tail or "")
-            if mark and "display" in formula.get("type", ""):
-                formula.text, formula.tail = f"{formula.text}{mark[1]}", mark.string[mark.end() :]
+        for formula in self.root.iter("script"):
+            _join_to_sentence(formula)
         questions = QuestionReader(self._picture, self.place_of)
         for part in self._outermost():
             held = [item for inner in part.iter() for item in self._marks.pop(inner, ())]
@@ -76,7 +78,7 @@ class Page:
                 paragraphs[0].tag = "span"
         items = Walker("", self._picture, self._marks, self.place_of).read(self.root)
         limits.PASSAGES.check(len(items), self._where)
-        return list(with_their_figures(items))
+        return list(with_their_figures(without_lead_ins(items)))
 
     def _picture(self, name: str) -> str:
         return name if name in self.images else ""
@@ -121,6 +123,16 @@ class Page:
         while above.tag == "div" and not above.attrib and len(above):
             above = above[-1]
         return above
+
+
+def _join_to_sentence(formula: Element) -> None:
+    """Keep a sentence's end on a displayed formula's line, and a digit off a closing dollar."""
+    tail, following = formula.tail or "", formula.getnext()
+    if "display" in formula.get("type", ""):
+        if mark := _PUNCTUATION.match(tail):
+            formula.text, formula.tail = f"{formula.text}{mark[1]}", tail[mark.end() :]
+    elif (tail or text_of(following))[:1].isdigit():
+        formula.tail = f" {tail}"
 
 
 def as_bank(document: Document, source: Source) -> Bank:

@@ -13,6 +13,7 @@ from reread.formats.banks.collector import NO_QUESTION_TEXT
 from reread.formats.banks.rich import Rich
 from reread.formats.books.authoring.elements import PART, parts_of, remove
 from reread.formats.books.instructions import with_html, with_instructions
+from reread.formats.books.labels import is_all_bold
 from reread.formats.books.stream import Heading, Item
 from reread.formats.io.xml import Element, text_of
 from reread.formats.markup.html import Picture, Renderer
@@ -148,6 +149,18 @@ def _typed(stem: Rich, blank: Element) -> Exercise:
     ]
     is_numeric = kind_of((), [key.text for key in keys]) == "numeric"
     return kinds.typed(stem, keys, numeric=is_numeric, exact=False)
+
+
+def without_lead_ins(items: list[Item]) -> list[Item]:
+    """Make a bold line such as "Check your understanding" the category of the exercise below."""
+    kept: list[Item] = []
+    for item in items:
+        above = kept[-1] if kept else None
+        if isinstance(item, Exercise) and isinstance(above, Passage) and is_all_bold(above):
+            kept[-1] = replace(item, category=above.text.strip(":"))
+        else:
+            kept.append(item)
+    return kept
 
 
 def with_their_figures(items: list[Item]) -> Iterator[Item]:

@@ -67,6 +67,7 @@ class Counters:
         elif command in ("\\setcounter", "\\addtocounter"):
             name, amount = scanner.argument(), self._expand(scanner.argument()).strip()
             name = self._shared.get(name, name)
+            amount = amount.replace("\\maxdimen", "9999")
             if re.fullmatch("-?[0-9]{1,6}", amount):
                 start = self.values.get(name, 0) if command == "\\addtocounter" else 0
                 self.values[name] = start + int(amount)

@@ -20,6 +20,7 @@ class ProjectFiles:
         self._main = main
         self.picture_folders: list[str] = []
         self.skipped: list[Skipped] = []
+        self._missing: set[str] = set()
         for command in ("\\currfiledir", "\\currfileabsdir"):  # that folder is searched anyway
             macros.define_text(command, "./")
 
@@ -31,9 +32,10 @@ class ProjectFiles:
     def _find(self, reference: str, *suffixes: str) -> str:
         name = re.sub(r'[{}"]', "", self._macros.expand(reference)).strip()
         found = locate(self._includes.files, self._folders(), [name + end for end in suffixes])
-        if not found and suffixes[0] == ".tex":
+        if not found and suffixes[0] == ".tex" and name not in self._missing:
             found = self._in_any_case(name)
         if not found and suffixes[0] in (".tex", ""):
+            self._missing.add(name)
             self.skipped.append(not_included(name, self._macros.scanner.place()))
         return found
 

@@ -133,8 +133,10 @@ class Macros:
     def define(self, name: str, macro: Macro, *, is_global: bool = False) -> None:
         """Define a command. One that is made of TeX's internals is left unknown."""
         name = name.strip()
-        if name in self._fixed or name in self._primitives or _INTERNALS.search(macro.body or ""):
+        if name in self._fixed or name in self._primitives:
             return
+        if _INTERNALS.search(macro.body or ""):
+            macro = Macro((), None, name)
         if self._saved and not is_global:
             self._saved[-1].setdefault(name, self.defined.get(name))
         self.defined[name] = macro

@@ -17,12 +17,19 @@ _REWRITTEN = {
     **dict.fromkeys(("index", "vspace", "vphantom", "noalign", "cline", "glsadd"), ("sm", "")),
     **dict.fromkeys(("ensuremath", "lefteqn", "mathclap", "mathrlap", "mathllap"), ("m", "#1")),
     **dict.fromkeys(("smash", "shoveleft", "shoveright", "num"), ("om", "#2")),
-    **dict.fromkeys(("textcolor", "raisebox", "scalebox", "hyperref"), ("omm", "{#3}")),
+    **dict.fromkeys(("textcolor", "raisebox", "scalebox"), ("omm", "{#3}")),
     **dict.fromkeys(("intertext", "shortintertext"), ("m", "\\text{#1}\\\\")),
     **dict.fromkeys(("mathds", "mathbbm"), ("m", "\\mathbb{#1}")),
     **dict.fromkeys(("nicefrac", "sfrac"), ("mm", "\\frac{#1}{#2}")),
     **dict.fromkeys(("si", "unit"), ("om", "\\mathrm{#2}")),
     **dict.fromkeys(("SI", "qty"), ("omm", "#2\\,\\mathrm{#3}")),
+    **dict.fromkeys(("symbf", "symbfup", "mathbfit"), ("m", "\\mathbf{#1}")),
+    **dict.fromkeys(("MakeLowercase", "MakeUppercase"), ("m", "{#1}")),
+    **{f"sym{font}": ("m", f"\\math{font}{{#1}}") for font in ("cal", "bb", "rm", "sf", "frak")},
+    "vdotswithin": ("m", "\\vdots "),
+    "widebar": ("m", "\\overline{#1}"),
+    "bgroup": ("", "{"),
+    "egroup": ("", "}"),
     "hyperref": ("om", "#2"),
     "color": ("om", ""),
     "fontfamily": ("m", ""),
@@ -36,7 +43,7 @@ _DROPPED = re.compile(
 )
 _PENALTY = re.compile(r"\\[a-z]*penalty ?=? ?-?\d+")
 _RULES = {f"\\{name}": Macro(signature(rule[0]), rule[1]) for name, rule in _REWRITTEN.items()}
-_TEXT = re.compile(r"\\(?:text(?:rm|bf|it|sf|tt|normal|up|sc)?|mbox|hbox|emph)")
+_TEXT = re.compile(r"\\(?:text(?:rm|bf|it|sf|tt|normal|up|sc)?|mbox|hbox|emph|underline)")
 
 Hook = Callable[[str], str | None]
 """Gives the TeX for a command that only the caller understands, or None for any other."""
@@ -49,7 +56,7 @@ def read_formula(macros: Macros, ends: Callable[[str], bool], hook: Hook) -> str
     while (token := macros.token()) and not ends(token):
         if token in _RULES:
             macros.call(_RULES[token], token)
-        elif _TEXT.fullmatch(token):
+        elif _TEXT.fullmatch(token) and token != "\\underline":
             tokens.append(_text(macros, token, hook))
         elif (own := hook(token) if token[0] == "\\" else None) is not None:
             tokens.append(own)
@@ -75,8 +82,8 @@ def _text(macros: Macros, command: str, hook: Hook) -> str:
             if not token:
                 break
             pieces.append(read_formula(macros, ("$", "\\)").__contains__, hook) + " ")
-        elif token in _RULES:
-            macros.call(_RULES[token], token)
+        elif token in _RULES or token == "\\hspace":
+            macros.call(_RULES.get(token, _RULES["\\vspace"]), token)
         elif token[0] == "\\" and (own := hook(token)) is not None:
             words += filter(None, [own])
         elif token not in "{}" and not (_TEXT.fullmatch(token) or _DROPPED.fullmatch(token)):

@@ -21,6 +21,7 @@ from reread.content import Place
 _OPTION = re.compile(r":([\w-]+):(?: +(.*)|$)")
 _LISTINGS = re.compile(r":click-|:endclick:")
 _DIRECTIVE = re.compile(r"\.\. +(\w+(?:[-._+:]\w+)*) ?::(?: +|$)")
+_MOST_PAIRING_WORK = 10_000_000
 _SILENT = 5
 
 
@@ -71,6 +72,12 @@ Handler = Callable[[Directive], list[nodes.Node]]
 
 
 class _Inliner(states.Inliner):
+    def parse(self, text: str, *arguments: Any, **options: Any) -> Any:
+        """Leave a paragraph as it is typed if docutils would take seconds to pair its marks."""
+        if len(text) * sum(map(text.count, "*`|_[")) > _MOST_PAIRING_WORK:
+            return [nodes.Text(text)], []
+        return super().parse(text, *arguments, **options)
+
     def interpreted(self, rawsource: str, text: str, role: str, lineno: int) -> Any:
         is_maths = role == "math"
         return [Role(rawsource, utils.unescape(text, is_maths), name=role)], []

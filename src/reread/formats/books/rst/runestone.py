@@ -6,6 +6,7 @@ from textwrap import dedent
 
 from docutils import nodes
 
+from reread.formats.banks.choices import ASKS
 from reread.formats.banks.kinds import BLANK
 from reread.formats.books.authoring.elements import PART
 from reread.formats.books.authoring.questions import literal_answers, numbered_repeats
@@ -14,6 +15,8 @@ from reread.formats.books.rst.parser import Directive, Html
 _ANSWER = re.compile(r"(?i)answer|solution|instructoronly|svar|lösning|lösung|antwort")
 _AREA = re.compile(r":click-(in)?correct:(.*?):endclick:")
 _BLANK_FEEDBACK = re.compile(r"^(?:[-*+] +| +):((?:\\.|[^\n\\])+?):(?: +(.*)|$)", re.M)
+_SHOWS = re.compile(r"(?i)(here|run|click|try|this (code|program|example)|the following)\b")
+_SETS_TASK = re.compile(rf"{ASKS.pattern}|(?i:\b(fix|change|add|complete|finish|create|should)\b)")
 _NUMBER = re.compile(r"(-?[\d.]+)(?: +([\d.]+))?")
 
 
@@ -151,7 +154,9 @@ def _code(directive: Directive) -> Html:
     shown, *tests = _split(_split(code, r"\^\^\^\^")[-1], "====")
     shown = "\n".join(_split(shown, "===!"))
     is_graded = tests or "autograde" in directive.options or directive.name == "actex"
-    if task and is_graded:
+    words = " ".join("".join(task).split())
+    only_shows = directive.name != "actex" and _SHOWS.match(words) and not _SETS_TASK.search(words)
+    if task and is_graded and not only_shows:
         block = _question(directive, "\n".join(task))
     else:
         block = directive.parse("\n".join(task), Html("div"))
