@@ -99,6 +99,7 @@ def test_a_project(write, tmp_path, form):
         (r"\NewDocumentCommand\x{s O{a} m}{\IfBooleanTF{#1}{#2}{#3}}", r"\x*{b}\x{c}", "ac"),
         (r"\DeclareMathOperator{\im}{im}", r"\(\im f\)", r"$\operatorname{im}f$"),
         (r"\def\be{\begin{equation*}}\def\ee{\end{equation*}}", r"So \be x \ee", "So $$x$$"),
+        ("", r"$P($1$)$", r"$P($ 1$)$"),
         ("", r"$a \text{ if $b$}$", r"$a \text{ if }b$"),
         ("", r"Type \verb|50% {x|\index{a} \vspace*{2mm}now", "Type 50% {x now"),
         ("", "\\begin{verbatim}\nif a:\n  b % c\n\\end{verbatim}", "if a:\n  b % c"),
@@ -121,6 +122,7 @@ def test_what_tex_prints(latex, preamble, body, text):
     [
         r"\begin{aligned}a&=b\\[2pt]&=c\end{aligned}",
         r"\begin{array}{@{}c|p{2cm}}a&b\end{array}",
+        r"\text{a\_b}",
         r"\bigl\lvert x\bigr\rvert \operatorname*{sup}",
     ],
 )

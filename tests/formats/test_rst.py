@@ -127,6 +127,15 @@ def test_runestones_questions(rst, tmp_path, name, body, kind, answers):
     assert read_questions(tmp_path / "b/page.rst")[0].answers == answers
 
 
+def test_a_tested_demonstration_is_text_and_a_lead_in_is_not(rst):
+    book = rst(
+        ".. activecode:: a\n   :autograde: unittest\n\n   Here is a loop.\n   ~~~~\n   loop()\n\n"
+        "**Check yourself**\n\n.. shortanswer:: b\n\n   Why?"
+    )
+    assert texts(book) == ["Text.", "Here is a loop.", "loop()"]
+    assert [(e.text, e.category) for e in book.exercises] == [("Why?", "Check yourself")]
+
+
 TABS = """\
 .. question:: outer
 

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from textwrap import dedent
 from typing import NamedTuple
 
+from lxml import etree
+
+from reread.content import Skipped
 from reread.formats.books.authoring.elements import (
     PART,
     add,
@@ -20,6 +23,7 @@ from reread.formats.books.latex.macros import Macro, Macros, signature
 from reread.formats.books.latex.references import References
 from reread.formats.books.latex.vocabulary import CHOICES, FLOATS, LISTS, TABLES, WRAPPERS
 from reread.formats.books.latex.writer import Group, Writer
+from reread.formats.books.stream import NOT_TEXT, PART_NAMES
 from reread.formats.io.xml import Element, text_of
 from reread.formats.markup.tex import list_label
 
@@ -133,7 +137,9 @@ class Environments:
         if name in ("quote", "quotation", "verse"):
             group.container = writer.block("blockquote")
         elif name in ("thebibliography", "biblist", "bibdiv"):
-            group.container = writer.block("div", role="doc-bibliography")
+            note = Skipped(PART_NAMES["references"], NOT_TEXT["references"], self._scanner.place())
+            writer.page.mark(group.container, note)
+            group.container = etree.Element("div")
         elif name == "appendices":
             self._scanner.push("\\appendix ")
         elif name == "frame" and self._scanner.peek() == "{":
