@@ -74,9 +74,9 @@ def test_the_order_of_a_quiz_changes_nothing(linker, quiz):
         assert link.confidence == pytest.approx(expected[link.exercise].confidence, abs=0.002)
 
 
-def test_a_bank_too_large_to_keep_in_memory_gets_the_same_links(linker, quiz, monkeypatch):
+def test_passage_scores_that_were_not_kept_give_the_same_links(linker, quiz, monkeypatch):
     expected = linker.link(quiz(2))
-    monkeypatch.setattr(linker_module, "_CELLS_KEPT", 0)
+    monkeypatch.setattr(linker_module, "_SECTIONS_KEPT", 1)
     assert linker.link(quiz(2)) == expected
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from reread.formats.io.memory import release_memory
 from reread.linking.evidence import Evidence, Layout, Query, standardise
 from reread.linking.lexical import LexicalScorer
 from reread.linking.postings import Floats
@@ -31,6 +32,7 @@ class HybridScorer:
             lexical = beside.submit(LexicalScorer, layout, analyser)
             passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
         self._lexical = lexical.result()
+        release_memory()
 
         # One more, empty, passage keeps a book of a single passage from centring to nothing.
         self._mean = passages.sum(axis=0) / np.float32(len(passages) + 1)
@@ -43,6 +45,7 @@ class HybridScorer:
         centroids = unit(layout.total(self._white_passages * sizes[:, None], axis=0))
         self._to_components = np.linalg.svd(centroids, full_matrices=False)[2][:_COMPONENTS].T
         self._centroids = unit(centroids @ self._to_components)
+        release_memory()
         titles = encode(encoder, [section.title for section in layout.sections], "passage")
         self._titles = unit((titles - titles.mean(axis=0)) @ self._whiten)
 

@@ -33,6 +33,7 @@ class LexicalScorer:
         self._english = analyser.language == "en"
         vocabulary, body = layout.read(analyser)
         self._vocabulary = vocabulary
+        self._grams = _telling_grams(body).bm25(b=0.6)  # first, since it needs the most room
         in_passages = body.count(body.content)
         in_sections = _in_sections(in_passages, layout, vocabulary)
         document_frequency = np.bincount(in_passages.term, minlength=len(vocabulary))
@@ -59,9 +60,6 @@ class LexicalScorer:
         self._passages = in_passages.bm25(idf=idf)
         self._passage_pairs = pairs.bm25()
         self._windows = _with_neighbours(body, layout).bm25(idf=idf)
-        grams = body.count(*body.grams())
-        is_telling = grams.document_frequency() <= max(_COMMON * body.size, 100)
-        self._grams = grams.where(is_telling).bm25(b=0.6)
         self._sentences, first_sentence = _sentences(body, idf)
         self._first_sentence = first_sentence[layout.starts[:-1]]
 
@@ -164,6 +162,12 @@ def _in_sections(in_passages: Counts, layout: Layout, vocabulary: Vocabulary) ->
     stems = np.concatenate([in_passages.term, in_names.term])
     owners = np.concatenate([layout.section_of[in_passages.text], in_names.text % len(sections)])
     return Counts.of(stems, owners, len(sections))
+
+
+def _telling_grams(body: Words) -> Counts:
+    """Count the runs of letters in each passage, without those that many passages have."""
+    grams = body.count(*body.grams())
+    return grams.where(grams.document_frequency() <= max(_COMMON * body.size, 100))
 
 
 def _with_neighbours(body: Words, layout: Layout) -> Counts:

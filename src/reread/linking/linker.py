@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cached_property
-from itertools import chain
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reread.content import Bank, Book, Exercise
 from reread.errors import InputError
@@ -29,7 +29,7 @@ from reread.text.language import detect_language, language_code
 from reread.text.words import Analyser
 
 _CELLS_IN_A_BATCH = 300_000  # questions times passages: small enough to stay in the CPU's cache
-_CELLS_KEPT = 40_000_000
+_SECTIONS_KEPT = 24
 _THREADS, _BATCHES_AHEAD = 2, 8
 
 
@@ -52,6 +52,13 @@ class Context(TypedDict, total=False):
     """False ignores a question's `section`, and what its category, title or quiz names."""
     excerpts: bool
     """False saves time where only the sections matter: a link then has no excerpt."""
+
+
+class _Kept(NamedTuple):
+    """Which sections lead for a question, and the scores of their passages."""
+
+    is_leading: NDArray[np.bool_]
+    scores: Floats
 
 
 class Linker:
@@ -125,7 +132,7 @@ class Linker:
         name = questions.name if isinstance(questions, Bank) else ""
         quizzes = [quiz_of.get(exercise.id, name) for exercise in exercises]
         hints = self._bounds(quizzes, context)
-        scores, summary, passage_scores = self._score(exercises)
+        scores, summary, kept = self._score(exercises)
         if context.get("hints", True) and context.get("placement", questions is None):
             self._hints.read_placement(hints, exercises)
         elif context.get("hints", True):
@@ -134,13 +141,12 @@ class Linker:
             self._hints.read_corrections(hints, exercises, corrections)
         groups = [] if context.get("alone") else group_rows(exercises, quizzes)
         ranking = rank_sections(self._weights, self.layout, scores, summary, hints, groups)
-        asked = [
-            self.chooser.asked(
-                exercises[row], ranking.offered(row, top), own, hints.passages.get(row)
-            )
-            for rows, batch_scores in passage_scores
-            for row, own in zip(rows, batch_scores, strict=True)
-        ]
+        offered = [ranking.offered(row, top) for row in range(len(exercises))]
+        by_row = {
+            row: self.chooser.asked(exercises[row], offered[row], own, hints.passages.get(row))
+            for row, own in self._passage_scores(exercises, offered, kept)
+        }
+        asked = [by_row[row] for row in range(len(exercises))]
         choose = self.chooser.choose if context.get("excerpts", True) else self.chooser.nearest
         for row, choices in enumerate(choose(asked)):
             yield self._links(asked[row], choices, ranking, row), ranking.order[row]
@@ -208,33 +214,37 @@ class Linker:
                 raise InputError(problem.with_hint(advice, "chapters", "taught"))
         return hints
 
-    def _score(
-        self, exercises: Sequence[Exercise]
-    ) -> tuple[Floats, Evidence, Iterator[tuple[range, Floats]]]:
-        """Return the sections' scores, each question's summary, and passage scores by batch.
+    def _score(self, exercises: Sequence[Exercise]) -> tuple[Floats, Evidence, list[_Kept]]:
+        """Return the sections' scores, and each question's summary and leading passages.
 
-        Passages are chosen after all questions are scored. Their scores are kept until then, or
-        computed again for the questions past what memory allows.
+        Passages are chosen after all questions are scored, and all their scores would not fit in
+        memory until then.
         """
-        scores, summaries, kept = [], [], []
-        done = 0
-        for batch, evidence in self.evidence(exercises):
+        scores, summaries, kept = [], [], list[_Kept]()
+        for _, evidence in self.evidence(exercises):
             scores.append(self._weights.scores(evidence))
             summaries.append(evidence.summary())
-            done += len(batch)
-            if done * len(self.layout.passages) <= _CELLS_KEPT:
-                kept.append(evidence.passages.astype(np.float16))
-            self._progress(Message("Linking"), done, len(exercises))
+            lowest = np.sort(scores[-1], axis=1)[:, -_SECTIONS_KEPT:][:, :1]
+            for is_leading, own in zip(scores[-1] >= lowest, evidence.passages, strict=True):
+                kept.append(_Kept(is_leading, own[is_leading[self.layout.section_of]]))
+            self._progress("Linking", len(kept), len(exercises))
+        return np.concatenate(scores), Evidence.joined(summaries), kept
 
-        def passage_scores() -> Iterator[tuple[range, Floats]]:
-            rest = exercises[sum(map(len, kept)) :]
-            again = (e.passages.astype(np.float16) for _, e in self.evidence(rest)) if rest else ()
-            start = 0
-            for batch_scores in chain(kept, again):
-                yield range(start, start + len(batch_scores)), batch_scores.astype(np.float32)
-                start += len(batch_scores)
-
-        return np.concatenate(scores), Evidence.joined(summaries), passage_scores()
+    def _passage_scores(
+        self, exercises: Sequence[Exercise], offered: Sequence[list[int]], kept: Sequence[_Kept]
+    ) -> Iterator[tuple[int, Floats]]:
+        """Yield each row's passage scores. Those of a section that did not lead are made again."""
+        again = []
+        for row, (is_leading, own) in enumerate(kept):
+            if is_leading[offered[row]].all():
+                scores = np.zeros(len(self.layout.passages), np.float32)
+                scores[is_leading[self.layout.section_of]] = own
+                yield row, scores
+            else:
+                again.append(row)
+        if again:
+            batches = self.evidence([exercises[row] for row in again])
+            yield from zip(again, (own for _, e in batches for own in e.passages), strict=True)
 
     def _links(
         self, asked: Asked, choices: Sequence[Choice], ranking: Ranking, row: int

@@ -108,7 +108,8 @@ class PassageChooser:
         """Keep, of a question's scores for all the book's passages, those in its sections."""
         starts = self.layout.starts
         kept = [scores[starts[section] : starts[section + 1]] for section in sections]
-        return Asked(exercise, sections, np.concatenate(kept), pinned)
+        # Half precision evens out the last digits, which depend on the questions in the batch.
+        return Asked(exercise, sections, np.concatenate(kept, dtype=np.float16), pinned)
 
     def nearest(self, questions: Sequence[Asked]) -> Iterator[list[Choice]]:
         """Yield only the passages that the method itself scores highest, with no excerpts."""

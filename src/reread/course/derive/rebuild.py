@@ -20,6 +20,7 @@ from reread.course.derive.links import (
 from reread.course.derive.outside import rematch
 from reread.course.views.curriculum import CONCEPTS_VERSION, MODEL_VERSION, concept_map, curriculum
 from reread.course.views.topics import topics_to_match
+from reread.formats.io.memory import release_memory
 from reread.linking import Linker
 from reread.progress import Progress, silent
 from reread.store import Snapshot, Store, codec, people, work
@@ -51,9 +52,11 @@ def derive(draft: Draft, before: Snapshot | None, progress: Progress = silent) -
         # Each of these steps needs much memory, so neither outlives its turn.
         found = concepts.find_concepts(snapshot.book, language=snapshot.language)
         draft.keep("concepts", 0, CONCEPTS_VERSION, found.to_json())
+        release_memory()
         linker = Linker(snapshot.book, progress=progress, **linker_options(snapshot))
         relinked = _derive_links(draft, Snapshot(snapshot.name), linker, progress)
         del linker
+        release_memory()
         rematch(draft, progress)
     else:
         relinked = _derive_links(draft, before, None, progress)

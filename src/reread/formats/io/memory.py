@@ -1,6 +1,8 @@
-"""Keep the time to read a file in step with its size."""
+"""Keep the time and memory that a large file takes in step with its size."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,3 +17,10 @@ def collection_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def release_memory() -> None:
+    """Hand back what a finished step has freed, which glibc would keep from other threads."""
+    gc.collect(1)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
