@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, Literal, TypeVar, get_args
 
@@ -79,7 +80,8 @@ class Events:
         how, marks = self._lookup(kinds, self._mark)
         rest, details = self._lookup(("quiz", "concepts", "kind", "response"), self._details)
         when = self._time_cell()
-        time_of = Dates(lambda: (when(row.cells) for row in tab.rows()), self._into.options.dates)
+        dates = Dates(lambda: (when(row.cells) for row in tab.rows()), self._into.options.dates)
+        time_of = lru_cache(maxsize=4096)(dates.read)  # a sitting's rows share their time
         timed, id_at = self.timed, places.get("answer_id")
         make: Callable[..., Answer] = tuple.__new__  # skips a call in Python for each row
         for line, cells in tab.rows():
@@ -90,7 +92,7 @@ class Events:
                 continue
             try:
                 mark = marks[how(cells)]
-                time = time_of.read(when(cells)) if timed else None
+                time = time_of(when(cells)) if timed else None
             except MarkError as error:
                 raise tab.error(line, self._mark_at, error.message) from None
             except DateError as error:
