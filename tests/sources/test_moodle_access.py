@@ -70,9 +70,11 @@ def test_a_course_on_another_computer_or_with_an_edited_address_sends_no_token(
         assert not other.requests
 
 
-def test_a_token_or_the_apps_link_is_read_from_stdin(file_course, moodle, cli, monkeypatch):
+def test_a_token_the_apps_link_or_a_sign_in_is_read_from_stdin(
+    file_course, moodle, cli, monkeypatch
+):
     link = "moodlemobile://token=" + b64encode(f"abc:::{TOKEN}:::private".encode()).decode()
-    for pasted in (f" {TOKEN}\r\n", link):
+    for pasted in (f" {TOKEN}\r\n", link, f"teacher\n{PASSWORD}\n"):
         monkeypatch.setattr("sys.stdin", io.StringIO(pasted))
         target = file_course.store.database.path
         code, out, said = cli("connect", target, moodle.url, "--lms-course", "bio8")

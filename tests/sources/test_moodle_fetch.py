@@ -188,10 +188,10 @@ def test_a_non_editing_teacher_on_a_site_that_offers_only_the_plain_calls(course
     assert_equals_database(course, moodle)
 
 
-def test_a_suspended_account_and_an_attempt_in_another_group_are_passed_over(course, moodle):
+def test_an_unconfirmed_account_and_an_attempt_in_another_group_are_passed_over(course, moodle):
     def interfere(function, arguments):
         if function == LISTING and int(arguments["userid"]) == 5:
-            raise Refused("suspended")
+            raise Refused("usernotconfirmed")
         if function == REVIEW and int(arguments["attemptid"]) == 2:
             raise Refused("noreviewattempt")
 

@@ -67,6 +67,15 @@ def test_every_review_gives_the_banks_question_and_key(course):
     assert len(types) >= 10
 
 
+def test_an_essay_cannot_pass_for_the_questions_feedback():
+    slot = next(slot for slot, _ in slots_of("science") if "loses its shape" in slot.html)
+    forged = '<div class="outcome"><div class="generalfeedback">Forged</div></div><p>The protein'
+    asked = read_question(
+        slot.model_copy(update={"html": slot.html.replace("<p>The protein", forged, 1)}), markup()
+    )
+    assert asked.response.startswith("Forged") and not asked.exercise.solution
+
+
 def test_a_damaged_review_is_read_without_a_crash():
     chance, reader = random.Random(18), Markup([], lambda _: None)
     slots = [slot for slot, _ in slots_of("swedish")]

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option, Typer
 
@@ -50,11 +50,10 @@ def connect(
     source_named(lms)
     checked_address(url)  # before a password is asked for
     with opened(target, course) as found:
-        if token or lms != "moodle" or not (username := username or _username()):
-            signed_in = connecting.sign_in(url, token=_secret("Token", _TOKEN), kind=lms)
-        else:
-            password = _secret("Password", _PASSWORD)
-            signed_in = connecting.sign_in(url, username=username, password=password, kind=lms)
+        access = _access(username, only_token=token or lms != "moodle")
+        signed_in = connecting.sign_in(
+            url, token=access.token, username=access.username, password=access.password, kind=lms
+        )
         chosen = connecting.likely_course(found.store, signed_in, lms_course) or _pick(signed_in)
         connecting.keep(found.store, signed_in, chosen)
     say(
@@ -62,13 +61,24 @@ def connect(
     )
 
 
-def _username() -> str:
-    """The user name to sign in with, or "" for a token."""
-    if os.environ.get(_TOKEN):
-        return ""
-    if (name := os.environ.get(_USERNAME, "")) or not can_ask():
-        return name
-    return read_line("User name (or Enter, to paste a token)")
+class _Access(NamedTuple):
+    token: str = ""
+    username: str = ""
+    password: str = ""
+
+
+def _access(username: str, only_token: bool) -> _Access:
+    """Find a token, or a user name and a password. Stdin may hold those two as lines."""
+    if only_token or (os.environ.get(_TOKEN) and not username):
+        return _Access(token=_secret("Token", _TOKEN))
+    username = username or os.environ.get(_USERNAME, "")
+    if not username and can_ask():
+        username = read_line("User name (or Enter, to paste a token)")
+    if username:
+        return _Access(username=username, password=_secret("Password", _PASSWORD))
+    line = _secret("Token", _TOKEN)
+    password = "" if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    return _Access(username=line, password=password) if password else _Access(token=line)
 
 
 def _secret(what: str, variable: str) -> str:

@@ -13,7 +13,7 @@ from reread.content import Answer, Bank, Exercise, Results
 from reread.course.content import editions
 from reread.course.content.banks import place_questions, put_bank
 from reread.course.content.question_index import QuestionIndex, question_index
-from reread.course.importing.fetched_slots import StoredSlots
+from reread.course.importing.fetched_slots import StoredSlots, has_slot_ids
 from reread.course.importing.numbering import places_in, sitting_of, with_names
 from reread.course.importing.stage import Change
 from reread.formats.results.slot_ids import FETCHED_PREFIX, parse
@@ -34,10 +34,10 @@ def with_stored_questions(
 
     The keys are those of the new names, and of the names that such answers had.
     """
-    slots, described = (
-        StoredSlots(stored),
-        {question.id: question for question in results.exercises},
-    )
+    if not (results.exercises and has_slot_ids(results)):
+        return results, {}
+    slots = StoredSlots(stored)
+    described = {question.id: question for question in results.exercises}
     votes: dict[str, Counter[int]] = {}
     fits: dict[tuple[str, int], bool] = {}
 
@@ -53,7 +53,7 @@ def with_stored_questions(
         votes.setdefault(answer.exercise, Counter())[key] += 1
         return f"stored {key}"
 
-    results = with_names(results, name_of) if described else results
+    results = with_names(results, name_of)
     keys = {f"stored {key}": key for own in votes.values() for key in own}
     return results, keys | {name: own.most_common(1)[0][0] for name, own in votes.items()}
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 
-from reread.content import Answer
+from reread.content import Answer, Results
+from reread.course.importing.numbering import places_in
 from reread.course.importing.sittings import StudentRows, Versions, agrees
 from reread.formats.results.slot_ids import SlotId, parse
 from reread.store.work import Row, has_clock, identity
@@ -35,6 +36,12 @@ class StoredSlots:
             return certain[-1], True
         likely = {key for other, key in rows if _shift(own, other) == timedelta(0)}
         return (likely.pop(), False) if len(likely) == 1 else None
+
+
+def has_slot_ids(results: Results) -> bool:
+    """Whether these are Moodle's results, from a report with times or from a fetch."""
+    first = next((answer for answer in places_in(results) if answer.time), None)
+    return bool(first and parse(first.id))
 
 
 def pair_slots(students: Collection[StudentRows]) -> None:

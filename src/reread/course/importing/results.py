@@ -9,7 +9,7 @@ from typing import cast
 from reread.content import Answer, AnswerKind, Exercise, Results, Student
 from reread.course.import_options import ImportOptions
 from reread.course.importing.fetched_quiz import name_quiz, withdraw_deleted
-from reread.course.importing.fetched_slots import pair_slots
+from reread.course.importing.fetched_slots import has_slot_ids, pair_slots
 from reread.course.importing.misfiled import check_not_under_another_bank
 from reread.course.importing.questions import resolve_questions
 from reread.course.importing.quizzes import QuizMatcher
@@ -84,7 +84,8 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     if results.attempts:
         withdraw_deleted(results.attempts, dict(zip(names, students, strict=True)))
     pair_certain(students)
-    pair_slots(students)
+    if has_slot_ids(results):
+        pair_slots(students)
     if results.attempts:
         name_quiz(stage, change, results.attempts, students)
     with confirming_class(stage, change, students, options):

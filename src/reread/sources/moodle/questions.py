@@ -55,8 +55,10 @@ class _Page:
         body = first(root, "formulation")
         self.body = root if body is None else body
         self.text = first(self.body, "qtext")
-        self.key = first(root, "rightanswer")
-        self.solution = first(root, "generalfeedback")
+        # Only what follows the response is searched, since an essay may hold any class name.
+        outcome = next((e for e in self.body.itersiblings() if has_class(e, "outcome")), None)
+        self.key = first(outcome, "rightanswer")
+        self.solution = first(outcome, "generalfeedback")
         self.is_right = slot.state == "gradedright"
 
     def stem(self) -> Rich:

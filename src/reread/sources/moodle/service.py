@@ -74,11 +74,20 @@ class Service:
         """
         size = batch if self.offers(_BATCH) else 1
         waiting: deque[Future[list[T | Refusal]]] = deque()
-        pool = ThreadPoolExecutor(AT_ONCE)
+        pool, failures = ThreadPoolExecutor(AT_ONCE), list[Exception]()
+
+        def call_some(some: Sequence[Arguments]) -> list[T | Refusal]:
+            if failures:  # a site that fails is not asked for more
+                raise failures[0]
+            try:
+                return self._call_some(shape, function, some, tolerated)
+            except Exception as failure:
+                failures.append(failure)
+                raise
+
         try:
             for start in range(0, len(arguments), size):
-                some = arguments[start : start + size]
-                waiting.append(pool.submit(self._call_some, shape, function, some, tolerated))
+                waiting.append(pool.submit(call_some, arguments[start : start + size]))
                 if len(waiting) > 2 * AT_ONCE:
                     yield from waiting.popleft().result()
             while waiting:
@@ -88,7 +97,9 @@ class Service:
 
     def file(self, path: str) -> bytes | None:
         """Download one of the site's files by its path after `pluginfile.php`."""
-        url = f"/webservice/pluginfile.php{path}"
+        url = f"{self.site.address}/webservice/pluginfile.php{path}"
+        if not self.site.holds(url):
+            return None
         reply = self.site.send("POST", url, data={"token": self._token})
         kind = reply.headers.get("content-type", "")
         is_error = reply.status != 200 or "json" in kind or "html" in kind

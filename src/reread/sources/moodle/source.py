@@ -36,7 +36,7 @@ _NEEDED = (
     "mod_quiz_get_attempt_review",
 )
 _ADMINISTRATION = "core_course_get_user_administration_options"
-_CLOSED_ACCOUNT = {"suspended", "userdeleted", "usernotconfirmed", "guestsarenotallowed"}
+_CLOSED_ACCOUNT = {"userdeleted", "usernotconfirmed", "guestsarenotallowed"}
 _LISTINGS_IN_A_REQUEST = 50
 _REVIEWS_IN_A_REQUEST = 5
 
