@@ -240,6 +240,19 @@ def test_a_page_seen_at_an_angle_gets_level_lines_and_a_straight_margin(slope, a
     assert np.ptp(straight[:, 0]) < 2
 
 
+def test_columns_whose_baselines_differ_keep_their_paragraphs(write, monkeypatch):
+    rows = [[f"{side} side has water and salt in it" for _ in range(12)] for side in ("One", "Far")]
+    lines = [
+        text_line(text.lower() if row else text, 100 + 450 * side, 400 + 24 * row + 4.9 * side)
+        for side, texts in enumerate(rows)
+        for row, text in enumerate(texts)
+    ]
+    page = RecognisedPage(1100, 1500, 0, lines, [])
+    monkeypatch.setattr(batch, "recognise_all", lambda pictures: [page])
+    [passage] = read_book(write("page.png", encoded(shade(1)))).passages
+    assert passage.text.lower() == " ".join(rows[0] + rows[1]).lower()
+
+
 LINES = st.builds(
     text_line,
     st.sampled_from([sentence(1), "1.1 Cells", "7", "•", "mem-", "a) yes", "-"]),

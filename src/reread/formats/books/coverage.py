@@ -16,16 +16,17 @@ from reread.formats.books.stream import NOT_PART_OF_BOOK, NOT_TEXT, Document, He
 from reread.formats.io.source import Source
 from reread.messages import Message
 
-_MOST_PROBES, _LEAST_STEP = 300, 200
+_MOST_PROBES, _LEAST_STEP = 150, 200
 _MOST_LOST, _FEWEST_LOST = 0.15, 3
 _LEAST_SEARCHED = 0.5
 _WORDS = re.compile(r"(?<= )(?:[^\W\d_A-Z]{1,20} ){6}")
 _TEXT_PARTS = re.compile(r"word/document\d*\.xml|ppt/slides/slide\d+\.xml|content\.xml|.*\.x?html?")
 _UNSEEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|head|svg|w:del|w:instrText|\w+:notes|\w+:annotation|"
-    r"text:tracked-changes)[\s>].*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>|^[ \t]*%[^\n]*",
-    re.S | re.M,
+    r"text:tracked-changes)[\s>].*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>",
+    re.S,
 )
+_TEX_COMMENT = re.compile(r"\n[ \t]*%[^\n]*")
 _NOTED = "\0"
 """Stands, in the text that was read, where the reader says that it left something out."""
 
@@ -41,7 +42,7 @@ def lost_text(source: Source, document: Document) -> Iterator[Doubt]:
     """Report prose that the reader dropped without a word, or took for a listing."""
     yield from _unclosed_listings(document.items)
     probes = list(_probes(source))
-    read = " ".join("\n".join(_texts(document.items)).split()) if probes else ""
+    read = " ".join(_texts(document.items)).replace("\n", " ") if probes else ""
     stretches = list(_lost_stretches(probes, read))
     lost = sum(map(len, stretches))
     if lost >= _FEWEST_LOST and lost > _MOST_LOST * len(probes):
@@ -84,7 +85,7 @@ def _unclosed_listings(items: list[Item]) -> Iterator[Doubt]:
 def _probes(source: Source) -> Iterator[_Probe]:
     texts = {}
     if source.container == "text":
-        texts[source.home[1]] = source.text
+        texts[source.home[1]] = _TEX_COMMENT.sub("\n", source.text)
     elif source.container == "zip" and {"mimetype", "[Content_Types].xml"} & {*source.files.names}:
         names = filter(_TEXT_PARTS.fullmatch, source.files.names)
         texts = {name: source.files.read(name).decode(errors="replace") for name in names}

@@ -1,25 +1,29 @@
 """Text that no author wrote so: broken letters, lost spaces, and markup that was left unread."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from reread.content import Doubt, Exercise, Passage
 from reread.formats.markup.tex import MATHS
 from reread.messages import Message
 
-_SAMPLE = 1500
-_LONGEST = 1000
+_SAMPLE = 300
+_LONGEST = 500
 _CODE = re.compile("<code|<pre")
 
 
 class _Sign(NamedTuple):
-    """A fault is reported if `pattern` is in at least `share` of the texts."""
+    """A fault is reported if `pattern` is in at least `share` of the texts.
+
+    `suspects` is a quick test that every text with the pattern passes.
+    """
 
     what: Message
     why: Message
     pattern: re.Pattern[str]
     share: float
+    suspects: Callable[[str], object] = lambda text: not text.isascii() or "(cid:" in text
 
 
 _LETTERS = (
@@ -42,6 +46,7 @@ _LETTERS = (
         Message("such words are not found in a search. Give the file in another format"),
         re.compile(r"(?<![\w/.=-])(?![acgtu]{20})[A-Z]?[a-z]{45}"),
         0.02,
+        lambda text: max(map(len, text.split()), default=0) >= 45,
     ),
 )
 _MARKUP = _Sign(
@@ -55,6 +60,7 @@ _MARKUP = _Sign(
         re.M,
     ),
     0.03,
+    re.compile(r"[\\<&{`#=*\]]|::").search,
 )
 
 
@@ -69,7 +75,8 @@ def garbled(texts: Sequence[Passage | Exercise], *, markup: bool) -> Iterator[Do
         if text.kind not in ("code", "math") and not _CODE.search(text.html)
     ]
     for sign in (*_LETTERS, _MARKUP) if markup else _LETTERS:
-        found = [(text, match) for text, prose in sample if (match := sign.pattern.search(prose))]
+        suspects = (pair for pair in sample if sign.suspects(pair[1]))
+        found = [(text, match) for text, prose in suspects if (match := sign.pattern.search(prose))]
         if found and len(found) >= sign.share * len(sample):
             text, match = found[0]
             example = " ".join(match.string[max(match.start() - 15, 0) : match.end() + 15].split())

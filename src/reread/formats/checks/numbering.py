@@ -24,8 +24,12 @@ def stray_answer(text: str, place: Place) -> Doubt:
 
 
 def missing_sections(headings: Iterable[tuple[str, Place]]) -> Iterator[Doubt]:
-    """Report each section that the numbers pass over. Whole chapters may be left out at will."""
-    for number, why, place in _gaps((number, place) for number, place in headings if "." in number):
+    """Report each section, such as 4.3, that the numbers pass over.
+
+    Chapters may be left out at will, and deeper numbers may be those of chosen exercises.
+    """
+    sections = ((number, place) for number, place in headings if number.count(".") == 1)
+    for number, why, place in _gaps(sections):
         yield Doubt(Message("section {number}", number=number), why, place)
 
 

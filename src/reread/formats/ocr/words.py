@@ -52,20 +52,19 @@ def _spans(strip: Strip, read: list[Character], size: float) -> list[tuple[str, 
     shown = [at for at, character in enumerate(read) if not character.text.isspace()]
     pairs = [(read[a], read[b], b > a + 1) for a, b in pairwise(shown)]
     between = [
-        _widest(gaps, before.x * width, after.x * width, 0.15 * size * is_space)
+        _widest(gaps, before.x * width, after.x * width, 0.3 * size * is_space)
         for before, after, is_space in pairs
     ]
-    spaces = [end - start for (start, end), pair in zip(between, pairs, strict=True) if pair[2]]
-    least = max(_SPACE * size, 0.8 * float(np.median(spaces or [0.35 * size])))
+    spaces = [gap for gap, pair in zip(between, pairs, strict=True) if pair[2]]
+    usual = float(np.median([end - start for start, end in spaces] or [0.35 * size]))
+    least = max(_SPACE * size, 0.8 * usual)
     spans = []
     text, left = read[shown[0]].text, float(strip.letters[:, 0].min())
     for (before, after, is_space), (start, end) in zip(pairs, between, strict=True):
         in_word = (before.text + after.text).isalpha()
-        # The network may put a space between doubled letters. Only an f can reach across one.
-        is_tight = end - start < _SPACE * size / 2
-        is_doubled = in_word and is_tight and before.text == after.text != "f"
         is_wide = end - start > (least if in_word else max(least, 0.8 * size))
-        if is_wide or (is_space and not is_doubled):
+        # A character's place is only roughly known, so a space's own gap may seem to lie in a word.
+        if is_space or (is_wide and (start, end) not in spaces):
             spans.append((text, left, max(start, left + 1)))
             text, left = "", end
         text += after.text

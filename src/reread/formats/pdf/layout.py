@@ -188,7 +188,7 @@ def body_of(pages: list[PageLayout]) -> Body:
     styles: Counter[tuple[float, Font]] = Counter()
     steps: Counter[tuple[float, float]] = Counter()
     for page in pages:
-        for above, line in zip([None, *page.lines], page.lines, strict=False):
+        for above, line in zip(_lines_above(page), page.lines, strict=False):
             weight = len(line.text) / (4 if line.font.mono else 1)
             styles[line.size, line.font] += round(weight)
             if (
@@ -202,6 +202,17 @@ def body_of(pages: list[PageLayout]) -> Body:
     return Body(
         size, font, next((step for (s, step), _ in (+steps).most_common() if s == size), 1.2)
     )
+
+
+def _lines_above(page: PageLayout) -> list[Line | None]:
+    """A PDF draws a column's lines in turn. In a scan, those of other columns come between."""
+    if not page.scan:
+        return [None, *page.lines]
+    found = []
+    for at, line in enumerate(page.lines):
+        before = reversed(page.lines[max(at - 6, 0) : at])
+        found.append(next((x for x in before if x.left < line.right and line.left < x.right), None))
+    return found
 
 
 def plain(text: str) -> str:

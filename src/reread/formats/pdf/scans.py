@@ -22,6 +22,7 @@ _NOISE = 0.6
 """A line with less confidence than this is a smudge, a drawing or handwriting."""
 
 _ENOUGH_LETTERS = 300
+_FEWEST_FOR_DRIFT = 15
 _BOLD = 1.24
 """How much thicker than the page's usual strokes those of bold type are."""
 
@@ -84,7 +85,22 @@ def _rows(page: RecognisedPage, homography: Floats) -> list[_Row]:
         size = max(float(base[1] - top[1]), 1)
         texts = [word.text for word in line.words]
         rows.append(_Row(texts, starts[:, 0], ends[:, 0], y, size, measures[:, 4] / line.size))
-    return rows
+    return _evened(rows)
+
+
+def _evened(rows: list[_Row]) -> list[_Row]:
+    """Take out the drift in the running text's size across a page that did not lie flat."""
+    if len(rows) < _FEWEST_FOR_DRIFT:
+        return rows
+    sizes = np.log([row.size for row in rows])
+    sizes -= np.median(sizes)
+    places = np.array([(1, (row.lefts[0] + row.rights[-1]) / 2, row.y) for row in rows])
+    is_text = (np.abs(sizes) < 0.1) & np.array([row.letters > 20 for row in rows])
+    if is_text.sum() < _FEWEST_FOR_DRIFT:
+        return rows
+    drift = places @ np.linalg.lstsq(places[is_text], sizes[is_text])[0]
+    factors = np.exp(drift.clip(drift[is_text].min(), drift[is_text].max())).tolist()
+    return [row._replace(size=row.size / factor) for row, factor in zip(rows, factors, strict=True)]
 
 
 def _median(values: ArrayLike, counts: ArrayLike) -> float:
@@ -148,12 +164,14 @@ def _runs(rows: list[_Row], usual: float, sizes: Floats, body: Body) -> list[Run
 
 
 def _in_order(rows: list[_Row]) -> list[_Row]:
-    """Sort lines from the top. Those side by side get one baseline, and go from the left."""
-    levelled: list[_Row] = []
+    """Sort lines from the top, and those side by side from the left."""
+    bands: list[list[_Row]] = []
     for row in sorted(rows, key=lambda row: row.y):
-        is_level = bool(levelled) and row.y - levelled[-1].y < 0.25 * row.size
-        levelled.append(row._replace(y=levelled[-1].y) if is_level else row)
-    return sorted(levelled, key=lambda row: (row.y, row.lefts[0]))
+        if bands and row.y - bands[-1][0].y < 0.25 * row.size:
+            bands[-1].append(row)
+        else:
+            bands.append([row])
+    return [row for band in bands for row in sorted(band, key=lambda row: row.lefts[0])]
 
 
 def _bold_words(row: _Row, stroke: float) -> list[bool]:

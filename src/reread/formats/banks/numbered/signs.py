@@ -4,6 +4,7 @@ import re
 from html import unescape
 from weakref import WeakKeyDictionary
 
+from reread.errors import InputError
 from reread.formats.banks.choices import TASK
 from reread.formats.banks.numbered.fields import with_fields
 from reread.formats.banks.numbered.key import split_keys
@@ -171,7 +172,12 @@ def _printed_top(source: Source, most_pages: int | None) -> str:
             return "\n".join(texts)[:TOP]
     elif most_pages and source.container != "image" and len(photos_in(source.files)) > most_pages:
         return ""
-    lines, _ = printed_lines(source, _SCANNED_PAGES)
+    try:
+        lines, _ = printed_lines(source, _SCANNED_PAGES)
+    except InputError:
+        if not any(len(text) >= _LONGEST_STAMP for text in texts):
+            raise
+        lines = []  # the later pages can be read, and their reader names the first ones
     return "\n".join([*(line.text for line in lines), *texts[_SCANNED_PAGES:]])[:TOP]
 
 
