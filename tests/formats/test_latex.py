@@ -1,10 +1,12 @@
 import contextlib
+import io
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from reread.errors import InputError, LimitError
 from reread.formats import inspect, read_book, read_questions
@@ -183,6 +185,15 @@ def test_what_is_not_understood_is_named(latex):
     book = latex(r"\odd{Kept} \ref{gone} \begin{tikzpicture}\draw (0,0);\end{tikzpicture}")
     assert texts(book) == ["Kept ??"]
     assert skipped(book) == ["1 drawing", "the commands \\odd", "references to gone"]
+
+
+def test_a_drawing_saved_as_pdf_is_shown(latex, write):
+    write("figs/leaf.pdf", (Path(__file__).parent / "misread_books/tex-umlaut.pdf").read_bytes())
+    write("figs/labels.pdf_tex", r"\put(0,0){\includegraphics[page=1]{leaf.pdf}}\put(1,2){x}")
+    book = latex(r"\begin{figure}\input{figs/labels.pdf_tex}\caption{A leaf}\end{figure}")
+    assert texts(book) == ["Figure 1.1: A leaf"]
+    with Image.open(io.BytesIO(book.images["figs/leaf.pdf.png"])) as picture:
+        assert min(picture.size) > 100
 
 
 def test_lectures_that_are_each_a_document_are_chapters(write):

@@ -10,6 +10,7 @@ from reread.formats.books.latex.macros import Macros
 from reread.formats.io.images import IMAGE_SUFFIXES, Images
 
 _DOCUMENT = re.compile(r"^[^%\n]*?\\begin\s*\{document\}(.*?)\\end\s*\{document\}", re.S | re.M)
+_DRAWING = re.compile(r"\\includegraphics(?:\[[^\[\]]*\])?\{([^{}]*)\}")
 _COST_OF_A_SEARCH = 5000
 _PICTURES = ("", *IMAGE_SUFFIXES, ".PNG", ".JPG")
 
@@ -58,10 +59,12 @@ class ProjectFiles:
         text = self._includes.text(name, scanner.files)
         if in_body and "{document}" in text and (body := _DOCUMENT.search(text)):
             text = "\n" * text.count("\n", 0, body.start(1)) + body[1]
-        if not name.endswith((".pdf_t", ".pdf_tex", ".pstex_t", ".pgf")):  # a drawing's labels
+        # Xfig and Inkscape save a drawing as a picture, and a file of labels to lay over it.
+        if not name.endswith((".pdf_t", ".pdf_tex", ".pstex_t", ".pgf")):
             scanner.push_file(name, text)
-        else:
-            scanner.push(f"\\includegraphics{{{posixpath.splitext(reference)[0]}}}")
+        elif drawing := _DRAWING.search(text):
+            beside = posixpath.join(posixpath.dirname(reference), posixpath.basename(drawing[1]))
+            scanner.push(f"\\includegraphics{{{beside}}}")
 
     def load(self, reference: str, suffix: str) -> None:
         """Read a package or a class next, if it is the book's own, for its definitions."""
