@@ -1,150 +1,204 @@
-"""Fit the weights of outside reading, and measure them on a book that they weren't fitted on.
+"""Fit the ranker of outside reading, and measure it on each book with that book left out.
 
-    python benchmarks/reading_fit.py DATA WORK [--save] [--lists N]
+    python benchmarks/reading_fit.py DATA WORK [--save] [--unlabelled N]
 
-WORK keeps the two libraries between runs. The shipped key-term ranker has seen these books'
-glossaries, from which the labels come, so each book's concepts come from a ranker without it.
+reading_labels.csv says for pairs of a section and a reading whether the reading is worth
+assigning. It is model-labelled. WORK keeps the libraries and each book's signals between runs:
+delete its .pickle files when the signals or the concepts change.
 """
 
 import argparse
+import csv
 import gzip
 import json
-import random
+import pickle
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from fit_concepts import Labelled
-from fit_concepts import fit as fit_ranker
 from sklearn.linear_model import LogisticRegression
 
 from reread import library
-from reread.concepts import ConceptMap
-from reread.concepts.extraction import concepts_of
-from reread.evaluation.concepts import read_glossary
+from reread.concepts import find_concepts
 from reread.evaluation.reading import judge, read_labels
 from reread.formats import read_book
-from reread.recommend.outside import scoring
-from reread.recommend.outside.matching import match
-from reread.recommend.outside.signals import Signals
+from reread.recommend.outside import matching, scoring
+from reread.recommend.outside.comparison import Comparison
+from reread.recommend.outside.signals import meaning_signals, word_signals
+from reread.stats import calibration_error
 from reread.text.encoders.names import load_encoder
 
-BOOKS = ("sociology", "physics")
-RELATED = ("tfidf_cosine", "lead", "meaning", "nearest", "concept", "graph_support")
+LABELS = Path(__file__).with_name("reading_labels.csv")
+WITH_NAMED_LABELS = ("sociology", "physics")
+MEANING = ("meaning", "nearest", "topic")
+FOR_LESSONS = (
+    "other_words",
+    "best_part",
+    "below_best_section",
+    "below_best_candidate",
+    "above_other_sections",
+    "concept",
+    "titles",
+    "title_words_used",
+    "concepts_covered",
+    "meaning",
+)
 
 
-def libraries(data, work):
-    """Both files, and the 2007 file alone without its links."""
-    files = sorted((data / "library").glob("*.jsonl.gz"))
-    bare = work / "schools.jsonl"
-    if not bare.exists():
-        with gzip.open(files[0], "rt", encoding="utf-8") as lines:
-            bare.write_text(
-                "".join(json.dumps(json.loads(x) | {"links": []}) + "\n" for x in lines)
-            )
-    for name, sources in (("both", files), ("schools", [bare])):
-        if not (work / name).exists():
-            library.add(work / name, *sources)
-    return {name: library.Library.open(work / name) for name in ("both", "schools")}
+class Case(NamedTuple):
+    """A book beside a library, with the signals and the labels of the labelled pairs."""
+
+    pairs: Comparison
+    signals: dict
+    labelled: dict
+    places: tuple
+    worth: np.ndarray
 
 
-def held_out_concepts(data, work):
-    paths = {name: work / f"{name}-concepts.json" for name in BOOKS}
-    if not all(path.exists() for path in paths.values()):
-        labelled = {}
-        for path in sorted(data.glob("links/*/glossary.csv")):
-            book = read_book(path.with_name("book.md"))
-            labelled[path.parent.name] = Labelled(book, read_glossary(path, book))
-        for name, path in paths.items():
-            ranker = fit_ranker([book for other, book in labelled.items() if other != name])
-            path.write_text(json.dumps(concepts_of(labelled[name].candidate_set, ranker).to_json()))
-    return {name: ConceptMap.from_json(json.loads(p.read_text())) for name, p in paths.items()}
+def sources_of(name, data, work):
+    wikipedia = sorted((data / "library").glob("*.jsonl.gz"))
+    if name == "wikipedia":
+        return wikipedia
+    if name == "siyavula":
+        return [data / "grades" / "siyavula-south-africa.jsonl"]
+    if name != "schools":
+        return [data / "links" / name / "book.md"]
+    with gzip.open(wikipedia[0], "rt", encoding="utf-8") as lines:
+        without_links = [json.dumps(json.loads(line) | {"links": []}) for line in lines]
+    (work / "schools.jsonl").write_text("\n".join(without_links), encoding="utf-8")
+    return [work / "schools.jsonl"]
 
 
-def logistic(cases):
-    """From signals, their columns, and the right titles for some sections."""
-    inputs, outcomes = [], []
-    for signals, columns, right in cases:
-        titles = [article.title for article in signals.articles]
-        plausible = (scoring.closeness(signals) > 0.7) | (signals.columns["mentioned"] > 0)
-        for row, section in enumerate(signals.book.sections):
-            if section.id in right:
-                inputs.append(np.stack([c[row] for c in columns.values()], 1)[plausible[row]])
-                outcomes.append(np.isin(titles, list(right[section.id]))[plausible[row]])
-    inputs = np.concatenate(inputs)
+def compared(book_name, library_name, data, work):
+    """Give a book beside a library, and their signals from words."""
+    kept = work / f"{book_name}-{library_name}.pickle"
+    if not kept.exists():
+        if not (work / library_name).exists():
+            library.add(work / library_name, *sources_of(library_name, data, work))
+        book = read_book(data / "links" / book_name / "book.md")
+        with library.Library.open(work / library_name) as shelf:
+            pairs = Comparison(book, find_concepts(book), shelf)
+        kept.write_bytes(pickle.dumps((pairs, word_signals(pairs))))
+    return pickle.loads(kept.read_bytes())
+
+
+def item_name(item):
+    return item.id.partition("/")[2]
+
+
+def read_cases(data, work, encoder):
+    labels = defaultdict(dict)
+    with LABELS.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            labels[row["book"], row["library"]][row["section"], row["item"]] = int(row["worth"])
+    cases = {}
+    for names, own in labels.items():
+        pairs, signals = compared(*names, data, work)
+        rows = {section.id: row for row, section in enumerate(pairs.book.sections)}
+        columns = {item_name(item): column for column, item in enumerate(pairs.articles)}
+        known = [(rows[s], columns[i], worth) for (s, i), worth in own.items() if i in columns]
+        *places, worth = np.array(known).T
+        both = signals | meaning_signals(pairs, encoder, np.unique(places[1]))
+        labelled = {name: values[*places] for name, values in both.items()}
+        cases[names] = Case(pairs, signals, labelled, tuple(places), worth)
+    return cases
+
+
+def logistic(cases, names):
+    inputs = np.concatenate([np.stack([c.labelled[name] for name in names], 1) for c in cases])
     mean, scale = inputs.mean(axis=0), inputs.std(axis=0)
-    model = LogisticRegression(C=0.1).fit((inputs - mean) / scale, np.concatenate(outcomes))
+    outcomes = np.concatenate([case.worth for case in cases])
+    model = LogisticRegression(C=0.1).fit((inputs - mean) / scale, outcomes)
     weights = model.coef_[0] / scale
-    found = dict(zip(columns, weights, strict=True)) | {
-        "bias": model.intercept_[0] - weights @ mean
-    }
-    return {name: round(float(weight), 2) for name, weight in found.items()}
+    found = dict(zip(names, weights, strict=True))
+    found["bias"] = model.intercept_[0] - weights @ mean
+    return {name: round(float(weight), 3) for name, weight in found.items()}
 
 
-def fit(books, signals, labels):
-    named = logistic(
-        (s, s.columns, {k: v.named for k, v in labels[book].items() if v.named})
-        for book in books
-        for s in signals[book].values()
-    )
-    cases = []
-    for book in books:
-        own = signals[book]["schools"]
-        graph_support = scoring.graph_support(own, scoring.logits(own.columns, named))
-        columns = {
-            k: v
-            for k, v in (own.columns | {"graph_support": graph_support}).items()
-            if k in RELATED
+def fit(cases):
+    lessons = [case for case in cases if case.pairs.is_lesson.any()]
+    articles = [case for case in cases if not case.pairs.is_lesson.any()]
+
+    def model(without):
+        return scoring.Model(
+            logistic(articles, [name for name in cases[0].labelled if name not in without]),
+            logistic(lessons, [name for name in FOR_LESSONS if name not in without]),
+        )
+
+    return scoring.Ranker(model(without=MEANING), model(without=()))
+
+
+def family(book):
+    """The two algebra books share much text, so they are left out together."""
+    return "algebra" if "algebra" in book else book
+
+
+def top_five(pairs, matches):
+    items = {item.id: item for item in pairs.articles}
+    return {name: [items[fit.article] for fit in own[:5]] for name, own in matches.fits.items()}
+
+
+def titles(lists):
+    return {name: [item.title for item in own] for name, own in lists.items()}
+
+
+def report(cases, rankers, encoder, data, work, unlabelled):
+    """Print the figures of one method. Each book is ranked by weights fitted without it."""
+    named, relevant, filled = [], [], []
+    chances_of, worth_of, offered_of = defaultdict(list), defaultdict(list), defaultdict(list)
+    for (book, shelf), case in cases.items():
+        pairs, ranker = case.pairs, rankers[family(book)]
+        chances = ranker.chances(pairs, case.signals, encoder)
+        lists = top_five(pairs, matching.match(pairs, case.signals, chances))
+        kind = "lessons" if pairs.is_lesson.any() else "articles"
+        chances_of[kind] += chances[case.places].tolist()
+        worth_of[kind] += case.worth.tolist()
+        labels = {
+            (pairs.book.sections[row].id, pairs.articles[column].id): worth
+            for row, column, worth in zip(*case.places, case.worth, strict=True)
         }
-        right = {k: v.named | v.related for k, v in labels[book].items() if len(v.related) >= 3}
-        cases.append((own, columns, right))
-    return scoring.Weights(named, logistic(cases))
-
-
-def top_five(signals, weights):
-    matches = match(signals, weights)
-    return {
-        s: [matches.articles[f.article].title for f in own[:5]] for s, own in matches.fits.items()
-    }
+        offered = [(name, item.id) for name, own in lists.items() for item in own]
+        offered_of[kind] += [labels[pair] for pair in offered if pair in labels]
+        for pair in [pair for pair in offered if pair not in labels][:unlabelled]:
+            print("unlabelled:", book, shelf, *pair)
+        if shelf == "wikipedia" and book in WITH_NAMED_LABELS:
+            right = read_labels(data / "links" / book / "reading.csv")
+            named += judge(titles(lists), right).named
+            pairs, signals = compared(book, "schools", data, work)
+            matches = matching.match(pairs, signals, ranker.chances(pairs, signals, encoder))
+            relevant += judge(titles(top_five(pairs, matches)), right).relevant
+        if shelf == "wikipedia":
+            filled += [len(own) for own in lists.values()]
+    for kind, offered in offered_of.items():
+        error = calibration_error(chances_of[kind], worth_of[kind])
+        print(f"  {kind}: {np.mean(offered):.3f} of {len(offered)} worth it, ECE {error:.3f}")
+    print(f"  named {np.mean(named):.3f} of {len(named)} sections")
+    print(f"  relevant {np.mean(relevant):.3f} of {len(relevant)} filled places")
+    print(f"  {np.mean(np.array(filled) > 0):.3f} of {len(filled)} sections get an article")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--save", action="store_true", help="ship the fit on both books")
-    parser.add_argument("--lists", type=int, default=0, help="print this many random lists")
-    parser.add_argument("--method", choices=("default", "lexical"), help="only this one")
+    parser.add_argument("--save", action="store_true", help="ship the fit on all books")
+    parser.add_argument("--unlabelled", type=int, default=0, help="print this many for each book")
     arguments = parser.parse_args()
-    data, work = arguments.data, arguments.work
+    data, work, encoder = arguments.data, arguments.work, load_encoder()
     work.mkdir(exist_ok=True)
-    shelves, concepts = libraries(data, work), held_out_concepts(data, work)
-    books = {name: read_book(data / "links" / name / "book.md") for name in BOOKS}
-    labels = {n: read_labels(data / "links" / n / "reading.csv") for n in BOOKS}
-    shipped = json.loads(scoring.WEIGHTS.read_text())
-    for method, encoder in (("default", load_encoder()), ("lexical", None)):
-        if arguments.method not in (None, method):
-            continue
-        signals = {
-            n: {k: Signals(books[n], concepts[n], v, encoder) for k, v in shelves.items()}
-            for n in BOOKS
-        }
-        named, relevant, lists = [], [], []
-        for name, other in (BOOKS, BOOKS[::-1]):
-            weights = fit([other], signals, labels)
-            both = top_five(signals[name]["both"], weights)
-            named += judge(both, labels[name]).named
-            relevant += judge(top_five(signals[name]["schools"], weights), labels[name]).relevant
-            lists += [(s.label, both[s.id]) for s in books[name].sections]
-        print(
-            f"{method}: named {np.mean(named):.3f} of {len(named)}, relevant "
-            f"{np.mean(relevant):.3f} of {len(relevant)}, "
-            f"{np.mean([len(titles) for _, titles in lists]):.2f} in a list"
-        )
-        for label, titles in random.Random(0).sample(lists, arguments.lists):
-            print(f"  {label}: {'; '.join(titles)}")
-        shipped[method] = fit(BOOKS, signals, labels)._asdict()
+    cases = read_cases(data, work, encoder)
     if arguments.save:
-        scoring.WEIGHTS.write_text(json.dumps(shipped, indent=1) + "\n")
+        ranker = fit(list(cases.values()))
+        stored = {name: model._asdict() for name, model in ranker._asdict().items()}
+        scoring.WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n")
+    rankers = {
+        left_out: fit([case for (book, _), case in cases.items() if family(book) != left_out])
+        for left_out in {family(book) for book, _ in cases}
+    }
+    for method, used in (("default", encoder), ("lexical", None)):
+        print(f"{method}:")
+        report(cases, rankers, used, data, work, arguments.unlabelled)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path, user_config_path
+from platformdirs import user_cache_path, user_config_path, user_data_path
 
 
 def cache_folder() -> Path:
@@ -12,6 +12,10 @@ def cache_folder() -> Path:
 
 def models_folder() -> Path:
     return _folder("REREAD_MODELS", "models")
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("REREAD_DATA") or user_data_path("reread", appauthor=False))
 
 
 def key_file() -> Path:

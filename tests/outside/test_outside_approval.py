@@ -141,7 +141,7 @@ def test_the_commands(file_course, folder, source, tmp_path, cli):
     path = tmp_path / "test.reread"
     assert "no library" in cli("outside", "list", path)[2]
     assert "no library at" in cli("add", path, "library", tmp_path / "nowhere")[2]
-    assert "is a file" in cli("add", path, "library", path)[2]
+    assert "holds binary data" in cli("add", path, "library", path)[2]
     assert "only what you approve" in cli("add", path, "library", folder)[2]
     assert "no source 'x'" in cli("outside", "approve", path, "--source", "x")[2]
     assert "no item 'Nothing'" in cli("outside", "block", path, "Nothing")[2]

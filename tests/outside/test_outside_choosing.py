@@ -34,7 +34,7 @@ def test_an_item_explains_itself(stocked):
     assert item.outside.summary.startswith("Osmosis is the diffusion of water")
     assert item.outside.licence == "CC0"
     assert item.outside.concepts[0] == "osmosis"
-    assert len(item.outside.concepts) == 3
+    assert item.outside.proofs[0].startswith("Osmosis is the diffusion of water")
     assert all(name in " ".join(item.reasons) for name in item.outside.concepts)
     assert item.score == item.outside.relevance <= 1
 

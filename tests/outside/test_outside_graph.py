@@ -61,9 +61,10 @@ def test_any_text_leaves_both_formats_sound(text):
     assert len(neo4j_files(found)["nodes.csv"].splitlines()) == 2
 
 
-def test_empty_places_count_against_a_list():
+def test_only_filled_places_are_judged():
     labels = {"1": Right({"A"}, set("BCDEF")), "2": Right({"G"}, {"H"})}
-    assert judge({"1": ["B", "X", "A"], "2": [*"HIJKL", "G"]}, labels) == ([True, False], [0.4])
+    found = judge({"1": ["B", "X", "A"], "2": [*"HIJKL", "G"]}, labels)
+    assert found == ([True, False], [True, True, False])
 
 
 @pytest.fixture

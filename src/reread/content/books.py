@@ -10,6 +10,9 @@ from reread.content.questions import Exercise
 PassageKind = Literal["text", "list", "math", "table", "figure", "code"]
 PassageRole = Literal["", "objectives", "summary", "problem", "solution"]
 
+PLAY = "▶"
+"""Starts the text of a link that stands for an embedded video or simulation in a passage's HTML."""
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:

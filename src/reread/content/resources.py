@@ -27,6 +27,7 @@ class Resource:
     In `text`, a heading is a line such as `== History ==`, with more signs for a deeper one.
     `links` are the titles that it links to. `section` and `page` are as its book prints them.
     `group` joins lessons that must stay on one side of a split into training and test data.
+    `examples` are the problems of its worked examples, as they stand in `text`.
     """
 
     id: str
@@ -44,6 +45,7 @@ class Resource:
     grades: tuple[int, ...] = ()
     region: str = ""
     group: str = ""
+    examples: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def opening(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 from reread.course import lifecycle, managing
-from reread.course.advice import libraries
+from reread.course.advice import libraries, library_sources
 from reread.course.answers import recording
 from reread.course.content import contents, corrections, scope
 from reread.course.content import drafts as drafting
@@ -147,7 +147,7 @@ class Course:
     set_chapters = _method(scope.set_chapters)
     set_taught = _method(scope.set_taught)
 
-    add_library = _method(libraries.attach)
+    add_library = _method(library_sources.add_library)
     remove_library = _method(libraries.detach)
     outside_candidates = _method(libraries.candidates)
     decide_outside = _method(libraries.decide)

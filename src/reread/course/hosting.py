@@ -1,20 +1,18 @@
 """Open a database of courses for a server, keep its courses open, and give out ways to sign in."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from reread import accounts
 from reread.course.advice.live import LiveAnswers
 from reread.course.importing.starting import preparing
 from reread.course.outcome import some
 from reread.errors import InputError
+from reread.folders import data_folder
 from reread.messages import Message
 from reread.store import Database, Store, course_keys, open_database, people, teachers
 
@@ -109,6 +107,6 @@ def open_host(target: str | None, teacher: str, course: str | None) -> Iterator[
 
 
 def _default_file() -> Path:
-    folder = Path(os.environ.get("REREAD_DATA") or user_data_path("reread", appauthor=False))
+    folder = data_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder / "courses.reread"

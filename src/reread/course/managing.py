@@ -1,5 +1,6 @@
 """Rename and remove a course, a question bank or a quiz."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from reread.course.content import contents
 from reread.course.content.banks import bank_named
 from reread.course.derive.rebuild import refit
 from reread.course.outcome import Count, Outcome, some
+from reread.course.views.outside import own_folder
 from reread.errors import InputError
 from reread.messages import Message
 from reread.store import Store, courses, imports, people, quizzes, submissions, work
@@ -33,6 +35,7 @@ def delete_course(store: Store) -> Outcome:
         outcome.counts[Count.ERASED_STUDENTS] = len(people.everyone(store))
         submissions.forget(store.database, is_page=True)
         unwiped = courses.delete(store)
+    shutil.rmtree(own_folder(store), ignore_errors=True)
     if unwiped:
         note = Message(
             "The rows are deleted, but large or busy tables hold their bytes until the "

@@ -13,6 +13,7 @@ from reread.evaluation.reading import judge_method, read_labels
 from reread.evaluation.reading_paths import Event, replay, simulated_readers
 from reread.formats.results.log import read_log
 from reread.progress import Progress, silent
+from reread.recommend import MOST
 from reread.recommend.outside.offering import METHODS
 from reread.recommend.outside.values import Decisions
 from reread.store import Snapshot, Store, work
@@ -34,7 +35,8 @@ def against_labels(store: Store, labels: Path) -> list[Row]:
                 "named": _mean(named),
                 "named_sections": len(named),
                 "relevant": _mean(relevant),
-                "relevant_sections": len(relevant),
+                "relevant_sections": sum(len(own.related) >= MOST for own in right.values()),
+                "relevant_places": len(relevant),
             }
         )
     return rows

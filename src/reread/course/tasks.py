@@ -2,18 +2,22 @@
 
 import shutil
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from reread.course import lifecycle, managing
-from reread.course.advice import libraries
+from reread.course.advice import libraries, library_sources
 from reread.course.content import contents, outlines, scope
 from reread.course.exports import export
 from reread.course.exports.report import report
 from reread.course.importing import history
+from reread.course.outcome import Count, Outcome
 from reread.course.repair import suspects
 from reread.course.roster import classroom, erasure
+from reread.errors import InputError
 from reread.jobs.worker import JobContext
+from reread.messages import Message
 from reread.store import people
 
 Result = dict[str, Any]
@@ -47,6 +51,39 @@ def set_taught(context: JobContext, last: str) -> Result:
 def attach_library(context: JobContext, folder: str) -> Result:
     libraries.attach(context.store, folder, progress=context.progress)
     return {}
+
+
+def add_library_files(context: JobContext) -> Result:
+    from reread.library import Upload
+
+    paths = context.uploads()
+    try:
+        uploads = [Upload(path) for path in paths]
+        outcome = library_sources.add_sources(context.store, uploads, progress=context.progress)
+    except InputError as error:
+        folders = (path.parent for path in paths)
+        raise InputError(reduce(Message.relative_to, folders, error.message)) from None
+    finally:
+        context.forget_uploads()
+    return _library_notes(outcome)
+
+
+def search_wikipedia(context: JobContext, contact: str) -> Result:
+    outcome = library_sources.search_wikipedia(context.store, contact, context.progress)
+    return _library_notes(outcome)
+
+
+def remove_library_source(context: JobContext, source: str) -> Result:
+    library_sources.remove_source(context.store, source, context.progress)
+    return {}
+
+
+def _library_notes(outcome: Outcome) -> Result:
+    """The page of readings shows what came of it, so only a disappointment needs a note."""
+    notes = [] if outcome.counts[Count.CANDIDATE_READINGS] else [*outcome.notes]
+    if count := len(outcome.skipped):
+        notes.append(Message("Skipped: {count}", count=count))
+    return {"notes": notes}
 
 
 def rename_bank(context: JobContext, bank: str, name: str) -> Result:

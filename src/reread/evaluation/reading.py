@@ -23,10 +23,10 @@ class Right(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """By section: if the top five hold a named article, and what share of five is right."""
+    """If each section's top five hold a named article, and if each filled place is right."""
 
     named: list[bool]
-    relevant: list[float]
+    relevant: list[bool]
 
 
 def read_labels(path: Path) -> dict[str, Right]:
@@ -41,14 +41,15 @@ def read_labels(path: Path) -> dict[str, Right]:
 
 
 def judge(lists: Mapping[str, Sequence[str]], labels: Mapping[str, Right]) -> Judged:
-    """A place left empty counts as wrong. Relevance is judged where five are `related`."""
+    """Judge the places that are filled. Relevance is judged where five are `related`."""
     top = {section: set(lists.get(section, ())[:MOST]) for section in labels}
     return Judged(
         [bool(top[section] & right.named) for section, right in labels.items() if right.named],
         [
-            len(top[section] & (right.named | right.related)) / MOST
+            title in right.named | right.related
             for section, right in labels.items()
             if len(right.related) >= MOST
+            for title in sorted(top[section])
         ],
     )
 

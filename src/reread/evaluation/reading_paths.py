@@ -82,7 +82,7 @@ def replay(
                 "published": _top(index.ranked(useful)),
                 "content": _top(index.ranked(index.presented(occasion, [section]))),
             }
-            gains = index.weighed(useful) @ index.scores / max(len(useful), 1)
+            gains = index.scores.T @ index.weighed(useful) / max(len(useful), 1)
             sought = [index.rows[key] for key in index.presented(Occasion(), [back])]
             for method, names in lists.items():
                 ranks = {index.columns[n]: r for r, n in enumerate(names, 1) if n in index.columns}
@@ -90,7 +90,7 @@ def replay(
                 dcg = sum(gains[column] / np.log2(rank + 1) for column, rank in ranks.items())
                 (own.sections if occasion.kind == "section" else own.questions).append(float(dcg))
                 if sought:
-                    covered = index.scores[:, list(ranks)].sum(axis=1)[sought] > 0
+                    covered = index.scores.T[list(ranks)].sum(axis=0)[sought] > 0
                     own.coverage.append(float(covered.mean()))
         progress("Following readers", done, len(paths))
     return found

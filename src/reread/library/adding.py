@@ -154,7 +154,9 @@ def _batches(
     size, met = 0, set[bytes]()
     try:
         for record in feed.records:
-            progress(f"Reading {added.source}", int(1000 * feed.share()), 1000)
+            progress(
+                Message("Reading {source}", source=added.source), int(1000 * feed.share()), 1000
+            )
             if isinstance(record, Skipped):
                 added.faults.append(record)
                 continue

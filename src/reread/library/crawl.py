@@ -1,9 +1,10 @@
-"""A category of Wikipedia or another MediaWiki, read through its API by Wikimedia's rules."""
+"""Read a category or a search of Wikipedia or another MediaWiki, by Wikimedia's rules."""
 
 import json
+import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -22,6 +23,7 @@ from reread.formats.resources.articles import (
 )
 from reread.formats.resources.wikitext import ARTICLES, CATEGORIES, Site, title_of
 from reread.messages import Message
+from reread.text.language import NAMES
 
 PAUSE = 0.35
 """Seconds between one reply and the next request: under 200 requests a minute."""
@@ -29,6 +31,8 @@ PAUSE = 0.35
 TRIES = 7
 
 _CATEGORY = re.compile(r"(?i)(category|kategori[ea]?|cat[eé]gor[ií][ae]|luokka|категория):")
+_HITS_FOR_A_WORD, _HITS_FOR_A_PHRASE = 3, 2  # a single word has more namesakes
+_NO_WORD = re.compile(r"[^\w'’]+")
 _LATER = ("maxlag", "ratelimited", "readonly")
 # A formula comes as its symbols, each on an indented line, and then as TeX.
 _FORMULA = re.compile(r"\n(?: *\n| .*\n)*? +\{\\(?:display|text)style (.*)\}\n *\n?")
@@ -64,37 +68,21 @@ def category_at(url: str, client: net.Client) -> tuple[str, Site, str] | None:
     return None
 
 
+def wikipedia_in(language: str) -> tuple[str, Site]:
+    """Give the API and the site of a language's Wikipedia, or of the mirror in REREAD_WIKIPEDIA."""
+    root = os.environ.get("REREAD_WIKIPEDIA", "").rstrip("/")
+    if not root and language not in NAMES:
+        raise InputError(Message("The book's language is not known. Set it, and search again."))
+    root = root or f"https://{language}.wikipedia.org"
+    return f"{root}/w/api.php", Site(net.shown(f"{root}/wiki/"), "", ())
+
+
 class Crawl:
-    """Gives the titles of articles, level by level, and the categories that it passes."""
+    """Fetches a wiki's articles by title. `share` tells how far the listing of titles has come."""
 
-    def __init__(self, client: net.Client, api: str, site: Site, title: str, depth: int) -> None:
+    def __init__(self, client: net.Client, api: str, site: Site) -> None:
         self._client, self._api, self._site = client, api, site
-        self._title, self._depth = title, depth
         self.share = 0.0
-
-    def __iter__(self) -> Iterator[str | Category]:
-        waiting, met, empty = deque([(self._title, 0)]), {_bare(self._title)}, True
-        while waiting:
-            category, level = waiting.popleft()
-            self.share = 1 - (len(waiting) + 1) / len(met)
-            asked = {"list": "categorymembers", "cmtitle": category, "cmlimit": "500"}
-            for reply in _query(self._client, self._api, asked):
-                for member in reply.get("categorymembers", []):
-                    empty, name = False, _bare(member["title"])
-                    if member["ns"] == ARTICLES:
-                        yield member["title"]
-                    elif member["ns"] == CATEGORIES:
-                        yield Category(name, (_bare(category),))
-                        if level < self._depth and name not in met:
-                            met.add(name)
-                            waiting.append((member["title"], level + 1))
-        if empty:
-            raise InputError(
-                Message(
-                    "{address} is empty. Check the category's name.",
-                    address=self._site.url(self._title),
-                )
-            )
 
     def fetch(self, title: str | Category) -> ParsedRecord:
         if isinstance(title, Category):
@@ -130,6 +118,56 @@ class Crawl:
             categories=tuple(_bare(each["title"]) for each in page["categories"]),
             links=tuple(each["title"] for each in page["links"] if each["ns"] == ARTICLES),
         )
+
+
+class CategoryCrawl(Crawl):
+    """Gives the titles of articles, level by level, and the categories that it passes."""
+
+    def __init__(self, client: net.Client, api: str, site: Site, title: str, depth: int) -> None:
+        super().__init__(client, api, site)
+        self._title, self._depth = title, depth
+
+    def __iter__(self) -> Iterator[str | Category]:
+        waiting, met, empty = deque([(self._title, 0)]), {_bare(self._title)}, True
+        while waiting:
+            category, level = waiting.popleft()
+            self.share = 1 - (len(waiting) + 1) / len(met)
+            asked = {"list": "categorymembers", "cmtitle": category, "cmlimit": "500"}
+            for reply in _query(self._client, self._api, asked):
+                for member in reply.get("categorymembers", []):
+                    empty, name = False, _bare(member["title"])
+                    if member["ns"] == ARTICLES:
+                        yield member["title"]
+                    elif member["ns"] == CATEGORIES:
+                        yield Category(name, (_bare(category),))
+                        if level < self._depth and name not in met:
+                            met.add(name)
+                            waiting.append((member["title"], level + 1))
+        if empty:
+            raise InputError(
+                Message(
+                    "{address} is empty. Check the category's name.",
+                    address=self._site.url(self._title),
+                )
+            )
+
+
+class SearchCrawl(Crawl):
+    """Gives the titles that the wiki's own search puts first for each term."""
+
+    def __init__(self, client: net.Client, api: str, site: Site, terms: Sequence[str]) -> None:
+        super().__init__(client, api, site)
+        self._terms = terms
+
+    def __iter__(self) -> Iterator[str]:
+        for done, term in enumerate(self._terms):
+            self.share = done / len(self._terms)
+            words = _NO_WORD.sub(" ", term).split()  # other signs are the search's own operators
+            hits = _HITS_FOR_A_WORD if len(words) == 1 else _HITS_FOR_A_PHRASE
+            asked = {"list": "search", "srsearch": " ".join(words), "srlimit": str(hits)}
+            if words:
+                reply = next(_query(self._client, self._api, asked | {"srprop": ""}))
+                yield from (hit["title"] for hit in reply.get("search", [])[:hits])
 
 
 def _query(client: net.Client, api: str, asked: dict[str, str]) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -23,8 +23,24 @@ from reread.formats.resources.sections import resources_of
 from reread.formats.resources.streamed import StreamedFile
 from reread.messages import Message
 
-Given = str | PathLike[str] | Iterable[Resource]
-"""A file, a folder, a web address, or resources that are at hand."""
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file in a temporary place. The library knows it by its name, and not by its path."""
+
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class WikipediaSearch:
+    """The articles that the Wikipedia in one `language` finds for these `terms`."""
+
+    terms: tuple[str, ...]
+    language: str
+
+
+Given = str | PathLike[str] | Upload | WikipediaSearch | Iterable[Resource]
+"""A file, a folder, a web address, a search, or resources that are at hand."""
 
 BOOK, PAGE = "book", "web page"
 
@@ -60,6 +76,12 @@ def feed_of(given: Given, clients: ExitStack, *, depth: int, contact: str) -> Fe
     """A file's kind is told from its content. Connections are closed with `clients`."""
     if isinstance(given, str) and re.match(r"(?i)\s*https?://", given):
         return _web(given.strip(), clients, depth, contact)
+    if isinstance(given, WikipediaSearch):
+        return _search(given, clients, contact)
+    if isinstance(given, Upload):
+        feed = feed_of(given.path, clients, depth=depth, contact=contact)
+        name = given.path.stem if feed.name == given.path.parent.name else feed.name
+        return replace(feed, name=name, origin=f"upload:{given.path.name}")
     if not isinstance(given, str | PathLike):
         return Feed("own", "", "resources", map(_resource, given))
     path = Path(given)
@@ -135,6 +157,24 @@ def _web(url: str, clients: ExitStack, depth: int, contact: str) -> Feed:
         with net.Client(contact=contact if wikimedia_licence(origin) else "") as client:
             found = read_address(url, client)
         return Feed(name, origin, PAGE if len(found) == 1 else BOOK, found)
+    _require_contact(origin, contact)
+    walk = crawl.CategoryCrawl(polite, *category, depth)
+    return Feed(name, unquote(origin), "category", walk, walk.fetch, lambda: walk.share, "", True)
+
+
+def _search(given: WikipediaSearch, clients: ExitStack, contact: str) -> Feed:
+    from reread import net
+    from reread.library import crawl
+
+    api, site = crawl.wikipedia_in(given.language)
+    origin = site.url("Special:Search")
+    _require_contact(origin, contact)
+    client = net.Client(contact=contact, pause=crawl.PAUSE, tries=crawl.TRIES)
+    walk = crawl.SearchCrawl(clients.enter_context(client), api, site, given.terms)
+    return Feed("Wikipedia", origin, "search", walk, walk.fetch, lambda: walk.share, "", True)
+
+
+def _require_contact(origin: str, contact: str) -> None:
     if wikimedia_licence(origin) and not contact.strip():
         raise InputError(
             Message(
@@ -145,5 +185,3 @@ def _web(url: str, clients: ExitStack, depth: int, contact: str) -> Feed:
                 "contact",
             )
         )
-    walk = crawl.Crawl(polite, *category, depth)
-    return Feed(name, unquote(origin), "category", walk, walk.fetch, lambda: walk.share, "", True)

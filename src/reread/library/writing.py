@@ -145,7 +145,7 @@ class Writer:
         for done, number in enumerate(missing):
             sql = "SELECT title, text FROM items JOIN texts USING (number) WHERE number = ?"
             index.add(number, *self._db.execute(sql, (number,)).fetchone())
-            self._progress("Indexing", done, len(missing))
+            self._progress(Message("Indexing"), done, len(missing))
         if index.commit():
             self._set("revision", os.urandom(8).hex())
 

@@ -79,6 +79,17 @@ def _problem(text: str, formulas: Notation) -> _Problem:
     return _Problem(shape, wording[:_LONGEST], text[:_LONGEST])
 
 
+def likeness(question: str, problem: str) -> float:
+    """Tell from 0 to 1 how well two problems align, in their wording and their formulas' shape."""
+    from rapidfuzz.distance import Indel
+
+    one, other = (_problem(text, notation.formulas(text)) for text in (question, problem))
+    wording = Indel.normalized_similarity(one.wording, other.wording)
+    if not (one.shape and other.shape):
+        return wording
+    return (wording + Indel.normalized_similarity(one.shape, other.shape)) / 2
+
+
 class ProblemIndex:
     """The problems of some sections. `texts` has one for each passage, empty where it has none."""
 

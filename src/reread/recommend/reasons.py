@@ -51,14 +51,26 @@ def reason(term: Term, sections: Mapping[str, Section], _: Translator) -> str:
 
 def _outside(term: Term, about: str, label: str, _: Translator) -> str:
     match term.kind:
-        case "teaches" if about and label:
-            return _(
-                "It teaches {ideas}, which you need for {section}.", ideas=about, section=label
-            )
-        case "teaches" if about:
-            return _("It teaches {ideas}.", ideas=about)
         case "teaches":
+            return f"{_teaches(about, label, _)} {_('It says: “{sentence}”', sentence=term.quote)}"
+        case "mentions" if about and label:
+            return _(
+                "It mentions {ideas}, which you need for {section}.", ideas=about, section=label
+            )
+        case "mentions" if about:
+            return _("It mentions {ideas}.", ideas=about)
+        case "mentions":
             return _("It goes with {section}.", section=label)
+        case "book-link":
+            return _(
+                "The book links to it in {section}: “{sentence}”",
+                section=label,
+                sentence=term.quote,
+            )
+        case "textbook":
+            return _("It is another textbook’s lesson on the same idea.")
+        case "example":
+            return _("It works through a problem like yours: “{problem}”", problem=term.quote)
         case "asked" if term.misses > 1:
             return _("Questions that you missed were about {ideas}.", ideas=about)
         case "asked":
@@ -69,6 +81,12 @@ def _outside(term: Term, about: str, label: str, _: Translator) -> str:
             return _("It is written for older readers, so it may be hard.")
         case _:
             return ""  # a slight preference for a level is no reason to read anything
+
+
+def _teaches(about: str, label: str, _: Translator) -> str:
+    if label:
+        return _("It teaches {ideas}, which you need for {section}.", ideas=about, section=label)
+    return _("It teaches {ideas}.", ideas=about)
 
 
 def _misses(term: Term, about: str, _: Translator) -> str:

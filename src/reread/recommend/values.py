@@ -13,7 +13,7 @@ MOST = 5
 TermKind = Literal[
     "missed", "lost-marks", "covers", "introduces", "foundation", "explains", "may-explain",
     "defines", "starting", "lacking", "reminder", "teacher", "reread", "listed",
-    "teaches", "asked", "linked", "level", "hard",
+    "teaches", "mentions", "textbook", "example", "book-link", "asked", "linked", "level", "hard",
 ]  # fmt: skip
 Approval = Literal["approved", "blocked", "new"]
 
@@ -26,7 +26,10 @@ class Occasion(NamedTuple):
 
 
 class Term(NamedTuple):
-    """One part of a score, with the facts that its reason states: `misses` out of `total`."""
+    """One part of a score, with the facts that its reason states: `misses` out of `total`.
+
+    `quote` is the sentence that proves what a reading teaches, or the problem of its example.
+    """
 
     kind: TermKind
     value: float
@@ -34,6 +37,7 @@ class Term(NamedTuple):
     misses: int = 0
     total: int = 0
     section: str = ""
+    quote: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +66,12 @@ class Need:
 
 
 class Outside(NamedTuple):
-    """A library's item as a reading for `section`. `relevance` ranks from 0 to 1.
+    """A library's item as a reading for `section`.
 
-    `concepts` are up to three that it teaches. `part` is the heading to read under, or empty to
-    read from the start. `hard` is true where it is far above the course's grade.
+    `relevance` is the chance that it is worth assigning. `concepts` are those that its reasons
+    name, and `proofs` has a sentence of the item for each one that it is said to teach. `part` is
+    the heading to read under, or empty to read from the start. `hard` is true where it is far
+    above the course's grade. `example` is the problem of a worked example like the missed one.
     """
 
     id: str
@@ -81,6 +87,8 @@ class Outside(NamedTuple):
     hard: bool
     status: Approval
     pinned: bool
+    proofs: tuple[str, ...] = ()
+    example: str = ""
 
 
 @dataclass(frozen=True, slots=True)

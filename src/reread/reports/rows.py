@@ -26,6 +26,8 @@ _OUTSIDE_COLUMNS = {
     "summary": "summary",
     "relevance": "relevance",
     "concepts": "concepts",
+    "proofs": "proofs",
+    "example": "example",
     "part": "part",
     "from": "source",
     "licence": "licence",

@@ -109,8 +109,6 @@ def add(
 
     if what == Kind.topics and len(paths) > 1:
         raise InputError("A course has one tree of topics. Give one file.")
-    if what == Kind.library and len(paths) > 1:
-        raise InputError("A course has one library. Put every source in it: `reread library add`.")
     said = ImportOptions(
         group=(group or "").strip(),
         similar_students=str(students or ""),
@@ -140,7 +138,7 @@ def add(
     with opened(target, course) as found:
         if what == Kind.library:
             with ProgressBar() as progress:
-                outcomes = [found.add_library(paths[0], preview=preview, progress=progress)]
+                outcomes = [found.add_library(*paths, preview=preview, progress=progress)]
         else:
             given = [files.ImportFile(path, cast(files.Kind, what.value), said) for path in paths]
             outcomes = _import(found, given, preview)

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.course_options import CourseName, Target, opened
+from reread.cli.course_options import CourseName, Target, opened, tell
 from reread.cli.terminal import ProgressBar, say
 from reread.errors import InputError
 
@@ -21,7 +21,7 @@ studies = typer.Typer()
 Item = Annotated[str, Argument(metavar="ITEM", help="Its id or title.")]
 SectionName = Annotated[str, Argument(metavar="SECTION", help="Its number or title.")]
 
-_BRIEF = ("section", "title", "relevance", "status", "concepts", "part")
+_BRIEF = ("section", "title", "relevance", "status", "concepts", "part", "proof")
 
 
 @outside.command("list")
@@ -47,6 +47,7 @@ def list_candidates(
     brief = [
         item._asdict()
         | {"concepts": ", ".join(item.concepts), "title": item.title + " (hard)" * item.hard}
+        | {"proof": next(iter(item.proofs), "")}
         | ({"status": "pinned"} if item.pinned else {})
         for item in items
     ]
@@ -124,6 +125,31 @@ def grade(
     with opened(target, course) as found:
         found.set_grade(None if grade.lower() == "auto" else grade, region)
     say("Saved.")
+
+
+@outside.command()
+def wikipedia(
+    target: Target,
+    contact: Annotated[
+        str, Option(metavar="EMAIL", help="How Wikipedia's keepers can reach you.")
+    ] = "",
+    course: CourseName = None,
+    preview: Annotated[
+        bool, Option("--preview", help="List the concepts, and send nothing.")
+    ] = False,
+) -> None:
+    """Send the course's concepts to Wikipedia's search, and add the articles that it finds."""
+    from reread.cli.output import Output
+    from reread.course.advice import library_sources
+
+    with opened(target, course) as found:
+        if preview:
+            terms = library_sources.search_terms(found.store.snapshot())
+            Output(None, None).write("".join(f"{term}\n" for term in terms))
+            return
+        with ProgressBar() as progress:
+            outcome = library_sources.search_wikipedia(found.store, contact, progress)
+    tell(outcome, preview)
 
 
 @outside.command()

@@ -26,6 +26,8 @@ from reread.text.language import NAMES
 
 Decision = Literal["approve", "block", "clear"]
 
+NO_BOOK = Message("The course has no book yet. Add one before its library.")
+
 
 class Source(NamedTuple):
     name: str
@@ -59,16 +61,9 @@ def attach(
     from reread.library import Library
 
     path = Path(folder).resolve()
-    if path.is_file():
-        raise InputError(
-            Message("{folder} is a file, and a library is a folder.", folder=folder).with_hint(
-                f"Make one from it with `reread library add FOLDER {folder}`, then add "
-                "FOLDER to the course."
-            )
-        )
     with Library.open(path) as library, store.changing() as base:
         if not base.sections:
-            raise InputError(Message("The course has no book yet. Add one before its library."))
+            raise InputError(NO_BOOK)
         draft = Draft(base)
         draft.settings = replace(base.settings, library=str(path))
         found = derive_matches(draft, library, progress)
@@ -115,11 +110,13 @@ def _unapproved(snapshot: Snapshot, articles: Iterable[Article]) -> str:
     return some(sorted({a.source for a in articles if decided.status(a) == "new"}))
 
 
-def detach(store: Store) -> None:
-    """Offer no more outside reading. Decisions are kept in case the library comes back."""
+def detach(store: Store, *, forget: bool = False) -> None:
+    """Offer no more outside reading. Unless you `forget` them, decisions wait for its return."""
     with store.changing() as base:
         draft = Draft(base)
         draft.settings = replace(base.settings, library=None)
+        if forget:
+            draft.settings = replace(draft.settings, approvals=Approvals())
         for name in (FITS, ORIGIN):
             draft.keep(name, 0, "", None)
         save_derived(store, draft)
@@ -136,13 +133,25 @@ def attached(store: Store) -> Attached | None:
                 problem = stored.changed(folder)
     except InputError as error:
         problem = error.message
-    decided = snapshot.derived(stored.decisions)
-    sources = [
-        Source(name, terms, n, name in decided.sources, name in decided.blocked_sources)
-        for name, terms, n in origin["sources"]
-    ]
+    problem = problem or stored.outdated(snapshot)
     grade = snapshot.settings.grade.name if snapshot.settings.grade else ""
-    return Attached(folder, problem, sources, grade, snapshot.derived(stored.matches).age)
+    return Attached(
+        folder, problem, sources_of(snapshot), grade, snapshot.derived(stored.matches).age
+    )
+
+
+def sources_of(snapshot: Snapshot) -> list[Source]:
+    """List the library's sources as they were when it was matched."""
+    decided = snapshot.derived(stored.decisions)
+    return [
+        Source(name, terms, n, name in decided.sources, name in decided.blocked_sources)
+        for name, terms, n in snapshot.computed(ORIGIN)["sources"]
+    ]
+
+
+def sections_served(store: Store) -> int:
+    """Count the sections for which the library has a reading."""
+    return sum(map(bool, store.snapshot().derived(stored.matches).fits.values()))
 
 
 def require_recommender(snapshot: Snapshot) -> OutsideRecommender:

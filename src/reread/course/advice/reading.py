@@ -22,6 +22,7 @@ from reread.recommend import (
     Recommender,
     Suggestion,
 )
+from reread.recommend.outside import book_links
 from reread.recommend.outside.offering import BASELINES, OutsideRecommender
 from reread.store import Snapshot, Store, advice_log
 from reread.store.people import Person
@@ -98,10 +99,10 @@ def advise(
     ) -> list[Suggestion]:
         own = in_book.suggest(learner, occasion, translate, most=most)
         if outside := snapshot.derived(outside_recommender):
-            return own + replace(outside, method=method).suggest(
+            own += replace(outside, method=method).suggest(
                 learner, occasion, translate, after=own, most=most, teacher=teacher
             )
-        return own
+        return own + book_links.suggest(snapshot.derived(material), occasion, translate, own, most)
 
     in_trial = {}
     if audience or not teacher:

@@ -9,6 +9,7 @@ from reread.course.views.outside import FITS, ORIGIN, matching_version, open_lib
 from reread.errors import InputError
 from reread.progress import Progress
 from reread.recommend.outside.values import LibraryMatches
+from reread.store import Snapshot
 from reread.store.draft import Draft
 
 if TYPE_CHECKING:
@@ -19,19 +20,9 @@ log = logging.getLogger(__name__)
 
 def derive_matches(draft: Draft, library: "Library", progress: Progress) -> LibraryMatches:
     """Match the library to the books as the draft leaves them."""
-    from reread.recommend.outside.matching import graded, match
-    from reread.recommend.outside.signals import Signals
-    from reread.text.encoders.names import load_encoder
-
-    snapshot, revision = draft.snapshot(), library.revision
-    model = None if snapshot.settings.method == "lexical" else snapshot.settings.model or ""
-    if "+" in (model or ""):  # an ensemble's two models are for linking only
-        model = ""
-    encoder = None if model is None else load_encoder(model, snapshot.language)
-    signals = Signals(snapshot.book, concept_map(snapshot), library, encoder, progress)
-    found = match(signals)
-    if encoder and found.articles and snapshot.language == "en":
-        found = graded(found, snapshot.book, signals.articles, progress)
+    revision = library.revision
+    snapshot = draft.snapshot()
+    found = _matched(snapshot, library, progress)
     keys = snapshot.live("section")
     method = matching_version()
     fits = [(keys[name].key, own) for name, own in found.fits.items()]
@@ -45,6 +36,28 @@ def derive_matches(draft: Draft, library: "Library", progress: Progress) -> Libr
     gone = {name for name, origin in old.origins.items() if origins.get(name) != origin}
     approvals = replace(old.withdrawn_from(gone), origins=origins)
     draft.settings = replace(draft.settings, approvals=approvals)
+    return found
+
+
+def _matched(snapshot: Snapshot, library: "Library", progress: Progress) -> LibraryMatches:
+    from reread.recommend.outside.comparison import Comparison
+    from reread.recommend.outside.levels import graded
+    from reread.recommend.outside.matching import match
+    from reread.recommend.outside.scoring import Ranker
+    from reread.recommend.outside.signals import word_signals
+    from reread.text.encoders.names import load_encoder
+
+    pairs = Comparison(snapshot.book, concept_map(snapshot), library, progress)
+    if not pairs.articles:
+        return LibraryMatches()
+    model = None if snapshot.settings.method == "lexical" else snapshot.settings.model or ""
+    if "+" in (model or ""):  # an ensemble's two models are for linking only
+        model = ""
+    encoder = None if model is None else load_encoder(model, snapshot.language)
+    signals = word_signals(pairs)
+    found = match(pairs, signals, Ranker.shipped().chances(pairs, signals, encoder, progress))
+    if encoder and found.articles and snapshot.language == "en":
+        return graded(found, snapshot.book, pairs.articles, progress)
     return found
 
 

@@ -105,8 +105,8 @@ def _library(outside: OutsideRecommender) -> Iterator[Part]:
     except InputError as error:
         log.warning("The graph lacks categories, and each concept's articles. %s", error)
         return
-    keys, ids, scores = list(index.rows), list(index.columns), index.scores.tocoo()
-    for row, column, score in zip(*scores.coords, scores.data, strict=True):
+    keys, ids, scores = list(index.rows), list(index.columns), index.scores
+    for row, column, score in zip(scores.rows, scores.indices, scores.data, strict=True):
         yield _related(f"concept/{keys[row]}", ids[column], score)
     categories: set[str] = set()
     wanted = dict.fromkeys([*ids, *outside.matches.articles, *(article.id for article in pinned)])

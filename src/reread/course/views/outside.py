@@ -6,17 +6,27 @@ are computed, and name sections by key, so that they outlast a renumbering.
 
 import logging
 from functools import cache, partial
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reread.concepts import Weighted
 from reread.errors import InputError
+from reread.folders import data_folder
 from reread.messages import Message
 from reread.recommend import Material
 from reread.recommend.outside.offering import OutsideRecommender
-from reread.recommend.outside.values import VERSION, Article, Decisions, LibraryMatches, Match
-from reread.store import Snapshot
+from reread.recommend.outside.values import (
+    VERSION,
+    Article,
+    Claim,
+    Decisions,
+    Example,
+    LibraryMatches,
+    Match,
+)
+from reread.store import Snapshot, Store
 
 if TYPE_CHECKING:
     from reread.library import Library
@@ -42,15 +52,21 @@ def matching_version() -> str:
 
 def _parsed(snapshot: Snapshot, stored: dict[str, Any]) -> LibraryMatches:
     fits = {
-        snapshot.ids[key]: [
-            Match(name, value, tuple(Weighted(*pair) for pair in teaches), *rest)
-            for name, value, teaches, *rest in own
-        ]
+        snapshot.ids[key]: [_match(Match(*row)) for row in own]
         for key, own in stored["fits"]
         if key in snapshot.ids
     }
     articles = {row[0]: Article(*row) for row in stored["articles"]}
     return LibraryMatches(articles, fits, stored["age"])
+
+
+def _match(stored: Match) -> Match:
+    """Give the lists that JSON holds their types."""
+    return stored._replace(
+        mentions=tuple(Weighted(*row) for row in stored.mentions),
+        claims=tuple(Claim(*row) for row in stored.claims),
+        examples=tuple(Example(*row) for row in stored.examples),
+    )
 
 
 def decisions(snapshot: Snapshot) -> Decisions:
@@ -88,6 +104,16 @@ def recommender_for(snapshot: Snapshot, material: Material) -> OutsideRecommende
     )
 
 
+def own_folder(store: Store) -> Path:
+    """Give the place of the library that is built for this course alone."""
+    if path := store.database.path:
+        libraries = path.with_name(f"{path.name}-libraries")
+    else:
+        server = sha256(store.database.name.encode()).hexdigest()[:12]
+        libraries = data_folder() / f"{server}-libraries"
+    return (libraries / f"course-{store.course}").resolve()
+
+
 def open_library(snapshot: Snapshot) -> "Library":
     """Refuses one in which another source has taken the name of one that may be approved."""
     from reread.library import Library
@@ -106,6 +132,16 @@ def open_library(snapshot: Snapshot) -> "Library":
 def changed(folder: str) -> Message:
     return Message("The library has changed.").with_hint(
         f"Match it again with: reread add COURSE library {folder}"
+    )
+
+
+def outdated(snapshot: Snapshot) -> str:
+    """Say so if the stored matches come from another method than this release's."""
+    stored = snapshot.results.get((FITS, 0))
+    if not stored or stored.method.startswith(f"outside {VERSION} "):
+        return ""
+    return Message("Another release chose these readings. Match the library again.").with_hint(
+        f"Run: reread add COURSE library {snapshot.settings.library}"
     )
 
 

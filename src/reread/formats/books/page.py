@@ -7,6 +7,7 @@ from reread.content import Passage, PassageKind, Place, Skipped
 from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.exercise_text import RUN_IN
 from reread.formats.books.page_roles import NAVIGATION, box_kind, is_link_list, role_of
+from reread.formats.books.players import players_in, with_players
 from reread.formats.books.stream import (
     MINOR,
     Heading,
@@ -65,7 +66,7 @@ class Walker:
     def read(self, element: Element) -> list[Item]:
         _bring_notes_up(element)
         media = next(element.iter("iframe", "video", "audio", "embed", "svg"), None) is not None
-        return [*self._block(element), *[_MEDIA] * media]
+        return [*with_players(self._block(element)), *[_MEDIA] * media]
 
     def _place_in_page(self, element: Element) -> Place:
         line = element.sourceline if self._name.lower().endswith(("html", "htm")) else 0
@@ -176,6 +177,7 @@ class Walker:
             )
         elif "<img" in html:
             yield uncaptioned_picture(place)
+        yield from players_in(parts)
 
 
 def _kind_of(element: Element) -> PassageKind:

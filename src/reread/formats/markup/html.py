@@ -114,7 +114,7 @@ _DECORATIONS = frozenset(
     ]
 )
 _NOT_PLAIN = re.compile(r"<(?!/?(?:p|div|tex|br)\b)")
-_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>")
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b([^<>]*)/>")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\xad\ud800-\udfff\ufffe\uffff]")
 _KEPT_ATTRIBUTES = {"a": ("href",), "td": ("colspan", "rowspan"), "th": ("colspan", "rowspan")}
 
@@ -140,7 +140,7 @@ def parse_html(text: str, where: object) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
-    data = _SELF_CLOSED.sub("", _CONTROLS.sub("", text)).encode()
+    data = _SELF_CLOSED.sub(r"<\1\2></\1>", _CONTROLS.sub("", text)).encode()
     limits.TAGS.check(count_tags(data), where)
     limits.PASSAGES.check(data.count(b"<p>") + data.count(b"<p "), where)
     try:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
 from reread.concepts import ConceptMap, TermNormaliser
 from reread.content import Book, Resource, Section
@@ -12,6 +11,7 @@ from reread.library import Library
 from reread.messages import Message
 from reread.progress import Progress
 from reread.recommend.outside.counting import Corpus, column_idf
+from reread.sparse import Sparse
 from reread.text.language import other_language
 
 _WORDS_ASKED, _CONCEPTS_ASKED = 20, 8
@@ -32,7 +32,7 @@ def candidates(
     for column in np.unique(mentions.indices):
         named[normaliser.key(names[column][0])].append(names[column][1])
     stems = text.stems()
-    words = stems.sqrt().multiply(column_idf(stems))
+    words = stems.with_data(np.sqrt(stems.data)).multiply(column_idf(stems))
     mentions = mentions.multiply(column_idf(mentions))
     found: list[str] = []
     for row, (section, telling, mentioned) in enumerate(
@@ -52,8 +52,9 @@ def candidates(
     return [item for item in items if not other_language(item.text, concepts.language)]
 
 
-def _ranked(matrix: sparse.sparray) -> Iterator[list[tuple[int, float]]]:
+def _ranked(matrix: Sparse) -> Iterator[list[tuple[int, float]]]:
     """Each row's columns with their values, largest first."""
-    rows = matrix.tolil()
-    for columns, values in zip(rows.rows, rows.data, strict=True):
-        yield sorted(zip(columns, values, strict=True), key=lambda pair: -pair[1])
+    for number in range(matrix.shape[0]):
+        columns, values = matrix.row(number)
+        order = np.argsort(-values, kind="stable")
+        yield list(zip(columns[order].tolist(), values[order].tolist(), strict=True))

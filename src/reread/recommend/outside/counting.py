@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from reread.concepts import TermNormaliser
 from reread.concepts.normalisation import without_asides
 from reread.linking.postings import Floats, Ints
 from reread.linking.vocabulary import Vocabulary
+from reread.sparse import Sparse
 from reread.text.tfidf import bm25_idf, tfidf
 
 _LONGEST_NAME = 6  # words
@@ -24,7 +24,7 @@ class Corpus:
         self._normaliser = TermNormaliser(vocabulary.analyser.language)
         self._words = vocabulary.read(texts, learn=True)
 
-    def stems(self) -> sparse.csr_array:
+    def stems(self) -> Sparse:
         """A column for each stem that the vocabulary knows by now. Numbers don't count."""
         words = self._words
         is_word = np.array([spelling[0].isalpha() for spelling in words.spellings])
@@ -45,7 +45,7 @@ class Corpus:
         keys = [numbers.setdefault(k, len(numbers)) for k in self._normaliser.keys(words.spellings)]
         return numbers, np.array(keys, np.int64)[words.spelling]
 
-    def mentions(self, names: Sequence[str]) -> sparse.csr_array:
+    def mentions(self, names: Sequence[str]) -> Sparse:
         """A column for each name. "Kinetic energy" is not also "Energy", if both are names.
 
         "Cell (biology)" and "Cell (novel)" are mentioned equally often: this knows no senses.
@@ -57,7 +57,7 @@ class Corpus:
             if 0 < len(phrase) <= _LONGEST_NAME and -1 not in phrase:
                 by_size.setdefault(len(phrase), {}).setdefault(phrase, []).append(column)
         free = np.ones(len(stream), bool)
-        found = sparse.csr_array((words.size, len(names)), dtype=np.float32)
+        found = Sparse.of(0, [], [], (words.size, len(names)))
         for size, phrases in sorted(by_size.items(), reverse=True):
             starts, which = _find(stream, np.array(list(phrases)))
             whole = words.sentence[starts] == words.sentence[starts + size - 1]
@@ -75,21 +75,29 @@ class Corpus:
         return self._normaliser.keys(words) if any(telling) and len("".join(words)) > 1 else []
 
 
-def grouping(owners: Sequence[int] | Ints, size: int) -> sparse.csr_array:
+def grouping(owners: Sequence[int] | Ints, size: int) -> Sparse:
     """The matrix that sums rows by their owners."""
     return _counts(np.asarray(owners, np.int64), np.arange(len(owners)), (size, len(owners)))
 
 
-def column_idf(counts: sparse.csr_array) -> Floats:
+def column_idf(counts: Sparse) -> Floats:
     """Return each column's inverse document frequency."""
     return bm25_idf(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
 
 
-def tfidf_rows(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
+def tfidf_rows(counts: Sparse, idf: Floats) -> Sparse:
     """Return the rows as TF-IDF vectors of unit length."""
-    entries = counts.tocoo()
-    weights = tfidf(np.log1p(entries.data), idf[entries.col], entries.row)
-    return sparse.csr_array((weights, entries.coords), shape=counts.shape)
+    return counts.with_data(tfidf(np.log1p(counts.data), idf[counts.indices], counts.rows))
+
+
+def presence(counts: Sparse) -> Sparse:
+    """Return 1 in place of each entry."""
+    return counts.with_data(np.ones_like(counts.data))
+
+
+def dot_products(few: Sparse, many: Sparse) -> Floats:
+    """Multiply each row of `few` with each of `many`, giving a row for each of `few`."""
+    return (many @ few.T.toarray()).T
 
 
 def _find(stream: Ints, phrases: Ints) -> tuple[Ints, Ints]:
@@ -106,5 +114,5 @@ def _find(stream: Ints, phrases: Ints) -> tuple[Ints, Ints]:
     return starts[same], which[same]
 
 
-def _counts(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+def _counts(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
+    return Sparse.of(1, rows, columns, shape)

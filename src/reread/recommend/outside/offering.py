@@ -120,6 +120,7 @@ class OutsideRecommender:
 
     def _outside(self, pick: Pick) -> Outside:
         article = pick.article
+        about = [term for term in pick.terms if term.kind in ("teaches", "mentions")]
         return Outside(
             id=article.id,
             title=article.title,
@@ -129,11 +130,13 @@ class OutsideRecommender:
             licence=article.licence,
             section=pick.section,
             relevance=pick.fit.relevance,
-            concepts=choosing.taught(self.material, pick.fit),
+            concepts=tuple(name for term in about for name in term.about),
             part=pick.fit.part,
             hard=any(term.kind == "hard" for term in pick.terms),
             status=self.decisions.status(article, pick.section),
             pinned=_PINNED in pick.terms,
+            proofs=tuple(term.quote for term in about if term.quote),
+            example=next((term.quote for term in pick.terms if term.kind == "example"), ""),
         )
 
     def _suggestion(self, pick: Pick, student: str, rank: int, translate: Translator) -> Suggestion:

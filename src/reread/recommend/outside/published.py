@@ -10,7 +10,6 @@ from functools import cache
 from itertools import takewhile
 
 import numpy as np
-from scipy import sparse
 
 from reread.concepts import Weighted
 from reread.content import Resource
@@ -20,6 +19,7 @@ from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.choosing import describing
 from reread.recommend.outside.values import Article, Match, Pick
 from reread.recommend.values import Need, Occasion
+from reread.sparse import Sparse
 from reread.text.tfidf import classic_idf, sublinear_tf, tfidf
 
 ARTICLES_FOR_A_CONCEPT = 100
@@ -42,7 +42,7 @@ class ConceptIndex:
                 columns.append(self.columns.setdefault(hit.id, len(self.columns)))
                 scores.append(hit.score)
         shape = len(self.rows), len(self.columns)
-        self.scores = sparse.csc_array((scores, (rows, columns)), shape=shape, dtype=float)
+        self.scores = Sparse.of(np.array(scores, float), rows, columns, shape)
         self._ids = list(self.columns)
 
     def presented(self, occasion: Occasion, sections: Sequence[str]) -> dict[str, float]:
@@ -71,7 +71,7 @@ class ConceptIndex:
         return np.array([importance.get(key, 0.0) for key in self.rows])
 
     def ranked(self, importance: Mapping[str, float]) -> Iterator[tuple[str, float]]:
-        totals = self.weighed(importance) @ self.scores
+        totals = self.scores.T @ self.weighed(importance)
         for column in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]:
             yield self._ids[column], float(totals[column] / totals.max())
 
@@ -79,10 +79,10 @@ class ConceptIndex:
         keys, weights = list(self.rows), self.weighed(importance)
         for name, value in self.ranked(importance):
             if item := self.library.get(name):
-                shares = weights * self.scores[:, [self.columns[name]]].toarray()[:, 0]
+                shares = weights * self.scores.at(np.arange(len(keys)), self.columns[name])
                 best = [n for n in np.argsort(-shares, kind="stable")[:3] if shares[n]]
-                teaches = tuple(Weighted(keys[n], float(shares[n] / shares.sum())) for n in best)
-                yield _pick(self.material, section, item, value, teaches)
+                mentions = tuple(Weighted(keys[n], float(shares[n] / shares.sum())) for n in best)
+                yield _pick(self.material, section, item, value, mentions)
 
 
 class UnitFinder:
@@ -110,8 +110,8 @@ class UnitFinder:
         found = []
         for value, item in self._best(text):
             lower = item.text.casefold()
-            teaches = tuple(weighted for weighted in own if names[weighted.key] in lower)
-            found.append(_pick(self._material, section.id, item, value, teaches))
+            mentions = tuple(weighted for weighted in own if names[weighted.key] in lower)
+            found.append(_pick(self._material, section.id, item, value, mentions))
         return found
 
     def _search(self, text: str) -> list[tuple[float, Resource]]:
@@ -131,8 +131,8 @@ class UnitFinder:
 
 
 def _pick(
-    material: Material, section: str, item: Resource, value: float, teaches: tuple[Weighted, ...]
+    material: Material, section: str, item: Resource, value: float, mentions: tuple[Weighted, ...]
 ) -> Pick:
     article = Article.of(item, minutes_for(item.text))
-    fit = Match(item.id, round(value, 3), teaches, "", article.minutes)
+    fit = Match(item.id, round(value, 3), mentions, "", article.minutes)
     return Pick(article, fit, section, describing(material, section, fit))

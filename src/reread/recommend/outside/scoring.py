@@ -1,7 +1,7 @@
-"""Score relevance with two stacked logistic regressions, fitted by benchmarks/reading_fit.py.
+"""The chance that a reading is worth assigning for a section, by logistic regression.
 
-First: is the article about one of the section's own concepts? Then: is it close to the section,
-and do the articles that are about its concepts refer to it and it to them?
+Articles and lessons have a model each, and each has a form that uses words alone.
+benchmarks/reading_fit.py fits them.
 """
 
 import json
@@ -10,61 +10,62 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from reread.linking.postings import Floats
-from reread.recommend.outside.signals import Signals
+from reread.progress import Progress, silent
+from reread.recommend.outside.comparison import Comparison
+from reread.recommend.outside.signals import Signals, meaning_signals
 from reread.stats import sigmoid
+from reread.text.encoders import Encoder
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+
+_WORTH_ENCODING = 0.04  # the chance by words from which a candidate's meaning is compared
 
 Linear = Mapping[str, float]
 """A weight for each signal, and a `bias`."""
 
-_SENSE = 0.55  # the closeness below which nothing is offered
-_SENSE_BY_WORDS = 0.1
-_FEWEST_WORDS = 0.04  # one shared word can bring two vectors close, so other words must agree
-_NAMED_FROM, _NAMED_WEIGHT = -4.0, 1.0  # log-odds from which the first step lifts the score
-_LEAST = -2.3  # the score below which nothing is offered
-_MIDDLE, _TEMPERATURE = -2.0, 3.0  # only set the scale on which relevance is shown
+
+class Model(NamedTuple):
+    """The weights for an article, and for a lesson or another textbook's section."""
+
+    article: Linear
+    lesson: Linear
+
+    def chances(self, pairs: Comparison, signals: Signals) -> Floats:
+        """Give a row for each section and a column for each candidate."""
+        as_lesson, as_article = _logits(signals, self.lesson), _logits(signals, self.article)
+        return sigmoid(np.where(pairs.is_lesson, as_lesson, as_article))
 
 
-class Weights(NamedTuple):
-    named: Linear
-    related: Linear
+class Ranker(NamedTuple):
+    """A model by `words` alone, which also shortlists for the one that knows `meaning` too."""
+
+    words: Model
+    meaning: Model
 
     @classmethod
-    def shipped(cls, signals: Signals) -> Self:
+    def shipped(cls) -> Self:
         stored = json.loads(WEIGHTS.read_text(encoding="utf-8"))
-        return cls(**stored["default" if signals.encoder else "lexical"])
+        return cls(Model(**stored["words"]), Model(**stored["meaning"]))
+
+    def chances(
+        self,
+        pairs: Comparison,
+        signals: Signals,
+        encoder: Encoder | None,
+        progress: Progress = silent,
+    ) -> Floats:
+        """Score each candidate for each section, given the signals from words."""
+        by_words = self.words.chances(pairs, signals)
+        is_plausible = by_words >= _WORTH_ENCODING
+        shortlist = np.flatnonzero(is_plausible.any(axis=0))
+        if encoder is None or not len(shortlist):
+            return by_words
+        signals = signals | meaning_signals(pairs, encoder, shortlist, progress)
+        return np.where(is_plausible, self.meaning.chances(pairs, signals), by_words)
 
 
-def closeness(signals: Signals) -> Floats:
-    """1 or more where an article is on the section's subject. A shared name counts for nothing."""
-    columns = signals.columns
-    if signals.encoder is None:
-        return columns["tfidf_cosine"] / _SENSE_BY_WORDS
-    together = (columns["meaning"] + columns["nearest"] / 2 + columns["tfidf_cosine"]) / _SENSE
-    return np.asarray(np.minimum(together, columns["tfidf_cosine"] / _FEWEST_WORDS))
-
-
-def graph_support(signals: Signals, named: Floats) -> Floats:
-    """Propagate the first model's scores one step, between articles that mention each other."""
-    return np.asarray(softmax(named, axis=1) @ signals.mutual)
-
-
-def logits(columns: Mapping[str, Floats], weights: Linear) -> Floats:
-    terms = (weight * columns[name] for name, weight in weights.items() if name != "bias")
+def _logits(signals: Signals, weights: Linear) -> Floats:
+    terms = (weight * signals[name] for name, weight in weights.items() if name != "bias")
     return np.asarray(sum(terms) + weights["bias"])
-
-
-def relevance(signals: Signals, weights: Weights) -> Floats:
-    """Score each article for each section from 0 to 1, with exactly 0 for one off the subject."""
-    named = logits(signals.columns, weights.named)
-    related = logits(
-        signals.columns | {"graph_support": graph_support(signals, named)}, weights.related
-    )
-    score = related + _NAMED_WEIGHT * np.logaddexp(0, named - _NAMED_FROM)
-    return np.where(
-        (closeness(signals) >= 1) & (score >= _LEAST), sigmoid((score - _MIDDLE) / _TEMPERATURE), 0
-    )

@@ -1,124 +1,154 @@
-"""The features of each candidate article for each section, as matrices with a row per section."""
+"""The features of each candidate for each section, as matrices with a row for each section."""
 
-from functools import cached_property
+from collections import defaultdict
 
 import numpy as np
-from scipy import sparse
 
-from reread.concepts import ConceptMap, TermNormaliser
-from reread.content import Book
-from reread.content.resources import Part
-from reread.library import Library
 from reread.linking.hybrid import GistEncoder
-from reread.linking.postings import Floats
-from reread.linking.vocabulary import Vocabulary
+from reread.linking.postings import Floats, Ints
 from reread.messages import Message
 from reread.progress import Progress, silent
-from reread.recommend.outside.candidates import candidates, headings
-from reread.recommend.outside.counting import Corpus, column_idf, grouping, tfidf_rows
+from reread.recommend.outside.candidates import headings
+from reread.recommend.outside.claims import Prover
+from reread.recommend.outside.comparison import Comparison
+from reread.recommend.outside.counting import Corpus, dot_products, presence, tfidf_rows
 from reread.text.encoders import Encoder, unit
 from reread.text.encoders.cache import encode
-from reread.text.words import Analyser
 
-_LONGEST_ARTICLE = 60_000  # characters that are read
+Signals = dict[str, Floats]
+
+_FLOOR = 0.01  # added to a cosine before its logarithm is taken
+_CONCEPTS_ENCODED = 6
 
 
-class Signals:
-    """A book beside its candidates. With no `encoder`, words alone are compared."""
+def word_signals(pairs: Comparison) -> Signals:
+    """Compare the sections with the candidates by their words alone."""
+    return _texts(pairs) | _names(pairs) | _titles(pairs) | _concepts(pairs)
 
-    def __init__(
-        self,
-        book: Book,
-        concepts: ConceptMap,
-        library: Library,
-        encoder: Encoder | None,
-        progress: Progress = silent,
-    ) -> None:
-        self.book, self.concepts, self.encoder, self._progress = book, concepts, encoder, progress
-        self._vocabulary = vocabulary = Vocabulary(Analyser(concepts.language))
-        texts = ["\n".join([*headings(s), *(p.text for p in s.passages)]) for s in book.sections]
-        self.text = Corpus(texts, vocabulary)
-        self.articles = candidates(book, self.text, concepts, library, progress)
 
-        self.parts, owners = [], []
-        for number, article in enumerate(self.articles):
-            room = _LONGEST_ARTICLE
-            for part in article.parts or [Part((), article.title)]:
-                if room > 0:
-                    self.parts.append(part._replace(text=part.text[:room]))
-                    owners.append(number)
-                room -= len(part.text)
-        self.first_parts = np.searchsorted(owners, np.arange(len(self.articles) + 1))
-        self._by_article = grouping(owners, len(self.articles))
-        self._parts = Corpus(["\n".join([*p.headings, p.text]) for p in self.parts], vocabulary)
-        in_parts, in_sections = self._parts.stems(), self.text.stems()
-        in_articles = self._by_article @ in_parts
-        idf = column_idf(sparse.vstack([in_articles, in_sections], format="csr"))
-        self.section_tfidf, self.article_tfidf, self.part_tfidf = (
-            tfidf_rows(counts, idf) for counts in (in_sections, in_articles, in_parts)
-        )
+def _texts(pairs: Comparison) -> Signals:
+    """Compare whole texts. A namesake shares the words of its title, and few others."""
+    sections, articles = pairs.section_tfidf, pairs.article_tfidf
+    whole = dot_products(sections, articles)
+    by_title = dot_products(sections, articles.multiply(presence(pairs.titles.stems())))
+    other_words = (whole - by_title).clip(0)
+    leads = pairs.part_tfidf[pairs.first_parts[:-1]]
+    return {
+        "other_words": _log(other_words),
+        "lead": _log(dot_products(sections, leads)),
+        "best_part": _log(pairs.best_of_parts(pairs.part_cosines)),
+        "below_best_section": _log(whole) - _log(whole.max(axis=0)),
+        "below_best_candidate": _log(whole) - _log(whole.max(axis=1, keepdims=True)),
+        "above_other_sections": _log(whole) - _log(whole.mean(axis=0)),
+        "outdone_by_namesake": _outdone(pairs, other_words),
+    }
 
-    def in_articles(self, names: list[str]) -> sparse.csr_array:
-        """How often each article mentions each name."""
-        return self._by_article @ self._parts.mentions(names)
 
-    @cached_property
-    def mutual(self) -> sparse.csr_array:
-        """How alike two articles are, if they mention one another. Most sources have no links."""
-        mentions = self.in_articles([article.title for article in self.articles]).sign()
-        alike = (self.article_tfidf @ self.article_tfidf.T).multiply(mentions.multiply(mentions.T))
-        return (2 * alike.sqrt()).maximum(sparse.eye_array(len(self.articles))).tocsr()
+def _outdone(pairs: Comparison, closeness: Floats) -> Floats:
+    """Tell how much closer than each article the closest one with the same name is."""
+    groups = defaultdict(list)
+    for number, article in enumerate(pairs.articles):
+        groups[pairs.normaliser.key(article.title)].append(number)
+    found = np.zeros_like(closeness)
+    for numbers in groups.values():
+        if len(numbers) > 1:
+            own = _log(closeness[:, numbers])
+            found[:, numbers] = own.max(axis=1, keepdims=True) - own
+    return found
 
-    @cached_property
-    def titled(self) -> sparse.csr_array:
-        """For each of the book's concepts, the articles named after it."""
-        rows = {key: row for row, key in enumerate(self.concepts.concepts)}
-        normaliser = TermNormaliser(self.concepts.language)
-        owners = [rows.get(normaliser.key(article.title), len(rows)) for article in self.articles]
-        return grouping(owners, len(rows) + 1)[:-1]
 
-    @cached_property
-    def key_concepts(self) -> Floats:
-        """Each concept's weight in each section."""
-        columns = {key: column for column, key in enumerate(self.concepts.concepts)}
-        weights = np.zeros((len(self.book.sections), len(columns)), np.float32)
-        for row, section in enumerate(self.book.sections):
-            for key, weight in self.concepts.sections.get(section.id, ()):
-                weights[row, columns[key]] = weight
-        return weights
+def _names(pairs: Comparison) -> Signals:
+    """Tell where the book uses each candidate's whole title."""
+    sections, titles = pairs.book.sections, [article.title for article in pairs.articles]
 
-    @cached_property
-    def columns(self) -> dict[str, Floats]:
-        titles = [article.title for article in self.articles]
-        mentions = self.text.mentions(titles).toarray()
-        heads = Corpus([section.title for section in self.book.sections], self._vocabulary)
-        leads = self.first_parts[:-1]
-        return {
-            "tfidf_cosine": (self.section_tfidf @ self.article_tfidf.T).toarray(),
-            "lead": (self.section_tfidf @ self.part_tfidf[leads].T).toarray(),
-            "concept": np.sqrt(self.key_concepts @ self.titled),
-            "heading": heads.mentions(titles).sign().toarray(),
-            "mentioned": np.sign(mentions),
-            "mentions": np.log1p(mentions),
-            "share": mentions / (mentions.sum(axis=0) + 1),
-        } | (self._meaning(self.encoder) if self.encoder else {})
+    in_headings = Corpus(["\n".join(headings(section)) for section in sections], pairs.vocabulary)
+    mentions = pairs.text.mentions(titles).toarray()
+    concept = pairs.named_after(titles)
+    return {
+        "concept": np.sqrt(concept),
+        "is_concept": np.sign(concept),
+        "defined": _defined(pairs, mentions),
+        "in_heading": presence(in_headings.mentions(titles)).toarray(),
+        "mentions": np.log1p(mentions),
+        "share_of_mentions": mentions / (mentions.max(axis=0) + 1),
+        "spread": np.sign(mentions) * np.count_nonzero(mentions, axis=0) / (len(sections) + 10),
+    }
 
-    def _meaning(self, encoder: Encoder) -> dict[str, Floats]:
-        """The passages' vectors are those of linking, so they come from the cache."""
-        texts = [passage.text for passage in self.book.passages]
-        gist = GistEncoder(encoder, self._vocabulary.analyser)
-        passages = encode(gist, texts, "passage", self._progress)
-        openings = encode(
-            encoder,
-            [article.opening for article in self.articles],
-            "passage",
-            lambda _, done, total: self._progress(Message("Reading the library"), done, total),
-        )
-        starts = np.cumsum([len(section.passages) for section in self.book.sections])[:-1]
-        sizes = np.split(np.sqrt([len(text) for text in texts], dtype=np.float32), starts)
-        own = np.split(passages, starts)
-        centres = unit(np.array([w @ vectors for w, vectors in zip(sizes, own, strict=True)]))
-        return {
-            "meaning": centres @ openings.T,
-            "nearest": np.array([(vectors @ openings.T).max(axis=0, initial=0) for vectors in own]),
-        }
+
+def _defined(pairs: Comparison, mentions: Floats) -> Floats:
+    """Tell which of the titles that a section mentions it also defines."""
+    prover = Prover(pairs.concepts.language)
+    keys = [pairs.normaliser.key(article.title) for article in pairs.articles]
+    found = np.zeros_like(mentions)
+    for row, section in enumerate(pairs.book.sections):
+        columns = np.flatnonzero(mentions[row])
+        text = "\n".join(passage.text for passage in section.passages if passage.kind == "text")
+        defined = prover.defined({keys[column] for column in columns}, text)
+        found[row, columns] = [keys[column] in defined for column in columns]
+    return found
+
+
+def _titles(pairs: Comparison) -> Signals:
+    """Compare titles word by word, since two authors seldom name one idea alike."""
+    own = Corpus([section.title for section in pairs.book.sections], pairs.vocabulary)
+    ours, theirs = (tfidf_rows(corpus.stems(), pairs.idf) for corpus in (own, pairs.titles))
+    used = presence(pairs.section_tfidf)
+    return {
+        "titles": dot_products(ours, theirs),
+        "title_in_section": np.sqrt(dot_products(pairs.section_tfidf, theirs)),
+        "title_words_used": dot_products(used, theirs.multiply(theirs)),
+    }
+
+
+def _concepts(pairs: Comparison) -> Signals:
+    """Tell how much of a section's key concepts each candidate deals with."""
+    names = [concept.name for concept in pairs.concepts.concepts.values()]
+    counts = pairs.in_articles(names)
+    weights = pairs.key_concepts
+    covered = (counts.with_data(counts.data / (counts.data + 2)) @ weights.T).T
+    return {
+        "concepts_covered": np.sqrt(covered / (weights.sum(axis=1, keepdims=True) + 0.5)),
+        "part_concept": np.sqrt(pairs.best_of_parts(pairs.part_concepts)),
+    }
+
+
+def meaning_signals(
+    pairs: Comparison, encoder: Encoder, numbers: Ints, progress: Progress = silent
+) -> Signals:
+    """Compare the sections with the openings of these candidates. The other columns are 0.
+
+    The passages' vectors are those of linking, so they come from the cache.
+    """
+    book = pairs.book
+    texts = [passage.text for passage in book.passages]
+    passages = encode(GistEncoder(encoder, pairs.vocabulary.analyser), texts, "passage", progress)
+    openings = np.zeros((len(pairs.articles), encoder.dimensions), np.float32)
+    openings[numbers] = encode(
+        encoder,
+        [pairs.articles[number].opening for number in numbers],
+        "passage",
+        lambda _, done, total: progress(Message("Reading the library"), done, total),
+    )
+    starts = np.cumsum([len(section.passages) for section in book.sections])[:-1]
+    sizes = np.split(np.sqrt([len(text) for text in texts], dtype=np.float32), starts)
+    own = np.split(passages, starts)
+    centres = unit(np.array([w @ vectors for w, vectors in zip(sizes, own, strict=True)]))
+    return {
+        "meaning": centres @ openings.T,
+        "nearest": np.array([(vectors @ openings.T).max(axis=0, initial=0) for vectors in own]),
+        "topic": encode(encoder, _topics(pairs), "passage") @ openings.T,
+    }
+
+
+def _topics(pairs: Comparison) -> list[str]:
+    """Write each section's title with its key concepts."""
+    found = []
+    for section in pairs.book.sections:
+        keys = pairs.concepts.sections.get(section.id, ())[:_CONCEPTS_ENCODED]
+        names = ", ".join(pairs.concepts.concepts[key].name for key, _ in keys)
+        found.append(f"{section.title}. {names}")
+    return found
+
+
+def _log(cosines: Floats) -> Floats:
+    return np.log(cosines + np.float32(_FLOOR))

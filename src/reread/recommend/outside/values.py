@@ -8,7 +8,7 @@ from reread.concepts import Weights
 from reread.content import Resource
 from reread.recommend.values import Approval, Outside, Term
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same book and library would give other fits."""
 
 
@@ -44,17 +44,41 @@ class Article(NamedTuple):
         )
 
 
+class Claim(NamedTuple):
+    """That a reading teaches a concept, with the `sentence` of it that proves so.
+
+    With `is_subject` the whole reading is about the concept, and not only the part to be read.
+    """
+
+    key: str
+    name: str
+    sentence: str
+    is_subject: bool = False
+
+
+class Example(NamedTuple):
+    """A worked example's `problem`, and the `part` of its reading in which it stands."""
+
+    problem: str
+    part: str
+    minutes: int
+
+
 class Match(NamedTuple):
-    """An article for one section. `teaches` says how fully it covers the section's concepts.
+    """A reading for one section. `relevance` is the chance that it is worth assigning.
 
     `part` is the heading to read under, or empty for the opening, which takes `minutes`.
+    A method that proves no `claims` may weigh the concepts that the reading `mentions`.
     """
 
     article: str
     relevance: float
-    teaches: Weights
+    mentions: Weights
     part: str
     minutes: int
+    claims: tuple[Claim, ...] = ()
+    is_lesson: bool = False
+    examples: tuple[Example, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,12 @@ class Outside(Reply):
     source: str
     licence: str
     relevance: float
+    """The chance that it is worth assigning."""
     concepts: list[str]
+    proofs: list[str]
+    """For each concept that it is said to teach, the sentence of it that proves so."""
+    example: str
+    """The problem of its worked example that is like the missed question, or empty."""
     part: str
     """The heading to read under, or empty to read from the start."""
     hard: bool

@@ -53,5 +53,6 @@ def outside_page(ctx: CourseMember, id: str, part: str = "") -> Response:
         resource = libraries.read(ctx.store, id, teacher=ctx.is_teacher)
     except InputError:
         raise HTTPException(404) from None
-    start = next((n for n, each in enumerate(resource.parts) if each.heading == part), None)
+    paths = (f"{each.heading} › " for each in resource.parts)
+    start = next((n for n, path in enumerate(paths) if path.startswith(f"{part} › ")), None)
     return ReaderView(ctx).page("outside", resource=resource, start=start)

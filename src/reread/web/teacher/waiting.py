@@ -22,6 +22,7 @@ KINDS = {
     "relink": (later("Linking again"), "settings"),
     "chapters": (later("Linking again"), "questions"),
     "library": (later("Matching the library"), "readings"),
+    "sources": (later("Changing the library"), "readings"),
     "students": (later("Changing the list of students"), "students"),
     "repair": (later("Merging"), "repair"),
     "manage": (later("Saving"), "manage"),

@@ -10,6 +10,7 @@ from reread.formats.books.cnxml.render import Renderer, is_lettered
 from reread.formats.books.examples import as_example, as_solution
 from reread.formats.books.exercise_text import with_solution
 from reread.formats.books.instructions import LONGEST_SHARED_HTML, with_html, with_instructions
+from reread.formats.books.players import players_in, with_players
 from reread.formats.books.stream import (
     MINOR,
     NOT_TEXT,
@@ -60,7 +61,7 @@ class ModuleReader:
             e.get("id", ""): e for e in document.iter("{*}figure", "{*}table") if e.get("id")
         }
         for content in document.iterfind("{*}content"):
-            yield from self._flow(content, level, ())
+            yield from with_players(self._flow(content, level, ()))
         for definition in document.iterfind("{*}glossary/{*}definition"):
             yield self._term(definition)
 
@@ -170,6 +171,8 @@ class ModuleReader:
             names = tuple(dict.fromkeys(filter(None, map(self._renderer.text, terms))))
             html = _safe(f"<p>{html}</p>" if kind == "text" and "<div" not in html else html)
             yield Passage("", text, kind, boxes, names, html, self._place(owner))
+        if not self._in_exercises:
+            yield from players_in(parts)
 
     def _term(self, definition: Element) -> Term:
         name, meaning = definition.find("{*}term"), definition.find("{*}meaning")

@@ -12,6 +12,7 @@ from reread.content import Passage, PassageKind, Place
 from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.markdown.plain import STAND_IN, Run
 from reread.formats.books.markdown.syntax import parser
+from reread.formats.books.players import players_in, with_players
 from reread.formats.books.stream import (
     Heading,
     Item,
@@ -20,6 +21,7 @@ from reread.formats.books.stream import (
 from reread.formats.books.wrapping import OWN_LINE, paragraphs
 from reread.formats.io.images import Images
 from reread.formats.markup.alt_text import description
+from reread.formats.markup.html import parse_html
 from reread.formats.markup.tex import escape, sanitise, text_of_html, tidy
 
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
@@ -53,7 +55,7 @@ def parse(
         elif len(divs) > 1:
             kind, items = divs.pop()
             divs[-1][1].extend(close_box(kind, items, " ".join(outer for outer, _ in divs)))
-    return [item for _, items in divs for item in items] + reader.skipped
+    return with_players(item for _, items in divs for item in items) + reader.skipped
 
 
 def _split_paragraphs(tokens: list[Token], env: dict[str, Any]) -> Iterator[Token]:
@@ -99,7 +101,13 @@ class _Reader:
                 return [Heading(int(heading[1]), tidy(title), self._place(first))]
         elif first.type.endswith("list_open") and _is_loose(block):
             return [p for item in _blocks(block[1:-1]) for p in self._loose_item(item, block)]
-        return self._passage(block)
+        return [*self._passage(block), *self._players(block)]
+
+    def _players(self, block: list[Token]) -> Iterator[Passage]:
+        tokens = (part for token in block for part in (token, *(token.children or ())))
+        tags = "".join(token.content for token in tokens if token.type.startswith("html_"))
+        if "src" in tags:
+            yield from players_in([parse_html(tags, self._name)])
 
     def _restore_runs(self, token: Token) -> None:
         """Put back the source of a run that turned out to lie in a listing or other block."""
