@@ -151,4 +151,4 @@ def _topics(pairs: Comparison) -> list[str]:
 
 
 def _log(cosines: Floats) -> Floats:
-    return np.log(cosines + np.float32(_FLOOR))
+    return np.asarray(np.log(cosines + np.float32(_FLOOR)))
