@@ -77,7 +77,7 @@ def _links(passage: Passage) -> tuple[BookLink, ...]:
         sentence = next((piece for piece in pieces if words and words in piece), pieces[0])
         if words.startswith(PLAY) or _is_invited(url, words, sentence, passage):
             quote = shorten(sentence, _LONGEST_QUOTE, placeholder=" …")
-            found.append(BookLink(url, _title(url, words, passage), quote, 0))
+            found.append(BookLink(url, _title(url, words, sentence, passage), quote, 0))
     return tuple(found)
 
 
@@ -94,12 +94,14 @@ def _is_invited(url: str, words: str, sentence: str, passage: Passage) -> bool:
     )
 
 
-def _title(url: str, words: str, passage: Passage) -> str:
-    """Name a link by its own words, with the heading above it where those say little."""
-    words = words.removeprefix(PLAY).strip()
-    words = "" if words.startswith(("http:", "https:")) else words
-    if len(words.split()) < _WORDS_IN_A_TITLE and passage.headings:
-        words = ": ".join(filter(None, [passage.headings[-1], words]))
+def _title(url: str, words: str, sentence: str, passage: Passage) -> str:
+    """Name a link by its words, or by its sentence if they are few, and a player by its box."""
+    if words.startswith(PLAY):
+        words = words.removeprefix(PLAY).strip()
+        if words.startswith(("http:", "https:")):
+            words = passage.headings[-1] if passage.headings else ""
+    elif len(words.split()) < _WORDS_IN_A_TITLE:
+        words = sentence.replace(url, "").strip(" .:")
     return shorten(words, _LONGEST_TITLE, placeholder=" …") or url
 
 
