@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 import reread
+from reread.content import Bank, Exercise
 from reread.course import Course
 from reread.recommend.outside.book_links import links_in
 
@@ -68,3 +69,17 @@ def test_links_are_offered_without_a_library_unless_the_teacher_removes_them(tmp
         assert "Watch eggs swell in water at home." in links[2].reasons[0]
         course.correct("remove", "reading", section, LAB)
         assert LAB not in [item.url for item in course.recommend(section=section)]
+
+
+def test_a_sheet_has_the_link_nearest_to_a_gap(tmp_path):
+    with Course.create(tmp_path / "c.reread", write(tmp_path, "b.md"), method="lexical") as course:
+        [section] = course.content.sections
+        asked = [Exercise(f"q{n}", f"Where does osmosis move water {n}?") for n in range(5)]
+        course.add_questions(Bank("quiz", tuple(asked)))
+        for question in asked:
+            course.correct("pin", "link", question.id, section)
+            course.record_answer(student="ada", exercise=question.id, score=0)
+        [link] = [item for item in course.recommend(student="ada") if item.url]
+        folder = course.report(tmp_path / "report").parent
+    pages = "".join(path.read_text("utf-8") for path in folder.rglob("*.html"))
+    assert link.url in pages.partition("For another explanation")[2]

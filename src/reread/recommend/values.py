@@ -119,5 +119,10 @@ class Suggestion:
     outside: Outside | None = field(default=None, repr=False)
 
     @property
+    def is_further(self) -> bool:
+        """Whether it is further reading: a library's item, or one of the book's own links."""
+        return self.outside is not None or any(term.kind == "book-link" for term in self.terms)
+
+    @property
     def score(self) -> float:
         return sum(term.value for term in self.terms)

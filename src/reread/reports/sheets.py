@@ -98,7 +98,9 @@ class Sheet:
 
     @cached_property
     def readings(self) -> list[SheetReading]:
-        advice = (item for item in (*self.student.advice, *self.student.slips) if not item.outside)
+        advice = (
+            item for item in (*self.student.advice, *self.student.slips) if not item.is_further
+        )
         misses = linked_misses(self.student, self.material)
         return [SheetReading(item, lessons_in(item, misses, self.material)) for item in advice]
 
@@ -107,7 +109,7 @@ class Sheet:
         """The readings beyond the book, and whether each is printed."""
         found, lines = [], 0.0
         for item in self.student.advice:
-            if item.outside:
+            if item.is_further:
                 lines += _lines_for_outside(item)
                 found.append((item, lines <= _LINES_OUTSIDE))
         return found

@@ -75,12 +75,14 @@ def _frozen(item: Suggestion) -> dict[str, object]:
 def _thawed(item: Mapping[str, Any], person: Person, snapshot: Snapshot) -> Suggestion:
     section = snapshot.sections.get(item["section"])
     outside = Outside(*item["outside"]) if item["outside"] else None
+    if outside:
+        outside = outside._replace(concepts=tuple(outside.concepts), proofs=tuple(outside.proofs))
     return Suggestion(
         person.id,
         **{name: item[name] for name in _PLAIN},
         reasons=tuple(item["reasons"]),
         terms=tuple(Term(*term)._replace(about=tuple(term[2])) for term in item["terms"]),
         passages=tuple(p for p in section.passages if p.id in item["passages"]) if section else (),
-        outside=outside and outside._replace(concepts=tuple(outside.concepts)),
+        outside=outside,
         question=snapshot.exercises.get(item["question"]),
     )

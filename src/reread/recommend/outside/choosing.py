@@ -125,7 +125,9 @@ def _why(
     shared = Counter({key: asked[key] * share**2 for key, share in covered.items() if key in asked})
     about = tuple(known[key].name for key, _ in shared.most_common(2))
     misses = max(first.misses, 1)
-    terms = (Term("asked", _ASKED * sum(shared.values()), about, misses),) if shared else ()
+    terms = (
+        (Term("asked", _ASKED * max(shared.values(), default=0), about, misses),) if shared else ()
+    )
     if first.kind in ("missed", "lost-marks"):
         return first._replace(value=first.value / 2), *terms
     if first.kind in ("explains", "may-explain"):
@@ -144,9 +146,10 @@ def _missed(
 
 
 def _asked(material: Material, missed: Sequence[str]) -> dict[str, float]:
-    """Give the concepts of these questions, with weights that sum to 1."""
+    """Give the concepts of these questions, with a weight of 1 for the heaviest."""
     weights: dict[str, float] = {}
     for tags in filter(None, map(material.curriculum.exercises.get, missed)):
         for key, weight in tags.concepts.items():
-            weights[key] = weights.get(key, 0) + weight / len(missed)
-    return weights
+            weights[key] = weights.get(key, 0) + weight
+    heaviest = max(weights.values(), default=0) or 1
+    return {key: (weight / heaviest) ** 2 for key, weight in weights.items()}

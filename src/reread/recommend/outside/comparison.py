@@ -24,7 +24,8 @@ _LONGEST_ARTICLE = 60_000  # characters that are read
 _SHORT_ARTICLE = 5  # minutes: it is read whole
 _SHORTEST_PART, _LONG_PART = 300, 3_000  # characters: a long one matches by sheer size
 _SHORTEST_OPENING = 1_000  # characters
-_OPENING, _NAMED = 1.2, 2.0  # head starts: for the opening, and for a key concept's name
+_OPENING, _OWN_OPENING = 1.2, 6.0  # its head start, and where the section names the title
+_NAMED = 2.0  # the head start of a part that is named after a key concept
 
 
 class Comparison:
@@ -115,10 +116,11 @@ class Comparison:
             return Part((), article.text)
         span = slice(*self.first_parts[number : number + 2])
         parts = self.parts[span]
-        if self._is_named_in(row, article):
-            return _opening(parts)
         scores = self.part_cosines[row, span] * np.where(self.part_concepts[row, span], _NAMED, 1)
-        scores[0] *= _OPENING
+        if self._is_named_in(row, article):
+            scores[0] = _OWN_OPENING * scores[: _in_opening(parts)].max()
+        else:
+            scores[0] *= _OPENING
         best = int(scores.argmax())
         return parts[best] if best else _opening(parts)
 
@@ -132,9 +134,12 @@ class Comparison:
 
 def _opening(parts: Sequence[Part]) -> Part:
     """Join the first parts, until they are enough to learn from."""
+    return Part((), "\n\n".join(part.text for part in parts[: _in_opening(parts)]))
+
+
+def _in_opening(parts: Sequence[Part]) -> int:
     sizes = np.cumsum([len(part.text) for part in parts])
-    count = int(np.searchsorted(sizes, _SHORTEST_OPENING)) + 1
-    return Part((), "\n\n".join(part.text for part in parts[:count]))
+    return int(np.searchsorted(sizes, _SHORTEST_OPENING)) + 1
 
 
 def _under_main_headings(lesson: Resource) -> list[Part]:

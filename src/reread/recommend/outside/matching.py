@@ -68,7 +68,8 @@ class _Matcher:
         for place, number in enumerate(ranked):
             item = pairs.articles[number]
             name = item.id if pairs.is_lesson[number] else pairs.normaliser.key(item.title)
-            if not (name in names or alike[place, kept].any() or self._is_copied(item)):
+            is_our_own = pairs.is_lesson[number] and self._is_copied(item)
+            if not (name in names or alike[place, kept].any() or is_our_own):
                 kept.append(place)
                 names.add(name)
                 yield number
