@@ -23,11 +23,11 @@ from reread.stats import sigmoid
 FOLDS, DEALS = 6, 10
 
 
-def fit(columns, labels):
+def fit(columns, labels, strength=0.2):
     """Logistic regression, written as a network: x = max(x, 0) - max(-x, 0)."""
     inputs = feature_matrix(columns)
     mean, scale = inputs.mean(axis=0), inputs.std(axis=0) + np.float32(0.02)
-    model = LogisticRegression(C=0.2).fit((inputs - mean) / scale, labels)
+    model = LogisticRegression(C=strength).fit((inputs - mean) / scale, labels)
     signs = np.array([1.0, -1.0])
     hidden = model.coef_.T * signs
     return MLP(

@@ -12,7 +12,7 @@ from reread.sample import BOOK, QUESTIONS
     [
         ([], "section,concept,weight", ["1.3", "osmosis"]),
         (["--show", "needs"], "section,prerequisite,weight", ["3.2", "speed"]),
-        (["--show", "prerequisites"], "concept,prerequisite,weight", ["acceleration", "velocity"]),
+        (["--show", "prerequisites"], "concept,prerequisite,weight", ["resultant force", "force"]),
         (
             ["--show", "introduced"],
             "concept,section,title,passage_id,passage,page",

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -90,6 +91,50 @@ def test_bold_labels_and_emphasis_are_no_concepts(book):
 )  # fmt: skip
 def test_a_defined_term_is_found_under_its_plain_name(language, text, term):
     assert term in names(find_concepts(book_from_records([text]), language=language), "1")
+
+
+def test_a_german_concept_is_a_noun():
+    text = (
+        "Normalerweise ist ein Körper träge. Damit ist **gemeint**, dass er seinen Zustand behält. "
+        "Diese Eigenschaft bezeichnet man als Trägheit. Die Trägheit ist ein Maß der Masse. "
+        "Normalerweise ist eine Kraft nötig. Gemeint ist eine Kraft von außen."
+    )
+    passage = Passage("p", text.replace("*", ""), terms=("gemeint",))
+    found = names(find_concepts(Book("Physik", (Section("1", "Körper", (passage,)),))), "1")
+    assert "Trägheit" in found
+    assert all(name.split()[-1][0].isupper() for name in found)
+    assert not {"gemeint", "normalerweise"} & {name.lower() for name in found}
+
+
+def test_pictures_names_and_the_layouts_labels_are_no_concepts(book):
+    def with_layout(section):
+        picture = f"plate-{section.title.split()[0].lower()}"
+        extra = [
+            Passage(f"a{section.id}", f"{picture}.png is a picture. See img/{picture}.png again."),
+            Passage(f"b{section.id}", f"fig-{picture}", "figure"),
+            Passage(f"c{section.id}", "Sidebar: a look back"),
+            Passage(
+                f"d{section.id}", f"Look at Figure {section.id}.", terms=(f"Figure {section.id}",)
+            ),
+        ]
+        return replace(section, passages=(*extra, *section.passages[:1]))
+
+    plain = without_bold(book)
+    found = find_concepts(replace(plain, sections=tuple(map(with_layout, plain.sections))))
+    assert found.concepts
+    assert not [key for key in found.concepts if re.search("plate|png|sidebar|figure", key)]
+
+
+def test_an_everyday_word_is_no_concept_though_nothing_else_stands_out():
+    text = (
+        "A dozen of us came. The point is that a dozen is enough, and the point was made. "
+        "Technology helped a little, and we never saw the point again."
+    )
+    assert not find_concepts(book_from_records([text]), language="en").concepts
+
+
+def test_a_plural_is_no_mention_of_a_function_word():
+    assert TermNormaliser("en").key("mores") != TermNormaliser("en").key("more")
 
 
 def test_a_term_is_kept_whole_in_a_script_without_spaces():

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import stopwordsiso
 
+from reread.concepts.normalisation import ADDRESS
 from reread.concepts.stream import Flags, Ints, TokenStream
 from reread.text.cue_words import cue_words
 
@@ -27,9 +28,12 @@ class Cues:
             kind: stream.among(frozenset(words)) for kind, words in (lists | _MARKS).items()
         }
         self.kinds["meaning"] |= self.kinds["referring"]
-        self.article = self.kinds["definite"] | self.kinds["indefinite"]
+        # The "A" of "vitamin A" is no article.
+        name = self.where(lambda form: len(form) == 1 and form.isupper())
+        name &= ~np.roll(stream.ends_sentence, 1)
+        self.article = (self.kinds["definite"] | self.kinds["indefinite"]) & ~name
         self.joining = self.kinds["joining"]
-        self.word = self.where(lambda form: form[0] != "$" and any(map(str.isalpha, form)))
+        self.word = self.where(_is_word)
         self.formula = self.where(lambda form: form[0] == "$")
         self.capital = self.where(lambda form: form[0].isupper())
         self.capitals = self.where(lambda form: form.isupper() and len(form) > 1)
@@ -64,3 +68,7 @@ class Cues:
     def where(self, test: Callable[[str], bool]) -> Flags:
         """For each token, whether its spelling passes a test."""
         return np.array([test(form) for form in self.stream.forms], bool)[self.stream.form]
+
+
+def _is_word(form: str) -> bool:
+    return form[0] != "$" and any(map(str.isalpha, form)) and not ADDRESS.fullmatch(form)

@@ -63,16 +63,13 @@ def describe(phrases: Phrases, cues: Cues, found: Mapping[str, Flags], rows: Int
     columns["share_here_cued"] = columns["any_cue"] / here
     first = phrases.first_in_prose[rows]
     columns |= {f"first_{name}": found[name][first].astype(np.float32) for name in _AT_FIRST}
-    for part in (_dispersion(phrases), _nesting(phrases)):
-        columns |= _compact({name: column[rows] for name, column in part.items()})
+    for part in (_dispersion, _nesting):
+        columns |= {name: each[rows].astype(np.float32) for name, each in part(phrases).items()}
     start = phrases.start[first]
     ends = {"first": start, "last": start + phrases.size[first] - 1}
-    columns |= _compact(_place(phrases, cues, start)) | _neighbour_rates(cues, ends)
-    return (
-        columns
-        | _compact(_word_frequencies(cues, ends, everywhere, here))
-        | _compact(_shape(cues, ends))
-    )
+    columns |= _compact(_place(phrases, cues, start)) | neighbour_rates(cues, ends)
+    columns |= shape(cues, ends)
+    return columns | _word_frequencies(cues, ends, everywhere, here)
 
 
 def _compact(columns: Columns) -> Columns:
@@ -145,7 +142,7 @@ def _place(phrases: Phrases, cues: Cues, start: Ints) -> Columns:
     return columns
 
 
-def _neighbour_rates(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
+def neighbour_rates(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
     """The usual neighbours of the words in and around a phrase, which stand in for a tagger.
 
     A rare word is taken to be like others with its ending.
@@ -193,7 +190,7 @@ def _word_frequencies(
     sections = np.bincount(pairs // len(stream.book.sections))
     for end, place in ends.items():
         word = stream.word[place]
-        columns |= {
+        figures = {
             f"{end}_word_common": cues.common[place] * 1.0,
             f"{end}_word_in_phrase": everywhere / counts[word],
             f"{end}_word_in_phrase_here": here / in_section[inverse[place]],
@@ -202,10 +199,11 @@ def _word_frequencies(
             f"{end}_word_sections": sections[word] / (len(stream.book.sections) + 20),
             f"{end}_word_burst": counts[word] / sections[word],
         }
+        columns |= _compact(figures)
     return columns
 
 
-def _shape(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
+def shape(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
     """What a phrase is made of."""
     stream, kinds = cues.stream, cues.kinds
     columns: Columns = {}
@@ -220,5 +218,5 @@ def _shape(cues: Cues, ends: Mapping[str, Ints]) -> Columns:
         ("hyphens", cues.where(lambda form: "-" in form)),
     ):
         running = np.cumsum(values)
-        columns[name] = (running[ends["last"]] - running[ends["first"] - 1]) * 1.0
+        columns[name] = (running[ends["last"]] - running[ends["first"] - 1]).astype(np.float32)
     return columns

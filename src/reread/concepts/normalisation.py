@@ -7,8 +7,13 @@ from collections.abc import Sequence
 from reread.text.words import MARKS, UNSPACED, Analyser
 
 _LETTERS = rf"(?:[^\W_{UNSPACED}]|[{MARKS}])+"
+ADDRESS = re.compile(
+    r"https?://[^\s)>\]]*[\w/]|[\w/-]{1,200}\.(?i:png|jpe?g|gif|svg|webp|tiff?|eps|pdf|mp[34])\b"
+)
+"""A web address, or the name of a picture or another attached file. No word in it is a term."""
 _TOKEN = re.compile(
     rf"\$\$[^$]+\$\$|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d)|\d+(?:[.,]\d+)+"
+    rf"|(?=[\w/-]{{1,200}}+[.:]\S)(?:{ADDRESS.pattern})"
     r"|(?<![\w.])[A-Z]\. [a-z]{4,}\b"  # a species, such as E. coli
     rf"|{_LETTERS}(?:[-'’‐–]{_LETTERS})*(?:(?<=s)['’](?= \w))?|\S"
 )
@@ -76,5 +81,7 @@ class TermNormaliser:
         start = max(len(word) - _LONGEST_PLURAL, 0)
         for pattern, ending in self._rules:
             if found := pattern.search(word, start):
-                return word[: found.start()] + ending + word[found.end() :]
+                singular = word[: found.start()] + ending + word[found.end() :]
+                # "Mores" is no form of "more", which would count as a mention of it.
+                return word if singular in self.analyser.function_words else singular
         return word

@@ -9,11 +9,10 @@ import numpy as np
 
 from reread.concepts.contexts import Surroundings
 from reread.concepts.cues import Cues
-from reread.concepts.mlp import MLP, Columns
+from reread.concepts.mlp import MLP, Columns, as_columns
 from reread.concepts.stream import Floats, TokenStream
 from reread.concepts.usage import Usage, Usages
 from reread.content import Book
-from reread.stats import sigmoid
 
 LIKELY = 0.35
 """The probability from which a pair counts as a prerequisite. F1 is best at half its own value."""
@@ -38,8 +37,7 @@ class Prerequisites:
 
     def chances(self, pairs: Iterable[tuple[Usage, Usage]]) -> Floats:
         """For each pair, the probability that the first builds on the second."""
-        columns = compare(pairs)
-        return sigmoid(self._model.logits(columns)) if columns else np.zeros(0)
+        return self._model.chances(compare(pairs))
 
     @cached_property
     def _model(self) -> MLP:
@@ -57,7 +55,7 @@ def compare(pairs: Iterable[tuple[Usage, Usage]]) -> Columns:
         }
         for concept, basis in pairs
     ]
-    return {name: np.array([row[name] for row in rows]) for name in (rows[0] if rows else ())}
+    return as_columns(rows)
 
 
 def _side(side: str, one: Usage, other: Usage) -> dict[str, float]:

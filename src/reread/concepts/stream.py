@@ -1,10 +1,10 @@
 """A whole book as one run of tokens in arrays, so that phrases can be counted at once."""
 
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterator, Sequence, Set
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -58,20 +58,21 @@ class TokenStream:
         self.language = language_code(language) if language else detect_language(texts)
         self.normaliser = TermNormaliser(self.language)
         units = [(i, *unit) for i, section in enumerate(book.sections) for unit in _units(section)]
-        split = [[*tokens(text), BREAK] for *_, text in units]
-        numbers = {BREAK: 0}
-        form = [numbers.setdefault(token, len(numbers)) for token in chain.from_iterable(split)]
+        numbers, form, sizes = {BREAK: 0}, array("q"), []
+        for *_, text in units:
+            split = [*tokens(text), BREAK]
+            form.extend([numbers.setdefault(token, len(numbers)) for token in split])
+            sizes.append(len(split))
         self.forms = list(numbers)
-        self.form: Ints = np.pad(np.array(form, np.int64), MARGIN)
+        self.form: Ints = np.pad(np.frombuffer(form, np.int64), MARGIN)
         self._numbers: dict[str, int] = {}
         keys = self.normaliser.keys(self.forms)
         words = np.array([self._numbers.setdefault(key, len(self._numbers)) for key in keys])
         self.keys = list(self._numbers)
         self.word: Ints = words[self.form]
-        sizes = [len(unit) for unit in split]
         self.unit: Ints = np.pad(np.repeat(np.arange(len(units)), sizes), MARGIN, mode="edge")
         self.section: Ints = np.array([unit[0] for unit in units])[self.unit]
-        self.zone: Ints = np.array([unit[1] for unit in units])[self.unit]
+        self.zone = np.array([unit[1] for unit in units], np.int8)[self.unit]
         self._passages: list[str] = [unit[2] for unit in units]
         self.ends_sentence = self.among(SENTENCE_ENDS)
         self.sentence: Ints = np.cumsum(self.ends_sentence) - self.ends_sentence
@@ -83,6 +84,10 @@ class TokenStream:
     def passage_at(self, position: int) -> str:
         """The id of the passage that holds a token, or that its heading stands over."""
         return self._passages[int(self.unit[position])]
+
+    def in_passages(self, ids: Set[str]) -> Flags:
+        """For each token, whether it is in one of these passages."""
+        return np.array([passage in ids for passage in self._passages])[self.unit]
 
     def spelling(self, start: int, size: int) -> list[str]:
         return [self.forms[form] for form in self.form[start : start + size].tolist()]

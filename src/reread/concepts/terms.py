@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from reread.concepts.normalisation import joined, tokens, without_asides
 from reread.concepts.ranker import CandidateSet, Ranker
 from reread.concepts.stream import Ints, TokenStream
+from reread.concepts.termhood import Proposal, Termhood
 from reread.concepts.values import Weights, heaviest
 
 MOST = 10
@@ -32,11 +34,12 @@ class Candidate:
     """As the glossary writes it."""
     bold: dict[int, str] = field(default_factory=dict)
     """For each section that sets it in bold, the first passage that does."""
-    marked: set[int] = field(default_factory=set)
+    marked: dict[int, float] = field(default_factory=dict)
+    """For each section whose authors mark it, its chance without the mark."""
 
     def mark(self, section: int, least: float) -> None:
+        self.marked.setdefault(section, self.chances.get(section, 0))
         self.chances[section] = least + (1 - least) * self.chances.get(section, 0)
-        self.marked.add(section)
 
 
 class Terms:
@@ -45,6 +48,7 @@ class Terms:
     def __init__(self, candidate_set: CandidateSet, ranker: Ranker) -> None:
         self._stream = candidate_set.stream
         self._cues = candidate_set.cues
+        self.termhood = Termhood(candidate_set)
         self.candidates: dict[str, Candidate] = {}
         rows, chances = ranker.chances(candidate_set)
         sections = candidate_set.phrases.section_of[rows].tolist()
@@ -56,6 +60,17 @@ class Terms:
         self._use_glossary()
 
     def chosen(self) -> list[Weights]:
+        """For each section, its proposed terms that the glossary lists or that are teachable."""
+        proposed = self.proposed()
+        guesses = self.guesses(proposed)
+        verdicts = self.termhood.are_teachable(list(guesses.values()))
+        unfit = {pair for pair, is_fit in zip(guesses, verdicts, strict=True) if not is_fit}
+        return [
+            tuple(item for item in weights if (section, item.key) not in unfit)
+            for section, weights in enumerate(proposed)
+        ]
+
+    def proposed(self) -> list[Weights]:
         """For each section, as many terms as give the best expected F1."""
         chances: list[dict[str, float]] = [{} for _ in self._stream.book.sections]
         marked = Counter(i for term in self.candidates.values() for i in term.marked)
@@ -63,13 +78,29 @@ class Terms:
             for i, chance in term.chances.items():
                 doubted = marked[i] > 1 and i not in term.marked
                 chances[i][key] = max(chance * (_UNMARKED if doubted else 1), 0.001)
-        chosen = []
+        proposed = []
         for i, weights in enumerate(chances):
-            best = heaviest(weights, max(MOST, marked[i]))
+            ranked = heaviest(weights, len(weights))
+            possible = (item for item in ranked if self._is_possible(item.key))
+            best = tuple(islice(possible, max(MOST, marked[i])))
             hits = np.cumsum([0, *(weight for _, weight in best)])
             expected = hits / (np.arange(len(hits)) + _UNSEEN * sum(weights.values()) + 1e-9)
-            chosen.append(best[: max(int(expected.argmax()), marked[i])])
-        return chosen
+            least = sum(i in self.candidates[key].marked for key, _ in best)
+            proposed.append(best[: max(int(expected.argmax()), least)])
+        return proposed
+
+    def guesses(self, proposed: list[Weights]) -> dict[tuple[int, str], Proposal]:
+        """The proposed terms that no glossary vouches for, by section and key."""
+        return {
+            (i, key): Proposal(term.words, i, term.marked.get(i, term.chances[i]), i in term.bold)
+            for i, weights in enumerate(proposed)
+            for key, _ in weights
+            if not (term := self.candidates[key]).name
+        }
+
+    def _is_possible(self, key: str) -> bool:
+        term = self.candidates[key]
+        return bool(term.name) or self.termhood.is_possible(term.words, bool(term.bold))
 
     def _candidate(self, words: list[str]) -> Candidate:
         return self.candidates.setdefault(" ".join(words), Candidate(words))

@@ -21,6 +21,11 @@ class Usage:
     first: float
     """The share of the book that comes before its first mention."""
     counts: Floats
+    whole: float
+    """The share of its mentions that are no part of a longer phrase."""
+    starts: frozenset[int]
+    listed_before: frozenset[int]
+    """Where a phrase starts that follows it in a list, as "salt" does in "sugar and salt"."""
     headings: int
     home: Floats
     """The chance that each part is the one that teaches it."""
@@ -54,6 +59,7 @@ class Usages:
         self._resembles = np.sqrt(alike)
         steps = alike**3 / ((alike**3).sum(axis=1, keepdims=True) + 1e-12)
         self._pagerank = (1 - _DAMPING) * np.linalg.inv(np.eye(size) - _DAMPING * steps).clip(0)
+        self._conjunction = surroundings.cues.kinds["and"] | surroundings.cues.kinds["or"]
         self._known: dict[str, Usage | None] = {}
 
     def of(self, name: str) -> Usage | None:
@@ -90,6 +96,9 @@ class Usages:
             words=frozenset(" ".join(words).split()),
             first=float(found[0] / len(self._part)),
             counts=counts,
+            whole=float(whole.mean()),
+            starts=frozenset(found.tolist()),
+            listed_before=frozenset(self._next_in_list(end).tolist()),
             headings=int(titled.sum() + headed.sum()),
             home=home,
             chapter_titles=in_title[self._title_of] * 1.0,
@@ -98,6 +107,14 @@ class Usages:
             resembles=home @ self._resembles,
             rests_on=home @ self._pagerank,
         )
+
+    def _next_in_list(self, end: Ints) -> Ints:
+        cues = self._around.cues
+        place = end + cues.kinds["comma"][end]
+        place += self._conjunction[place]
+        place = place[place > end]
+        following: Ints = place + cues.article[place]
+        return following
 
     def _cosine_similarities(self) -> Floats:
         """The cosine of each two parts' words, weighed by TF-IDF."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same book would give other keys, weights or prerequisites."""
 
 
