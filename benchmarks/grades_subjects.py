@@ -1,7 +1,7 @@
 """What the shipped grade model declines: texts of subjects that its lessons lack.
 
 Each gate is a logistic regression of such texts against those of the known subjects. They are
-openings of Wikipedia articles, textbook sections, and model-written word lists.
+openings of Wikipedia articles, and pieces of an anthology of stories.
 """
 
 import random
@@ -12,101 +12,65 @@ from sklearn.linear_model import LogisticRegression
 
 import reread
 from reread.formats.resources.lines import read_lines
-from reread.formats.resources.sections import resources_of
 from reread.grades.features import Corpus
-from reread.grades.training import text_of
+from reread.grades.lessons import book_text
 from reread.text.encoders import unit
 
-KNOWN = ("Science", "History", "Geography", "Citizenship", "Business Studies/Economics")
-OTHER = (
-    *("IT", "Mathematics", "Language", "Music", "Art", "Religion/Philosophy"),
-    *(f"Everyday life/{name}" for name in ("Sports", "Games", "Computer", "Films", "Television")),
-)
-SUBJECT_WORDS = [
-    "add subtract multiply divide number digit fraction decimal numerator denominator sum whole",
-    "algebra equation solve factorise quadratic expression polynomial function linear inequality",
-    "triangle angle polygon circle perimeter area theorem geometry parallel sides congruent",
-    "derivative integral limit calculus function differentiate tangent curve logarithm matrix",
-    "probability dice coin outcome mean median mode frequency histogram statistics random",
-    "proof theorem lemma set element group ring subgroup isomorphism integer prime define suppose",
-    "noun verb adjective sentence grammar tense punctuation spelling clause pronoun comma",
-    "poem novel character plot narrator metaphor stanza author theme rhyme story play",
-    "melody chord rhythm tempo sing piano guitar song harmony notes scale composer",
-    "code program variable function loop compile file command string software data type",
-    "procedure expression evaluate argument list recursive value returns object implement define",
-    "pointer reference struct type compiler memory unsafe lifetime thread allocate borrow bytes",
-    "class method instance attribute exception import module library array string print syntax",
-    "field ideal homomorphism coset vector basis permutation modulo divides finite identity show",
-    "install package server directory user configure version run terminal network option",
-    "recipe bake flour butter oven stir serve sugar pan cook eggs sauce",
-    "football team player match goal ball score tennis coach pitch league referee",
-    "paint sketch brush canvas artist drawing colour sculpture portrait collage gallery",
-]
-STORY_WORDS = (
-    "said cried replied asked answered whispered shouted laughed smiled sighed wept nodded looked "
-    "came went ran stood sat turned walked waited took gave knew felt thought saw heard told "
-    "little old poor dear young good great long quite suddenly never away back last soon oh yes "
-    "door room window house garden bed table fire night morning day moment eyes face hand head "
-    "voice heart mother father sister boy girl man woman lady sir mr mrs king princess friend"
-)
-ARGUMENT_WORDS = (
-    "truth knowledge belief reason argument existence mind proposition true false philosophy "
-    "logic doubt know known believe suppose merely thus therefore sense idea thing things fact "
-    "certain real reality self judgement notion essence absolute universal particular relation "
-    "perception experience moral virtue soul philosophers hold view whatever seems something case"
-)
-OPENING, IN_A_CATEGORY, DRAWS, DRAWN = 200, 40, 60, 25
+KNOWN = ("Science", "History", "Geography", "Citizenship", "Business Studies", "IT", "Mathematics")
+OTHER = {
+    "language": ("Language",),
+    "the arts": ("Music", "Art", "Everyday life/Films", "Everyday life/Television"),
+    "pastimes": ("Everyday life/Sports", "Everyday life/Games", "Everyday life/Food"),
+}
+OPENING, IN_A_CATEGORY = 200, 40
+PIECES, PIECE_LENGTHS = 120, (100, 250, 400)
+KNOWN_DECLINED = 0.003  # by each gate
+
+
+def pieces(book):
+    """Texts of a few lengths, spread evenly through a book."""
+    words = book_text(book).split()
+    count = min(PIECES, len(words) // 800 or 1)
+    starts = [(2 * i + 1) * len(words) // (2 * count) for i in range(count)]
+    return [
+        " ".join(words[start : start + PIECE_LENGTHS[i % len(PIECE_LENGTHS)]])
+        for i, start in enumerate(starts)
+    ]
 
 
 def subject_samples(data):
-    """Texts of known subjects and of others. Without textbooks, all hard prose seems other."""
-    known, other = openings(data / "library/schools-wikipedia-2007.jsonl.gz")
-    for name in ("physics", "sociology"):
-        sections = list(resources_of(reread.read_book(data / "links" / name / "book.md")))
-        known += [text_of(section) for section in sections[::2]] * 3
-    return known, other
-
-
-def openings(path):
-    """Known and other articles' first words. Each category gives at most a few."""
+    """Texts of the known subjects, and a list of texts for each gate."""
     by_category = defaultdict(list)
-    for article in read_lines(path):
+    for article in read_lines(data / "library/schools-wikipedia-2007.jsonl.gz"):
         for name in article.categories[:1]:
-            text = " ".join(article.text.split()[:OPENING])
+            text = " ".join(article.text[: 20 * OPENING].split()[:OPENING])
             by_category["/".join(name.split("/")[:2])].append(text)
     draw = random.Random(0)
-    return [
+    known, *others = (
         [
             text
             for name, texts in sorted(by_category.items())
             if name.startswith(starts)
             for text in draw.sample(texts, min(len(texts), IN_A_CATEGORY))
         ]
-        for starts in (KNOWN, OTHER)
-    ]
+        for starts in (KNOWN, *OTHER.values())
+    )
+    stories = pieces(reread.read_book(data / "files/epub/childrens-literature.epub"))
+    return known, [*others, stories]
 
 
-def gates(model, lessons, samples):
+def gates(features, lessons_meaning, samples):
     """Directions in which a text's meaning passes 1 if its subject is another."""
 
     def meaning(texts):
-        return unit(model.features.rows(Corpus.of(texts, "en")).meaning)
+        return unit(features.rows(Corpus.of(texts, "en")).meaning)
 
-    def draws(words):
-        draw = random.Random(0)
-        return [" ".join(draw.sample(words.split(), DRAWN)) for _ in range(DRAWS)]
-
-    known_texts, other_articles = samples
-    known = meaning([*map(text_of, lessons), *known_texts])
+    articles, others = samples
+    known = np.vstack([unit(lessons_meaning), meaning(articles)])
     found = []
-    # The bars are log-odds, set so that about one known lesson in a hundred is declined.
-    for texts, weight, bar in (
-        (other_articles + SUBJECT_WORDS * 15, 2, -0.8),
-        (draws(STORY_WORDS), 10, -1.5),
-        (draws(ARGUMENT_WORDS), 10, -2),
-    ):
+    for texts in others:
         labels = [0] * len(known) + [1] * len(texts)
-        fitted = LogisticRegression(C=3, class_weight={0: 1, 1: weight}, max_iter=300)
-        fitted.fit(np.vstack([known, meaning(texts)]), labels)
-        found.append(fitted.coef_[0] / (bar - fitted.intercept_[0]))
+        fitted = LogisticRegression(C=1, class_weight={0: 1, 1: 3}, max_iter=300)
+        direction = fitted.fit(np.vstack([known, meaning(texts)]), labels).coef_[0]
+        found.append(direction / np.quantile(known @ direction, 1 - KNOWN_DECLINED))
     return np.array(found, np.float32)

@@ -60,6 +60,49 @@ def test_documents_folders_and_pages(cli, tmp_path, server, caplog):
     assert len(rows(cli, "grade", "predict", sample.BOOK, "--sections")) > 5
 
 
+def test_university_has_a_number_and_a_name(cli, lines):
+    text = (
+        "The kernel of a homomorphism is a normal subgroup, and its cosets form the quotient "
+        "group. By the isomorphism theorem, that quotient is isomorphic to the image of the map."
+    )
+    path = lines([{"id": "a", "title": "Quotient groups", "text": text}])
+    (row,) = rows(cli, "grade", "predict", path, "--region", "GB-ENG")
+    assert (row["grade"], row["stage"], row["ages"]) == (14, "university", "18-")
+    assert "13 stands for university" in cli("grade", "predict", path)[1]
+    record = json.loads(cli("grade", "predict", path, "--format", "lrmi")[1])
+    assert record["educationalLevel"][0]["name"] == "University"
+    assert "higher education" in cli("grade", "predict", path, "--format", "lom")[1]
+
+
+def test_book_picks_one_of_several(cli, tmp_path):
+    (tmp_path / "collections").mkdir()
+    for name in ("leaves", "roots"):
+        (tmp_path / "modules" / name).mkdir(parents=True)
+        (tmp_path / "modules" / name / "index.cnxml").write_text(
+            f'<document xmlns="http://cnx.rice.edu/cnxml"><title>On {name}</title>'
+            f'<content><para id="p">{TEXT}</para></content></document>'
+        )
+        (tmp_path / "collections" / f"{name}.collection.xml").write_text(
+            '<collection xmlns="http://cnx.rice.edu/collxml" xmlns:md="http://cnx.rice.edu/mdml">'
+            f"<metadata><md:title>{name}</md:title></metadata>"
+            f'<content><module document="{name}"/></content></collection>'
+        )
+    assert "--book" in cli("grade", "predict", tmp_path)[2]
+    (row,) = rows(cli, "grade", "predict", tmp_path, "--book", "roots", "--sections")
+    assert row["title"] == "On roots"
+    assert row["grade"] is not None
+
+
+def test_train_takes_a_published_formulation(cli, lessons, lines, tmp_path):
+    path, model = lines(lessons()), tmp_path / "ours"
+    assert cli("grade", "train", path, "-o", model, "--method", "ordinal")[0] == 0
+    assert {row["grade"] for row in rows(cli, "grade", "predict", path, "--model", model)} == {
+        2,
+        6,
+        11,
+    }
+
+
 def test_lrmi(cli, two):
     _, out, _ = cli("grade", "predict", two, "--format", "lrmi")
     told, untold = json.loads(out)["@graph"]

@@ -8,9 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reread import grades
+from reread.content import Resource
 from reread.errors import InputError
 from reread.formats.tables.grade_names import parse_grades
+from reread.grades.ridge import Ridge
 from reread.grades.training import folds, text_of
+from reread.sparse import Sparse
 
 YOUNG = (
     "Animals\nA cat has fur and a bird has feathers. Fish live in water. Some animals eat plants "
@@ -58,7 +61,9 @@ def test_regions_number_grades_differently():
     england, sweden = grades.find_region("england"), grades.find_region("se")
     assert (england.age(7), sweden.age(7), grades.find_region("de-he").age(7)) == (11, 13, 12)
     assert (sweden.stage(6), sweden.stage(7)) == ("primary", "lower secondary")
-    assert (sweden.grade(3), sweden.grade(30)) == (0, 12)
+    assert [sweden.grade(age) for age in (3, 18, 19, 30)] == [0, 12, 13, 13]
+    assert [grades.find_region("US").grade(age) for age in (17, 18, 19)] == [12, 12, 13]
+    assert (sweden.stage(12), sweden.stage(13)) == ("upper secondary", "university")
     with pytest.raises(InputError, match="GB-ENG"):
         grades.find_region("Atlantis")
 
@@ -108,16 +113,6 @@ def test_a_book_has_an_age(sample_book):
         ),
         ("Underline each verb and adverb in the sentence, then fix its commas. " * 3, "subject"),
         (
-            "A subgroup is normal if its left and right cosets agree. The kernel of a homomorphism "
-            "is normal, and the order of every element divides the order of a finite group.",
-            "subject",
-        ),
-        (
-            "The loop calls the procedure once for each item in the array, and stores the result "
-            "in a table. If the key is missing, the program raises an exception and stops.",
-            "subject",
-        ),
-        (
             "Anna closed the door and stood for a moment in the dark hall. Her aunt was waiting by "
             "the fire. 'You are late, my dear,' she said, and the girl looked away and blushed.",
             "subject",
@@ -128,6 +123,113 @@ def test_cant_tell(text, reason):
     (estimate,) = grades.estimate_ages([text])
     assert estimate.age is None
     assert reason in estimate.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "least", "most"),
+    [
+        (
+            "A subgroup is normal if its left and right cosets agree. The kernel of a homomorphism "
+            "is normal, and the order of every element divides the order of a finite group.",
+            13,
+            13,
+        ),
+        (
+            "The loop calls the procedure once for each item in the array, and stores the result "
+            "in a table. If the key is missing, the program raises an exception and stops.",
+            9,
+            13,
+        ),
+        (
+            "To add two fractions, first find a common denominator. Then add the numerators and "
+            "simplify the answer. Half a pizza and a quarter of a pizza make three quarters.",
+            3,
+            8,
+        ),
+    ],
+)
+def test_mathematics_and_computing_are_placed(text, least, most):
+    (placed,) = grades.predict([Resource("1", "", text)])
+    assert least <= placed.grade <= most
+    assert (placed.stage == "university") == (placed.grade == 13) == (placed.ages == "18-")
+
+
+def test_a_section_borrows_from_its_book_and_from_no_other():
+    texts = [OLD, OLD, OLD, OLD, OLD, YOUNG, "Summary", YOUNG, "Summary"]
+    books = ["a"] * 7 + [""] * 2
+    *_, opening, short, young, alone = grades.load_model().estimate(texts, books=books)
+    assert young.age < opening.age < short.age
+    assert "too short" in alone.reason
+
+
+def test_a_collection_for_many_grades_keeps_its_spread(model, lessons):
+    made = [text_of(each) for each in lessons(each=2, seed=1)]
+    ages = [each.age for each in model.estimate(made, books=["a"] * len(made))]
+    assert ages[-1] - ages[0] > 7
+
+
+def test_a_model_of_ones_own_declines_another_subject(sample_book):
+    passages = [
+        Resource(p.id, s.title, p.text, grades=(6 + int(s.id[0]),), group=p.id)
+        for s in sample_book.sections
+        for p in s.passages
+        if len(p.text.split()) > 25
+    ]
+    model = grades.train([each for i, each in enumerate(passages) if i % 6])
+    history = (
+        "After the king died, his two sons fought for the crown. The barons took sides, the war "
+        "lasted nine years, and the treaty that ended it gave parliament the right to set taxes."
+    )
+    other, *own = grades.predict([Resource("h", "", history), *passages[::6]], model)
+    assert "subject" in other.reason
+    assert sum(each.grade is None for each in own) <= 1
+
+
+@pytest.mark.parametrize("method", ["categorical", "ordinal", "multi-label", "stages"])
+def test_a_published_formulation_is_trained_and_stored(lessons, method, tmp_path):
+    grades.save_model(grades.train(lessons(), method=method), tmp_path / "model")
+    placed = grades.predict(lessons(each=1, seed=1), tmp_path / "model")
+    assert [each.grade for each in placed] == [2, 6, 11]
+    assert all(each.low <= each.grade <= each.high for each in placed)
+
+
+def test_stages_give_every_grade_of_the_stage(lessons):
+    model = grades.train(
+        lessons(label=lambda grade: (4 if grade == 6 else grade,)), method="stages"
+    )
+    assert grades.predict(lessons(each=1, seed=1), model)[0].grades == (2, 4)
+
+
+def test_with_the_region_as_input_the_regions_share_their_weights(lessons):
+    both = lessons(region="SE") + lessons(seed=2, region="DE")
+    model = grades.train(both, method="region-input")
+    assert model.curricula[0].weights is model.curricula[1].weights
+    for region in ("SE", "DE"):
+        placed = grades.predict(lessons(each=1, seed=1), model, region=region)
+        assert [each.grade for each in placed] == [2, 6, 11]
+
+
+def test_a_formulation_that_cant_hold_the_lessons_says_so(lessons):
+    with pytest.raises(InputError, match="multi-label"):
+        grades.train(lessons(label=lambda grade: (grade, grade + 1)), method="ordinal")
+    with pytest.raises(InputError, match="is unknown"):
+        grades.train(lessons(), method="best")
+
+
+def test_ridge_agrees_with_the_closed_form():
+    draw = np.random.default_rng(0)
+    inputs, targets = draw.random((230, 9), np.float32), draw.random((230, 2), np.float32)
+    terms = Sparse.of(inputs[:, 4:].ravel(), *np.indices((230, 5)).reshape(2, -1), (230, 5))
+    fold = np.arange(230) % 3
+    ridge = Ridge.fit(inputs[:, :4], terms, targets, fold)
+
+    def closed(kept):
+        design, mean = np.column_stack([inputs, np.ones(230)]), targets[kept].mean(axis=0)
+        normal = design[kept].T @ design[kept] + 0.7 * np.eye(10)
+        return design @ np.linalg.solve(normal, design[kept].T @ (targets[kept] - mean)) + mean
+
+    assert inputs @ ridge.weights + ridge.bias == pytest.approx(closed(fold >= 0), abs=2e-3)
+    assert ridge.out_of_fold[fold == 1] == pytest.approx(closed(fold != 1)[fold == 1], abs=2e-3)
 
 
 def test_the_reasons_add_up_to_the_score(lessons):

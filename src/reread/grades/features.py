@@ -10,12 +10,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from reread.progress import Progress, silent
+from reread.sparse import Sparse
 from reread.text.encoders import Vectors, unit
 from reread.text.encoders.cache import encode
 from reread.text.encoders.models import default_model
@@ -27,10 +27,9 @@ _WORDS_IN_A_PIECE = 400
 _MOST_PIECES = 16
 _LONGEST_WORD = 40
 _RAREST = 50_000
+_COMMON_RANK, _COMMON_WEIGHT = 6.0, 0.2  # the log rank up to which a word has the least weight
 _MOST_TERMS = 100_000
 _HARDNESS_WEIGHT, _PHRASE_WEIGHT, _STEM_WEIGHT = 0.2, 2.5, 0.8  # beside 1 for meaning
-
-Sparse = Any  # SciPy has no types
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +62,10 @@ class Corpus:
             and (len(word) > 1 or word >= "\u0e00")  # in an unspaced script, each is a word
         ]
         encoder = _encoder(default_model(language))
-        ends = np.cumsum([0, *map(len, cut)])
-        owners = (np.ones(len(pieces), np.float32), np.arange(len(pieces)), ends)
+        owner = np.repeat(np.arange(len(texts)), list(map(len, cut)))
         return cls(
             lengths,
-            _means(sparse.csr_array(owners, shape=(len(texts), len(pieces)))),
+            _means(Sparse.of(1, owner, np.arange(len(pieces)), (len(texts), len(pieces)))),
             pieces,
             _means(presence(pieces, words)),
             words,
@@ -101,7 +99,10 @@ class Rows:
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """The vocabulary with its IDF, and the means and scales that standardise dense features."""
+    """The vocabulary with its IDF, and the means and scales that standardise dense features.
+
+    `background` is the mean vector of the distinct words. A model from release 0.1.0 has none.
+    """
 
     phrases: bool
     terms: list[str]
@@ -109,6 +110,7 @@ class Features:
     centre: Vectors
     usual_hardness: Vectors
     hardness_scale: Vectors
+    background: Vectors | None = None
 
     @classmethod
     def fit(cls, corpus: Corpus, phrases: bool) -> Self:
@@ -127,6 +129,7 @@ class Features:
             (shares @ corpus.vectors).mean(axis=0),
             hardness.mean(axis=0),
             _HARDNESS_WEIGHT / np.maximum(hardness.std(axis=0), 0.02 * hardness.mean(axis=0)),
+            corpus.vectors.mean(axis=0),
         )
 
     def of_words(self, corpus: Corpus) -> tuple[Vectors, Vectors]:
@@ -141,7 +144,7 @@ class Features:
         shares = corpus.owners @ corpus.uses
         terms = presence(corpus.terms(self.phrases), self.terms)
         weight = _PHRASE_WEIGHT if self.phrases else _STEM_WEIGHT
-        terms.data = weight * tfidf(1, self.idf[terms.indices], terms.tocoo().row)
+        terms = terms.with_data(weight * tfidf(1, self.idf[terms.indices], terms.rows))
         return Rows(
             meaning_shares @ meaning,
             shares @ hardness,
@@ -149,6 +152,17 @@ class Features:
             meaning_shares,
             shares,
         )
+
+    def topics(self, corpus: Corpus, rows: Rows) -> Vectors:
+        """What each text is about: the direction of its words' mean, with rare words weighed up.
+
+        A long text has the mean of its pieces' directions, so length makes it no more familiar.
+        """
+        if self.background is None:
+            return unit(rows.meaning)
+        rarity = np.maximum(corpus.hardness[:, 0] - _COMMON_RANK, _COMMON_WEIGHT)
+        pieces = corpus.uses.multiply(rarity) @ (corpus.vectors - self.background)
+        return corpus.owners @ unit(pieces)
 
     def familiarity(
         self, corpus: Corpus, rows: Rows, subjects: Vectors, others: Vectors
@@ -160,7 +174,7 @@ class Features:
         """
         terms = set(self.terms)
         known = np.array([corpus.stems[word] in terms for word in corpus.words], np.float32)
-        likeness = (unit(rows.meaning) @ subjects.T).max(axis=1)
+        likeness = (self.topics(corpus, rows) @ subjects.T).max(axis=1)
         likeness *= (unit(rows.meaning) @ others.T < 1).all(axis=1)
         found: Vectors = (rows.hardness_shares @ known) * likeness
         return found
@@ -170,10 +184,9 @@ def presence(documents: Iterable[Iterable[str]], names: Sequence[str]) -> Sparse
     """A 1 where a document has a name."""
     column = {name: i for i, name in enumerate(names)}
     rows = [sorted({column[name] for name in each if name in column}) for each in documents]
-    columns = np.array([i for row in rows for i in row], np.int32)
-    ends = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    ones = np.ones(len(columns), np.float32)
-    return sparse.csr_array((ones, columns, ends), shape=(len(rows), len(names)))
+    columns = np.array([i for row in rows for i in row], np.int64)
+    ends = np.cumsum([0, *map(len, rows)])
+    return Sparse(np.ones(len(columns), np.float32), columns, ends, (len(rows), len(names)))
 
 
 def _pieces(words: list[str]) -> list[list[str]]:
@@ -204,4 +217,4 @@ def _means(matrix: Sparse) -> Sparse:
 
 
 def _divided(matrix: Sparse, by_row: Vectors) -> Sparse:
-    return sparse.diags_array(1 / np.maximum(by_row, 1e-6).astype(np.float32)).tocsr() @ matrix
+    return matrix.with_data(matrix.data / np.maximum(by_row, 1e-6).astype(np.float32)[matrix.rows])

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -17,13 +17,25 @@ _PROBLEMS_SHOWN = 5
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, slots=True)
+class BookSection(Resource):
+    """A lesson that is one section of the document `book`."""
+
+    book: str = ""
+
+
 def read_lessons(
-    given: str | PathLike[str], *, sections: bool = False, graded: bool = False
+    given: str | PathLike[str],
+    *,
+    sections: bool = False,
+    graded: bool = False,
+    book: str | None = None,
 ) -> list[Resource]:
     """A lesson for each file, page or line; with `sections`, for each section of a document.
 
     What can't be read is left out with a warning, unless nothing can. Any grades that the lessons
-    state are passed over, unless they are to be `graded`.
+    state are passed over, unless they are to be `graded`. `book` picks one from a source that
+    holds several.
     """
     from reread import net
 
@@ -32,7 +44,10 @@ def read_lessons(
 
         return [read_page(fspath(given))]
     path = Path(given)
-    entries = list((_folder if path.is_dir() else _file)(path, sections, graded))
+    if book and not path.name.lower().endswith(_LINES):
+        entries = list(_named_book(path, book, sections))
+    else:
+        entries = list((_folder if path.is_dir() else _file)(path, sections, graded))
     lessons = [entry for entry in entries if isinstance(entry, Resource)]
     problems = [f"{e.what}: {e.why.rstrip('.')}." for e in entries if isinstance(e, Skipped)]
     if not lessons:
@@ -115,8 +130,23 @@ def _file(path: Path, sections: bool, graded: bool) -> Iterator[Resource | Skipp
     parts = [entry for entry in entries if isinstance(entry, Resource)]
     if feed.kind != BOOK:
         yield from entries
-    elif sections:
-        yield from (replace(part, id=f"{path}#{part.id}") for part in parts)
     else:
-        text = "\n".join(f"{p.title * (p.title != feed.name)}\n{p.text}" for p in parts)
-        yield Resource(str(path), feed.name, text)
+        yield from _document(str(path), feed.name, parts, sections)
+
+
+def _named_book(path: Path, name: str, sections: bool) -> Iterator[Resource | Skipped]:
+    from reread.formats import read_book
+    from reread.formats.resources.sections import resources_of
+
+    book = read_book(path, book=name)
+    yield from _document(str(path), book.title, resources_of(book), sections)
+
+
+def _document(name: str, title: str, parts: list[Resource], sections: bool) -> Iterator[Resource]:
+    if not sections:
+        text = "\n".join(f"{part.title * (part.title != title)}\n{part.text}" for part in parts)
+        yield Resource(name, title, text)
+        return
+    for part in parts:
+        values = {field.name: getattr(part, field.name) for field in fields(part)}
+        yield replace(BookSection(**values), id=f"{name}#{part.id}", book=name)

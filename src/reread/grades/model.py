@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from reread.errors import InputError
-from reread.grades.features import Corpus, Features, Rows, Sparse
+from reread.grades.borrowing import OTHER_SUBJECT, TOO_SHORT, Judged, borrowed
+from reread.grades.features import Corpus, Features, Rows
+from reread.grades.formulations import REGRESSION, decide
 from reread.grades.regions import Region, find_region, known_region, own_region
 from reread.progress import Progress, silent
+from reread.sparse import Sparse
 from reread.text.encoders import Vectors
 from reread.text.language import NAMES, other_language
 
@@ -45,7 +47,8 @@ class RegionModel:
     """One region's ridge regression from features to age, and the `ages` that it has seen.
 
     The first column of `weights` and `bias` gives the age. Any others score each of `ages`,
-    which joins a lesson's set at `bar`. The range reaches `margin` years to each side.
+    which joins a lesson's set at `bar`. The range reaches `margin` years to each side. With
+    another `method` than regression, the columns are the log-odds of that formulation's classes.
     """
 
     region: Region
@@ -54,6 +57,7 @@ class RegionModel:
     bias: Vectors
     margin: float
     bar: float
+    method: str = REGRESSION
 
     def scores(self, rows: Rows) -> Vectors:
         dense = rows.dense
@@ -63,6 +67,12 @@ class RegionModel:
 
     def estimate(self, scores: Vectors, concepts: tuple[WordEffect, ...]) -> Estimate:
         youngest, oldest = float(self.ages[0]), float(self.ages[-1])
+        if self.method != REGRESSION:
+            chosen = decide(self.method, scores, self.ages, self.region)
+            middle = float(chosen[len(chosen) // 2])
+            least = max(min(chosen[0], middle - self.margin), youngest)
+            most = min(max(chosen[-1], middle + self.margin), oldest)
+            return Estimate(middle, least, most, ages=tuple(chosen))
         age = min(max(float(scores[0]), youngest), oldest)
         low, high = max(age - self.margin, youngest), min(age + self.margin, oldest)
         ages = [self.ages[i] for i in np.flatnonzero(scores[1:] >= self.bar)]
@@ -104,11 +114,19 @@ class GradeModel:
         )
 
     def estimate(
-        self, texts: Sequence[str], region: str | None = None, progress: Progress = silent
+        self,
+        texts: Sequence[str],
+        region: str | None = None,
+        progress: Progress = silent,
+        *,
+        books: Sequence[str] = (),
     ) -> list[Estimate]:
-        """An estimate for each text, whatever texts stand beside it."""
+        """An estimate for each text, whatever texts stand beside it.
+
+        With `books`, which names each text's book or is empty for it, sections borrow from theirs.
+        """
         curriculum, _ = self.choose(region)
-        found = []
+        judged, concepts = [], []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = texts[start : start + _TEXTS_AT_ONCE]
             corpus = Corpus.of(part, self.language, progress if len(part) == len(texts) else silent)
@@ -116,23 +134,30 @@ class GradeModel:
             familiarity = self.features.familiarity(
                 corpus, rows, self.subjects, self.other_subjects
             )
-            concepts = self._concepts(corpus, rows, curriculum.weights[:, 0])
+            concepts += self._concepts(corpus, rows, curriculum.weights[:, 0])
             for i, scores in enumerate(curriculum.scores(rows)):
                 reason = self._doubt(part[i], corpus.lengths[i], familiarity[i])
-                found.append(
-                    Estimate(reason=reason) if reason else curriculum.estimate(scores, concepts[i])
-                )
-            progress("Reading lessons", len(found), len(texts))
-        return found
+                judged.append(Judged(scores, corpus.lengths[i], reason))
+            progress("Reading lessons", len(judged), len(texts))
+        for book in set(books) - {""}:
+            places = [i for i, name in enumerate(books) if name == book]
+            sections = borrowed([judged[i] for i in places], curriculum.margin)
+            for i, section in zip(places, sections, strict=True):
+                concepts[i] = () if judged[i].reason else concepts[i]
+                judged[i] = section
+        return [
+            Estimate(reason=each.reason) if each.reason else curriculum.estimate(each.scores, words)
+            for each, words in zip(judged, concepts, strict=True)
+        ]
 
     def _doubt(self, text: str, length: int, familiarity: float) -> str:
         if length < self.least_words:
-            return f"too short: it has {length} of the {self.least_words} words needed"
+            return f"{TOO_SHORT}: it has {length} of the {self.least_words} words needed"
         # A list of terms has few function words, so its language can be mistaken.
         if familiarity < 0.4 and (language := other_language(text, self.language)):
             return f"its language is {_name(language)}; the model knows {_name(self.language)}"
         if familiarity < self.least_familiarity:
-            return "its subject is unlike the lessons that the model learnt from"
+            return OTHER_SUBJECT
         return ""
 
     def _concepts(
@@ -143,11 +168,9 @@ class GradeModel:
         on_meaning, on_hardness, on_terms = np.split(
             weights, np.cumsum([meaning.shape[1], hardness.shape[1]])
         )
-        by_word = sparse.csr_array(
-            rows.meaning_shares.multiply(meaning @ on_meaning)
-            + rows.hardness_shares.multiply(hardness @ on_hardness)
-        )
-        by_term = sparse.csr_array(rows.terms.multiply(on_terms))
+        by_meaning = rows.meaning_shares.multiply(meaning @ on_meaning)
+        by_word = by_meaning + rows.hardness_shares.multiply(hardness @ on_hardness)
+        by_term = rows.terms.multiply(on_terms)
         found = []
         for i in range(len(corpus.lengths)):
             terms = dict(_entries(by_term, i, self.features.terms))
@@ -161,8 +184,8 @@ class GradeModel:
 
 
 def _entries(matrix: Sparse, row: int, names: list[str]) -> Iterable[tuple[str, float]]:
-    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return zip([names[i] for i in matrix.indices[span]], matrix.data[span].tolist(), strict=True)
+    columns, values = matrix.row(row)
+    return zip([names[i] for i in columns], values.tolist(), strict=True)
 
 
 def _name(language: str) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from os import PathLike
 
 from reread.content import Resource
+from reread.grades.lessons import BookSection
 from reread.grades.model import Estimate, GradeModel, WordEffect
-from reread.grades.regions import Region
+from reread.grades.regions import STAGES, Region
 from reread.grades.storage import load_model
 from reread.grades.training import checked, text_of
 from reread.progress import Progress, silent
@@ -17,6 +18,7 @@ class Placement:
     """A lesson's grade and its 80% range; or None, and the `reason`.
 
     `grades` are all those that teach it, and `ages` are those of their pupils, as in "12-13".
+    University is the number after the region's last grade, with ages such as "18-".
     """
 
     id: str
@@ -40,11 +42,15 @@ def predict(
     region: str | None = None,
     progress: Progress = silent,
 ) -> list[Placement]:
-    """Place each lesson, by the shipped model unless another, or its file, is given."""
+    """Place each lesson, by the shipped model unless another, or its file, is given.
+
+    The sections of one book, from `read_lessons(path, sections=True)`, borrow from each other.
+    """
     lessons = checked(lessons)
     model = model if isinstance(model, GradeModel) else load_model(model)
     _, scale = model.choose(region)
-    estimates = model.estimate([text_of(lesson) for lesson in lessons], region, progress)
+    books = [lesson.book if isinstance(lesson, BookSection) else "" for lesson in lessons]
+    estimates = model.estimate(list(map(text_of, lessons)), region, progress, books=books)
     return [_place(*pair, scale) for pair in zip(lessons, estimates, strict=True)]
 
 
@@ -54,6 +60,7 @@ def _place(lesson: Resource, estimate: Estimate, region: Region) -> Placement:
         return Placement(*names, reason=estimate.reason)
     grade = region.grade(estimate.age)
     grades = tuple(sorted({grade, *map(region.grade, estimate.ages)}))
+    is_open = region.stage(grades[-1]) == STAGES[-1]
     return Placement(
         *names,
         grade,
@@ -61,6 +68,6 @@ def _place(lesson: Resource, estimate: Estimate, region: Region) -> Placement:
         region.grade(estimate.high),
         grades,
         region.stage(grade),
-        f"{region.age(grades[0])}-{region.age(grades[-1]) + 1}",
+        f"{region.age(grades[0])}-{'' if is_open else region.age(grades[-1]) + 1}",
         estimate.concepts,
     )

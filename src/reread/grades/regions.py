@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from reread.errors import InputError
 from reread.messages import Message
 
-STAGES = ("primary", "lower secondary", "upper secondary")
+STAGES = ("primary", "lower secondary", "upper secondary", "university")
+UNIVERSITY_AGE = 19
+"""The age from which a text is past the school of every region. Some schools end a year before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +26,14 @@ class Region:
         return grade + self.start
 
     def grade(self, age: float) -> int:
-        """The nearest grade that the region's schools have."""
-        return min(max(math.floor(age - self.start + 0.5), 0), self.last)
+        """The nearest grade that the region's schools have, or the next number for university."""
+        nearest = math.floor(age - self.start + 0.5)
+        highest = self.last + 1 if age >= UNIVERSITY_AGE - 0.5 else self.last
+        return min(max(nearest, 0), highest)
 
     def stage(self, grade: int) -> str:
-        return STAGES[(grade >= self.secondary) + (grade >= self.upper)]
+        past_school = grade > own_region(self.code).last  # a user's lessons may raise `last`
+        return STAGES[(grade >= self.secondary) + (grade >= self.upper) + past_school]
 
 
 DEFAULT = Region("US", 5, 6, 9, 12)

@@ -7,17 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg
 
 from reread.content import Resource
 from reread.errors import InputError
 from reread.grades.features import Corpus, Features, Rows
+from reread.grades.formulations import METHODS, REGRESSION, classes_of, decide
 from reread.grades.model import GradeModel, RegionModel
 from reread.grades.regions import Region, own_region
+from reread.grades.ridge import Ridge, platt_scaling
+from reread.grades.subjects import least_familiarity, subject_centres
 from reread.limits import Limit
 from reread.messages import Message
 from reread.progress import Progress, silent
-from reread.text.encoders import Vectors, unit
+from reread.text.encoders import Vectors
 from reread.text.language import detect_language, language_code
 
 LEAST_LESSONS = 20
@@ -25,11 +27,9 @@ LEAST_WORDS = 25
 LESSONS = Limit(15_000, Message("lessons in one region"), Message("Train on a sample of them."))
 COVERAGE = 0.8
 
-_RIDGE_PENALTY = 0.7
 _MOST_STRETCH = 1.6
 _INNER_FOLDS = 8
-_LESSONS_IN_A_SUBJECT, _MOST_SUBJECTS = 20, 200
-_STRANGE = 0.3  # of the familiarity that nearly all training lessons reach
+_FEWEST_UNITS = 3  # that can show how far a new unit of the same subject lies from the others
 
 log = logging.getLogger(__name__)
 
@@ -39,12 +39,16 @@ def train(
     *,
     language: str | None = None,
     phrases: bool = True,
+    method: str = REGRESSION,
     progress: Progress = silent,
 ) -> GradeModel:
     """A curriculum for each region that the lessons name. Only titles and texts are features.
 
     Without `phrases` it learns content words alone, which suits lessons of mixed authorship.
+    `method` is one of `formulations.METHODS`.
     """
+    if method not in METHODS:
+        raise InputError(f"The method {method!r} is unknown. Give one of: {', '.join(METHODS)}.")
     regions = by_region(checked(lessons))
     lessons = [lesson for own in regions.values() for lesson in own]
     texts = list(dict.fromkeys(map(text_of, lessons)))
@@ -55,15 +59,14 @@ def train(
     features = Features.fit(corpus, phrases)
     rows = features.rows(corpus)
     row_of = {text: i for i, text in enumerate(texts)}
-    curricula = [
-        _region_model(region, own, rows, [row_of[text_of(lesson)] for lesson in own])
-        for region, own in regions.items()
-    ]
-    subjects = _kmeans_centres(rows.meaning)
-    others = subjects[:0]
-    bar = _STRANGE * float(np.quantile(features.familiarity(corpus, rows, subjects, others), 0.05))
+    together = [regions] if method == "region-input" else [{r: own} for r, own in regions.items()]
+    curricula = [curriculum for each in together for curriculum in _fit(each, rows, row_of, method)]
+    fold = np.zeros(len(texts), int)
+    fold[[row_of[text_of(lesson)] for lesson in lessons]] = _inner_folds(lessons, _FEWEST_UNITS)
+    topics = features.topics(corpus, rows)
+    subjects, bar = subject_centres(topics), least_familiarity(corpus, rows, topics, fold)
     least_words = min(LEAST_WORDS, max(3, int(np.quantile(corpus.lengths, 0.05)) // 2))
-    return GradeModel(language, features, curricula, subjects, others, least_words, bar)
+    return GradeModel(language, features, curricula, subjects, subjects[:0], least_words, bar)
 
 
 def checked(lessons: Iterable[Resource]) -> list[Resource]:
@@ -129,24 +132,60 @@ def margin(errors: Vectors) -> float:
     return max(float(np.quantile(np.abs(errors), level)) - 0.5, 0)
 
 
-def _region_model(
-    region: Region, lessons: list[Resource], rows: Rows, at: list[int]
-) -> RegionModel:
+def _fit(
+    regions: dict[Region, list[Resource]], rows: Rows, row_of: dict[str, int], method: str
+) -> list[RegionModel]:
+    """One fit, for one region or for several that share their weights."""
+    if method == REGRESSION:
+        ((region, lessons),) = regions.items()
+        return [_regression(region, lessons, rows, [row_of[text_of(each)] for each in lessons])]
+    grades = sorted({grade for own in regions.values() for each in own for grade in each.grades})
+    lessons, labels, places = [], [], []
+    for place, (region, own) in enumerate(regions.items()):
+        for lesson in own:
+            if (classes := classes_of(method, lesson.grades, grades, region)) is not None:
+                lessons.append(lesson)
+                labels.append(classes)
+                places.append(place)
+    if len(lessons) < LEAST_LESSONS or len(set(map(tuple, labels))) < 2:
+        unit = "stage" if method == "stages" else "grade"
+        raise InputError(
+            f"The method {method} needs {LEAST_LESSONS} lessons that each have one {unit}, and at "
+            f"least two different {unit}s among them. Add lessons, or use the method multi-label."
+        )
+    at, targets = [row_of[text_of(lesson)] for lesson in lessons], np.array(labels, np.float32)
+    one_hot = np.eye(len(regions), dtype=np.float32)[places]
+    ridge = Ridge.fit(
+        np.hstack([one_hot, rows.dense[at]]), rows.terms[at], targets, _inner_folds(lessons)
+    )
+    slopes, shifts = platt_scaling(ridge.out_of_fold, targets)
+    of_regions, weights = np.split(ridge.weights * slopes, [len(regions)])
+    logits = ridge.out_of_fold * slopes + shifts
+    models = []
+    for place, region in enumerate(regions):
+        ages = [region.age(grade) for grade in grades]
+        errors = [
+            min(abs(chosen[len(chosen) // 2] - region.age(grade)) for grade in lessons[i].grades)
+            for i in np.flatnonzero(one_hot[:, place])
+            for chosen in [decide(method, logits[i], ages, region)]
+        ]
+        bias = ridge.bias * slopes + shifts + of_regions[place]
+        reach = margin(np.array(errors) + 0.5)  # whole grades need no room for rounding
+        extended = replace(region, last=max(region.last, grades[-1]))
+        models.append(RegionModel(extended, ages, weights, bias, reach, 0.0, method))
+    return models
+
+
+def _regression(region: Region, lessons: list[Resource], rows: Rows, at: list[int]) -> RegionModel:
     grades = sorted({grade for lesson in lessons for grade in lesson.grades})
     taught = np.array([[grade in lesson.grades for grade in grades] for lesson in lessons])
     ages = np.array(grades) + region.start
     middle = taught @ ages / taught.sum(axis=1)
     has_sets = taught.sum() > len(lessons)
     targets = np.column_stack([middle, taught] if has_sets else [middle]).astype(np.float32)
-
-    dense, terms = rows.dense[at], rows.terms[at]
-    gram = dense @ dense.T + 1
-    for start in range(0, len(at), 500):
-        gram[start : start + 500] += (terms[start : start + 500] @ terms.T).toarray()
-    out_of_fold = _out_of_fold_scores(gram, targets, lessons)
-    duals = _ridge_duals(gram, targets)
-    weights = np.vstack([dense.T @ duals, terms.T @ duals])
-    bias = targets.mean(axis=0) + duals.sum(axis=0)
+    weights, bias, out_of_fold = Ridge.fit(
+        rows.dense[at], rows.terms[at], targets, _inner_folds(lessons)
+    )
 
     slope, shift = _rescaling(out_of_fold[:, 0], middle)
     weights[:, 0] *= slope
@@ -160,24 +199,11 @@ def _region_model(
     return RegionModel(region, ages.tolist(), weights, bias, margin(errors), bar)
 
 
-def _ridge_duals(gram: Vectors, targets: Vectors) -> Vectors:
-    """Solve ridge regression in its dual form, which suits many features. It overwrites `gram`."""
-    gram[np.diag_indices(len(gram))] += _RIDGE_PENALTY
-    factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
-    duals: Vectors = linalg.cho_solve(factor, targets - targets.mean(axis=0))
-    return duals
-
-
-def _out_of_fold_scores(gram: Vectors, targets: Vectors, lessons: list[Resource]) -> Vectors:
-    """What each lesson scores when its group is left out of the fit."""
+def _inner_folds(lessons: Sequence[Resource], fewest: int = _INNER_FOLDS) -> NDArray[np.int_]:
     fold = folds(lessons, _INNER_FOLDS)
-    if fold.max() < _INNER_FOLDS - 1:  # too few groups to leave any out
-        fold = np.arange(len(lessons)) % _INNER_FOLDS
-    scores = np.empty_like(targets)
-    for out in (fold == each for each in range(_INNER_FOLDS)):
-        duals = _ridge_duals(gram[np.ix_(~out, ~out)], targets[~out])
-        scores[out] = gram[np.ix_(out, ~out)] @ duals + targets[~out].mean(axis=0)
-    return scores
+    if fold.max() < fewest - 1:  # too few groups to leave any out
+        return np.arange(len(lessons)) % _INNER_FOLDS
+    return fold
 
 
 def _rescaling(guessed: Vectors, ages: Vectors) -> tuple[float, float]:
@@ -195,12 +221,3 @@ def _set_threshold(scores: Vectors, taught: NDArray[np.bool_], nearest: NDArray[
         return float(overlap @ overlap)
 
     return max((0.5, 0.6, 0.45, 0.4, 0.35, 0.3), key=jaccard_squared)
-
-
-def _kmeans_centres(meaning: Vectors) -> Vectors:
-    """The centres of the lessons' clusters."""
-    from scipy.cluster.vq import kmeans
-
-    count = min(max(len(meaning) // _LESSONS_IN_A_SUBJECT, 5), _MOST_SUBJECTS, len(meaning))
-    starts = unit(meaning[np.random.default_rng(0).permutation(len(meaning))[:count]])
-    return unit(kmeans(unit(meaning), starts, thresh=1e-3)[0])

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from reread.cli import options
 
-commands = typer.Typer(help="Predict the school grade that a lesson suits.", no_args_is_help=True)
+commands = typer.Typer(help="Predict the grade that a lesson suits.", no_args_is_help=True)
 studies = typer.Typer()
 
 Lessons = Annotated[
@@ -51,6 +51,7 @@ def predict(
     sections: Annotated[
         bool, Option("--sections", help="A row for each section of a document.")
     ] = False,
+    book: options.BookName = None,
     form: Annotated[
         GradeFormat | None,
         Option("--format", help="Default: by the output file's ending, else table."),
@@ -68,7 +69,9 @@ def predict(
     write = writer(form, output, [model, *map(Path, files)])
     fitted = grades.load_model(model)
     fitted.choose(region)
-    lessons = [each for file in files for each in grades.read_lessons(file, sections=sections)]
+    lessons = [
+        each for file in files for each in grades.read_lessons(file, sections=sections, book=book)
+    ]
     with ProgressBar() as progress:
         placed = grades.predict(lessons, fitted, region=region, progress=progress)
     write(placed)
@@ -80,6 +83,14 @@ def train(
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
     region: OwnRegion = None,
     language: Language = None,
+    method: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="default (regression), or a published formulation: categorical, ordinal, "
+            "multi-label, stages or region-input.",
+        ),
+    ] = "default",
 ) -> None:
     """Fit a model to your own graded lessons, with a curriculum for each region."""
     from reread import grades
@@ -90,7 +101,7 @@ def train(
     Output(None, output, lessons)
     graded = grades.graded_lessons(lessons, region)
     with ProgressBar() as progress:
-        model = grades.train(graded, language=language, progress=progress)
+        model = grades.train(graded, language=language, method=method, progress=progress)
     grades.save_model(model, output)
     say(describe(model, output))
 
@@ -141,17 +152,20 @@ def evaluate(
 ) -> None:
     """Error, accuracy and range coverage of grade models, in folds by group."""
     from functools import partial
+    from importlib.util import find_spec
 
     from reread import grades
     from reread.cli.output import Output
     from reread.cli.terminal import ProgressBar, say
     from reread.cli.views.grades import figures_table
-    from reread.errors import InputError
+    from reread.errors import InputError, needs_extra
     from reread.evaluation.grades.validation import cross_validate, transfer
 
     for_study = study or features or method or library or service or confidence or root
     if for_study and test:
         raise InputError("The study runs in folds, so it takes no --test. Leave one of them out.")
+    if for_study and find_spec("sklearn") is None:
+        raise InputError(needs_extra("The published study", "studies"))
     out = Output(form, output, [*lessons, test])
     graded = grades.graded_lessons(lessons, region)
     trainer = partial(grades.train, language=language)

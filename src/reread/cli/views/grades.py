@@ -12,7 +12,7 @@ from reread.cli.terminal import say
 from reread.formats.io.saving import Record, save
 from reread.formats.metadata.grades import lom_text, lrmi_text
 from reread.grades import GradeModel, Placement
-from reread.grades.regions import known_region
+from reread.grades.regions import STAGES, known_region
 
 COLUMNS = "id grade low high grades region stage ages concepts reason title url".split()  # noqa: SIM905
 
@@ -92,7 +92,9 @@ def _table(placed: list[Placement], width: int) -> str:
     ]
     table = table_text(columns, [dict(zip(columns, row, strict=True)) for row in cells], width)
     whose = f" in {placed[0].region}" if placed[0].region else ""
-    return f"{table}\nGrades{whose}, with an 80% range. Words with + raise the grade.\n"
+    university = [each.grade for each in placed if each.stage == STAGES[-1]]
+    beyond = f" {university[0]} stands for university." if university else ""
+    return f"{table}\nGrades{whose}, with an 80% range. Words with + raise the grade.{beyond}\n"
 
 
 def _lom_files(folder: Path, placed: list[Placement]) -> None:

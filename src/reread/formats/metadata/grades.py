@@ -15,6 +15,7 @@ from reread.formats.io.saving import json_text
 
 Record = Mapping[str, Any]
 
+_UNIVERSITY = "university"
 _LOM = "http://ltsc.ieee.org/xsd/LOM"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAG = ElementMaker(namespace=_LOM, nsmap={None: _LOM})
@@ -40,7 +41,7 @@ def _lrmi(record: Record) -> dict[str, object]:
     levels = [
         {
             "@type": "DefinedTerm",
-            "name": f"Grade {grade}",
+            "name": _level(record, grade),
             "termCode": str(grade),
             "inDefinedTermSet": {"@type": "DefinedTermSet", "name": _scale(record)},
             "description": _note(record),
@@ -66,13 +67,14 @@ def _lom(record: Record) -> etree._Element:
         paths = [
             _TAG.taxonPath(
                 _TAG.source(_string(_scale(record))),
-                _TAG.taxon(_TAG.id(str(grade)), _TAG.entry(_string(f"Grade {grade}"))),
+                _TAG.taxon(_TAG.id(str(grade)), _TAG.entry(_string(_level(record, grade)))),
             )
             for grade in record["grades"]
         ]
         ages = _TAG.typicalAgeRange(_string(record["ages"]))
         purpose = _term("purpose", "educational level")
-        lom.append(_TAG.educational(_term("context", "school"), ages))
+        context = "higher education" if record["stage"] == _UNIVERSITY else "school"
+        lom.append(_TAG.educational(_term("context", context), ages))
         lom.append(_TAG.classification(purpose, *paths, _TAG.description(_string(_note(record)))))
     return lom
 
@@ -83,6 +85,11 @@ def _string(text: str) -> etree._Element:
 
 def _term(name: str, value: str) -> etree._Element:
     return _TAG(name, _TAG.source("LOMv1.0"), _TAG.value(value))
+
+
+def _level(record: Record, grade: int) -> str:
+    is_university = record["stage"] == _UNIVERSITY and grade == max(record["grades"])
+    return "University" if is_university else f"Grade {grade}"
 
 
 def _scale(record: Record) -> str:
