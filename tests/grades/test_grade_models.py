@@ -233,7 +233,7 @@ def test_ridge_agrees_with_the_closed_form():
 
 
 def test_the_reasons_add_up_to_the_score(lessons):
-    model = grades.train(lessons(), phrases=False)
+    model = replace(grades.train(lessons(), phrases=False), least_familiarity=0)
     (estimate,) = model.estimate(["the magnet and the fossil is with the rivers of a river " * 4])
     assert {word for word, _ in estimate.concepts} == {"magnet", "fossil", "river"}
     total = model.curricula[0].bias[0] + sum(years for _, years in estimate.concepts)
