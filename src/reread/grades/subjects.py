@@ -15,7 +15,7 @@ _SURELY_KNOWN = 0.5  # however alike the lessons are
 
 
 def subject_centres(topics: Vectors) -> Vectors:
-    """The centres of the clusters of `Features.topics`, by spherical k-means from a k-means++ start."""
+    """The centres of the clusters of `Features.topics`, by spherical k-means++."""
     points = unit(topics)
     count = min(max(len(points) // _LESSONS_IN_A_SUBJECT, _FEWEST_SUBJECTS), _MOST_SUBJECTS)
     centres = _spread_out(points, count)
