@@ -2,7 +2,7 @@
 
     python benchmarks/drafts.py BOOK... [--sample FOLDER] [--seed N]
 
-`--sample` writes a random 100 of each book's drafts, with their paragraphs, for someone to label.
+`--sample` writes a random 100 of each book's drafts, with their sources, for someone to label.
 """
 
 import argparse
@@ -17,10 +17,24 @@ from timing import REREAD, run
 
 import reread
 
+AROUND = 20  # words
+
 
 def cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def source(row: dict[str, str], paragraph: str) -> str:
+    """Return the run of a paragraph's words that has most of a draft's, with some around it."""
+    asked, words = set(f"{row['question']} {row['answer']}".lower().split()), paragraph.split()
+    size = min(len(asked), len(words))
+    shared = [
+        len(asked.intersection(map(str.lower, words[start : start + size])))
+        for start in range(len(words) - size + 1)
+    ]
+    start = shared.index(max(shared))
+    return " ".join(words[max(start - AROUND, 0) : start + size + AROUND])
 
 
 def measure(path: Path, sample: Path | None, seed: int) -> None:
@@ -33,9 +47,11 @@ def measure(path: Path, sample: Path | None, seed: int) -> None:
     book = reread.read_book(path)
     name = path.parent.name if path.stem == "book" else path.stem
     counts = Counter(row["section"] for row in rows)
+    meanings = sum("____" not in row["question"] for row in rows)
     covered = sum(count >= 3 for count in counts.values())
     print(
-        f"{name:16}{len(rows):5} drafts; three or more in {covered} of {len(book.sections)} "
+        f"{name:16}{len(rows):5} drafts ({meanings} with no blank); "
+        f"three or more in {covered} of {len(book.sections)} "
         f"sections ({covered / len(book.sections):.0%}); {seconds:.1f} s, {cpu:.1f} s of CPU"
     )
     if sample and rows:
@@ -44,7 +60,7 @@ def measure(path: Path, sample: Path | None, seed: int) -> None:
             writer = csv.DictWriter(file, [*rows[0], "paragraph"])
             writer.writeheader()
             for row in Random(seed).sample(rows, min(100, len(rows))):
-                writer.writerow(row | {"paragraph": paragraphs[row["passage_id"]]})
+                writer.writerow(row | {"paragraph": source(row, paragraphs[row["passage_id"]])})
 
 
 if __name__ == "__main__":

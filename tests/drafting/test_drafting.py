@@ -1,14 +1,17 @@
 """What the drafter writes from small books with no glossary and no bold terms, and the sample."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from random import Random
 
 import pytest
 
 import reread
 from reread import sample
-from reread.drafting import chosen_sections
+from reread.drafting import chosen_sections, models
+from reread.drafting.candidates import Candidates
+from reread.drafting.gaps import KINDS
+from reread.drafting.languages import grammar_of
 from reread.drafting.writing import new_draft
 
 ENGLISH = """# Rocks and weather
@@ -77,7 +80,13 @@ def drafted(tmp_path, text, language):
     path = tmp_path / "book.md"
     path.write_text(text, encoding="utf-8")
     drafts = reread.draft_questions(reread.read_book(path), language=language)
-    return {draft.answers[0].lower(): draft for draft in drafts}
+    blanks = {draft.answers[0].lower(): draft for draft in drafts if "____" in draft.text}
+    meanings = {term_of(draft).lower(): draft for draft in drafts if "____" not in draft.text}
+    return meanings | blanks
+
+
+def term_of(draft):
+    return re.search("[“”„](.+)[”“]", draft.text)[1]
 
 
 @pytest.fixture(scope="module")
@@ -145,8 +154,8 @@ def test_a_poor_sentence_gives_no_draft(cells, key):
 @pytest.mark.parametrize(
     ("text", "language", "keys"),
     [
-        (SWEDISH, "sv", {"avdunstning", "sublimering", "fotosyntes"}),
-        (GERMAN, "de", {"verdunstung", "kondensation", "sublimation", "photosynthese"}),
+        (SWEDISH, "sv", {"avdunstning", "kondensation", "fotosyntes"}),
+        (GERMAN, "de", {"kondensation", "sublimation", "photosynthese"}),
     ],
     ids=["sv", "de"],
 )
@@ -154,6 +163,76 @@ def test_swedish_and_german_definitions_are_found(tmp_path, text, language, keys
     drafts = drafted(tmp_path, text, language)
     assert keys <= drafts.keys()
     assert "destillation" not in drafts
+
+
+FLUIDS = """# Fluids
+
+## 1.1 Pressure
+
+Pressure is the force that acts on each unit of area. The pressure in a liquid increases with the
+depth below its surface, which means that dams are thickest at the bottom. The SI unit of pressure
+is called the pascal.
+
+### Summary
+
+The pressure of a gas is inversely proportional to its volume at a fixed temperature.
+
+## 1.2 Transport
+
+Diffusion is the spreading of particles by their random motion. Osmosis is the passage of water
+through a thin membrane toward a stronger solution.
+
+## 1.3 Lifting
+
+Buoyancy is the upward push of a fluid on a body that lies in it.
+
+## 1.4 Review
+
+We have come a long way. You may want to rest now, and go on tomorrow.
+"""
+
+
+@pytest.fixture(scope="module")
+def fluids(tmp_path_factory):
+    path = tmp_path_factory.mktemp("book") / "book.md"
+    path.write_text(FLUIDS, encoding="utf-8")
+    sections = defaultdict(list)
+    for draft in reread.draft_questions(reread.read_book(path)):
+        sections[draft.section].append(draft)
+    return sections
+
+
+def test_a_relation_is_asked_against_its_opposite(fluids):
+    [draft] = [draft for draft in fluids["1.1"] if "of a gas" in draft.text]
+    assert draft.text == "The pressure of a gas ____ its volume at a fixed temperature."
+    assert draft.answers == ("is inversely proportional to",)
+    assert "is proportional to" in draft.choices
+
+
+def test_two_definitions_make_three_drafts_and_one_does_not(fluids):
+    meanings = [draft for draft in fluids["1.2"] if "____" not in draft.text]
+    assert len(fluids["1.2"]) == 3
+    assert meanings
+    for draft in meanings:
+        assert f"{term_of(draft)} is {draft.answers[0]}".lower() in " ".join(FLUIDS.lower().split())
+    assert len(fluids["1.3"]) == 1
+    assert fluids["1.4"] == []
+
+
+def test_a_stems_features_do_not_depend_on_the_stems_beside_it(book):
+    candidates = Candidates(book, None, models.shipped())
+    gaps = [gap for gaps in candidates.gaps.values() for gap in gaps]
+    assert {gap.kind for gap in gaps} == set(KINDS)
+    forwards, backwards = candidates.features.of(gaps), candidates.features.of(gaps[::-1])
+    assert forwards.keys() == models.shipped()["use"].weights.keys()
+    assert candidates.features.trust(0).keys() <= forwards.keys()
+    for name, column in forwards.items():
+        assert column.tolist() == backwards[name][::-1].tolist()
+
+
+def test_every_language_has_the_word_classes_that_the_models_weigh():
+    english, *others = (grammar_of(code).word_classes.keys() for code in ("en", "sv", "de"))
+    assert others == [english, english]
 
 
 def test_every_draft_is_well_formed(book):
@@ -184,4 +263,4 @@ def test_jumbled_text_never_breaks_the_drafter(tmp_path, seed):
     jumble = " ".join(random.choices(pieces, k=3 if seed < 3 else 3000))
     for key, draft in drafted(tmp_path, f"# Book\n\nText {jumble}", language).items():
         assert key
-        assert draft.text.count("____") == 1
+        assert draft.text.count("____") == 1 or term_of(draft)

@@ -1,46 +1,57 @@
 """Ask which way a relation goes, as in "Pressure ____ with depth"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from reread.drafting.gaps import Gap, endings, is_general
+from reread.drafting.gaps import Gap, endings
+from reread.drafting.grammar import Saying
 from reread.drafting.statements import BLANK, stands_alone
 from reread.drafting.vocabulary import Sentence, Vocabulary
 
-_FEWEST_CLUES = 4
-_STRENGTH = 0.68
+_FEWEST_CLUES = 3
+_GOES_ON_OTHERWISE = re.compile(r" (?:\d|as |enough |about \d)")
+"""What follows a phrase that only bounds a number, or that its opposites can't replace."""
 
 
 def find_contrasts(vocabulary: Vocabulary) -> Iterator[Gap]:
-    """Yield a gap for each statement of a summary that says which way a relation goes."""
-    scales = vocabulary.grammar.scales
-    scale_of = {phrase: scale for scale in reversed(scales) for phrase in scale[:2]}
+    """Yield a gap for each statement that says which way a relation goes."""
+    scales = [scale.split(" | ") for scale in vocabulary.grammar.scales]
+    scale_of = {scale[1]: scale for scale in reversed(scales)}
+    scale_of |= {scale[0]: scale for scale in scales}
     phrases = "|".join(sorted(scale_of, key=len, reverse=True))
-    pattern = re.compile(rf"(?<= )(?:{phrases})(?=[ ,.])")
+    pattern = re.compile(rf" ({phrases})(?=[ ,.])")
     for sentence in vocabulary.sentences:
-        if sentence.is_summary and (found := pattern.search(sentence.text)):
-            gap = _gap(vocabulary, sentence, found, scale_of[found[0]])
-            if gap:
+        if not sentence.mentions or BLANK in sentence.text:
+            continue
+        for found in pattern.finditer(sentence.text):
+            if gap := _gap(vocabulary, sentence, found, scale_of[found[1]]):
                 yield gap
 
 
 def _gap(
-    vocabulary: Vocabulary, sentence: Sentence, found: re.Match[str], scale: tuple[str, ...]
+    vocabulary: Vocabulary, sentence: Sentence, found: re.Match[str], scale: Sequence[str]
 ) -> Gap | None:
-    grammar = vocabulary.grammar
-    before, after = sentence.text[: found.start()], sentence.text[found.end() :]
-    terms = [mention.term for mention in sentence.mentions if mention.term.best >= 0.1]
-    if not terms or grammar.unasserted.search(before):
+    grammar, answer = vocabulary.grammar, found[1]
+    before, after = sentence.text[: found.start(1)], sentence.text[found.end() :]
+    if grammar.unasserted.search(before[-120:]) or _GOES_ON_OTHERWISE.match(after):
         return None
-    term = max(terms, key=lambda term: term.chances.get(sentence.section, 0))
-    telling = [phrase.removeprefix("is ").split()[0][:6] for phrase in scale[:2]]
+    if answer.endswith(" same") and after[1:].partition(" ")[0] in vocabulary.content:
+        return None
+    terms = (mention.term for mention in sentence.mentions)
+    term = max(terms, key=lambda term: (term.chances.get(sentence.section, 0), term.best))
     for ending in endings(grammar, after):
-        stem = f"{before}{BLANK}{ending}"
         clues = frozenset(vocabulary.content_words(before + ending))
-        if len(clues) < _FEWEST_CLUES or any(word in stem.lower() for word in telling):
+        if len(clues) < _FEWEST_CLUES or not stands_alone(f"{before}{answer}{ending}", grammar):
             continue
-        if stands_alone(stem, grammar) and is_general(vocabulary, sentence, stem):
-            wrong = tuple(phrase for phrase in scale if phrase != found[0])
-            place = (sentence.section, sentence.passage)
-            return Gap(term, found[0], stem, None, _STRENGTH, *place, clues, opposites=wrong)
+        return Gap(
+            term=term,
+            answer=answer,
+            stem=f"{before}{BLANK}{ending}",
+            article=None,
+            saying=Saying.USES,
+            sentence=sentence,
+            clues=clues,
+            is_shortened=ending != after,
+            opposites=tuple(phrase for phrase in scale if phrase != answer),
+        )
     return None

@@ -1,164 +1,140 @@
-"""Choose wrong answers: terms of the key's kind and form, taught nearby, that aren't also right.
+"""Choose wrong answers: terms of the key's kind and form, taught nearby, that aren't also right."""
 
-Likeness is judged from the book alone, by the signals of Mitkov and Ha (2003) and Agarwal and
-Mannem (2011): a shared head or ending, a shared genus, and a place in one list. Similar
-contexts only rank the terms that pass.
-"""
-
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from math import log
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
-from scipy import sparse
 
-from reread.concepts.stream import Floats
+from reread.concepts.mlp import Columns
+from reread.content import Book
 from reread.drafting.echoes import Echoes
-from reread.drafting.forms import Forms, head
-from reread.drafting.gaps import DEFINITION, Gap
+from reread.drafting.forms import Forms
+from reread.drafting.gaps import Gap
+from reread.drafting.likeness import REAL_TERM, Likeness
+from reread.drafting.models import Logistic
 from reread.drafting.relations import Relations
 from reread.drafting.statements import BLANK
 from reread.drafting.vocabulary import Term, Vocabulary
 
-MOST = 3
-
-_REAL_TERM, _DEFINED_TERM = 0.3, 0.1  # the least chance of being a key term
-_TRIED = 25
-_SAME_KIND = 2.5
-"""The least kinship of a wrong choice. No single sign reaches it."""
-_SIGNS = {"head": 2, "genus": 1.5, "ending": 1, "long ending": 0.5}
-_LISTED_TOGETHER, _DEFINED_HERE, _USED_HERE, _OTHER_SHAPE = 2, 0.5, 0.5, 1
-_ALSO_TRUE, _ALSO_TRUE_OF_KEY_SENTENCE = 0.6, 0.45  # shares of the stem's clues, by their idf
-_ENDING, _LONG_ENDING = 3, 5
+_NEARBY, _POOL = 12, 600  # the most sections that lend each other terms, and the most terms
+_TRIED = 100
+_ALSO_TRUE = 0.6  # a share of the stem's clues, by their idf
 
 
 class Distractors:
     """The terms of one book that can serve as wrong choices."""
 
-    def __init__(self, vocabulary: Vocabulary, gaps: Sequence[Gap]) -> None:
-        self.relations = Relations(vocabulary, gaps)
+    def __init__(
+        self, vocabulary: Vocabulary, relations: Relations, echoes: Echoes, gaps: Sequence[Gap]
+    ) -> None:
+        self._vocabulary, self._relations, self._echoes = vocabulary, relations, echoes
         self._forms = Forms(vocabulary)
-        self._is_english = vocabulary.language == "en"  # elsewhere a compound's end is its head
-        self.echoes = Echoes(vocabulary)
-        defined = {gap.term for gap in gaps if gap.strength >= DEFINITION}
-        self._terms = [
-            term
-            for term in vocabulary.terms.values()
-            if term.uses
-            and term.best >= (_DEFINED_TERM if term in defined else _REAL_TERM)
-            and not vocabulary.is_commonplace(term.key)
-            and (term in defined or not _is_activity(term))
-        ]
-        self._rows = {term: row for row, term in enumerate(self._terms)}
-        self._chances = np.array([term.best for term in self._terms])
-        self._is_phrase = np.array([" " in term.key for term in self._terms], bool)
-        chapters = [section.chapter for section in vocabulary.book.sections]
-        self._chapters = np.array([chapters.index(chapter) for chapter in chapters])
-        self._used = np.zeros((len(chapters), len(self._terms)), bool)
-        self._defined = np.zeros_like(self._used)
-        self._sharing: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for row, term in enumerate(self._terms):
-            self._used[[sentence.section for sentence in term.sentences], row] = True
-            for trait in self._traits(term):
-                self._sharing[trait].append(row)
+        self._likeness = Likeness(vocabulary, relations, gaps)
+        terms = self._likeness.terms
+        self._nearby = _neighbourhoods(vocabulary.book)
+        self._used: list[set[int]] = [set() for _ in self._nearby]
+        self._asked: list[set[int]] = [set() for _ in self._nearby]
+        for row, term in enumerate(terms):
+            for sentence in term.sentences:
+                self._used[sentence.section].add(row)
         for gap in gaps:
-            if gap.strength >= DEFINITION and gap.term in self._rows:
-                self._defined[gap.section, self._rows[gap.term]] = True
-        self._contexts = _Contexts(self._terms)
-        self._vocabulary = vocabulary
+            self._asked[gap.sentence.section].add(self._likeness.rows[gap.term])
+        self._defined = {(gap.term, gap.sentence.section) for gap in gaps if gap.defines}
+        self._alike: dict[tuple[Term, int], list[tuple[Term, float]]] = {}
+        self._best = np.array([term.best for term in terms])
+        self._frequency = np.log([len(term.sentences) for term in terms])
+        self._is_phrase = np.array([" " in term.key for term in terms], bool)
+        self._among = lru_cache(maxsize=1)(self._compare)
+        self._in_section = lru_cache(maxsize=1)(self._standing)
 
-    def for_gap(self, gap: Gap) -> list[str]:
-        """Return up to `MOST` wrong choices, the most plausible first."""
-        if not self._terms:
-            return []
+    def features(self, gap: Gap) -> tuple[list[Term], Columns]:
+        """Return the terms that are taught near a gap, and how each stands to its key."""
+        section, key = gap.sentence.section, self._likeness.rows[gap.term]
+        keys, pool, likeness = self._among(self._nearby[section])
+        terms, standing = self._in_section(section)
+        columns = {name: table[keys[key]] for name, table in likeness.items()} | standing
+        commoner = self._frequency[pool] - self._frequency[key]
+        rarest = np.minimum(self._frequency[pool], self._frequency[key])
+        same_head = columns["same head"]
+        return terms, columns | {
+            "commoner": np.maximum(commoner, 0),
+            "rarer": np.maximum(-commoner, 0),
+            "less of a term": np.abs(self._best[pool] ** 0.5 - self._best[key] ** 0.5),
+            "commoner with same head": np.maximum(commoner, 0) * same_head,
+            "same head's contexts": columns["same head's contexts"] * (1 - same_head),
+            "same neighbours, both common": columns["same neighbours"] * rarest,
+            "same ending, one word": columns["same ending"] * ~self._is_phrase[pool],
+        }
+
+    def alike(self, gap: Gap, model: Logistic) -> Iterator[tuple[Term, float]]:
+        """Yield the terms that are most like a gap's key, each with its chance of being so."""
+        place = (gap.term, gap.sentence.section)
+        if place not in self._alike:
+            terms, columns = self.features(gap)
+            chances = model.chances(columns)
+            rows = np.argsort(-chances, kind="stable")[:_TRIED].tolist()
+            self._alike[place] = [(terms[row], float(chances[row])) for row in rows]
+        return iter(self._alike[place])
+
+    def for_blank(self, gap: Gap, model: Logistic, least: float) -> Iterator[tuple[str, float]]:
+        """Spell the likest terms that fit the blank and aren't right, each with its chance."""
         form = self._forms.of(gap.term, gap.answer)
         opens = gap.stem.startswith(BLANK)
-        hinted = self.echoes.of(gap.term, gap.clues)
-        kinship = self._kinship(gap)
-        rank = kinship + 2 * self._contexts.similarity(gap.term) + self._chances
-        rows = np.flatnonzero(kinship >= _SAME_KIND)
-        chosen: dict[Term, str] = {}
-        for row in rows[np.argsort(-rank[rows], kind="stable")][:_TRIED].tolist():
-            if len(chosen) == MOST:
-                break
-            term = self._terms[row]
+        hinted = self._echoes.of(gap.term, gap.clues)
+        chosen = [gap.term]
+        for term, chance in self.alike(gap, model):
+            if chance < least:
+                return
             spelling = self._forms.fitting(term, form, gap.article, opens)
-            if not spelling or any(self.relations.overlap(term, t) for t in (gap.term, *chosen)):
+            if not spelling or any(self._relations.overlap(term, other) for other in chosen):
                 continue
-            if self.relations.seems_broader(term, gap.term):
-                continue
-            echoed = self.echoes.of(term, gap.clues)
             # A key that shares a word with the stem must not stand out by that.
-            hides_key = hinted <= echoed
-            is_in_stem = echoed == set(term.key.split()) - {"of"}
-            if hides_key and not is_in_stem and not self._may_be_right(term, gap):
-                chosen[term] = spelling
-        return list(chosen.values())
+            hides_key = hinted <= self._echoes.of(term, gap.clues) != term.words
+            if hides_key and not self._may_be_right(term, gap):
+                chosen.append(term)
+                yield spelling, chance
 
-    def _traits(self, term: Term) -> Iterable[tuple[str, str]]:
-        noun = head(term.key)
-        if " " in term.key:
-            yield "head", noun
-        elif term.uses:
-            usual = max(term.uses, key=term.uses.__getitem__)[0]
-            singular = usual.removesuffix("s")
-            yield "ending", singular[-_ENDING:]
-            yield "long ending" if self._is_english else "head", singular[-_LONG_ENDING:]
-        for genus in sorted(self.relations.genera[term]):
-            yield "genus", genus
+    def _compare(self, sections: range) -> tuple[dict[int, int], list[int], Columns]:
+        """Compare each term that these sections could ask for with each that they teach."""
+        keys = sorted(set().union(*(self._asked[section] for section in sections)))
+        used = sorted(set().union(*(self._used[section] for section in sections)))
+        real = [r for r in used if self._best[r] >= REAL_TERM or self._likeness.is_defined[r]]
+        pool = sorted(real, key=lambda row: -self._best[row])[:_POOL]
+        places = {row: place for place, row in enumerate(keys)}
+        return places, pool, self._likeness.between(keys, pool)
 
-    def _kinship(self, gap: Gap) -> Floats:
-        """Add up, for every term, the signs that it is of the key's kind and taught with it."""
-        shared = {kind: np.zeros(len(self._terms)) for kind in _SIGNS}
-        for kind, value in self._traits(gap.term):
-            shared[kind][self._sharing.get((kind, value), [])] = _SIGNS[kind]
-        score: Floats = np.sum(list(shared.values()), axis=0)
-        siblings = self.relations.siblings[gap.term]
-        score[[self._rows[term] for term in siblings if term in self._rows]] += _LISTED_TOGETHER
-        score -= _OTHER_SHAPE * (self._is_phrase != (" " in gap.term.key))
-        chapter = self._chapters == self._chapters[gap.section]
-        score += _USED_HERE * self._used[gap.section]
-        score += _DEFINED_HERE * self._defined[gap.section]
-        score += _DEFINED_HERE * self._defined[chapter].any(axis=0)
-        return np.where(self._used[chapter].any(axis=0), score, 0)
+    def _standing(self, section: int) -> tuple[list[Term], Columns]:
+        """Tell what each nearby term is to one section, whatever the key."""
+        _, pool, _ = self._among(self._nearby[section])
+        terms = [self._likeness.terms[row] for row in pool]
+        return terms, {
+            "used here": np.array([row in self._used[section] for row in pool], float),
+            "key term here": np.sqrt([term.chances.get(section, 0) for term in terms]),
+            "key term": np.sqrt(self._best[pool]),
+            "defined": self._likeness.is_defined[pool],
+            "frequency": self._frequency[pool],
+            "begins with a verb": np.array(list(map(self._vocabulary.begins_with_verb, terms))),
+            "everywhere": np.array([self._vocabulary.is_commonplace(t.key) for t in terms]),
+            "phrase": self._is_phrase[pool],
+        }
 
     def _may_be_right(self, term: Term, gap: Gap) -> bool:
         """Whether some other sentence says of this term much of what the stem says of the key."""
-        own = set(gap.term.key.split()) - {"of"}
-        others = (sentence for sentence in term.sentences if not own <= sentence.words)
-        share = _ALSO_TRUE if gap.strength >= DEFINITION else _ALSO_TRUE_OF_KEY_SENTENCE
-        return self._vocabulary.best_overlap(gap.clues, others) > share
+        if (
+            term in self._relations.siblings[gap.term]
+            or (term, gap.sentence.section) in self._defined
+        ):
+            return False  # the book tells the two apart, often in parallel words
+        others = (sentence for sentence in term.sentences if not gap.term.words <= sentence.words)
+        return self._vocabulary.best_overlap(gap.clues, others) > _ALSO_TRUE
 
 
-def _is_activity(term: Term) -> bool:
-    """Whether a phrase is a verb with its object, as headings such as "Measuring Time" are."""
-    return " " in term.key and term.key.split()[0].endswith("ing") and len(term.sentences) < 5
-
-
-class _Contexts:
-    """The words on either side of each term, as tf-idf vectors."""
-
-    def __init__(self, terms: Sequence[Term]) -> None:
-        counts = Counter(word for term in terms for word in term.neighbours)
-        self._columns = {word: column for column, word in enumerate(counts)}
-        self._idf = {word: log((len(terms) + 1) / count) for word, count in counts.items()}
-        vectors = [self._vector(term) for term in terms]
-        values = [value for vector in vectors for value in vector.values()]
-        columns = [column for vector in vectors for column in vector]
-        starts = np.cumsum([0, *map(len, vectors)])
-        self._matrix = sparse.csr_array((values, columns, starts), (len(terms), len(counts)))
-
-    def _vector(self, term: Term) -> dict[int, float]:
-        weights = {
-            self._columns[word]: log(1 + count) * self._idf[word]
-            for word, count in term.neighbours.items()
-            if word in self._columns
-        }
-        length = sum(weight**2 for weight in weights.values()) ** 0.5 + 2  # rare terms say little
-        return {column: weight / length for column, weight in weights.items()}
-
-    def similarity(self, term: Term) -> Floats:
-        """Return the cosine between a term's contexts and those of every term."""
-        vector, dense = self._vector(term), np.zeros(len(self._columns))
-        dense[list(vector)] = list(vector.values())
-        return np.asarray(self._matrix @ dense)
+def _neighbourhoods(book: Book) -> list[range]:
+    """Return for each section its chapter's sections, or an even part of them if they are many."""
+    nearby: list[range] = []
+    for _, sections in groupby(book.sections, key=lambda section: section.chapter):
+        places = len(nearby) + np.arange(len(list(sections)))
+        for part in np.array_split(places, -(-len(places) // _NEARBY)):
+            nearby += [range(part[0], part[-1] + 1)] * len(part)
+    return nearby

@@ -1,34 +1,24 @@
-"""Choose each section's best gaps, and write them as choice and fill-the-blank questions."""
+"""Draft many questions, rank them, and keep each section's best (Heilman and Smith, 2010)."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from statistics import fmean
 
 from reread.content import Bank, Book, Exercise
-from reread.drafting.contrasts import find_contrasts
-from reread.drafting.distractors import MOST as MOST_DISTRACTORS
-from reread.drafting.distractors import Distractors
-from reread.drafting.forms import head
-from reread.drafting.gaps import DEFINITION, Gap, find_gaps
-from reread.drafting.statements import BLANK, capitalised
-from reread.drafting.typed import TypedAnswers
-from reread.drafting.vocabulary import Vocabulary
+from reread.drafting import models
+from reread.drafting.candidates import Candidate, Candidates
+from reread.drafting.gaps import Gap
 from reread.drafting.writing import new_draft
 
 ENOUGH, MOST = 3, 12
-"""A section gets questions on key sentences only until it has `ENOUGH`, and `MOST` in all."""
+"""The drafts that a section needs to be diagnosed, and the most that it gets."""
+LIKELY, GOOD, FAIR = 0.62, 0.5, 0.18
+"""The least chance of being usable: for a draft beyond `ENOUGH`, for one in a section that falls
+short, and for one that completes `ENOUGH`."""
 
-_FEWEST_DISTRACTORS = 2
-_KEY_TERM = 0.4
-_FAIR = 0.6
-_REPEAT = 0.5  # the share of its clues at which a stem asks the same as an earlier one
-
-
-class _Options(NamedTuple):
-    """A gap's right answers, the key first, and its wrong choices unless it is typed."""
-
-    right: Sequence[str]
-    wrong: Sequence[str] = ()
+_FAIR_TOGETHER = 0.34  # the least mean chance of a section's drafts
+_AGAIN, _REVERSED = 0.85, 0.95
+"""What a second question on a term is worth, and one that asks its definition the other way."""
+_REPEAT = 0.7  # the share of its clues at which a stem states the same fact as another
 
 
 def draft_questions(
@@ -39,99 +29,68 @@ def draft_questions(
     `sections` holds the ids of those to draft for, and `language` overrules detection. The same
     book always gives the same questions, with the same ids, in the book's order.
     """
-    vocabulary = Vocabulary(book, language)
-    gaps = [*find_gaps(vocabulary), *find_contrasts(vocabulary)]
-    distractors = Distractors(vocabulary, gaps)
-    typed = TypedAnswers(vocabulary, distractors.relations, gaps)
-    by_section = defaultdict(list)
-    for gap in gaps:
-        by_section[gap.section].append(gap)
+    candidates = Candidates(book, language, models.shipped())
     drafts: dict[str, Exercise] = {}
     for position, section in enumerate(book.sections):
-        if sections is None or section.id in sections:
-            order = {passage.id: place for place, passage in enumerate(section.passages)}
-            chosen = _best(by_section[position], distractors, typed)
-            for gap in sorted(chosen, key=lambda gap: order[gap.passage.id]):
-                question = _question(gap, chosen[gap], section.id)
-                drafts.setdefault(question.id, question)
+        if sections is not None and section.id not in sections:
+            continue
+        chosen = best(candidates.of(position, FAIR, LIKELY))
+        for gap, question, right, wrong, _ in sorted(chosen, key=lambda c: c.gap.sentence.number):
+            draft = new_draft(question, right, wrong, section.id, gap.sentence.passage.id)
+            drafts.setdefault(draft.id, draft)
     return Bank("drafts", tuple(drafts.values()))
 
 
-def _best(
-    gaps: Sequence[Gap], distractors: Distractors, typed: TypedAnswers
-) -> dict[Gap, _Options]:
-    """Choose a section's gaps with their wrong choices. A term comes twice only to make `ENOUGH`.
+def best(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Choose a section's likely questions, each on a fact of its own, and fill up to `ENOUGH`.
 
-    The weakest are offered only where they complete the `ENOUGH` that a diagnosis needs.
+    Only to fill up is a fair question taken, or a term asked for twice. Where that doesn't make
+    `ENOUGH` either, or all are weak, the section keeps just the good ones.
     """
-    taken: dict[Gap, _Options] = {}
+    ranked = sorted(candidates, key=lambda candidate: -candidate.chance)
+    taken = _distinct(ranked, LIKELY)
+    while len(taken) < ENOUGH:
+        worth = [_worth(candidate, taken) for candidate in ranked]
+        if max(worth, default=0) < FAIR:
+            return _distinct(ranked, GOOD)
+        taken.append(ranked[worth.index(max(worth))])
+    is_worth_offering = fmean(candidate.chance for candidate in taken) >= _FAIR_TOGETHER
+    return taken if is_worth_offering else _distinct(ranked, GOOD)
 
-    def priority(gap: Gap) -> float:
-        same_key = sum(_same_key(gap, other) for other in taken)
-        return gap.worth - 0.3 * same_key - 0.25 * any(_answers(gap, other) for other in taken)
 
-    waiting = list(gaps)
-    while waiting and len(taken) < MOST:
-        gap = max(waiting, key=priority)
-        waiting.remove(gap)
-        earlier = [other for other in taken if _same_key(gap, other)]
-        if len(earlier) > 1 or any(_are_alike(gap, other) for other in earlier):
-            continue
-        if sum(_answers(gap, other) for other in taken) > 1:
-            continue
-        if options := _options(gap, distractors, typed):
-            taken[gap] = options
-        if len(taken) >= ENOUGH:
-            waiting = [other for other in waiting if _adds_a_definition(other, taken)]
-    if len(taken) < ENOUGH:
-        return {gap: options for gap, options in taken.items() if gap.strength >= _FAIR}
+def _distinct(ranked: Sequence[Candidate], least: float) -> list[Candidate]:
+    taken: list[Candidate] = []
+    for candidate in ranked:
+        if candidate.chance < least or len(taken) == MOST:
+            break
+        if all(_worth_after(candidate, other) == 1 for other in taken):
+            taken.append(candidate)
     return taken
 
 
-def _adds_a_definition(gap: Gap, taken: Iterable[Gap]) -> bool:
-    is_new = not any(_same_key(gap, other) or _answers(gap, other) for other in taken)
-    return gap.strength >= DEFINITION and is_new
+def _worth(candidate: Candidate, taken: Sequence[Candidate]) -> float:
+    """Discount a question for what it repeats. No term is asked about three times."""
+    repeats = [share for other in taken if (share := _worth_after(candidate, other)) < 1]
+    return 0 if len(repeats) > 1 else candidate.chance * min(repeats, default=1)
 
 
-def _same_key(gap: Gap, other: Gap) -> bool:
-    if gap.opposites or other.opposites:
-        return gap.answer == other.answer
-    return gap.term is other.term
+def _worth_after(candidate: Candidate, other: Candidate) -> float:
+    """Return the share of its worth that a question keeps beside another."""
+    gap, earlier = candidate.gap, other.gap
+    if _state_one_fact(gap, earlier):
+        is_reversed = gap.term is earlier.term and candidate.asks_meaning != other.asks_meaning
+        return _REVERSED if is_reversed and not (gap.opposites or earlier.opposites) else 0
+    if gap.opposites or earlier.opposites:
+        return _AGAIN if gap.answer == earlier.answer else 1
+    if gap.term is earlier.term:
+        return 0 if candidate.asks_meaning and other.asks_meaning else _AGAIN
+    return 1
 
 
-def _are_alike(gap: Gap, other: Gap) -> bool:
-    return len(gap.clues & other.clues) >= _REPEAT * min(len(gap.clues), len(other.clues))
-
-
-def _answers(gap: Gap, other: Gap) -> bool:
-    """Whether two gaps state one fact, so that each shows the other's key."""
-    mutual = gap.answer.lower() in other.stem.lower() and other.answer.lower() in gap.stem.lower()
-    return mutual and _are_alike(gap, other)
-
-
-def _options(gap: Gap, distractors: Distractors, typed: TypedAnswers) -> _Options | None:
-    """Ask with choices, else for a typed answer, or not at all.
-
-    Two wrong choices are enough only where both have the key's head word.
-    """
-    if gap.opposites:
-        return _Options([gap.answer], gap.opposites)
-    echoed = distractors.echoes.of(gap.term, gap.clues)
-    if echoed >= set(gap.term.key.split()) - {"of"}:
-        return None
-    if gap.strength <= DEFINITION and gap.term.best < _KEY_TERM:
-        return None
-    wrong = distractors.for_gap(gap)
-    noun = head(gap.answer).lower()
-    is_close = gap.is_exact and " " in gap.answer and all(head(w).lower() == noun for w in wrong)
-    fewest = _FEWEST_DISTRACTORS if is_close and gap.term.best >= _KEY_TERM else MOST_DISTRACTORS
-    if len(wrong) < fewest and (accepted := typed.accepted(gap, echoed)):
-        return _Options(accepted)
-    return _Options([gap.answer], wrong) if len(wrong) >= fewest else None
-
-
-def _question(gap: Gap, options: _Options, section: str) -> Exercise:
-    right, wrong = options
-    if gap.stem.startswith(BLANK):
-        right, wrong = list(map(capitalised, right)), list(map(capitalised, wrong))
-    return new_draft(gap.stem, right, wrong, section, gap.passage.id)
+def _state_one_fact(gap: Gap, other: Gap) -> bool:
+    """Whether two gaps are in one sentence, or in two so alike that one shows the other's key."""
+    if gap.sentence.number == other.sentence.number:
+        return gap.term is other.term or not (gap.is_restated and other.is_restated)
+    shared = len(gap.clues & other.clues) / min(len(gap.clues), len(other.clues))
+    is_shown = gap.answer.lower() in other.stem.lower() or other.answer.lower() in gap.stem.lower()
+    return shared >= _REPEAT and (is_shown or gap.answer == other.answer or gap.term is other.term)

@@ -1,7 +1,8 @@
 """Find the words of a term that a stem repeats, in any form, and so gives away."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
+from itertools import combinations
 from os.path import commonprefix
 
 from reread.drafting.relations import same_family
@@ -22,15 +23,26 @@ class Echoes:
             for word in words
             for length in range(_ROOT, min(len(word), _LONGEST_ROOT) + 1)
         )
-        self._are_related = cache(self._share_a_root)
+        self._words = words
+        self._holding: defaultdict[str, list[str]] = defaultdict(list)
+        for word in words:
+            for start in range(max(len(word) - 2, 1)):
+                self._holding[word[start : start + 3]].append(word)
+        self._relatives = cache(self._find_relatives)
 
     def of(self, term: Term, clues: frozenset[str]) -> set[str]:
         """Return the words of a term that share a root with one of a stem's words."""
-        return {
-            word
-            for word in term.key.split()
-            if word != "of" and any(self._are_related(word, clue) for clue in clues)
-        }
+        return {word for word in term.words if not self._relatives(word).isdisjoint(clues)}
+
+    def _find_relatives(self, word: str) -> frozenset[str]:
+        """Find the book's words that begin as a word does, hold it or are part of it."""
+        parts = (word[start:end] for start, end in combinations(range(len(word) + 1), 2))
+        start = word[:3]
+        holding = (
+            other for other in self._holding[start] if other.startswith(start) or word in other
+        )
+        near = {*holding, *(p for p in parts if p in self._words)}
+        return frozenset(other for other in near if self._share_a_root(word, other))
 
     def _share_a_root(self, word: str, clue: str) -> bool:
         shorter, longer = sorted((word, clue), key=len)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from reread.drafting.vocabulary import Term, Vocabulary
@@ -20,6 +20,7 @@ class Form(NamedTuple):
     capitals: str
 
 
+@lru_cache(maxsize=20_000)
 def head(phrase: str) -> str:
     """Return the word that says what a phrase names: "law" in "second law of motion"."""
     return re.split(r" (?:of|des|der) ", phrase)[0].rpartition(" ")[2]

@@ -3,23 +3,34 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 Pattern = re.Pattern[str]
+
+
+class Saying(StrEnum):
+    """What a sentence does with a term."""
+
+    NAMES = "names"  # "... is called a term"
+    DEFINES = "defines"  # "A term is defined as ..."
+    EQUATES = "equates"  # "A term is a ..."
+    DESCRIBES = "describes"  # "A term occurs when ..."
+    NAMES_IN_PASSING = "names in passing"  # "..., called a term, ..."
+    CHARACTERISES = "characterises"  # "A term is caused by ..."
+    USES = "uses"
 
 
 class Frame(NamedTuple):
     """A way in which a sentence says what a term is, after Hearst's (1992) patterns.
 
     `before` must match at the end of the text before the term and its article, and `after` at the
-    start of the text after the term. `strength`, up to 1, is how surely the rest of the sentence
-    singles the term out. `least` is the chance of being a key term that the phrase needs.
+    start of the text after the term.
     """
 
     before: Pattern
     after: Pattern
-    strength: float
-    least: float
+    saying: Saying
 
     def follows(self, text: str) -> bool:
         """Whether a text ends as the frame begins. Most frames need only look at its last words."""
@@ -27,7 +38,7 @@ class Frame(NamedTuple):
         return bool(self.before.search(text, 0 if is_long else max(len(text) - 60, 0)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grammar:
     """The patterns of one language. Those for two terms match the whole text between them."""
 
@@ -36,16 +47,13 @@ class Grammar:
     frames: tuple[Frame, ...]
     opener: Pattern
     """Words that only tie a sentence to the one before it, and can be left out."""
+    dependent_start: Pattern
+    """How a sentence that can't be understood alone may begin."""
     dependent: Pattern
-    """What shows that a sentence can't be understood alone."""
-    anecdotal: Pattern
-    """What shows that a sentence tells of one case, or says too little, unless it defines."""
-    remark: Pattern
-    """What shows that a sentence in the form of a definition only comments on its subject."""
-    restrictive: Pattern
-    """What narrows "is a kind of thing" down to one thing, as "that" and "used to" do."""
-    inexact: Pattern
-    """How a definition goes on, after its term, when it may describe other things too."""
+    """What shows anywhere in a sentence, written in lower case, that it can't stand alone."""
+    word_classes: Mapping[str, str]
+    """Words, joined by spaces, whose number in a stem tells how good it is. Every language has
+    the same classes."""
     afterthought: Pattern
     """Where a sentence goes on after it is complete."""
     clause_break: Pattern
@@ -54,8 +62,8 @@ class Grammar:
     """A pronoun at the start of a sentence that stands for the subject of the one before."""
     names_previous: tuple[tuple[Pattern, str], ...]
     """How a sentence that names what the one before describes begins, with a plainer start."""
-    scales: tuple[tuple[str, ...], ...]
-    """Two opposite relations that can be asked for, and a third that is neither."""
+    scales: tuple[str, ...]
+    """Two opposite relations that can be asked for and a third that is neither, joined by " | "."""
     unasserted: Pattern
     """What shows, before such a relation, that it is supposed, denied or not a verb at all."""
     finite_verb: Pattern
@@ -74,6 +82,9 @@ class Grammar:
     """What shows, between two synonyms, that they are surely names for one thing."""
     hypernym: Pattern
     sibling: Pattern
+    meanings: tuple[Pattern, ...]
+    """Whole stems, in which the group `meaning` says what the blank is and can stand alone."""
+    which_meaning: str
     which_term: str
 
 
@@ -82,9 +93,9 @@ def words(pattern: str) -> Pattern:
     return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
 
 
-def frame(before: str, after: str, strength: float, least: float) -> Frame:
+def frame(before: str, after: str, saying: Saying) -> Frame:
     """Compile a `Frame`."""
-    return Frame(re.compile(f"(?:{before})$", re.IGNORECASE), re.compile(after), strength, least)
+    return Frame(re.compile(f"(?:{before})$", re.IGNORECASE), re.compile(after), saying)
 
 
 START = "^"

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from functools import cache
+from itertools import combinations, pairwise
 
 from reread.drafting.forms import head
 from reread.drafting.gaps import Gap
@@ -11,6 +12,8 @@ from reread.drafting.vocabulary import Mention, Sentence, Term, Vocabulary
 _BROADER = 3
 _GENERAL = 40  # mentions, above which a term has too many senses to have one other name
 _REAL_TERM = 0.15
+_NEAR = 30  # characters between two terms, within which "also" makes them names for one thing
+_GREEK = str.maketrans({"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta"})
 _ROOT = 5  # letters that two words of one family share
 
 
@@ -20,15 +23,20 @@ class Relations:
     def __init__(self, vocabulary: Vocabulary, gaps: Iterable[Gap]) -> None:
         self._grammar = vocabulary.grammar
         self.synonyms: defaultdict[Term, set[Term]] = defaultdict(set)
-        self.siblings: defaultdict[Term, set[Term]] = defaultdict(set)
+        self.siblings: defaultdict[Term, Counter[Term]] = defaultdict(Counter)
+        """How often each other term stands in one list with a term."""
         self.genera: defaultdict[Term, set[str]] = defaultdict(set)
         self.other_names: defaultdict[Term, list[str]] = defaultdict(list)
         """The spellings of those synonyms that the book states outright."""
         self._hints: defaultdict[Term, Counter[Term]] = defaultdict(Counter)
-        self._nested: defaultdict[Term, set[Term]] = defaultdict(set)
+        self.nested: defaultdict[Term, set[Term]] = defaultdict(set)
+        self.overlap = cache(self._overlap)
         for sentence in vocabulary.sentences:
             self._read(sentence)
         for gap in gaps:
+            for name in gap.other_names:
+                if other := vocabulary.terms.get(vocabulary.normaliser.key(name)):
+                    _join(self.synonyms, gap.term, [other])
             if gap.genus:
                 self.genera[gap.term].add(gap.genus)
 
@@ -44,13 +52,20 @@ class Relations:
                 self._note_names(sentence, left, right, between)
             elif grammar.sibling.fullmatch(between):
                 listed.append(left.term)
-                _join(self.siblings, right.term, listed)
-                _join(self._nested, right.term, [broader] if broader else [])
+                for other in listed:
+                    self.siblings[other][right.term] += 1
+                    self.siblings[right.term][other] += 1
+                _join(self.nested, right.term, [broader] if broader else [])
             elif grammar.hypernym.fullmatch(between):
                 listed, broader = [], left.term
-                _join(self._nested, right.term, [left.term])
+                _join(self.nested, right.term, [left.term])
             else:
                 listed, broader = [], None
+
+        for left, right in combinations(sentence.mentions, 2):
+            is_near = right.start - left.end < _NEAR
+            if is_near and grammar.other_name.search(sentence.text[left.end : right.start]):
+                _join(self.synonyms, right.term, [left.term])
 
     def _note_names(self, sentence: Sentence, left: Mention, right: Mention, between: str) -> None:
         """Record two synonyms as names for one thing, or as a hint that they may be."""
@@ -66,11 +81,11 @@ class Relations:
             self._hints[left.term][right.term] += 1
             self._hints[right.term][left.term] += 1
 
-    def overlap(self, one: Term, other: Term) -> bool:
+    def _overlap(self, one: Term, other: Term) -> bool:
         """Whether two terms may name the same thing, or one a kind of the other."""
         return (
             other in self.synonyms[one]
-            or other in self._nested[one]
+            or other in self.nested[one]
             or not self.synonyms[one].isdisjoint(self.synonyms[other])
             or self._covers(one, other)
             or self._covers(other, one)
@@ -83,20 +98,9 @@ class Relations:
             for other, count in self._hints[term].items()
         )
 
-    def seems_broader(self, one: Term, other: Term) -> bool:
-        """Whether a term is far more used than another with its head, and is no alternative to it.
-
-        So it is with "social class" beside "middle class", which no sentence need relate.
-        """
-        return (
-            head(one.key) == head(other.key)
-            and len(one.sentences) >= _BROADER * (len(other.sentences) + 1)
-            and other not in self.siblings[one]
-        )
-
     def _covers(self, broad: Term, narrow: Term) -> bool:
         """Whether a term is the other's genus or initials, or is wholly within its name."""
-        words, others = broad.key.split(), narrow.key.split()
+        words, others = broad.key.translate(_GREEK).split(), narrow.key.translate(_GREEK).split()
         initials = "".join(word[0] for word in others if word != "of")
         return (
             broad.key in self.genera[narrow]

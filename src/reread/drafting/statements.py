@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from reread.content import Passage
@@ -11,18 +12,24 @@ from reread.linking.sentences import sentences
 
 BLANK = "____"
 
-_FEWEST_WORDS, _MOST_WORDS = 6, 50
+_FEWEST_WORDS, _MOST_WORDS = 6, 52
 _REFERENCE = re.compile(
     r"""\s*\((?:[\s,;]|and|see)*\)
     |\s*\([^()]*\b(?:1[5-9]\d\d|20\d\d|n\.d)[^()]*\)
     |\s*\((?:see|se|siehe|vgl|fig|abb|tab)[^()]*\)
+    |\s*\((?:top|bottom|left|right|center|middle|inset|arrows?)(?:\ \w+)?\)
     |\s*\[\d[\d,–\s-]*\]""",
     re.IGNORECASE | re.VERBOSE,
 )
-_RUN_ON = re.compile(r"(?<=[a-z]{5}\.) (?=[a-z]{4})")  # the next sentence lost its "Figure 3"
+_RUN_ON = re.compile(
+    r"(?<=[a-z]{4}[.?]|[a-z]{3}\)\.) (?=[a-z]{4})"
+)  # the next sentence lost its "Figure 3"
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)]|\(?[a-z]\))\s+")
 _LOOSE_MARK = re.compile(r" (?=[,.;:)](?:\s|$))|(?<=\() ")
-_NOT_PROSE = re.compile(r"[=<>≤≥≈×∝+|`\\{}_^?!…@#*]|https?:|www\.|\([a-z]\)|\.\.|\w\.[A-Z][a-z]")
+_NOT_PROSE = re.compile(
+    r"[=<>≤≥≈×∝+|`\\{}_^?!…@#*]|https?:|www\.|\([a-z\d]\)|\.”?\.|\w\.[A-Z][a-z]"
+    r"|[a-z] (?:The|Each) [a-z]"
+)
 _DAMAGED_MATHS = re.compile(
     r"\d[−–-]\d+[a-zA-Z]|10[−–]\d|\b10[1-9]\d? ?(?:to|[A-Za-z]{1,2}\b)|¯|/\w+\d"
 )
@@ -41,6 +48,8 @@ def statements(passage: Passage, grammar: Grammar) -> Iterator[str]:
         plain = _LOOSE_MARK.sub(
             "", _REFERENCE.sub("", plain) if "(" in plain or "[" in plain else plain
         )
+        if passage.kind == "list" and plain[-1:].isalpha():
+            plain += "."
         for clause in _clauses(plain, grammar):
             text = _without_opener(clause, grammar)
             yield _joined(previous, text, grammar)
@@ -57,13 +66,15 @@ def _clauses(sentence: str, grammar: Grammar) -> list[str]:
 def _joined(previous: str, sentence: str, grammar: Grammar) -> str:
     for start, plainer in grammar.names_previous if previous.endswith(".") else ():
         if found := start.match(sentence):
-            return f"{previous} {plainer}{sentence[found.end() :]}"
+            return f"{previous} {found.expand(plainer)}{sentence[found.end() :]}"
     return sentence
 
 
 def _without_opener(sentence: str, grammar: Grammar) -> str:
     """Leave out words such as "However," which only point back to the sentence before."""
     shorter = grammar.opener.sub("", sentence)
+    if " and that " in shorter and sentence.removesuffix(shorter).endswith("that "):
+        return sentence
     return capitalised(shorter) if sentence[:1].isupper() else shorter
 
 
@@ -73,6 +84,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:] if first.islower() and first[0] < "ɐ" else text
 
 
+@lru_cache(maxsize=16)  # a sentence is judged once for each of its terms
 def stands_alone(stem: str, grammar: Grammar) -> bool:
     """Whether a stem is one whole sentence that needs nothing around it."""
     prose = MATHS.sub("x", stem.replace(BLANK, "X"))
@@ -84,5 +96,6 @@ def stands_alone(stem: str, grammar: Grammar) -> bool:
         and len(_QUOTES.findall(prose)) % 2 == 0
         and not _NOT_PROSE.search(prose)
         and not _DAMAGED_MATHS.search(prose)
-        and not grammar.dependent.search(prose)
+        and not grammar.dependent_start.match(prose)
+        and not grammar.dependent.search(f" {prose.lower()}")
     )

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress, count
 from math import log
 from typing import NamedTuple
 
@@ -18,10 +20,11 @@ from reread.drafting.grammar import Grammar
 from reread.drafting.languages import grammar_of
 from reread.drafting.statements import capitalised, statements
 
-_TOKEN = re.compile(r"\$[^$]+\$|[^\W_]+(?:[-'’‐–][^\W_]+)*|\S")
+TOKEN = re.compile(r"\$[^$]+\$|[^\W_]+(?:[-'’‐–][^\W_]+)*|\S")
 _BETWEEN_ADJECTIVES = re.compile(r", (?=[\w-]+ \w)")
 _COMMONPLACE, _FEWEST_COMMONPLACE = 0.02, 20  # a share and a count of sentences
 _LEAST_CHANCE = 0.003
+_DOUBTFUL, _EVERYDAY = 0.03, 40  # a chance below which a word that is used so often is no term
 _NO_TERM = re.compile(
     r"^(?:term|word|name|(?:idea|concept|type|form|founder) of) |[a-z]\d$| (?:\w\w?|due)$"
 )
@@ -43,6 +46,10 @@ class Term:
     """How often each spelling begins a sentence with each word after it."""
     neighbours: Counter[str] = field(default_factory=Counter)
     sentences: list["Sentence"] = field(default_factory=list, repr=False)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.key.split()) - {"of"}
 
 
 class Mention(NamedTuple):
@@ -66,6 +73,10 @@ class Sentence:
     section: int
     passage: Passage
     is_summary: bool
+    number: int
+    """Its place among the book's sentences."""
+    borrows_subject: bool
+    """Whether the subject of the sentence before it stands in place of its pronoun."""
     words: frozenset[str] = frozenset()
     mentions: list[Mention] = field(default_factory=list)
 
@@ -77,13 +88,15 @@ class Vocabulary:
         stream = TokenStream(book, language)
         self.book, self.language = book, stream.language
         self.grammar: Grammar = grammar_of(stream.language)
-        self.normaliser = stream.normaliser
+        self.stream, self.normaliser = stream, stream.normaliser
         candidate_set = CandidateSet(stream)
+        frequency = dict(zip(stream.keys, np.bincount(stream.word).tolist(), strict=False))
         self.terms = {
             key: Term(key, candidate.chances, best)
             for key, candidate in Terms(candidate_set, Ranker.shipped()).candidates.items()
             if (best := max(candidate.chances.values(), default=0)) >= _LEAST_CHANCE
             and not _NO_TERM.search(key)
+            and (best >= _DOUBTFUL or frequency.get(key, 0) < _EVERYDAY)
         }
         for key, term in list(self.terms.items()) if self.grammar.has_free_order else ():
             noun, _, last = key.rpartition(" ")
@@ -106,22 +119,23 @@ class Vocabulary:
         self.content |= {capitalised(form) for form in self.content}
         self.sentences = list(self._read())
         counts = Counter(word for sentence in self.sentences for word in sentence.words)
-        self._counts = counts
-        self._idf = {word: log(1 + len(self.sentences) / n) for word, n in counts.items()}
+        self.counts = counts
+        self.idf = {word: log(1 + len(self.sentences) / n) for word, n in counts.items()}
 
     def best_overlap(self, words: frozenset[str], sentences: Iterable[Sentence]) -> float:
         """Return the largest share of these words, weighed by idf, that one sentence has."""
-        weights = {word: self._idf.get(word, 0) for word in words}
-        shared = (sum(weights[word] for word in sorted(s.words & words)) for s in sentences)
+        weights = {word: self.idf.get(word, 0) for word in words}
+        common = {sentence.words & words for sentence in sentences}
+        shared = (sum(weights[word] for word in sorted(some)) for some in common)
         return max(shared, default=0) / (sum(sorted(weights.values())) or 1)
 
     def is_commonplace(self, word: str) -> bool:
         """Whether a word is in so many of the book's sentences that it points to no term."""
-        return self._counts[word] >= max(_COMMONPLACE * len(self.sentences), _FEWEST_COMMONPLACE)
+        return self.counts[word] >= max(_COMMONPLACE * len(self.sentences), _FEWEST_COMMONPLACE)
 
     def content_words(self, text: str) -> list[str]:
         """Return the key of each word that carries subject matter, with compounds taken apart."""
-        keys = (self._keys[token] for token in _TOKEN.findall(text) if token in self.content)
+        keys = (self._keys[token] for token in TOKEN.findall(text) if token in self.content)
         return " ".join(keys).split()
 
     def has_verb(self, text: str) -> bool:
@@ -129,19 +143,26 @@ class Vocabulary:
         return any(
             self.grammar.finite_verb.fullmatch(token)
             or (token in self.verbs and not token.endswith(("ing", "ed")))
-            for token in _TOKEN.findall(text)
+            for token in TOKEN.findall(text)
         )
+
+    def begins_with_verb(self, term: Term) -> bool:
+        """Whether a phrase is a verb with its object, as headings such as "Measuring Time" are."""
+        spelling, _ = next(iter(term.uses), ("", ""))
+        first, _, rest = spelling.partition(" ")
+        return bool(rest) and (first in self.verbs or first.endswith("ing"))
 
     def leading_noun(self, text: str) -> str:
         """Return the key of the noun that ends a text's first run of content words."""
         noun = ""
-        for token in _TOKEN.findall(_BETWEEN_ADJECTIVES.sub(" ", text[:80])):
+        for token in TOKEN.findall(_BETWEEN_ADJECTIVES.sub(" ", text[:80])):
             if token not in self.content or (noun and token.endswith(("ing", "ed"))):
                 break
             noun = "" if token.endswith("ed") else self._keys[token]
         return noun
 
     def _read(self) -> Iterator[Sentence]:
+        numbers = count()
         for position, section in enumerate(self.book.sections):
             for passage in section.passages:
                 if passage.kind not in ("text", "list") or passage.role not in ("", "summary"):
@@ -149,22 +170,24 @@ class Vocabulary:
                 is_summary = passage.role == "summary" or in_summary(passage)
                 subject = ""
                 for text in statements(passage, self.grammar):
-                    if subject and (pronoun := self.grammar.pronoun_subject.match(text)):
+                    pronoun = self.grammar.pronoun_subject.match(text) if subject else None
+                    if pronoun:
                         text = subject + text[pronoun.end() :]
-                    sentence = Sentence(text, position, passage, is_summary)
+                    number = next(numbers)
+                    sentence = Sentence(text, position, passage, is_summary, number, bool(pronoun))
                     self._find_mentions(sentence)
                     leading = [m for m in sentence.mentions if not m.opening and m.before_verb]
                     subject = text[: leading[-1].end] if leading else ""
                     yield sentence
 
     def _find_mentions(self, sentence: Sentence) -> None:
-        found = list(_TOKEN.finditer(sentence.text))
+        found = list(TOKEN.finditer(sentence.text))
         tokens = [match[0] for match in found]
-        keys = [self._keys.get(token, token) for token in tokens]
-        content = [key for token, key in zip(tokens, keys, strict=True) if token in self.content]
+        keys = list(map(self._keys.get, tokens, tokens))
+        content = compress(keys, map(self.content.__contains__, tokens))
         sentence.words = frozenset(" ".join(content).split())
-        for first, key in enumerate(keys):
-            last = first
+        for first in compress(count(), map(self._prefixes.__contains__, keys)):
+            key, last = keys[first], first
             while key in self._prefixes:
                 if key in self.terms:
                     self._note(sentence, self.terms[key], found, first, last)
@@ -172,7 +195,9 @@ class Vocabulary:
                 if last == len(keys):
                     break
                 key = f"{key} {keys[last]}"
-        whole = [mention for mention in sentence.mentions if mention.term.best >= 0.1]
+        whole = [m for m in sentence.mentions if m.term.best >= 0.1 and " " in m.term.key]
+        if not whole:
+            return
         sentence.mentions = [
             mention
             for mention in sentence.mentions
@@ -219,7 +244,12 @@ class Vocabulary:
         if self.language == "de":
             is_adjective = token.islower() and token.endswith(("e", "en", "er", "es", "em"))
             return is_adjective and token in self.content and "genannt" not in token
-        return token in self.content and token not in self.verbs and token != "term"
+        return (
+            token in self.content
+            and token not in self.verbs
+            and token != "term"
+            and token[-2:] != "’s"
+        )
 
     def _ends_in_verb(self, last: str, words_before: int) -> bool:
         if self.language == "de":
@@ -245,7 +275,7 @@ def _is_within(part: Mention, whole: Mention) -> bool:
 def _counts(stream: TokenStream, chosen: Flags) -> dict[str, int]:
     """Count the chosen tokens by their spelling."""
     counts = np.bincount(stream.form[chosen], minlength=len(stream.forms)).tolist()
-    return {form: count for form, count in zip(stream.forms, counts, strict=True) if count}
+    return {form: n for form, n in zip(stream.forms, counts, strict=True) if n}
 
 
 def _verbs(cues: Cues, grammar: Grammar) -> set[str]:
@@ -253,6 +283,6 @@ def _verbs(cues: Cues, grammar: Grammar) -> set[str]:
     stream = cues.stream
     after_modal = _counts(stream, np.roll(stream.among(grammar.modals), 1) & cues.content)
     as_noun = _counts(stream, np.roll(cues.article | cues.joining, 1))
-    plain = {form for form, count in after_modal.items() if count >= as_noun.get(form, 0)}
+    plain = {form for form, n in after_modal.items() if n >= as_noun.get(form, 0)}
     inflected = {form + ending for form in plain for ending in grammar.verb_endings}
     return {*_counts(stream, cues.verb), *plain, *(inflected - as_noun.keys())}
