@@ -23,7 +23,8 @@ _COMPARED = 8
 _SAME_GENUS, _SAME_WORDS = 0.4, 0.5
 _SAME = 0.7  # the share of its words at which a definition may say the same as the right one
 _SECOND_CLAUSE = re.compile(
-    r"[:;—]| while | because |^[^,]*, and |\b(?:this|these|those)\b(?! who| that)|^\S+(?: \S+){1,2} and \w+s "
+    r"[:;—]| while | because |"
+    r"^[^,]*, and |\b(?:this|these|those)\b(?! who| that)|^\S+(?: \S+){1,2} and \w+s "
 )
 _CONTRASTS = (", but", ", men", ", aber")  # what follows may be what tells two terms apart
 _NO_MEANING = re.compile(r"(?i)(?:an?|the) (?:\w+ )?(?:term|word|name)\b|.*\. |.*\|")
