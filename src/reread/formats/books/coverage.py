@@ -11,8 +11,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reread.content import Book, Doubt, Exercise, Passage, Place, Skipped, Term
-from reread.formats.books.page_roles import NAVIGATION
-from reread.formats.books.stream import NOT_PART_OF_BOOK, NOT_TEXT, Document, Heading, Item
+from reread.formats.books.stream import (
+    NAVIGATION,
+    NOT_PART_OF_BOOK,
+    NOT_TEXT,
+    Document,
+    Heading,
+    Item,
+)
 from reread.formats.io.source import Source
 from reread.messages import Message
 
@@ -65,7 +71,8 @@ def unsearched_text(document: Document, book: Book) -> Iterator[Doubt]:
         return
     searched = {passage.text for passage in book.passages}
     runs = groupby(passages, lambda passage: passage.text in searched)
-    if left_out := max((list(run) for is_kept, run in runs if not is_kept), key=len, default=[]):
+    left_out = max((list(run) for is_kept, run in runs if not is_kept), key=len, default=[])
+    if len(left_out) >= _FEWEST_LOST:
         what = Message(
             "about {percent}% of the text, such as “{example}”",
             percent=round(100 - 100 * kept / whole),

@@ -4,9 +4,8 @@ import re
 from functools import partial
 
 from reread.formats.books.page import HEADINGS, PAGE, Walker
-from reread.formats.books.page_roles import NAVIGATION
 from reread.formats.books.page_type import promote_headings
-from reread.formats.books.stream import Document, Item
+from reread.formats.books.stream import NAVIGATION, Document, Item
 from reread.formats.io.files import Files
 from reread.formats.io.images import Images
 from reread.formats.io.source import Source

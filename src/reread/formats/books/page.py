@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from reread.content import Passage, PassageKind, Place, Skipped
 from reread.formats.books.boxes import close_box, key_terms
 from reread.formats.books.exercise_text import RUN_IN
-from reread.formats.books.page_roles import NAVIGATION, box_kind, is_link_list, role_of
+from reread.formats.books.page_roles import box_kind, is_link_list, role_of
 from reread.formats.books.players import players_in, with_players
 from reread.formats.books.stream import (
     MINOR,
+    NAVIGATION,
     Heading,
     Item,
     set_aside,

@@ -2,13 +2,7 @@
 
 import re
 
-from reread.content import Skipped
 from reread.formats.io.xml import Element
-from reread.messages import Message
-
-NAVIGATION = Skipped(
-    Message("menus, page footers and lists of links"), Message("navigation teaches nothing itself")
-)
 
 _ROLES = {
     **dict.fromkeys(("toc", "toc-brief", "loi", "lot", "loa", "lov"), "contents"),

@@ -33,6 +33,9 @@ PART_NAMES = {
 
 INTRODUCES_EXERCISES = Message("it introduces exercises")
 NOT_PART_OF_BOOK = Message("it is about the book, not part of it")
+NAVIGATION = Skipped(
+    Message("menus, page footers and lists of links"), Message("navigation teaches nothing itself")
+)
 
 
 def uncaptioned_picture(place: Place) -> Skipped:

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reread.content import Passage, Skipped
-from reread.formats.books.page_roles import NAVIGATION
-from reread.formats.books.stream import Document, Item
+from reread.formats.books.stream import NAVIGATION, Document, Item
 from reread.formats.folders.chapters import TocEntry
 from reread.formats.io.files import Files
 from reread.formats.io.xml import Element
