@@ -10,6 +10,7 @@ from reread import sample
 from reread.course import Course
 from reread.course.content.outlines import outline, set_topics
 from reread.errors import InputError
+from reread.linking import Linker
 
 STUDENTS = ["ada", "bo", "cy", "dag", "eli", "fay"]
 TOPICS = "id,title\nt1,Photosynthesis\nt2,Cell membranes and osmosis\nt3,Respiration\nt4,Genes\n"
@@ -204,3 +205,18 @@ def test_a_quiz_on_later_chapters_is_not_pressed_into_what_is_taught(taught, tmp
     assert any(own[0].status == "unsure" for own in before)
     taught.set_taught(1)
     assert [taught.content.links[row["id"]] for row in rows] == before
+
+
+def test_only_a_quiz_with_a_doubtful_question_is_linked_twice(taught, tmp_path, monkeypatch):
+    rows = [{"id": word, "question": f"What about {word}?"} for word in ("glucose", "protein")]
+    taught.add_questions(bank(tmp_path / "three.csv", rows))
+    linked, link = [], Linker.link
+
+    def noting(linker, questions, **context):
+        linked.append({question.id for question in questions})
+        return link(linker, questions, **context)
+
+    monkeypatch.setattr(Linker, "link", noting)
+    taught.set_taught(1)
+    everything, again = linked
+    assert {"glucose", "protein"} <= again < everything

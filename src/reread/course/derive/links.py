@@ -95,8 +95,9 @@ def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> l
     parts = [part for quiz in chosen for part in quiz.questions]
     questions = _placed(snapshot, parts) if source == "book" else _exercises(snapshot, parts)
     chapters = _known_chapters(linker, chosen)
+    quiz_of = {part.id: quiz.name for quiz in chosen for part in quiz.questions}
     context: Context = {
-        "quizzes": {part.id: quiz.name for quiz in chosen for part in quiz.questions},
+        "quizzes": quiz_of,
         "corrections": dict(pin for quiz in chosen for pin in quiz.pins),
         "chapters": chapters,
         "alone": source != "file",
@@ -116,7 +117,9 @@ def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> l
     ]
     if doubtful:
         context |= {"taught": snapshot.sections.keys() - ahead, "chapters": {}}
-        within = _by_question(linker.link(questions, **context))
+        in_doubt = {quiz_of[name] for name in doubtful}
+        again = [question for question in questions if quiz_of[question.id] in in_doubt]
+        within = _by_question(linker.link(again, **context))
         links |= {name: within[name] for name in doubtful}
     return [link for own in links.values() for link in own]
 
