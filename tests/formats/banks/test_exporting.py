@@ -7,6 +7,7 @@ import pytest
 
 import reread
 from reread.content import Exercise, Key, Units
+from reread.course.content.question_index import QuestionIndex
 from reread.formats.banks.exporting import moodle_xml, qti_package
 from reread.students.marking import mark
 
@@ -91,3 +92,13 @@ def test_moodle_keeps_units_and_shuffles_unless_told_not_to(tmp_path):
     (tmp_path / "quiz.xml").write_bytes(written)
     assert reread.read_questions(tmp_path / "quiz.xml")[2].units == number.units
     assert 0 < written.index(b"<shuffleanswers>true") < written.index(b"<shuffleanswers>false")
+
+
+def test_code_is_set_as_code_and_is_still_the_same_question(read_back):
+    text = "What does `f` print?\n```python\nif a < b:\n    print('$1 $2')\n```"
+    question = Exercise("code", text, ("`None`", "`1`"), ("`1`",), "choice")
+    [shown] = read_back([question])
+    assert "<code>f</code>" in shown.html and "if a &lt; b:\n    print('$1 $2')" in shown.html
+    assert "`" not in shown.html + "".join(shown.choices_html)
+    reported = Exercise("", "What does f print? if a < b: print('$1 $2')", ("None", "1"))
+    assert QuestionIndex({7: question}).same_as(reported) == [7]

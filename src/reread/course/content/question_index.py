@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from reread.content import Exercise
 from reread.course.content.editions import content_words, words
+from reread.formats.markup.fences import without_marks
 from reread.formats.results.slot_ids import VARIANTS_PREFIX
 from reread.store import Snapshot
 
@@ -35,11 +36,13 @@ class QuestionIndex:
         self._patterns: list[tuple[re.Pattern[str], int]] = []
         for key, question in questions.items():
             stem = words(question.text)
-            self._by_stem.setdefault(stem, []).append(key)
+            options = _options(question)
+            for shown in {stem, words(without_marks(question.text))}:  # an LMS has its code set
+                self._by_stem.setdefault(shown, []).append(key)
+                if options:
+                    self._by_all_words.setdefault(_bag(shown, options), []).append(key)
             if (shape := _shape(question.text)) != stem:
                 self._by_shape.setdefault(shape, []).append(key)
-            if options := _options(question):
-                self._by_all_words.setdefault(_bag(stem, options), []).append(key)
             if (prose := words(_MATHS.sub(" ", question.text))) != stem:
                 self._by_prose.setdefault(prose, []).append(key)
             is_variant = any(alias.startswith(VARIANTS_PREFIX) for alias in question.aliases)

@@ -12,6 +12,7 @@ from reread.content import Exercise, Key
 from reread.formats.banks import kinds
 from reread.formats.banks.choices import verdict_of
 from reread.formats.io.xml import Element
+from reread.formats.markup.fences import has_listing, with_code, with_inline_code
 from reread.formats.markup.tex import MATHS, escape
 
 PictureOf = Callable[[str, str], bytes | None]
@@ -22,10 +23,14 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def html_for_lms(text: str, html: str = "") -> str:
-    """Return the HTML, or else the text with its TeX in the brackets that an LMS renders."""
+    """Return the HTML, or else the text with its code set and its TeX in an LMS's brackets."""
     if html:
         return html
+    render = with_code if has_listing(text) else with_inline_code
+    return render(text, _with_bracketed_maths)
 
+
+def _with_bracketed_maths(text: str) -> str:
     def bracketed(maths: re.Match[str]) -> str:
         return rf"\[{maths['display']}\]" if maths["display"] else rf"\({maths['inline']}\)"
 
