@@ -52,7 +52,7 @@ def test_the_marks_sheet_imports_with_nothing_asked(course, rows, tmp_path):
             cells[-1].value = number % 2
             expected.add((cells[0].value, cells[3].value, number % 2))
     book.save(tmp_path / "marks.xlsx")
-    course.add_results(tmp_path / "marks.xlsx")
+    assert course.add_results(tmp_path / "marks.xlsx").skipped == []
     answers = [answer for own in work.histories(course.store) for answer in own.answers]
     assert {a[:3] for a in answers if a.quiz.startswith("Follow-up")} == expected
     assert len(course.students()) == 6 and len(course.content.exercises) == len(QUESTIONS)

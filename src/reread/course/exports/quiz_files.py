@@ -17,6 +17,7 @@ from reread.course.trials.arms import running_trial
 from reread.errors import InputError
 from reread.formats.banks.exporting import moodle_xml, qti_package
 from reread.formats.io.saving import save
+from reread.formats.results.headers import ON_THE_PAPER
 from reread.messages import Message
 from reread.reports.pages import render
 from reread.reports.quiz_papers import Paper, PaperQuestion, Printed
@@ -26,7 +27,7 @@ from reread.students.variants import variant
 
 PAPERS, KEY, MARKS, MOODLE, QTI = "quiz.html", "key.html", "marks.xlsx", "moodle.xml", "qti.zip"
 
-_MARKS_HEADER = ("student", "name", "quiz", "exercise", "on the paper", "max points", "points")
+_MARKS_HEADER = ("student", "name", "quiz", "exercise", ON_THE_PAPER, "max points", "points")
 _WIDTHS = (14, 24, 30, 14, 44)
 _QUOTED = 40  # characters of a question, by which to know its row
 

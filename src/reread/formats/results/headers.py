@@ -11,6 +11,8 @@ MAXIMUM = (
     "|(points|marks|score|poäng|punkte)(possible|available|max)|mostpoints|outof|possible(points)?"
     "|fullmarks|möjligapoäng|(mögliche|erreichbare)punkte|höchstpunktzahl"
 )
+ON_THE_PAPER = "on the paper"
+"""The column in which Reread's own marks sheet quotes each question for the teacher."""
 
 SITTING_COLUMNS = Columns(
     {

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, get_args
 
 from reread.content import Answer, AnswerKind, MissingReason, Reading
 from reread.formats.results.collector import SUMMARY, Collector, Sitting
-from reread.formats.results.headers import LONG_COLUMNS, is_wording
+from reread.formats.results.headers import LONG_COLUMNS, ON_THE_PAPER, is_wording
 from reread.formats.results.marks import Mark, MarkError, Marks, awarded, same_answer, split_maximum
 from reread.formats.results.options import ResultOptions
 from reread.formats.results.roles import Roles, Tab
@@ -68,7 +68,8 @@ class Events:
         into.assigned(tab, roles)
         used, top = {*places.values()}, tab.top()
         for column in range(len(tab.header.cells)):
-            if column not in used and any(row.at(column) for row in top):
+            is_for_the_eye = tab.header.at(column) == ON_THE_PAPER
+            if column not in used and not is_for_the_eye and any(row.at(column) for row in top):
                 into.skip_column(tab, column, UNUSED)
 
     def __iter__(self) -> Iterator[Event]:
