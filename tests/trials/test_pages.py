@@ -52,6 +52,9 @@ def test_a_teacher_runs_a_trial_in_the_browser(served, browser, sheet):
     scores = [(s, 50 + n % 7 + 20 * (arms[s] != "control")) for n, s in enumerate(arms)]
     page.get_by_label("The sheet’s file").set_input_files(sheet([*scores, ("nobody", 1)]))
     page.get_by_role("button", name="Add the sheet").click()
+    page.get_by_text("can’t be undone").wait_for()
+    assert "'nobody'" in page.inner_text("main") and not any(stored(served, "score").values())
+    page.get_by_role("button", name="Add the sheet").click()
     assert "'nobody'" in page.get_by_role("status").inner_text()
     assert page.inner_text("h1") == "Spring <b>" and "Scores were higher" in page.inner_text("dl")
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")

@@ -73,7 +73,9 @@ class _Standing(NamedTuple):
     drawn: dict[Person, Member]
 
 
-def add_scores(store: Store, name: str, scores: File | Mapping[Person, float | None]) -> Outcome:
+def add_scores(
+    store: Store, name: str, scores: File | Mapping[Person, float | None], *, preview: bool = False
+) -> Outcome:
     """Store exam scores from a sheet, or by student. Others keep theirs, and None clears one."""
     trial, outcome = require(store, name), Outcome(name, changes=True)
     if not isinstance(scores, Mapping):
@@ -88,7 +90,8 @@ def add_scores(store: Store, name: str, scores: File | Mapping[Person, float | N
                 )
             )
     outcome.notes += doubts_about(store, trial, scores)
-    trials.enter(store, trial, "score", scores)
+    if not preview:
+        trials.enter(store, trial, "score", scores)
     outcome.counts[Count.SCORES] = sum(score is not None for score in scores.values())
     return outcome
 
@@ -116,7 +119,9 @@ def doubts_about(store: Store, trial: Trial, scores: Mapping[Person, float | Non
     ]
 
 
-def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) -> Outcome:
+def add_survey(
+    store: Store, name: str, replies: File | Mapping[Person, Reply], *, preview: bool = False
+) -> Outcome:
     """Store replies from a sheet, or by student. A new reply replaces the student's last."""
     trial, outcome = require(store, name), Outcome(name, changes=True)
     if not isinstance(replies, Mapping):
@@ -133,7 +138,8 @@ def add_survey(store: Store, name: str, replies: File | Mapping[Person, Reply]) 
                 )
             )
     texts = {p: to_json(r._replace(comment=storable(r.comment))) for p, r in replies.items()}
-    trials.enter(store, trial, "survey", texts)
+    if not preview:
+        trials.enter(store, trial, "survey", texts)
     outcome.counts[Count.SURVEY_ANSWERS] = len(replies)
     return outcome
 

@@ -1,11 +1,15 @@
 """Forms that lose nothing: ask before what can't be undone, and save only what was edited."""
 
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Sequence
+from pathlib import Path
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
+from starlette.datastructures import UploadFile
 
-from reread.errors import NotFoundError
+from reread.errors import InputError, NotFoundError
+from reread.formats.io.source import Source
 from reread.messages import Message
 from reread.receipts import Receipt
 from reread.web.context import RequestContext
@@ -15,6 +19,7 @@ from reread.web.teacher.shared import address, render_page
 
 router = APIRouter(prefix="/teach/replies")
 
+_MOST_CARRIED = 700_000  # bytes, whose base 64 fits in a field of a form
 _SHOWN = "was."  # starts the name of a hidden field that has a value as the page showed it
 
 
@@ -29,14 +34,20 @@ def kept_reply(ctx: Teacher, name: str) -> Response:
     return HTMLResponse(reply.page)
 
 
-def ask_first(ctx: RequestContext, action: str, *consequences: str, back: str) -> None:
+def ask_first(
+    ctx: RequestContext, action: str, *consequences: str, back: str, sheet: Source | None = None
+) -> None:
     """Stop and say what a form will do, unless the teacher has confirmed it.
 
-    `action` is the heading and the button, and `back` the page to which Cancel leads.
+    `action` is the heading and the button, and `back` the page to which Cancel leads. A page
+    can't fill in a file's field, so it carries an uploaded `sheet` for `sent_sheet` to read.
     """
     if ctx.form.get("sure"):
         return
-    fields = [pair for pair in ctx.form.multi_items() if pair[0] not in ("csrf", "once")]
+    fields = [pair for pair in ctx.form.multi_items() if pair[0] not in ("csrf", "once", "file")]
+    if sheet:
+        content = urlsafe_b64encode(sheet.data).decode()
+        fields += [("file.name", sheet.path.name), ("file.content", content)]
     page = render_page(
         ctx,
         "confirm",
@@ -46,6 +57,26 @@ def ask_first(ctx: RequestContext, action: str, *consequences: str, back: str) -
         back=address(ctx, back) if ctx.course else f"{ctx.root}/teach/{back}",
     )
     raise Interruption(page)
+
+
+def sent_sheet(ctx: RequestContext) -> Source:
+    """Give the small file in the field `file`, or the one that `ask_first` has carried on."""
+    if isinstance(file := ctx.form.get("file"), UploadFile):
+        name, data = file.filename, file.file.read(_MOST_CARRIED + 1)
+    else:
+        try:
+            data = urlsafe_b64decode(str(ctx.form["file.content"]))
+        except (KeyError, ValueError):
+            raise HTTPException(400) from None
+        name = str(ctx.form.get("file.name", ""))
+    if len(data) > _MOST_CARRIED:
+        problem = Message(
+            "{file} has over {most:,} bytes. Save only the columns that are needed, as CSV.",
+            file=name,
+            most=_MOST_CARRIED,
+        )
+        raise InputError(problem)
+    return Source(Path(name or "sheet"), data)
 
 
 def is_edited(ctx: RequestContext, name: str) -> bool:

@@ -1,10 +1,9 @@
 """Start a trial, send its rounds, enter its results and read what they show."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Response
 
 from reread.course import Outcome
 from reread.course.advice import rounds
@@ -14,11 +13,10 @@ from reread.course.roster.lookup import students_by_id
 from reread.course.trials import enrolment, outcomes, summary
 from reread.course.types import Person, Trial
 from reread.experiments import PAPER_ARMS, wording
-from reread.formats.io.source import Source
 from reread.formats.tables.values import points_of, says_no_mark
 from reread.web.context import RequestContext
 from reread.web.guards import CourseTeacher
-from reread.web.teacher.forms import ask_first, is_edited
+from reread.web.teacher.forms import ask_first, is_edited, sent_sheet
 from reread.web.teacher.handouts import printed
 from reread.web.teacher.shared import Text
 from reread.web.trials.plot import Axis
@@ -127,13 +125,19 @@ def type_scores(ctx: CourseTeacher, key: int) -> Response:
 
 
 @router.post("/{key}/sheet")
-def upload_sheet(ctx: CourseTeacher, key: int, file: UploadFile, what: Text = "scores") -> Response:
-    trial, source = (
-        summary.by_key(ctx.store, key),
-        Source(Path(file.filename or "sheet"), file.file.read()),
-    )
+def upload_sheet(ctx: CourseTeacher, key: int, what: Text = "scores") -> Response:
+    trial, sheet, _ = summary.by_key(ctx.store, key), sent_sheet(ctx), ctx.translator
     add = outcomes.add_survey if what == "survey" else outcomes.add_scores
-    return _page(ctx, trial, outcome=add(ctx.store, trial.name, source))
+    planned = add(ctx.store, trial.name, sheet, preview=True)
+    warning = _(
+        "Students in {file}: {count}. It replaces what is stored for them, and can’t be undone.",
+        file=sheet.path.name,
+        count=planned.counts.total(),
+    )
+    skipped = [_("Skipped {what}: {why}.", what=own.what, why=own.why) for own in planned.skipped]
+    remarks = [*skipped, *map(_.say, planned.notes)]
+    ask_first(ctx, _("Add the sheet"), warning, *remarks, back=f"trials/{key}", sheet=sheet)
+    return _page(ctx, trial, outcome=add(ctx.store, trial.name, sheet))
 
 
 def _page(
