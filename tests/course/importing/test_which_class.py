@@ -102,3 +102,72 @@ def test_students_new_leaves_a_schools_own_ids_with_their_students(teacher):
     teacher.add("7A cells.csv", "student,a,b", "s1,1,0", "s2,0,0")
     teacher.add("7A forces.csv", "student,c,d", "s1,1,0", "s2,0,0", similar_students="new")
     assert len(teacher.course.students()) == 2
+
+
+def numbers(header, *places):
+    return [f"student,{header}", *(f"{place},1,{place % 2}" for place in places)]
+
+
+@pytest.mark.parametrize("size", [22, 26, 30])
+@pytest.mark.parametrize(("answer", "others"), [("new", 24), ("same", 0)])
+def test_a_numbered_class_of_another_size_is_asked_about(teacher, size, answer, others):
+    teacher.add("monday.csv", *numbers("a,b", *range(1, 25)))
+    sheet = numbers("c,d", *range(1, size + 1))
+    with pytest.raises(Unanswered, match=f"up to {size}, and the stored class’s to 24"):
+        teacher.add("tuesday.csv", *sheet, quiz="Forces")
+    teacher.add("tuesday.csv", *sheet, quiz="Forces", similar_students=answer)
+    assert not teacher.add("tuesday.csv", *sheet, quiz="Forces").changes
+    assert len(teacher.course.students()) == max(24, others + size)
+
+
+@pytest.mark.parametrize(
+    "present",
+    [range(1, 24), range(1, 26), range(1, 6), [n for n in range(1, 23) if n not in (3, 17)]],
+)
+def test_absence_and_a_newcomer_make_no_new_class(teacher, present):
+    teacher.add("monday.csv", *numbers("a,b", *range(1, 25)))
+    teacher.add("tuesday.csv", *numbers("c,d", *present))
+    assert len(teacher.course.students()) == max(24, *present)
+
+
+def test_students_who_have_left_are_asked_about_once(teacher):
+    teacher.add("more.csv", "id,question", "e,What is osmosis?", "f,What is diffusion?")
+    teacher.add("monday.csv", *numbers("a,b", *range(1, 25)))
+    teacher.add("tuesday.csv", *numbers("c,d", *range(1, 22)), similar_students="same")
+    teacher.add("friday.csv", *numbers("e,f", *range(1, 22)))
+    assert len(teacher.course.students()) == 24
+
+
+@pytest.fixture
+def namesakes(teacher):
+    """The first Ann Berg has all right in week 1, and the second has all wrong."""
+    teacher.add("more.csv", "id,question", "e,What is osmosis?", "f,What is diffusion?")
+    sheet = "Name,a,b,e", "Ann Berg,1,1,1", "Ann Berg,0,0,0", "Bo Ek,1,0,1", "Cy Dahl,0,1,1"
+    teacher.add("week1.csv", *sheet, repeated="namesakes")
+    return teacher
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question"),
+    [
+        (("Name,c,d,f", "Ann Berg,0,0,1", "Ann Berg,1,1,1", "Bo Ek,1,1,1"), "What is drag?"),
+        (("Name,c", "Cy Dahl,0", "Ann Berg,0", "Bo Ek,1", "Ann Berg,1"), "What is drag?"),
+        (("Name,a,b,e", "Ann Berg,0,0,0", "Ann Berg,1,1,1"), "What holds the DNA?"),
+    ],
+    ids=["the weaker comes first", "sorted by marks", "the same quiz"],
+)
+def test_namesakes_whose_rows_may_have_changed_places_are_asked_about(namesakes, sheet, question):
+    with pytest.raises(Unanswered, match="Ann Berg-2 has 0 of 3 so far") as stop:
+        namesakes.add("later.csv", *sheet)
+    _, swapped = stop.value.question.choices
+    namesakes.add("later.csv", *sheet, who=swapped.value)
+    marks = namesakes.marks()
+    assert (marks["Ann Berg", question], marks["Ann Berg-2", question]) == ([1], [0])
+    assert not namesakes.add("later.csv", *sheet).changes
+    assert not namesakes.course.add_results(namesakes.folder / "week1.csv").changes
+
+
+def test_namesakes_who_keep_their_rows_are_not_asked_about(namesakes):
+    sheet = "Name,c,d,f", "Al Ny,1,1,1", "Ann Berg,1,0,1", "Ann Berg,0,1,1", "Cy Dahl,0,0,0"
+    namesakes.add("week2.csv", *sheet)
+    assert namesakes.marks()["Ann Berg-2", "What is drag?"] == [0]

@@ -12,7 +12,9 @@ from reread.content import Answer, Results
 from reread.course.content.banks import bank_named
 from reread.course.content.editions import is_number, loose_name, words
 from reread.course.import_options import ImportOptions
+from reread.course.importing.missing_bank import check_own_bank
 from reread.course.importing.quizzes import name_words
+from reread.course.importing.repeated_rows import has_a_row_for_each_student
 from reread.course.importing.stage import Change, Stage
 from reread.course.importing.which_bank import BankChoice, Keys, opening
 from reread.course.importing.whole_questions import whole_number
@@ -104,6 +106,8 @@ class Numbering:
             return self._resolve_each_quiz(labels, open_names, meanings, keys)
         if meanings:
             bank = self.choice(meanings).choose(homes)
+            if not homes:
+                self._check_own_bank(meanings, bank)
             keys |= self._accepted(bank, meanings[bank])
         else:  # no one bank has them all, so each must be the only one of its name
             keys |= self._each_alone({name: found[name] for name in open_names if name in found})
@@ -160,6 +164,13 @@ class Numbering:
 
     def choice(self, meanings: Mapping[int, Keys], label: str = "") -> BankChoice:
         return BankChoice(self.stage, self.results, self.stored, self.options, meanings, label)
+
+    def _check_own_bank(self, meanings: Mapping[int, Keys], bank: int, label: str = "") -> None:
+        """A sheet's columns and bare numbers count places, while a log's `q1` is an id."""
+        names = list(meanings[bank])
+        are_places = has_a_row_for_each_student(self.results) or all(map(str.isdecimal, names))
+        if are_places and self.results.previews and _counts_up(names):
+            check_own_bank(self.choice(meanings, label), bank, places_in(self.results))
 
     def _accepted(self, bank: int, keys: Keys) -> Keys:
         """Names that are ids stand. Names that only count through the bank need confirming."""
@@ -233,6 +244,7 @@ class Numbering:
         """A workbook may have a tab for each quiz, and number the questions of each from 1."""
         for label in labels:
             bank = self.choice(meanings, label).choose()
+            self._check_own_bank(meanings, bank, label)
             keys |= {
                 f"{label}: {n}": key for n, key in self._accepted(bank, meanings[bank]).items()
             }

@@ -19,6 +19,10 @@ from reread.errors import InputError
 from reread.messages import Message
 from reread.store.work import BLANK, DAY, WITHDRAWN, Row, has_clock
 
+ADD_ITS_BANK = Message(
+    "If it is a quiz whose questions the course lacks, add those first or together with this file."
+)
+
 _NO_MARK = (BLANK, WITHDRAWN, PENDING)
 _MOSTLY_THE_SAME = 0.8
 """With this share of equal marks, a file is more likely a correction than a retake."""
@@ -254,7 +258,7 @@ class QuizMatcher:
             quizzes=some([overlap.name for overlap in overlaps]),
         )
         typed = ("date",) if best.is_dated and not is_dated else ("quiz",)
-        return OpenQuestion(text, tuple(choices), typed)
+        return OpenQuestion(text, tuple(choices), typed, () if is_correction else (ADD_ITS_BANK,))
 
     def _which_is_newer(self, overlap: _Overlap) -> OpenQuestion:
         text = Message(

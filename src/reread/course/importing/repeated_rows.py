@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from reread.content import Answer, Results
+from reread.content import Answer, Results, Student
 from reread.course.import_options import ImportOptions
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
@@ -16,19 +16,28 @@ from reread.store.people import Person, folded
 NAMESAKES = "namesakes"
 
 
+def namesake_rows(students: Sequence[Student]) -> dict[str, str]:
+    """For each later row that a reader has numbered, as `Ann-2`, the id of its name's first row."""
+    listed = {student.id for student in students}
+    return {
+        student.id: numbered[1]
+        for student in students
+        if (numbered := re.fullmatch(r"(.+)-\d+", student.id))
+        and numbered[1] in listed
+        and student.name
+        and folded(numbered[1]).startswith(folded(student.name))
+    }
+
+
 def without_namesake_rows(
     results: Results, options: ImportOptions, known: Sequence[Person]
 ) -> Results:
     """Ask whether the rows with one name are two children, unless the course has two already."""
     listed, stored = {s.id: s for s in results.students}, Counter(map(_name_of, known))
     firsts = {
-        student.id: first.id
-        for student in results.students
-        if (numbered := re.fullmatch(r"(.+)-\d+", student.id))
-        and (first := listed.get(numbered[1]))
-        and student.name
-        and folded(first.id).startswith(folded(student.name))
-        and stored[folded(student.name)] < 2
+        later: first
+        for later, first in namesake_rows(results.students).items()
+        if stored[folded(listed[later].name)] < 2
     }
     if not firsts or not results.previews or options.repeated == NAMESAKES:
         return results
@@ -89,7 +98,7 @@ def _one_or_two(file: str, names: Sequence[str]) -> OpenQuestion:
 
 def without_repeated_rows(results: Results, options: ImportOptions) -> Results:
     """Settle which row counts, where an undated sheet has two rows for one student."""
-    if options.repeated == "both" or not _has_a_row_for_each_student(results):
+    if options.repeated == "both" or not has_a_row_for_each_student(results):
         return results
     answers, unmarked = list(results.answers), list(results.unmarked)
     tries = Counter(_place(a) for a in (*answers, *unmarked) if a.time is None and not a.id)
@@ -111,7 +120,7 @@ def _place(answer: Answer) -> tuple[str, str, str, object]:
     return answer.student, answer.exercise, answer.quiz, answer.time
 
 
-def _has_a_row_for_each_student(results: Results) -> bool:
+def has_a_row_for_each_student(results: Results) -> bool:
     """A log has a row for each answer, and numbered attempts explain themselves."""
     for preview in results.previews:
         roles = Counter(column.role for column in preview.columns)

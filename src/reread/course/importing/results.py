@@ -11,6 +11,7 @@ from reread.course.import_options import ImportOptions
 from reread.course.importing.fetched_quiz import name_quiz, withdraw_deleted
 from reread.course.importing.fetched_slots import has_slot_ids, pair_slots
 from reread.course.importing.misfiled import check_not_under_another_bank
+from reread.course.importing.namesakes import check_namesakes
 from reread.course.importing.questions import resolve_questions
 from reread.course.importing.quizzes import QuizMatcher
 from reread.course.importing.repeated_rows import without_namesake_rows, without_repeated_rows
@@ -53,7 +54,8 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     listed = {student.id: student for student in results.students}
     answering = (a.student for a in (*results.answers, *results.unmarked))
     names = list(dict.fromkeys([*listed, *answering]))
-    resolve_students(stage, change, [listed.get(n) or Student(n) for n in names], options)
+    everyone = [listed.get(name) or Student(name) for name in names]
+    resolve_students(stage, change, everyone, options)
     stored = dict(zip(names, stored_answers(stage, change), strict=True))
 
     results, keys = resolve_questions(stage, change, results, stored, options)
@@ -79,6 +81,8 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
             by_key=by_key,
         )
         students.append(StudentRows(stored[name], given))
+    if results.previews:
+        check_namesakes(stage, change, everyone, students, options)
     if options.bank and not options.retake:
         check_not_under_another_bank(stage, storable(results.name), students)
     if results.attempts:

@@ -72,6 +72,12 @@ class Stage:
         sources = {(row.quiz, self.import_names.get(row.batch, "")) for row in rows}
         return {name for names in sources for name in names if name}
 
+    @staticmethod
+    def last_import(rows: Iterable[Row]) -> int | None:
+        """The key of the latest import that some answers came in. A planned one is below zero."""
+        keys = {row.batch for row in rows if row.batch}
+        return max(keys, key=lambda key: (key < 0, abs(key)), default=None)
+
     def recall(self, subject: str) -> dict[str, str]:
         """What the teacher has answered about a subject, by option."""
         return decisions.about(self.store, subject)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from pathlib import PurePath
 
 from reread.content import Student
@@ -22,6 +23,7 @@ NEW = "new"
 
 _MOST_LINES = 40
 _MOST_CHOICES = 10
+_FEWEST_AT_THE_END = 2  # one more or fewer is a newcomer or an absence
 _FEW_CORRECTIONS = 0.25  # the share of a quiz's marks that a regrade seldom goes beyond
 
 Doubts = Sequence[tuple[Student, Doubt]]
@@ -57,14 +59,14 @@ def contested(doubts: Doubts) -> set[str]:
 
 
 def about_doubts(
-    file: str, doubts: Doubts, size: int, options: ImportOptions, *, may_be_new: bool
+    file: str, doubts: Doubts, options: ImportOptions, *, may_be_new: bool
 ) -> OpenQuestion:
-    """Ask the widest question that is open about a file with `size` students."""
+    """Ask the widest question that is open about a file."""
     several = contested(doubts)
     unclear = [(student, doubt) for student, doubt in doubts if student.id in several]
     has_no_class = not options.group and not any(student.group for student, _ in doubts)
     if has_no_class and any(_classes_differ(doubt) for _, doubt in unclear):
-        return _which_class(file, unclear, may_be_new and len(unclear) == size)
+        return _which_class(file, unclear, may_be_new)
     if len(unclear) == len(doubts):
         return _which_student(file, *unclear[0], options)
     return _same_or_new(file, [pair for pair in doubts if pair[0].id not in several])
@@ -77,7 +79,8 @@ def _classes_differ(doubt: Doubt) -> bool:
 def _which_class(file: str, doubts: Doubts, may_be_new: bool) -> OpenQuestion:
     records = [record for _, doubt in doubts for record in doubt.candidates]
     classes = Counter(group for record in records for group in record.groups)
-    best = max(sorted(classes), key=lambda name: (folded(name) in folded(file), classes[name]))
+    named = [name for name in sorted(classes) if folded(name) in folded(file)]
+    best = max(named, key=len, default=None)
     choices = [
         Choice(Message("The class {group}", group=name), "class", name, recommended=name == best)
         for name in sorted(classes, key=lambda name: (name != best, name))[:_MOST_CHOICES]
@@ -89,7 +92,9 @@ def _which_class(file: str, doubts: Doubts, may_be_new: bool) -> OpenQuestion:
     )
     if may_be_new:
         choices.append(_new_class(file))
-    return OpenQuestion(text, tuple(choices), ("class",))
+    unnamed = Message("If it is for the students who have no class yet, give their class a name.")
+    details = () if all(record.groups for record in records) else (unnamed,)
+    return OpenQuestion(text, tuple(choices), ("class",), details)
 
 
 def _new_class(file: str, *, recommended: bool = False) -> Choice:
@@ -169,7 +174,7 @@ def confirming_class(
 
     Another class has the same numbers. So a question about the quiz gets that for an answer too,
     and a file is asked about if it would overwrite most students' marks, repeats their quiz on
-    another day, or is named for another class.
+    another day, is named for another class, or is of another length than the class.
     """
     matches = [match for match, _ in change.students]
     known = [match.person for match in matches if match.person]
@@ -204,6 +209,50 @@ def confirming_class(
     is_retake = options.retake or options.quiz
     if is_named_otherwise or (not is_retake and _sit_again(students)):
         raise Unanswered(_new_class_or_same(file, known, is_named_otherwise))
+    if ends := _differing_ends(stage, listed, known, students):
+        sign = Message(
+            "The file’s numbers go up to {new}, and the stored class’s to {old}.",
+            new=ends[0],
+            old=ends[1],
+        )
+        question = _new_class_or_same(file, known, abs(ends[0] - ends[1]) > _FEWEST_AT_THE_END)
+        raise Unanswered(replace(question, details=(sign,)))
+
+
+def _differing_ends(
+    stage: Stage,
+    listed: Sequence[Student],
+    known: Sequence[Person],
+    students: Sequence[StudentRows],
+) -> tuple[int, int] | None:
+    """The last number of the file and of the stored class, if absence can hardly explain them.
+
+    That takes more students missing from the end of the shorter list than from the rest of it.
+    Those who missed the class's last sheet too may have left, and are not counted.
+    """
+    groups = {person.groups for person in known}
+    stored = {
+        int(number): person
+        for person in stage.people
+        if person.groups in groups
+        for number in person.identifiers
+        if is_plain_number(number)
+    }
+    given = {int(student.id) for student in listed}
+    if not stored:
+        return None
+    if max(given) > max(stored):
+        shorter, extra = set(stored), [number for number in given if number > max(stored)]
+    elif 2 * len(given) >= len(stored):
+        shorter, extra = given, [number for number in stored if number > max(given)]
+        if last := stage.last_import(row for student in students for row in student.stored):
+            work = stage.work_of([stored[number] for number in extra])
+            were_there = (any(row.batch == last for row in rows) for rows, _ in work)
+            extra = list(compress(extra, were_there))
+    else:
+        return None
+    gaps = max(shorter) - min(shorter) + 1 - len(shorter)
+    return (max(given), max(stored)) if len(extra) >= max(_FEWEST_AT_THE_END, gaps + 1) else None
 
 
 def _sit_again(students: Sequence[StudentRows]) -> bool:

@@ -115,7 +115,7 @@ def _matches(
     is_new_class = may_be_new and options.similar_students == NEW
     if is_new_class and not group:
         group = PurePath(file).stem  # only a class can tell their numbers from the others'
-    said, newcomers = _named(stage.people, given, options.who)
+    said, newcomers = named_in(stage.people, given, options.who)
 
     def match() -> list[Match]:
         return match_students(
@@ -141,9 +141,7 @@ def _matches(
     if options.similar_students == "same":
         doubts = _accept(doubts, said)
     if doubts:
-        raise Unanswered(
-            questions.about_doubts(file, doubts, len(given), options, may_be_new=may_be_new)
-        )
+        raise Unanswered(questions.about_doubts(file, doubts, options, may_be_new=may_be_new))
     return match()
 
 
@@ -167,7 +165,7 @@ def _accept(doubts: Doubts, said: dict[str, Person]) -> Doubts:
     return [(student, doubt) for student, doubt in doubts if student.id in contested]
 
 
-def _named(
+def named_in(
     known: Sequence[Person], given: Sequence[Student], typed: str
 ) -> tuple[dict[str, Person], set[str]]:
     """Read `--who`: the stored student for some of the file's ids, and the ids that are new."""

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from reread.content import Answer, Results
 from reread.course.import_options import ImportOptions
-from reread.course.importing.quizzes import name_words
+from reread.course.importing.quizzes import ADD_ITS_BANK, name_words
 from reread.course.importing.sittings import is_same_score
 from reread.course.importing.stage import Stage
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
@@ -82,7 +82,7 @@ class BankChoice:
             "{file} numbers its questions as several banks do. Which bank was the quiz made from?",
             file=repr(self.results.name),
         )
-        raise Unanswered(OpenQuestion(text, tuple(choices)))
+        raise Unanswered(OpenQuestion(text, tuple(choices), details=(ADD_ITS_BANK,)))
 
     def _banks_of_quiz(self, name: str) -> set[int]:
         parts = self.stage.content.parts
@@ -135,7 +135,7 @@ class BankChoice:
         """
         if self._awaited(banks) in (None, bank):
             return False
-        content, keys = self.stage.content, self._questions_of(bank)
+        content, keys = self.stage.content, self.questions_of(bank)
         texts = (content.exercises[content.parts[key].id].text for key in keys)
         asked = {word[:_STEM] for text in texts for word in name_words(text) if len(word) >= _STEM}
         if any(word.isdecimal() or word[:_STEM] in asked for word in self._words_of(bank)):
@@ -157,6 +157,10 @@ class BankChoice:
     def _has_the_marks(self, bank: int) -> bool:
         """Whether the course has the file's marks already, if this is its bank."""
         return not (self.options.quiz or self.options.retake) and self._share_stored(bank) == 1
+
+    def repeats_marks(self, bank: int, *, allow_changes: bool) -> bool:
+        """Whether the file's marks are stored under a bank, perhaps but for a few corrections."""
+        return self._share_stored(bank) >= (_MOSTLY if allow_changes else 1)
 
     def _share_stored(self, bank: int) -> float:
         """The share of the file's marks that are stored under a bank, apart from a few new rows."""
@@ -186,7 +190,7 @@ class BankChoice:
             return fullest
         if awaited not in fullest:
             return []
-        exact = [bank for bank in fullest if len(self._questions_of(bank)) == most]
+        exact = [bank for bank in fullest if len(self.questions_of(bank)) == most]
         return exact if exact == [self._next_up(banks)] else fullest
 
     def _spelt_as(self, banks: set[int]) -> list[int]:
@@ -201,7 +205,7 @@ class BankChoice:
             return all(n == parts[key].aliases[0] and not n.isdecimal() for n, key in names)
 
         exact, awaited = list(filter(is_exact, banks)), self._awaited(banks)
-        if awaited and len(self._questions_of(awaited)) == len(self.meanings[awaited]):
+        if awaited and len(self.questions_of(awaited)) == len(self.meanings[awaited]):
             return [bank for bank in exact if not self._is_answered(bank)]
         return exact
 
@@ -216,10 +220,10 @@ class BankChoice:
         return waiting[0] if waiting == [max(banks)] else None
 
     def _is_answered(self, bank: int) -> bool:
-        keys = self._questions_of(bank)
+        keys = self.questions_of(bank)
         return any(row.exercise in keys for rows in self.stored.values() for row in rows)
 
-    def _questions_of(self, bank: int) -> set[int]:
+    def questions_of(self, bank: int) -> set[int]:
         return {p.key for p in self.stage.content.live("exercise").values() if p.owner == bank}
 
 

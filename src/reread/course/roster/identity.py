@@ -1,5 +1,6 @@
 """Tell which of the course's students a file means. What is not certain is left as a doubt."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -291,6 +292,7 @@ def _match(
     merges = [owners[other.id] for other in row.merges]
     if record:
         facts = [fact for fact in facts if roster or not _is_outdated(fact, record)]
+        facts = [fact for fact in facts if not _is_a_namesakes_id(fact, record)]
         return Match(record.id, owners[record.id], facts, merges)
     name = storable(row.written)
     if name in ids and (mark := student.group or student.email or student.name):
@@ -308,6 +310,13 @@ def _is_outdated(fact: tuple[str, str], record: Person) -> bool:
         return value in record.names and value != record.name
     was_in = (group for _, group in record.listings)
     return kind == "class" and value not in record.groups and value in was_in
+
+
+def _is_a_namesakes_id(fact: tuple[str, str], record: Person) -> bool:
+    """Whether an id is `Ann` for `Ann-2` or the reverse, which holds for one sheet's rows alone."""
+    kind, value = fact
+    names = {re.sub(r"-\d+$", "", name) for name in (value, record.id)}
+    return kind == "id" and value != record.id and len(names) == 1 and is_a_name(names.pop())
 
 
 def _is_back(student: Student, record: Person) -> bool:

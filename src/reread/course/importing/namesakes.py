@@ -1,0 +1,134 @@
+"""Notice namesakes whose rows may have changed places, since only their order tells them apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, permutations
+from statistics import fmean
+
+from reread.content import Student
+from reread.course.import_options import ImportOptions
+from reread.course.importing.repeated_rows import namesake_rows
+from reread.course.importing.sittings import StudentRows, agrees
+from reread.course.importing.stage import Change, Stage
+from reread.course.importing.students import named_in
+from reread.course.open_questions import Choice, OpenQuestion, Unanswered
+from reread.messages import Message
+from reread.store.people import Person
+from reread.store.work import Row, standing
+
+_FEWEST_MARKS = 3
+_CLEAR_LEAD = 0.3  # in the share right
+_NEARLY_ALL = 0.9
+_MOST_CHOICES = 6
+
+
+@dataclass
+class _Listed:
+    """A row of the file, with the stored student whom its place points to."""
+
+    id: str
+    person: Person
+    rows: StudentRows
+
+
+def check_namesakes(
+    stage: Stage,
+    change: Change,
+    given: Sequence[Student],
+    students: Sequence[StudentRows],
+    options: ImportOptions,
+) -> None:
+    """Raise `Unanswered` if the sheet is sorted anew, or if namesakes have each other's marks."""
+    if not (firsts := namesake_rows(given)):
+        return
+    known = {
+        student.id: _Listed(student.id, match.person, rows)
+        for student, (match, _), rows in zip(given, change.students, students, strict=True)
+        if match.person
+    }
+    said, _ = named_in(stage.people, given, options.who)
+    for first in dict.fromkeys(firsts.values()):
+        ids = [first, *(name for name in firsts if firsts[name] == first)]
+        own = [known[name] for name in ids if name in known]
+        if len(own) < 2 or not said.keys().isdisjoint(ids) or all(map(_is_stored, own)):
+            continue
+        is_swapped = any(_seem_swapped(one.rows, other.rows) for one, other in combinations(own, 2))
+        if is_swapped or _is_sorted_anew(stage, list(known.values()), own):
+            raise Unanswered(_which_is_which(change.outcome.name, own, options))
+
+
+def _is_stored(listed: _Listed) -> bool:
+    return _share_stored(listed.rows.given, listed.rows.stored) == 1
+
+
+def _is_sorted_anew(stage: Stage, known: Sequence[_Listed], namesakes: Sequence[_Listed]) -> bool:
+    """Whether the students stand in another order than in the last sheet with the namesakes.
+
+    An import stores its answers in the order of its rows.
+    """
+    shared = set.intersection(*({row.batch for row in own.rows.stored} for own in namesakes))
+    latest = stage.last_import(row for row in namesakes[0].rows.stored if row.batch in shared)
+    if latest is None:
+        return False
+    enrolled = {person.key: place for place, person in enumerate(stage.people)}
+    places = [
+        (min(keys), enrolled[own.person.key])
+        for own in known
+        if (keys := [row.key for row in own.rows.stored if row.batch == latest])
+    ]
+    return places != sorted(places)
+
+
+def _seem_swapped(one: StudentRows, other: StudentRows) -> bool:
+    """Whether each has the other's stored marks, or the stronger has become the weaker."""
+    kept = _share_stored(one.given, one.stored) + _share_stored(other.given, other.stored)
+    crossed = _share_stored(one.given, other.stored) + _share_stored(other.given, one.stored)
+    if crossed > kept and crossed >= 2 * _NEARLY_ALL:
+        return True
+    scores = [_scores(rows) for rows in (one.stored, other.stored, one.given, other.given)]
+    if min(map(len, scores)) < _FEWEST_MARKS:
+        return False
+    before = fmean(scores[0]) - fmean(scores[1])
+    after = fmean(scores[2]) - fmean(scores[3])
+    return before * after < 0 and min(abs(before), abs(after)) >= _CLEAR_LEAD
+
+
+def _share_stored(given: Sequence[Row], stored: Sequence[Row]) -> float:
+    """The share of a row's marks that are among some stored ones."""
+    marks = [row for row in given if row.kind == "marked"]
+    copies = [
+        row for row in marks if any(o.exercise == row.exercise and agrees(row, o) for o in stored)
+    ]
+    return len(copies) / len(marks) if marks else 0.0
+
+
+def _scores(rows: Sequence[Row]) -> list[float]:
+    return [row.score for row in standing(rows) if row.kind == "marked"]
+
+
+def _marks(rows: Sequence[Row]) -> Message:
+    scores = _scores(rows)
+    return Message("{right} of {total}", right=f"{sum(scores):g}", total=len(scores))
+
+
+def _which_is_which(file: str, own: Sequence[_Listed], options: ImportOptions) -> OpenQuestion:
+    text = Message(
+        "The rows named {name} in {file} may have changed places. From the top, who is who?",
+        name=own[0].id,
+        file=file,
+    )
+    lines = [
+        Message("Row {place} of that name has {marks}.", place=place, marks=_marks(one.rows.given))
+        for place, one in enumerate(own, 1)
+    ]
+    lines += [
+        Message("{student} has {marks} so far.", student=o.person.id, marks=_marks(o.rows.stored))
+        for o in own
+    ]
+    choices = []
+    for order in islice(permutations(one.person.id for one in own), _MOST_CHOICES):
+        pairs = [f"{one.id}={stored}" for one, stored in zip(own, order, strict=True)]
+        who = "; ".join(filter(None, [options.who, *pairs]))
+        choices.append(Choice(" → ".join(order), "who", who))
+    typed = ("who",) if len(choices) == _MOST_CHOICES else ()
+    return OpenQuestion(text, tuple(choices), typed, tuple(lines))
