@@ -16,10 +16,12 @@ _RESPONSES = ("{*}response_lid", "{*}response_str", "{*}response_num", "{*}respo
 _MATERIAL = ("{*}mattext", "{*}matemtext", "{*}mat_formattedtext", "{*}matimage", "{*}matbreak")
 _LIMITS = ("{*}vargte", "{*}vargt", "{*}varlte", "{*}varlt")
 _UNMARKED = re.compile("essay|calculated|upload")
+_FIELDS = ("{*}qtimetadatafield", "{*}qti_metadatafield")  # D2L spells it in its own way
+_SINGLE = ("Multiple Choice", "True/False")
 
 
 def metadata(element: Element | None) -> dict[str, str]:
-    fields = () if element is None else element.iter("{*}qtimetadatafield")
+    fields = () if element is None else element.iter(*_FIELDS)
     return {(f[0].text or "").strip(): (f[1].text or "").strip() for f in fields if len(f) > 1}
 
 
@@ -100,7 +102,8 @@ class Item:
             return kinds.ordering(stem, [texts[name].text for name in scores if name in texts])
         if next(response.iter("{*}render_choice"), None) is not None:
             several = response.get("rcardinality", "").lower() == "multiple"
-            several = several and self.type != "multiple_choice_question"
+            named = self.fields.get("qmd_questiontype")  # Respondus calls every response multiple
+            several &= self.type != "multiple_choice_question" and named not in _SINGLE
             options = [(rich, scores.get(name, 0.0)) for name, rich in self._labels(response)]
             if several:
                 options = [(rich, float(credit > 0)) for rich, credit in options]

@@ -164,7 +164,9 @@ def _note(node: Node, role: str) -> list[Content]:
 
 
 def _role(node: Node, after_exercises: bool) -> str | None:
-    title = re.sub(r"[-–—/:.()\s]+", " ", node.title.casefold()).strip()
+    title = re.sub(
+        r"[-–—/:.()\s\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+", " ", node.title.casefold()
+    ).strip()
     bare = re.sub(
         r"( (for|to|till|zu))?( (chapter|section|kapitel|avsnitt))?( \d+)+$", "", title[:80]
     )

@@ -28,6 +28,7 @@ _GROUPS = {
     "title": re.compile("title"),
     "about": re.compile("author|date|subtitle|boxtype"),
 }
+_ENDS_IN_COLON = re.compile(r":\s*(?:</\w+>\s*)*$")
 _ROLES = {"contents": "toc", "index": "index", "references": "bibliography", "about": "titlepage"}
 
 
@@ -51,6 +52,8 @@ def _group(block: Block) -> str:
     name = _name(block)
     if named := next((g for g, pattern in _GROUPS.items() if pattern.fullmatch(name)), ""):
         return named
+    if block.bold and block.label[:1].isdecimal() and _ENDS_IN_COLON.search(block.html):
+        return "heading" if block.outline else ""  # it may be a heading above a list of its own
     return "heading" if block.outline else "list" if block.label else "code" if block.code else ""
 
 

@@ -36,7 +36,8 @@ RUN_IN = re.compile(rf"(?i:exercise|uppgift|övning|aufgabe|übung)\s{_LABEL}(?:
 PROMPT = re.compile(rf"\?|___|(?:^|[.):-] ){TASK}|^\d.{{,500}} \(?[aA][.)] .{{,200}} \(?[bB][.)] ")
 _OPTION = re.compile(r"(?:\s*(?:- )?\(?[a-hA-H][.)]|\s*-|\s+\d+[.)]) +(?:\[([ xX])\] +)?(.+)")
 _ANSWER_WORD = r"(?i:(?:correct )?answers?|solutions?|svar|facit|lösning|antwort|lösung)"
-_ANSWER = re.compile(rf"\s*(?:- )?{_ANSWER_WORD}(?::\s*|$)(.*)")
+_UNFOLD = r"(?i:(?:click|tap|show|see|view|reveal|check|visa)(?: \w+){0,4} )"
+_ANSWER = re.compile(rf"\s*(?:- )?{_UNFOLD}?{_ANSWER_WORD}(?::\s*|$)(.*)")
 _ANSWER_TITLE = re.compile(
     rf"(?:{_ANSWER_WORD} (?:(?:to|for|till|zu) )?(?:{_NAME} ?)?|{_NAME} ?)({_LABEL})\b"
 )
@@ -75,6 +76,8 @@ class _Item:
         for i, line in enumerate(lines):
             if i and (answer := _ANSWER.match(line)):
                 lines, solution = lines[:i], "\n".join([answer[1], *lines[i + 1 :]]).strip()
+                if not answer[1] and (again := _ANSWER.match(solution)):  # a fold and its label
+                    solution = solution[again.start(1) :]
                 break
         options: list[re.Match[str]] = []
         while len(options) + 1 < len(lines) and (m := _OPTION.fullmatch(lines[-len(options) - 1])):
@@ -160,7 +163,9 @@ def _items(node: Node, passages: list[Passage]) -> list[_Item]:
 def _in_groups(node: Node) -> list[Content | _Item]:
     """Split the text under a heading into exercises, leaving the instructions as passages."""
     found: list[Content | _Item] = []
-    above = _instruction_positions(node.content)
+    is_answered = any(isinstance(p, Passage) and _ANSWER.match(p.text) for p in node.content)
+    is_one = is_answered and NUMBERED.match(node.title)  # any list in it is part of the answer
+    above = set() if is_one else _instruction_positions(node.content)
     for is_exercise_text, run in groupby(
         enumerate(node.content), lambda pair: isinstance(pair[1], Passage) and pair[0] not in above
     ):

@@ -1,10 +1,11 @@
 """A slide deck in any format: each slide is a section, and its number is its page."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from reread.content import Place, Skipped
+from reread.content import Passage, Place, Skipped
 from reread.formats.books.page import PAGE, Walker
 from reread.formats.books.stream import Document, Heading, Item
 from reread.formats.io.images import Images
@@ -59,10 +60,21 @@ def title_and_body(shapes: list[Shape]) -> tuple[str, str]:
     return "", "".join(shape.html for shape in shapes)
 
 
+def _without_repeated_text(items: list[Item], slides: int) -> list[Item]:
+    """Leave out a short text that stands on most slides, such as a course's name in a corner."""
+    short = [item for item in items if isinstance(item, Passage) and 0 < len(item.text) < 120]
+    uses = Counter(text for text, _ in {(passage.text, passage.place.page) for passage in short})
+    repeated = [text for text, count in sorted(uses.items()) if count > max(slides / 2, 3)]
+    kept = [item for item in items if not (isinstance(item, Passage) and item.text in repeated)]
+    why = Message("it repeats from slide to slide")
+    return [*kept, *(Skipped(" ".join(text.split()), why) for text in repeated)]
+
+
 def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Document:
     """Read slides as a book. One with no title, or the last one's, continues that section."""
     items: list[Item] = []
     title = last = ""
+    number = 0
 
     def read(html: str, page: str) -> list[Item]:
         root = parse_html(html, source.path)
@@ -86,6 +98,7 @@ def read_deck(slides: Iterable[Slide], source: Source, images: Images) -> Docume
             what = Message("the notes of slide {number}", number=number)
             why = Message("speaker notes may hold answers, and students are shown passages")
             items.append(Skipped(what, why, place))
+    items = _without_repeated_text(items, number)
     return Document(
         [*items, *images.skipped()], source.path.stem, images, title or source.path.stem
     )

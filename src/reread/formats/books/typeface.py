@@ -40,6 +40,7 @@ def heading_levels(lines: list[Line]) -> list[int]:
         levels[i] = CONTENTS
     found = [i for i, line in enumerate(lines) if not levels[i] and _stands_out(line, *body)]
     found = sorted({*found, *_with_full_stops(lines, levels, found, body)})
+    found = sorted({*found, *_with_colons(lines, levels, body)})
     if len(marked) > 1:
         starts = set(found)
         for i in found:
@@ -73,6 +74,20 @@ def _with_full_stops(
             bare = line._replace(text=line.text.rstrip("."))
             headings += [i] if _stands_out(bare, *body) else []
     return headings
+
+
+def _with_colons(lines: list[Line], levels: list[int], body: tuple[float, bool]) -> list[int]:
+    """Find the headings that end in a colon: several that are numbered, and stand out."""
+    headings = [
+        i
+        for i, line in enumerate(lines)
+        if line.text.endswith(":")
+        and not levels[i]
+        and (line.size, line.bold) != body
+        and _depth(line.text)
+        and _stands_out(line._replace(text=line.text.rstrip(": ")), *body)
+    ]
+    return headings if len(headings) > 2 else []
 
 
 def _depth(text: str) -> int:

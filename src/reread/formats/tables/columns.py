@@ -1,4 +1,4 @@
-"""The names that people give to columns, in English, Swedish and German."""
+"""The names that people give to columns, mostly in English, Swedish and German."""
 
 import re
 import unicodedata
@@ -103,6 +103,7 @@ QUESTION_COLUMNS = Columns(
             "question(text|stem|body)|frågetext|fragen?text|fragestellung|aufgabentext",
             "stem|prompt|exercise|problem|uppgift|aufgabe",
             "text",
+            "preguntas?|perguntas?|questão|enunciado|énoncé|domanda|vraag|spørsmål|вопрос",
         ),
         "choices": (
             "(answer)?(choices|options)|alternatives|(svars)?alternativ"
@@ -111,7 +112,8 @@ QUESTION_COLUMNS = Columns(
         ),
         "choice": (
             "((answer)?(choice|option)|answer|alternative|(svars)?alternativ|alt|svar"
-            f"|antwort(option|möglichkeit)?){_LABEL}|[a-j]|choice|option",
+            f"|antwort(option|möglichkeit)?){_LABEL}|[a-j]|choice|option"
+            f"|(opt|opci[oó]n|op[cç][aã]o|opzione|alternativa|choix|r[eé]ponse|respuesta){_LABEL}",
         ),
         "distractor": (
             f"(distractor|distraktor|(wrong|incorrect)(answer)?|felsvar|falscheantwort){_LABEL}?",
@@ -120,6 +122,8 @@ QUESTION_COLUMNS = Columns(
             "(correct|right)(answers?|option|choice)|answerkey|rättsvar|facit|richtigeantwort",
             "answer|svar|antwort",
             "correct|key|rätt|richtig|lösung",
+            "ans|correct(ans|opt|letter)|(respuesta|resposta|risposta)?corre[ct]?ta"
+            "|respuesta|resposta|risposta|(bonne)?r[eé]ponse(correcte)?|antwoord|ответ",
         ),
         "passage_id": ("passageid",),
         "solution": (

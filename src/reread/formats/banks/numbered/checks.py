@@ -1,5 +1,6 @@
 """Signs that a list was not read whole: gaps in its numbers and letters, and missing answers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -29,6 +30,19 @@ def gaps(items: Sequence[Item], source: Source) -> Iterator[Doubt]:
             if 1 < ord(second) - ord(first) < 4:
                 what = Message("choice {letter}", letter=chr(ord(first) + 1))
                 yield Doubt(what, jump(first, second), place_of(source, item.line, item.page))
+
+
+def lacks_choices(item: Item, exercise: Exercise) -> bool:
+    """Whether a question's answer is given in letters, though it has no choices to name."""
+    is_lettered = re.fullmatch(r"[A-Ea-e](?:, ?[A-Fa-f])*", (item.answer or "").strip())
+    return bool(is_lettered) and not exercise.choices and exercise.kind != "matching"
+
+
+def missing_choices(exercise: Exercise, place: Place) -> Doubt:
+    start = " ".join(exercise.text.split())[:40]
+    what = Message("the choices of “{question}”", question=start)
+    why = Message("none were found, though its answer is a letter. Write them as a), b), c)")
+    return Doubt(what, why, place)
 
 
 def missing_answers(unanswered: Sequence[tuple[Exercise, Place]], answered: int) -> Iterator[Doubt]:

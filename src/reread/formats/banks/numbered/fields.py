@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from reread.content import Key
 from reread.formats.banks import kinds
@@ -12,16 +13,17 @@ from reread.formats.banks.numbered.syntax import (
     FEEDBACK,
     NUMBER,
     OPTION,
+    TEXT2QTI_SIGN,
     Field,
     Line,
     coded_fields,
+    letter_of,
     outside_code,
 )
 
 _NAMED_VALUE = re.compile(r"\W{0,3}([^\W\d][^\d:：=→?]{0,30}?)\s*[:：=→]\s*(\S.*)")
 _ENDS_IN_LETTER = re.compile(r"\W{0,3}([^\d?]{2,40}?)\s\(?([A-H])\)?\.?\s*")
 _POINTS = re.compile(r"(?i)\s*points?\s*:\s*(\d+(?:[.,]\d+)?)\s*")
-_TEXT2QTI_SIGN = re.compile(r"(?i:quiz title:)|\*[a-z]\)\s|=\s+[-\d\[]|\.\.\.\s")
 _TEXT2QTI: dict[Field, re.Pattern[str]] = {
     "accepted": re.compile(r"\*\s+|=\s+(?=[-+\d.\[][-+\d\s.,_eE%\]]*$)"),
     "feedback": re.compile(r"(?:\.\.\.|[+!-])\s+"),
@@ -40,7 +42,7 @@ def with_fields(lines: list[Line]) -> list[Line]:
     filled = outside_code(lines)
     shown = [lines[position] for position in filled]
     word = _word_for_answer(shown)
-    is_text2qti = any(_TEXT2QTI_SIGN.match(line.text) for line in shown)
+    is_text2qti = any(TEXT2QTI_SIGN.match(line.text) for line in shown)
     fields: dict[int, list[Line]] = {}
     above = Line(0, "")
     for position, line in zip(filled, shown, strict=True):
@@ -50,7 +52,30 @@ def with_fields(lines: list[Line]) -> list[Line]:
         if found:
             fields[position] = found
         above = found[-1] if found else line
+    _fill_empty_answers(lines, filled, fields)
     return [each for at, line in enumerate(lines) for each in fields.get(at, [line])]
+
+
+def _fill_empty_answers(
+    lines: list[Line], filled: list[int], fields: dict[int, list[Line]]
+) -> None:
+    """Give a line such as "Answer:" the line below it as its value, unless that asks anew."""
+    shown = [*(lines[position] for position in filled), Line(0, ""), Line(0, "")]
+    letter = ""
+    for at, (position, below) in enumerate(pairwise(filled)):
+        letter = letter_of(shown[at]) or letter
+        own = fields.get(position, [])
+        if len(own) != 1 or own[0].field != "answer" or own[0].text.strip():
+            continue
+        line = lines[below]
+        has_listing = any(between.text.strip() for between in lines[position + 1 : below])
+        is_new = NUMBER.match(line.text) or letter_of(line) > letter or line.is_heading
+        is_stem = line.text.rstrip().endswith("?") or letter_of(shown[at + 2]) == "a"
+        if below in fields and fields[below][0].field == "answer":
+            fields[position] = []
+        elif not (below in fields or has_listing or is_new or is_stem or FEEDBACK.match(line.text)):
+            fields[position] = []
+            fields[below] = [line._replace(field="answer", text=line.text.strip())]
 
 
 def typed_key(text: str) -> Key:
@@ -93,8 +118,8 @@ def _word_for_answer(lines: list[Line]) -> str:
             choices = [*([] if label[2] in "aA" else choices[-25:]), text[label.end() :]]
         elif NUMBER.match(text):
             choices = []
-        elif ANSWER.match(text):
-            named[""] += 1
+        elif found := ANSWER.match(text):
+            named[""] += bool(text[found.end() :])
         elif len(choices) > 1 and (found := _named_value(text)) and not _POINTS.fullmatch(text):
             word, value = found[1].casefold(), found[2].strip()
             seen[word] += 1

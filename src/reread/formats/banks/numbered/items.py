@@ -13,6 +13,7 @@ from reread.formats.banks.numbered.syntax import (
     PART,
     Line,
     is_fence,
+    letter_of,
     number_of,
 )
 
@@ -25,6 +26,7 @@ _PLACEMENT = re.compile(
 )
 _MATCH = re.compile(r"\s*match:\s*", re.IGNORECASE)
 _OPEN_PRE = re.compile(r"(?:^|[:.?] ?)<pre>(?!.*</pre>).*(?<![?])$")
+_REMARK = re.compile(r"\s*[^\W\d]{4,20} ?[:：] ?\S.{20}")  # an explanation, in any language
 _MOST_PARAGRAPHS_BETWEEN = 20
 
 
@@ -47,6 +49,7 @@ class Item:
     matches: list[str] = field(default_factory=list)
     part_answers: dict[str, str] = field(default_factory=dict)
     has_letters: bool = False
+    is_like_choices: bool = False  # it has as many letters as the file's questions have choices
     last_number: int | None = None  # of choices that are numbered instead
 
     @property
@@ -56,6 +59,12 @@ class Item:
     @property
     def asks(self) -> bool:
         return bool(self.lines and ASKS.search(self.lines[0].text))
+
+    @property
+    def starts_stem(self) -> bool:
+        """Whether it asks, in a sentence that doesn't go on from the line above."""
+        asks = any(ASKS.search(line.text) for line in self.lines)
+        return asks and not self.lines[0].text[:1].islower()
 
     @property
     def last_letter(self) -> str:
@@ -233,6 +242,8 @@ class _Splitter:
         is_new = item is None or item.type == "category" or ("." in label and bool(item.lines))
         if item is None or is_new or self._ends(item, line.text, number):
             item = self._start(line)
+        if letter_of(line) == "a" and not (item.label or item.type or item.has_letters):
+            item = self._with_whole_stem(item)
         if item.is_closed:
             item.solution.append(line.text.strip())
         elif not item.lines and not item.label and numbered:
@@ -244,14 +255,31 @@ class _Splitter:
                 item.last_number = number if numbered else item.last_number
             item.lines.append(line)
 
+    def _with_whole_stem(self, item: Item) -> Item:
+        """Join an unnumbered stem that asks with the listing or the like above its choices."""
+        start = len(self.items) - 1
+        while not self.items[start].starts_stem:
+            start -= 1
+            if start < max(len(self.items) - _MOST_PARAGRAPHS_BETWEEN, 0):
+                return item
+            above = self.items[start]
+            if above.label or above.type or above.has_letters or above.is_closed:
+                return item
+        self._item = self.items[start]
+        self._item.lines += [line for below in self.items[start + 1 :] for line in below.lines]
+        del self.items[start + 1 :]
+        return self._item
+
     def _ends(self, item: Item, text: str, number: int | None) -> bool:
         """Whether a line is the first of the next question."""
         if not item.lines:
             return False
         if number is None:
-            if item.lines[-1].is_part and OPTION.fullmatch(item.lines[-1].text):
-                return False  # the part's text stands below its label
+            if OPTION.fullmatch(item.lines[-1].text) and not item.is_closed:
+                return False  # the text stands below its label
             if item.is_closed:
+                if item.label and (item.answer == "" or _REMARK.match(text)) and "?" not in text:
+                    return False
                 return self._gap or not (item.label and item.solution)
             if OPTION.match(text):
                 return False

@@ -109,7 +109,8 @@ def apply_key(items: list[Item], key: list[Row]) -> list[Line]:
     unplaced, last = [], None
     for line, entries in key:
         if not entries and not (last and _continues(last, line)):
-            unplaced += [] if line.is_heading or _TABLE_RULE.fullmatch(line.text) else [line]
+            is_title = line.is_heading or line.text.rstrip().endswith(":") or line.text in line.bold
+            unplaced += [] if is_title or _TABLE_RULE.fullmatch(line.text) else [line]
         for number, answer, part in entries:
             if not waiting.get(number):
                 unplaced.append(line._replace(text=f"{number}{part}. {answer}"))
@@ -137,6 +138,8 @@ def _continues(item: Item, line: Line) -> bool:
         item.solution.append(line.text[found.end() :])
     elif coded_fields(line) or not item.answer:
         _answer(item, line)
+    elif line.text.count(" ") > 5 and not (line.is_heading or "|" in line.text):
+        item.solution.append(line.text.strip())
     else:
         return False
     return True

@@ -10,11 +10,14 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from reread.formats.banks.choices import ASKS, are_choices
+from reread.formats.banks.numbered import sets, spelling
 from reread.formats.banks.numbered.syntax import (
+    FEEDBACK,
     NUMBER,
     OPTION,
     Line,
     is_labelled,
+    letter_of,
     number_of,
     outside_code,
 )
@@ -28,7 +31,10 @@ _SEQUENCES = (
     ("i", "ii", "iii", "iv", "v", "vi"),
     *map(tuple, ALPHABETS),
 )
-_BEFORE_LABEL = re.compile(r"\s*(?:[-+•◦○>]|\*(?=\s\s)|_{2,20})\s*")
+_BEFORE_LABEL = re.compile(r"\s*(?:[-+•◦○>]|\*(?=\s\s|\s\w+[ \w]*:)|_{2,20})\s*")
+_EMBLEM = re.compile(
+    r"\s*(?:[-*>]\s+)?[→\u2600-\u260f\u2613-\u27bf\U0001f300-\U0001faff]\ufe0f?\s*"
+)
 _BOX = re.compile(r"\s*(?:[-*+]\s+)?(?:\[([ xX*✓]?)\]\s|\(([ xX*])\)\s|([☐□○◯☑☒●]))\s*(?=\S)")
 _OTHER_LABEL = re.compile(
     rf"(?i)\s*(\*?)(\(?)(\d\d?|[iv]{{1,3}}|[①-⑥{''.join(ALPHABETS)}])(\)|\.(?=\s)|(?<=[①-⑥]))\s*"
@@ -41,13 +47,21 @@ _OPEN_END = re.compile(r"(?:[?？…]|\.\.\.)\s*$|___")
 def with_usual_labels(lines: list[Line]) -> list[Line]:
     lines = list(lines)
     for position in outside_code(lines):
-        lines[position] = _without_bullet(lines[position])
+        lines[position] = _without_bullet(_without_emblem(lines[position]))
+    spelling.respell_labels(lines)
+    spelling.respell_pairs(lines)
+    _unstar_bullets(lines)
     _letter_boxes(lines)
     lines = _with_sequences_lettered(list(_spread(lines)))
     _name_questions(lines)
-    _headings_as_stems(lines)
     _mark_inner_lists(lines)
-    return _with_choices_in_order(lines)
+    sets.letter_bare_choices(lines)
+    spelling.drop_captions(lines)
+    _headings_as_stems(lines)
+    lines = _with_choices_in_order(lines)
+    sets.star_marked_choices(lines)
+    sets.name_bare_answers(lines)
+    return sets.without_gaps_in_sets(lines)
 
 
 def _headings_as_stems(lines: list[Line]) -> None:
@@ -56,7 +70,7 @@ def _headings_as_stems(lines: list[Line]) -> None:
     starts = [at for at, p in enumerate(filled) if lines[p].is_heading or _is_stem(lines[p])]
     for start, end in pairwise([*starts, len(filled)]):
         heading = lines[filled[start]]
-        letters = [_letter(lines[position]) for position in filled[start + 1 : end]]
+        letters = [letter_of(lines[position]) for position in filled[start + 1 : end]]
         is_one = _is_stem(heading) and letters.count("a") == 1 and "a" in letters[:4]
         is_sentence = heading.text.count(" ") > 4
         if letters[:1] == ["a"] or (is_one and is_sentence):
@@ -88,9 +102,15 @@ def _mark_inner_lists(lines: list[Line]) -> None:
         outer = outer if goes_on and last else numbered[start - 1][1]
 
 
-def _letter(line: Line) -> str:
-    label = OPTION.match(line.text)
-    return label[2].lower() if label else ""
+def _without_emblem(line: Line) -> Line:
+    """Drop an emoji that stands before a label. A tick before a choice becomes a star."""
+    emblem = _EMBLEM.match(line.text)
+    if not emblem:
+        return line
+    bare = line._replace(text=line.text[emblem.end() :])
+    if letter_of(bare) and re.search("[✓✔✅☑]", emblem[0]):
+        return bare._replace(text=f"*{bare.text}")
+    return bare if is_labelled(bare) or FEEDBACK.match(bare.text) or line.is_heading else line
 
 
 def _without_bullet(line: Line) -> Line:
@@ -101,6 +121,14 @@ def _without_bullet(line: Line) -> Line:
     bare = line._replace(text=line.text[before.end() :])
     is_sub_item = NUMBER.match(bare.text) and "_" not in before[0]
     return bare if is_labelled(bare) and not is_sub_item else line
+
+
+def _unstar_bullets(lines: list[Line]) -> None:
+    """Take a star for a bullet where it stands before every choice of a set."""
+    for positions in sets.choice_sets(lines):
+        if all(lines[position].text.lstrip().startswith("* ") for position in positions):
+            for position in positions:
+                lines[position] = lines[position]._replace(text=lines[position].text.lstrip()[2:])
 
 
 def _letter_boxes(lines: list[Line]) -> None:
@@ -117,7 +145,7 @@ def _letter_boxes(lines: list[Line]) -> None:
             box, line = boxes[position], lines[position]
             star = "*" * bool("".join(box.groups("")).strip(" ☐□○◯"))
             text = line.text[box.end() :]
-            if _letter(line._replace(text=text)) != letter:
+            if letter_of(line._replace(text=text)) != letter:
                 text = f"{letter}) {text}"
             lines[position] = line._replace(text=star + text)
 
@@ -134,7 +162,7 @@ def _spread(lines: list[Line]) -> Iterator[Line]:
             yield line
             continue
         under = next(following)
-        below = _in_a_row(under)[1] if _letter(under) else ""
+        below = _in_a_row(under)[1] if letter_of(under) else ""
         parts, letters = _in_a_row(line)
         seen = "" if letters[:1] == "a" else seen
         expected = next((letter for letter in ascii_lowercase if letter not in seen), "")
@@ -172,14 +200,14 @@ def _with_choices_in_order(lines: list[Line]) -> list[Line]:
     """Sort the choices that were read across two columns."""
     runs: list[list[int]] = []
     for position in outside_code(lines):
-        letter = _letter(lines[position])
+        letter = letter_of(lines[position])
         if letter in ("", "a") or not runs:
             runs.append([])
         if letter:
             runs[-1].append(position)
     for run in runs:
-        ordered = sorted((lines[position] for position in run), key=_letter)
-        if "".join(map(_letter, ordered)) == ascii_lowercase[: len(run)]:
+        ordered = sorted((lines[position] for position in run), key=letter_of)
+        if "".join(map(letter_of, ordered)) == ascii_lowercase[: len(run)]:
             for position, line in zip(run, ordered, strict=True):
                 lines[position] = line
     return lines
@@ -240,7 +268,7 @@ def _may_be_choices(shown: list[Line], labels: list[re.Match[str] | None], run: 
     stem, below = shown[run.start - 1], shown[run.stop : run.stop + 2]
     if _style(labels[run.start - 1]) == _style(labels[run.start]):
         return False  # only the numbers tell such choices from questions, as the items are split
-    if _letter(stem) or (any(map(_letter, below)) and not _is_stem(below[0])):
+    if letter_of(stem) or (any(map(letter_of, below)) and not _is_stem(below[0])):
         return False
     if stem.is_heading and not _OPEN_END.search(stem.text):
         return False
@@ -279,7 +307,7 @@ def _name_questions(lines: list[Line]) -> None:
 
 
 def _is_one_question(body: list[Line]) -> bool:
-    firsts = sum(_letter(line) == "a" for line in body)
+    firsts = sum(letter_of(line) == "a" for line in body)
     if firsts > 1 or len(body) > 15 or any(map(_is_stem, body)):
         return False
     return bool(firsts) or (len(body) < 4 and bool(ASKS.search(body[-1].text)))

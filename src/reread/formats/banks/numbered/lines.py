@@ -4,7 +4,14 @@ import re
 from typing import TYPE_CHECKING
 
 from reread.content import Doubt, Skipped
-from reread.formats.banks.numbered.syntax import FEEDBACK, OPTION, Line, is_fence, is_labelled
+from reread.formats.banks.numbered.syntax import (
+    ANSWER,
+    FEEDBACK,
+    OPTION,
+    Line,
+    is_fence,
+    is_labelled,
+)
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
 
@@ -14,8 +21,15 @@ if TYPE_CHECKING:
 
 _HEADING = re.compile(r"#{1,6} +(?=\S)")
 _STRONG = re.compile(r"`[^`]*`|(?<![\w*])\*\*(?=[^\s*])([^*]{1,500}?)(?<=\S)\*\*(?![\w*])")
-_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|</?p>)?\s*")
+_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|___|</?p>|<[bh]r ?/?>)?\s*")
 _FOLD = re.compile(r"^\s*(?:<details\b[^<>]*>|<summary\b.{0,200}?</summary>)+|</details>\s*$")
+_FOLDED_ANSWER = re.compile(
+    r"(?i)<summary\b.{0,80}?(?:answer|solution|svar|antwort|lösung|réponse|resp\w+ta)"
+    r".{0,80}?</summary>"
+)
+_ITALIC_LINE = re.compile(r"\s*([*_])(\w[^*_]*:[^*_]*)\1(.*)")
+_ESCAPED_LABEL = re.compile(r"^([\s*]*\w{1,3})\\(?=[.)])")
+_LINE_BREAK = re.compile(r"(?:<br ?/?>|(?<!\\)\\)\s*$")
 _BOLD = re.compile("<b>(.*?)</b>")
 _LABEL_CELL = re.compile(r"(?m)^(\(?\w{1,3}[.)]) \| |(?<=\| )(\(?[a-hA-H][.)]) \| ")
 
@@ -28,7 +42,7 @@ def lines_of(source: Source, found: "Collector") -> list[Line]:
         lines, notes = printed_lines(source)
         found.skipped += notes
         return lines
-    return _word_lines(source, found)
+    return word_lines(source, found.pictures)
 
 
 def text_lines(text: str) -> list[Line]:
@@ -40,11 +54,20 @@ def text_lines(text: str) -> list[Line]:
 
 
 def _without_markdown(number: int, text: str) -> Line:
-    text = _FOLD.sub("", text) if "<" in text else text
+    if "<" in text:
+        is_answer = _FOLDED_ANSWER.search(text)
+        text = _FOLD.sub("", text)
+        if is_answer and not ANSWER.match(text.replace("*", "")):
+            text = f"Answer: {text.strip()}"
     if _RULE.fullmatch(text):
         return Line(number, "")
     heading = _HEADING.match(text)
     text = text[heading.end() :] if heading else text
+    text = _ESCAPED_LABEL.sub(r"\1", text)
+    if (italic := _ITALIC_LINE.fullmatch(text)) and not OPTION.match(text):
+        text = italic[2] + italic[3]
+    if is_labelled(Line(number, text.lstrip("-* "))) and len(text.split()) > 2:
+        text = _LINE_BREAK.sub("", text)
     bold: tuple[str, ...] = ()
     if "**" in text:
         bold = tuple(filter(None, _STRONG.findall(text)))
@@ -52,13 +75,13 @@ def _without_markdown(number: int, text: str) -> Line:
     return Line(number, text, "", bool(heading), bold)
 
 
-def _word_lines(source: Source, found: "Collector") -> list[Line]:
-    """Read a Word file as lines, numbered by paragraph. Nested numbers become letters."""
+def word_lines(source: Source, pictures: Pictures, most: int | None = None) -> list[Line]:
+    """Read a Word file's first `most` paragraphs as lines. Nested numbers become letters."""
     from reread.formats.office.word import read_word
 
-    file, lines, outermost = read_word(source), list[Line](), 99
+    file, lines, outermost = read_word(source, most), list[Line](), 99
     for number, block in enumerate(file.blocks, 1):
-        rich = found.pictures.html(block.html, lambda name: file.images.get(file.picture(name)))
+        rich = pictures.html(block.html, lambda name: file.images.get(file.picture(name)))
         label = block.label if block.label[:1].isalnum() or "(" in block.label else ""
         if digits := re.fullmatch(r"\(?(\d\d?)[.)]", label):
             outermost = min(outermost, block.depth)
@@ -66,6 +89,8 @@ def _word_lines(source: Source, found: "Collector") -> list[Line]:
                 label = chr(ord("a") + int(digits[1]) - 1) + ")"
         rich = _without_layout(rich)
         text = f"{label} {rich.text}".strip()
+        if _RULE.fullmatch(text) and not rich.html.count("<img"):
+            text = ""
         lines.append(Line(number, ""))
         is_heading = bool(block.outline) or block.style.lower() == "title"
         runs = [block.html] if block.bold else _BOLD.findall(block.html.replace("</b><b>", ""))
@@ -73,8 +98,18 @@ def _word_lines(source: Source, found: "Collector") -> list[Line]:
         if "<img" in rich.html or "<table" in rich.html or "<math" in rich.html:
             lines.append(Line(number, text, rich.html, is_heading, bold))
         else:
-            lines += [Line(number, part, "", is_heading, bold) for part in text.split("\n")]
+            for part in text.split("\n"):
+                lines.append(Line(number, part, "", is_heading, bold, ink=_ink(part, block.inks)))
     return lines
+
+
+def _ink(text: str, inks: tuple[tuple[str, str], ...]) -> str:
+    """Find the colour in which most of a line is written, apart from its label."""
+    bare = OPTION.sub("", text, 1)
+    for ink, stretch in inks:
+        if stretch in text and 2 * len(stretch) > len(bare):
+            return ink
+    return ""
 
 
 def _without_layout(rich: Rich) -> Rich:
@@ -122,9 +157,10 @@ def _unwrapped(column: list["Printed"], page: int, width: float) -> list[Line]:
         line = Line(0, printed.text, bold=printed.bold, page=page)
         word = len(printed.text.partition(" ")[0]) * printed.size * 0.6
         is_own = is_labelled(line) or FEEDBACK.match(line.text) or ":" in line.text[:20]
+        is_cut = above is not None and above.right > 0.85 * margin and not is_own
         if above is None:
             lines.append(line)
-        elif printed.y - above.y > 1.7 * printed.size:
+        elif printed.y - above.y > 1.7 * printed.size and not (is_cut and line.text[0].islower()):
             lines += [Line(0, "", page=page), line]
         elif above.right + word + printed.size > margin and not is_own:
             text = f"{lines[-1].text} {line.text}".replace(f"{BREAK} ", "")

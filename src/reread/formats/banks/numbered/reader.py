@@ -1,6 +1,7 @@
 """Turn the items of a list into questions."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import accumulate
 
@@ -16,7 +17,14 @@ from reread.formats.banks.numbered.key import apply_key, named_choices, split_ke
 from reread.formats.banks.numbered.labels import with_usual_labels
 from reread.formats.banks.numbered.lines import lines_of
 from reread.formats.banks.numbered.signs import is_exam, starts_as_list
-from reread.formats.banks.numbered.syntax import MARKED_RIGHT, NUMBER, OPTION, Line, is_fence
+from reread.formats.banks.numbered.syntax import (
+    MARKED_RIGHT,
+    NUMBER,
+    OPTION,
+    Line,
+    is_fence,
+    letter_of,
+)
 from reread.formats.banks.quantities import is_numeric_key
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.checks.numbering import stray_answer
@@ -38,6 +46,7 @@ def read_bank(source: Source) -> Bank:
         quiz = split_items(with_fields(asked))
         unplaced += apply_key(quiz, key)
         items += map(paper.take_points, quiz)
+    _compare_choices(items)
     prose, lengths = 0, []
     unanswered, answered = list[tuple[Exercise, Place]](), 0
     is_paper = any(item.label and paper.stated_points(item.lines) for item in items)
@@ -58,10 +67,12 @@ def read_bank(source: Source) -> Bank:
         is_sure |= bool(item.type or item.is_closed or exercise.choices or "?" in exercise.text)
         if not has_key:
             found.skipped.append(unmatched_answer(item.answer or "", place))
+        elif checks.lacks_choices(item, exercise) and answered:
+            found.skipped.append(checks.missing_choices(exercise, place))
         elif exercise.choices and not exercise.answers:
             unanswered.append((exercise, place))
         answered += bool(exercise.choices and exercise.answers)
-        solution = "\n".join(item.solution)
+        solution = "\n".join(item.solution).strip()
         found.add(
             exercise,
             [item.label],
@@ -93,10 +104,24 @@ def _no_list(source: Source) -> InputError:
     )
 
 
+def _compare_choices(items: list[Item]) -> None:
+    """Where most questions have four choices, take any four letters for choices, and so on."""
+    lettered = [item for item in items if item.has_letters]
+    sizes = Counter(len(_parts(item)[1]) for item in lettered if not _has_parts(item))
+    usual, count = max(sizes.items(), key=lambda pair: pair[1], default=(0, 0))
+    if usual > 2 and count > 2 and 2 * count > len(lettered):
+        for item in lettered:
+            item.is_like_choices = sum(bool(letter_of(line)) for line in item.lines) == usual
+
+
+def _has_parts(item: Item) -> bool:
+    return _in_parts(item, is_paper=False)[0][1] is not item
+
+
 def _in_parts(item: Item, is_paper: bool) -> list[tuple[list[Line], Item]]:
     """Give each part of a question with the stem that they share, or else the question whole."""
     options = _parts(item)[1]
-    is_keyed = bool(item.answer) or any(is_right for is_right, _ in options)
+    is_keyed = bool(item.answer) or item.is_like_choices or any(right for right, _ in options)
     stem, parts = paper.split_parts(
         item, has_choices=bool(options), is_keyed=is_keyed, is_paper=is_paper
     )
@@ -175,14 +200,25 @@ def _parts(item: Item) -> tuple[list[Line], list[tuple[bool, list[Line]]]]:
             options.append((bool(marked) or "*" in label[0], [option]))
         else:
             options[-1][1].append(line)
-    bold = [_is_bold(option[0]) for _, option in options]
-    if not (item.answer or any(star for star, _ in options) or all(bold)):
-        options = [(right, option) for right, (_, option) in zip(bold, options, strict=True)]
+    if not (item.answer or any(star for star, _ in options)):
+        stressed = _stressed([option[0] for _, option in options])
+        options = [(right, option) for right, (_, option) in zip(stressed, options, strict=True)]
     is_letter = item.answer and len(item.answer) < 9
-    is_keyed = item.type or is_letter or any(star for star, _ in options)
+    is_keyed = item.type or is_letter or item.is_like_choices or any(star for star, _ in options)
     if len(options) < 2 or not (is_keyed or are_choices([o[0].text for _, o in options])):
         return lines, []
     return lines[: firsts[-1]], options
+
+
+def _stressed(choices: list[Line]) -> list[bool]:
+    """Tell which choices stand out from the others: in bold, or else in one colour."""
+    bold = [_is_bold(choice) for choice in choices]
+    if any(bold) and not all(bold):
+        return bold
+    inks = Counter(choice.ink for choice in choices)
+    plain = "" if "" in inks else max(inks, key=inks.__getitem__)
+    is_clear = len(inks) == 2 and (not plain or 2 * inks[plain] > len(choices))
+    return [is_clear and choice.ink != plain for choice in choices]
 
 
 def _is_bold(choice: Line) -> bool:

@@ -1,7 +1,7 @@
 """Tell a list of questions from a book, by the lines at its start."""
 
 import re
-from html import unescape
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from reread.errors import InputError
@@ -9,7 +9,7 @@ from reread.formats.banks.choices import TASK
 from reread.formats.banks.numbered.fields import with_fields
 from reread.formats.banks.numbered.key import split_keys
 from reread.formats.banks.numbered.labels import with_usual_labels
-from reread.formats.banks.numbered.lines import printed_lines, text_lines
+from reread.formats.banks.numbered.lines import printed_lines, text_lines, word_lines
 from reread.formats.banks.numbered.syntax import (
     ANSWER,
     NUMBER,
@@ -18,21 +18,23 @@ from reread.formats.banks.numbered.syntax import (
     STATED_POINTS,
     Line,
     is_labelled,
+    letter_of,
     number_of,
     outside_code,
 )
+from reread.formats.banks.rich import Pictures
 from reread.formats.banks.sniffing import BOOKISH, TOP, is_other
 from reread.formats.io.photos import photos_in
 from reread.formats.io.source import Source
 
 _LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
-_FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 8, 2000  # questions, and characters for each
-_MOST_PAGES = 60  # of a PDF that is taken for a quiz unasked
+_FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 5, 2000  # questions, and characters for each
+_MOST_PAGES = 60  # of a PDF that is judged by its start alone
+_MOST_PARAGRAPHS = 300
 _SCANNED_PAGES, _LONGEST_STAMP = 4, 100  # pages to recognise, and characters that a scanner adds
 _LONGEST_COVER, _LONGEST_EXAM_TASK = 5000, 3000
 _EXAM = re.compile(r"(?i)\b(?:(?:re-?)?exam(?:ination)?|midterm|(?:om)?tenta(?:men)?|\w*klausur)\b")
 _ASKS = re.compile(rf"\?|(?:^|[.):] ){TASK}")
-_LISTED = re.compile('<w:numPr|<w:pStyle w:val="List ?Num')  # Word adds the labels itself
 
 _tops: WeakKeyDictionary[Source, list[Line]] = WeakKeyDictionary()
 
@@ -68,13 +70,20 @@ def _is_explained_quiz(lines: list[Line]) -> bool:
     """
     shown = [lines[position] for position in outside_code(lines) if not lines[position].field]
     numbered = [at for at, line in enumerate(shown) if NUMBER.match(line.text)]
-    asked = [at for at in numbered if any(OPTION.match(x.text) for x in shown[at + 1 : at + 4])]
+    bodies = pairwise([*numbered, len(shown)])
+    asked = [at for at, end in bodies if "ab" in "".join(map(letter_of, shown[at:end][:20]))]
     if len(asked) < _FEWEST_EXPLAINED:
         return False
-    headings = sum(x.is_heading and not x.text.endswith("?") for x in shown[asked[0] :])
+    headings = sum(map(_is_title, shown[asked[0] :]))
     lengths = [len(line.text) for line in shown]
     is_early = 4 * sum(lengths[: asked[0]]) < sum(lengths)
-    return is_early and 4 * headings < len(asked) and sum(lengths) < len(asked) * _LONGEST_EXPLAINED
+    return is_early and 2 * headings < len(asked) and sum(lengths) < len(asked) * _LONGEST_EXPLAINED
+
+
+def _is_title(line: Line) -> bool:
+    """Whether a line is a heading that starts no question."""
+    number = NUMBER.match(line.text)
+    return line.is_heading and not line.text.endswith("?") and not (number and number[1])
 
 
 def _is_paper_test(lines: list[str]) -> bool:
@@ -140,31 +149,23 @@ def _read(lines: list[Line]) -> list[Line]:
 def _top_lines(source: Source) -> list[Line]:
     if source not in _tops:
         if source.container == "text":
-            top = "" if is_other(source.text[:TOP]) else source.text[:TOP]
+            top = [] if is_other(source.text[:TOP]) else text_lines(source.text[:TOP])
         elif source.container == "pdf" or source.is_photos:
-            top = _printed_top(source, _MOST_PAGES)
+            top = text_lines(_printed_top(source, _MOST_PAGES))
         else:
             top = _word_top(source)
-        _tops[source] = _read(text_lines(top))
+        _tops[source] = _read(top)
     return _tops[source]
 
 
-def _word_top(source: Source) -> str:
+def _word_top(source: Source) -> list[Line]:
     if source.is_folder or "word/document.xml" not in source.archive:
-        return ""
-    xml = source.archive.read("word/document.xml")[: 5 * TOP].decode(errors="ignore")
-    xml = re.sub(r"</w:p>\s*</w:tc>(?!\s*</w:tr>)", "\t", xml)
-    lines = []
-    for paragraph in xml.split("</w:p>"):
-        spaced = re.sub(r"<w:(?:br|cr)\b[^<>]*>", "\n", paragraph.replace("<w:tab/>", "\t"))
-        if text := unescape(re.sub("<[^<>]*>", "", spaced)).strip():
-            is_listed = _LISTED.search(paragraph) and not OPTION.match(text)
-            lines.append(f"0. {text}" if is_listed else text)
-    return "\n".join(lines)
+        return []
+    return word_lines(source, Pictures(), _MOST_PARAGRAPHS)
 
 
 def _printed_top(source: Source, most_pages: int | None) -> str:
-    """Return the first text of a PDF or of photographs, or "" past `most_pages` pages."""
+    """Return the first text of a PDF or of photographs. A scan past `most_pages` has none."""
     texts = []
     if source.container == "pdf":
         texts = _pdf_texts(source, most_pages)
@@ -182,7 +183,7 @@ def _printed_top(source: Source, most_pages: int | None) -> str:
 
 
 def _pdf_texts(source: Source, most_pages: int | None) -> list[str]:
-    """Return the text that the first pages hold themselves."""
+    """Return the text that the first pages hold themselves, and in a long file its middle ones."""
     from pypdfium2 import PdfiumError
 
     from reread.formats.pdf.engine import LOCK, open_pdf
@@ -191,10 +192,14 @@ def _pdf_texts(source: Source, most_pages: int | None) -> list[str]:
     with LOCK:
         document = open_pdf(source)
         try:
-            count = len(document) if len(document) <= (most_pages or len(document)) else 0
-            for index in range(min(count, _MOST_PAGES)):
+            count = len(document)
+            is_long = count > (most_pages or count)
+            spread = [*range(3), *range(count // 2, count // 2 + 3)]
+            for index in spread if is_long else range(min(count, _MOST_PAGES)):
                 if sum(map(len, texts)) < TOP:
                     texts.append(document[index].get_textpage().get_text_range().replace("\r", ""))
+            if is_long and not all(len(text) >= _LONGEST_STAMP for text in texts):
+                return []
         except PdfiumError:  # the reader of books says what is damaged
             return []
         finally:

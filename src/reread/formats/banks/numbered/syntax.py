@@ -10,12 +10,12 @@ Field = Literal["", "answer", "accepted", "feedback", "points", "topic", "settin
 
 _WORD = "(?i:question|exercise|problem|task|fråga|uppgift|övning|frage|aufgabe|q)"
 NUMBER = re.compile(
-    rf"\s*(?:{_WORD} ?"
+    rf"\s*(?:{_WORD}\.? ?(?:#|(?i:n[or]\.?|n[°º]) ?)?"
     r"(\d{1,5}(?:\.\d{1,3})?)(?:[.:)]\s*|\s+|$)"
     r"|(\d\d?\.\d{1,3})[.):]?\s+(?=[A-ZÅÄÖÜ][a-zåäöü ])"
     r"|\(?(\d{1,5})(?:\)\s*|[.:](?:\s+|(?=[^\W\d])|$)))"
 )
-OPTION = re.compile(r"\s*(\*\s*)?\(?([a-zA-Z])(?:\)\s*|[.:]\s+|\.(?=\w\w))")
+OPTION = re.compile(r"\s*(\*\s*)?\(?([a-zA-Z])(?:\)\s*|[.:]\s+|\.(?=\w\w|$))")
 PART = re.compile(
     rf"\s*(?:{_WORD} ?(\d{{1,3}})\.? ?\(?([a-h])(?:[.:)]\s*|\s+(?![a-zåäöü])|$)"
     r"|(\d{1,3})(?:[.)]? ?\(?([a-h])\)\s*|([a-h])(?:[.:]\s+|\s+(?=[A-ZÅÄÖÜ][a-zåäöü]))))"
@@ -31,12 +31,14 @@ STATED_POINTS = re.compile(
 """The points at the start or end of a line: "(2 P.)", "[3 marks]", "__ / 4 p", "[2]", "(2/1/0)"."""
 ANSWER = re.compile(
     r"\s*(?i:(?:correct |right )?answers?|ans|correct|(?:rätt )?svar|facit"
-    r"|(?:richtige )?antwort|lösung)\s*:\s*"
+    r"|(?:richtige )?antwort|lösung)"
+    r"(?:\s*[:：]-?(?!\d)|\s*:|\s*(?:\[?=>?\]?|[.→–-])(?=\s*\(?[A-Ha-h]\b|\s*$))\s*"
 )
 
 FEEDBACK = re.compile(
     r"\s*(?i:gfeed\.|(?:feedback|explanation|solution|rationale|förklaring|erklärung)\s*:)\s*"
 )
+TEXT2QTI_SIGN = re.compile(r"(?i:quiz title:)|\*[a-z]\)\s|=\s+[-\d\[]|\.\.\.\s")
 _CODE = re.compile(r"(?:^|\s)(ANS|PTS|DIF|REF|OBJ|NAT|STA|LOC|TOP|KEY|MSC|NOT|BLM):")
 _CODED: dict[str, Field] = {"ANS": "answer", "PTS": "points", "TOP": "topic"}
 MARKED_RIGHT = re.compile(r"(?:\s\*|✓|✔\ufe0f?|✅|(?i:\((?:correct|rätt|richtig)\)))$")
@@ -62,11 +64,18 @@ class Line(NamedTuple):
     page: int = 0
     is_inner: bool = False  # of a numbered line in a list within a question
     was_numbered: bool = False  # of a choice that has been given a letter
+    ink: str = ""  # the colour, highlight or underline of most of its text
 
 
 def number_of(numbered: re.Match[str]) -> str:
     """Return the number that `NUMBER` found, without leading zeros."""
     return numbered[numbered.lastindex or 0].lstrip("0") or "0"
+
+
+def letter_of(line: Line) -> str:
+    """Return the small letter with which a line is labelled, or ""."""
+    label = OPTION.match(line.text)
+    return label[2].lower() if label else ""
 
 
 def is_fence(text: str) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from html import unescape
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from reread.content import Place, Skipped
@@ -41,6 +42,7 @@ class Block(NamedTuple):
 
     `label` is the automatic number or bullet, which `html` lacks; `depth` is its level from 0.
     `outline` is the heading level, or 0. `bold`, `code` and `size` hold for all of its text.
+    `inks` pairs each colour, highlight or underline with a stretch of text that has it.
     """
 
     html: str
@@ -51,6 +53,7 @@ class Block(NamedTuple):
     bold: bool = False
     size: float = 0
     code: bool = False
+    inks: tuple[tuple[str, str], ...] = ()
 
 
 class WordFile(NamedTuple):
@@ -71,6 +74,7 @@ class _Paragraph:
     settings: Settings
     runs: list[tuple[tuple[str, ...], str]] = field(default_factory=list)
     looks: list[Settings] = field(default_factory=list)
+    inked: list[tuple[str, str]] = field(default_factory=list)
     after: list[Element] = field(default_factory=list)
 
 
@@ -80,7 +84,8 @@ def is_word(source: Source) -> bool:
     )
 
 
-def read_word(source: Source) -> WordFile:
+def read_word(source: Source, most: int | None = None) -> WordFile:
+    """Read a Word file, or its first `most` blocks."""
     files = source.archive
     name, document = part_of(files, links_of(files, ""), "officeDocument")
     if document is None or (body := document.find("{*}body")) is None:
@@ -88,7 +93,7 @@ def read_word(source: Source) -> WordFile:
             Message("{file} has no text part. Open it in Word and save it again.", file=source.path)
         )
     reader = _Reader(source, name)
-    blocks = list(reader.blocks(body))
+    blocks = list(islice(reader.blocks(body), most))
     unread = Counter(_UNREAD[name_of(e)] for e in body.iter(*(f"{{*}}{tag}" for tag in _UNREAD)))
     why = Message("they hold no text that Reread can read; a PDF of the file keeps them")
     place = Place(source.path.name)
@@ -157,7 +162,8 @@ class _Reader:
             outline = whole(settings.get("outlineLvl"), int(named[1]) - 1 if named else 9) + 1
             bold = all(is_on(look, "b") for look in looks)
             size = min(whole(look.get("sz"), 20) for look in looks) / 2
-            yield Block(html, label, depth, names[0], outline * (outline < 10), bold, size, code)
+            level, inks = outline * (outline < 10), _stretches(paragraph.inked)
+            yield Block(html, label, depth, names[0], level, bold, size, code, inks)
         for note in paragraph.after if inside < 3 else ():
             yield from self.blocks(note, inside + 1)
 
@@ -192,6 +198,7 @@ class _Reader:
             return
         if not html.isspace():
             paragraph.looks.append(paragraph.settings | own)
+        paragraph.inked.append((_ink(own) if own else "", html))
         if own:
             marks = (("b", "b"), ("i", "i"), ("u", "u"), ("highlight", "mark"), ("code", "code"))
             tags += tuple(tag for setting, tag in marks if is_on(own, setting))
@@ -224,6 +231,24 @@ class _Reader:
         links = (self._links.get(attribute(p, "embed") or attribute(p, "id")) for p in pictures)
         names = (self.images.add("", link.target) for link in links if link)
         return "".join(f'<img src="{escape(name)}" alt="{alt}">' for name in names)
+
+
+def _ink(look: Settings) -> str:
+    """Name a run's colour, highlight and underline. Black and grey count as no colour."""
+    colour = look.get("color", "")
+    is_rgb = re.fullmatch("[0-9A-Fa-f]{6}", colour)
+    channels = bytes.fromhex(colour) if is_rgb else b"\0"
+    marks = [look[name] for name in ("highlight", "u") if is_on(look, name)]
+    return " ".join([colour] * (max(channels) - min(channels) > 60) + marks)
+
+
+def _stretches(inked: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (ink, unescape(line).strip())
+        for ink, runs in groupby(inked, key=lambda run: run[0])
+        if ink
+        for line in "".join(html for _, html in runs).split("<br>")
+    )
 
 
 def _children(parent: Element, wanted: str) -> Iterator[Element]:

@@ -1,0 +1,90 @@
+"""Rewrite the labels that a file spells in a way of its own, such as "1.-", "A、" or "[a]".
+
+A spelling counts only if its labels follow each other, so "3 - 2 = 1" keeps its minus sign.
+"""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise
+from string import ascii_lowercase
+
+from reread.formats.banks.choices import ASKS
+from reread.formats.banks.numbered.syntax import (
+    ANSWER,
+    FEEDBACK,
+    NUMBER,
+    OPTION,
+    Line,
+    letter_of,
+    outside_code,
+)
+
+_LOOSE_LABEL = re.compile(
+    r"\s*(?:[-*+•]\s+)?(?P<before>[\[（]|(?i:option|choice) |A(?=\d\.))?"
+    r"(?P<label>\d{1,3}|[a-hA-H])"
+    r"(?P<after>(?(before)[\]）.:)]|(?:[.)] ?-(?=\s|[^\W\d]|¿)| ?[-–—](?=\s+\D|[^\W\d]{2}|¿)"
+    r"| [.)](?=\s)|[、．）]|\ufe0f?\u20e3)))\s*"
+)
+_QUESTION_CAPTION = re.compile(r"(?i)\s*(?:question|fråga|frage)\s*:\s*")
+_CAPTION = re.compile(r"\s*[^\W\d]+(?: [^\W\d]+)? ?:\s*")
+_SHORT_PAIR = re.compile(r"\s*([^\W\d])\d{0,3} ?[:.]\s+(?=\S)")
+
+
+def respell_labels(lines: list[Line]) -> None:
+    by_spelling = defaultdict[tuple[str, str, bool], list[tuple[int, re.Match[str]]]](list)
+    for position in outside_code(lines):
+        if found := _LOOSE_LABEL.match(lines[position].text):
+            spelling = (found["before"] or "", found["after"].strip(), found["label"].isdecimal())
+            by_spelling[spelling].append((position, found))
+    for (before, _, is_number), labels in by_spelling.items():
+        ranks = [_rank(found["label"]) for _, found in labels]
+        steps = sum(second == first + 1 for first, second in pairwise(ranks))
+        are_choices = not is_number or before == "A"
+        if 1 not in ranks or 2 * steps < len(ranks) - 1 or steps < 2:
+            continue
+        if (are_choices and max(ranks) > 8) or (before == "A" and ranks.count(1) < 2):
+            continue
+        for (position, found), rank in zip(labels, ranks, strict=True):
+            label = found["label"] + "."
+            if are_choices:
+                label = f"{ascii_lowercase[rank - 1] if is_number else found['label']})"
+            line = lines[position]
+            bold = tuple(run.replace(found[0].strip(), label, 1) for run in line.bold)
+            lines[position] = line._replace(text=f"{label} {line.text[found.end() :]}", bold=bold)
+
+
+def _rank(label: str) -> int:
+    return int(label) if label.isdecimal() else ascii_lowercase.index(label.lower()) + 1
+
+
+def respell_pairs(lines: list[Line]) -> None:
+    """Write "Q:" and "A:" out, in a file where they take turns and so label no choices."""
+    filled = outside_code(lines)
+    labels = [(at, found) for at in filled if (found := _SHORT_PAIR.match(lines[at].text))]
+    letters = "".join(found[1] for _, found in labels)
+    if len(labels) < 4 or not re.fullmatch("(?:QA|QR|PR|FA|FS)+", letters):
+        return
+    for index, (position, found) in enumerate(labels):
+        word = "Answer:" if index % 2 else f"Question {index // 2 + 1}."
+        line = lines[position]
+        if index % 2 or not NUMBER.match(line.text):
+            lines[position] = line._replace(text=f"{word} {line.text[found.end() :]}")
+
+
+def drop_captions(lines: list[Line]) -> None:
+    """Drop the words that a form repeats above each stem and its choices, such as "Options:"."""
+    filled = outside_code(lines)
+    places = []
+    for above, position, below in zip(filled, filled[1:], filled[2:], strict=False):
+        line = lines[position]
+        is_stem = bool(NUMBER.fullmatch(lines[above].text))
+        if is_stem and (found := _QUESTION_CAPTION.match(line.text)):
+            lines[position] = line._replace(text=line.text[found.end() :])
+        elif _CAPTION.fullmatch(line.text) and letter_of(lines[below]) == "a" and not is_stem:
+            is_field = any(mark.match(line.text) for mark in (ANSWER, FEEDBACK, OPTION))
+            if not (is_field or ASKS.search(line.text) or letter_of(lines[above])):
+                places.append(position)
+    uses = Counter(lines[position].text.strip() for position in places)
+    for position in places:
+        if uses[lines[position].text.strip()] > 1:
+            lines[position] = Line(lines[position].number, "")

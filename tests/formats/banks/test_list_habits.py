@@ -1,0 +1,137 @@
+"""A quiz is read the same whichever habits its author has, since its questions share them."""
+
+import io
+import zipfile
+
+import pytest
+
+from reread.formats import inspect
+
+QUESTIONS = [
+    ("What crosses?", ("salt", "water", "sand"), ("water",)),
+    ("What swells?", ("a cell", "a wall", "a stone"), ("a cell",)),
+    ("What holds the genes?", ("the wall", "the sap", "the nucleus"), ("the nucleus",)),
+    ("A map of states is a", ("State tree", "State graph", "list"), ("State graph",)),
+]
+
+
+def summary(bank):
+    return [(e.text, e.choices, e.answers) for e in bank]
+
+
+def typed(stem="{n}. {text}", choice="{L}) {text}", right="", answer=""):
+    """Write the questions from templates. `right` is the template of the right choice."""
+    lines = []
+    for number, (text, choices, (key,)) in enumerate(QUESTIONS, 1):
+        lines.append(stem.format(n=number, text=text))
+        for letter, each in zip("ABC", choices, strict=True):
+            template = right if right and each == key else choice
+            lines.append(template.format(L=letter, l=letter.lower(), text=each))
+        lines.append(answer.format(L="ABC"[choices.index(key)], text=key) + "\n")
+    return "\n".join(lines)
+
+
+def inspected(folder, content, name="quiz.md"):
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return inspect(folder / name).content
+
+
+HABITS = {
+    "a bare letter": typed(answer="---\n{L}"),
+    "a letter below a caption": typed(answer="Vastaus [=]\n{L}"),
+    "the choice again": typed(answer="Resposta correta:\n{L}) {text}"),
+    "the text below its label": typed(answer="**Answer:**\n\n{text}"),
+    "no colon": typed(answer="Ans. {L}"),
+    "italics": typed(answer="*Answer: {L}*"),
+    "an emoji": typed("### ❓ {n}. {text}", answer="✅ **Correct Answer:** {L}"),
+    "a fold": typed(answer="<details><summary>Show answer</summary>\n\n{L}) {text}\n</details>"),
+    "a cross": typed(right="{L}) {text} X"),
+    "a word": typed(right="{L}) {text} (oikein)"),
+    "a tick before the letter": typed(right="✅ {L}) {text}"),
+    "a tick after the letter": typed(right="{L}) ✅ {text}"),
+    "bullets": typed(choice="* {text}", right="+ {text}"),
+    "stars as bullets": typed(choice="* {L}) {text}", right="* **{L}) {text}**"),
+    "plain lines": typed(choice="{text}", answer="Answer: {text}"),
+    "dashes": typed("{n}.- {text}", "{l} - {text}", answer="Respuesta: {L}"),
+    "ideographic commas": typed("{n}、{text}", "{L}、{text}", answer="答案：{L}"),
+    "brackets": typed("Q.{n} {text}", "[{l}] {text}", answer="Answer = {L}"),
+    "escaped numbers": typed("{n}\\. {text}", answer="Answer: {L}"),
+    "a form": typed("## Question {n}\n\n**Question:**\n{text}\n\n**Options:**", answer="Ans: {L}"),
+    "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_habit(tmp_path, habit):
+    if habit in ("bullets", "plain lines"):  # without letters, "State" starts a task
+        assert summary(inspected(tmp_path, HABITS[habit]))[:3] == QUESTIONS[:3]
+    else:
+        bank = inspected(tmp_path, HABITS[habit])
+        assert (summary(bank), bank.skipped) == (QUESTIONS, ())
+
+
+def test_a_bracket_on_every_choice_is_no_mark(tmp_path):
+    bank = inspected(tmp_path, typed(choice="{L}) {text} (wet)"))
+    assert [(e.choices[0][-5:], e.answers) for e in bank] == [("(wet)", ())] * 4
+
+
+@pytest.mark.parametrize(
+    "look", ['<w:color w:val="FF0000"/>', '<w:highlight w:val="yellow"/>', '<w:u w:val="single"/>']
+)
+def test_word_marks_the_right_choice_by_its_look(tmp_path, look):
+    body = ""
+    for line in filter(None, typed(right="!{L}) {text}").split("\n")):
+        own = look if line[0] == "!" else '<w:color w:val="111111"/>'
+        body += f"<w:p><w:r><w:rPr>{own}</w:rPr><w:t>{line.lstrip('!')}</w:t></w:r></w:p>"
+    link = '<Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        document = f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>'
+        archive.writestr("word/document.xml", document)
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+    assert summary(inspected(tmp_path, file.getvalue(), "quiz.docx")) == QUESTIONS
+
+
+def test_an_unnumbered_stem_keeps_its_listing(read):
+    bank = read(
+        typed("{text}", answer="Answer: {L}")
+        + "\nWhat is printed?\n\nprint(1)\n\nA) 1\nB) 2\nC) 3\nAnswer: A\n"
+    )
+    assert (bank[-1].text, bank.skipped) == ("What is printed?\nprint(1)", ())
+
+
+def test_questions_and_answers_that_take_turns(read):
+    bank = read("Q: What crosses?\nA: water\n\nQ: What swells?\nA: a cell\n")
+    assert summary(bank) == [("What crosses?", (), ("water",)), ("What swells?", (), ("a cell",))]
+
+
+def test_a_key_may_have_subheadings_and_explanations(read):
+    why = "Its molecules are small enough to pass."
+    bank = read(f"{typed()}\nKey\nPart one:\n1. B\n{why}\n2. A\nPart two:\n3. C\n4. B\n")
+    assert (summary(bank), bank[0].solution, bank.skipped) == (QUESTIONS, why, ())
+
+
+def test_a_letter_that_has_no_choices_to_name_is_reported(read):
+    bank = read(typed(answer="Answer: {L}") + "\n5. Which row holds?\n| x | y |\nAnswer: B\n")
+    assert [note.what for note in bank.skipped] == ["the choices of “Which row holds? | x | y |”"]
+
+
+def test_a_table_with_spanish_headers(tmp_path):
+    table = "Pregunta,Opción A,Opción B,Respuesta correcta\n¿Qué pasa?,sal,agua,B\n"
+    bank = inspected(tmp_path, table, "quiz.csv")
+    assert summary(bank) == [("¿Qué pasa?", ("sal", "agua"), ("agua",))]
+
+
+def test_d2l_names_a_single_choice_in_its_metadata(read):
+    labels = "".join(
+        f'<response_label ident="{text}"><material><mattext>{text}</mattext></material>'
+        "</response_label>"
+        for text in ("salt", "water")
+    )
+    bank = read(
+        '<questestinterop><item ident="1"><itemmetadata><qti_metadatafield><fieldlabel>'
+        "qmd_questiontype</fieldlabel><fieldentry>Multiple Choice</fieldentry></qti_metadatafield>"
+        "</itemmetadata><presentation><material><mattext>What crosses?</mattext></material>"
+        f'<response_lid ident="r" rcardinality="Multiple"><render_choice>{labels}</render_choice>'
+        "</response_lid></presentation></item></questestinterop>"
+    )
+    assert bank[0].kind == "choice"
