@@ -14,6 +14,7 @@ from reread.students.marking.maths.syntax import Node
 from reread.students.marking.maths.tokens import Comma, Reading
 from reread.students.marking.maths.values import ANY_VARIABLE, Value, read_values
 from reread.students.marking.measures import is_same_quantity, tolerance_of
+from reread.students.marking.orderings import is_an_ordering
 from reread.students.marking.responses import Response, flat, written
 from reread.students.marking.solution_keys import (
     LONGEST_SOLUTION,
@@ -141,7 +142,9 @@ def _readings(part: Part, text: str, letters: frozenset[str]) -> Iterator[Readin
 
 
 def _are_same_values(part: Part, given: Sequence[Value], problem: _Problem) -> bool:
-    """Every value of the key must be given, in any order, and nothing else but its steps."""
+    """Every value of the key must be given, and nothing else but its steps."""
+    if is_an_ordering(part.values, problem.question):
+        return _are_in_order(part.values, given, problem._replace(question=""))
     is_point = [value.node.op for value in part.values] == ["tuple"]
     if is_point and len(given) > 1 and not any(value.node.op == "tuple" for value in given):
         given = [_as_point(given)]
@@ -161,6 +164,11 @@ def _are_same_values(part: Part, given: Sequence[Value], problem: _Problem) -> b
         used |= found
     others = (value for place, value in enumerate(given) if place not in used)
     return all(any(_is_equivalent(s.node, other.node) for s in part.steps) for other in others)
+
+
+def _are_in_order(key: Sequence[Value], given: Sequence[Value], problem: _Problem) -> bool:
+    pairs = zip(key, given, strict=False)
+    return len(given) == len(key) and all(_is_same(one, other, problem) for one, other in pairs)
 
 
 def _as_point(values: Sequence[Value]) -> Value:
