@@ -63,6 +63,7 @@ def plan_results(stage: Stage, results: Results, options: ImportOptions) -> Chan
     answers, by_key = _marked(change.draft.snapshot(), results, keys, outcome)
     if by_key:
         outcome.notes += check_marked(results, answers)
+    by_key |= results.doubted  # a bank that comes later marks these again
     _report_unknown(answers, keys, outcome, refuse=not results.has_whole_questions)
     empty = _empty_places(results, answers, _blanks_rule(stage, change, options))
 
