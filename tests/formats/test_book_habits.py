@@ -39,3 +39,10 @@ def test_text_on_most_slides_is_left_out(tmp_path):
     texts = [item.text for item in deck.items if isinstance(item, Passage)]
     assert texts == [f"About {letter}." for letter in "abcde"]
     assert deck.items[-1].what == "Biology 1"
+
+
+def test_a_banner_above_a_chapters_title_makes_no_chapter(tmp_path):
+    for title in ("Cells", "Genes"):
+        text = f"Open {title} online.\n\n# All about {title}\n\n## First\n\n{PROSE} {title}.\n"
+        (tmp_path / f"{title}.md").write_text(text)
+    assert [c.title for c in read_book(tmp_path).chapters] == ["All about Cells", "All about Genes"]

@@ -36,6 +36,15 @@ def inspected(folder, content, name="quiz.md"):
     return inspect(folder / name).content
 
 
+def word(body):
+    link = '<Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        document = f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>'
+        archive.writestr("word/document.xml", document)
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+    return file.getvalue()
+
+
 HABITS = {
     "a bare letter": typed(answer="---\n{L}"),
     "a letter below a caption": typed(answer="Vastaus [=]\n{L}"),
@@ -57,6 +66,7 @@ HABITS = {
     "brackets": typed("Q.{n} {text}", "[{l}] {text}", answer="Answer = {L}"),
     "escaped numbers": typed("{n}\\. {text}", answer="Answer: {L}"),
     "a form": typed("## Question {n}\n\n**Question:**\n{text}\n\n**Options:**", answer="Ans: {L}"),
+    "bare letters": typed(choice="{L} {text}", answer="Answer: {L}"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
 
@@ -83,12 +93,7 @@ def test_word_marks_the_right_choice_by_its_look(tmp_path, look):
     for line in filter(None, typed(right="!{L}) {text}").split("\n")):
         own = look if line[0] == "!" else '<w:color w:val="111111"/>'
         body += f"<w:p><w:r><w:rPr>{own}</w:rPr><w:t>{line.lstrip('!')}</w:t></w:r></w:p>"
-    link = '<Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>'
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        document = f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>'
-        archive.writestr("word/document.xml", document)
-        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
-    assert summary(inspected(tmp_path, file.getvalue(), "quiz.docx")) == QUESTIONS
+    assert summary(inspected(tmp_path, word(body), "quiz.docx")) == QUESTIONS
 
 
 def test_an_unnumbered_stem_keeps_its_listing(read):
@@ -135,3 +140,34 @@ def test_d2l_names_a_single_choice_in_its_metadata(read):
         "</response_lid></presentation></item></questestinterop>"
     )
     assert bank[0].kind == "choice"
+
+
+def test_all_of_a_fold_belongs_to_its_question(tmp_path):
+    fold = "<details>\n<summary>Ver respuesta</summary>\n\n{L}\n\n"
+    fold += "A. Not this.\n\nB. Nor this.\n</details>"
+    bank = inspected(tmp_path, typed(answer=fold))
+    assert (summary(bank), bank[0].solution) == (QUESTIONS, "A. Not this.\nB. Nor this.")
+
+
+def test_numbered_lines_of_code_are_no_questions(read):
+    bank = read(
+        typed() + "\n5. What is x?\n11. x = 1\n12. x += 1\n13. print(x)\nA) 1\nB) 2\nC) 3\n"
+    )
+    assert (len(bank), bank[4].text.count("\n"), bank[4].choices) == (5, 3, ("1", "2", "3"))
+
+
+def test_numbered_choices_below_a_listing(read):
+    question = "Expected output:\n\n```\nprint({n})\n```\n\n1. one\n2. two\n\nAnswer: {n}.\n\n"
+    bank = read(question.format(n=1) + question.format(n=2))
+    assert [(e.text[:16], e.answers) for e in bank] == [
+        ("Expected output:", ("one",)),
+        ("Expected output:", ("two",)),
+    ]
+
+
+def test_a_table_of_questions_in_word(tmp_path):
+    rows = [("Question", "Option 1", "Option 2", "Option 3", "Correct Answer")]
+    rows += [(text, *choices, *answers) for text, choices, answers in QUESTIONS]
+    cell = "<w:tc><w:p><w:r><w:t>{}</w:t></w:r></w:p></w:tc>".format
+    table = "".join(f"<w:tr>{''.join(map(cell, row))}</w:tr>" for row in rows)
+    assert summary(inspected(tmp_path, word(f"<w:tbl>{table}</w:tbl>"), "quiz.docx")) == QUESTIONS

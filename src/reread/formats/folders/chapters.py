@@ -24,6 +24,8 @@ from reread.messages import Message
 
 _log = logging.getLogger(__name__)
 
+_MOST_ABOVE_TITLE = 6
+
 UNLISTED = Message("the book's table of contents doesn't list it")
 
 
@@ -151,6 +153,9 @@ def at_depth(document: Document, page: TocEntry, has_children: bool = False) -> 
     stem = re.sub(r"^[\d\W_]+(?=\w)|[-_]", " ", PurePosixPath(page.file).stem).strip()
     named = document.name if document.name != PurePosixPath(page.file).stem else stem
     heading = Heading(1, page.title or document.title or named, Place(page.file, 1))
+    if levels[:1] == [1] and levels.count(1) == 1:  # a banner or a badge may stand above the title
+        top = texts[:_MOST_ABOVE_TITLE]
+        texts = [i for i in top if isinstance(items[i], Heading)] or texts
     first = items[texts[0]] if texts else None
     if isinstance(first, Heading) and levels and not first.role:
         lone = first.level == min(levels) and levels.count(first.level) == 1

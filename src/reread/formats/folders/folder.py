@@ -55,7 +55,8 @@ def read_document(source: Source, book: str | None) -> Document:
     if len(documents) == 1:
         only = documents[0]
         return only._replace(items=only.items + notes, images=chapters.images)
-    drop_frame([d for p, d in zip(pages, documents, strict=True) if p.file.endswith(WEB_SUFFIXES)])
+    for kind in (WEB_SUFFIXES, ".ipynb"):
+        drop_frame([d for p, d in zip(pages, documents, strict=True) if p.file.endswith(kind)])
     parts = [_placed(document, page) for page, document in zip(pages, documents, strict=True)]
     return chapters.document([item for part in _nested(_by_number(parts)) for item in part] + notes)
 

@@ -63,7 +63,7 @@ class Item:
     @property
     def starts_stem(self) -> bool:
         """Whether it asks, in a sentence that doesn't go on from the line above."""
-        asks = any(ASKS.search(line.text) for line in self.lines)
+        asks = any(ASKS.search(line.text) or line.text.endswith(":") for line in self.lines)
         return asks and not self.lines[0].text[:1].islower()
 
     @property
@@ -214,7 +214,10 @@ class _Splitter:
         elif item is None:
             self._start(line).lines.append(line)
         else:
-            self._owner(item).take(line)
+            owner = self._owner(item)
+            if owner is self.items[-1] and not (owner.label or owner.type or owner.has_letters):
+                owner = owner if owner.is_closed else self._with_whole_stem(owner)
+            owner.take(line)
 
     def _owner(self, item: Item) -> Item:
         """Find the question that an answer belongs to, past any remarks below its choices."""

@@ -12,6 +12,7 @@ from string import ascii_lowercase
 from reread.formats.banks.choices import ASKS, are_choices
 from reread.formats.banks.numbered import sets, spelling
 from reread.formats.banks.numbered.syntax import (
+    ANSWER,
     FEEDBACK,
     NUMBER,
     OPTION,
@@ -45,16 +46,18 @@ _OPEN_END = re.compile(r"(?:[?？…]|\.\.\.)\s*$|___")
 
 
 def with_usual_labels(lines: list[Line]) -> list[Line]:
-    lines = list(lines)
+    lines = list(spelling.with_numbers_apart(lines))
     for position in outside_code(lines):
         lines[position] = _without_bullet(_without_emblem(lines[position]))
     spelling.respell_labels(lines)
     spelling.respell_pairs(lines)
+    spelling.respell_bare_letters(lines)
     _unstar_bullets(lines)
     _letter_boxes(lines)
     lines = _with_sequences_lettered(list(_spread(lines)))
     _name_questions(lines)
     _mark_inner_lists(lines)
+    sets.mark_lists_in_stems(lines)
     sets.letter_bare_choices(lines)
     spelling.drop_captions(lines)
     _headings_as_stems(lines)
@@ -224,15 +227,18 @@ def _with_sequences_lettered(lines: list[Line]) -> list[Line]:
     runs = [run for run in _runs(labels) if _may_be_choices(shown, labels, run)]
     open_ends = sum(bool(_OPEN_END.search(shown[run[0] - 1].text)) for run in runs)
     are_alike = len(runs) > 2 and len({len(run) for run in runs}) == 1 and len(runs[0]) < 6
+    answered = sum(_is_answered(shown, run) for run in runs)
     stems = set()
     for run in runs:
         stem = shown[run[0] - 1]
         is_number = shown[run[0]].text.lstrip(" \t*(")[:1] == "1"
         if NUMBER.match(stem.text):
             is_sure = not is_number or _OPEN_END.search(stem.text) or are_alike
+            is_sure = is_sure or _is_answered(shown, run)
         else:
             is_brief = all(len(shown[at].text) < 60 and shown[at].text[-1] != "." for at in run)
             is_sure = (are_alike and is_brief) or (open_ends > 1 and 2 * open_ends > len(runs))
+            is_sure = is_sure or (answered > 1 and _is_answered(shown, run))
             stems |= {filled[run[0] - 1]} if is_sure and _follows(runs, run) else set()
         for letter, at in zip(ascii_lowercase, run if is_sure else (), strict=False):
             label = labels[at]
@@ -243,6 +249,14 @@ def _with_sequences_lettered(lines: list[Line]) -> list[Line]:
     for position, line in enumerate(lines):
         spaced += [Line(line.number, ""), line] if position in stems else [line]
     return spaced
+
+
+def _is_answered(shown: list[Line], run: range) -> bool:
+    """Whether the line below a run gives one of its numbers as the answer."""
+    below = shown[run.stop].text if run.stop < len(shown) else ""
+    found = ANSWER.match(below)
+    value = below[found.end() :].strip(" .()") if found else ""
+    return value in map(str, range(1, len(run) + 1))
 
 
 def _follows(runs: list[range], run: range) -> bool:

@@ -1,6 +1,7 @@
 """The lines of a text, Markdown, Word or PDF file, with their headings and bold type."""
 
 import re
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from reread.content import Doubt, Skipped
@@ -14,6 +15,7 @@ from reread.formats.banks.numbered.syntax import (
 )
 from reread.formats.banks.rich import Pictures, Rich
 from reread.formats.io.source import Source
+from reread.formats.tables.columns import QUESTION_COLUMNS
 
 if TYPE_CHECKING:
     from reread.formats.banks.collector import Collector
@@ -47,10 +49,32 @@ def lines_of(source: Source, found: "Collector") -> list[Line]:
 
 def text_lines(text: str) -> list[Line]:
     lines, is_code = [], False
+    folds, fold = list[range](), None
     for number, typed in enumerate(text.split("\n"), 1):
         is_code ^= is_fence(typed)
         lines.append(Line(number, typed) if is_code else _without_markdown(number, typed))
+        if not is_code and "<" in typed:
+            fold = number - 1 if _FOLDED_ANSWER.search(typed) else fold
+            if fold is not None and "</details>" in typed:
+                folds.append(range(fold, number))
+                fold = None
+    for folded in reversed(folds):
+        lines[folded.start : folded.stop] = _explained(lines[folded.start : folded.stop])
     return lines
+
+
+def _explained(folded: list[Line]) -> list[Line]:
+    """Call all that a fold holds an explanation, but for the lines that give the answer."""
+    kept, is_code, has_answer = [folded[0]], False, folded[0].text.strip() != "Answer:"
+    for line in folded[1:]:
+        is_code ^= is_fence(line.text)
+        if is_code or is_fence(line.text):
+            kept.append(line)
+        elif line.text.strip():
+            is_own = not has_answer or ANSWER.match(line.text) or FEEDBACK.match(line.text)
+            kept.append(line if is_own else Line(line.number, f"Explanation: {line.text.strip()}"))
+            has_answer = True
+    return [*kept, Line(folded[-1].number, "")]
 
 
 def _without_markdown(number: int, text: str) -> Line:
@@ -87,6 +111,9 @@ def word_lines(source: Source, pictures: Pictures, most: int | None = None) -> l
             outermost = min(outermost, block.depth)
             if block.depth > outermost and 0 < int(digits[1]) <= 26:
                 label = chr(ord("a") + int(digits[1]) - 1) + ")"
+        if "<table" in rich.html and (asked := _rows_as_questions(rich.text)):
+            lines += [Line(number, text) for text in asked]
+            continue
         rich = _without_layout(rich)
         text = f"{label} {rich.text}".strip()
         if _RULE.fullmatch(text) and not rich.html.count("<img"):
@@ -112,11 +139,31 @@ def _ink(text: str, inks: tuple[tuple[str, str], ...]) -> str:
     return ""
 
 
+def _rows_as_questions(table: str) -> list[str]:
+    """Write a table out as a list, if its header names columns of questions and their answers."""
+    header, *rows = ([c.strip() for c in f" {row} ".split(" | ")] for row in table.split("\n"))
+    columns = QUESTION_COLUMNS.locate(header)
+    if "question" not in columns or not rows or any(len(row) != len(header) for row in rows):
+        return []
+    stems = [row[columns["question"][0]] for row in rows]
+    if not columns.keys() & {"choice", "answer"} or not all(" " in stem for stem in stems):
+        return []  # a key has such a header too, above the questions' numbers
+    lines = []
+    for number, (stem, row) in enumerate(zip(stems, rows, strict=True), 1):
+        choices = zip(ascii_lowercase, columns.get("choice", []), strict=False)
+        lines += ["", f"Question {number}. {stem}"]
+        lines += [f"{letter}) {row[at]}" for letter, at in choices if row[at]]
+        for column, label in (("answer", "Answer"), ("solution", "Explanation")):
+            lines += [f"{label}: {row[at]}" for at in columns.get(column, []) if row[at]]
+    return lines
+
+
 def _without_layout(rich: Rich) -> Rich:
     """Turn a table that only lines up questions or choices into its rows."""
     if "<table" not in rich.html or "<img" in rich.html:
         return rich
-    text = _LABEL_CELL.sub(lambda cell: f"{cell[1] or cell[2]} ", rich.text)
+    text = re.sub(r"(?m)^(\d{1,3}) \| ", r"\1. | ", re.sub(r"(?m)^(?: ?\|)+ ", "", rich.text))
+    text = _LABEL_CELL.sub(lambda cell: f"{cell[1] or cell[2]} ", text)
     text = re.sub(r"(?m)(?: ?\|)+ ?$", "", text)
     labels = [OPTION.match(cell) for cell in re.split(r" \| |\n", text)]
     letters = {label[2].lower() for label in labels if label}

@@ -20,6 +20,7 @@ from reread.formats.banks.numbered.syntax import (
     is_fence,
     is_labelled,
     letter_of,
+    number_of,
     outside_code,
 )
 
@@ -78,6 +79,22 @@ def letter_bare_choices(lines: list[Line]) -> None:
             line = lines[position]
             text = line.text.strip().removeprefix(bullet).strip()
             lines[position] = line._replace(text=f"{star}{letter}) {text}")
+
+
+def mark_lists_in_stems(lines: list[Line]) -> None:
+    """Mark the numbered lines between a stem and its choices that don't go on from its number."""
+    outer, inner = 0, list[int]()
+    for position in outside_code(lines):
+        line = lines[position]
+        found = NUMBER.match(line.text) if _is_stem(line) else None
+        number = int(number_of(found)) if found and number_of(found).isdecimal() else 0
+        is_question = bool(found and found[1]) or line.text.rstrip().endswith("?")
+        if number and outer and not is_question and (inner or number != outer + 1):
+            inner.append(position)
+        elif number or line.is_heading or (is_labelled(line) and not line.is_inner):
+            for at in inner if len(inner) > 2 and letter_of(line) == "a" else ():
+                lines[at] = lines[at]._replace(is_inner=True)
+            outer, inner = number, []
 
 
 def _is_stem(line: Line) -> bool:

@@ -29,6 +29,7 @@ from reread.formats.io.source import Source
 
 _LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
 _FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 5, 2000  # questions, and characters for each
+_FEWEST_KEYED = 3  # questions with choices and an answer, which need no numbers
 _MOST_PAGES = 60  # of a PDF that is judged by its start alone
 _MOST_PARAGRAPHS = 300
 _SCANNED_PAGES, _LONGEST_STAMP = 4, 100  # pages to recognise, and characters that a scanner adds
@@ -59,6 +60,9 @@ def is_question_sheet(source: Source) -> bool:
     is_brief = sum(map(len, stems)) <= sets * _USUAL_TASK
     if _share(lines, OPTION) >= (0.4 if is_brief and sets > 1 else 0.6):
         return True
+    is_asked = 2 * sum("?" in line for line in numbered) > len(numbered) >= _FEWEST_EXPLAINED
+    if is_asked and sum(map(len, lines)) <= len(numbered) * _USUAL_TASK:
+        return not any(line.startswith("# ") and NUMBER.match(line[2:]) for line in lines)
     asks = 7 * sum("?" in line for line in numbered) >= len(numbered)
     return asks and _share(lines, NUMBER, OPTION) >= 0.75
 
@@ -73,7 +77,10 @@ def _is_explained_quiz(lines: list[Line]) -> bool:
     bodies = pairwise([*numbered, len(shown)])
     asked = [at for at, end in bodies if "ab" in "".join(map(letter_of, shown[at:end][:20]))]
     if len(asked) < _FEWEST_EXPLAINED:
-        return False
+        marks = "".join("=" if x.field == "answer" else letter_of(x) for x in lines)
+        if len(re.findall("ab[c-h]*=", marks)) < _FEWEST_KEYED:
+            return False
+        asked = [at for at, line in enumerate(shown) if letter_of(line) == "a"] or [0]
     headings = sum(map(_is_title, shown[asked[0] :]))
     lengths = [len(line.text) for line in shown]
     is_early = 4 * sum(lengths[: asked[0]]) < sum(lengths)

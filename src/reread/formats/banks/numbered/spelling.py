@@ -5,6 +5,7 @@ A spelling counts only if its labels follow each other, so "3 - 2 = 1" keeps its
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -26,6 +27,8 @@ _LOOSE_LABEL = re.compile(
     r"| [.)](?=\s)|[、．）]|\ufe0f?\u20e3)))\s*"
 )
 _QUESTION_CAPTION = re.compile(r"(?i)\s*(?:question|fråga|frage)\s*:\s*")
+_BARE_LETTER = re.compile(r"\s*([a-eA-E])\s+[^\s=+<>|&]")
+_TRAILING_NUMBER = re.compile(r"\s((?:Question|Fråga|Frage) \d{1,4} ?:)\s*$")
 _CAPTION = re.compile(r"\s*[^\W\d]+(?: [^\W\d]+)? ?:\s*")
 _SHORT_PAIR = re.compile(r"\s*([^\W\d])\d{0,3} ?[:.]\s+(?=\S)")
 
@@ -55,6 +58,27 @@ def respell_labels(lines: list[Line]) -> None:
 
 def _rank(label: str) -> int:
     return int(label) if label.isdecimal() else ascii_lowercase.index(label.lower()) + 1
+
+
+def respell_bare_letters(lines: list[Line]) -> None:
+    """Label three or more lines in a row that start with the letters A, B, C and a space."""
+    filled = outside_code(lines)
+    bare = [_BARE_LETTER.match(lines[position].text) for position in filled]
+    letters = "".join(found[1] if found else " " for found in bare)
+    for run in re.finditer("ABC(?:D(?:E)?)?|abc(?:d(?:e)?)?", letters):
+        for position in filled[run.start() : run.end()]:
+            text = lines[position].text.strip()
+            lines[position] = lines[position]._replace(text=f"{text[0]}){text[1:]}")
+
+
+def with_numbers_apart(lines: list[Line]) -> Iterator[Line]:
+    """Give its own line to a label such as "Question 2:" that ends the choice above it."""
+    for line in lines:
+        if not line.html and letter_of(line) and (found := _TRAILING_NUMBER.search(line.text)):
+            yield line._replace(text=line.text[: found.start()])
+            yield Line(line.number, found[1], page=line.page)
+        else:
+            yield line
 
 
 def respell_pairs(lines: list[Line]) -> None:

@@ -14,7 +14,9 @@ from reread.formats.books.pdf.headings import Style, split_off, style_of
 from reread.formats.books.stream import MINOR
 from reread.formats.pdf.layout import Block, Line, plain
 
-_NO_TITLE = re.compile(r"(?i)(page|slide|sida|seite|folie|bild)? ?\d+|_.*|.*\.(pdf|docx?|indd)|")
+_NO_TITLE = re.compile(
+    r"(?i)(page|slide|sida|seite|folie|bild)? ?\d+|_.*|.*\.(pdf|docx?|indd|x?html?)|"
+)
 
 
 class Bookmark(NamedTuple):
