@@ -15,6 +15,7 @@ from reread.text.encoders.cache import encode
 from reread.text.words import Analyser
 
 _COMPONENTS = 32
+_GIST_WORDS = 24  # a paragraph names its subject early, and the lexical signals see all of it
 _GIST_RULE = 2  # raise it when Analyser.gist changes, so that cached vectors are not reused
 
 
@@ -30,7 +31,9 @@ class HybridScorer:
         texts = [passage.text for passage in layout.passages]
         with ThreadPoolExecutor(1) as beside:  # indexing would leave the other cores idle
             lexical = beside.submit(LexicalScorer, layout, analyser)
-            passages = encode(GistEncoder(encoder, analyser), texts, "passage", progress)
+            passages = encode(
+                GistEncoder(encoder, analyser, _GIST_WORDS), texts, "passage", progress
+            )
         self._lexical = lexical.result()
         release_memory()
 
@@ -103,11 +106,12 @@ def _whitening(passages: Vectors, layout: Layout) -> Vectors:
 
 
 class GistEncoder:
-    """Encodes only the content words of a text, which takes half the time."""
+    """Encodes only a text's content words, or its `most` first, in under half the time."""
 
-    def __init__(self, encoder: Encoder, analyser: Analyser) -> None:
+    def __init__(self, encoder: Encoder, analyser: Analyser, most: int | None = None) -> None:
         self._encoder = encoder
         self._analyser = analyser
+        self._most = most
 
     @property
     def dimensions(self) -> int:
@@ -115,7 +119,9 @@ class GistEncoder:
 
     def key(self, role: Role) -> str:
         skipped = " ".join(sorted(self._analyser.function_words))
-        return f"{self._encoder.key(role)} gist {_GIST_RULE} without {skipped}"
+        cut = f" up to {self._most}" if self._most else ""
+        return f"{self._encoder.key(role)} gist {_GIST_RULE}{cut} without {skipped}"
 
     def batches(self, texts: Sequence[str], role: Role) -> Iterator[Batch]:
-        return self._encoder.batches([self._analyser.gist(text) for text in texts], role)
+        gists = [" ".join(self._analyser.gist(text).split()[: self._most]) for text in texts]
+        return self._encoder.batches(gists, role)
