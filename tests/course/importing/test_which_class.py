@@ -171,3 +171,14 @@ def test_namesakes_who_keep_their_rows_are_not_asked_about(namesakes):
     sheet = "Name,c,d,f", "Al Ny,1,1,1", "Ann Berg,1,0,1", "Ann Berg,0,1,1", "Cy Dahl,0,0,0"
     namesakes.add("week2.csv", *sheet)
     assert namesakes.marks()["Ann Berg-2", "What is drag?"] == [0]
+
+
+def test_namesakes_keep_the_places_that_the_teacher_has_given_them(namesakes):
+    swapped = "Ann Berg=Ann Berg-2; Ann Berg-2=Ann Berg"
+    namesakes.add("week2.csv", "Name,c", "Bo Ek,1", "Ann Berg,0", "Ann Berg,1", who=swapped)
+    sheet = "Name,d", "Bo Ek,1", "Ann Berg,0", "Ann Berg,1"
+    namesakes.add("week3.csv", *sheet)
+    marks = namesakes.marks()
+    assert marks["Ann Berg", "What is a watt?"] == [1]
+    assert marks["Ann Berg-2", "What is a watt?"] == [0]
+    assert not namesakes.add("week3.csv", *sheet).changes

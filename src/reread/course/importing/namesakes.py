@@ -21,6 +21,16 @@ _CLEAR_LEAD = 0.3  # in the share right
 _NEARLY_ALL = 0.9
 _MOST_CHOICES = 6
 
+Places = dict[int, tuple[int, int]]
+"""What sorts the students as a sheet had them, by their keys."""
+
+
+class InAnotherOrder(Exception):
+    """Namesakes stand as the teacher has said of an earlier sheet, which `who` spells out."""
+
+    def __init__(self, who: str) -> None:
+        self.who = who
+
 
 @dataclass
 class _Listed:
@@ -52,31 +62,49 @@ def check_namesakes(
         own = [known[name] for name in ids if name in known]
         if len(own) < 2 or not said.keys().isdisjoint(ids) or all(map(_is_stored, own)):
             continue
-        is_swapped = any(_seem_swapped(one.rows, other.rows) for one, other in combinations(own, 2))
-        if is_swapped or _is_sorted_anew(stage, list(known.values()), own):
+        places = _last_places(stage, list(known.values()), own)
+        as_last_time = _in_order(own, places)
+        known |= {one.id: one for one in as_last_time}
+        order = [places[one.person.key] for one in known.values() if one.person.key in places]
+        pairs = combinations(as_last_time, 2)
+        if order != sorted(order) or any(_seem_swapped(a.rows, b.rows) for a, b in pairs):
             raise Unanswered(_which_is_which(change.outcome.name, own, options))
+        stored = [one.person.id for one in as_last_time]
+        if stored != [one.person.id for one in own]:
+            raise InAnotherOrder(_who(own, stored, options))
 
 
 def _is_stored(listed: _Listed) -> bool:
     return _share_stored(listed.rows.given, listed.rows.stored) == 1
 
 
-def _is_sorted_anew(stage: Stage, known: Sequence[_Listed], namesakes: Sequence[_Listed]) -> bool:
-    """Whether the students stand in another order than in the last sheet with the namesakes.
+def _last_places(stage: Stage, known: Sequence[_Listed], namesakes: Sequence[_Listed]) -> Places:
+    """Where each student stood in the last sheet that had all the namesakes.
 
-    An import stores its answers in the order of its rows.
+    An import stores its answers in the order of its rows. Planned rows have no keys yet.
     """
     shared = set.intersection(*({row.batch for row in own.rows.stored} for own in namesakes))
     latest = stage.last_import(row for row in namesakes[0].rows.stored if row.batch in shared)
-    if latest is None:
-        return False
     enrolled = {person.key: place for place, person in enumerate(stage.people)}
-    places = [
-        (min(keys), enrolled[own.person.key])
+    return {
+        own.person.key: (min(keys), enrolled[own.person.key])
         for own in known
-        if (keys := [row.key for row in own.rows.stored if row.batch == latest])
+        if latest and (keys := [row.key for row in own.rows.stored if row.batch == latest])
+    }
+
+
+def _in_order(own: Sequence[_Listed], places: Places) -> list[_Listed]:
+    """The same rows, with the namesakes in the order that they last had."""
+    ordered = sorted(own, key=lambda one: places.get(one.person.key, (0, 0)))
+    return [
+        _Listed(row.id, other.person, StudentRows(other.rows.stored, row.rows.given))
+        for row, other in zip(own, ordered, strict=True)
     ]
-    return places != sorted(places)
+
+
+def _who(own: Sequence[_Listed], stored: Sequence[str], options: ImportOptions) -> str:
+    pairs = [f"{one.id}={name}" for one, name in zip(own, stored, strict=True)]
+    return "; ".join(filter(None, [options.who, *pairs]))
 
 
 def _seem_swapped(one: StudentRows, other: StudentRows) -> bool:
@@ -127,8 +155,6 @@ def _which_is_which(file: str, own: Sequence[_Listed], options: ImportOptions) -
     ]
     choices = []
     for order in islice(permutations(one.person.id for one in own), _MOST_CHOICES):
-        pairs = [f"{one.id}={stored}" for one, stored in zip(own, order, strict=True)]
-        who = "; ".join(filter(None, [options.who, *pairs]))
-        choices.append(Choice(" → ".join(order), "who", who))
+        choices.append(Choice(" → ".join(order), "who", _who(own, order, options)))
     typed = ("who",) if len(choices) == _MOST_CHOICES else ()
     return OpenQuestion(text, tuple(choices), typed, tuple(lines))

@@ -18,6 +18,7 @@ from reread.course.importing.contents import (
     with_chapters,
 )
 from reread.course.importing.files import KINDS, Content, ImportFile, Kind
+from reread.course.importing.namesakes import InAnotherOrder
 from reread.course.importing.results import HoldsResponses, plan_results
 from reread.course.importing.stage import Change, Stage
 from reread.course.importing.students import plan_class_list
@@ -180,14 +181,21 @@ def _plan_file(stage: Stage, file: FilePlan) -> Change:
 
 
 def _plan_results(stage: Stage, file: FilePlan) -> Change:
-    """Only the bank can tell a column of TRUE and FALSE responses from one of marks."""
+    """Plan results, and again if the course tells something that the file alone could not.
+
+    Only the bank can tell TRUE and FALSE responses from marks, and only earlier sheets the order
+    of namesakes.
+    """
     try:
         return plan_results(stage, cast(Results, file.content), file.file.options)
     except HoldsResponses as found:
         roles = [f"{name}=response" for name in found.columns]
         again = file.file.answered("column", "\n".join(roles))
         file.content = replace(files.read_results(again, file.companion), true_or_false={})
-        return plan_results(stage, file.content, file.file.options)
+        return _plan_results(stage, file)
+    except InAnotherOrder as found:
+        file.file = replace(file.file, options=replace(file.file.options, who=found.who))
+        return _plan_results(stage, file)
 
 
 def _attempt(store: Store, file: FilePlan, step: Callable[[], T]) -> T | None:
