@@ -67,6 +67,8 @@ HABITS = {
     "escaped numbers": typed("{n}\\. {text}", answer="Answer: {L}"),
     "a form": typed("## Question {n}\n\n**Question:**\n{text}\n\n**Options:**", answer="Ans: {L}"),
     "bare letters": typed(choice="{L} {text}", answer="Answer: {L}"),
+    "a sentence": typed(answer="Answer:\n{L} is correct."),
+    "a choice behind its stem": typed(answer="Answer: {L}").replace("?\nA)", "? A)"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
 
@@ -171,3 +173,14 @@ def test_a_table_of_questions_in_word(tmp_path):
     cell = "<w:tc><w:p><w:r><w:t>{}</w:t></w:r></w:p></w:tc>".format
     table = "".join(f"<w:tr>{''.join(map(cell, row))}</w:tr>" for row in rows)
     assert summary(inspected(tmp_path, word(f"<w:tbl>{table}</w:tbl>"), "quiz.docx")) == QUESTIONS
+
+
+def test_a_table_of_answers_with_more_columns(read):
+    rows = "".join(f"| Q{n} | {key} | Cells |\n" for n, key in enumerate(["B", "A, C ★"], 1))
+    bank = read(f"{typed()}\n# Gabarito\n\n| Q | R | Tema |\n|---|---|---|\n{rows}")
+    assert [e.answers for e in bank][:2] == [("water",), ("a cell", "a stone")]
+
+
+def test_a_key_that_was_not_understood_is_reported(read):
+    bank = read(f"{typed()}\nFor teachers: item 1 is B, item 2 is A, and item 3 is C.\n")
+    assert bank.skipped[-1].what == "what looks like an answer key"

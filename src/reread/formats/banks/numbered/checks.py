@@ -11,6 +11,8 @@ from reread.formats.checks.numbering import jump
 from reread.formats.io.source import Source
 from reread.messages import Message
 
+_KEY_PAIR = re.compile(r"(?<![\d.])\d{1,3}\W{1,6}(?:\w+\W{1,4})?[A-E]\b")
+
 
 def place_of(source: Source, line: int, page: int) -> Place:
     return Place(source.path.name, line, page=str(page) if page else "")
@@ -43,6 +45,14 @@ def missing_choices(exercise: Exercise, place: Place) -> Doubt:
     what = Message("the choices of “{question}”", question=start)
     why = Message("none were found, though its answer is a letter. Write them as a), b), c)")
     return Doubt(what, why, place)
+
+
+def unread_key(texts: Sequence[tuple[str, Place]]) -> Iterator[Doubt]:
+    """Report skipped text that pairs several numbers with letters, as an answer key does."""
+    paired = [place for text, place in texts for _ in _KEY_PAIR.finditer(text)]
+    if len(paired) > 2:
+        why = Message("it was not understood. Write one answer to a line, as in “1. B”")
+        yield Doubt(Message("what looks like an answer key"), why, paired[0])
 
 
 def missing_answers(unanswered: Sequence[tuple[Exercise, Place]], answered: int) -> Iterator[Doubt]:

@@ -33,8 +33,12 @@ _LINK = r"\s*(?:[.):|=→⇒–—-]>?\s*){0,2}"
 _PAIR = re.compile(
     rf"(?i)[\s,;|]*q?(\d{{1,5}}){_LINK}\(?({_LETTER}(?:\s?[,&]\s?{_LETTER})*|t)[.)]?(?=$|[\s,;|])"
 )
-_ENTRY = re.compile(r"[\s|]*(\d{1,5})(?:\s*(?:[|=→⇒–—\t]|-+>?(?!\d))>?\s*|\s+(?=\S+$))")
-_LEADING_LETTER = re.compile(r"\(?([a-jA-J])(?:[.):]|\s+[-–—(|]|, \w\w)")
+_ENTRY = re.compile(r"[\s|]*Q?(\d{1,5})(?:\s*(?:[|=→⇒–—\t]|-+>?(?!\d))>?\s*|\s+(?=\S+$))")
+_LEADING_LETTER = re.compile(
+    r"(?i:option |choice )?\(?([a-jA-J])"
+    r"(?:[.):]|\s+[-–—(|]|, \w\w|\s+is (?:the )?(?:correct|right))"
+)
+_LEADING_LETTERS = re.compile(r"([A-J](?:(?:, ?| and | & )[A-J]\b)+)(?!\s*\w)")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
 _TO_LATIN = {
     ord(letter): latin
@@ -67,7 +71,7 @@ def named_choices(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
     found = found or by_label(answer, choices) or by_text(answer, choices)
     if not found and re.fullmatch("[A-J]{2,6}", answer) and sorted(set(answer)) == list(answer):
         return by_label(",".join(answer), choices)
-    letter = _LEADING_LETTER.match(answer)
+    letter = _LEADING_LETTERS.match(answer) or _LEADING_LETTER.match(answer)
     return found or (by_label(letter[1], choices) if letter else ())
 
 
@@ -215,7 +219,8 @@ def _is_key(rows: list[Row], start: int, asked: dict[str, list[str]]) -> bool:
     named_one = sum(bool(named_choices(answer, choices)) for answer, choices in offered)
     has_parts = any(entry.part for entry in rows[start].entries)
     is_bare = not titles and (has_parts or all(answer.isdigit() for answer, _ in offered))
-    if 2 * named_one > len(offered) and not is_bare:
+    starts_well = any(named_choices(answer, choices) for answer, choices in offered[:2])
+    if 2 * named_one > len(offered) and starts_well and not is_bare:
         return len(entries) > 1 or bool(titles)
     are_values = all(is_numeric_key(a) or verdict_of(a) is not None for a in entries.values())
     is_task = not titles or bool(ASKS.search(titles[0].text))

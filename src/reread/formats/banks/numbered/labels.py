@@ -46,7 +46,7 @@ _OPEN_END = re.compile(r"(?:[?？…]|\.\.\.)\s*$|___")
 
 
 def with_usual_labels(lines: list[Line]) -> list[Line]:
-    lines = list(spelling.with_numbers_apart(lines))
+    lines = list(spelling.with_labels_apart(lines))
     for position in outside_code(lines):
         lines[position] = _without_bullet(_without_emblem(lines[position]))
     spelling.respell_labels(lines)

@@ -47,7 +47,7 @@ def read_bank(source: Source) -> Bank:
         unplaced += apply_key(quiz, key)
         items += map(paper.take_points, quiz)
     _compare_choices(items)
-    prose, lengths = 0, []
+    left_out, lengths = list[tuple[str, Place]](), []
     unanswered, answered = list[tuple[Exercise, Place]](), 0
     is_paper = any(item.label and paper.stated_points(item.lines) for item in items)
     is_sure = is_paper or is_exam([line.text for line in lines[:_EXAM_LINES] if line.text.strip()])
@@ -61,7 +61,7 @@ def read_bank(source: Source) -> Bank:
         if not (item.label or item.type or exercise.choices or item.is_closed):
             why = Message("it has no number, choices or answer")
             found.skip(exercise.text, why, place)
-            prose += len(exercise.text)
+            left_out.append((exercise.text, place))
             continue
         lengths.append(len(exercise.text))
         is_sure |= bool(item.type or item.is_closed or exercise.choices or "?" in exercise.text)
@@ -83,6 +83,7 @@ def read_bank(source: Source) -> Bank:
             feedback=item.feedback,
             points=paper.stated_points(item.lines) or item.points or exercise.points,
         )
+    prose = sum(len(text) for text, _ in left_out)
     is_wordy = prose > _PREAMBLE and prose + sum(lengths) > _QUESTION * len(lengths)
     if not lengths or (is_wordy and not is_sure):
         raise _no_list(source)
@@ -91,6 +92,8 @@ def read_bank(source: Source) -> Bank:
         found.skipped.append(stray_answer(line.text, place))
     found.skipped += checks.gaps(items, source)
     found.skipped += checks.missing_answers(unanswered, answered)
+    if len(unanswered) > answered:
+        found.skipped += checks.unread_key(left_out)
     return found.bank()
 
 

@@ -28,6 +28,7 @@ _LOOSE_LABEL = re.compile(
 )
 _QUESTION_CAPTION = re.compile(r"(?i)\s*(?:question|fråga|frage)\s*:\s*")
 _BARE_LETTER = re.compile(r"\s*([a-eA-E])\s+[^\s=+<>|&]")
+_TRAILING_CHOICE = re.compile(r"(?<=[?:;_])\s+(?=\(?[aA][.)]\s+\S)")
 _TRAILING_NUMBER = re.compile(r"\s((?:Question|Fråga|Frage) \d{1,4} ?:)\s*$")
 _CAPTION = re.compile(r"\s*[^\W\d]+(?: [^\W\d]+)? ?:\s*")
 _SHORT_PAIR = re.compile(r"\s*([^\W\d])\d{0,3} ?[:.]\s+(?=\S)")
@@ -71,10 +72,16 @@ def respell_bare_letters(lines: list[Line]) -> None:
             lines[position] = lines[position]._replace(text=f"{text[0]}){text[1:]}")
 
 
-def with_numbers_apart(lines: list[Line]) -> Iterator[Line]:
-    """Give its own line to a label such as "Question 2:" that ends the choice above it."""
+def with_labels_apart(lines: list[Line]) -> Iterator[Line]:
+    """Start a new line at "Question 2:" behind a choice, and at a first choice behind its stem."""
+    below = iter([*(line for line in lines if line.text.strip()), Line(0, "")][1:])
     for line in lines:
-        if not line.html and letter_of(line) and (found := _TRAILING_NUMBER.search(line.text)):
+        is_above_second = bool(line.text.strip()) and letter_of(next(below)) == "b"
+        is_stem = is_above_second and not (line.html or letter_of(line))
+        if is_stem and (found := _TRAILING_CHOICE.search(line.text)):
+            yield line._replace(text=line.text[: found.start()])
+            yield line._replace(text=line.text[found.end() :], is_heading=False)
+        elif not line.html and letter_of(line) and (found := _TRAILING_NUMBER.search(line.text)):
             yield line._replace(text=line.text[: found.start()])
             yield Line(line.number, found[1], page=line.page)
         else:

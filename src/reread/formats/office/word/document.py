@@ -29,6 +29,7 @@ _SYMBOL_FONT = dict(
         strict=True,
     )
 )
+_WINGDINGS = dict(zip("ßàçèðóûüýþ", "←→←→⇒⇔✗✓☒☑", strict=True))
 _UNREAD = {
     "OLEObject": Message("old-style equations or embedded objects"),
     "chart": Message("charts"),
@@ -210,7 +211,8 @@ class _Reader:
         if name == "br":
             return " " if attribute(element, "type") in ("page", "column") else "<br>"
         if name == "sym" and re.fullmatch("[0-9A-Fa-f]{4}", code := attribute(element, "char")):
-            return _SYMBOL_FONT.get(chr(int(code[2:], 16)), "□")
+            font = _WINGDINGS if attribute(element, "font") == "Wingdings" else _SYMBOL_FONT
+            return font.get(chr(int(code[2:], 16)), "□")
         if name in ("footnoteReference", "endnoteReference"):
             if (note := self._notes.pop((name, attribute(element, "id")), None)) is not None:
                 paragraph.after.append(note)
