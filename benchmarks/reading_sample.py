@@ -107,8 +107,8 @@ def items_of(path, folder, size, chance):
         yield "C", text, {"group": group, "lesson": fit.is_lesson}
 
 
-def draw(out, given):
-    chance = random.Random(0)
+def draw(out, given, seed):
+    chance = random.Random(seed)
     items = [x for book, shelf, size in given for x in items_of(book, shelf, int(size), chance)]
     chance.shuffle(items)
     items.sort(key=lambda item: item[0], reverse=True)
@@ -130,7 +130,7 @@ def score(out, labels):
             for name in names:
                 groups[kind, name].append(int(row["label"]))
     for (kind, name), own in sorted(groups.items()):
-        print(f"{kind}, {name}: {sum(own)} of {len(own)}", np.round(share(own), 2))
+        print(f"{kind}, {name}: {sum(own)} of {len(own)}, {share(own)}")
 
 
 def main():
@@ -139,9 +139,10 @@ def main():
     parser.add_argument("out", type=Path)
     parser.add_argument("labels", type=Path, nargs="?")
     parser.add_argument("--pair", nargs=3, action="append", metavar=("BOOK", "LIBRARY", "SIZE"))
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if arguments.action == "draw":
-        draw(arguments.out, arguments.pair)
+        draw(arguments.out, arguments.pair, arguments.seed)
     else:
         score(arguments.out, arguments.labels)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reread.concepts.normalisation import without_asides
-from reread.content import Resource
+from reread.content import Resource, Section
 from reread.linking.postings import Floats
 from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.claims import Prover
@@ -14,7 +14,7 @@ from reread.recommend.outside.examples import examples_in
 from reread.recommend.outside.signals import Signals
 from reread.recommend.outside.values import Article, LibraryMatches, Match
 
-BAR = 0.6
+BAR = 0.7
 """The chance of being worth assigning below which a reading is not offered."""
 
 KEY_TERM_BAR, FIRST_KEY_TERM_BAR = 0.5, 0.2
@@ -25,6 +25,7 @@ KEPT = 12
 
 _SAME_TEXT = 0.85  # the cosine from which one reading repeats another
 _COPIED = 0.9  # the share of a reading's text from which it is the course's own book again
+_SHORT_INTRODUCTION = 600  # words
 _CLAIMS_KEPT = 6
 
 
@@ -37,6 +38,12 @@ def match(pairs: Comparison, signals: Signals, chances: Floats) -> LibraryMatche
     return LibraryMatches(articles, fits)
 
 
+def _only_opens_a_chapter(section: Section) -> bool:
+    """Tell if a section is a short introduction, whose subject is a story and not the lesson."""
+    words = sum(len(passage.text.split()) for passage in section.passages)
+    return section.is_introduction and words < _SHORT_INTRODUCTION
+
+
 class _Matcher:
     def __init__(self, pairs: Comparison, signals: Signals, chances: Floats) -> None:
         self._pairs, self._signals, self._chances = pairs, signals, chances
@@ -45,18 +52,26 @@ class _Matcher:
 
     def fits(self, row: int) -> list[Match]:
         """Give a section's matches, best first."""
+        if _only_opens_a_chapter(self._pairs.book.sections[row]):
+            return []
         chances = self._chances[row]
         count = np.count_nonzero(chances >= FIRST_KEY_TERM_BAR)
         ranked = np.argsort(-chances, kind="stable")[:count]
         distinct = list(self._distinct(ranked[: 3 * KEPT].tolist()))
         named = [number for number in distinct if self._is_on_key_term(row, number)]
-        bars = dict.fromkeys(named, KEY_TERM_BAR) | dict.fromkeys(named[:1], FIRST_KEY_TERM_BAR)
+        bars = dict.fromkeys(named, KEY_TERM_BAR)
+        if named and not self._has_namesakes(named[0]):
+            bars[named[0]] = FIRST_KEY_TERM_BAR
         kept = [number for number in distinct if chances[number] >= bars.get(number, BAR)]
         return [self._described(row, number) for number in kept[:KEPT]]
 
     def _is_on_key_term(self, row: int, number: int) -> bool:
         is_named = any(self._signals[name][row, number] for name in ("concept", "defined"))
         return is_named and not self._pairs.is_lesson[number]
+
+    def _has_namesakes(self, number: int) -> bool:
+        """Tell if a title says in brackets which sense it has, as "Cell (biology)" does."""
+        return self._pairs.articles[number].title.endswith(")")
 
     def _distinct(self, ranked: list[int]) -> Iterator[int]:
         """Leave out what repeats the book or a better reading, and a better article's namesake."""
