@@ -23,8 +23,8 @@ ARTICLES = {
     "Photosynthesis": "Photosynthesis is how plants use light to make glucose from carbon dioxide "
     "and water. Chlorophyll in the chloroplasts of a leaf absorbs the light, and stomata let the "
     "gas in. The glucose is stored as starch. Light is often the limiting factor.",
-    "Parachute": f"A parachute is a canopy of cloth.\n\n== History ==\n\n{_FILLER}\n\n== Physics =="
-    "\n\n"
+    "Parachute": f"A parachute is a canopy of cloth.\n\n== History ==\n\n{_FILLER}\n\n"
+    "== Friction ==\n\n"
     + "Weight pulls a skydiver down while drag, a force of friction with the air, pushes up. The "
     "resultant force on their mass shrinks until the forces are balanced, at terminal velocity. "
     * 6

@@ -41,7 +41,7 @@ def test_an_item_explains_itself(stocked):
 
 def test_the_part_of_a_long_article_is_named(stocked):
     [item] = [item for item in stocked.recommend(section="3.2") if item.outside]
-    assert (item.title, item.outside.part, item.minutes) == ("Parachute", "Physics", 2)
+    assert (item.title, item.outside.part, item.minutes) == ("Parachute", "Friction", 2)
 
 
 def test_a_missed_question_lifts_the_article_on_its_concept(stocked, titles):
@@ -174,3 +174,9 @@ def test_a_reading_in_another_language_is_not_offered(file_course, tmp_path):
         library.add(tmp_path / item.id, [item])
         file_course.add_library(tmp_path / item.id)
         assert bool(file_course.outside_candidates("1.1")) == (item.id == "en")
+
+
+def test_a_namesake_is_not_offered_for_want_of_the_subject(file_course, tmp_path, articles):
+    library.add(tmp_path / "other", [a for a in articles if a.title in ("Cell (prison)", "Opera")])
+    file_course.add_library(tmp_path / "other")
+    assert file_course.outside_candidates() == []

@@ -18,7 +18,10 @@ BAR = 0.7
 """The chance of being worth assigning below which a reading is not offered."""
 
 KEY_TERM_BAR, FIRST_KEY_TERM_BAR = 0.5, 0.2
-"""The bar for an article that is named after a key term, and for a section's best such article."""
+"""The bar for an article that is named after a key term, and for a section's best such article.
+
+The second keeps key terms covered, at the price of a few doubtful readings.
+"""
 
 KEPT = 12
 """The most for a section: enough to leave five after blocks, and to choose among for a question."""
