@@ -12,7 +12,7 @@ from reread.errors import InputError
 from reread.formats.banks.exporting import moodle_xml
 from reread.formats.banks.writing import annotate
 
-FILES = Path(__file__).parents[2] / "course/importing/moodle"
+FILES = Path(__file__).parents[2] / "formats/results/moodle"
 XML, GIFT, REIMPORTED = (
     (FILES / name).read_bytes() for name in ("bank.xml", "bank.gift.txt", "bank-after-reimport.xml")
 )
