@@ -1,6 +1,6 @@
 """Learning platforms that results are fetched from, each behind the `Source` protocol."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import cast
 
 from reread.errors import InputError
@@ -32,5 +32,4 @@ def source_named(kind: str) -> type[Source]:
             "{value!r} is none of these: {allowed}.", value=kind, allowed=", ".join(SOURCES)
         )
         raise InputError(problem.with_hint("Check --lms."))
-    module, _, name = SOURCES[kind].partition(":")
-    return cast(type[Source], getattr(import_module(module), name))
+    return cast(type[Source], resolve_name(SOURCES[kind]))

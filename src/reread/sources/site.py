@@ -69,7 +69,6 @@ class Site:
         self._url = checked_address(address).copy_with(query=None, fragment=None)
         self.address = str(self._url).rstrip("/")
         self.public_only = public_only
-        self.requests = 0
         host = self._url.raw_host.decode()
         is_guarded = public_only and host not in _allowed_hosts()
         checked = self._public_addresses(host) if is_guarded else []
@@ -150,7 +149,6 @@ class Site:
         built = self._http.build_request(method, url, **request)
         built.url = built.url.copy_with(host=host)  # the Host header keeps the name
         built.extensions = {**built.extensions, "sni_hostname": url.raw_host.decode()}
-        self.requests += 1
         deadline = time.monotonic() + SECONDS_FOR_A_REPLY
         response, data = self._http.send(built, stream=True), bytearray()
         self._hosts = sorted(self._hosts, key=lambda other: other != host)

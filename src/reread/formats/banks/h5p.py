@@ -12,8 +12,8 @@ from reread.errors import InputError
 from reread.formats.banks import kinds
 from reread.formats.banks.collector import Collector
 from reread.formats.banks.rich import Rich
+from reread.formats.io.files import damaged
 from reread.formats.io.source import Source
-from reread.formats.io.wording import DOWNLOAD_AGAIN
 from reread.formats.markup.tex import escape
 from reread.messages import Message
 
@@ -86,8 +86,7 @@ def _load(source: Source, name: str) -> Json:
     try:
         return Json(json.loads(source.files.read(name)))
     except (ValueError, RecursionError):
-        problem = Message("{file} is cut short or damaged.", file=source.path)
-        raise InputError(Message.joined([problem, DOWNLOAD_AGAIN])) from None
+        raise damaged(source.path) from None
 
 
 def _type(library: Json) -> str:

@@ -108,8 +108,9 @@ def matching(stem: Rich, pairs: Sequence[tuple[Rich, str]], spare: Iterable[str]
     return Exercise("", stem.text, (), answers, "matching", html=stem.html, parts=rows)
 
 
-def ordering(stem: Rich, in_order: Sequence[str]) -> Exercise:
-    return matching(stem, [(Rich(f"{place}."), text) for place, text in enumerate(in_order, 1)])
+def ordering(stem: Rich, in_order: Sequence[str], spare: Iterable[str] = ()) -> Exercise:
+    pairs = [(Rich(f"{place}."), text) for place, text in enumerate(in_order, 1)]
+    return matching(stem, pairs, spare)
 
 
 def cloze(stem: Rich, blanks: Sequence[Exercise]) -> Exercise:

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from reread import limits
 from reread.errors import InputError
-from reread.formats.io.files import Files, lacking
+from reread.formats.io.files import Files, damaged, lacking
 from reread.formats.io.wording import (
-    DOWNLOAD_AGAIN,
     locked,
 )
 from reread.messages import Message
@@ -24,7 +23,7 @@ class Archive(Files):
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
-            raise self._damaged() from None
+            raise damaged(self.path) from None
         members = [member for member in self._zip.infolist() if not member.is_dir()]
         limits.FILES.check(len(members), path)
         limits.UNPACKED.check(sum(member.file_size for member in members), path)
@@ -54,11 +53,7 @@ class Archive(Files):
             with self._zip.open(member) as file:
                 return file.read(member.file_size + 1)  # never more than it declared
         except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError, ValueError):
-            raise self._damaged() from None
+            raise damaged(self.path) from None
 
     def size(self, name: str) -> int:
         return self._members[name].file_size
-
-    def _damaged(self) -> InputError:
-        problem = Message("{file} is cut short or damaged.", file=self.path)
-        return InputError(Message.joined([problem, DOWNLOAD_AGAIN]))

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 from reread import limits
 from reread.errors import InputError
+from reread.formats.io.wording import DOWNLOAD_AGAIN
 from reread.messages import Message
 
 
@@ -146,3 +147,8 @@ def lacking(path: Path, name: str) -> InputError:
 
 def is_hidden(name: str) -> bool:
     return bool(re.search(r"(^|/)(\.|~\$|_[^/]*/|node_modules/)", name))
+
+
+def damaged(path: Path) -> InputError:
+    problem = Message("{file} is cut short or damaged.", file=path)
+    return InputError(Message.joined([problem, DOWNLOAD_AGAIN]))

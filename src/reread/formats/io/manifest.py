@@ -5,18 +5,17 @@ from typing import NamedTuple
 from reread.errors import InputError
 from reread.formats.io.files import Files
 from reread.formats.io.source import Source
-from reread.formats.io.xml import Element, parse_xml, text_of
+from reread.formats.io.xml import XML_NAMESPACE, Element, parse_xml, text_of
 from reread.messages import Message
 
-_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+_BASE = f"{XML_NAMESPACE}base"
 
 
 class ManifestResource(NamedTuple):
-    """One resource of a package. `href`, its main file, and `files` all exist there."""
+    """One resource of a package. Its `files` all exist there, and the main one is first."""
 
     id: str
     type: str
-    href: str
     files: tuple[str, ...]
     dependencies: tuple[str, ...]
 
@@ -74,7 +73,6 @@ def _resource(element: Element, files: Files, manifest: str) -> ManifestResource
     return ManifestResource(
         element.get("identifier", ""),
         element.get("type", ""),
-        names[0] if names else "",
         names,
         tuple(e.get("identifierref", "") for e in element.iterfind("{*}dependency")),
     )

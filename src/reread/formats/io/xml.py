@@ -1,5 +1,7 @@
 """Parse XML that anyone may have written: no entities, no DTD, no outside files."""
 
+import re
+
 from lxml import etree
 
 from reread import limits
@@ -8,6 +10,9 @@ from reread.formats.io.source import Source
 from reread.messages import Message
 
 Element = etree._Element
+XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""The characters that an XML document cannot hold."""
 
 _TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.NESTING.most + 1) + ")")
 

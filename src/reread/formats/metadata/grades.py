@@ -4,7 +4,6 @@ A record has `id`, `title`, `url`, `region`, `grades`, `low`, `high`, `stage` an
 with no grades gets no level, so that a doubt is never published as a fact.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,12 +11,12 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from reread.formats.io.saving import json_text
+from reread.formats.io.xml import NOT_IN_XML
 
 Record = Mapping[str, Any]
 
 _UNIVERSITY = "university"
 _LOM = "http://ltsc.ieee.org/xsd/LOM"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAG = ElementMaker(namespace=_LOM, nsmap={None: _LOM})
 
 
@@ -61,7 +60,7 @@ def _lrmi(record: Record) -> dict[str, object]:
 
 def _lom(record: Record) -> etree._Element:
     catalog, entry = ("URI", record["url"]) if record["url"] else ("local", record["id"])
-    identifier = _TAG.identifier(_TAG.catalog(catalog), _TAG.entry(_NOT_XML.sub("", entry)))
+    identifier = _TAG.identifier(_TAG.catalog(catalog), _TAG.entry(NOT_IN_XML.sub("", entry)))
     lom = _TAG.lom(_TAG.general(identifier, _TAG.title(_string(record["title"]))))
     if record["grades"]:
         paths = [
@@ -80,7 +79,7 @@ def _lom(record: Record) -> etree._Element:
 
 
 def _string(text: str) -> etree._Element:
-    return _TAG.string(_NOT_XML.sub("", text))
+    return _TAG.string(NOT_IN_XML.sub("", text))
 
 
 def _term(name: str, value: str) -> etree._Element:

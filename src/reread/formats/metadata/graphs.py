@@ -1,18 +1,17 @@
 """Write a property graph as GraphML, or as CSV for `neo4j-admin database import`."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lxml import etree
 
 from reread.formats.io.saving import csv_text
+from reread.formats.io.xml import NOT_IN_XML
 
 Value = str | int | float | bool
 
 _GRAPHML = "http://graphml.graphdrawing.org/xmlns"
 _TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}  # the same in both
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Node(NamedTuple):
@@ -39,7 +38,7 @@ def graphml(graph: Graph) -> bytes:
     root = etree.Element(f"{{{_GRAPHML}}}graphml", nsmap={None: _GRAPHML})
 
     def add(parent: etree._Element, tag: str, /, **attributes: str) -> etree._Element:
-        clean = {name: _NOT_IN_XML.sub("", value) for name, value in attributes.items()}
+        clean = {name: NOT_IN_XML.sub("", value) for name, value in attributes.items()}
         return etree.SubElement(parent, f"{{{_GRAPHML}}}{tag}", clean)
 
     for kind, parts in (("node", graph.nodes), ("edge", graph.edges)):
@@ -58,7 +57,7 @@ def graphml(graph: Graph) -> bytes:
         else:
             kind, element = "edge", add(body, "edge", source=part.start, target=part.end)
         for name, value in {"label": part.label, **part.properties}.items():
-            add(element, "data", key=f"{kind}_{name}").text = _NOT_IN_XML.sub("", _text(value))
+            add(element, "data", key=f"{kind}_{name}").text = NOT_IN_XML.sub("", _text(value))
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
 
 

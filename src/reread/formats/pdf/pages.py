@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 
 from reread import limits
 from reread.errors import InputError, needs_extra
+from reread.formats.io.files import damaged
 from reread.formats.io.source import Source
 from reread.formats.io.wording import DOWNLOAD_AGAIN
 from reread.formats.ocr import batch
@@ -48,8 +49,7 @@ def read_pages(source: Source, most: int | None = None) -> Pages:
     """Read every page, or the first `most`."""
     pages = _from_pdf(source, most) if source.container == "pdf" else _from_photos(source, most)
     if pages.damaged and not pages.read and source.container != "pdf":
-        problem = Message("{file} is cut short or damaged.", file=source.path)
-        raise InputError(Message.joined([problem, DOWNLOAD_AGAIN]))
+        raise damaged(source.path)
     return pages
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from lxml import etree
 
 from reread.errors import InputError
-from reread.formats.io.xml import Element, name_of
+from reread.formats.io.xml import XML_NAMESPACE, Element, name_of
 from reread.formats.resources.articles import ParsedRecord, Redirect
 from reread.formats.resources.streamed import StreamedFile
 from reread.formats.resources.wikitext import ARTICLES, CATEGORIES, Site, read_wikitext, title_of
 from reread.messages import Message
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_LANGUAGE = f"{XML_NAMESPACE}lang"
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|]+)")
 
 

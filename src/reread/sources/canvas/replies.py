@@ -85,7 +85,6 @@ class Option(BaseModel):
 class Question(BaseModel):
     id: int
     quiz_group_id: int | None = None
-    question_name: Text = ""
     question_type: Text = ""
     question_text: Text = ""
     points_possible: FiniteFloat | None = None

@@ -10,10 +10,10 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from reread.formats.banks.rich import Pictures, Rich
+from reread.formats.io.xml import NOT_IN_XML
 
 _OWN_FILE = "moodle-file:"
 _ATTEMPT_IN_PATH = re.compile(r"^(/\d+/(?:question|qtype_\w+)/\w+)/\d+/\d+(?=/\d+/)")
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PARAGRAPH = re.compile(r"<(/?)p(?=[\s>])", re.IGNORECASE)
 _AFTER_THE_QUESTION = '<div class="history clearfix'
 _NOT_THE_QUESTION = {
@@ -84,7 +84,7 @@ class Markup:
 
 def fragment(markup: str) -> HtmlElement:
     """Parse HTML in which a paragraph may hold blocks, as one with embedded answers does."""
-    markup = _PARAGRAPH.sub(r"<\1x-paragraph", _CONTROLS.sub("", markup))
+    markup = _PARAGRAPH.sub(r"<\1x-paragraph", NOT_IN_XML.sub("", markup))
     root = etree.fromstring(f"<html><body>{markup}", _PARSER).find("body")
     assert isinstance(root, HtmlElement)
     for paragraph in root.iter("x-paragraph"):

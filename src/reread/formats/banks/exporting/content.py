@@ -11,7 +11,7 @@ from lxml import etree
 from reread.content import Exercise, Key
 from reread.formats.banks import kinds
 from reread.formats.banks.choices import verdict_of
-from reread.formats.io.xml import Element
+from reread.formats.io.xml import NOT_IN_XML, Element
 from reread.formats.markup.fences import has_listing, with_code, with_inline_code
 from reread.formats.markup.tex import MATHS, escape
 
@@ -19,7 +19,6 @@ PictureOf = Callable[[str, str], bytes | None]
 """A picture's bytes, by its question's id and the name that the question's `html` gives it."""
 
 _SOURCE = re.compile(r'(<img [^<>]*?)src="([^"]*)"')
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def html_for_lms(text: str, html: str = "") -> str:
@@ -98,9 +97,9 @@ def stem(exercise: Exercise) -> str:
 
 def add(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:
     """Append an element, without the characters that XML can't hold."""
-    cleaned = {name: _NOT_IN_XML.sub(" ", value) for name, value in attributes.items()}
+    cleaned = {name: NOT_IN_XML.sub(" ", value) for name, value in attributes.items()}
     element = etree.SubElement(parent, tag, cleaned)
-    element.text = text and _NOT_IN_XML.sub(" ", text)
+    element.text = text and NOT_IN_XML.sub(" ", text)
     return element
 
 

@@ -46,12 +46,9 @@ def add_maths(parent: Element, tex: str, display: bool) -> Element:
     return add(parent, "script", tex, type="math/tex; mode=display" if display else "math/tex")
 
 
-def add_box(parent: Element, kind: str, title: str = "") -> Element:
+def add_box(parent: Element, kind: str) -> Element:
     """Add a box of a kind that `page_roles` knows, such as an example or a note."""
-    box = add(parent, "div", **{"class": kind})
-    if title:
-        add_title(box, title)
-    return box
+    return add(parent, "div", **{"class": kind})
 
 
 def add_title(box: Element, text: str = "") -> Element:

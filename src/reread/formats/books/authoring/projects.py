@@ -76,7 +76,7 @@ def latex_mains(files: Files) -> list[str]:
     if not wholes:
         return []
     sizes = {main: sum(len(texts[name]) for name in reached[main]) for main in wholes}
-    weights = {main: sizes[main] * (1 + (_stem(main) in ("main", "book"))) for main in wholes}
+    weights = {main: sizes[main] * (1 + (file_stem(main) in ("main", "book"))) for main in wholes}
     nearly_most = 0.95 * max(weights.values())  # of a book's editions, the plainest name is first
     wholes.sort(key=lambda main: (-min(weights[main], nearly_most), len(main), main))
     best = wholes[0]
@@ -90,17 +90,19 @@ def latex_mains(files: Files) -> list[str]:
     return wholes if is_alone and not _other_chapters(files, texts[best]) else []
 
 
-def _stem(name: str) -> str:
+def file_stem(name: str) -> str:
     return posixpath.splitext(posixpath.basename(name))[0]
 
 
 def _other_chapters(files: Files, source: str) -> list[str]:
     """The documents that are neither built from a source nor named in it."""
-    built = {_stem(name) for name in _visible(files, LATEX_SUFFIXES)}
+    built = {file_stem(name) for name in _visible(files, LATEX_SUFFIXES)}
     return [
         name
         for name in _visible(files, _CHAPTER_FILES)
-        if not (_BESIDE_SOURCES.search(name) or _stem(name) in built or _stem(name) in source)
+        if not (
+            _BESIDE_SOURCES.search(name) or file_stem(name) in built or file_stem(name) in source
+        )
     ]
 
 
@@ -145,7 +147,7 @@ def choose(mains: Sequence[str], book: str | None, where: object) -> str:
     if book is None or len(mains) == 1:
         return mains[0]
     for name in mains:
-        if book in (name, posixpath.basename(name), _stem(name)):
+        if book in (name, posixpath.basename(name), file_stem(name)):
             return name
     problem = Message("{file} has no main file named {name}.", file=where, name=book)
     raise InputError(problem.with_hint(f"Choose from {', '.join(mains)}.", "book", choices=mains))

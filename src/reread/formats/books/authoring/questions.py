@@ -102,8 +102,7 @@ class QuestionReader:
         if keyed["step"]:
             steps = [(self._rich(step).text, step.get("right")) for step in keyed["step"]]
             in_order = [text for text, is_right in steps if is_right]
-            pairs = [(Rich(f"{place}."), text) for place, text in enumerate(in_order, 1)]
-            return kinds.matching(stem, pairs, [text for text, _ in steps])
+            return kinds.ordering(stem, in_order, [text for text, _ in steps])
         blanks = [_typed(stem, blank) for blank in keyed["blank"]]
         if not blanks or not all(blank.answers for blank in blanks):
             return kinds.unmarked(stem, (key for blank in blanks for key in blank.answers[:1]))

@@ -1,13 +1,13 @@
 """Books and exams in LaTeX. Macros are expanded as text, and no program is run."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
 from reread.content import Bank, Place, Skipped
 from reread.formats.books.authoring.includes import Includes, text_of_source
+from reread.formats.books.authoring.notes import undrawn, unresolved
 from reread.formats.books.authoring.page import Page, as_bank
-from reread.formats.books.authoring.projects import choose, latex_mains, other_books
+from reread.formats.books.authoring.projects import choose, file_stem, latex_mains, other_books
 from reread.formats.books.authoring.signs import is_whole_latex
 from reread.formats.books.latex.body import BodyReader
 from reread.formats.books.latex.printed_exercises import mark_printed_exercises
@@ -53,7 +53,7 @@ def read_document(source: Source, book: str | None) -> Document:
     items += [*_notes(reader, missing), *page.images.skipped()]
     if mains:
         items += other_books(mains, includes.opened)
-    name = posixpath.splitext(posixpath.basename(main))[0]
+    name = file_stem(main)
     return Document(items, name, page.images, page.text(reader.title), reader.declarations.language)
 
 
@@ -93,13 +93,11 @@ def _without_prefaces(items: list[Item]) -> Iterator[Item]:
 def _notes(reader: BodyReader, missing: list[str]) -> Iterator[Skipped]:
     yield from reader.files.skipped
     if count := reader.environments.drawings:
-        what = Message.plural("{n} drawing", "{n} drawings", count)
-        yield Skipped(what, Message("only LaTeX can draw them; captions are kept"))
+        yield undrawn(count)
     if reader.unknown:
         commonest = [name for name, _ in reader.unknown.most_common()]
         names = [", ".join(commonest[:_MOST_NAMED]), *commonest[_MOST_NAMED:]]
         what = Message("the commands {names}", names=first_and_more(names))
         yield Skipped(what, Message("Reread doesn't know them; the text in their braces is kept"))
     if missing:
-        what = Message("references to {names}", names=first_and_more(missing))
-        yield Skipped(what, Message("no such label was read, so they show as ??"))
+        yield unresolved(missing)

@@ -14,80 +14,30 @@ from reread.formats.books.latex.declarations import Declarations
 from reread.formats.books.latex.environments import Environments
 from reread.formats.books.latex.equations import Equations
 from reread.formats.books.latex.files import ProjectFiles
+from reread.formats.books.latex.inline import OPTION, InlineCommands
 from reread.formats.books.latex.macros import Macros
 from reread.formats.books.latex.maths import DISPLAYS
 from reread.formats.books.latex.scanner import Scanner
-from reread.formats.books.latex.vocabulary import ACCENTS, BUILT_IN, DECLARATIONS, LEVELS, STYLES
+from reread.formats.books.latex.vocabulary import BUILT_IN, LEVELS
 from reread.formats.books.latex.writer import Writer
-from reread.formats.io.xml import Element, text_of
+from reread.formats.io.xml import Element
 
 _SECTIONS = [f"\\{name}" for name in LEVELS]
-_FIXED = frozenset(
-    [
-        *_SECTIONS[1:],
-        *[
-            "\\begin",
-            "\\end",
-            "\\item",
-            "\\label",
-            "\\ref",
-            "\\eqref",
-            "\\caption",
-            "\\input",
-            "\\subfile",
-            "\\include",
-            "\\par",
-        ],
-        *[
-            "\\footnote",
-            "\\index",
-            "\\maketitle",
-            "\\tableofcontents",
-            "\\includegraphics",
-            "\\verb",
-            "\\\\",
-        ],
-        *[
-            "\\title",
-            "\\appendix",
-            "\\frontmatter",
-            "\\mainmatter",
-            "\\backmatter",
-            "\\cite",
-            "\\emph",
-            "\\[",
-            "\\]",
-        ],
-        *[
-            "\\cleardoublepage",
-            "\\endinput",
-            "\\href",
-            "\\url",
-            "\\document",
-            "\\enddocument",
-            "\\proof",
-        ],
-        *(f"\\{name}" for name in (*vocabulary.LISTS, "figure", "table", "thebibliography")),
-    ]
-)
 _EXAM_ITEMS = "question titledquestion bonusquestion subpart subsubpart bonuspart choice"
 _UNIT = r"(?:pt|mm|cm|in|em|ex|bp|pc|sp|mu|fil+|\\[a-zA-Z]+)"
 _LENGTH = rf"[-+]?(?:\d+\.?\d*|\.\d+) ?{_UNIT}(?![a-zA-Z])"
 _ASSIGNMENT = re.compile(rf"=? ?{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|= ?-?\d+")
 _SETTING = re.compile(rf"\{{(?:{_LENGTH}|[\w ]+=[^{{}}$]*)\}}|<[\d+,-]+>|\*")
-_OPTION = re.compile(r"\[[^\[\]\n$]{,200}\]")
-_DELIMITED = re.compile(r"\*?(?:\{(?P<braced>(?:[^{}\n]|\{[^{}\n]*\})*+)\}|(\S)(?P<code>.*?)\2)")
 _BARE_NAME = re.compile(r"[^\s{}\\%]+")
-_LINE_BREAK = re.compile(r"\*?(?:\[ ?-?[\d.]*[\\a-z ]+\])?")
 
 
 class BodyReader:
-    """Reads a main file and all that it includes. A piece of a book has no numbers to print."""
+    """Reads a main file and all that it includes. A file with no preamble gets no numbers."""
 
     def __init__(self, page: Page, includes: Includes, main: str) -> None:
         self._page = page
         self._scanner = Scanner(includes.files.path / main)
-        self._macros = Macros(self._scanner, _FIXED)
+        self._macros = Macros(self._scanner, vocabulary.FIXED)
         self._writer = Writer(page, self._macros)
         self.references = references.References()
         self.files = ProjectFiles(includes, main, self._macros, page.images)
@@ -106,22 +56,16 @@ class BodyReader:
         environments = self.environments
         return {
             **self.declarations.commands,
+            **InlineCommands(self._writer, self._macros, environments, self._fill).commands,
             **dict.fromkeys((*_SECTIONS, "\\addchap", "\\addsec", "\\frametitle"), self._heading),
-            **dict.fromkeys(STYLES, self._styled),
-            **dict.fromkeys(DECLARATIONS, lambda name: self._writer.style(DECLARATIONS[name])),
-            **dict.fromkeys(ACCENTS, self._accent),
             **dict.fromkeys(references.COMMANDS, self._reference),
             **dict.fromkeys(("\\(", "\\[", "$"), self._formula),
             **dict.fromkeys(("{", "\\bgroup", "\\begingroup"), lambda _: self._writer.begin()),
             **dict.fromkeys(("}", "\\egroup", "\\endgroup"), self._end_group),
-            **dict.fromkeys(("\\\\", "\\newline", "\\tabularnewline", "\\linebreak"), self._break),
             **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import"), self._include),
             **dict.fromkeys(("\\subimport", "\\inputfrom", "\\includefrom"), self._include),
             **dict.fromkeys(("\\lstinputlisting", "\\verbatiminput"), self._listing_file),
             **dict.fromkeys(("\\VerbatimInput", "\\inputminted"), self._listing_file),
-            **dict.fromkeys(("\\verb", "\\Verb", "\\lstinline", "\\mintinline"), self._code),
-            **dict.fromkeys(("\\url", "\\nolinkurl", "\\href", "\\path"), self._link),
-            **dict.fromkeys(("\\footnote", "\\footnotetext", "\\sidenote"), self._footnote),
             **dict.fromkeys(("\\caption", "\\captionof", "\\subcaption"), environments.caption),
             **dict.fromkeys(("\\item", "\\task"), environments.item),
             **dict.fromkeys((f"\\{name}" for name in _EXAM_ITEMS.split()), environments.exam_item),
@@ -137,10 +81,8 @@ class BodyReader:
             "\\@end": lambda _: environments.end(self._scanner.argument()),
             "\\label": lambda _: self._equations.label(),
             "\\title": self._title,
-            "\\multicolumn": self._wide_cell,
             "\\endinput": lambda _: self._scanner.end_file(),
             "&": lambda _: environments.next_cell(),
-            "~": lambda _: self._writer.text(" "),
         }
 
     def read(self, name: str, text: str, *, is_whole: bool) -> None:
@@ -181,7 +123,7 @@ class BodyReader:
             return
         while not self._in_body and self._scanner.peek() in ("{", "["):
             self.environments.skip_arguments("m" if self._scanner.peek() == "{" else "o")
-        while self._scanner.match(_SETTING) or self._scanner.match(_OPTION):
+        while self._scanner.match(_SETTING) or self._scanner.match(OPTION):
             pass
         if self._in_body and "@" not in command and len(command) > 2:
             self.unknown[command] += 1
@@ -281,17 +223,6 @@ class BodyReader:
         self.title = etree.Element("h1")
         self._fill(self.title, self._scanner.argument())
 
-    def _styled(self, command: str) -> None:
-        if not self._scanner.take("{"):
-            self._scanner.push(self._scanner.argument() + "}")
-        self._writer.begin()
-        self._writer.style(STYLES[command])
-
-    def _accent(self, command: str) -> None:
-        letters = etree.Element("p")
-        self._fill(letters, self._scanner.argument())
-        self._writer.text(vocabulary.with_accent(text_of(letters), command))
-
     def _reference(self, command: str) -> None:
         self._writer.text(self._equations.reference(command))
 
@@ -302,19 +233,6 @@ class BodyReader:
     def _add_formula(self, tex: str, *, display: bool) -> None:
         if tex:
             add_maths(self._writer.inline(), tex, display)
-
-    def _break(self, command: str) -> None:
-        self._scanner.match(_LINE_BREAK)
-        if command in ("\\\\", "\\tabularnewline") and self.environments.in_table():
-            self.environments.next_row()
-        elif self._writer.paragraph is not None:
-            add(self._writer.inline(), "br")
-
-    def _wide_cell(self, command: str) -> None:
-        columns, _, text = (self._scanner.argument() for _ in range(3))
-        if re.fullmatch("[0-9]{1,2}", columns):
-            self._writer.top.container.set("colspan", columns)
-        self._scanner.push(f"{{{text}}}")
 
     def _include(self, command: str) -> None:
         scanner = self._scanner
@@ -330,35 +248,6 @@ class BodyReader:
         if command == "\\inputminted":
             self._scanner.argument()
         self._writer.block("pre").text = self.files.listing(self._scanner.argument(), options)
-
-    def _code(self, command: str) -> None:
-        if command != "\\verb":
-            self._scanner.match(_OPTION)
-        if command == "\\mintinline":
-            self._scanner.argument()
-        if found := self._scanner.match(_DELIMITED):
-            self._writer.begin()
-            self._writer.style("code")
-            self._writer.text(found["braced"] or found["code"] or "")
-            self._writer.end()
-
-    def _link(self, command: str) -> None:
-        self._scanner.optional()
-        address = re.sub(r"\\([#%&_~])", r"\1", self._scanner.argument(literal=True))
-        address = self._macros.expand(address)
-        link = add(self._writer.inline(), "a", href=address if "://" in address else "")
-        if command == "\\href":
-            self._fill(link, self._scanner.argument())
-        else:
-            link.text = address
-
-    def _footnote(self, command: str) -> None:
-        """Put a footnote after its paragraph. One in a heading or a caption is left out."""
-        self._scanner.optional()
-        container = self._writer.top.container
-        is_inline = self._writer.paragraph is container
-        note = etree.Element("div") if is_inline else add(container, "div")
-        self._fill(note, self._scanner.argument(), as_blocks=True)
 
     def _picture(self, command: str) -> None:
         self._scanner.take("*")

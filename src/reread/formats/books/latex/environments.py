@@ -177,10 +177,8 @@ class Environments:
         in_example = writer.innermost("example") is not None
         if in_example and kind in ("example", "question"):
             kind = "statement" if title else ""
-        if kind == "example":
-            box = add_box(group.container, "example")
-        elif kind == "statement":
-            box = add(group.container, "div", **{"class": "statement"})
+        if kind in ("example", "statement"):
+            box = add_box(group.container, kind)
         elif kind:
             box = add_part(group.container, kind, title=title)
         else:

@@ -167,9 +167,17 @@ LISTS = {
     **dict.fromkeys(("enumerate", "compactenum", "inparaenum", "tasks"), "ol"),
     **dict.fromkeys(("description", "compactdesc"), "dl"),
 }
+_FIXED = (
+    "begin end item label ref eqref caption input subfile include par footnote index maketitle "
+    "tableofcontents includegraphics verb title appendix frontmatter mainmatter backmatter cite "
+    "emph cleardoublepage endinput href url document enddocument proof figure table "
+    "thebibliography \\ [ ]"
+)
+FIXED = frozenset(f"\\{name}" for name in (*_FIXED.split(), *LEVELS[1:], *LISTS))
+"""The commands that keep their meaning however a book redefines them."""
 CHOICES = frozenset(["choices", "oneparchoices", "checkboxes", "oneparcheckboxes"])
 WRAPPERS = {
-    **dict.fromkeys(("multicols", "spacing", "otherlanguage", "adjustbox", "Shaded"), "m"),
+    **dict.fromkeys(("multicols", "spacing", "otherlanguage", "adjustbox"), "m"),
     **dict.fromkeys(("subfigure", "subtable", "column"), "om"),
     **{"minipage": "ooom", "adjustwidth": "mm", "Shaded": "", "Highlighting": "o"},
 }

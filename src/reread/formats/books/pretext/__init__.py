@@ -7,17 +7,17 @@ from reread.content import Bank, Place, Skipped
 from reread.formats.books.authoring.elements import remove
 from reread.formats.books.authoring.includes import Includes, locate, not_included
 from reread.formats.books.authoring.page import Page, as_bank
-from reread.formats.books.authoring.projects import choose, other_books, pretext_mains
+from reread.formats.books.authoring.projects import choose, file_stem, other_books, pretext_mains
 from reread.formats.books.pretext.blocks import Converter
 from reread.formats.books.pretext.publication import read_publication
 from reread.formats.books.stream import Document
 from reread.formats.io.files import Files as Files
 from reread.formats.io.images import Images
 from reread.formats.io.source import Source
-from reread.formats.io.xml import Element, check_depth, parse_xml
+from reread.formats.io.xml import XML_NAMESPACE, Element, check_depth, parse_xml
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_LANGUAGE = f"{XML_NAMESPACE}lang"
 
 
 def read_document(source: Source, book: str | None) -> Document:
@@ -38,7 +38,7 @@ def read_document(source: Source, book: str | None) -> Document:
     whole = next(root.iterchildren("book", "article", "slideshow"), root)
     title = converter.title_of(whole) if whole.tag in ("book", "article", "slideshow") else ""
     language = whole.get(_LANGUAGE) or root.get(_LANGUAGE, "")
-    name = posixpath.splitext(posixpath.basename(main))[0]
+    name = file_stem(main)
     return Document(items, name, page.images, title, language)
 
 

@@ -14,6 +14,7 @@ from reread.formats.books.authoring.elements import (
     run_in,
 )
 from reread.formats.books.authoring.includes import locate
+from reread.formats.books.authoring.notes import undrawn, unresolved
 from reread.formats.books.authoring.page import Page
 from reread.formats.books.pretext import numbering
 from reread.formats.books.pretext.exercises import add_key, code_of
@@ -141,14 +142,12 @@ class Converter(InlineConverter):
 
     def skipped(self) -> Iterator[Skipped]:
         if self._drawings:
-            what = Message.plural("{n} drawing", "{n} drawings", self._drawings)
-            yield Skipped(what, Message("only LaTeX can draw them; captions are kept"))
+            yield undrawn(self._drawings)
         if self._elsewhere:
             why = Message("its text is on a WeBWorK server, not in the files")
             yield Skipped(first_and_more(self._elsewhere), why)
         if self.missing:
-            what = Message("references to {names}", names=first_and_more(self.missing))
-            yield Skipped(what, Message("no such label was read, so they show as ??"))
+            yield unresolved(self.missing)
 
     def _placed(self, made: Element, source: Element) -> Element:
         self.page.places[made] = self._place_of(source)
@@ -197,7 +196,7 @@ class Converter(InlineConverter):
         self.page.mark(into, Skipped(what, NOT_TEXT[role], self._place_of(element)))
 
     def _statement(self, element: Element, into: Element) -> None:
-        box = self.contents(element, add(into, "div", **{"class": "statement"}))
+        box = self.contents(element, add_box(into, "statement"))
         label = self._label(element, add(box, "em"), "({})")
         add_text(label, ".")
         run_in(self._placed(box, element), label)
@@ -217,7 +216,7 @@ class Converter(InlineConverter):
 
     def _exercise(self, element: Element, into: Element) -> None:
         if self._in_example:
-            box = self.contents(element, add(into, "div", **{"class": "statement"}))
+            box = self.contents(element, add_box(into, "statement"))
             if number := self.numbers.of.get(element):
                 run_in(box, add(box, "span", f"({number})"))
             return

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from reread.formats.books.pretext.publication import Publication
-from reread.formats.io.xml import Element, text_of
+from reread.formats.io.xml import XML_NAMESPACE, Element, text_of
 from reread.formats.markup.tex import list_label
 
-ID = "{http://www.w3.org/XML/1998/namespace}id"
+ID = f"{XML_NAMESPACE}id"
 
 DIVISIONS = ("chapter", "appendix", "section", "subsection", "subsubsection", "slide")
 EXERCISE_DIVISIONS = ("exercises", "reading-questions", "worksheet")

@@ -8,6 +8,7 @@ from docutils import nodes
 from reread.content import Bank, Place, Skipped
 from reread.formats.books.authoring.includes import Includes, text_of_source
 from reread.formats.books.authoring.page import Page, as_bank
+from reread.formats.books.authoring.projects import file_stem
 from reread.formats.books.latex.maths import Formulas
 from reread.formats.books.rst.converter import Converter, labels_in
 from reread.formats.books.rst.directives import Directives, Toctree
@@ -40,7 +41,7 @@ class Pages:
         directives = Directives(name, self._top, self.includes, self._images)
         tree = parse(text, name, directives, self.includes.files.path / name)
         if title := tree.next_node(nodes.title):
-            self._titles.setdefault(_stem(name).lower(), title.astext())
+            self._titles.setdefault(file_stem(name).lower(), title.astext())
         self._titles |= labels_in(tree)
         return ParsedPage(name, tree, directives.skipped)
 
@@ -49,7 +50,7 @@ class Pages:
         page.places[page.root] = Place(parsed.name, 1)
         Converter(page, parsed.tree, self._titles, self._formulas).contents(parsed.tree, page.root)
         items: list[Item] = [*page.items(), *parsed.skipped]
-        return Document(items, _stem(parsed.name), self._images)
+        return Document(items, file_stem(parsed.name), self._images)
 
 
 def read_document(source: Source, book: str | None) -> Document:
@@ -62,7 +63,3 @@ def read_document(source: Source, book: str | None) -> Document:
 
 def read_bank(source: Source) -> Bank:
     return as_bank(read_document(source, None), source)
-
-
-def _stem(name: str) -> str:
-    return posixpath.splitext(posixpath.basename(name))[0]
