@@ -5,13 +5,17 @@
 draft_labels.csv holds model-made labels. A `stem` is named by a hash of its words and key, and is
 0 if it is poor, 1 if it is sound with good choices, and 2 if its answer can also be typed. A
 `choice` is named by a hash of its section and two terms, and is 1 if the second is a good wrong
-choice for the first. A label whose stem the drafter does not write is left out.
+choice for the first. A `draft` is named by a hash of its form, words and key, and is 1 if it is
+usable as it stands. A label whose stem the drafter does not write is left out.
+
+The models of whole drafts weigh what the others say, and those have seen every book, so their AUC
+is a little too good.
 """
 
 import argparse
 import csv
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
@@ -22,14 +26,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import reread
-from reread.drafting.candidates import Candidates
+from reread.drafting.candidates import FORMS, Candidates
 from reread.drafting.gaps import KINDS
 from reread.drafting.models import WEIGHTS, Logistic
 
 LABELS = Path(__file__).with_name("draft_labels.csv")
-PENALTIES = {"stem": 0.012, "typed": 0.03, "choice": 0.05}  # scikit-learn's C
+PENALTIES = {"stem": 0.012, "typed": 0.03, "choice": 0.05, "draft": 0.004}  # scikit-learn's C
 OWN_SHARE = 0.7
 """The scale of each kind's own weights beside those that all kinds share (Daumé, 2007)."""
+
+SUMMARIES = {"sound": 8, "exact": 5, "likeness": 4, "least likeness": 4}
+"""The scale of the features that other models give, which need less of a penalty."""
 
 Labels = Mapping[tuple[str, str], int]
 
@@ -39,6 +46,9 @@ class Example(NamedTuple):
     kind: str
     features: dict[str, float]
     label: int
+
+
+Fitter = Callable[[Sequence[Example]], dict[str, Logistic]]
 
 
 def digest(*parts: object) -> str:
@@ -70,6 +80,16 @@ def choices(book: str, candidates: Candidates, labels: Labels) -> Iterator[Examp
                     yield Example(book, "choice", features, label)
 
 
+def drafts(book: str, candidates: Candidates, labels: Labels) -> Iterator[Example]:
+    for section in sorted(candidates.gaps):
+        found, columns = candidates.described(section)
+        for row, one in enumerate(found):
+            label = labels.get(("draft", digest(one.form, one.question, one.right[0].lower())))
+            if label is not None:
+                features = {name: float(column[row]) for name, column in columns.items()}
+                yield Example(book, one.form, features, label)
+
+
 def fit(
     examples: Sequence[Example], least: int, penalty: float, kinds: Sequence[str]
 ) -> list[Logistic]:
@@ -77,6 +97,7 @@ def fit(
     names = list(examples[0].features)
     table = np.array([[example.features[name] for name in names] for example in examples])
     mean, scale = table.mean(axis=0), np.maximum(table.std(axis=0), 0.1)
+    scale /= [SUMMARIES.get(name, 1) for name in names]
     shared = (table - mean) / scale
     own = [OWN_SHARE * shared * [[e.kind == kind] for e in examples] for kind in kinds]
     model = LogisticRegression(C=penalty, max_iter=500)
@@ -101,16 +122,20 @@ def examples_for(model: str, examples: Sequence[Example]) -> list[Example]:
     return [e for e in examples if e.kind == model or (model == "stem" and e.kind in KINDS)]
 
 
-def fit_all(examples: Sequence[Example]) -> dict[str, Logistic]:
+def fit_parts(examples: Sequence[Example]) -> dict[str, Logistic]:
     by_kind = fit(examples_for("stem", examples), 1, PENALTIES["stem"], KINDS)
     [typed] = fit(examples_for("typed", examples), 2, PENALTIES["typed"], ())
     [choice] = fit(examples_for("choice", examples), 1, PENALTIES["choice"], ())
     return dict(zip(KINDS, by_kind, strict=True)) | {"typed": typed, "choice": choice}
 
 
-def report(examples: Sequence[Example], book: str) -> None:
+def fit_forms(examples: Sequence[Example]) -> dict[str, Logistic]:
+    return dict(zip(FORMS, fit(examples, 1, PENALTIES["draft"], FORMS), strict=True))
+
+
+def report(examples: Sequence[Example], book: str, fit_models: Fitter) -> None:
     """Print each model's AUC on a book that it was not fitted on."""
-    models = fit_all([example for example in examples if example.book != book])
+    models = fit_models([example for example in examples if example.book != book])
     scores = []
     for name, model in models.items():
         held = [example for example in examples_for(name, examples) if example.book == book]
@@ -118,7 +143,8 @@ def report(examples: Sequence[Example], book: str) -> None:
         if len(held) >= 50:
             columns = {k: np.array([e.features[k] for e in held]) for k in model.weights}
             scores.append(f"{name} {roc_auc_score(truth, model.chances(columns)):.2f}")
-    print(f"{book:20}{', '.join(scores)}")
+    if scores:
+        print(f"{book:20}{', '.join(scores)}")
 
 
 def read_labels() -> dict[str, dict[tuple[str, str], int]]:
@@ -139,15 +165,22 @@ def main() -> None:
     parser.add_argument("links", type=Path)
     parser.add_argument("--save", action="store_true")
     arguments = parser.parse_args()
-    labels, examples = read_labels(), []
+    labels, books = read_labels(), {}
+    parts: list[Example] = []
     for book, own in labels.items():
-        candidates = Candidates(reread.read_book(arguments.links / book / "book.md"), None, {})
-        examples += [*stems(book, candidates, own), *choices(book, candidates, own)]
-    print(f"{len(examples)} labelled examples. AUC with the book left out:")
-    for book in labels:
-        report(examples, book)
+        books[book] = Candidates(reread.read_book(arguments.links / book / "book.md"), None, {})
+        parts += [*stems(book, books[book], own), *choices(book, books[book], own)]
+    models = fit_parts(parts)
+    wholes: list[Example] = []
+    for book, candidates in books.items():
+        candidates.models = models
+        wholes += drafts(book, candidates, labels[book])
+    for examples, fit_models in ((parts, fit_parts), (wholes, fit_forms)):
+        print(f"{len(examples)} labelled examples. AUC with the book left out:")
+        for book in labels:
+            report(examples, book, fit_models)
     if arguments.save:
-        save(fit_all(examples))
+        save(models | fit_forms(wholes))
 
 
 if __name__ == "__main__":

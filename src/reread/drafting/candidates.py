@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.concepts.mlp import Columns
 from reread.content import Book
 from reread.drafting.contrasts import find_contrasts
 from reread.drafting.distractors import Distractors
@@ -21,16 +22,13 @@ from reread.drafting.relations import Relations
 from reread.drafting.statements import BLANK, capitalised
 from reread.drafting.vocabulary import Term, Vocabulary
 
-_FEWEST_WRONG, _MOST_WRONG = 2, 3
-_PLAUSIBLE, _WORTH_ADDING = 0.25, 0.5
-"""The least chance of being like the key for a wrong choice, and for one that isn't needed."""
-_PLENTY = 4  # terms
+FORMS = ("term choice", "typed term", "meaning choice", "relation choice")
 
-# What the models can't see. A form's chance is its stem's times one of these.
-_FILLER = 0.85  # a relation has a third choice that few believe
-_UNLISTED = 0.88  # a typed answer may have a right name that the book leaves out
-_LIKENESS_OF_CHOICES, _LIKENESS_OF_MEANINGS, _EXACTNESS_OF_MEANING = 0.42, 0.2, 0.4
-"""Powers of the chances that wrong choices are like the key, and that a definition is exact."""
+_FEWEST_WRONG, _MOST_WRONG = 2, 3
+_PLAUSIBLE, _WORTH_ADDING = 0.3, 0.6
+"""The least chance of being like the key for a wrong choice, and for one that isn't needed."""
+_TRIED, _SOUND, _POOR = 12, 0.6, 0.15
+"""A section's best stems are tried unless they are poor, and so are all that are sound."""
 _GLOSSARY = 0.9  # the authors vouch for their glossary, so this stands for both of a stem's chances
 
 
@@ -38,15 +36,17 @@ class Candidate(NamedTuple):
     """A question with its right answers, the key first, and its wrong choices if it has any."""
 
     gap: Gap
+    form: str
     question: str
     right: Sequence[str]
-    wrong: Sequence[str]
-    chance: float
-    """How likely it is to be usable as it stands."""
+    wrong: Mapping[str, float]
+    """Each with its chance of being like the key."""
+    chance: float = 0
+    """How likely the question is to be usable as it stands."""
 
     @property
     def asks_meaning(self) -> bool:
-        return self.question != self.gap.stem
+        return self.form == "meaning choice"
 
 
 class Candidates:
@@ -57,7 +57,6 @@ class Candidates:
         gaps = [*find_gaps(vocabulary), *find_contrasts(vocabulary)]
         relations, echoes = Relations(vocabulary, gaps), Echoes(vocabulary)
         self.models, self._relations, self._grammar = models, relations, vocabulary.grammar
-        self._echoes = echoes
         self.features = GapFeatures(vocabulary, relations, echoes, gaps)
         self.distractors = Distractors(vocabulary, relations, echoes, gaps)
         self._meanings = Meanings(vocabulary, relations, echoes, self.distractors, gaps)
@@ -66,81 +65,80 @@ class Candidates:
             self.gaps[gap.sentence.section].append(gap)
         self._judged = cache(self._judge)
 
-    def of(self, section: int, least: float, always: float) -> Iterator[Candidate]:
-        """Yield the section's questions whose chance is at least `least`.
+    def of(self, section: int) -> list[Candidate]:
+        """Return a section's questions, each with its chance."""
+        found, columns = self.described(section)
+        if not found:
+            return []
+        trust = self.features.trust(section)
+        chances = {form: self.models[form].chances(columns, trust) for form in FORMS}
+        return [one._replace(chance=float(chances[one.form][row])) for row, one in enumerate(found)]
 
-        Those below `always` are left out once plenty of terms have a better one.
-        """
-        found: dict[Term, float] = {}
-        judged = self._judged(section)
-        for gap in sorted(judged, key=judged.__getitem__, reverse=True):
-            is_sound, has_one_answer = judged[gap]
-            has_plenty = sum(chance > is_sound for chance in found.values()) >= _PLENTY
-            if is_sound < (always if has_plenty else least):
-                return
-            if self._is_given_away(gap):
-                continue
-            forms = (
-                self._with_choices(gap),
-                self._typed(gap, has_one_answer),
-                self._meaning(gap, has_one_answer),
-            )
-            for form in filter(None, forms):
-                if (chance := form.chance * is_sound) >= least:
-                    found[gap.term] = max(chance, found.get(gap.term, 0))
-                    yield form._replace(chance=chance)
-
-    def _judge(self, section: int) -> dict[Gap, tuple[float, float]]:
-        """Return each gap's chance of being a sound stem, and then of needing no choices."""
+    def described(self, section: int) -> tuple[list[Candidate], Columns]:
+        """Return a section's best stems in all their forms, and the features of each question."""
         if not (gaps := self.gaps[section]):
-            return {}
-        columns, trust = self.features.of(gaps), self.features.trust(section)
-        by_kind = [self.models[kind].chances(columns, trust) for kind in KINDS]
-        is_sound = np.choose([KINDS.index(gap.kind) for gap in gaps], by_kind).tolist()
-        has_one_answer = self.models["typed"].chances(columns, trust).tolist()
-        return {
-            gap: (sound, typed) if BLANK in gap.stem else (max(sound, _GLOSSARY), _GLOSSARY)
-            for gap, sound, typed in zip(gaps, is_sound, has_one_answer, strict=True)
+            return [], {}
+        stems = self._judged(section)
+        is_sound = np.where(stems["echoed"] < 1 + stems["relation"], stems["sound"], 0)
+        best = np.argsort(-is_sound, kind="stable").tolist()
+        tried = [
+            row
+            for place, row in enumerate(best)
+            if is_sound[row] >= (_POOR if place < _TRIED else _SOUND)
+        ]
+        forms = [(row, form) for row in tried for form in self._forms(gaps[row])]
+        rows, found = [row for row, _ in forms], [form for _, form in forms]
+        likeness = [list(form.wrong.values()) or [0.5] for form in found]
+        return found, {name: column[rows] for name, column in stems.items()} | {
+            "least likeness": np.array([min(chances) for chances in likeness]),
+            "likeness": np.array([fmean(chances) for chances in likeness]),
+            "all choices": np.array([len(form.wrong) == _MOST_WRONG for form in found]),
         }
 
+    def _judge(self, section: int) -> Columns:
+        """Return each gap's features, with its chances of being sound and of having one answer."""
+        gaps = self.gaps[section]
+        columns, trust = self.features.of(gaps), self.features.trust(section)
+        by_kind = [self.models[kind].chances(columns, trust) for kind in KINDS]
+        is_sound = np.choose([KINDS.index(gap.kind) for gap in gaps], by_kind)
+        is_exact = self.models["typed"].chances(columns, trust)
+        in_glossary = np.array([BLANK not in gap.stem for gap in gaps])
+        if in_glossary.any():  # an entry is no sentence, so most features say nothing of it
+            for name, mean in self.models["definition"].means.items():
+                columns[name][in_glossary] = columns[name][in_glossary] if "echo" in name else mean
+            columns["relation"][in_glossary] = 0
+            is_sound[in_glossary], is_exact[in_glossary] = _GLOSSARY, _GLOSSARY
+        return columns | {"sound": is_sound, "exact": is_exact}
+
     def _defines_well(self, gap: Gap) -> float:
-        is_sound, has_one_answer = self._judged(gap.sentence.section)[gap]
-        return is_sound * has_one_answer
+        section = gap.sentence.section
+        stems, row = self._judged(section), self.gaps[section].index(gap)
+        return float(stems["sound"][row] * stems["exact"][row])
 
-    def _is_given_away(self, gap: Gap) -> bool:
-        return not gap.opposites and self._echoes.of(gap.term, gap.clues) == gap.term.words
-
-    def _with_choices(self, gap: Gap) -> Candidate | None:
+    def _forms(self, gap: Gap) -> Iterator[Candidate]:
         if gap.opposites:
-            return _blank(gap, [gap.answer], gap.opposites, _FILLER)
-        ranked = self.distractors.for_blank(gap, self.models["choice"], _PLAUSIBLE)
-        if not (chosen := _first_few(ranked)):
-            return None
-        return _blank(
-            gap, [gap.answer], list(chosen), fmean(chosen.values()) ** _LIKENESS_OF_CHOICES
-        )
+            yield _blank(gap, "relation choice", [gap.answer], dict.fromkeys(gap.opposites, 0.5))
+            return
+        model = self.models["choice"]
+        if wrong := _first_few(self.distractors.for_blank(gap, model, _PLAUSIBLE)):
+            yield _blank(gap, "term choice", [gap.answer], wrong)
+        if names := self._typed_names(gap):
+            yield _blank(gap, "typed term", names, {})
+        meaning = self._meanings.of(gap)
+        if meaning and (wrong := _first_few(self._meanings.wrong(gap, model, self._defines_well))):
+            question = self._grammar.which_meaning.format(gap.answer)
+            yield Candidate(gap, "meaning choice", question, [meaning.text], wrong)
 
-    def _typed(self, gap: Gap, chance: float) -> Candidate | None:
-        """Accept the book's other names for the key. A stem that shows one can't be asked."""
+    def _typed_names(self, gap: Gap) -> list[str]:
+        """Return the key and the book's other names for it, unless the stem suggests one."""
         names: dict[str, str] = {}
         for name in (gap.answer, *gap.other_names, *self._relations.other_names[gap.term]):
             names.setdefault(name.casefold(), name)
-        if gap.opposites or any(name in gap.stem.casefold() for name in names if len(name) > 3):
-            return None
+        if any(name in gap.stem.casefold() for name in names if len(name) > 3):
+            return []
         if any(_are_counterparts(gap.term, other.term) for other in gap.sentence.mentions):
-            return None
-        return _blank(gap, list(names.values()), (), _UNLISTED * chance)
-
-    def _meaning(self, gap: Gap, has_one_answer: float) -> Candidate | None:
-        if not (meaning := self._meanings.of(gap)):
-            return None
-        ranked = self._meanings.wrong(gap, self.models["choice"], self._defines_well)
-        if not (chosen := _first_few(ranked)):
-            return None
-        question = self._grammar.which_meaning.format(gap.answer)
-        chance = fmean(chosen.values()) ** _LIKENESS_OF_MEANINGS
-        chance *= has_one_answer**_EXACTNESS_OF_MEANING
-        return Candidate(gap, question, [meaning.text], list(chosen), chance)
+            return []
+        return list(names.values())
 
 
 def _are_counterparts(one: Term, other: Term) -> bool:
@@ -159,7 +157,8 @@ def _first_few(ranked: Iterable[tuple[str, float]]) -> dict[str, float]:
     return chosen if len(chosen) >= _FEWEST_WRONG else {}
 
 
-def _blank(gap: Gap, right: Sequence[str], wrong: Sequence[str], chance: float) -> Candidate:
+def _blank(gap: Gap, form: str, right: Sequence[str], wrong: Mapping[str, float]) -> Candidate:
     if gap.stem.startswith(BLANK):
-        right, wrong = list(map(capitalised, right)), list(map(capitalised, wrong))
-    return Candidate(gap, gap.stem, right, wrong, chance)
+        right = [capitalised(name) for name in right]
+        wrong = {capitalised(choice): chance for choice, chance in wrong.items()}
+    return Candidate(gap, form, gap.stem, right, wrong)

@@ -9,7 +9,11 @@ from reread.drafting.statements import BLANK, stands_alone
 from reread.drafting.vocabulary import Sentence, Vocabulary
 
 _FEWEST_CLUES = 3
-_GOES_ON_OTHERWISE = re.compile(r" (?:\d|as |enough |about \d)")
+_ROOT = 6  # letters
+_DAMAGED = re.compile(
+    r"\b[A-Za-zΑ-ω]\d\b|\d[a-z]|[a-z][Α-ω]"
+)  # what is left of an exponent or index
+_GOES_ON_OTHERWISE = re.compile(r" (?:\d|as |enough |about \d|or |and (?:less|greater|in) )")
 """What follows a phrase that only bounds a number, or that its opposites can't replace."""
 
 
@@ -28,6 +32,12 @@ def find_contrasts(vocabulary: Vocabulary) -> Iterator[Gap]:
                 yield gap
 
 
+def _is_shown(answer: str, rest: str) -> bool:
+    """Whether the rest of a stem states the same relation again."""
+    telling = [word[:_ROOT] for word in answer.split() if len(word) > 3 and word != "than"]
+    return bool(telling) and all(word in rest.lower() for word in telling)
+
+
 def _gap(
     vocabulary: Vocabulary, sentence: Sentence, found: re.Match[str], scale: Sequence[str]
 ) -> Gap | None:
@@ -42,6 +52,8 @@ def _gap(
     for ending in endings(grammar, after):
         clues = frozenset(vocabulary.content_words(before + ending))
         if len(clues) < _FEWEST_CLUES or not stands_alone(f"{before}{answer}{ending}", grammar):
+            continue
+        if _is_shown(answer, before + ending) or _DAMAGED.search(before + ending):
             continue
         return Gap(
             term=term,

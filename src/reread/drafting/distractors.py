@@ -19,6 +19,7 @@ from reread.drafting.vocabulary import Term, Vocabulary
 
 _NEARBY, _POOL = 12, 600  # the most sections that lend each other terms, and the most terms
 _TRIED = 100
+_UNDEFINED_TERM = 0.12  # the least chance of being a key term, for one that no sentence defines
 _ALSO_TRUE = 0.6  # a share of the stem's clues, by their idf
 
 
@@ -89,6 +90,8 @@ class Distractors:
             spelling = self._forms.fitting(term, form, gap.article, opens)
             if not spelling or any(self._relations.overlap(term, other) for other in chosen):
                 continue
+            if self._is_kin(term, gap.term) or self._is_no_term(term, spelling):
+                continue
             # A key that shares a word with the stem must not stand out by that.
             hides_key = hinted <= self._echoes.of(term, gap.clues) != term.words
             if hides_key and not self._may_be_right(term, gap):
@@ -118,6 +121,15 @@ class Distractors:
             "everywhere": np.array([self._vocabulary.is_commonplace(t.key) for t in terms]),
             "phrase": self._is_phrase[pool],
         }
+
+    def _is_kin(self, term: Term, key: Term) -> bool:
+        return self._relations.may_include(term, key) or self._relations.may_include(key, term)
+
+    def _is_no_term(self, term: Term, spelling: str) -> bool:
+        """Whether a phrase is a symbol, a clause, or neither defined nor likely to be key."""
+        is_defined = self._likeness.is_defined[self._likeness.rows[term]]
+        has_verb = " " in spelling and not self._vocabulary.verbs.isdisjoint(spelling.split())
+        return len(spelling) < 3 or has_verb or (term.best < _UNDEFINED_TERM and not is_defined)
 
     def _may_be_right(self, term: Term, gap: Gap) -> bool:
         """Whether some other sentence says of this term much of what the stem says of the key."""

@@ -11,13 +11,13 @@ from reread.drafting.writing import new_draft
 
 ENOUGH, MOST = 3, 12
 """The drafts that a section needs to be diagnosed, and the most that it gets."""
-LIKELY, GOOD, FAIR = 0.62, 0.5, 0.18
+LIKELY, GOOD, FAIR = 0.8, 0.62, 0.12
 """The least chance of being usable: for a draft beyond `ENOUGH`, for one in a section that falls
 short, and for one that completes `ENOUGH`."""
 
-_FAIR_TOGETHER = 0.34  # the least mean chance of a section's drafts
-_AGAIN, _REVERSED = 0.85, 0.95
-"""What a second question on a term is worth, and one that asks its definition the other way."""
+_FAIR_TOGETHER = 0.35  # the least mean chance of a section's drafts
+_AGAIN, _OTHER_WAY = 0.97, 0.96
+"""What a second question on a term is worth, and one that asks about a fact in another way."""
 _REPEAT = 0.7  # the share of its clues at which a stem states the same fact as another
 
 
@@ -34,9 +34,10 @@ def draft_questions(
     for position, section in enumerate(book.sections):
         if sections is not None and section.id not in sections:
             continue
-        chosen = best(candidates.of(position, FAIR, LIKELY))
-        for gap, question, right, wrong, _ in sorted(chosen, key=lambda c: c.gap.sentence.number):
-            draft = new_draft(question, right, wrong, section.id, gap.sentence.passage.id)
+        chosen = best(candidates.of(position))
+        for one in sorted(chosen, key=lambda candidate: candidate.gap.sentence.number):
+            passage = one.gap.sentence.passage.id
+            draft = new_draft(one.question, one.right, one.wrong, section.id, passage)
             drafts.setdefault(draft.id, draft)
     return Bank("drafts", tuple(drafts.values()))
 
@@ -44,8 +45,8 @@ def draft_questions(
 def best(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Choose a section's likely questions, each on a fact of its own, and fill up to `ENOUGH`.
 
-    Only to fill up is a fair question taken, or a term asked for twice. Where that doesn't make
-    `ENOUGH` either, or all are weak, the section keeps just the good ones.
+    Only to fill up is a fair question taken, or a term or fact asked about twice. Where that
+    doesn't make `ENOUGH` either, or all are weak, the section keeps just the good ones.
     """
     ranked = sorted(candidates, key=lambda candidate: -candidate.chance)
     taken = _distinct(ranked, LIKELY)
@@ -78,8 +79,9 @@ def _worth_after(candidate: Candidate, other: Candidate) -> float:
     """Return the share of its worth that a question keeps beside another."""
     gap, earlier = candidate.gap, other.gap
     if _state_one_fact(gap, earlier):
-        is_reversed = gap.term is earlier.term and candidate.asks_meaning != other.asks_meaning
-        return _REVERSED if is_reversed and not (gap.opposites or earlier.opposites) else 0
+        is_other_way = gap.answer != earlier.answer and gap.term is not earlier.term
+        is_other_way |= bool(gap.opposites) != bool(earlier.opposites)
+        return _OTHER_WAY if is_other_way or candidate.asks_meaning != other.asks_meaning else 0
     if gap.opposites or earlier.opposites:
         return _AGAIN if gap.answer == earlier.answer else 1
     if gap.term is earlier.term:

@@ -23,7 +23,6 @@ _ONE_OF_SEVERAL = re.compile(
     r"(?:\b(?:and|or|och|eller|und|oder|as|like|including)|\w,\ \w+,) (?:the |a\(n\) )?$|\($"
 )
 _MORE_FOLLOW = re.compile(r",? (?:and|or|och|eller|und|oder) |, \w+(?: \w+)?,|\)")
-_CORRELATIVE = re.compile(r"(?i)\bthe (?:\w+er|more|less) .+, the (?:\w+er|more|less) ")
 _REAL_TERM = 0.25
 
 _LONG_BOOK = 2000  # sentences
@@ -48,6 +47,19 @@ _COUNTED = (
     "terms",
     "terms with its head",
 )
+_OF_ENGLISH = (
+    "after a",
+    "after the",
+    "bare definites",
+    "commas",
+    "definite",
+    "definites that point back",
+    "letters",
+    "opens with a bare definite",
+    "opens with the",
+    "restricting",
+)
+"""Swedish and German use articles, commas and compounds in other ways."""
 _OF_SUMMARY = ("in summary", "summarised", "summary", "summary's words")
 
 _Figures = dict[str, float]
@@ -87,10 +99,11 @@ class GapFeatures:
         """
         vocabulary = self._vocabulary
         in_counts = min(len(vocabulary.sentences) / _LONG_BOOK, 1)
+        trust = dict.fromkeys(_OF_SUMMARY, float(self._sentences.has_summary(section)))
         if vocabulary.language != "en":
             in_counts *= _OTHER_LANGUAGE
-        has_summary = self._sentences.has_summary(section)
-        return dict.fromkeys(_COUNTED, in_counts) | dict.fromkeys(_OF_SUMMARY, has_summary)
+            trust |= dict.fromkeys(_OF_ENGLISH, 0)
+        return trust | dict.fromkeys(_COUNTED, in_counts)
 
     def _term(self, term: Term, section: int) -> _Figures:
         """Tell how much a term matters, and whether a student might give another name for it."""
@@ -208,8 +221,6 @@ def _relation(gap: Gap, before: str, after: str) -> _Figures:
     return {
         "relation": bool(answer),
         "relation echoed": any(root in rest for root in roots),
-        "answer echoed": any(root in rest for root in roots[:1]),
-        "correlative": bool(answer and _CORRELATIVE.search(before + answer + after)),
         "proportion": "proportion" in " ".join(gap.opposites),
         "adjective": answer.startswith(("a ", "an ")),
         "same": answer.endswith(("equals", "equal to", "same")),

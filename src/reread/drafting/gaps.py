@@ -11,7 +11,7 @@ from reread.drafting.vocabulary import Mention, Sentence, Term, Vocabulary
 
 KINDS = ("definition", "use", "relation")
 
-_SYMBOL = r"\$[^$]{1,25}\$|(?![aA] )[A-Za-z]-?|[A-Z]\w|[Α-ω]\w{0,2}"
+_SYMBOL = r"\$[^$]{1,25}\$|(?![aA] )[A-Za-z]-?|[A-Z]\w|[b-df-hj-np-tv-xz]{2}|[Α-ω]\w{0,2}"
 _OTHER_NAME = re.compile(
     r" \([^()\s]+(?: [^()\s]+){0,2}\)"
     r"| \((?:or|also|often|sometimes|plural|singular|abbrev|eller|även|oder|auch)[^()]*\)"
@@ -27,6 +27,7 @@ _NAME_INTRO = re.compile(
 _RUN_IN_HEADING = re.compile(r" (?:The|An?|Each|Every|In|When|If|For|No) ")
 _ABBREVIATION = re.compile(r" \(([A-Z]{2,6})s?\)")
 _GOES_ON = re.compile(r" \d| [IVX]+\b|[’']")  # the term is only part of a name
+_NEXT_CELL = re.compile(r" [A-Z][a-z]")
 _FEWEST_CLUES = 2
 _KEY_TERM, _SOME_CHANCE = 0.12, 0.1
 """The least chance of being a key term: for one that a sentence only uses, and for one that is
@@ -133,7 +134,8 @@ def _from_sentence(
     if not may_be_used and _saying(grammar, before, after) is Saying.USES:
         return None
     is_no_noun = vocabulary.language == "de" and not before and mention.spelling.islower()
-    if is_no_noun or _GOES_ON.match(after):
+    is_table_row = not before and vocabulary.language != "de" and _NEXT_CELL.match(after)
+    if is_no_noun or is_table_row or _GOES_ON.match(after):
         return None
     for ending in endings(grammar, after):
         whole = f"{before}{sentence.text[mention.opening : mention.end]}{ending}"

@@ -49,6 +49,8 @@ class Grammar:
     """Words that only tie a sentence to the one before it, and can be left out."""
     dependent_start: Pattern
     """How a sentence that can't be understood alone may begin."""
+    plural_pronoun: Pattern
+    """A word that needs a plural before it in the same sentence."""
     dependent: Pattern
     """What shows anywhere in a sentence, written in lower case, that it can't stand alone."""
     word_classes: Mapping[str, str]

@@ -30,6 +30,7 @@ class Relations:
         """The spellings of those synonyms that the book states outright."""
         self._hints: defaultdict[Term, Counter[Term]] = defaultdict(Counter)
         self.nested: defaultdict[Term, set[Term]] = defaultdict(set)
+        self._defined_by: defaultdict[Term, list[frozenset[str]]] = defaultdict(list)
         self.overlap = cache(self._overlap)
         for sentence in vocabulary.sentences:
             self._read(sentence)
@@ -37,6 +38,8 @@ class Relations:
             for name in gap.other_names:
                 if other := vocabulary.terms.get(vocabulary.normaliser.key(name)):
                     _join(self.synonyms, gap.term, [other])
+            if gap.defines:
+                self._defined_by[gap.term].append(gap.clues)
             if gap.genus:
                 self.genera[gap.term].add(gap.genus)
 
@@ -97,6 +100,19 @@ class Relations:
             other.best >= _REAL_TERM and _BROADER * count >= len(other.sentences)
             for other, count in self._hints[term].items()
         )
+
+    def may_include(self, broad: Term, narrow: Term) -> bool:
+        """Whether a term may be a kind of another, though no sentence says so in as many words.
+
+        So it is if it is defined by the other, or is far less used and has the same head, as with
+        "middle class" beside "social class". Alternatives that the book lists together are not.
+        """
+        if narrow in self.siblings[broad]:
+            return False
+        if any(broad.words <= clues for clues in self._defined_by[narrow]):
+            return True
+        is_far_commoner = len(broad.sentences) >= _BROADER * (len(narrow.sentences) + 1)
+        return is_far_commoner and head(broad.key) == head(narrow.key)
 
     def _covers(self, broad: Term, narrow: Term) -> bool:
         """Whether a term is the other's genus or initials, or is wholly within its name."""

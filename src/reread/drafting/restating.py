@@ -11,6 +11,7 @@ from reread.drafting.forms import head
 from reread.drafting.statements import capitalised
 from reread.drafting.vocabulary import Mention, Sentence, Vocabulary
 
+_TAUGHT_HERE = 0.06  # the least chance of being a key term of the section
 _SHORT_FORM = r"(?: \([^()]{1,40}\))?"
 _DEFINING = (
     r"is|are|refers? to|means|occurs? when|describes|involves|(?:suggests|states|holds|says) that"
@@ -54,6 +55,9 @@ _AFTER_OF = re.compile(r"(?<!examples)(?<!example)(?<!concept)(?<!idea)(?<!that)
 def restated(vocabulary: Vocabulary, sentence: Sentence, mention: Mention) -> Sentence | None:
     """Return a sentence that has the term as its subject and only mention, if one can be made."""
     if vocabulary.language != "en" or not _MAY_DEFINE.match(sentence.text, mention.end):
+        return None
+    is_name = " " in mention.spelling and mention.spelling.istitle()
+    if is_name or mention.term.chances.get(sentence.section, 0) < _TAUGHT_HERE:
         return None
     if not (found := _predicate(vocabulary, sentence, mention)):
         return None

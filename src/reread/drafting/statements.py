@@ -31,9 +31,10 @@ _NOT_PROSE = re.compile(
     r"|[a-z] (?:The|Each) [a-z]"
 )
 _DAMAGED_MATHS = re.compile(
-    r"\d[−–-]\d+[a-zA-Z]|10[−–]\d|\b10[1-9]\d? ?(?:to|[A-Za-z]{1,2}\b)|¯|/\w+\d"
+    r"\d[−–-]\d+[a-zA-Z]|10[−–]\d|\b10[1-9]\d? ?(?:to|[A-Za-z]{1,2}\b)|¯|/\w+\d|Δ\w\w\d"
 )
 """What is left of an exponent or a bar that lost its markup."""
+_PLURAL = re.compile(r"\w\w[^su’\W](?<!i)s\b|\w(?:ae|[^aeiou]i|ia)\b| and |people|one\b|person")
 _QUOTES = re.compile('["“”„]')
 
 
@@ -96,6 +97,13 @@ def stands_alone(stem: str, grammar: Grammar) -> bool:
         and len(_QUOTES.findall(prose)) % 2 == 0
         and not _NOT_PROSE.search(prose)
         and not _DAMAGED_MATHS.search(prose)
+        and not _lacks_antecedent(prose, grammar)
         and not grammar.dependent_start.match(prose)
         and not grammar.dependent.search(f" {prose.lower()}")
     )
+
+
+def _lacks_antecedent(sentence: str, grammar: Grammar) -> bool:
+    """Whether a plural pronoun comes before any plural, or any list, that it could stand for."""
+    found = grammar.plural_pronoun.search(sentence)
+    return bool(found and not _PLURAL.search(sentence, 0, found.start()))

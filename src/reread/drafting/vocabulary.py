@@ -26,7 +26,8 @@ _COMMONPLACE, _FEWEST_COMMONPLACE = 0.02, 20  # a share and a count of sentences
 _LEAST_CHANCE = 0.003
 _DOUBTFUL, _EVERYDAY = 0.03, 40  # a chance below which a word that is used so often is no term
 _NO_TERM = re.compile(
-    r"^(?:term|word|name|(?:idea|concept|type|form|founder) of) |[a-z]\d$| (?:\w\w?|due)$"
+    r"^(?:term|word|name|consider\w*|(?:idea|concept|type|form|founder) of) "
+    r"|^\d+s?$|[a-z]\d$| (?:\w\w?|due)$"
 )
 """A phrase that only points to a term, or that ends in a symbol."""
 _PREPOSITIONS_AND_ADVERBS = re.compile(r".{3,}ly|across|via|near|beyond|inside|outside")

@@ -101,6 +101,7 @@ ENGLISH = Grammar(
         there|today|once|as\ with|in\ symbols|the\ \w+\ (?:is|are)\ (?:\w+\ )?(?:called|known|
         termed|referred)|\w+\ other|an?\ (?:alternative|additional|related|similar))\b"""
     ),
+    plural_pronoun=re.compile(r" (?:they|them|these)\b"),
     dependent=re.compile(
         r"""[ (](?:(?:here|we\ (?:will|shall|also\ saw|saw)|former|latter|aforementioned|
         previous|preceding|(?:the|in|see|this)\ (?:figure|table|section|link)|(?:figure|fig|
@@ -190,14 +191,9 @@ ENGLISH = Grammar(
         "does not depend on | increases with | decreases with",
         "increases | decreases | does not change",
         "will increase | will decrease | will not change",
-        "to increase | to decrease | to stay the same",
-        "can increase | can decrease | cannot change",
-        "an increase in | a decrease in | no change in",
-        "by increasing | by decreasing | by maintaining",
         "is increased | is decreased | is unchanged",
         "is reduced | is increased | is unchanged",
         "reduces | increases | does not change",
-        "speeds up | slows down | keeps its speed",
         "expands | contracts | keeps its size",
         "attract | repel | do not affect",
         "attracts | repels | does not affect",
@@ -205,7 +201,6 @@ ENGLISH = Grammar(
         "perpendicular to | parallel to | at 45° to",
         "tangent to | perpendicular to | at 45° to",
         "in the same direction as | in the opposite direction to | at right angles to",
-        "in the same direction | in the opposite direction | in a perpendicular direction",
         "in opposite directions | in the same direction | in perpendicular directions",
         "opposite to | perpendicular to | the same as",
         "opposite in direction | the same in direction | perpendicular",
@@ -228,29 +223,18 @@ ENGLISH = Grammar(
         "is greater | is smaller | is the same",
         "is larger | is smaller | is the same",
         "is higher | is lower | is the same",
-        "is the same | is greater | is smaller",
         "is greatest | is smallest | is average",
         "a higher | a lower | the same",
         "a longer | a shorter | the same",
         "have higher | have lower | have the same",
-        "a maximum | a minimum | an average",
         "remains constant | increases | decreases",
         "is constant | increases | decreases",
         "is conserved | always increases | always decreases",
         "the sum of | the product of | the average of",
         "the product of | the sum of | the ratio of",
         "divided by | multiplied by | added to",
-        "the greater the | the smaller the | the more constant the",
-        "the greater is the | the smaller is the | the more constant is the",
-        "the larger the | the smaller the | the more constant the",
-        "the higher the | the lower the | the more constant the",
-        "the faster the | the slower the | the more constant the",
-        "the longer the | the shorter the | the more constant the",
-        "the stronger the | the weaker the | the more constant the",
         "at high | at low | at intermediate",
         "at higher | at lower | at intermediate",
-        "is large | is small | is zero",
-        "is high | is low | is zero",
         "is maximum | is minimum | is average",
         "in series | in parallel | either in series or in parallel",
         "the square of | the square root of | the cube of",
@@ -292,7 +276,8 @@ ENGLISH = Grammar(
             (?:[\w-]+,?\ ){0,3}\w+s\ (?:that|which|who|with|of|in|for)\ ))\ (?P<meaning>.+)"""
         ),
         words(
-            r"""(?P<meaning>(?:an?|the|any)\ [^.,;:]+?)(?<!\ and)(?<!\ which)\ (?:is|are)
+            r"""(?P<meaning>(?!(?:if|when|in|for|since|because|we|it|one|some|all|most|each)\ )
+            [^.,;:]+?)(?<!\ and)(?<!\ which)\ (?:is|are)
             \ (?:called|known\ as|termed|referred\ to\ as|defined\ as)\ (?:the\ |a\(n\)\ )?____
             (?:[.,]|\ because|\ and).*"""
         ),

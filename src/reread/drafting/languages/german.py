@@ -63,6 +63,7 @@ GERMAN = Grammar(
         umgekehrt|anschließend|eine?\ (?:ander|weiter|zweit)\w+|das\ (?:ist|heißt|nennt|
         bedeutet|wird)|(?:\w+\ ){1,2}(?:er|sie|ihn))\b"""
     ),
+    plural_pronoun=re.compile(r" ihnen\b"),
     dependent=words(
         r"""(?<!\.)[ (](?:dies(?:e[mnrs]?)?|hier\w*|dabei|dazu|dort|solche?[mnrs]?|derartige\w*|
         obige\w*|oben|unten|folgende\w*|vorherige\w*|letztere\w*|abbildung|abb|tabelle|kapitel|
@@ -122,9 +123,6 @@ GERMAN = Grammar(
         "höher als | niedriger als | genauso hoch wie",
         "senkrecht zu | parallel zu | schräg zu",
         "senkrecht zur | parallel zur | schräg zur",
-        "desto größer | desto kleiner | desto gleichmäßiger",
-        "umso größer | umso kleiner | umso gleichmäßiger",
-        "desto höher | desto niedriger | desto gleichmäßiger",
     ),
     unasserted=words(r"\b(?:wenn|falls|ob|sobald)\b[^,]*$|^ist\b|\b(?:und|oder|viel|\w*mal)\ $"),
     finite_verb=re.compile(r"ist|sind|hat|haben|kann|können|wird|werden|[a-zäöüß]{3,}t"),

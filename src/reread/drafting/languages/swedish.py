@@ -47,6 +47,7 @@ SWEDISH = Grammar(
         han|hon|hans|hennes|deras|dess|då|där|sedan|dessutom|även|också|andra|annars|se|(?:en|
         ett)\ (?:annan|annat)|båda|samtidigt|\w+\ (?:det|den|de|han|hon)\ (?:också|även))\b"""
     ),
+    plural_pronoun=re.compile(r" deras\b"),
     dependent=words(
         r"""(?<!\.)[ (](?:denna|detta|dessa|här|där[a-zåäö]+|sådana?|sådant|ovan|nedan|följande|
         föregående|figur(?:en)?|tabell(?:en)?|kapitel|kapitlet|avsnitt(?:et)?|bilden|
