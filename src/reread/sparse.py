@@ -12,8 +12,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
+from reread.arrays import Floats, Ints
 
 _PRODUCTS_AT_ONCE = 2_000_000
 

@@ -7,6 +7,8 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from reread.arrays import Floats
+
 _Z = 1.959964
 
 
@@ -40,13 +42,20 @@ def logit(probabilities: Any) -> Any:
     return np.log(probabilities) - np.log1p(-probabilities)
 
 
+def softmax(scores: Floats, inverse_temperature: float = 1) -> Floats:
+    """Turn each row of scores into probabilities."""
+    odds = np.exp(inverse_temperature * (scores - scores.max(axis=1, keepdims=True)))
+    probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return probabilities
+
+
 def share(hits: ArrayLike) -> Estimate:
-    """The share of true values, with Wilson's interval."""
+    """Give the share of true values, with Wilson's interval."""
     return wilson(float(np.mean(np.asarray(hits))), np.size(hits))
 
 
 def wilson(value: float, count: float, z: float = _Z) -> Estimate:
-    """Wilson's interval for a share of `count` trials."""
+    """Give Wilson's interval for a share of `count` trials."""
     centre = value + z**2 / (2 * count)
     spread = z * (value * (1 - value) / count + z**2 / (4 * count**2)) ** 0.5
     scale = 1 + z**2 / count
@@ -54,7 +63,7 @@ def wilson(value: float, count: float, z: float = _Z) -> Estimate:
 
 
 def mean_of_unit(values: ArrayLike) -> Estimate:
-    """The mean of values between 0 and 1, with a normal interval.
+    """Give the mean of values between 0 and 1, with a normal interval.
 
     As in Agresti and Coull's interval, two zeros and two ones are added for it, so that a few
     equal values don't pass for certainty.
@@ -67,14 +76,14 @@ def mean_of_unit(values: ArrayLike) -> Estimate:
 
 
 def calibration_error(probabilities: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> float:
-    """The mean gap between stated probability and outcome, over bins of equal count."""
+    """Give the mean gap between stated probability and outcome, over bins of equal count."""
     stated, happened = np.asarray(probabilities, float), np.asarray(outcomes, float)
     gaps = (stated - happened)[np.argsort(stated, kind="stable")]
     return sum(abs(float(part.sum())) for part in np.array_split(gaps, bins)) / len(gaps)
 
 
 def auc(scores: ArrayLike, outcomes: ArrayLike) -> float | None:
-    """The chance that a success outranks a failure, or None where either is missing.
+    """Give the chance that a success outranks a failure, or None where either is missing.
 
     An outcome between 0 and 1 is that much of a success, and the rest of a failure.
     """
@@ -86,13 +95,13 @@ def auc(scores: ArrayLike, outcomes: ArrayLike) -> float | None:
 
 
 def log_loss(probabilities: ArrayLike, outcomes: ArrayLike) -> float:
-    """The mean surprise, in nats."""
+    """Give the mean surprise, in nats."""
     stated = np.clip(np.asarray(probabilities, float), 1e-9, 1 - 1e-9)
     happened = np.asarray(outcomes, float)
     return -float(np.mean(happened * np.log(stated) + (1 - happened) * np.log1p(-stated)))
 
 
 def draw(groups: Iterable[str], count: int, seed: int = 0) -> set[str]:
-    """That many distinct groups, or all there are: the same whatever order they come in."""
+    """Draw `count` distinct groups, or all there are. Their order doesn't change the draw."""
     names = sorted(set(groups))
     return {names[i] for i in np.random.default_rng(seed).permutation(len(names))[:count]}

@@ -1,14 +1,17 @@
 """Put an import's open question to the person at the terminal."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from reread.cli.terminal import say
+from reread.cli.terminal import ProgressBar, say
 from reread.errors import InputError
 from reread.messages import Translator
 
 if TYPE_CHECKING:
+    from reread.course import Outcome
+    from reread.course.importing.files import ImportFile
+    from reread.course.importing.plan import Plan
     from reread.course.open_questions import OpenQuestion
 
 _STOP = "q"
@@ -19,8 +22,23 @@ def can_ask() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
+def until_answered(run: "Callable[..., Plan]", files: "list[ImportFile]") -> "list[Outcome]":
+    """Run an import again after each question that is answered at the terminal.
+
+    `run` takes the files and `progress`. Without a terminal, the first question is raised.
+    """
+    while True:
+        with ProgressBar() as progress:
+            plan = run(files, progress=progress)
+        stopped = plan.stopped
+        if not (stopped and stopped.question and can_ask()):
+            return plan.outcomes
+        answer = ask(stopped.question)
+        files = [own.file.answered(*answer) if own is stopped else own.file for own in plan.files]
+
+
 def ask(question: "OpenQuestion") -> tuple[str, str]:
-    """The option that the answer sets, and its value. Enter takes the recommended answer."""
+    """Ask, and return the option that the answer sets with its value. Enter takes the default."""
     say(Translator().say(question.text) if question.choices else question.text)
     for detail in question.details:
         say(f"    {detail}")

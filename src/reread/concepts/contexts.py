@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from reread.arrays import Flags, Ints
 from reread.concepts.cues import Cues
 from reread.concepts.phrases import Phrases
-from reread.concepts.stream import Flags, Ints, Zone
+from reread.concepts.stream import Zone
 
 _LONGEST_ASIDE = 9  # tokens
 

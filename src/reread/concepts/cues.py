@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 import stopwordsiso
 
+from reread.arrays import Flags, Ints
 from reread.concepts.normalisation import ADDRESS
-from reread.concepts.stream import Flags, Ints, TokenStream
+from reread.concepts.stream import TokenStream
 from reread.text.cue_words import cue_words
 
 _MARKS = {

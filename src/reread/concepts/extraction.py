@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from reread.arrays import Ints
 from reread.concepts.graph import with_prerequisites
 from reread.concepts.naming import Namer
 from reread.concepts.phrases import LONGEST
 from reread.concepts.prerequisites import Prerequisites
 from reread.concepts.ranker import CandidateSet, Ranker
-from reread.concepts.stream import Ints, TokenStream, Zone
+from reread.concepts.stream import TokenStream, Zone
 from reread.concepts.terms import Candidate, Terms
 from reread.concepts.usage import Usages
 from reread.concepts.values import Concept, ConceptMap

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from reread.arrays import Flags, Floats, Ints
 from reread.concepts.cues import Cues
 from reread.concepts.mlp import Columns
 from reread.concepts.phrases import Phrases
-from reread.concepts.stream import Flags, Floats, Ints, Zone, totals
+from reread.concepts.stream import Zone, totals
 
 _SHARED_IN_BOOK = [
     "after_content",

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.concepts.mlp import FOLDER
-from reread.concepts.stream import Floats
 
 LEXICON_FILE = FOLDER / "english_words.npz"
 FIGURES = ("spread", "burst", "noun", "verb")

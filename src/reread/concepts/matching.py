@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from reread.arrays import Flags, Floats
 from reread.concepts.mlp import FOLDER, Columns
 from reread.concepts.normalisation import without_asides
-from reread.concepts.stream import Flags, Floats
 from reread.concepts.topics import checked_topics
 from reread.content import Exercise, Topic
 from reread.errors import InputError
@@ -22,6 +22,7 @@ from reread.formats import book_from_records
 from reread.linking import Link, Linker, Status
 from reread.linking.linker import SURE
 from reread.progress import Progress, silent
+from reread.stats import softmax
 from reread.text.encoders import Encoder
 from reread.text.words import Analyser
 
@@ -162,9 +163,7 @@ class TopicMatcher:
 
 def weigh(votes: Columns, weights: Sequence[float]) -> Floats:
     """Give the probability of each topic for each question: the softmax of the weighted votes."""
-    scores = np.tensordot(weights, np.array(list(votes.values())), 1)
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    return softmax(np.tensordot(weights, np.array(list(votes.values())), 1))
 
 
 def _text(topic: Topic) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from reread.concepts.stream import Floats
+from reread.arrays import Floats
 from reread.content import Book
 from reread.stats import sigmoid
 

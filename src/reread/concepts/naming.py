@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from reread.arrays import Ints
 from reread.concepts.cues import Cues
 from reread.concepts.normalisation import joined
-from reread.concepts.stream import Ints, Zone
+from reread.concepts.stream import Zone
 
 _PLAIN_PLACE = 8  # a heading or a sentence's subject is in the dictionary's case
 _RARE = 0.25

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from reread.arrays import Flags, Floats, Ints
 from reread.concepts.cues import Cues
-from reread.concepts.stream import Flags, Floats, Ints, TokenStream, Zone, totals
+from reread.concepts.stream import TokenStream, Zone, totals
 
 LONGEST = 5
 

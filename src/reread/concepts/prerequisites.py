@@ -7,10 +7,11 @@ from typing import Self
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.concepts.contexts import Surroundings
 from reread.concepts.cues import Cues
 from reread.concepts.mlp import MLP, Columns, as_columns
-from reread.concepts.stream import Floats, TokenStream
+from reread.concepts.stream import TokenStream
 from reread.concepts.usage import Usage, Usages
 from reread.content import Book
 

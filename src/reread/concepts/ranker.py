@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.concepts.contexts import Surroundings, contexts
 from reread.concepts.cues import Cues
 from reread.concepts.features import describe, plausible
 from reread.concepts.mlp import MLP, Columns
 from reread.concepts.phrases import Phrases
 from reread.concepts.reranking import listwise_features, ranks
-from reread.concepts.stream import Floats, Ints, TokenStream
+from reread.concepts.stream import TokenStream
 from reread.stats import sigmoid
 
 _SHORTLIST = 70  # for each section

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.concepts.mlp import Columns
 from reread.concepts.phrases import Phrases
-from reread.concepts.stream import Floats, Ints, totals
+from reread.concepts.stream import totals
 from reread.stats import sigmoid
 
 _NONE = -10.0  # the logit that stands in where a group has no other candidate

@@ -5,20 +5,16 @@ from array import array
 from collections.abc import Iterator, Sequence, Set
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reread.arrays import Flags as Flags
+from reread.arrays import Floats, Ints
 from reread.concepts.normalisation import SENTENCE_ENDS, TermNormaliser, tokens, without_asides
 from reread.content import Book, Passage, Section
 from reread.errors import InputError
 from reread.messages import Message
 from reread.text.language import detect_language, language_code
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
 
 BREAK = "\n"
 MARGIN = 12

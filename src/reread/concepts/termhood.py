@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.arrays import Ints
 from reread.concepts.features import neighbour_rates, shape
 from reread.concepts.lexicon import FIGURES, word_figures
 from reread.concepts.mlp import MLP, Columns, as_columns, model_for
 from reread.concepts.normalisation import joined
 from reread.concepts.ranker import CandidateSet
-from reread.concepts.stream import Ints, Zone
+from reread.concepts.stream import Zone
 
 TEACHABLE = {"termhood": 0.6, "termhood_short": 0.35}
 """For each model, the probability from which a phrase is shown as a concept.

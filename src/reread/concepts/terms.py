@@ -7,9 +7,10 @@ from itertools import islice
 
 import numpy as np
 
+from reread.arrays import Ints
 from reread.concepts.normalisation import joined, tokens, without_asides
 from reread.concepts.ranker import CandidateSet, Ranker
-from reread.concepts.stream import Ints, TokenStream
+from reread.concepts.stream import TokenStream
 from reread.concepts.termhood import Proposal, Termhood
 from reread.concepts.values import Weights, heaviest
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.concepts.contexts import Surroundings
-from reread.concepts.stream import Floats, Ints, Zone
+from reread.concepts.stream import Zone
 from reread.text.tfidf import bm25_idf, tfidf
 
 _MOST_PARTS = 500  # beyond this, neighbouring sections are taken together

@@ -1,8 +1,8 @@
 """Fetch results in the background: when a teacher presses the button, and on a schedule."""
 
-import logging
 from collections.abc import Mapping
 from datetime import timedelta
+from functools import partial
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -11,9 +11,10 @@ from reread.course.fetching import connecting, syncing
 from reread.course.fetching.connecting import Connection
 from reread.course.import_options import NO_OPTIONS
 from reread.course.importing.uploads import described
-from reread.errors import InputError, RereadError
+from reread.errors import InputError
 from reread.jobs.worker import JobContext
 from reread.messages import Message
+from reread.polling import keep_polling
 from reread.store import Database, Store, fetch_status
 from reread.store.codec import now, to_micros
 
@@ -25,8 +26,6 @@ _POLL_SECONDS = 15
 # What a plan asks may name a student, so it stays in the job, where erasing finds it.
 _NEEDS_AN_ANSWER = Message("It has a question for you. Press “Fetch results” to answer it.")
 _CUT_SHORT = Message("It was cut short. It is safe to try again.")
-
-log = logging.getLogger("reread")
 
 
 class FetchStatus(NamedTuple):
@@ -115,10 +114,5 @@ def fetch_due(database: Database, stop: Event | None = None) -> None:
 
 def keep_fetching(database: Database, stop: Event) -> None:
     """Run the scheduled fetches until `stop` is set."""
-    while not stop.wait(_POLL_SECONDS):
-        try:
-            fetch_due(database, stop)
-        except RereadError as error:
-            log.warning("%s", error)
-        except Exception:
-            log.exception("A scheduled fetch could not be started.")
+    step = partial(fetch_due, database, stop)
+    keep_polling(step, _POLL_SECONDS, stop, "A scheduled fetch could not be started.")

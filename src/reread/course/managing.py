@@ -9,6 +9,7 @@ from reread.course.content import contents
 from reread.course.content.banks import bank_named
 from reread.course.derive.rebuild import refit
 from reread.course.outcome import Count, Outcome, some
+from reread.course.roster.erasure import not_wiped
 from reread.course.views.outside import own_folder
 from reread.errors import InputError
 from reread.messages import Message
@@ -37,12 +38,7 @@ def delete_course(store: Store) -> Outcome:
         unwiped = courses.delete(store)
     shutil.rmtree(own_folder(store), ignore_errors=True)
     if unwiped:
-        note = Message(
-            "The rows are deleted, but large or busy tables hold their bytes until the "
-            "space is used again. To wipe them at a quiet time, run: {statement}",
-            statement=f"VACUUM FULL {', '.join(unwiped)}",
-        )
-        outcome.notes.append(note)
+        outcome.notes.append(not_wiped(unwiped))
     return outcome
 
 

@@ -9,8 +9,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.concepts.mlp import Columns
-from reread.concepts.stream import Floats, TokenStream
+from reread.concepts.stream import TokenStream
 from reread.drafting.forms import head
 from reread.drafting.gaps import Gap
 from reread.drafting.relations import Relations

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.concepts.mlp import Columns
-from reread.concepts.stream import Floats
 from reread.stats import sigmoid
 
 WEIGHTS = Path(__file__).with_name("weights.json")

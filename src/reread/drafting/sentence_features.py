@@ -10,7 +10,8 @@ from statistics import fmean
 
 import numpy as np
 
-from reread.concepts.stream import Floats, in_summary
+from reread.arrays import Floats
+from reread.concepts.stream import in_summary
 from reread.content import Passage
 from reread.drafting.gaps import Gap
 from reread.drafting.vectors import cosines, unit_vectors

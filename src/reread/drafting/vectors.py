@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from reread.concepts.stream import Flags
-from reread.sparse import Floats, Sparse
+from reread.arrays import Flags, Floats
+from reread.sparse import Sparse
 
 
 def unit_vectors(items: Sequence[Sequence[Hashable]], *, by_rarity: bool = False) -> Sparse:

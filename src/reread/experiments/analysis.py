@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.distributions import f_upper_tail, t_critical, t_two_sided
 from reread.experiments.assignment import CONTROL, LEVELS
-from reread.experiments.regression import Floats, RobustRegression
+from reread.experiments.regression import RobustRegression
 from reread.significance import holm
 
 ALPHA = 0.05

@@ -8,7 +8,7 @@ arms and nothing else it gives Welch's standard error.
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from reread.arrays import Floats
 
 _NOTHING = 1e-9
 

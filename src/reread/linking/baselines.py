@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.linking.evidence import Evidence, Layout, Query
-from reread.linking.postings import Counts, Floats, Postings
+from reread.linking.postings import Counts, Postings
 from reread.linking.vocabulary import Vocabulary
 from reread.progress import Progress
 from reread.text.tfidf import classic_idf, sublinear_tf, tfidf

@@ -5,14 +5,11 @@ from collections import defaultdict
 from collections.abc import Set
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reread.arrays import Flags
 from reread.errors import InputError
 from reread.linking.evidence import Layout
 from reread.messages import Message
-
-Mask = NDArray[np.bool_]
-"""A flag for each of a layout's sections."""
 
 _CHAPTER = r"(?:chapters?|chap|ch|kapitel|kap|cap[ií]tulo|capitolo|cap|chapitre|rozdział|hoofdstuk)"
 _SECTION = r"(?:sections?|sect?|§|avsnitt|abschnitt|secci[oó]n|podrozdział)"
@@ -49,7 +46,7 @@ class Contents:
         for position, section in enumerate(layout.sections):
             self._sections[_key(section.id)] = [position]
 
-    def parts(self, written: str, option: str = "chapters") -> Mask:
+    def parts(self, written: str, option: str = "chapters") -> Flags:
         """Return the sections of a list such as "4-5", "2, 7" or "4.1-4.3", or raise an error."""
         found = self._listed(written, chapters_first=True)
         if found is None:
@@ -61,21 +58,21 @@ class Contents:
             raise InputError(problem.with_hint("`reread inspect` lists them.", option))
         return found
 
-    def up_to(self, written: str | Set[str]) -> Mask:
+    def up_to(self, written: str | Set[str]) -> Flags:
         """Return the sections up to the end of a chapter or section, or those with these ids."""
         if not isinstance(written, str):
             return self._mask([self._sections[_key(name)][0] for name in written])
         last = np.flatnonzero(self.parts(written, "taught"))[-1]
-        reached: Mask = np.arange(self._size) <= last
+        reached: Flags = np.arange(self._size) <= last
         return reached
 
-    def in_column(self, written: str) -> Mask | None:
+    def in_column(self, written: str) -> Flags | None:
         """Return what a question's `section` names, or None if the book has no such part."""
         is_chapter = bool(re.match(_CHAPTER, _key(written)))
         found = self._listed(written, chapters_first=is_chapter)
         return self.in_name(written) if found is None else found
 
-    def in_name(self, name: str, *, bare_numbers: bool = True) -> Mask | None:
+    def in_name(self, name: str, *, bare_numbers: bool = True) -> Flags | None:
         """Return the narrowest part whose printed number a category, title or file name gives.
 
         "Week 3" and "Question 2.1" name none. With `bare_numbers`, "7.3 Osmosis" does.
@@ -101,13 +98,13 @@ class Contents:
                     found = mask if found is None else mask & found
         return found
 
-    def by_title(self, name: str) -> Mask | None:
+    def by_title(self, name: str) -> Flags | None:
         """Return the part whose title is the last step of a category that matches any."""
         steps = [step for step in [*_PATH.split(_key(name)), _key(name)] if step]
         titled = [self._titles[step] for step in steps if step in self._titles]
         return self._mask(titled[-1]) if titled else None
 
-    def _listed(self, written: str, *, chapters_first: bool) -> Mask | None:
+    def _listed(self, written: str, *, chapters_first: bool) -> Flags | None:
         if (whole := self._one(written, chapters_first=chapters_first)) is not None:
             return whole
         found = self._mask([])
@@ -119,7 +116,7 @@ class Contents:
             found[known[0][0] : known[-1][-1] + 1] = True
         return found
 
-    def _one(self, written: str, *, chapters_first: bool) -> Mask | None:
+    def _one(self, written: str, *, chapters_first: bool) -> Flags | None:
         name = _key(_PREFIX.sub("", _key(written)))
         tables = [self._chapters, self._sections][:: 1 if chapters_first else -1]
         for table in [*tables, self._titles]:
@@ -130,7 +127,7 @@ class Contents:
             return self._one(deeper[1], chapters_first=False)
         return None
 
-    def _mask(self, positions: list[int]) -> Mask:
+    def _mask(self, positions: list[int]) -> Flags:
         mask = np.zeros(self._size, bool)
         mask[positions] = True
         return mask

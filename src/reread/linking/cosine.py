@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.errors import ModelError
 from reread.linking.evidence import Evidence, Layout, Query
-from reread.linking.postings import Floats
 from reread.messages import Message
 from reread.progress import Progress
 from reread.text.encoders import Encoder, Role, Vectors, unit

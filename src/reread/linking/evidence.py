@@ -8,9 +8,9 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reread.arrays import Floats, Ints
 from reread.content import Exercise, Passage, Section
 from reread.linking.notation import Notation, notation
-from reread.linking.postings import Floats, Ints
 from reread.linking.vocabulary import Vocabulary, Words
 from reread.progress import Progress
 from reread.text.words import Analyser

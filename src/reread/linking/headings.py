@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.content import Passage
 from reread.linking.evidence import Layout
-from reread.linking.postings import Counts, Floats
+from reread.linking.postings import Counts
 from reread.linking.vocabulary import Vocabulary
 
 

@@ -8,11 +8,11 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
+from reread.arrays import Flags, Floats
 from reread.content import Exercise, Passage
 from reread.errors import InputError
-from reread.linking.contents import Contents, Mask
+from reread.linking.contents import Contents
 from reread.linking.evidence import Layout
-from reread.linking.postings import Floats
 from reread.messages import Message
 
 _CERTAIN = 60.0  # log-odds that no evidence from a question's text overcomes
@@ -28,11 +28,11 @@ class Hints:
     """A row for each question, and in the matrices a column for each section."""
 
     log_prior: Floats
-    allowed: Mask
+    allowed: Flags
     """The sections that may be offered at all."""
-    placed: Mask
+    placed: Flags
     """Whether someone has said where in the book the question belongs."""
-    settled: Mask
+    settled: Flags
     """Whether they named one section."""
     passages: dict[int, Passage]
     """The passages that the teacher chose, by row."""
@@ -43,18 +43,18 @@ class Hints:
         placed, settled = np.zeros((2, questions), bool)
         return cls(np.zeros(shape, np.float32), np.ones(shape, bool), placed, settled, {})
 
-    def narrow(self, row: int, sections: Mask) -> None:
+    def narrow(self, row: int, sections: Flags) -> None:
         """Keep a question to some sections, in place of any earlier hint."""
         self.log_prior[row] = -_CERTAIN * ~sections
         self.placed[row] = True
         self.settled[row] = sections.sum() == 1
 
-    def bound(self, rows: list[int], sections: Mask) -> None:
+    def bound(self, rows: list[int], sections: Flags) -> None:
         """Offer only a quiz's own sections. A question that belongs elsewhere loses confidence."""
         self.allowed[rows] &= sections
         self.log_prior[rows] -= np.float32(_STRONG) * ~sections
 
-    def cut(self, taught: Mask) -> None:
+    def cut(self, taught: Flags) -> None:
         """Offer nothing that is yet to be taught, which says nothing of where questions belong."""
         self.allowed &= taught
 
@@ -135,7 +135,7 @@ class HintReader:
 
     def _stated(
         self, exercises: Sequence[Exercise], quizzes: Sequence[str], alone: Floats
-    ) -> dict[int, Mask]:
+    ) -> dict[int, Flags]:
         """Return the part that each question's `section` names, by row."""
         in_column = cache(self.contents.in_column)
         stated = {}
@@ -156,7 +156,7 @@ class HintReader:
 
     def _named(
         self, exercises: Sequence[Exercise], quizzes: Sequence[str]
-    ) -> Iterator[dict[int, Mask]]:
+    ) -> Iterator[dict[int, Flags]]:
         """Yield for each quiz the narrowest part that is named for each of its questions."""
         in_name = cache(self.contents.in_name)
         in_title = cache(partial(self.contents.in_name, bare_numbers=False))
@@ -168,7 +168,7 @@ class HintReader:
         for rows in _by_quiz(found, quizzes):
             yield {row: found[row] for row in rows}
 
-    def _agree(self, named: dict[int, Mask], alone: Floats) -> bool:
+    def _agree(self, named: dict[int, Flags], alone: Floats) -> bool:
         """Tell whether the numbers are this book's. A bank may be written for another edition."""
         chapter_of = self._layout.chapter_of
         agreement = [

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from reread.linking.postings import Counts, Floats, Ints
+from reread.arrays import Floats, Ints
+from reread.linking.postings import Counts
 
 
 class DirichletLanguageModel:

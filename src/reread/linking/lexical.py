@@ -7,11 +7,12 @@ from operator import attrgetter
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.linking import shapes
 from reread.linking.evidence import Evidence, Layout, Query, standardise
 from reread.linking.headings import NameIndex
 from reread.linking.language_model import DirichletLanguageModel
-from reread.linking.postings import Counts, Floats, Ints, Postings
+from reread.linking.postings import Counts, Postings
 from reread.linking.term_weights import burstiness, introduction
 from reread.linking.vocabulary import Vocabulary, Words
 from reread.progress import Progress

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reread.arrays import Flags, Floats, Ints
 from reread.content import Bank, Book, Exercise
 from reread.errors import InputError
 from reread.linking.evidence import Evidence, Layout, Query
@@ -18,7 +18,6 @@ from reread.linking.hints import HintReader, Hints
 from reread.linking.links import Link
 from reread.linking.methods import Models, Setting, find_method
 from reread.linking.passages import Asked, Choice, PassageChooser, PassageWeights
-from reread.linking.postings import Floats, Ints
 from reread.linking.quizzes import group_rows
 from reread.linking.ranking import SURE as SURE
 from reread.linking.ranking import Ranking, rank_sections
@@ -57,7 +56,7 @@ class Context(TypedDict, total=False):
 class _Kept(NamedTuple):
     """Which sections lead for a question, and the scores of their passages."""
 
-    is_leading: NDArray[np.bool_]
+    is_leading: Flags
     scores: Floats
 
 

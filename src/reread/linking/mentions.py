@@ -4,15 +4,12 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reread.arrays import Flags, Floats, Ints
 from reread.linking.evidence import Layout
-from reread.linking.postings import Floats, Ints
 from reread.linking.vocabulary import Vocabulary, Words
 from reread.text.cue_words import cue_words
 from reread.text.words import Analyser
-
-Flags = NDArray[np.bool_]
 
 _OTHER_FORM = 0.3  # what "accelerator" counts for as a mention of "acceleration"
 _BRACKETED = re.compile(r"(?<=\S)\s*\([^()]*\)")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.content import Exercise
 from reread.errors import InputError
 from reread.linking.evidence import Evidence, Layout, Query
 from reread.linking.hybrid import HybridScorer
-from reread.linking.postings import Floats
 from reread.linking.vocabulary import Vocabulary
 from reread.messages import Message
 from reread.progress import Progress

@@ -7,12 +7,12 @@ from itertools import groupby
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.content import Exercise, Passage
 from reread.formats.books.labels import is_all_bold
 from reread.linking import notation
 from reread.linking.evidence import Layout
 from reread.linking.passage_terms import TermReader
-from reread.linking.postings import Floats, Ints
 from reread.linking.problems import NotationIndex, ProblemIndex
 from reread.linking.section_index import Grid, SectionIndex, Terms
 from reread.linking.sentences import sentences

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
+from reread.arrays import Ints
 from reread.linking.evidence import Layout
-from reread.linking.postings import Ints
 from reread.linking.section_index import Terms
 from reread.linking.vocabulary import Words, ngram_keys
 from reread.sparse import spans

@@ -12,12 +12,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.content import Exercise, Passage
 from reread.linking.evidence import Layout
 from reread.linking.excerpts import ExcerptMaker
 from reread.linking.passage_signals import PassageIndex, Signals
 from reread.linking.passage_terms import TermReader
-from reread.linking.postings import Floats
 from reread.linking.quotes import answering_sentences
 from reread.stats import sigmoid
 from reread.text.words import Analyser

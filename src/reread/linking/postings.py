@@ -7,12 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reread.arrays import Floats, Ints
 from reread.sparse import spans
 from reread.text.tfidf import bm25_idf
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
-"""Single precision in practice, which NumPy's type hints lose track of in arithmetic."""
 
 
 def _run_starts(values: Ints) -> Ints:

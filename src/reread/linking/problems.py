@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.formats.markup.tex import MATHS
 from reread.linking import notation
 from reread.linking.notation import Notation
 from reread.linking.passage_terms import TermReader
-from reread.linking.postings import Floats, Ints
 from reread.linking.section_index import Grid, SectionIndex, Terms
 
 _LONGEST = 400  # tokens or characters that are aligned

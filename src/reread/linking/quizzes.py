@@ -12,8 +12,8 @@ from itertools import combinations
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.content import Exercise
-from reread.linking.postings import Floats, Ints
 
 _SMALLEST_CATEGORY = 4
 _LEAKS = {0.02: 0.9, 0.3: 0.1}  # each with its prior; the second is a quiz with some revision

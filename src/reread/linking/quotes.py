@@ -1,8 +1,8 @@
 """Find the sentence of an excerpt that answers a question."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reread.arrays import Flags
 from reread.content import Passage
 from reread.linking.passage_signals import PassageIndex, Signals
 from reread.sparse import spans
@@ -13,9 +13,7 @@ _OF_STEM, _OF_KEY = 0.15, 0.45
 _SHORTEST, _LONGEST = 12, 500  # characters
 
 
-def answering_sentences(
-    index: PassageIndex, signals: Signals, is_shown: NDArray[np.bool_]
-) -> list[str]:
+def answering_sentences(index: PassageIndex, signals: Signals, is_shown: Flags) -> list[str]:
     """Return for each row the shown sentence that holds most of the question and its key.
 
     It is empty where none holds enough, in any but a question's first section, and for a

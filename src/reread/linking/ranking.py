@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.linking.evidence import Evidence, Layout
 from reread.linking.hints import Hints
 from reread.linking.links import Status
-from reread.linking.postings import Floats, Ints
 from reread.linking.quizzes import QuizModel
 from reread.linking.weights import INTERCEPT, Weights, probability, ranking, trait_inputs
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.arrays import Flags, Floats
 from reread.content import Book, Exercise, Section
 from reread.linking.linker import Linker
-from reread.linking.mentions import Flags, Mentions
+from reread.linking.mentions import Mentions
 from reread.linking.passages import Asked, Choice, PassageChooser, PassageWeights
-from reread.linking.postings import Floats
 from reread.linking.spelling import Speller
 from reread.linking.weights import Weights
 from reread.text.words import Analyser

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reread.linking.postings import Counts, Floats, Ints
+from reread.arrays import Floats, Ints
+from reread.linking.postings import Counts
 from reread.sparse import spans
 
 _ABSENT = 1.0  # the IDF of an asked term that the section lacks

@@ -6,11 +6,12 @@ from itertools import chain, groupby, repeat
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.content import Passage
 from reread.linking.evidence import Layout, Query
 from reread.linking.language_model import DirichletLanguageModel
 from reread.linking.notation import Notation, notation, without_notation
-from reread.linking.postings import Counts, Floats, Postings
+from reread.linking.postings import Counts, Postings
 from reread.linking.term_weights import introduction
 from reread.linking.vocabulary import Vocabulary, ngram_keys
 from reread.text.tfidf import bm25_idf, tfidf

@@ -6,7 +6,8 @@ weight for each entry.
 
 import numpy as np
 
-from reread.linking.postings import Counts, Floats
+from reread.arrays import Floats
+from reread.linking.postings import Counts
 from reread.text.tfidf import bm25_idf
 
 

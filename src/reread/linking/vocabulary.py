@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reread.linking.postings import Counts, Ints
+from reread.arrays import Flags, Ints
+from reread.linking.postings import Counts
 from reread.sparse import spans
 from reread.text.words import SENTENCE_END, Analyser
 
@@ -24,7 +24,7 @@ class Words:
     text: Ints
     sentence: Ints
     stem: Ints
-    is_content: NDArray[np.bool_]
+    is_content: Flags
     spelling: Ints
     """An index into `spellings`."""
     spellings: list[str]

@@ -11,9 +11,9 @@ from typing import Self
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.linking.evidence import Evidence
-from reread.linking.postings import Floats, Ints
-from reread.stats import sigmoid
+from reread.stats import sigmoid, softmax
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 INTERCEPT = "intercept"
@@ -56,9 +56,7 @@ class Weights:
 
     def softmax(self, scores: Floats) -> Floats:
         """Return each section's probability from the scores alone."""
-        odds = np.exp(self.inverse_temperature * (scores - scores.max(axis=1, keepdims=True)))
-        probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
-        return probabilities
+        return softmax(scores, self.inverse_temperature)
 
 
 def normalise(signal: Floats, power: float = 0.5) -> Floats:

@@ -5,22 +5,22 @@ worked out again when it falls due, soon after a launch and then ever more seldo
 the LMS lacks it.
 """
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from threading import Event
 from typing import NamedTuple
 
 from reread.course.advice.practice import Practice
 from reread.course.outcome import Count
-from reread.errors import RereadError
 from reread.formats.io.saving import Record
 from reread.lms import gradebook
 from reread.lms.calls import Caller, LmsError, Refused, Unreachable
 from reread.lms.gradebook import MOST
 from reread.messages import Message
+from reread.polling import keep_polling
 from reread.store import Database, Snapshot, Store, lms, lms_scores, people, work
 from reread.store.codec import now
 from reread.store.lms_scores import Queued
@@ -35,8 +35,6 @@ _TRIES_IF_REFUSED = 3
 _UNTIL_ASKED = 2**61  # a launch, or the teacher's "Send scores now", makes a score due again
 _POLL_SECONDS = 10
 _STATEMENT = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # an xAPI statement's id
-
-log = logging.getLogger("reread")
 
 
 class Score(NamedTuple):
@@ -121,13 +119,8 @@ def send_due(
 
 def keep_sending(database: Database, store_of: Callable[[int], Store], stop: Event) -> None:
     """Send due scores until `stop` is set. Whatever goes wrong, the scores stay queued."""
-    while not stop.wait(_POLL_SECONDS):
-        try:
-            send_due(database, store_of, stop=stop)
-        except RereadError as error:
-            log.warning("%s", error)
-        except Exception:
-            log.exception("Scores could not be sent to the LMS.")
+    step = partial(send_due, database, store_of, stop=stop)
+    keep_polling(step, _POLL_SECONDS, stop, "Scores could not be sent to the LMS.")
 
 
 def count_failed(store: Store) -> int:

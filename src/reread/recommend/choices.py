@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from reread.recommend.values import Need, Term
+from reread.recommend.values import ABOUT_MISSES, Need, Term
 
 CHOSEN_BY_TEACHER = 20.0
 """The value of a teacher's pick: more than any computed score, so no list is too short for it."""
 
 _PINNED = 2 * CHOSEN_BY_TEACHER
-_ABOUT_THE_STUDENT = ("missed", "lost-marks")
 
 
 class Choice(NamedTuple):
@@ -53,7 +52,7 @@ def _picked(need: Need, pick: Choice, stays: bool, excerpt: Excerpt) -> Need:
     if same and stays:
         terms = []
     else:
-        terms = [term for term in need.terms if same or term.kind in _ABOUT_THE_STUDENT]
+        terms = [term for term in need.terms if same or term.kind in ABOUT_MISSES]
     value = _PINNED if pick.action == "pin" else CHOSEN_BY_TEACHER
     if need.terms[0].kind == "reminder":  # whoever picks it, a reminder follows its section
         value = 0.01

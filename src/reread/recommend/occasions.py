@@ -191,7 +191,7 @@ def _before_a_section(material: Material, learner: Learner | None, section: str)
         subjects = (*material.subjects(home), *material.subjects(section))
         if learner and (weak or status == "gap"):
             if weak:
-                evidence = [a for c, _ in shown for a in _answers_on(material, learner, c)]
+                evidence = [a for c, _ in shown for a in _answers_on(learner, c)]
             term = Term("lacking", 1 + weight * (1 - mastery), names, section=section)
             since = learner.last_miss(answer.exercise for answer in evidence)
             lacking.append(Need(home, (term,), excerpts, subjects, since))
@@ -218,12 +218,12 @@ def _on_section(
 
 def _weak_in(material: Material, learner: Learner, concept: Concept) -> bool:
     """Low mastery alone may be only a guess from other topics: it takes misses too."""
-    misses = [a for a in _answers_on(material, learner, concept) if is_miss(a)]
+    misses = [a for a in _answers_on(learner, concept) if is_miss(a)]
     sure = any(material.curriculum.exercises[miss.exercise].sure for miss in misses)
     return sure and len(misses) > 1 and learner.state.concept(concept.key).value < BAR
 
 
-def _answers_on(material: Material, learner: Learner, concept: Concept) -> list[Answer]:
+def _answers_on(learner: Learner, concept: Concept) -> list[Answer]:
     tags = learner.tags
     return [a for n, a in learner.latest.items() if n in tags and concept.key in tags[n].concepts]
 

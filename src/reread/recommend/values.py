@@ -15,6 +15,8 @@ TermKind = Literal[
     "defines", "starting", "lacking", "reminder", "teacher", "reread", "listed",
     "teaches", "mentions", "textbook", "example", "book-link", "asked", "linked", "level", "hard",
 ]  # fmt: skip
+ABOUT_MISSES: tuple[TermKind, ...] = ("missed", "lost-marks")
+"""The kinds of term that tell of a student's own misses, whatever the reading is."""
 Approval = Literal["approved", "blocked", "new"]
 
 

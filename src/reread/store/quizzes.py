@@ -3,8 +3,9 @@
 import datetime
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import TypeVarTuple
 
-from sqlalchemy import ColumnElement, FromClause, Subquery, func, or_, select
+from sqlalchemy import ColumnElement, FromClause, Select, Subquery, func, or_, select
 
 from reread.store.codec import from_micros, storable
 from reread.store.draft import Draft, write_derived
@@ -12,6 +13,8 @@ from reread.store.schema import answers, imports, refilings, students
 from reread.store.snapshot import Snapshot
 from reread.store.store import Store
 from reread.store.work import TYPED_MARKS, WITHDRAWN
+
+Columns = TypeVarTuple("Columns")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,17 +30,13 @@ class Quiz:
 
 
 def listed(store: Store) -> list[Quiz]:
-    """The quizzes that have answers, in the order in which they came."""
+    """List the quizzes that have answers, in the order in which they came."""
     return store.snapshot().derived(_Listing(store))
 
 
 def names(store: Store) -> list[str]:
-    """Every name that a quiz was given."""
-    query = (
-        select(answers.c.quiz)
-        .join_from(answers, imports, imports.c.key == answers.c.batch)
-        .where(imports.c.course == store.course, imports.c.state == "published")
-    )
+    """List every name that a quiz was given."""
+    query = _imported(store, select(answers.c.quiz))
     with store.database.connection() as connection:
         return sorted(filter(None, connection.scalars(query.distinct())))
 
@@ -57,24 +56,15 @@ def rename(store: Store, old: str, new: str, draft: Draft) -> None:
 
 
 def questions_of(store: Store, name: str) -> set[int]:
-    """The keys of the questions that anybody answered in the quiz of this name."""
-    query = (
-        select(answers.c.exercise)
-        .join_from(answers, imports, imports.c.key == answers.c.batch)
-        .where(imports.c.course == store.course, imports.c.state == "published")
-        .where(_name(answers) == storable(name))
-    )
+    """Give the keys of the questions that anybody answered in the quiz of this name."""
+    query = _imported(store, select(answers.c.exercise)).where(_name(answers) == storable(name))
     with store.database.connection() as connection:
         return set(connection.scalars(query.distinct()))
 
 
 def are_answered(store: Store, questions: Collection[int]) -> bool:
-    """Whether an import has anybody's answer to one of the questions with these keys."""
-    query = (
-        select(answers.c.exercise)
-        .join_from(answers, imports, imports.c.key == answers.c.batch)
-        .where(imports.c.course == store.course, imports.c.state == "published")
-    )
+    """Tell whether an import has anybody's answer to one of the questions with these keys."""
+    query = _imported(store, select(answers.c.exercise))
     with store.database.connection() as connection:
         return any(key in questions for key in connection.scalars(query.distinct()).all())
 
@@ -91,13 +81,9 @@ class Outline:
 def outline(store: Store, name: str) -> Outline:
     """Describe the quiz of this name. One that is not stored has no questions."""
     own = answers.c
-    query = (
-        select(own.exercise, func.max(own.most_points), func.min(own.time), func.min(own.batch))
-        .join_from(answers, imports, imports.c.key == own.batch)
-        .where(imports.c.course == store.course, imports.c.state == "published")
-        .where(_name(answers) == storable(name))
-        .group_by(own.exercise)
-    )
+    columns = own.exercise, func.max(own.most_points), func.min(own.time), func.min(own.batch)
+    query = _imported(store, select(*columns)).where(_name(answers) == storable(name))
+    query = query.group_by(own.exercise)
     with store.database.connection() as connection:
         rows = connection.execute(query).all()
     return Outline(
@@ -147,13 +133,10 @@ class _Listing:
 def _tries(store: Store) -> Subquery:
     """For each quiz, student and question: how many answers stand, and when they were given."""
     same = ("student", "exercise", "source_id", "time", "quiz", "occurrence")
-    versions = (
-        select(func.min(answers.c.key).label("first"), func.max(answers.c.key).label("last"))
-        .join_from(answers, imports, imports.c.key == answers.c.batch)
-        .where(imports.c.course == store.course, imports.c.state == "published")
-        .group_by(*(answers.c[column] for column in same))
-        .subquery()
+    ends = _imported(
+        store, select(func.min(answers.c.key).label("first"), func.max(answers.c.key).label("last"))
     )
+    versions = ends.group_by(*(answers.c[column] for column in same)).subquery()
     first, last = answers.alias(), answers.alias()
     standing = (
         select(
@@ -182,6 +165,12 @@ def _tries(store: Store) -> Subquery:
         .group_by(*place)
         .subquery()
     )
+
+
+def _imported(store: Store, query: Select[*Columns]) -> Select[*Columns]:
+    """Narrow a query of answers to those of the course's published imports."""
+    joined = query.join_from(answers, imports, imports.c.key == answers.c.batch)
+    return joined.where(imports.c.course == store.course, imports.c.state == "published")
 
 
 def _name(rows: FromClause) -> ColumnElement[str]:

@@ -50,6 +50,9 @@ class Row(NamedTuple):
     by_key: bool | None = None
 
 
+Versions = list[Row]
+"""The rows of one stored answer, oldest first."""
+
 _KINDS: Mapping[str, AnswerKind] = {BLANK: "marked", **{k: k for k in get_args(AnswerKind)}}
 
 
@@ -80,6 +83,14 @@ def identity(row: Row) -> object:
     if row.source_id:
         return row.exercise, row.source_id, "" if row.time else row.quiz
     return row.exercise, sitting(row.time, row.quiz), row.occurrence
+
+
+def versions_of(rows: Iterable[Row]) -> dict[object, Versions]:
+    """Group one student's rows by the `identity` of their answer."""
+    found: dict[object, Versions] = {}
+    for row in rows:
+        found.setdefault(identity(row), []).append(row)
+    return found
 
 
 def standing(rows: Iterable[Row]) -> list[Row]:

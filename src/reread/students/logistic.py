@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from reread.sparse import Floats, Sparse
+from reread.arrays import Floats
+from reread.sparse import Sparse
 from reread.stats import sigmoid
 
 _MOST_STEPS = 50

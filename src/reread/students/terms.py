@@ -106,7 +106,6 @@ class Posteriors(NamedTuple):
 
     mean: Floats
     prior_mean: Floats
-    prior_variance: Floats
     variance: Floats
 
 
@@ -139,7 +138,7 @@ def topic_posteriors(
             belief = topic_prior(prior[tested], variance[tested], weights.gap_rate)
             step, variance_after[tested] = grid_update(belief, evidence.topics[place[tested]])
             mean[tested] = prior[tested] + step
-    return overall, overall_variance, Posteriors(mean, prior, variance, variance_after)
+    return overall, overall_variance, Posteriors(mean, prior, variance_after)
 
 
 def ability_terms(asked: QMatrix, evidence: Evidence, weights: Weights) -> Ability:

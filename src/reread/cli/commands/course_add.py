@@ -1,20 +1,17 @@
 """`reread add`."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 from typer import Argument, Option
 
 from reread.cli import options
-from reread.cli.asking import ask, can_ask
+from reread.cli.asking import until_answered
 from reread.cli.course_options import BankName, CourseName, Group, Preview, Target, opened, tell
 from reread.cli.terminal import ProgressBar
 from reread.errors import InputError
-
-if TYPE_CHECKING:
-    from reread.course import Course, Outcome
-    from reread.course.importing.files import ImportFile
 
 
 class Kind(StrEnum):
@@ -106,6 +103,7 @@ def add(
     """Add a book or a new edition, questions, results, topics, a class list or a library."""
     from reread.course.import_options import ImportOptions
     from reread.course.importing import files
+    from reread.course.importing.adding import import_files
 
     if what == Kind.topics and len(paths) > 1:
         raise InputError("A course has one tree of topics. Give one file.")
@@ -141,20 +139,6 @@ def add(
                 outcomes = [found.add_library(*paths, preview=preview, progress=progress)]
         else:
             given = [files.ImportFile(path, cast(files.Kind, what.value), said) for path in paths]
-            outcomes = _import(found, given, preview)
+            outcomes = until_answered(partial(import_files, found.store, preview=preview), given)
     for outcome in outcomes:
         tell(outcome, preview)
-
-
-def _import(course: "Course", files: "list[ImportFile]", preview: bool) -> "list[Outcome]":
-    """Ask each open question at a terminal. Without one, the first is raised as an error."""
-    from reread.course.importing.adding import import_files
-
-    while True:
-        with ProgressBar() as progress:
-            plan = import_files(course.store, files, preview=preview, progress=progress)
-        stopped = plan.stopped
-        if not (stopped and stopped.question and can_ask()):
-            return plan.outcomes
-        answer = ask(stopped.question)
-        files = [own.file.answered(*answer) if own is stopped else own.file for own in plan.files]

@@ -83,8 +83,7 @@ def links(
             else:
                 runs.append(study.run(labelled, entry, language, progress))
     if report:
-        from reread.evaluation.study import study_tables
         from reread.reports.study import write_study
 
-        say(f"Wrote {write_study(report, study_tables(runs, language))}")
+        say(f"Wrote {write_study(report, study.study_tables(runs, language))}")
     (accuracy_views.show_misses if misses else accuracy_views.show_accuracy)(out, runs)

@@ -2,11 +2,12 @@
 
 import os
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option, Typer
 
-from reread.cli.asking import ask, can_ask, choose, read_line
+from reread.cli.asking import can_ask, choose, read_line, until_answered
 from reread.cli.commands.course_add import Blanks, Similar
 from reread.cli.course_options import CourseName, Preview, Target, opened, tell
 from reread.cli.terminal import ProgressBar, say
@@ -152,18 +153,9 @@ def sync(
     with opened(target, course) as found:
         with ProgressBar() as progress:
             fetch = syncing.fetch(found.store, full=full or bool(blanks), progress=progress)
-        files = fetch.files(said)
-        while True:
-            with ProgressBar() as progress:
-                plan = syncing.import_fetch(
-                    found.store, fetch, files, preview=preview, progress=progress
-                )
-            stopped = plan.stopped
-            if not (stopped and stopped.question and can_ask()):
-                break
-            answer = ask(stopped.question)
-            files = [f.file.answered(*answer) if f is stopped else f.file for f in plan.files]
-    for outcome in plan.outcomes:
+        run = partial(syncing.import_fetch, found.store, fetch, preview=preview)
+        outcomes = until_answered(run, fetch.files(said))
+    for outcome in outcomes:
         tell(outcome, preview)
 
 

@@ -12,16 +12,13 @@ from reread.messages import Message
 from reread.store import Snapshot, Store, imports, quizzes, work
 from reread.store.codec import storable
 from reread.store.people import Person
-from reread.store.work import TYPED_MARKS, WITHDRAWN, Row
+from reread.store.work import TYPED_MARKS, WITHDRAWN, Versions
 
 LONGEST_QUIZ_NAME = 200
 QUESTIONS = Limit(
     200, Message("questions"), Message("Add the quiz's questions as a bank of its own.")
 )
 STUDENTS = Limit(500, Message("students"), Message("Choose a class."))
-
-Versions = list[Row]
-"""The rows of one stored answer, oldest first."""
 
 
 class GridQuestion(NamedTuple):
@@ -130,9 +127,7 @@ def _latest_answers(
 ) -> dict[tuple[int, int], Versions]:
     found = {}
     for person, rows, _ in work.rows_of(store, persons):
-        answers: dict[object, Versions] = {}
-        for row in rows:
-            answers.setdefault(work.identity(row), []).append(row)
+        answers = work.versions_of(rows)
         for versions in sorted(answers.values(), key=lambda versions: versions[0].moment):
             first = versions[0]
             if quiz == (first.quiz or import_names.get(first.batch or 0)):

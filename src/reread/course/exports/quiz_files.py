@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from reread.content import Exercise
 from reread.course.advice.quiz import QuizQuestion
@@ -128,10 +126,3 @@ def write_quiz(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds children's data
     for name, data in files.items():
         save(folder / name, data)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    with ZipFile(archive := BytesIO(), "w", ZIP_DEFLATED) as package:
-        for name, data in files.items():
-            package.writestr(name, data)
-    return archive.getvalue()

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 from reread.content import Answer, Results
 from reread.course.importing.numbering import places_in
-from reread.course.importing.sittings import StudentRows, Versions, agrees
+from reread.course.importing.sittings import StudentRows, agrees
 from reread.formats.results.slot_ids import SlotId, parse
-from reread.store.work import Row, has_clock, identity
+from reread.store.work import Row, Versions, has_clock, identity
 
 _ZONE_STEP, _FARTHEST_ZONE = timedelta(minutes=15), timedelta(hours=14)
 _MOSTLY = 0.8

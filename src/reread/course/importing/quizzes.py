@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from reread.course.import_options import ImportOptions
-from reread.course.importing.sittings import PENDING, StudentRows, Versions, agrees
+from reread.course.importing.sittings import PENDING, StudentRows, agrees
 from reread.course.importing.stage import Stage
 from reread.course.open_questions import Choice, OpenQuestion, Unanswered
 from reread.course.outcome import some
 from reread.errors import InputError
 from reread.messages import Message
-from reread.store.work import BLANK, DAY, WITHDRAWN, Row, has_clock
+from reread.store.work import BLANK, DAY, WITHDRAWN, Row, Versions, has_clock
 
 ADD_ITS_BANK = Message(
     "If it is a quiz whose questions the course lacks, add those first or together with this file."

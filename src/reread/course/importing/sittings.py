@@ -10,7 +10,7 @@ from reread.content import Answer
 from reread.course.outcome import Count
 from reread.formats.results.slot_ids import parse
 from reread.store.codec import storable, to_json, to_micros
-from reread.store.work import BLANK, WITHDRAWN, Row, has_clock, identity, sitting
+from reread.store.work import BLANK, WITHDRAWN, Row, Versions, has_clock, identity, sitting
 
 PENDING: Final = "pending"
 """The kind of a file's row that waits for its mark. It leaves a stored answer as it is."""
@@ -22,9 +22,6 @@ _MOST_ROUNDING = 0.1  # of a score
 _SECOND, _MINUTE = 1_000_000, 60_000_000
 
 _micros = lru_cache(maxsize=4096)(to_micros)  # a sitting's answers share their time
-
-Versions = list[Row]
-"""The rows of one stored answer, oldest first. The last one stands."""
 
 
 @dataclass

@@ -7,7 +7,7 @@ from itertools import combinations
 from math import isclose
 
 from reread.store import Store, people, refiling, work
-from reread.store.work import DAY, WITHDRAWN, Row, has_clock, identity
+from reread.store.work import DAY, WITHDRAWN, Row, Versions, has_clock, identity, versions_of
 
 _MINUTE = 60_000_000
 _ROUNDING = 5e-4
@@ -16,7 +16,6 @@ _MOSTLY = 0.8
 _TELLING_MISSES = 3
 """So many misses in common are seldom chance, where no mark differs."""
 
-Versions = list[Row]
 _Sheet = tuple[int, str]
 """An import's key, and a quiz's name in it."""
 
@@ -93,10 +92,7 @@ def _detail(row: Row) -> tuple[object, ...]:
 
 
 def _answers(rows: Iterable[Row]) -> list[Versions]:
-    found: dict[object, Versions] = {}
-    for row in rows:
-        found.setdefault(identity(row), []).append(row)
-    return [versions for versions in found.values() if versions[-1].kind != WITHDRAWN]
+    return [versions for versions in versions_of(rows).values() if versions[-1].kind != WITHDRAWN]
 
 
 def _sheet(versions: Versions) -> _Sheet:

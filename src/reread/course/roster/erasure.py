@@ -87,12 +87,7 @@ def _erase(store: Store, name: str, called: Sequence[Person], undone: Sequence[P
 
     def scrub() -> None:
         if unwiped := personal.scrub(store):
-            note = Message(
-                "The rows are deleted, but large or busy tables hold their bytes until the "
-                "space is used again. To wipe them at a quiet time, run: {statement}",
-                statement=f"VACUUM FULL {', '.join(unwiped)}",
-            )
-            outcome.notes.append(note)
+            outcome.notes.append(not_wiped(unwiped))
 
     _clean_up(name, lambda: _discard_jobs(store, redactor), lambda: refit(store), scrub)
     return outcome
@@ -165,3 +160,12 @@ def _texts(path: Path) -> Iterator[str]:
             yield from (" ".join(row.cells) for row in sheet.rows())
     except RereadError:  # it is no table
         yield path.read_bytes().decode(errors="replace")
+
+
+def not_wiped(tables: Sequence[str]) -> Message:
+    """Say that some tables still hold the bytes of deleted rows, and how to wipe them."""
+    return Message(
+        "The rows are deleted, but large or busy tables hold their bytes until the "
+        "space is used again. To wipe them at a quiet time, run: {statement}",
+        statement=f"VACUUM FULL {', '.join(tables)}",
+    )

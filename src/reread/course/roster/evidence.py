@@ -68,7 +68,7 @@ class Lead:
 
     @property
     def shares_address(self) -> bool:
-        return bool(self.student.email) and folded(self.student.email) == folded(self.record.email)
+        return same_address(self.student, self.record)
 
 
 def place_among(group: str, classes: Iterable[str]) -> Place:
@@ -189,3 +189,7 @@ def _home(rows: Sequence[Sequence[Lead]]) -> str:
         if len(telling) == 1:
             votes.update(_classes(telling[0].record))
     return next((name for name, count in votes.most_common(1) if 2 * count > len(rows)), "")
+
+
+def same_address(student: Student, record: Person) -> bool:
+    return bool(student.email) and folded(student.email) == folded(record.email)

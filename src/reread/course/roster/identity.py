@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from reread.content import Student
 from reread.course.outcome import some
-from reread.course.roster.evidence import Classmates, Lead, Verdict, class_sizes, place_among
+from reread.course.roster.evidence import (
+    Classmates,
+    Lead,
+    Verdict,
+    class_sizes,
+    place_among,
+    same_address,
+)
 from reread.course.roster.likeness import is_a_name, is_counted, likenesses, loose_id, name_words
 from reread.formats.io.ids import Ids
 from reread.messages import Message
@@ -244,7 +251,7 @@ class _Matcher:
         found: dict[int, Person] = {}
         for name in sorted(likenesses(student.name, *_marks(student)), key=sorted):
             for record in by_name.get(name, ()):
-                two_addresses = student.email and record.email and not _one_address(student, record)
+                two_addresses = student.email and record.email and not same_address(student, record)
                 two_ids = all(_has_own_id(n) and not is_counted(n) for n in (student.id, record.id))
                 is_away = place_among(group, record.groups) == "elsewhere"
                 if not (two_addresses or two_ids or is_away or record.id in others):
@@ -262,7 +269,7 @@ class _Matcher:
             if place_among("".join(record.groups[:1]), other.groups) != "elsewhere"
             if bool(record.groups) == bool(other.groups)
         ]
-        if namesakes and not (self._has_our_ids or _one_address(row.student, record)):
+        if namesakes and not (self._has_our_ids or same_address(row.student, record)):
             row.record, row.doubt = None, Doubt((record, *namesakes))
 
 
@@ -276,10 +283,6 @@ def _strength(lead: Lead) -> tuple[bool, ...]:
 
 def _has_own_id(written: str) -> bool:
     return not is_a_name(written) and "@" not in written
-
-
-def _one_address(student: Student, record: Person) -> bool:
-    return bool(student.email) and folded(student.email) == folded(record.email)
 
 
 def _match(

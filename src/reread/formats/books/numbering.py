@@ -17,6 +17,12 @@ _BARE = re.compile(
 )
 
 
+def number_depth(title: str) -> int:
+    """Return 1 if a title has a chapter's number, 2 if a section's, and 0 if it has none."""
+    number = split_number(title)[0]
+    return number.count(".") + 1 if number else 0
+
+
 def split_number(title: str) -> tuple[str, str]:
     """What may be a heading's number, and its title without that."""
     match = _NAMED.match(title) or _BARE.match(title)

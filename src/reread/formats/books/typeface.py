@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from reread.formats.books.numbering import split_number
+from reread.formats.books.numbering import number_depth, split_number
 from reread.formats.books.stream import MINOR
 
 CONTENTS = -1
@@ -61,7 +61,7 @@ def _with_full_stops(
 
     One starts like "Chapter 4", or is set and numbered like a heading in `found` and leads text.
     """
-    looks = {(lines[i].size, lines[i].bold, _depth(lines[i].text)) for i in found}
+    looks = {(lines[i].size, lines[i].bold, number_depth(lines[i].text)) for i in found}
     headings = []
     for i, (line, below) in enumerate(pairwise(lines)):
         if levels[i] or not line.text.endswith(".") or (line.size, line.bold) == body:
@@ -69,7 +69,7 @@ def _with_full_stops(
         number, title = split_number(line.text)
         is_named = not line.text.startswith(number) and not title[:1].islower()
         leads = (below.size, below.bold) == body
-        has_peers = (line.size, line.bold, _depth(line.text)) in looks
+        has_peers = (line.size, line.bold, number_depth(line.text)) in looks
         if number and (is_named or (has_peers and leads)):
             bare = line._replace(text=line.text.rstrip("."))
             headings += [i] if _stands_out(bare, *body) else []
@@ -84,16 +84,10 @@ def _with_colons(lines: list[Line], levels: list[int], body: tuple[float, bool])
         if line.text.endswith(":")
         and not levels[i]
         and (line.size, line.bold) != body
-        and _depth(line.text)
+        and number_depth(line.text)
         and _stands_out(line._replace(text=line.text.rstrip(": ")), *body)
     ]
     return headings if len(headings) > 2 else []
-
-
-def _depth(text: str) -> int:
-    """1 for a chapter's number, 2 for a section's, and 0 for none."""
-    number = split_number(text)[0]
-    return number.count(".") + 1 if number else 0
 
 
 def _stands_out(line: Line, size: float, bold: bool) -> bool:
@@ -105,7 +99,7 @@ def _stands_out(line: Line, size: float, bold: bool) -> bool:
     if text.endswith((".", ",", ";", ":")):
         return False
     if line.bold and not bold:
-        return line.size >= size * 0.9 and not (text.endswith("?") and _depth(text) == 1)
+        return line.size >= size * 0.9 and not (text.endswith("?") and number_depth(text) == 1)
     number, title = split_number(text)
     named = bool(number) and not text[0].isdigit() and len(number) < len(text) - len(title) - 3
     return (named or "." in number) and (title[:1].isupper() or (named and not title))
@@ -113,7 +107,7 @@ def _stands_out(line: Line, size: float, bold: bool) -> bool:
 
 def _ranks(lines: list[Line]) -> list[tuple[float, bool, int]]:
     """Rank headings: larger type first, and within one type by their numbers, then by capitals."""
-    depths = [_depth(line.text) for line in lines]
+    depths = [number_depth(line.text) for line in lines]
     uses = Counter((line.size, line.bold, depth) for line, depth in zip(lines, depths, strict=True))
     sizes = _outranking_sizes(lines, depths)
     ranks = []

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from reread import limits
@@ -57,3 +58,11 @@ class Archive(Files):
 
     def size(self, name: str) -> int:
         return self._members[name].file_size
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Pack files, given by their names, into a zip archive."""
+    with zipfile.ZipFile(archive := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as package:
+        for name, data in files.items():
+            package.writestr(name, data)
+    return archive.getvalue()

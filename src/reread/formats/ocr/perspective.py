@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from reread.arrays import Floats
 from reread.formats.ocr.page import RecognisedPage, TextLine
-
-Floats = NDArray[np.float64]
 
 _FEWEST_IN_MARGIN = 6
 

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from reread.formats.pdf.engine import Floats, ask, upright
+from reread.arrays import Floats
+from reread.formats.pdf.engine import ask, upright
 
 _COMBINING = {
     "`": "\u0300",

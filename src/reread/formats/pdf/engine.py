@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
-from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from reread import limits
+from reread.arrays import Floats
 from reread.errors import InputError
 from reread.formats.io.source import Source
 from reread.formats.io.wording import (
@@ -28,7 +28,6 @@ LOCK = threading.RLock()
 
 _STEP = 1024
 
-Floats = NDArray[np.float64]
 
 _BATCH = 2048
 _RESULTS = ctypes.create_string_buffer(32 * _BATCH)

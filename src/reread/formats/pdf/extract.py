@@ -15,10 +15,11 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from reread.arrays import Floats
 from reread.formats.pdf.accents import with_accents
 from reread.formats.pdf.direction import Letter, in_reading_order
 from reread.formats.pdf.drawings import drawings_of
-from reread.formats.pdf.engine import Floats, ask, unchecked, upright
+from reread.formats.pdf.engine import ask, unchecked, upright
 from reread.formats.pdf.layout import BREAK, Font, PageLayout
 from reread.formats.pdf.lines import GAP, Run, lines_of
 

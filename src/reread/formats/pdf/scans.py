@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from reread.arrays import Floats
 from reread.formats.ocr.batch import PagePicture
 from reread.formats.ocr.page import RecognisedPage, TextLine
-from reread.formats.ocr.perspective import Floats, moved, rectifying
+from reread.formats.ocr.perspective import moved, rectifying
 from reread.formats.pdf.layout import Body, Box, Drawing, PageLayout, Scan
 from reread.formats.pdf.lines import Run, lines_of
 

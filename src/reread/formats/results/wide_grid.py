@@ -49,7 +49,7 @@ def find(sheet: Sheet, options: ResultOptions) -> Tab | None:
         header = next((row for row in wide[:3] if _has_corner(row, sheet)), first)
     start = _first_column(sheet, header)
     if _is_turned(header, sheet):
-        tab = _turned(sheet, header, start)
+        tab = _turned(sheet, header)
     elif _may_list_students(header, sheet, start) and not options.student:
         cells = [*header.cells[:start], "student", *header.cells[start + 1 :]]
         tab = Tab(sheet, Row(header.line, cells))
@@ -173,7 +173,7 @@ def _is_full_of_marks(header: Row, sheet: Sheet, start: int) -> bool:
     return any(cells) and Marks(set(cells)).share(cells) > 0.55
 
 
-def _turned(sheet: Sheet, header: Row, start: int) -> Tab:
+def _turned(sheet: Sheet, header: Row) -> Tab:
     lines = [header.cells, *(row.cells for row in sheet.below(header))]
     columns = list(zip_longest(*lines, fillvalue=""))
     rows = [Row(i + 1, list(cells)) for i, cells in enumerate(columns) if "".join(cells).strip()]

@@ -6,12 +6,12 @@ from itertools import groupby
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.concepts import ConceptMap, TermNormaliser
 from reread.content import Book, Resource
 from reread.content.resources import Part
 from reread.library import Library
 from reread.library.feeds import BOOK
-from reread.linking.postings import Floats
 from reread.linking.vocabulary import Vocabulary
 from reread.progress import Progress, silent
 from reread.recommend.excerpts import minutes_for

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.concepts import TermNormaliser
 from reread.concepts.normalisation import without_asides
-from reread.linking.postings import Floats, Ints
 from reread.linking.vocabulary import Vocabulary
 from reread.sparse import Sparse
 from reread.text.tfidf import bm25_idf, tfidf

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from reread.arrays import Floats
 from reread.concepts.normalisation import without_asides
 from reread.content import Resource, Section
-from reread.linking.postings import Floats
 from reread.recommend.excerpts import minutes_for
 from reread.recommend.outside.claims import Prover
 from reread.recommend.outside.comparison import Comparison

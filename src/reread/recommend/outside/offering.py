@@ -11,7 +11,7 @@ from reread.recommend.occasions import needs
 from reread.recommend.outside import choosing
 from reread.recommend.outside.values import Decisions, LibraryMatches, Match, Pick
 from reread.recommend.reasons import reason
-from reread.recommend.values import MOST, Need, Occasion, Outside, Suggestion, Term
+from reread.recommend.values import ABOUT_MISSES, MOST, Need, Occasion, Outside, Suggestion, Term
 
 if TYPE_CHECKING:
     from reread.recommend.outside.published import ConceptIndex, UnitFinder
@@ -23,7 +23,6 @@ METHODS = ("default", "published", *BASELINES)
 
 _PINNED = Term("teacher", 10.0)
 _LOOKED_THROUGH = 500  # of a published method's ranking, for approved items
-_ABOUT_GAPS = ("missed", "lost-marks")
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ class OutsideRecommender:
             else:
                 importance = self.index().useful(learner, occasion, need.section)
                 found = self.index().picks(importance, need.section)
-            why = tuple(t._replace(value=0) for t in need.terms if t.kind in _ABOUT_GAPS)
+            why = tuple(t._replace(value=0) for t in need.terms if t.kind in ABOUT_MISSES)
             found = filter(allowed, islice(found, _LOOKED_THROUGH))
             for pick in islice(found, 1 if occasion.kind == "gaps" else None):
                 yield pick._replace(terms=why + pick.terms)

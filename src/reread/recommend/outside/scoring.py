@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from reread.linking.postings import Floats
+from reread.arrays import Floats
 from reread.progress import Progress, silent
 from reread.recommend.outside.comparison import Comparison
 from reread.recommend.outside.signals import Signals, meaning_signals

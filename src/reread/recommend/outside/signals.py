@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
+from reread.arrays import Floats, Ints
 from reread.linking.hybrid import GistEncoder
-from reread.linking.postings import Floats, Ints
 from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.recommend.outside.candidates import headings

@@ -16,6 +16,7 @@ from reread.course.exports.report import overview
 from reread.course.roster.lookup import class_list, student_by_id
 from reread.course.types import Person
 from reread.formats.banks.writing import import_steps
+from reread.formats.io.archive import zipped
 from reread.limits import Limit
 from reread.messages import Message
 from reread.recommend.quiz import QUESTIONS
@@ -81,7 +82,7 @@ def follow_up_quiz(
     """The papers, key and marks sheet come together, since the next answer changes the quiz."""
     _few(ctx, group)
     rows = quiz(ctx.store, group=group or None, questions=questions)
-    return download(quiz_files.zipped(quiz_files.quiz_files(ctx.store, rows)), "follow-up-quiz.zip")
+    return download(zipped(quiz_files.quiz_files(ctx.store, rows)), "follow-up-quiz.zip")
 
 
 @router.post("/cards")

@@ -4,8 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from hashlib import blake2b
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
 
@@ -13,6 +11,7 @@ from reread.content import Exercise
 from reread.formats.banks import kinds
 from reread.formats.banks.exporting import content
 from reread.formats.banks.exporting.content import PictureOf, add, html_for_lms
+from reread.formats.io.archive import zipped
 from reread.formats.io.xml import Element
 
 _TYPES = {
@@ -48,11 +47,7 @@ def qti_package(
             listed.set("shuffle", "No" if exercise.id in in_order else "Yes")
     members = {_QUIZ_FILE: content.as_bytes(root)}
     members |= {f"{_PICTURES}/{name}": data for name, data in files.items()}
-    with ZipFile(archive := BytesIO(), "w", ZIP_DEFLATED) as package:
-        package.writestr("imsmanifest.xml", _manifest(ident, members))
-        for name, data in members.items():
-            package.writestr(name, data)
-    return archive.getvalue()
+    return zipped({"imsmanifest.xml": _manifest(ident, members), **members})
 
 
 def _manifest(ident: str, members: Iterable[str]) -> bytes:

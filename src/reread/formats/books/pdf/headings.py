@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from reread.formats.books.numbering import PART, split_number
+from reread.formats.books.numbering import PART, number_depth, split_number
 from reread.formats.books.pdf.paragraphs import CAPTION
 from reread.formats.books.stream import MINOR
 from reread.formats.pdf.layout import Block, Body, ends_sentence, plain
@@ -151,7 +151,7 @@ def _unmark_previews(blocks: list[Block]) -> None:
 def set_levels(blocks: list[Block]) -> None:
     """Give each heading a level, where no outline does."""
     headings = [block for block in blocks if block.level == MINOR]
-    depths = {block: _depth(block) for block in headings}
+    depths = {block: number_depth(block.text) for block in headings}
     styles = {block: style_of(block) for block in headings}
     uses = Counter(styles.values())
     sections = Counter(styles[block] for block in headings if depths[block] == 2)
@@ -192,12 +192,7 @@ def set_levels(blocks: list[Block]) -> None:
 def _is_chapter(part: Block, headings: list[Block]) -> bool:
     """Whether a "Unit 2" is followed at once by its sections."""
     after = headings[headings.index(part) + 1 :][:1]
-    return bool(after) and _depth(after[0]) == 2
-
-
-def _depth(block: Block) -> int:
-    number = split_number(block.text)[0]
-    return number.count(".") + 1 if number else 0
+    return bool(after) and number_depth(after[0].text) == 2
 
 
 def _chapter_style(
