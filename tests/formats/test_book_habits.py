@@ -7,6 +7,7 @@ from reread.formats import read_book
 from reread.formats.books.slides import Slide, read_deck
 from reread.formats.io.images import Images
 from reread.formats.io.source import Source
+from reread.formats.pdf.lines import _clean
 
 PROSE = "Water crosses the membrane toward the side that holds more salt, and the cell swells."
 
@@ -46,3 +47,18 @@ def test_a_banner_above_a_chapters_title_makes_no_chapter(tmp_path):
         text = f"Open {title} online.\n\n# All about {title}\n\n## First\n\n{PROSE} {title}.\n"
         (tmp_path / f"{title}.md").write_text(text)
     assert [c.title for c in read_book(tmp_path).chapters] == ["All about Cells", "All about Genes"]
+
+
+def test_a_notebook_exported_to_latex_has_plain_code(tmp_path):
+    code = r"\PY{n}{d} \PY{o}{=} \PY{p}{\PYZob{}}\PY{l+s}{\PYZdq{}a\PYZdq{}}\PY{p}{\PYZcb{}}"
+    (tmp_path / "notes.tex").write_text(
+        "\\documentclass{article}\n\\begin{document}\n\\section{Sets}\n"
+        f"Here 1 \\textless{{}} 2 in section \\theHsection.\n\\begin{{Verbatim}}\n{code}\n"
+        "\\end{Verbatim}\n\\end{document}\n"
+    )
+    texts = [passage.text for passage in read_book(tmp_path / "notes.tex").passages]
+    assert texts == ["Here 1 < 2 in section 1.", 'd = {"a"}']
+
+
+def test_a_pdfs_old_style_digits_are_digits():
+    assert _clean("In \uf731\uf738\uf735\uf739") == ("In 1859", False)

@@ -69,6 +69,8 @@ HABITS = {
     "bare letters": typed(choice="{L} {text}", answer="Answer: {L}"),
     "a sentence": typed(answer="Answer:\n{L} is correct."),
     "a choice behind its stem": typed(answer="Answer: {L}").replace("?\nA)", "? A)"),
+    "a diff": typed("{n}. {text}\n```diff", "- {l}) {text}", "+ {l}) {text}", "```"),
+    "a symbol font's bullets": typed(choice="\uf0b7 {L}. {text}", answer="Answer: {L}"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
 
@@ -184,3 +186,42 @@ def test_a_table_of_answers_with_more_columns(read):
 def test_a_key_that_was_not_understood_is_reported(read):
     bank = read(f"{typed()}\nFor teachers: item 1 is B, item 2 is A, and item 3 is C.\n")
     assert bank.skipped[-1].what == "what looks like an answer key"
+
+
+def test_an_answer_that_spells_out_several_choices(read):
+    bank = read(
+        typed() + "5. Which two?\nA) x\nB) salt\nC) y and z\nAnswer: B) salt and C) y and z\n"
+    )
+    assert bank[4].answers == ("salt", "y and z")
+
+
+def test_indented_choices_below_stems_with_no_numbers(tmp_path):
+    text = typed("{text} (Choose one.)", "\t{text}", "\t{text} ##").replace("State", "A")
+    bank = inspected(tmp_path, text, "quiz.txt")
+    assert [e.answers[0] for e in bank] == ["water", "a cell", "the nucleus", "A graph"]
+
+
+def test_open_questions_with_answers_in_french(tmp_path):
+    text = "".join(f"### {n}. Pourquoi {n} ?\n**Réponse :** Parce que.\n\n" for n in (1, 2, 3))
+    assert summary(inspected(tmp_path, text))[0] == ("Pourquoi 1 ?", (), ("Parce que.",))
+
+
+def test_a_bulleted_choice_at_the_top_of_each_page_is_no_running_head(tmp_path):
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(str(tmp_path / "quiz.pdf"))
+    for number in range(1, 8):
+        ending = ["• C. none of them", "Answer: A"] if number > 1 else []
+        asked = [f"{number}. Why {number}?", "• A. salt", "• B. sand"] if number < 7 else []
+        for row, line in enumerate(ending + asked):
+            canvas.drawString(60, 790 - 30 * row, line)
+        canvas.showPage()
+    canvas.save()
+    assert [len(e.choices) for e in inspect(tmp_path / "quiz.pdf").content] == [3] * 6
+
+
+def test_answers_with_no_label_are_reported(read):
+    bank = read(
+        "".join(f"{n}. {text}\n{key[0]}\n" for n, (text, _, key) in enumerate(QUESTIONS, 1))
+    )
+    assert [note.what for note in bank.skipped] == ["the text below the questions"]

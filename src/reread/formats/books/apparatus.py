@@ -63,7 +63,7 @@ _ROLES: tuple[tuple[str, str, Callable[[str], bool] | None], ...] = (
         "questions for (review|discussion)|(check|test) your(self| understanding| knowledge)|"
         "(övnings|instuderings|repetitions|kontroll|diskussions)(uppgifter|frågor)|"
         "testa dig själv|(übungs|wiederholungs|kontroll|verständnis|test)(aufgaben|fragen)|"
-        "teste dich( selbst)?|(exercise|uppgift|övning|aufgabe|übung) n",
+        "prüfungsfragen|teste dich( selbst)?|(exercise|uppgift|övning|aufgabe|übung) n",
         None,
     ),
     ("exercises", "exercises|övningar|übungen", lambda line: _numbered(line) or _asks(line, 800)),

@@ -22,6 +22,8 @@ _STYLED = (*range(0xFB00, 0xFB07), *range(0x1D400, 0x1D800))  # ligatures, and l
 _PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in _STYLED} | {
     **dict.fromkeys([0xAD, *range(0x200B, 0x2010)], ""),
     **dict.fromkeys([0x2010, 0x2011], "-"),
+    # Adobe's private codes for old-style digits and small capitals
+    **{code: chr(code - 0xF700) for code in (*range(0xF730, 0xF73A), *range(0xF761, 0xF77B))},
 }
 _UNREADABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 _BEFORE_NOTE = re.compile(r"(?:[^\W\d]{4}[.,;:!?)”’\"]*|\w\w[)”’\"]?[.,;!?][”’\"]?)$")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from reread.content import Doubt, Exercise, Place
+from reread.formats.banks.choices import ASKS
 from reread.formats.banks.numbered.items import Item
 from reread.formats.banks.numbered.syntax import OPTION
 from reread.formats.checks.numbering import jump
@@ -45,6 +46,26 @@ def missing_choices(exercise: Exercise, place: Place) -> Doubt:
     what = Message("the choices of “{question}”", question=start)
     why = Message("none were found, though its answer is a letter. Write them as a), b), c)")
     return Doubt(what, why, place)
+
+
+def text_below_questions(items: Sequence[Item], source: Source) -> Iterator[Doubt]:
+    """Report a list in which many questions go on after they ask, and have no choices or answer."""
+    found = [
+        item
+        for item in items
+        if item.label
+        and not (item.is_closed or item.has_letters)
+        and len(item.lines) > 1
+        and item.lines[0].text.rstrip().endswith("?")
+        and not any(ASKS.search(line.text) for line in item.lines[1:])
+    ]
+    if len(found) > 2 and 5 * len(found) > sum(bool(item.label) for item in items):
+        what = Message("the text below the questions")
+        why = Message(
+            "it is shown as part of them. Start an answer with “Answer:”, and write choices as "
+            "a), b), c)"
+        )
+        yield Doubt(what, why, place_of(source, found[0].line, found[0].page))
 
 
 def unread_key(texts: Sequence[tuple[str, Place]]) -> Iterator[Doubt]:

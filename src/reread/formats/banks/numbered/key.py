@@ -36,7 +36,7 @@ _PAIR = re.compile(
 _ENTRY = re.compile(r"[\s|]*Q?(\d{1,5})(?:\s*(?:[|=→⇒–—\t]|-+>?(?!\d))>?\s*|\s+(?=\S+$))")
 _LEADING_LETTER = re.compile(
     r"(?i:option |choice )?\(?([a-jA-J])"
-    r"(?:[.):]|\s+[-–—(|]|, \w\w|\s+is (?:the )?(?:correct|right))"
+    r"(?:[.):]|\s+[-–—(|★✓✔✅]|, \w\w|\s+is (?:the )?(?:correct|right))"
 )
 _LEADING_LETTERS = re.compile(r"([A-J](?:(?:, ?| and | & )[A-J]\b)+)(?!\s*\w)")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
@@ -71,8 +71,16 @@ def named_choices(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
     found = found or by_label(answer, choices) or by_text(answer, choices)
     if not found and re.fullmatch("[A-J]{2,6}", answer) and sorted(set(answer)) == list(answer):
         return by_label(",".join(answer), choices)
+    found = found or _spelt_out(answer, choices)
     letter = _LEADING_LETTERS.match(answer) or _LEADING_LETTER.match(answer)
     return found or (by_label(letter[1], choices) if letter else ())
+
+
+def _spelt_out(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
+    """Find the choices that an answer lists with their letters, as in "B) salt and D) sand"."""
+    letters = re.findall(r"(?:^|[,;&] ?|\b(?:and|och|und) )\(?([a-jA-J])[.)]\s", answer)
+    named = by_label(",".join(letters), choices) if len(letters) > 1 else ()
+    return named if all(choice[:20].casefold() in answer.casefold() for choice in named) else ()
 
 
 def split_keys(lines: list[Line]) -> list[tuple[list[Line], list[Row]]]:

@@ -32,7 +32,7 @@ _SEQUENCES = (
     ("i", "ii", "iii", "iv", "v", "vi"),
     *map(tuple, ALPHABETS),
 )
-_BEFORE_LABEL = re.compile(r"\s*(?:[-+•◦○>]|\*(?=\s\s|\s\w+[ \w]*:)|_{2,20})\s*")
+_BEFORE_LABEL = re.compile(r"\s*(?:[-+•◦○>\uf000-\uf0ff]|\*(?=\s\s|\s\w+[ \w]*:)|_{2,20})\s*")
 _EMBLEM = re.compile(
     r"\s*(?:[-*>]\s+)?[→\u2600-\u260f\u2613-\u27bf\U0001f300-\U0001faff]\ufe0f?\s*"
 )
@@ -46,7 +46,7 @@ _OPEN_END = re.compile(r"(?:[?？…]|\.\.\.)\s*$|___")
 
 
 def with_usual_labels(lines: list[Line]) -> list[Line]:
-    lines = list(spelling.with_labels_apart(lines))
+    lines = list(spelling.with_labels_apart(spelling.with_choices_unfenced(lines)))
     for position in outside_code(lines):
         lines[position] = _without_bullet(_without_emblem(lines[position]))
     spelling.respell_labels(lines)

@@ -186,13 +186,17 @@ def printed_lines(source: Source, most: int | None = None) -> tuple[list[Line], 
     if not any(page.lines for page in pages):
         return [], []
     notes = [note for note in unread_pages(file, pages) if note.kind is Doubt]
-    labelled = [[x for x in page.lines if is_labelled(Line(0, x.text))] for page in pages]
+    labelled = [[x for x in page.lines if _has_label(x.text)] for page in pages]
     remove_furniture(pages, body_of(pages))
     lines: list[Line] = []
     for page, kept in zip(pages, labelled, strict=True):
         for column in columns_of(list(dict.fromkeys([*page.lines, *kept]))):
             lines += _unwrapped(column, page.sheet + 1, page.width)
     return lines, [note.placed(source.path.name) for note in notes]
+
+
+def _has_label(printed: str) -> bool:
+    return is_labelled(Line(0, printed.lstrip("•◦○▪ ")))
 
 
 def _unwrapped(column: list["Printed"], page: int, width: float) -> list[Line]:
@@ -203,7 +207,7 @@ def _unwrapped(column: list["Printed"], page: int, width: float) -> list[Line]:
     for above, printed in zip([None, *column], column, strict=False):
         line = Line(0, printed.text, bold=printed.bold, page=page)
         word = len(printed.text.partition(" ")[0]) * printed.size * 0.6
-        is_own = is_labelled(line) or FEEDBACK.match(line.text) or ":" in line.text[:20]
+        is_own = _has_label(line.text) or FEEDBACK.match(line.text) or ":" in line.text[:20]
         is_cut = above is not None and above.right > 0.85 * margin and not is_own
         if above is None:
             lines.append(line)

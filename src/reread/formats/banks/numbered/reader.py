@@ -91,6 +91,7 @@ def read_bank(source: Source) -> Bank:
         place = checks.place_of(source, line.number, line.page)
         found.skipped.append(stray_answer(line.text, place))
     found.skipped += checks.gaps(items, source)
+    found.skipped += checks.text_below_questions(items, source)
     found.skipped += checks.missing_answers(unanswered, answered)
     if len(unanswered) > answered:
         found.skipped += checks.unread_key(left_out)

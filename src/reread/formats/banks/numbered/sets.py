@@ -25,16 +25,17 @@ from reread.formats.banks.numbered.syntax import (
 )
 
 _BULLET = re.compile(r"\s*([-*+•◦○▪])\s+(?=\S)")
+_ASKS_AT_END = re.compile(r"\?\s*(?:\([^()]*\)\s*)?$")
 _FIELD = re.compile(r":$|___|^[^\W\d]+: ")
 _LETTERS = re.compile(r"\(?[A-H](?:(?:, ?| & )?[A-H])*[.)]?|\(?[a-h](?:, ?[a-h])*[.)]?")
 _LEAD_IN = re.compile(r"[^\d?]{2,30}")
 _SIGNS = r"[*✓✔☑✅←→⬅➡👈👉⭐★🟢]\ufe0f?"
 _LAST_MARK = re.compile(
-    rf"(?:\s[xX+]|\s?(?:<?-+>?|<=+|{_SIGNS})+ ?[^\W\d]{{0,12}}(?: [^\W\d]{{2,12}})?"
+    rf"(?:\s[xX+]|\s#+|\s?(?:<?-+>?|<=+|{_SIGNS})+ ?[^\W\d]{{0,12}}(?: [^\W\d]{{2,12}})?"
     r"|\s?[(\[][^\d()\[\]]{1,25}[)\]]\W{0,3})$"
 )
 _FIRST_MARK = re.compile(rf"(?:{_SIGNS}|\[[xX]\])\s*")
-_LONGEST_CHOICE = 40  # lines
+_LONGEST_CHOICE, _TOP_LINES = 40, 200  # lines
 
 
 def choice_sets(lines: list[Line]) -> Iterator[list[int]]:
@@ -57,28 +58,37 @@ def choice_sets(lines: list[Line]) -> Iterator[list[int]]:
 def letter_bare_choices(lines: list[Line]) -> None:
     """Letter the bullets or plain lines below each stem, if most stems have such a set."""
     filled = outside_code(lines)
-    stems = [at for at, p in enumerate(filled) if _is_stem(lines[p])]
-    if len(stems) < 3:
-        stems = [at for at, p in enumerate(filled) if lines[p].text.rstrip().endswith("?")]
+    stems = _stems([lines[position] for position in filled])
     bodies = [filled[start + 1 : end] for start, end in pairwise([*stems, len(filled)])]
     sets = [found for body in bodies if (found := _bare_set(lines, body))]
     usual, count = max(Counter(map(len, sets)).items(), key=lambda pair: pair[1], default=(0, 0))
     count = max(count, sum(len(each) > 2 and bool(_bullet_of(lines[each[0]])) for each in sets))
     if usual < 3 or count < 3 or 2 * count <= len(stems):
         return
-    if any(TEXT2QTI_SIGN.match(lines[position].text) for position in filled):
+    if any(TEXT2QTI_SIGN.match(lines[position].text) for position in filled[:_TOP_LINES]):
         return
     bullets = Counter(_bullet_of(lines[position]) for each in sets for position in each)
     usual_bullet = bullets.most_common(1)[0][0]
     for positions in sets:
         own = [_bullet_of(lines[position]) for position in positions]
-        if not (own[0] or len(positions) == usual):
+        if not (own[0] or len(positions) == usual or any(lines[at].ink for at in positions)):
             continue
         for letter, position, bullet in zip(ascii_lowercase, positions, own, strict=False):
             star = "*" * (bullet != usual_bullet and usual_bullet in own)
             line = lines[position]
             text = line.text.strip().removeprefix(bullet).strip()
             lines[position] = line._replace(text=f"{star}{letter}) {text}")
+
+
+def _stems(shown: list[Line]) -> list[int]:
+    """Find the stems by their numbers, or else as lines that ask or have indented lines below."""
+    numbered = [at for at, line in enumerate(shown) if _is_stem(line)]
+    asking = [at for at, line in enumerate(shown) if _ASKS_AT_END.search(line.text[-40:])]
+    if len(numbered) > 2 and 2 * len(numbered) > len(asking):
+        return numbered
+    is_indented = [line.text.startswith(("\t", "  ")) for line in shown]
+    above = [at for at, pair in enumerate(pairwise(is_indented)) if pair == (False, True)]
+    return sorted({*asking, *above}) if 2 * len({*asking} & {*above}) > len(asking) else asking
 
 
 def mark_lists_in_stems(lines: list[Line]) -> None:

@@ -29,7 +29,7 @@ from reread.formats.io.source import Source
 
 _LONGEST_TASK, _USUAL_TASK = 700, 300  # characters, on average
 _FEWEST_EXPLAINED, _LONGEST_EXPLAINED = 5, 2000  # questions, and characters for each
-_FEWEST_KEYED = 3  # questions with choices and an answer, which need no numbers
+_FEWEST_KEYED = 3  # questions that have an answer
 _MOST_PAGES = 60  # of a PDF that is judged by its start alone
 _MOST_PARAGRAPHS = 300
 _SCANNED_PAGES, _LONGEST_STAMP = 4, 100  # pages to recognise, and characters that a scanner adds
@@ -77,14 +77,22 @@ def _is_explained_quiz(lines: list[Line]) -> bool:
     bodies = pairwise([*numbered, len(shown)])
     asked = [at for at, end in bodies if "ab" in "".join(map(letter_of, shown[at:end][:20]))]
     if len(asked) < _FEWEST_EXPLAINED:
-        marks = "".join("=" if x.field == "answer" else letter_of(x) for x in lines)
-        if len(re.findall("ab[c-h]*=", marks)) < _FEWEST_KEYED:
+        marks = "".join(map(_mark, lines))
+        if len(re.findall("(?:ab[c-h]*|#)=", marks)) < _FEWEST_KEYED:
             return False
-        asked = [at for at, line in enumerate(shown) if letter_of(line) == "a"] or [0]
+        firsts = [at for at, line in enumerate(shown) if letter_of(line) == "a"]
+        asked = max(firsts, numbered, key=len) or [0]
     headings = sum(map(_is_title, shown[asked[0] :]))
     lengths = [len(line.text) for line in shown]
     is_early = 4 * sum(lengths[: asked[0]]) < sum(lengths)
     return is_early and 2 * headings < len(asked) and sum(lengths) < len(asked) * _LONGEST_EXPLAINED
+
+
+def _mark(line: Line) -> str:
+    """Write an answer as "=", a numbered line that asks as "#", and a choice as its letter."""
+    if line.field == "answer":
+        return "="
+    return "#" if NUMBER.match(line.text) and line.text.rstrip().endswith("?") else letter_of(line)
 
 
 def _is_title(line: Line) -> bool:

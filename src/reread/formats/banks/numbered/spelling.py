@@ -16,6 +16,7 @@ from reread.formats.banks.numbered.syntax import (
     NUMBER,
     OPTION,
     Line,
+    is_fence,
     letter_of,
     outside_code,
 )
@@ -70,6 +71,22 @@ def respell_bare_letters(lines: list[Line]) -> None:
         for position in filled[run.start() : run.end()]:
             text = lines[position].text.strip()
             lines[position] = lines[position]._replace(text=f"{text[0]}){text[1:]}")
+
+
+def with_choices_unfenced(lines: list[Line]) -> list[Line]:
+    """Take choices out of a listing that holds nothing else. In a diff, "+" marks the right one."""
+    lines = list(lines)
+    fences = [position for position, line in enumerate(lines) if is_fence(line.text)]
+    for start, end in zip(fences[::2], fences[1::2], strict=False):
+        filled = [position for position in range(start + 1, end) if lines[position].text.strip()]
+        bare = [lines[at]._replace(text=lines[at].text.lstrip(" +-")) for at in filled]
+        if len(bare) < 2 or [*map(letter_of, bare)] != [*ascii_lowercase[: len(bare)]]:
+            continue
+        for position, line in zip(filled, bare, strict=True):
+            star = "*" * lines[position].text.lstrip().startswith("+")
+            lines[position] = line._replace(text=star + line.text)
+        lines[start], lines[end] = Line(lines[start].number, ""), Line(lines[end].number, "")
+    return lines
 
 
 def with_labels_apart(lines: list[Line]) -> Iterator[Line]:

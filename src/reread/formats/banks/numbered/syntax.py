@@ -31,7 +31,8 @@ STATED_POINTS = re.compile(
 """The points at the start or end of a line: "(2 P.)", "[3 marks]", "__ / 4 p", "[2]", "(2/1/0)"."""
 ANSWER = re.compile(
     r"\s*(?i:(?:correct |right )?answers?|ans|correct|(?:rätt )?svar|facit"
-    r"|(?:richtige )?antwort|lösung)"
+    r"|(?:richtige )?antwort|lösung|(?:bonne )?réponse(?: correcte)?"
+    r"|(?:respuesta|resposta|risposta)(?: corre[ct]?ta)?|antwoord|(?:правильный )?ответ|答案)"
     r"(?:\s*[:：]-?(?!\d)|\s*:|\s*(?:\[?=>?\]?|[.→–-])(?=\s*\(?[A-Ha-h]\b|\s*$))\s*"
 )
 

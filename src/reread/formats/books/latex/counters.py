@@ -28,6 +28,7 @@ class Counters:
         self._within[name] = within
         outer = f"\\the{within}." if within and shows_outer else ""
         self._define(f"\\the{name}", f"{outer}\\arabic{{{name}}}")
+        self._define(f"\\theH{name}", f"\\arabic{{{name}}}")  # hyperref's name for it
 
     def share(self, name: str, other: str) -> None:
         """Let `name` count along with `other`."""

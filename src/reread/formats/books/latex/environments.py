@@ -19,6 +19,7 @@ from reread.formats.books.authoring.elements import (
     run_in,
 )
 from reread.formats.books.latex import vocabulary
+from reread.formats.books.latex.highlighting import without_highlighting
 from reread.formats.books.latex.macros import Macro, Macros, signature
 from reread.formats.books.latex.references import References
 from reread.formats.books.latex.vocabulary import CHOICES, FLOATS, LISTS, TABLES, WRAPPERS
@@ -74,7 +75,7 @@ class Environments:
                 else:
                     self._scanner.argument()
             code = self._writer.block("pre")
-            code.text = dedent(self._body(name)).strip("\n")
+            code.text = without_highlighting(dedent(self._body(name)).strip("\n"))
         elif bare in self.hidden or bare in vocabulary.DRAWINGS:
             self.drawings += bare in vocabulary.DRAWINGS
             self._body(name)

@@ -222,6 +222,7 @@ def _symbols() -> dict[str, str]:
     specs = get_default_latex_context_db().iter_macro_specs()
     signs = {f"\\{spec.macroname}": spec.simplify_repl for spec in specs}
     signs = {name: sign for name, sign in signs.items() if isinstance(sign, str) and len(sign) == 1}
+    signs |= {"\\textless": "<", "\\textgreater": ">"}
     return signs | {"\\textbackslash": "\\", "\\textasciitilde": "~", "\\textasciicircum": "^"}
 
 

@@ -1,0 +1,18 @@
+"""Listings that Pygments has coloured, as in a notebook that was exported to LaTeX."""
+
+import re
+
+_NAMES = ("bs", "us", "ob", "cb", "ca", "am", "lt", "gt", "sh", "pc", "dl", "hy", "sq", "dq", "ti")
+_SIGNS = dict(zip(_NAMES, "\\_{}^&<>#%$-'\"~", strict=True))
+_SIGN = re.compile(r"\\PYG?Z(\w\w)\{\}")
+_COMMAND = re.compile(r"\\(?:PYG?|color|textcolor)\{[^{}]*\}")
+
+
+def without_highlighting(code: str) -> str:
+    """Return the code itself. In such a listing, every brace of its own is spelt as a command."""
+    if not re.search(r"\\PYG?[{Z]|\\color\{(?:in|out)color\}", code):
+        return code
+    pieces = _SIGN.split(_COMMAND.sub("", code))
+    pieces[::2] = (re.sub("[{}]", "", piece) for piece in pieces[::2])
+    pieces[1::2] = (_SIGNS.get(name, "") for name in pieces[1::2])
+    return "".join(pieces)
