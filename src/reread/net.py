@@ -51,7 +51,7 @@ def is_url(text: object) -> bool:
 
 
 def shown(url: str) -> str:
-    """An address without the name and password that it may carry."""
+    """Return an address without the name and password that it may carry."""
     scheme, _, rest = url.partition("://")
     host, slash, path = rest.partition("/")
     return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}" if rest else url
@@ -78,9 +78,7 @@ class Client:
                 headers={"User-Agent": agent}, timeout=_SECONDS_OF_SILENCE, max_redirects=10
             )
         except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
-            raise NetError(
-                Message("Check the settings of proxies and certificates: {cause}", cause=str(error))
-            ) from None
+            raise NetError(bad_settings(error)) from None
         self._pause, self._tries, self._due = pause, tries, 0.0
         self._was_reached = False
 
@@ -104,7 +102,7 @@ class Client:
         return self._send("GET", url, params, None, busy)
 
     def post(self, url: str, form: Mapping[str, str]) -> Reply:
-        """Only for a request that is safe to repeat."""
+        """Send a form. Use this only for a request that is safe to repeat."""
         return self._send("POST", url, None, form, lambda _: False)
 
     def _send(
@@ -127,15 +125,7 @@ class Client:
                     Message("{address} is no web address. Check how it is written.", address=name)
                 ) from None
             except httpx2.HTTPError as error:
-                cause = str(error).rstrip(".") or type(error).__name__
-                problem = NetError(
-                    Message(
-                        "{address} can't be reached ({cause}). Check the address, the connection "
-                        "and any proxy.",
-                        address=name,
-                        cause=cause,
-                    )
-                )
+                problem = NetError(unreachable(name, str(error) or type(error).__name__))
                 is_passing = self._was_reached or attempt == 0  # else it is likely the address
                 if not (is_passing and isinstance(error, httpx2.TransportError)):
                     break
@@ -145,14 +135,7 @@ class Client:
                     self._due = time.monotonic() + self._pause
                     return _accepted(reply, name)
                 wait = max(wait, retry_after(reply.headers.get("retry-after", "")))
-                problem = NetError(
-                    Message(
-                        "{address} is busy or failing (HTTP {status}). Try again later.",
-                        address=name,
-                        status=reply.status,
-                    ),
-                    reply.status,
-                )
+                problem = NetError(failing(name, reply.status), reply.status)
                 if wait > _LONGEST_WAIT:
                     break
                 if wait > 5:
@@ -210,3 +193,24 @@ def retry_after(header: str) -> float:
         return float(header)
     date = parsedate_tz(header)
     return mktime_tz(date) - time.time() if date else 0
+
+
+def bad_settings(error: Exception) -> Message:
+    """Say that no client can be made with this machine's proxies and certificates."""
+    return Message("Check the settings of proxies and certificates: {cause}", cause=str(error))
+
+
+def unreachable(address: str, cause: str) -> Message:
+    return Message(
+        "{address} can't be reached ({cause}). Check the address, the connection and any proxy.",
+        address=address,
+        cause=cause.rstrip("."),
+    )
+
+
+def failing(address: str, status: int) -> Message:
+    return Message(
+        "{address} is busy or failing (HTTP {status}). Try again later.",
+        address=address,
+        status=status,
+    )

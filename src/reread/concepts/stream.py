@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reread.arrays import Flags as Flags
-from reread.arrays import Floats, Ints
+from reread.arrays import Flags, Floats, Ints
 from reread.concepts.normalisation import SENTENCE_ENDS, TermNormaliser, tokens, without_asides
 from reread.content import Book, Passage, Section
 from reread.errors import InputError

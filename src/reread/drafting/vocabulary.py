@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reread.arrays import Flags
 from reread.concepts.cues import Cues
 from reread.concepts.ranker import CandidateSet, Ranker
-from reread.concepts.stream import Flags, TokenStream, in_summary
+from reread.concepts.stream import TokenStream, in_summary
 from reread.concepts.terms import Terms
 from reread.content import Book, Passage
 from reread.drafting.grammar import Grammar

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from reread.content import Bank, Results, Student
+from reread.content import Results, Student
 from reread.progress import Progress
 
 if TYPE_CHECKING:
@@ -24,14 +24,12 @@ class Fetched:
     """What one fetch found.
 
     `results` has an item for each quiz with attempts that may have changed. Its `exercises`
-    describe the questions, and `images` holds the files that their HTML names. A source that can
-    read a quiz's questions by themselves, with lasting ids, gives them in `banks`.
+    describe the questions, and `images` holds the files that their HTML names.
 
     `seen` is handed to the next fetch, once this one is stored. It holds hashes, and no names.
     """
 
     students: Sequence[Student] = ()
-    banks: Sequence[Bank] = ()
     results: Sequence[Results] = ()
     seen: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()

@@ -81,9 +81,7 @@ class Site:
                 timeout=httpx2.Timeout(SECONDS_OF_SILENCE, connect=_SECONDS_TO_CONNECT),
             )
         except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
-            raise SourceError(
-                Message("Check the settings of proxies and certificates: {cause}", cause=str(error))
-            ) from None
+            raise SourceError(net.bad_settings(error)) from None
 
     def __enter__(self) -> Self:
         return self
@@ -92,7 +90,7 @@ class Site:
         self._http.close()
 
     def holds(self, url: str) -> bool:
-        """Whether an address has the site's scheme, host and port."""
+        """Tell whether an address has the site's scheme, host and port."""
         with suppress(httpx2.InvalidURL, UnicodeError):
             other, own = httpx2.URL(url), self._url
             return (other.scheme, other.netloc, other.userinfo) == (own.scheme, own.netloc, b"")
@@ -127,11 +125,7 @@ class Site:
             else:
                 if reply.status not in net.BUSY and not busy(reply):
                     return reply
-                problem = Message(
-                    "{address} is busy or failing (HTTP {status}). Try again later.",
-                    address=self.address,
-                    status=reply.status,
-                )
+                problem = net.failing(self.address, reply.status)
                 wait = max(wait, net.retry_after(reply.headers.get("retry-after", "")))
             if wait > _LONGEST_WAIT or attempt == _TRIES - 1:
                 break
@@ -174,21 +168,13 @@ class Site:
             )
         # Only a failure to connect comes before anything is sent, so only its text can't echo it.
         is_harmless = isinstance(error, httpx2.ConnectError)
-        return self._unreachable(str(error) if is_harmless else type(error).__name__)
-
-    def _unreachable(self, cause: str) -> Message:
-        return Message(
-            "{address} can't be reached ({cause}). Check the address, the connection "
-            "and any proxy.",
-            address=self.address,
-            cause=cause.rstrip("."),
-        )
+        return net.unreachable(self.address, str(error) if is_harmless else type(error).__name__)
 
     def _public_addresses(self, host: str) -> list[str]:
         try:
             found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
         except OSError as error:
-            raise SourceError(self._unreachable(error.strerror or "")) from None
+            raise SourceError(net.unreachable(self.address, error.strerror or "")) from None
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
         if not all(map(_is_public, addresses)):
             raise SourceError(

@@ -32,10 +32,9 @@ class Fetch:
     def files(
         self, options: ImportOptions = NO_OPTIONS, answers: Mapping[str, ImportOptions] = {}
     ) -> list[ImportFile]:
-        """The class list, banks and quizzes. `answers` replace `options` for a file's `name`."""
+        """Give the class list and quizzes. `answers` replace `options` for a file's `name`."""
         found = self.fetched
-        named: list[tuple[str, Content]] = [(bank.name, bank) for bank in found.banks]
-        named += [(results.name, results) for results in found.results]
+        named: list[tuple[str, Content]] = [(results.name, results) for results in found.results]
         named.insert(0, (self.connection.remote_name, self.memory.changed(found.students)))
         return [
             ImportFile(content, None if place else "students", answers.get(name, options), name)

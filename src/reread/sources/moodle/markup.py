@@ -108,10 +108,6 @@ def inner(element: HtmlElement) -> str:
     return escape(element.text or "", quote=False) + "".join(children)
 
 
-def text_of(element: HtmlElement | None) -> str:
-    return " ".join(element.text_content().split()) if element is not None else ""
-
-
 def outline(element: HtmlElement | None) -> str:
     """An element's characters, scripts and files with no spaces, the same however it is wrapped."""
     if element is None:

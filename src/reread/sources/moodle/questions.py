@@ -14,6 +14,7 @@ from reread.content import Exercise, Key, Units
 from reread.formats.banks import kinds
 from reread.formats.banks.notes import without_notes
 from reread.formats.banks.rich import Rich
+from reread.formats.io.xml import text_of
 from reread.sources.moodle import right_answers
 from reread.sources.moodle.markup import (
     Markup,
@@ -24,7 +25,6 @@ from reread.sources.moodle.markup import (
     inner,
     outline,
     replace_with,
-    text_of,
 )
 from reread.sources.moodle.replies import Slot
 

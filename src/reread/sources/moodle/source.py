@@ -146,7 +146,7 @@ class Moodle:
                 del versions[_key(quiz, own)]
             if wanted[quiz.id] or seen.get(quiz.key):
                 results.append(read)
-        return Fetched(list(students.values()), (), results, versions, _notes(quizzes))
+        return Fetched(list(students.values()), results, versions, _notes(quizzes))
 
     def _listing_function(self) -> str:
         """Check that the token's service has what is needed. Moodle 5 renames one function."""
