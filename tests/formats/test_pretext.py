@@ -77,6 +77,11 @@ ASK = "<statement><p>Ask</p></statement>"
             ("1. → a", "2. → b"),
         ),
         (
+            f"{ASK}<blocks><block><cline>b</cline><cline>a</cline></block></blocks>",
+            "matching",
+            ("1. → b", "2. → a"),
+        ),
+        (
             f"{ASK}<cardsort><match><premise>a</premise><response>b</response></match></cardsort>",
             "matching",
             ("a → b",),

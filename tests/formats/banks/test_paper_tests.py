@@ -133,3 +133,17 @@ def test_any_order_of_lines_is_read_or_refused(tmp_path_factory, lines):
         return
     assert len({e.id for e in bank}) == len(bank)
     assert all(e.text and e.points > 0 for e in bank)
+
+
+@pytest.mark.parametrize("form", ["txt", "docx"])
+@pytest.mark.parametrize(
+    ("tasks", "purpose"),
+    [
+        (["Solve for x: 2x + 1 = 7", "Simplify. 3(a + 2)", "Graph the line."], "questions"),
+        (["2x + 1 = 7", "x - 4 = 9", "14 + 27"], "questions"),
+        (["Cells are small.", "They have membranes.", "Some have walls."], "book"),
+    ],
+)
+def test_numbered_tasks_need_no_question_mark(tmp_path, form, tasks, purpose):
+    text = "Week 1\n" + "".join(f"{n}. {task}\n" for n, task in enumerate(tasks, 1))
+    assert purpose_of(Source(saved(tmp_path, text, form))) == purpose

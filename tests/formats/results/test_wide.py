@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from reread.errors import InputError
+from reread.formats import inspect
 
 POINTS = {"Anna Berg": {"1": 1, "2a": 0.5, "2b": 0}, "Bo Ek": {"1": 0, "2b": 1}}
 ROWS = "Anna Berg,1,1,0\nBo Ek,0,,3\n"
@@ -201,3 +202,11 @@ def test_a_column_that_repeats_the_question_holds_no_responses(results):
     assert not results(
         "Name,Question 1,Q2\nAl,What is osmosis?,1\nBo,Why do cells swell?,0\n"
     ).unmarked
+
+
+@pytest.mark.parametrize("code", ["```python\nx = 1\n```", "\n# one\nx = 1\n\n# two\ny = 2"])
+def test_a_form_whose_questions_hold_code_is_known_as_results(write, code):
+    header = f'Timestamp,Email Address,"What is x?\n{code}","What is y?\n{code}"\n'
+    rows = "".join(f"2026/12/03 10:1{n}:00,s{n}@school.example,one,two\n" for n in range(3))
+    read = inspect(write("form.csv", header + rows)).content
+    assert [answer.response for answer in read.unmarked] == ["one", "two"] * 3

@@ -62,7 +62,7 @@ def has_headings(source: Source) -> bool:
     """Whether it has two signs of Markdown, among its headings and its name's ending."""
     if source.container != "text":
         return False
-    marks = len(_MARKDOWN.findall(source.text[:30_000]))
+    marks = len(_MARKDOWN.findall(source.head_without_cells))
     return marks + source.path.name.endswith(MARKDOWN_SUFFIXES) > 1
 
 

@@ -1,6 +1,7 @@
 """A user's file or folder: its bytes, its text, and the files that a book may reach from it."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -25,6 +26,8 @@ _ENCODINGS = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
     *("gb18030", "big5", "cp932", "cp949"),
 )
+_HEAD = 30_000
+_QUOTED_CELL = re.compile(r'(?m)(?:^|(?<=[,;\t]))"(?:[^"]|"")*+"(?=[,;\t]|$)')
 
 
 class Source:
@@ -94,3 +97,11 @@ class Source:
             problem = Message("{file} holds binary data, not text.", file=self.path)
             raise InputError(Message.joined([problem, READABLE]))
         return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def head_without_cells(self) -> str:
+        """The start of the text with each quoted CSV cell emptied, for telling its markup.
+
+        A cell may hold a listing or Markdown, which says nothing about the file around it.
+        """
+        return _QUOTED_CELL.sub('""', self.text[: 4 * _HEAD])[:_HEAD]

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from reread.messages import Message
 
 READABLE = Message(
-    "Give a book as PDF, EPUB, DOCX, HTML, Markdown, text or slides; questions as Moodle XML, "
-    "GIFT, Aiken, QTI, a table or a numbered list; and results as CSV, XLSX or ODS."
+    "Give a book as PDF, EPUB, DOCX, HTML, Markdown, LaTeX, PreTeXt, Sphinx, text or slides; "
+    "questions as Moodle XML, GIFT, Aiken, QTI, a table or a numbered list; "
+    "and results as CSV, XLSX or ODS."
 )
 DOWNLOAD_AGAIN = Message("Download or export it again.")
 CONTENT_NAMES = {

@@ -25,7 +25,7 @@ _JSON = re.compile(r'\s*(\[\s*)?\{\s*"(?!cells"|nbformat|metadata")')
 
 def may_be_table(source: Source) -> bool:
     if source.container == "text":
-        return not _NO_TABLE.search(source.text[:2000])
+        return not _NO_TABLE.search(source.head_without_cells[:2000])
     return is_workbook(source)
 
 

@@ -36,6 +36,7 @@ _SCANNED_PAGES, _LONGEST_STAMP = 4, 100  # pages to recognise, and characters th
 _LONGEST_COVER, _LONGEST_EXAM_TASK = 5000, 3000
 _EXAM = re.compile(r"(?i)\b(?:(?:re-?)?exam(?:ination)?|midterm|(?:om)?tenta(?:men)?|\w*klausur)\b")
 _ASKS = re.compile(rf"\?|(?:^|[.):] ){TASK}")
+_SETS_TASK = re.compile(rf"{_ASKS.pattern}|=|\d ?[+×÷·] ?\d")
 
 _tops: WeakKeyDictionary[Source, list[Line]] = WeakKeyDictionary()
 
@@ -64,7 +65,8 @@ def is_question_sheet(source: Source) -> bool:
     if is_asked and sum(map(len, lines)) <= len(numbered) * _USUAL_TASK:
         return not any(line.startswith("# ") and NUMBER.match(line[2:]) for line in lines)
     asks = 7 * sum("?" in line for line in numbered) >= len(numbered)
-    return asks and _share(lines, NUMBER, OPTION) >= 0.75
+    sets_tasks = 2 * sum(bool(_SETS_TASK.search(line)) for line in numbered) > len(numbered)
+    return (asks or sets_tasks) and _share(lines, NUMBER, OPTION) >= 0.75
 
 
 def _is_explained_quiz(lines: list[Line]) -> bool:

@@ -101,6 +101,8 @@ class QuestionReader:
             return kinds.matching(stem, pairs)
         if keyed["step"]:
             steps = [(self._rich(step).text, step.get("right")) for step in keyed["step"]]
+            if len(steps) == 1:  # Runestone shuffles the lines of a lone block
+                steps = [(line, "1") for line in steps[0][0].splitlines() if line.strip()]
             in_order = [text for text, is_right in steps if is_right]
             return kinds.ordering(stem, in_order, [text for text, _ in steps])
         blanks = [_typed(stem, blank) for blank in keyed["blank"]]

@@ -10,7 +10,8 @@ from reread.formats.io.xml import Element, text_of
 
 def code_of(element: Element) -> str:
     """A listing's text, whether it is typed as lines or as `cline` elements."""
-    lines = ["".join(line.itertext()).strip("\n") for line in element.iter("cline")]
+    typed = ("".join(line.itertext()).rstrip() for line in element.iter("cline"))
+    lines = [line.lstrip() if line.startswith("\n") else line for line in typed]
     return dedent("\n".join(lines) if lines else "".join(element.itertext())).strip("\n").rstrip()
 
 
