@@ -13,6 +13,7 @@ from reread.content.labels import distinct_labels, section_labels
 from reread.linking import Link
 from reread.linking.excerpts import excerpt_around
 from reread.recommend.choices import Choice
+from reread.recommend.copies import Copies
 from reread.students import (
     Curriculum,
     Standing,
@@ -58,6 +59,10 @@ class Material:
         """The section, the topics that it teaches, and those above them."""
         topics = self.curriculum.sections.get(section, [section])
         return (section, *(t for topic in topics for t in self.curriculum.paths.get(topic, ())))
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.exercises)
 
     @cached_property
     def labels(self) -> Mapping[str, str]:

@@ -13,6 +13,7 @@ import numpy as np
 from reread.content import Answer
 from reread.messages import Translator
 from reread.recommend.context import Learner
+from reread.recommend.copies import Copies
 from reread.recommend.information import (
     Belief,
     Try,
@@ -64,9 +65,15 @@ class Pool:
     topics: Mapping[str, str]
     chances: Mapping[str, Floats]
     worth: Mapping[str, float]
+    copies: Copies
 
     @classmethod
-    def of(cls, model: StudentModel, worth: Mapping[str, float] | None = None) -> "Pool":
+    def of(
+        cls,
+        model: StudentModel,
+        worth: Mapping[str, float] | None = None,
+        copies: Copies | None = None,
+    ) -> "Pool":
         """Index the questions that count for a topic. `worth` is 1 where it isn't given."""
         tags = {name: own for name, own in model.curriculum.exercises.items() if own.main}
         topics = {name: own.main[0] for name, own in tags.items()}
@@ -78,7 +85,12 @@ class Pool:
             for name, own in tags.items()
         }
         by_name = dict(zip(tags, chances(model, list(tags)), strict=True))
-        return cls(dict(by_topic), topics, by_name, relied_on)
+        return cls(dict(by_topic), topics, by_name, relied_on, copies or Copies({}))
+
+    def last_answer(self, learner: Learner, name: str) -> Answer | None:
+        """Return a student's last answer to a question, or else to a copy of it."""
+        names = (name, *sorted(self.copies.of(name)))
+        return next((learner.latest[each] for each in names if each in learner.latest), None)
 
 
 class _Topic:
@@ -106,7 +118,7 @@ class _Topic:
             gain = 1 - self.belief.gap
         elif self._is_untested and self.belief.planned:
             gain = min(gain, _SECOND_LOOK)
-        worth = self._pool.worth[name] * _novelty(self._learner, name)
+        worth = self._pool.worth[name] * _novelty(self._pool.last_answer(self._learner, name))
         value = worth * (gain + _WORTH_OF_A_BIT * bits)
         self.left[name] = value, bits
         self.value = max(self.value, value)
@@ -266,10 +278,10 @@ def _may_have_closed(
     )
 
 
-def _novelty(learner: Learner, name: str) -> float:
-    if name not in learner.latest:
+def _novelty(last: Answer | None) -> float:
+    if last is None:
         return 1.0
-    return _MISSED_BEFORE if learner.latest[name].score < 1 else _RIGHT_BEFORE
+    return _MISSED_BEFORE if last.score < 1 else _RIGHT_BEFORE
 
 
 def _purpose(standing: Standing | None) -> Purpose:

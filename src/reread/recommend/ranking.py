@@ -168,7 +168,7 @@ def _question(
         *(learner.seen if learner else ()),
         occasion.subject if occasion.kind == "missed" else "",
     }
-    wordings = {wording(exercises[name]) for name in sat if name in exercises}
+    met = material.copies.with_copies(sat)
     read = {passage.id for passage in passages}
 
     def preference(link: Link) -> tuple[float, ...]:
@@ -177,14 +177,5 @@ def _question(
         is_unsure, is_elsewhere = link.status != "linked", link.passage_id not in read
         return is_unsure, is_long, is_elsewhere, not can_mark(exercise), -link.confidence
 
-    options = [
-        link
-        for link in material.practice.get(need.section, ())
-        if wording(exercises[link.exercise]) not in wordings
-    ]
+    options = [link for link in material.practice.get(need.section, ()) if link.exercise not in met]
     return exercises[min(options, key=preference).exercise] if options else None
-
-
-def wording(exercise: Exercise) -> tuple[str, frozenset[str]]:
-    """Return what a question shares with its copy in another bank."""
-    return exercise.text, frozenset(exercise.choices)

@@ -214,12 +214,11 @@ class Options:
 
     def _is_worth_asking(self, name: str) -> bool:
         """A question comes again only to close a gap, or to settle a topic with a miss."""
-        last = self._learner.latest.get(name)
-        if last is None:
+        if self._stock.pool.last_answer(self._learner, name) is None:
             return self._is_fresh(name)
         homes = self._learner.model.curriculum.homes[name]
-        standing = self._learner.standings[homes[0]]
-        is_open = standing.status != "ok" and standing.missed
+        standing = self._learner.standings.get(homes[0])
+        is_open = standing and standing.status != "ok" and standing.missed
         if not (is_open or any(gap.topic in homes for gap in self.gaps)):
             return False
         second_try = self._in_reader and name in self._practice.today and name != self._without
@@ -250,7 +249,7 @@ class _Stocktaking:
     def __call__(self, snapshot: Snapshot) -> _Stock:
         model, course = model_for(self.store, snapshot, "default"), snapshot.derived(material)
         worth = {name: _worth(exercise) for name, exercise in snapshot.exercises.items()}
-        pool, homes = Pool.of(model, worth), snapshot.derived(placed)
+        pool, homes = Pool.of(model, worth, course.copies), snapshot.derived(placed)
         anyone = Practice(snapshot)
 
         def can_be_asked(name: str) -> bool:

@@ -7,7 +7,6 @@ from reread.course.advice.quiz import set_quiz
 from reread.course.advice.reading import advise, material
 from reread.messages import Translator
 from reread.recommend import Learner, Occasion, Suggestion
-from reread.recommend.ranking import wording
 from reread.reports.rows import StudentRows
 from reread.reports.sheet_lessons import linked_misses
 from reread.store import Snapshot, Store
@@ -40,11 +39,9 @@ def with_more_to_do(
             items = advise(store, snapshot, audience, occasion, translate)[person]
             slips += [item for item in items if item.section == link.section and not item.outside]
             sections.add(link.section)
-    taken = {wording(item.question) for item in (*student.advice, *slips) if item.question}
-    taken |= {
-        wording(snapshot.exercises[name]) for name in learner.seen & snapshot.exercises.keys()
-    }
+    offered = (item.question.id for item in (*student.advice, *slips) if item.question)
+    taken = snapshot.derived(material).copies.with_copies((*offered, *learner.seen))
     quiz = set_quiz(store, snapshot, audience, _QUESTIONS, translate)[person]
-    questions = (snapshot.exercises[row.exercise] for row in quiz)
-    practice = [without_key(question) for question in questions if wording(question) not in taken]
+    new = (row.exercise for row in quiz if row.exercise not in taken)
+    practice = [without_key(snapshot.exercises[name]) for name in new]
     return replace(student, slips=slips, practice=practice)
