@@ -269,3 +269,10 @@ def test_other_students_follow_up_questions_are_not_to_come():
     own = did(a="0", b="1000", c="1100")
     model = fit([*classmates(a="1"), *followed_up, *own], [], CURRICULUM)
     assert model.state(own).forecast("a") is None
+
+
+def test_a_few_strong_students_slips_flag_no_easy_question():
+    others = [a for n in range(25) for a in did(f"s{n}", b="1111" if n < 4 else "1100")]
+    easy = [Answer(f"s{n}", "a0", n >= 3) for n in range(25)]
+    [item] = [item for item in item_statistics(others + easy) if item.exercise == "a0"]
+    assert item.discrimination < -0.5 and not item.flag

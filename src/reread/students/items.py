@@ -14,6 +14,7 @@ from reread.students.model import Floats
 Flag = Literal["", "miskeyed", "reversed", "nobody-right"]
 
 LEAST_STUDENTS = 8
+_EASY = 0.75  # with so few misses, who made them is chance
 
 
 class ItemStatistics(NamedTuple):
@@ -38,7 +39,7 @@ def item_statistics(
     """Describe every question that was answered, the flagged ones first.
 
     `miskeyed`: most agree on one wrong response, or scores are below guessing, and stronger
-    students do no better. `reversed`: stronger students clearly do worse.
+    students do no better. `reversed`: many miss it, and stronger students clearly do worse.
     """
     first: dict[tuple[str, str], Answer] = {}
     for answer in answers:
@@ -105,7 +106,7 @@ def _describe(own: list[Answer], scores: Floats, others: Floats, guess: float) -
             flag = "miskeyed"
         elif right == 0:
             flag = "nobody-right"
-        elif z < (-1.3 if right < 0.3 else -2.0):
+        elif right < _EASY and z < (-1.3 if right < 0.3 else -2.0):
             flag = "reversed"
     return ItemStatistics(
         own[0].exercise, size, right, discrimination, popular, popular_share, flag
