@@ -327,3 +327,14 @@ def test_a_repeated_title_is_shown_with_its_chapter(python, python_path, cli):
     served = Served(python)
     page = served.client("teacher").get(f"/teach/{served.key}/questions")
     assert "Iteration: Debugging" in page.text
+
+
+def test_a_question_is_named_by_its_quiz_and_never_by_a_hash(python, tmp_path):
+    bank = tmp_path / "extra.csv"
+    bank.write_text('question\n"What does the list method sort return?"\n')
+    python.add_questions(bank)
+    [name] = [name for name, own in python.content.exercises.items() if "method sort" in own.text]
+    sit(python, "Quiz 2", {f"s{n}": {name: 0} for n in range(9)})
+    page = report(python, tmp_path)
+    assert "What does the list method sort return? (Quiz 2)" in found(page, "//div/p[1]")
+    assert name not in words(page.body)

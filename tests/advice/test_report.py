@@ -192,5 +192,7 @@ def test_a_first_short_quiz_still_shows_what_was_hard(course, tmp_path):
     with course.copy(tmp_path / "new.reread") as new:
         new.add_results(Results("first", answers))
         shown = text(new.report(tmp_path / "out"))
-    assert "1.1 Membranes pump What does active transport spend? 33% of 3 right." in shown
+    assert (
+        "1.1 Membranes What does active transport spend? (first · Question pump) 33% of 3" in shown
+    )
     assert "kidney filter" not in shown

@@ -8,8 +8,10 @@ from lxml import html
 
 from reread.content import Answer, Bank, Exercise, Passage, Results
 from reread.course import Course
+from reread.formats.banks.kinds import ordering
+from reread.formats.banks.rich import Rich
 from reread.formats.markup.tex import html_of, sanitise
-from reread.reports.embedding import embedded, marked_passage
+from reread.reports.embedding import brief_question, embedded, marked_passage
 from reread.reports.feedback import notes_for
 from reread.reports.highlighting import highlighted
 from reread.reports.sheet_lessons import Lesson
@@ -60,7 +62,8 @@ def test_a_doubtful_excerpt_is_only_probably_the_answer(course, tmp_path):
 def test_the_question_to_try_is_new_and_has_no_key(course, tmp_path):
     course.release(["osmosis1"])
     copy = replace(course.content.exercises["osmosis2"], id="copy", aliases=())
-    course.put_questions([{"id": "copy", "question": copy.text, "choices": list(copy.choices)}])
+    text = f"Think first. {copy.text}"
+    course.put_questions([{"id": "copy", "question": text, "choices": list(copy.choices)}])
     course.release(["copy"])
     assert texts(sheet(course, tmp_path, "ann"), "try") == []
 
@@ -165,3 +168,37 @@ def test_a_sentence_in_a_picture_is_quoted_under_it():
 def test_marking_changes_nothing_else(pieces, sentence):
     source = sanitise("".join(pieces))
     assert re.sub("</?mark>", "", highlighted(source, sentence) or source) == source
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        Exercise("", "Is `a` shown?\n```python\nif a < 1:\n    print(a)\n```"),
+        Exercise(
+            "",
+            "Is `a` shown?\nif a < 1:\n    print(a)",
+            html="<p>Is a shown?</p><pre><code>if a &lt; 1:\n    print(a)</code></pre>",
+        ),
+    ],
+)
+def test_a_question_in_brief_keeps_the_lines_of_its_code(question):
+    assert brief_question(question) == (
+        'Is <code>a</code> shown? <code class="listing">if a &lt; 1:\n    print(a)</code>'
+    )
+
+
+def test_steps_to_order_are_numbered_by_the_student(course, tmp_path):
+    steps = ordering(Rich(ROOTS.text), ["Spend energy", "Move nitrate"])
+    course.add_questions(Bank("more", (replace(steps, id="steps"),)))
+    course.record_answer(student="gus", exercise="steps", score=0)
+    assert texts(sheet(course, tmp_path, "gus"), "asked") == [
+        f"{ROOTS.text} Number these in the right order. Move nitrateSpend energy"
+    ]
+
+
+def test_a_problem_is_never_cut_from_its_solution():
+    rule = Passage("rule", "Add to both sides.")
+    problem = Passage("problem", "Solve it.", role="problem", example="problem")
+    solution = Passage("solution", "Add one.", role="solution", example="problem")
+    lesson = Lesson([rule], rule, further=[problem, solution])
+    assert lesson.stretches() == [[rule], [problem, solution]]

@@ -152,6 +152,12 @@ class Exercise:
     drafted: bool = False
     calculation: Calculation | None = None
 
+    @property
+    def is_ordering(self) -> bool:
+        """Whether its rows are only the places 1, 2, 3, into which its choices must be put."""
+        rows = [part.text for part in self.parts] if self.kind == "matching" else []
+        return bool(rows) and rows == [f"{place}." for place in range(1, len(rows) + 1)]
+
 
 @dataclass(frozen=True, slots=True)
 class Bank:

@@ -11,9 +11,9 @@ from itertools import count
 from markupsafe import Markup
 
 from reread.content import Exercise, Passage
-from reread.formats.markup.tex import MATHS, html_of
+from reread.formats.markup.tex import MATHS
 from reread.reports.highlighting import highlighted
-from reread.reports.listings import html_with_code
+from reread.reports.listings import html_with_code, split_at_listings
 
 Pictures = Callable[[str], bytes | None]
 """A picture's bytes by the name that `html` gives it, such as `Book.images.get`."""
@@ -21,6 +21,7 @@ Pictures = Callable[[str], bytes | None]
 CROP = re.compile(r"[0-9a-f]{10}-\d+-\d+\.png")
 """The name of a picture of part of a PDF's page, whose type is drawn at 20 pixels."""
 
+_MOST_LINES, _MOST_PIECES = 12, 5
 _WIDEST = 1000
 _SMALL_ENOUGH = 60_000
 _SHOWN_AS_THEY_ARE = ("PNG", "JPEG", "GIF", "WEBP")
@@ -109,7 +110,20 @@ def brief(text: str, most: int = 220) -> Markup:
         end = most if end < 0 else end
         end = next((m.end() for m in MATHS.finditer(text) if m.start() < end < m.end()), end)
         text = text[:end] + (" …" if text[end:] else "")
-    return Markup(html_of(Exercise("", text)).removeprefix("<p>").removesuffix("</p>"))
+    return Markup(html_with_code(Exercise("", text)).removeprefix("<p>").removesuffix("</p>"))
+
+
+def brief_question(exercise: Exercise, most: int = 220) -> Markup:
+    """The start of a question, for use within a line. Its listings keep their lines."""
+    shown = []
+    for place, piece in enumerate(split_at_listings(exercise)[:_MOST_PIECES]):
+        if place % 2:
+            lines = piece.splitlines()
+            code = "\n".join(lines[:_MOST_LINES] + ["…"] * (len(lines) > _MOST_LINES))
+            shown.append(Markup('<code class="listing">{}</code>').format(code))
+        else:
+            shown.append(brief(piece, most))
+    return Markup(" ").join(shown).strip()
 
 
 @lru_cache(maxsize=128)

@@ -89,6 +89,12 @@ class Overview:
         return len({name for learner in self.learners.values() for name in learner.seen})
 
     @cached_property
+    def quizzes(self) -> dict[str, str]:
+        """The name of the quiz in which each question was last asked."""
+        answers = (answer for learner in self.learners.values() for answer in learner.answers)
+        return {answer.exercise: answer.quiz for answer in answers if answer.quiz}
+
+    @cached_property
     def questions(self) -> dict[str, list[ItemStatistics]]:
         """The questions that count for each topic, hardest first."""
         homes, found = self.material.curriculum.homes, defaultdict(list)

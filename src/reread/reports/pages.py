@@ -5,8 +5,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from reread.formats.io.ids import is_hash
 from reread.messages import Translator, translator
-from reread.reports.embedding import brief
+from reread.reports.embedding import brief, brief_question
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -27,5 +28,6 @@ def environment(translate: Translator, *folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.globals |= {"_": translate, "brief": brief}
+    found.globals |= {"_": translate, "brief": brief, "brief_question": brief_question}
+    found.tests["hash"] = is_hash
     return found

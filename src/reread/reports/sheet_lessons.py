@@ -29,11 +29,14 @@ class Lesson:
     further: Sequence[Passage] = ()
 
     def stretches(self) -> list[list[Passage]]:
-        """Split the text where it may be cut. A formula or listing stays with its lead-in."""
+        """Split the text where it may be cut.
+
+        A formula or listing stays with its lead-in, and a problem with the start of its solution.
+        """
         found: list[list[Passage]] = []
         for passage in (*self.passages, *self.further):
-            is_led_into = found and found[-1][-1].text.endswith(":")
-            if found and (is_led_into or passage.kind == "math"):
+            before = found[-1][-1] if found else None
+            if before and _belongs_to(passage, before):
                 found[-1].append(passage)
             else:
                 found.append([passage])
@@ -47,13 +50,17 @@ class Lesson:
         found: list[Passage] = []
         for run in self.stretches():
             in_example = bool(self.core.example) and run[0].example == self.core.example
-            is_unsolved = bool(found) and found[-1].role == "problem"
-            if any(map(self._answers, run)) or (in_example and (whole_example or is_unsolved)):
+            if any(map(self._answers, run)) or (in_example and whole_example):
                 found += run
         return found
 
     def _answers(self, passage: Passage) -> bool:
         return passage is self.core or any(own in passage.text for own in self.sentences)
+
+
+def _belongs_to(passage: Passage, before: Passage) -> bool:
+    goes_on = before.role == "problem" and passage.example == before.example
+    return goes_on or passage.kind == "math" or before.text.endswith(":")
 
 
 def linked_misses(student: StudentRows, material: Material) -> list[tuple[Answer, Link]]:
@@ -105,6 +112,16 @@ def lessons_in(
 
 
 def _following(last: Passage, in_section: Sequence[Passage], taken: set[str]) -> list[Passage]:
-    """Return the next passages under the same heading, up to one that is shown already."""
-    after = in_section[in_section.index(last) + 1 :][:_MOST_FURTHER]
-    return list(takewhile(lambda p: p.id not in taken and p.headings == last.headings, after))
+    """Return the next passages under the same heading, up to one that is shown already.
+
+    What follows a worked example is about the next one, and no problem is left unsolved.
+    """
+
+    def goes_on(passage: Passage) -> bool:
+        is_same_example = not last.example or passage.example == last.example
+        return passage.id not in taken and passage.headings == last.headings and is_same_example
+
+    found = list(takewhile(goes_on, in_section[in_section.index(last) + 1 :][:_MOST_FURTHER]))
+    while found and found[-1].role == "problem":
+        found.pop()
+    return found

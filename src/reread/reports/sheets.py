@@ -10,7 +10,6 @@ from typing import NamedTuple, Protocol
 from markupsafe import Markup
 
 from reread.content import Answer, Exercise, Passage
-from reread.formats.markup.tex import MATHS
 from reread.recommend import Material, Suggestion
 from reread.reports.embedding import (
     embedded,
@@ -34,7 +33,6 @@ _LINES_OF_NOTE = 2.5
 _LINES_OUTSIDE = 8
 _LINES_TO_WRITE = 2
 _LONGEST_EXAMPLE = 22  # lines
-_OPENING_WORDS = 7
 _SPARE_LINES = 14  # what a narrow font, or an estimate that errs on the safe side, may leave free
 
 
@@ -172,13 +170,6 @@ class Sheet:
             return Markup()
         return in_full(explanation(exercise) or right_feedback(exercise))
 
-    def opening(self, item: Suggestion) -> str:
-        """Return a reading's first words, as far as they can be shown without maths."""
-        text = item.passages[0].text
-        before, *_ = MATHS.split(text, maxsplit=1)
-        words = (before or "").split() or MATHS.sub("…", text).split()
-        return " ".join(words[:_OPENING_WORDS])[:60].rstrip(",.;:")
-
     def _wishes(self, printed: Printed) -> Iterator[tuple[float, Printed]]:
         """Yield what could be printed next, with its height, given what is `printed` by then.
 
@@ -281,10 +272,12 @@ class Sheet:
     def _lines_for_question(self, exercise: Exercise) -> float:
         pictures = partial(self.pictures, exercise=exercise.id)
         rows = exercise.parts if exercise.kind == "matching" else ()
+        rows = rows[:1] if exercise.is_ordering else rows  # a line of instruction in their place
         lines = sum(lines_of_html(html_with_code(each), pictures) for each in (exercise, *rows))
         choices = _choices(exercise)
         in_a_row = lines_of_text("".join(f"{plain:>{len(plain) + 6}}" for plain, _ in choices))
-        if in_a_row <= 1 and "<img" not in "".join(exercise.choices_html):
+        has_pictures = "<img" in "".join(exercise.choices_html)
+        if in_a_row <= 1 and not (has_pictures or exercise.is_ordering):
             return lines + in_a_row
         return lines + sum(
             lines_of_html(html_with_code(shown), pictures) - 0.25 for _, shown in choices

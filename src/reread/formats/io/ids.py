@@ -1,5 +1,6 @@
 """Ids made from content, so that editing one paragraph or question changes no other's id."""
 
+import re
 from collections.abc import Iterable
 from hashlib import blake2b
 
@@ -26,3 +27,8 @@ class Ids:
         """Claim an id hashed from `texts`, after a `letter` that keeps it from being a number."""
         content = "\n".join(texts).encode(errors="replace")
         return self.claim(letter + blake2b(content, digest_size=5).hexdigest())
+
+
+def is_hash(name: str) -> bool:
+    """Whether an id was made from content, so that it means nothing to a reader."""
+    return bool(re.fullmatch(r"[a-z][0-9a-f]{10}(-\d+)?", name))

@@ -17,7 +17,7 @@ def with_code(text: str, as_html: Callable[[str], str]) -> str:
     Other lines keep their indentation, on which a program's meaning may depend.
     """
     blocks = []
-    for place, piece in enumerate(_FENCED.split(text)):
+    for place, piece in enumerate(split_at_fences(text)):
         if place % 2:
             blocks.append(f"<pre>{escape(piece)}</pre>")
         elif piece.strip():
@@ -31,6 +31,11 @@ def with_inline_code(text: str, as_html: Callable[[str], str]) -> str:
     pieces[::2] = [_INDENT.sub(_unbreakable, as_html(piece)) for piece in pieces[::2]]
     pieces[1::2] = [f"<code>{escape(piece)}</code>" for piece in pieces[1::2]]
     return "".join(pieces)
+
+
+def split_at_fences(text: str) -> list[str]:
+    """Split a text into prose and listings, which take turns, with prose first."""
+    return _FENCED.split(text)
 
 
 def has_listing(text: str) -> bool:

@@ -11,7 +11,6 @@ from reread.course.exports.report import overview
 from reread.course.mastery.standing import topic_labels
 from reread.course.roster.lookup import class_list, student_by_id
 from reread.lms import scores
-from reread.reports.embedding import brief
 from reread.reports.folder import rules
 from reread.students import worst_first
 from reread.web.guards import CourseTeacher
@@ -35,7 +34,6 @@ def class_page(ctx: CourseTeacher, group: str = "", page: int = 1) -> Response:
         heading=heading,
         overview=view,
         rules=rules(heading),
-        brief=brief,
         drill=True,
         address=partial(_answers_address, address(ctx, "answers"), group),
         fetching=fetch_jobs.status(ctx.store),
@@ -64,7 +62,6 @@ def answers(
         person=person,
         topic=topic,
         label=label,
-        brief=brief,
         some=some,
         progress=[own for own in progress if topic in ("", own.topic)],
         exercises=view.material.exercises,

@@ -10,7 +10,7 @@ from reread.course import tasks
 from reread.course.content import corrections
 from reread.course.types import NOT_IN_BOOK, Snapshot
 from reread.course.views.curriculum import curriculum
-from reread.reports.embedding import brief, embedded
+from reread.reports.embedding import embedded
 from reread.reports.feedback import Places
 from reread.reports.review import Candidate, question_row
 from reread.web.guards import CourseTeacher
@@ -36,7 +36,6 @@ def questions(ctx: CourseTeacher, bank: str = "", search: str = "", page: int = 
         banks=banks,
         bank=bank,
         search=search,
-        brief=brief,
         in_books={
             name for name, p in snapshot.live("bank").items() if snapshot.origins[p.key].book
         },
