@@ -92,10 +92,14 @@ class _Sheet:
         return Message("Questions in the sheet: {own}. In the bank: {all}.", own=own, all=stored)
 
     def _other_name(self, earlier: Collection[str]) -> Message | None:
-        """A sheet may count on, as "week 2" does, or lack the bank's name that others have."""
+        """A sheet may count on, as "week 2" does, or lack the bank's name that others have.
+
+        A retake counts on too, so that is a sign only where the bank is numbered as one of several.
+        """
         bank = set(name_words(self.bank_name))
         own, theirs = _counters(self.names, bank), _counters([self.bank_name, *earlier], bank)
-        counts_on = own.isdisjoint(theirs) and dict(own).keys() & dict(theirs).keys()
+        is_next = own.isdisjoint(theirs) and dict(own).keys() & dict(theirs).keys()
+        counts_on = is_next and any(word.isdecimal() for word in bank)
         others = [set(name_words(name)) for name in earlier]
         words = {word for name in self.names for word in name_words(name)}
         is_renamed = (
