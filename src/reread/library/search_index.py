@@ -1,7 +1,6 @@
 """A library's inverted index for BM25 search, in tantivy. It can be rebuilt from the database."""
 
 import json
-import re
 import shutil
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -21,14 +20,13 @@ from tantivy import (
 )
 
 from reread.text.language import NAMES
-from reread.text.words import UNSPACED
+from reread.text.words import UNSPACED_CHARACTER
 
 FOLDER = "words-1"
 """Its number rises when words are split or stored differently."""
 
 _MEMORY, _THREADS = 256_000_000, 2
 _LAST_BYTES = (1337).to_bytes(4, "little")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SCHEMA = (
     SchemaBuilder()
     .add_unsigned_field("number", indexed=True, fast=True)
@@ -120,7 +118,7 @@ class SearchIndex:
 
     def _spelled(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text)
-        return _UNSPACED.sub(r" \g<0> ", text) if self._unspaced else text
+        return UNSPACED_CHARACTER.sub(r" \g<0> ", text) if self._unspaced else text
 
 
 class Indexer:

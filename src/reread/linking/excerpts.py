@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from reread.content import Passage, Section
-from reread.text.words import UNSPACED
+from reread.text.words import UNSPACED_CHARACTER
 
 MOST_WORDS = 250
 """The length of an excerpt, unless it is one longer paragraph."""
@@ -17,13 +17,12 @@ _WORTH_ADDING = 0.03  # the probability from which a further passage is shown
 _OVERHEAD = 40  # words: what it costs a reader to start on another passage
 _REACH = 4  # passages on each side that one passage can depend on
 _SET_APART = ("list", "math", "table", "code")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNFINISHED = re.compile(r"[\w,:;：]")
 
 
 def word_count(text: str) -> float:
     """Count words. Where a script has no spaces, two characters are one word."""
-    return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) / 2)
+    return len(text.split()) + (0 if text.isascii() else len(UNSPACED_CHARACTER.findall(text)) / 2)
 
 
 def excerpt_text(passages: Iterable[Passage]) -> str:

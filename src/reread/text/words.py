@@ -11,6 +11,7 @@ from reread.text.language import NAMES, function_words
 SENTENCE_END = "."
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0971-\u0dff"
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _NUMBER_OR_END = r"\d+(?:[.,]\d+)*|\.(?!\S)"

@@ -1,12 +1,13 @@
 """Texts to vectors."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-Vectors = NDArray[np.floating[Any]]
+from reread.arrays import Floats
+
+Vectors = Floats
 Role = Literal["query", "passage"]
 Batch = tuple[Sequence[int], Vectors]
 
