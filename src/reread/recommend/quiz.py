@@ -42,7 +42,7 @@ _RECENT_ANSWERS = 8  # on a topic: older ones say little about today
 
 
 class Pick(NamedTuple):
-    """A chosen question, and the `bits` that its answer is expected to tell about its topic.
+    """A chosen question, with its topic and its purpose.
 
     `standing` holds the marks that it was chosen for. It may be that of the topic's chapter.
     """
@@ -50,7 +50,6 @@ class Pick(NamedTuple):
     exercise: str
     topic: str
     purpose: Purpose
-    bits: float
     standing: Standing | None
 
 
@@ -107,7 +106,7 @@ class _Topic:
         is_gap = standing is not None and standing.status == "gap"
         self.marks = (sum(one.score for one in tries), len(tries), is_gap)
         self._is_untested, self._to_close = not tries, 0
-        self.left: dict[str, tuple[float, float]] = {}
+        self.left: dict[str, float] = {}
         self.value = 0.0
 
     def after_rereading(self) -> None:
@@ -120,22 +119,21 @@ class _Topic:
             gain = min(gain, _SECOND_LOOK)
         worth = self._pool.worth[name] * _novelty(self._pool.last_answer(self._learner, name))
         value = worth * (gain + _WORTH_OF_A_BIT * bits)
-        self.left[name] = value, bits
+        self.left[name] = value
         self.value = max(self.value, value)
 
     def best(self) -> str:
         """Equal questions are dealt out differently, so that neighbours can't copy."""
-        equal = (name for name, (value, _) in self.left.items() if isclose(value, self.value))
+        equal = (name for name, value in self.left.items() if isclose(value, self.value))
         return min(equal, key=lambda name: sha256(f"{name} {self._learner.id}".encode()).digest())
 
-    def plan(self, name: str) -> float:
-        """Plan a question, and return its bits."""
-        _, bits = self.left.pop(name)
+    def plan(self, name: str) -> None:
+        """Plan a question, and weigh the topic's other questions again."""
+        del self.left[name]
         others, self.left, self.value = self.left, {}, 0.0
         self._to_close -= 1
         self.belief = self.belief.planning(self._pool.chances[name])
         _weigh(self._pool, dict.fromkeys(others, self))
-        return bits
 
 
 def choose(
@@ -173,21 +171,22 @@ def choose(
     def check(gap: Standing) -> None:
         if best := most_telling(topic for topic in topics if gap.topic in paths[topic]):
             name = topics[best].best()
-            picks.append(Pick(name, best, "gap", topics[best].plan(name), gap))
+            topics[best].plan(name)
+            picks.append(Pick(name, best, "gap", gap))
 
     def fill(places: int) -> None:
         while len(picks) < places and (best := most_telling(topics)):
             name, standing = topics[best].best(), learner.standings.get(best)
-            bits = topics[best].plan(name)
-            picks.append(Pick(name, best, _purpose(standing), bits, standing))
+            topics[best].plan(name)
+            picks.append(Pick(name, best, _purpose(standing), standing))
 
     for gap in to_check[:count]:
         check(gap)
     for name in due:
         topic = pool.topics.get(name, "")
         if len(picks) < count and topic in topics and name in topics[topic].left:
-            bits = topics[topic].plan(name)
-            picks.append(Pick(name, topic, "review", bits, learner.standings.get(topic)))
+            topics[topic].plan(name)
+            picks.append(Pick(name, topic, "review", learner.standings.get(topic)))
     last = new[: min(int(_PLACES_FOR_NEW_GAPS * count), count - len(picks))]
     fill(count - len(last))
     for gap in last:
