@@ -219,6 +219,20 @@ def test_two_definitions_make_three_drafts_and_one_does_not(fluids):
     assert fluids["1.4"] == []
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Conflict theory suggests that groups who compete for land are always in conflict.",
+        "Lyons suggests that large firms control the spread of news across borders.",
+        "For every kind of magnet, unlike poles attract and like poles repel.",
+    ],
+    ids=["echoed word", "author", "opposite shown"],
+)
+def test_a_sentence_that_shows_its_answer_or_only_cites_gives_no_draft(tmp_path, sentence):
+    text = f"# Book\n\n## 1.1 Ideas\n\n{sentence}\n"
+    assert not drafted(tmp_path, text, "en").keys() & {"conflict theory", "lyons", "repel"}
+
+
 def test_a_stems_features_do_not_depend_on_the_stems_beside_it(book):
     candidates = Candidates(book, None, models.shipped())
     gaps = [gap for gaps in candidates.gaps.values() for gap in gaps]

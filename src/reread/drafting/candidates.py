@@ -15,6 +15,7 @@ from reread.drafting.contrasts import find_contrasts
 from reread.drafting.distractors import Distractors
 from reread.drafting.echoes import Echoes
 from reread.drafting.features import GapFeatures
+from reread.drafting.forms import head
 from reread.drafting.gaps import KINDS, Gap, find_gaps
 from reread.drafting.meanings import Meanings
 from reread.drafting.models import Logistic
@@ -57,6 +58,7 @@ class Candidates:
         gaps = [*find_gaps(vocabulary), *find_contrasts(vocabulary)]
         relations, echoes = Relations(vocabulary, gaps), Echoes(vocabulary)
         self.models, self._relations, self._grammar = models, relations, vocabulary.grammar
+        self._echoes = echoes
         self.features = GapFeatures(vocabulary, relations, echoes, gaps)
         self.distractors = Distractors(vocabulary, relations, echoes, gaps)
         self._meanings = Meanings(vocabulary, relations, echoes, self.distractors, gaps)
@@ -135,6 +137,8 @@ class Candidates:
         for name in (gap.answer, *gap.other_names, *self._relations.other_names[gap.term]):
             names.setdefault(name.casefold(), name)
         if any(name in gap.stem.casefold() for name in names if len(name) > 3):
+            return []
+        if self._echoes.of(gap.term, gap.clues) - {head(gap.term.key)}:
             return []
         if any(_are_counterparts(gap.term, other.term) for other in gap.sentence.mentions):
             return []

@@ -34,7 +34,11 @@ def find_contrasts(vocabulary: Vocabulary) -> Iterator[Gap]:
 
 def _is_shown(answer: str, rest: str) -> bool:
     """Whether the rest of a stem states the same relation again."""
-    telling = [word[:_ROOT] for word in answer.split() if len(word) > 3 and word != "than"]
+    telling = [
+        word.removesuffix("s")[:_ROOT]
+        for word in answer.split()
+        if len(word) > 3 and word != "than"
+    ]
     return bool(telling) and all(word in rest.lower() for word in telling)
 
 
@@ -49,7 +53,10 @@ def _gap(
         return None
     terms = (mention.term for mention in sentence.mentions)
     term = max(terms, key=lambda term: (term.chances.get(sentence.section, 0), term.best))
+    opposites = tuple(phrase for phrase in scale if phrase != answer)
     for ending in endings(grammar, after):
+        if " " not in answer and _is_shown(opposites[0], before + ending):
+            continue  # as in "Unlike poles attract, and like poles ____"
         clues = frozenset(vocabulary.content_words(before + ending))
         if len(clues) < _FEWEST_CLUES or not stands_alone(f"{before}{answer}{ending}", grammar):
             continue
@@ -64,6 +71,6 @@ def _gap(
             sentence=sentence,
             clues=clues,
             is_shortened=ending != after,
-            opposites=tuple(phrase for phrase in scale if phrase != answer),
+            opposites=opposites,
         )
     return None

@@ -11,11 +11,11 @@ from reread.drafting.writing import new_draft
 
 ENOUGH, MOST = 3, 12
 """The drafts that a section needs to be diagnosed, and the most that it gets."""
-LIKELY, GOOD, FAIR = 0.8, 0.62, 0.12
+LIKELY, GOOD, FAIR = 0.8, 0.62, 0.1
 """The least chance of being usable: for a draft beyond `ENOUGH`, for one in a section that falls
 short, and for one that completes `ENOUGH`."""
 
-_FAIR_TOGETHER = 0.35  # the least mean chance of a section's drafts
+_FAIR_TOGETHER = 0.3  # the least mean chance of a section's drafts
 _AGAIN, _OTHER_WAY = 0.97, 0.96
 """What a second question on a term is worth, and one that asks about a fact in another way."""
 _REPEAT = 0.7  # the share of its clues at which a stem states the same fact as another

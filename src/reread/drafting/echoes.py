@@ -9,6 +9,7 @@ from reread.drafting.relations import same_family
 from reread.drafting.vocabulary import Term, Vocabulary
 
 _ROOT, _LONGEST_ROOT = 4, 7  # letters
+_SURE_ROOT = 6  # letters, as in "employer" and "employment"
 _PREFIX = 14  # more of a book's words than this begin with a mere prefix, such as "inter"
 
 
@@ -53,4 +54,6 @@ class Echoes:
         if same_family(word, clue) or (len(clue) >= 3 and word.startswith(clue)):
             return True
         root = commonprefix((word, clue))  # noqa: RUF071
+        if len(root) >= _SURE_ROOT and self._beginnings[root] <= 2 * _PREFIX:
+            return True
         return len(root) >= _ROOT and self._beginnings[root] <= _PREFIX

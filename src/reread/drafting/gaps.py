@@ -27,6 +27,7 @@ _NAME_INTRO = re.compile(
 _RUN_IN_HEADING = re.compile(r" (?:The|An?|Each|Every|In|When|If|For|No) ")
 _ABBREVIATION = re.compile(r" \(([A-Z]{2,6})s?\)")
 _GOES_ON = re.compile(r" \d| [IVX]+\b|[’']")  # the term is only part of a name
+_CLAIMS = re.compile(r" (?:suggests|argues|asserts|says|proposes|states) that")
 _NEXT_CELL = re.compile(r" [A-Z][a-z]")
 _FEWEST_CLUES = 2
 _KEY_TERM, _SOME_CHANCE = 0.12, 0.1
@@ -135,7 +136,8 @@ def _from_sentence(
         return None
     is_no_noun = vocabulary.language == "de" and not before and mention.spelling.islower()
     is_table_row = not before and vocabulary.language != "de" and _NEXT_CELL.match(after)
-    if is_no_noun or is_table_row or _GOES_ON.match(after):
+    is_author = " " not in term.key and mention.spelling.istitle() and _CLAIMS.match(after)
+    if is_no_noun or is_table_row or is_author or _GOES_ON.match(after):
         return None
     for ending in endings(grammar, after):
         whole = f"{before}{sentence.text[mention.opening : mention.end]}{ending}"

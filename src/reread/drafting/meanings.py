@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from reread.drafting.distractors import Distractors
@@ -18,8 +18,8 @@ from reread.drafting.vocabulary import Term, Vocabulary
 _FEWEST_WORDS, _MOST_WORDS = 4, 26
 _LONGER = 2.2  # times as long as the right choice, or as short, at which a wrong one stands out
 _SOUND = 0.42  # the least chance of singling its term out, for a definition that is a wrong choice
-_RELATED = 0.08  # the least chance of being like the key, for a term whose meaning is a choice
-_COMPARED = 14
+_RELATED = 0.2  # the least chance of being like the key, for a term whose meaning is a choice
+_COMPARED = 8
 _SAME_GENUS, _SAME_WORDS = 0.4, 0.5
 _SAME = 0.7  # the share of its words at which a definition may say the same as the right one
 _SECOND_CLAUSE = re.compile(
@@ -51,13 +51,10 @@ class Meanings:
         self._relations, self._echoes, self._distractors = relations, echoes, distractors
         self._of_gap: dict[Gap, Meaning] = {}
         self._definitions: defaultdict[Term, list[Gap]] = defaultdict(list)
-        self._with_genus: defaultdict[str, list[Term]] = defaultdict(list)
         for gap in gaps:
             if gap.defines and (text := _phrase(gap.stem, vocabulary.grammar)):
                 self._of_gap[gap] = Meaning(text, frozenset(vocabulary.content_words(text)))
                 self._definitions[gap.term].append(gap)
-                if gap.genus:
-                    self._with_genus[gap.genus].append(gap.term)
 
     def of(self, gap: Gap) -> Meaning | None:
         """Return what a gap's sentence says that its term means, if that can stand as a choice."""
@@ -88,8 +85,7 @@ class Meanings:
         hinted = self._echoes.of(gap.term, right.words)
         chosen = [gap.term]
         alike = takewhile(lambda pair: pair[1] >= _RELATED, self._distractors.alike(gap, model))
-        far_away = ((term, _RELATED) for term in self._with_genus.get(gap.genus, ()))
-        for term, chance in chain(alike, far_away):
+        for term, chance in alike:
             others = self._definitions.get(term, ())
             if not others or any(self._relations.overlap(term, other) for other in chosen):
                 continue

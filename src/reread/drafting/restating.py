@@ -46,6 +46,7 @@ _OPENING_PHRASE = re.compile(
     re.IGNORECASE,
 )
 """A phrase whose comma leads to the main clause, and not to a definition."""
+_A_FIGURE = re.compile(r"an? (?:percentage|number|figure|trend|fact) that")  # it tells of a clause
 _PRONOUN = re.compile(r"\b(?:it|its|they|them|their)\b")
 _IN_LIST = re.compile(r"(?:,|\b(?:and|or|from|between)) $")
 _AFTER_OF = re.compile(r"(?<!examples)(?<!example)(?<!concept)(?<!idea)(?<!that)(?<!process) of $")
@@ -104,7 +105,12 @@ def _predicate(
     phrase = _first_clause(rest)
     noun_phrase = _CLAUSE.split(phrase)[0]
     is_clause = vocabulary.has_verb(noun_phrase) or noun_phrase.endswith(" of")
-    if phrase.count(",") == 1 or is_clause or _PRONOUN.search(noun_phrase):
+    if (
+        _A_FIGURE.match(phrase)
+        or phrase.count(",") == 1
+        or is_clause
+        or _PRONOUN.search(noun_phrase)
+    ):
         return None
     if not is_singular and phrase.startswith(("a ", "an ")):
         return None
