@@ -62,3 +62,9 @@ def test_a_notebook_exported_to_latex_has_plain_code(tmp_path):
 
 def test_a_pdfs_old_style_digits_are_digits():
     assert _clean("In \uf731\uf738\uf735\uf739") == ("In 1859", False)
+
+
+def test_lectures_are_headings_in_any_type(tmp_path):
+    page = "".join(f"<p>Lecture {n}</p><p>{PROSE}</p>" for n in (2, 3))
+    (tmp_path / "notes.html").write_text(f"<html><body>{page}</body></html>")
+    assert [section.id for section in read_book(tmp_path / "notes.html").sections] == ["2", "3"]

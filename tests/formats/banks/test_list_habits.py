@@ -71,6 +71,11 @@ HABITS = {
     "a choice behind its stem": typed(answer="Answer: {L}").replace("?\nA)", "? A)"),
     "a diff": typed("{n}. {text}\n```diff", "- {l}) {text}", "+ {l}) {text}", "```"),
     "a symbol font's bullets": typed(choice="\uf0b7 {L}. {text}", answer="Answer: {L}"),
+    "a list in HTML": typed(
+        '{n}. {text}\n<ol type="a">', "  <li>{text}</li>", answer="</ol>\nAnswer: {L}"
+    ),
+    "a table in Markdown": "# Quiz\n\n| Question | A | B | C | Answer |\n|---|---|---|---|---|\n"
+    + "".join(f"| {' | '.join([text, *choices, *key])} |\n" for text, choices, key in QUESTIONS),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
 
@@ -218,6 +223,20 @@ def test_a_bulleted_choice_at_the_top_of_each_page_is_no_running_head(tmp_path):
         canvas.showPage()
     canvas.save()
     assert [len(e.choices) for e in inspect(tmp_path / "quiz.pdf").content] == [3] * 6
+
+
+def test_an_answer_on_the_line_of_its_question(read):
+    bank = read("1. What crosses? Ans: water\n2. What swells? Ans: a cell\n3. Why? Answer: ___\n")
+    assert [e.answers for e in bank] == [("water",), ("a cell",), ()]
+
+
+def test_a_choice_may_end_in_a_long_row_of_dashes(read):
+    assert len(read("1. Why?\nA) x\nB) y " + "-" * 500 + " z 1 2\n")[0].choices) == 2
+
+
+def test_bullets_that_answer_a_question_are_no_choices(read):
+    bank = read("".join(f"{n}. Why {n}?\n" + "- a reason\n" * (n + 2) for n in range(1, 5)))
+    assert [e.choices for e in bank] == [()] * 4
 
 
 def test_answers_with_no_label_are_reported(read):

@@ -9,7 +9,8 @@ from reread.formats.io.ids import Ids
 PART = re.compile(r"(part|unit|del|teil|einheit)\s+(\d+|[IVX]+|[A-Z]|one|two|three)\b", re.I)
 _END = r"(?:[.:)]?\s+(?:[-–—:|]\s+)?|[.:]?$)"
 _NAMED = re.compile(
-    r"(?i:chapter|section|lesson|appendix|kapitel|avsnitt|lektion|bilaga|abschnitt|anhang|"
+    r"(?i:chapter|section|lesson|lecture|appendix|kapitel|avsnitt|lektion|föreläsning|bilaga|"
+    r"abschnitt|vorlesung|anhang|"
     rf"capítulo|rozdział|chapitre|§)\s*((?:\d{{1,3}}|\b[IVXL]+|\b[A-Z])(?:\.\d{{1,3}})*){_END}"
 )
 _BARE = re.compile(

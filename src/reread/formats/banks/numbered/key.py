@@ -31,12 +31,12 @@ _TITLE = re.compile(
 _LETTER = rf"[a-j{''.join(ALPHABETS)}]"
 _LINK = r"\s*(?:[.):|=→⇒–—-]>?\s*){0,2}"
 _PAIR = re.compile(
-    rf"(?i)[\s,;|]*q?(\d{{1,5}}){_LINK}\(?({_LETTER}(?:\s?[,&]\s?{_LETTER})*|t)[.)]?(?=$|[\s,;|])"
+    rf"(?i)[\s,;|•-]*q?(\d{{1,5}}){_LINK}\(?({_LETTER}(?:\s?[,&]\s?{_LETTER})*|t)[.)]?(?=$|[\s,;|])"
 )
-_ENTRY = re.compile(r"[\s|]*Q?(\d{1,5})(?:\s*(?:[|=→⇒–—\t]|-+>?(?!\d))>?\s*|\s+(?=\S+$))")
+_ENTRY = re.compile(r"[\s|•]*Q?(\d{1,5})(?:\s*(?:[|=→⇒–—\t]|-+>?(?!\d))>?\s*|\s+(?=\S+$))")
 _LEADING_LETTER = re.compile(
     r"(?i:option |choice )?\(?([a-jA-J])"
-    r"(?:[.):]|\s+[-–—(|★✓✔✅]|, \w\w|\s+is (?:the )?(?:correct|right))"
+    r"(?:[.):]|\s+[-–—(|<★✓✔✅]|, \w\w|\s+is (?:the )?(?:correct|right))"
 )
 _LEADING_LETTERS = re.compile(r"([A-J](?:(?:, ?| and | & )[A-J]\b)+)(?!\s*\w)")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")

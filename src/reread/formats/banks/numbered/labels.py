@@ -123,7 +123,8 @@ def _without_bullet(line: Line) -> Line:
         return line
     bare = line._replace(text=line.text[before.end() :])
     is_sub_item = NUMBER.match(bare.text) and "_" not in before[0]
-    return bare if is_labelled(bare) and not is_sub_item else line
+    is_own = is_labelled(bare) or FEEDBACK.match(bare.text)
+    return bare if is_own and not is_sub_item else line
 
 
 def _unstar_bullets(lines: list[Line]) -> None:

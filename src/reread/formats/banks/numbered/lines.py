@@ -1,6 +1,7 @@
 """The lines of a text, Markdown, Word or PDF file, with their headings and bold type."""
 
 import re
+from itertools import groupby
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -29,9 +30,11 @@ _FOLDED_ANSWER = re.compile(
     r"(?i)<summary\b.{0,80}?(?:answer|solution|svar|antwort|lösung|réponse|resp\w+ta)"
     r".{0,80}?</summary>"
 )
-_ITALIC_LINE = re.compile(r"\s*([*_])(\w[^*_]*:[^*_]*)\1(.*)")
+_ITALIC_LINE = re.compile(r"\s*([*_])(\w[^*_:]*:[^*_]*)\1(.*)")
 _ESCAPED_LABEL = re.compile(r"^([\s*]*\w{1,3})\\(?=[.)])")
 _LINE_BREAK = re.compile(r"(?:<br ?/?>|(?<!\\)\\)\s*$")
+_LONG_GAP = re.compile(r"[ \t]{81,}")
+_HTML_LIST = re.compile(r"""(?s)<ol type=["']?[aA]["']?>((?:(?!</?ol).){1,5000})</ol>""")
 _BOLD = re.compile("<b>(.*?)</b>")
 _LABEL_CELL = re.compile(r"(?m)^(\(?\w{1,3}[.)]) \| |(?<=\| )(\(?[a-hA-H][.)]) \| ")
 
@@ -50,6 +53,8 @@ def lines_of(source: Source, found: "Collector") -> list[Line]:
 def text_lines(text: str) -> list[Line]:
     lines, is_code = [], False
     folds, fold = list[range](), None
+    text = _LONG_GAP.sub(" " * 80, text)
+    text = _HTML_LIST.sub(_lettered, text) if "<ol" in text else text
     for number, typed in enumerate(text.split("\n"), 1):
         is_code ^= is_fence(typed)
         lines.append(Line(number, typed) if is_code else _without_markdown(number, typed))
@@ -60,7 +65,26 @@ def text_lines(text: str) -> list[Line]:
                 fold = None
     for folded in reversed(folds):
         lines[folded.start : folded.stop] = _explained(lines[folded.start : folded.stop])
-    return lines
+    return _with_tables_as_lists(lines)
+
+
+def _lettered(found: re.Match[str]) -> str:
+    """Write the items of `<ol type="a">` with their letters, on the lines where they stood."""
+    letters = iter(ascii_lowercase)
+    items = re.sub(r"<li>\s*", lambda _: f"{next(letters, 'z')}) ", found[1])
+    return items.replace("</li>", "")
+
+
+def _with_tables_as_lists(lines: list[Line]) -> list[Line]:
+    """Write out each Markdown table that has a column of questions."""
+    written: list[Line] = []
+    for is_table, run in groupby(lines, lambda line: line.text.startswith("|")):
+        rows = list(run)
+        texts = [row.text.strip()[1:-1] for row in rows if is_table and row.text.strip("|-: \r")]
+        table = "\n".join(re.sub(r" ?(?<!\\)\| ?", " | ", text) for text in texts)
+        asked = _rows_as_questions(table) if table else []
+        written += [Line(rows[0].number, text) for text in asked] or rows
+    return written
 
 
 def _explained(folded: list[Line]) -> list[Line]:
@@ -115,6 +139,8 @@ def word_lines(source: Source, pictures: Pictures, most: int | None = None) -> l
             lines += [Line(number, text) for text in asked]
             continue
         rich = _without_layout(rich)
+        if block.label and not label and not is_labelled(Line(number, rich.text)):
+            label = "•"
         text = f"{label} {rich.text}".strip()
         if _RULE.fullmatch(text) and not rich.html.count("<img"):
             text = ""
@@ -132,7 +158,7 @@ def word_lines(source: Source, pictures: Pictures, most: int | None = None) -> l
 
 def _ink(text: str, inks: tuple[tuple[str, str], ...]) -> str:
     """Find the colour in which most of a line is written, apart from its label."""
-    bare = OPTION.sub("", text, 1)
+    bare = OPTION.sub("", text.removeprefix("• "), 1)
     for ink, stretch in inks:
         if stretch in text and 2 * len(stretch) > len(bare):
             return ink

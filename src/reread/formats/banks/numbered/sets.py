@@ -26,12 +26,13 @@ from reread.formats.banks.numbered.syntax import (
 
 _BULLET = re.compile(r"\s*([-*+•◦○▪])\s+(?=\S)")
 _ASKS_AT_END = re.compile(r"\?\s*(?:\([^()]*\)\s*)?$")
-_FIELD = re.compile(r":$|___|^[^\W\d]+: ")
+_FIELD = re.compile(r":$|___|^[^\W\d]+: |^</?(?:ol|ul|li|div|p)>")
 _LETTERS = re.compile(r"\(?[A-H](?:(?:, ?| & )?[A-H])*[.)]?|\(?[a-h](?:, ?[a-h])*[.)]?")
 _LEAD_IN = re.compile(r"[^\d?]{2,30}")
 _SIGNS = r"[*✓✔☑✅←→⬅➡👈👉⭐★🟢]\ufe0f?"
 _LAST_MARK = re.compile(
-    rf"(?:\s[xX+]|\s#+|\s?(?:<?-+>?|<=+|{_SIGNS})+ ?[^\W\d]{{0,12}}(?: [^\W\d]{{2,12}})?"
+    rf"(?:\s[xX+]|\s#+|\s?(?:<?-{{1,5}}>?|<={{1,5}}|(?:{_SIGNS}){{1,3}}) ?"
+    r"[^\W\d]{0,12}(?: [^\W\d]{2,12})?"
     r"|\s?[(\[][^\d()\[\]]{1,25}[)\]]\W{0,3})$"
 )
 _FIRST_MARK = re.compile(rf"(?:{_SIGNS}|\[[xX]\])\s*")
@@ -62,7 +63,8 @@ def letter_bare_choices(lines: list[Line]) -> None:
     bodies = [filled[start + 1 : end] for start, end in pairwise([*stems, len(filled)])]
     sets = [found for body in bodies if (found := _bare_set(lines, body))]
     usual, count = max(Counter(map(len, sets)).items(), key=lambda pair: pair[1], default=(0, 0))
-    count = max(count, sum(len(each) > 2 and bool(_bullet_of(lines[each[0]])) for each in sets))
+    if any(ANSWER.match(line.text) for line in lines) or _are_marked(lines, sets):
+        count = max(count, sum(len(each) > 2 for each in sets))  # their sizes may then differ
     if usual < 3 or count < 3 or 2 * count <= len(stems):
         return
     if any(TEXT2QTI_SIGN.match(lines[position].text) for position in filled[:_TOP_LINES]):
@@ -80,13 +82,23 @@ def letter_bare_choices(lines: list[Line]) -> None:
             lines[position] = line._replace(text=f"{star}{letter}) {text}")
 
 
+def _are_marked(lines: list[Line], sets: list[list[int]]) -> bool:
+    """Whether a line stands out in most sets, by its bullet, colour or bold type."""
+
+    def look(line: Line) -> tuple[str, str, bool]:
+        is_bold = _BULLET.sub("", line.text, 1).strip() in line.bold
+        return _bullet_of(line), line.ink, is_bold
+
+    return 2 * sum(len({look(lines[at]) for at in each}) > 1 for each in sets) > len(sets)
+
+
 def _stems(shown: list[Line]) -> list[int]:
     """Find the stems by their numbers, or else as lines that ask or have indented lines below."""
     numbered = [at for at, line in enumerate(shown) if _is_stem(line)]
     asking = [at for at, line in enumerate(shown) if _ASKS_AT_END.search(line.text[-40:])]
     if len(numbered) > 2 and 2 * len(numbered) > len(asking):
         return numbered
-    is_indented = [line.text.startswith(("\t", "  ")) for line in shown]
+    is_indented = [line.text.startswith(("\t", "  ", "• ")) for line in shown]
     above = [at for at, pair in enumerate(pairwise(is_indented)) if pair == (False, True)]
     return sorted({*asking, *above}) if 2 * len({*asking} & {*above}) > len(asking) else asking
 

@@ -30,6 +30,7 @@ _LOOSE_LABEL = re.compile(
 _QUESTION_CAPTION = re.compile(r"(?i)\s*(?:question|fråga|frage)\s*:\s*")
 _BARE_LETTER = re.compile(r"\s*([a-eA-E])\s+[^\s=+<>|&]")
 _TRAILING_CHOICE = re.compile(r"(?<=[?:;_])\s+(?=\(?[aA][.)]\s+\S)")
+_TRAILING_ANSWER = re.compile(r"(?<=[^\d][?.:_])\s+(?=(?:Ans|Answer|Svar|Antwort): ?[^\s_.])")
 _TRAILING_NUMBER = re.compile(r"\s((?:Question|Fråga|Frage) \d{1,4} ?:)\s*$")
 _CAPTION = re.compile(r"\s*[^\W\d]+(?: [^\W\d]+)? ?:\s*")
 _SHORT_PAIR = re.compile(r"\s*([^\W\d])\d{0,3} ?[:.]\s+(?=\S)")
@@ -90,7 +91,7 @@ def with_choices_unfenced(lines: list[Line]) -> list[Line]:
 
 
 def with_labels_apart(lines: list[Line]) -> Iterator[Line]:
-    """Start a new line at "Question 2:" behind a choice, and at a first choice behind its stem."""
+    """Start a new line at a number behind a choice, and at a choice or answer behind a stem."""
     below = iter([*(line for line in lines if line.text.strip()), Line(0, "")][1:])
     for line in lines:
         is_above_second = bool(line.text.strip()) and letter_of(next(below)) == "b"
@@ -98,6 +99,13 @@ def with_labels_apart(lines: list[Line]) -> Iterator[Line]:
         if is_stem and (found := _TRAILING_CHOICE.search(line.text)):
             yield line._replace(text=line.text[: found.start()])
             yield line._replace(text=line.text[found.end() :], is_heading=False)
+        elif (
+            not line.html
+            and NUMBER.match(line.text)
+            and (found := _TRAILING_ANSWER.search(line.text))
+        ):
+            yield line._replace(text=line.text[: found.start()])
+            yield Line(line.number, line.text[found.end() :], page=line.page)
         elif not line.html and letter_of(line) and (found := _TRAILING_NUMBER.search(line.text)):
             yield line._replace(text=line.text[: found.start()])
             yield Line(line.number, found[1], page=line.page)
