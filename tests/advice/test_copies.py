@@ -2,7 +2,8 @@
 
 import pytest
 
-from reread.content import Exercise
+from reread.content import Bank, Exercise
+from reread.course import Course
 from reread.recommend.copies import Copies
 
 SOLVE = "In the following exercises, solve."
@@ -38,3 +39,28 @@ def test_no_copy_of_a_question_that_went_well_is_in_the_quiz(course):
         course.record_answer(student="hal", exercise=f"osmosis{number + 1}", score=1)
     assert [row.exercise for row in course.quiz(student="gus")] == []
     assert [row.exercise for row in course.quiz(student="hal")] == ["copy"]
+
+
+def test_an_original_has_the_same_instruction():
+    asked = {
+        "solve": Exercise("solve", "Solve. $x-\\frac{1}{3}=2$"),
+        "check": Exercise("check", "Differentiate. $x-\\frac{1}{3}=2$"),
+    }
+    copies = Copies(BOOK | asked)
+    assert [copies.original(name, BOOK) for name in asked] == ["third", None]
+
+
+def test_a_question_from_the_book_is_linked_where_the_book_prints_it(tmp_path):
+    task = "How long does the trip take at this speed?"
+    book = tmp_path / "book.md"
+    book.write_text(
+        "# 1 Motion\n\n## 1.1 Speed\n\nA long trip takes less time at a high speed.\n\n"
+        "# 2 Waves\n\n## 2.1 Sound\n\nSound travels through air at a fixed speed.\n\n"
+        f"### Exercises\n\n1. {task}\n2. What carries sound?\n\n"
+        "## 2.2 Light\n\nLight bends in glass.\n"
+    )
+    with Course.create(tmp_path / "course.reread", book, method="lexical") as course:
+        other = task.replace("this", "that")
+        course.add_questions(Bank("quiz", (Exercise("copy", task), Exercise("own", other))))
+        links = course.content.links
+        assert (links["copy"][0].section, links["own"][0].section) == ("2.1", "1.1")

@@ -202,3 +202,7 @@ def test_a_problem_is_never_cut_from_its_solution():
     solution = Passage("solution", "Add one.", role="solution", example="problem")
     lesson = Lesson([rule], rule, further=[problem, solution])
     assert lesson.stretches() == [[rule], [problem, solution]]
+
+
+def test_a_price_shows_without_the_backslash_that_keeps_it_from_being_maths():
+    assert brief_question(Exercise("", r"From \$15 to \$17")) == "From $15 to $17"

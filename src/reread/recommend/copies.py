@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Container, Iterable, Mapping, Set
 from functools import cached_property
 
 from reread.content import Exercise
 
-_MARKUP = re.compile(r"(?m)^ *(?:```|~~~)[\w+#-]*|\\(?:left|right)\b|[\s`${}'\"‘’“”]")
+_MARKUP = re.compile(r"(?m)^ *(?:```|~~~)[\w+#-]*|\\(?:left\b|right\b|\$)|[\s`${}'\"‘’“”]")
 _SENTENCE_START = re.compile(r"(?<=[.:?!])\s|\n")
+_WORD = re.compile(r"(?<![\w\\])[^\W\d]{3,}")
+_SAME_WORDS = 0.75  # of a question's words, which its original must have too
 _SHORTEST_TASK = 5  # characters: less could be the end of any question
 
 _Wording = tuple[str, frozenset[str]]
@@ -26,6 +28,17 @@ class Copies:
 
     def with_copies(self, names: Iterable[str]) -> set[str]:
         return {each for name in names for each in (name, *self.of(name))}
+
+    def original(self, name: str, among: Container[str]) -> str | None:
+        """Return the copy `among` some questions that is asked in most nearly the same words.
+
+        One expression may be there to factor in one place, and to evaluate in another.
+        """
+        own = _words(self._exercises[name])
+        copies = sorted(other for other in self.of(name) if other in among)
+        shared = {other: len(own & _words(self._exercises[other])) for other in copies}
+        best = max(shared, key=shared.__getitem__, default=None)
+        return best if best and own and shared[best] >= _SAME_WORDS * len(own) else None
 
     @cached_property
     def _pairs(self) -> Mapping[str, Set[str]]:
@@ -48,7 +61,11 @@ class Copies:
 
 
 def _bare(text: str) -> str:
-    return _MARKUP.sub("", text).casefold().rstrip(".")
+    return _MARKUP.sub("", text.replace("−", "-")).casefold().rstrip(".")
+
+
+def _words(exercise: Exercise) -> set[str]:
+    return set(_WORD.findall(exercise.text.casefold()))
 
 
 def _options(exercise: Exercise) -> frozenset[str]:

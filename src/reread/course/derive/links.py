@@ -22,12 +22,15 @@ from reread.linking.evidence import Layout
 from reread.linking.linker import Context
 from reread.linking.ranking import SURE
 from reread.messages import Message
+from reread.recommend.copies import Copies
 from reread.store import Snapshot
 from reread.store.draft import Draft
 from reread.store.links import stored_links
 from reread.store.parts import NOT_IN_BOOK, Part, PartKind
 
 log = logging.getLogger(__name__)
+
+Source = Literal["file", "book", "record"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +41,15 @@ class Quiz:
     program has sent, is a quiz of one.
     """
 
-    source: Literal["file", "book", "record"]
+    source: Source
     name: str
     questions: tuple[Part, ...]
     pins: tuple[tuple[str, str], ...]
     """Each corrected question's id, with the id of its section or passage."""
     chapters: str = ""
     untaught: frozenset[str] = frozenset()
+    printed: tuple[tuple[str, str], ...] = ()
+    """Each question that is taken from the book, with the id of the section that prints it."""
 
 
 def quizzes(snapshot: Snapshot) -> list[Quiz]:
@@ -58,20 +63,42 @@ def quizzes(snapshot: Snapshot) -> list[Quiz]:
     for part in snapshot.live("exercise").values():
         banks[part.owner].append(part)
 
+    ahead, printed = snapshot.derived(untaught), _taken_from_books(snapshot)
+
     def pins_of(parts: Iterable[Part]) -> tuple[tuple[str, str], ...]:
         return tuple((part.id, pins[part.id]) for part in parts if part.id in pins)
 
+    def teachers(source: Source, name: str, parts: Sequence[Part], chapters: str = "") -> Quiz:
+        taken = tuple((part.id, printed[part.id]) for part in parts if part.id in printed)
+        return Quiz(source, name, tuple(parts), pins_of(parts), chapters, ahead, taken)
+
     found = []
-    ahead = snapshot.derived(untaught)
     for key, parts in banks.items():
         origin, name = snapshot.origins[key], snapshot.parts[key].id
         if origin.source == "book":
             found += [Quiz("book", str(p.key), (p,), pins_of([p])) for p in parts]
         elif origin.records and not origin.chapters:
-            found += [Quiz("record", str(p.key), (p,), pins_of([p]), "", ahead) for p in parts]
+            found += [teachers("record", str(p.key), [p]) for p in parts]
         else:
-            found.append(Quiz("file", name, tuple(parts), pins_of(parts), origin.chapters, ahead))
+            found.append(teachers("file", name, parts, origin.chapters))
     return found
+
+
+def _taken_from_books(snapshot: Snapshot) -> dict[str, str]:
+    """Return the section that prints each of the teacher's questions, if a book has it too."""
+    parts = snapshot.live("exercise")
+    in_books = {name for name, p in parts.items() if snapshot.origins[p.owner].source == "book"}
+    if not in_books:
+        return {}
+    copies = Copies(snapshot.exercises)
+    originals = {
+        name: parts[original]
+        for name, exercise in snapshot.exercises.items()
+        if name not in in_books and not (exercise.section or exercise.passage)
+        if (original := copies.original(name, in_books))
+    }
+    placed = zip(originals, _placed(snapshot, list(originals.values())), strict=True)
+    return {name: original.section for name, original in placed if original.section}
 
 
 def _written_from(snapshot: Snapshot) -> dict[str, str]:
@@ -104,6 +131,11 @@ def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> l
         "placement": source == "book",
     }
     links = _by_question(linker.link(questions, **context))
+    # Where the book prints a question says more about it than the rest of its quiz does.
+    printed = dict(pair for quiz in chosen for pair in quiz.printed)
+    taken = [replace(own, section=printed[own.id]) for own in questions if own.id in printed]
+    as_in_book: Context = {**context, "alone": True, "placement": True}
+    links |= _by_question(linker.link(taken, **as_in_book))
     # A question that surely belongs to a later chapter keeps that link, so that no advice comes
     # of it. So does one whose quiz is said to cover that chapter. Any other is better explained
     # by what the class has been taught.

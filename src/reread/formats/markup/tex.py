@@ -100,10 +100,15 @@ def html_of(item: Passage | Exercise) -> str:
     parts, end = [], 0
     for match in MATHS.finditer(item.text):
         tex = match["display"] or match["inline"]
-        parts += [escape(item.text[end : match.start()]), mathml(tex, bool(match["display"]))]
+        parts += [_prose(item.text[end : match.start()]), mathml(tex, bool(match["display"]))]
         end = match.end()
-    body = "".join(parts) + escape(item.text[end:])
+    body = "".join(parts) + _prose(item.text[end:])
     return sanitise("<p>" + body.replace("\n", "<br>") + "</p>")
+
+
+def _prose(text: str) -> str:
+    """Escape the text between formulas, where a price is written with `\\$` to start none."""
+    return escape(re.sub(r"\\\$(?= ?\d)", "$", text))
 
 
 @lru_cache(maxsize=4096)
