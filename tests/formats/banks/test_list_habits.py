@@ -76,6 +76,7 @@ HABITS = {
     ),
     "a table in Markdown": "# Quiz\n\n| Question | A | B | C | Answer |\n|---|---|---|---|---|\n"
     + "".join(f"| {' | '.join([text, *choices, *key])} |\n" for text, choices, key in QUESTIONS),
+    "a hard space": typed("###\xa0{n}. {text}", answer="Answer: {L}"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
 

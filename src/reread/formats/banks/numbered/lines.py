@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from reread.formats.banks.collector import Collector
     from reread.formats.pdf.layout import Line as Printed
 
-_HEADING = re.compile(r"#{1,6} +(?=\S)")
+_HEADING = re.compile(r"#{1,6}[ \xa0]+(?=\S)")
 _STRONG = re.compile(r"`[^`]*`|(?<![\w*])\*\*(?=[^\s*])([^*]{1,500}?)(?<=\S)\*\*(?![\w*])")
 _RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|___|</?p>|<[bh]r ?/?>)?\s*")
 _FOLD = re.compile(r"^\s*(?:<details\b[^<>]*>|<summary\b.{0,200}?</summary>)+|</details>\s*$")
