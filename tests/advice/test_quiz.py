@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from reread.cli import main
-from reread.content import Answer, Results
+from reread.content import Answer, Bank, Exercise, Results
 from reread.course.trials import enrolment
 from reread.course.trials.arms import arms_of
 from reread.errors import InputError
@@ -113,3 +113,13 @@ def test_a_gap_that_an_imported_follow_up_has_just_shown_gives_way_but_is_not_dr
     released.add_results(Results("Follow-up", [Answer("cy", first.exercise, 0)]))
     assert released.quiz(student="cy", questions=1)[0].topic != first.topic
     assert first.topic in {row.topic for row in released.quiz(student="cy", questions=4)}
+
+
+def test_an_exercise_that_points_to_an_example_is_not_asked_away_from_it(course):
+    texts = {"alone": "Why does water cross?", "tied": "In the previous example, why did it cross?"}
+    questions = [Exercise(name, text, section="1.1") for name, text in texts.items()]
+    course.add_questions(Bank("more", tuple(questions)))
+    course.release(list(texts))
+    assert asked(course, "ann") == ["alone"]
+    course.remove("questions", ["alone"])
+    assert course.recommend(student="ann")[0].question is None

@@ -15,6 +15,7 @@ from reread.recommend.occasions import needs
 from reread.recommend.reasons import reason
 from reread.recommend.values import MOST, Need, Occasion, Suggestion, Term
 from reread.students.marking import can_mark
+from reread.students.presenting import needs_the_book
 
 _SKIM = 0.25  # of the expected time: less is only a glance
 _LEFT_ONCE_READ = 0.001
@@ -160,8 +161,8 @@ def _question(
 ) -> Exercise | None:
     """Choose a question that is new to the student, on these passages or else on the section.
 
-    A question that isn't released may be next week's exam. One that can be marked comes first, and
-    a long task last.
+    A question that isn't released may be next week's exam, and one that points to an example makes
+    no sense away from it. One that can be marked comes first, and a long task last.
     """
     exercises = material.exercises
     sat = {
@@ -177,5 +178,6 @@ def _question(
         is_unsure, is_elsewhere = link.status != "linked", link.passage_id not in read
         return is_unsure, is_long, is_elsewhere, not can_mark(exercise), -link.confidence
 
-    options = [link for link in material.practice.get(need.section, ()) if link.exercise not in met]
+    new = (link for link in material.practice.get(need.section, ()) if link.exercise not in met)
+    options = [link for link in new if not needs_the_book(exercises[link.exercise])]
     return exercises[min(options, key=preference).exercise] if options else None

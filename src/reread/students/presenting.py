@@ -13,9 +13,21 @@ _ONLY_A_LETTER = re.compile(r"\W*[a-h]\W*", re.I)
 _PRAISE = re.compile(r"(?:yes|correct|right|good job|well done|ja|rätt|richtig)[,.!]\s+", re.I)
 _YES_OR_NO = re.compile(r"(?:yes|no|ja|nej|nein)\b", re.I)
 _PLAIN_START = re.compile(r"(?:the|a|an|there|it|this|det|den|das|der|die|es) ")  # and no code
+_POINTS_AWAY = re.compile(
+    r"(?i)\b(?:(?:previous|preceding) (?:\w+ )?(?:example|exercise|problem|question|program)"
+    r"|(?:example|exercise|problem|program|code|function) above|in this section"
+    r"|(?:box|example|exercise|listing|exempel|övning|beispiel|übung) \d"
+    r"|(?:föregående|förra) (?:exempel|uppgift|övning)"
+    r"|(?:vorige|vorherige)\w* (?:beispiel|aufgabe))"
+)
 _SUMS_UP = re.compile(
     r"\b(above|both|neither|these|ovan\w*|båda|dessa|oben|obige\w*|genannte\w*|beide\w*)\b", re.I
 )
+
+
+def needs_the_book(exercise: Exercise) -> bool:
+    """Say whether a book's exercise points to an example or another exercise beside it."""
+    return bool(exercise.section and _POINTS_AWAY.search(exercise.text))
 
 
 def choice_order(exercise: Exercise) -> list[int]:

@@ -20,6 +20,7 @@ from reread.store import Snapshot, Store, advice_log
 from reread.store.people import Person
 from reread.students import StudentModel, priorities
 from reread.students.marking import can_mark, lettered_parts
+from reread.students.presenting import needs_the_book
 
 MOST_QUESTIONS = 50
 
@@ -255,7 +256,9 @@ class _Stocktaking:
         def can_be_asked(name: str) -> bool:
             link = course.best_link(name)
             sections = {homes.get(name), link and link.section}
-            is_question = bool(snapshot.exercises[name].points) and anyone.is_whole(name)
+            exercise = snapshot.exercises[name]
+            is_whole = anyone.is_whole(name) and not needs_the_book(exercise)
+            is_question = bool(exercise.points) and is_whole
             return is_question and sections.isdisjoint(course.untaught)
 
         askable = frozenset(filter(can_be_asked, pool.topics))

@@ -31,4 +31,4 @@ class Ids:
 
 def is_hash(name: str) -> bool:
     """Whether an id was made from content, so that it means nothing to a reader."""
-    return bool(re.fullmatch(r"[a-z][0-9a-f]{10}(-\d+)?", name))
+    return bool(re.fullmatch(r"(?:[a-z]|[a-z]+-)[0-9a-f]{10}(?:-\d+)?", name))
