@@ -24,6 +24,11 @@ def find_concepts(book: Book, *, language: str | None = None) -> ConceptMap:
     return with_prerequisites(concepts_of(candidate_set, Ranker.shipped()), book, classifier)
 
 
+def key_term_chances(book: Book, language: str) -> list[dict[str, float]]:
+    """Give each section's possible key terms with their chances, even those too unsure to show."""
+    return Terms(CandidateSet(TokenStream(book, language)), Ranker.shipped()).chances()
+
+
 def concepts_of(candidate_set: CandidateSet, ranker: Ranker) -> ConceptMap:
     """The key concepts and where each is introduced, with no prerequisites yet."""
     stream = candidate_set.stream

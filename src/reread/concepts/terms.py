@@ -71,16 +71,20 @@ class Terms:
             for section, weights in enumerate(proposed)
         ]
 
-    def proposed(self) -> list[Weights]:
-        """For each section, as many terms as give the best expected F1."""
+    def chances(self) -> list[dict[str, float]]:
+        """For each section, every candidate's chance of being one of its key terms."""
         chances: list[dict[str, float]] = [{} for _ in self._stream.book.sections]
-        marked = Counter(i for term in self.candidates.values() for i in term.marked)
+        marked = self._marked()
         for key, term in self.candidates.items():
             for i, chance in term.chances.items():
                 doubted = marked[i] > 1 and i not in term.marked
                 chances[i][key] = max(chance * (_UNMARKED if doubted else 1), 0.001)
-        proposed = []
-        for i, weights in enumerate(chances):
+        return chances
+
+    def proposed(self) -> list[Weights]:
+        """For each section, as many terms as give the best expected F1."""
+        proposed, marked = [], self._marked()
+        for i, weights in enumerate(self.chances()):
             ranked = heaviest(weights, len(weights))
             possible = (item for item in ranked if self._is_possible(item.key))
             best = tuple(islice(possible, max(MOST, marked[i])))
@@ -98,6 +102,10 @@ class Terms:
             for key, _ in weights
             if not (term := self.candidates[key]).name
         }
+
+    def _marked(self) -> Counter[int]:
+        """Count the terms that the authors mark in each section."""
+        return Counter(i for term in self.candidates.values() for i in term.marked)
 
     def _is_possible(self, key: str) -> bool:
         term = self.candidates[key]

@@ -3,8 +3,7 @@
 It teaches a concept if it, or the part to be read, is named after the concept or defines it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from textwrap import shorten
@@ -75,10 +74,6 @@ class Prover:
                 found.append(Claim(key, name, quote, is_subject=key == title))
         return sorted(found, key=lambda claim: not claim.is_subject)
 
-    def defined(self, keys: Iterable[str], text: str) -> set[str]:
-        """Give those of the keys that some sentence of a text defines."""
-        return {key for key, use in self._find(keys, text) if use.role == _Role.DEFINITION}
-
     def _best_use(self, key: str, texts: Sequence[str], least: _Role) -> str:
         uses = [use for text in texts for use in self._uses(key, text) if use.role >= least]
         return max(uses, key=lambda use: use.role).sentence if uses else ""
@@ -91,19 +86,13 @@ class Prover:
         return next((use.sentence for use in uses if use.role == _Role.DEFINITION), "")
 
     def _uses(self, key: str, text: str) -> Iterator[_Use]:
-        return (use for _, use in self._find([key], text))
-
-    def _find(self, keys: Iterable[str], text: str) -> Iterator[tuple[str, _Use]]:
-        by_first_word = defaultdict(list)
-        for key in filter(None, keys):
-            by_first_word[key.split()[0]].append(key.split())
-        for sentence in self._sentences(text):
+        wanted = key.split()
+        for sentence in self._sentences(text) if wanted else ():
             for start, first in enumerate(sentence.keys):
-                for wanted in by_first_word.get(first, ()):
-                    end = start + len(wanted)
-                    if sentence.keys[start:end] == wanted:
-                        role = self._role(sentence.words[:start], sentence.words[end:])
-                        yield " ".join(wanted), _Use(role, sentence.text)
+                end = start + len(wanted)
+                if first == wanted[0] and sentence.keys[start:end] == wanted:
+                    role = self._role(sentence.words[:start], sentence.words[end:])
+                    yield _Use(role, sentence.text)
 
     def _role(self, before: list[str], after: list[str]) -> _Role:
         cues = self._cues

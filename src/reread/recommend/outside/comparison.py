@@ -8,6 +8,7 @@ import numpy as np
 
 from reread.arrays import Floats
 from reread.concepts import ConceptMap, TermNormaliser
+from reread.concepts.extraction import key_term_chances
 from reread.content import Book, Resource
 from reread.content.resources import Part
 from reread.library import Library
@@ -92,6 +93,16 @@ class Comparison:
             for key, weight in self.concepts.sections.get(section.id, ()):
                 weights[row, columns[key]] = weight
         return weights
+
+    @cached_property
+    def key_terms(self) -> Floats:
+        """For each section and candidate, the chance that the title is one of its key terms.
+
+        This also knows the terms that are too unsure to be shown as key concepts.
+        """
+        keys = [self.normaliser.key(article.title) for article in self.articles]
+        sections = key_term_chances(self.book, self.concepts.language)
+        return np.array([[own.get(key, 0) for key in keys] for own in sections], np.float32)
 
     @cached_property
     def part_concepts(self) -> Floats:

@@ -17,11 +17,14 @@ from reread.recommend.outside.values import Article, LibraryMatches, Match
 BAR = 0.7
 """The chance of being worth assigning below which a reading is not offered."""
 
-KEY_TERM_BAR, FIRST_KEY_TERM_BAR = 0.5, 0.2
-"""The bar for an article that is named after a key term, and for a section's best such article.
+KEY_TERM_BAR = 0.04
+"""The bar for an article's chance times the chance that its title is a key term of the section.
 
-The second keeps key terms covered, at the price of a few doubtful readings.
+It keeps key terms covered: the surer the term, the more doubtful its article may be.
 """
+
+FLOOR, NAMESAKE_FLOOR = 0.15, 0.5
+"""The least chance of any key term's article, and of one whose title has several senses."""
 
 KEPT = 12
 """The most for a section: enough to leave five after blocks, and to choose among for a question."""
@@ -58,19 +61,20 @@ class _Matcher:
         if _only_opens_a_chapter(self._pairs.book.sections[row]):
             return []
         chances = self._chances[row]
-        count = np.count_nonzero(chances >= FIRST_KEY_TERM_BAR)
-        ranked = np.argsort(-chances, kind="stable")[:count]
-        distinct = list(self._distinct(ranked[: 3 * KEPT].tolist()))
-        named = [number for number in distinct if self._is_on_key_term(row, number)]
-        bars = dict.fromkeys(named, KEY_TERM_BAR)
-        if named and not self._has_namesakes(named[0]):
-            bars[named[0]] = FIRST_KEY_TERM_BAR
-        kept = [number for number in distinct if chances[number] >= bars.get(number, BAR)]
+        ranked = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= FLOOR)]
+        kept = [
+            number
+            for number in self._distinct(ranked[: 3 * KEPT].tolist())
+            if chances[number] >= BAR or self._covers_key_term(row, number)
+        ]
         return [self._described(row, number) for number in kept[:KEPT]]
 
-    def _is_on_key_term(self, row: int, number: int) -> bool:
-        is_named = any(self._signals[name][row, number] for name in ("concept", "defined"))
-        return is_named and not self._pairs.is_lesson[number]
+    def _covers_key_term(self, row: int, number: int) -> bool:
+        """Tell if an article is likely enough to be both on a key term and worth assigning."""
+        pairs, chance = self._pairs, self._chances[row, number]
+        if pairs.is_lesson[number] or (self._has_namesakes(number) and chance < NAMESAKE_FLOOR):
+            return False
+        return bool(chance * pairs.key_terms[row, number] >= KEY_TERM_BAR)
 
     def _has_namesakes(self, number: int) -> bool:
         """Tell if a title says in brackets which sense it has, as "Cell (biology)" does."""

@@ -9,7 +9,6 @@ from reread.linking.hybrid import GistEncoder
 from reread.messages import Message
 from reread.progress import Progress, silent
 from reread.recommend.outside.candidates import headings
-from reread.recommend.outside.claims import Prover
 from reread.recommend.outside.comparison import Comparison
 from reread.recommend.outside.counting import Corpus, dot_products, presence, tfidf_rows
 from reread.text.encoders import Encoder, unit
@@ -63,29 +62,14 @@ def _names(pairs: Comparison) -> Signals:
 
     in_headings = Corpus(["\n".join(headings(section)) for section in sections], pairs.vocabulary)
     mentions = pairs.text.mentions(titles).toarray()
-    concept = pairs.named_after(titles)
     return {
-        "concept": np.sqrt(concept),
-        "is_concept": np.sign(concept),
-        "defined": _defined(pairs, mentions),
+        "concept": np.sqrt(pairs.named_after(titles)),
+        "key_term": np.sqrt(pairs.key_terms),
         "in_heading": presence(in_headings.mentions(titles)).toarray(),
         "mentions": np.log1p(mentions),
         "share_of_mentions": mentions / (mentions.max(axis=0) + 1),
         "spread": np.sign(mentions) * np.count_nonzero(mentions, axis=0) / (len(sections) + 10),
     }
-
-
-def _defined(pairs: Comparison, mentions: Floats) -> Floats:
-    """Tell which of the titles that a section mentions it also defines."""
-    prover = Prover(pairs.concepts.language)
-    keys = [pairs.normaliser.key(article.title) for article in pairs.articles]
-    found = np.zeros_like(mentions)
-    for row, section in enumerate(pairs.book.sections):
-        columns = np.flatnonzero(mentions[row])
-        text = "\n".join(passage.text for passage in section.passages if passage.kind == "text")
-        defined = prover.defined({keys[column] for column in columns}, text)
-        found[row, columns] = [keys[column] in defined for column in columns]
-    return found
 
 
 def _titles(pairs: Comparison) -> Signals:

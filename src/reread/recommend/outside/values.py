@@ -8,7 +8,7 @@ from reread.concepts import Weights
 from reread.content import Resource
 from reread.recommend.values import Approval, Outside, Term
 
-VERSION = 2
+VERSION = 3
 """Raise it when the same book and library would give other fits."""
 
 
