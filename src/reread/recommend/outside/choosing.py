@@ -131,7 +131,9 @@ def _why(
     if first.kind in ("missed", "lost-marks"):
         return first._replace(value=first.value / 2), *terms
     if first.kind in ("explains", "may-explain"):
-        return Term("linked", first.value), *terms
+        # Saying what the question was about already says that the reading is for it.
+        reason = terms[0] if terms else Term("linked", 0)
+        return (reason._replace(value=reason.value + first.value),)
     return () if first.kind == "starting" else None
 
 
