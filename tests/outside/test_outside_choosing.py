@@ -49,6 +49,7 @@ def test_a_missed_question_lifts_the_article_on_its_concept(stocked, titles):
     assert titles(missed="q01")[0] == "Cell (biology)"
     first = next(item for item in stocked.recommend(missed="q02") if item.outside)
     assert "The question that you missed was about “mitochondria”" in " ".join(first.reasons)
+    assert " ".join(first.reasons).count("that you missed") == 1
 
 
 def test_prerequisites_lead_only_for_one_who_lacks_them(stocked, titles, source):
