@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from reread.content import Doubt
 from reread.formats import inspect
 
 QUESTIONS = [
@@ -76,6 +77,15 @@ HABITS = {
     ),
     "a table in Markdown": "# Quiz\n\n| Question | A | B | C | Answer |\n|---|---|---|---|---|\n"
     + "".join(f"| {' | '.join([text, *choices, *key])} |\n" for text, choices, key in QUESTIONS),
+    "a letter in brackets": typed(answer="Ans [{L}]"),
+    "a letter in a sentence": typed(answer="Answer: The correct one is {L}. That is why."),
+    "an arrow": typed("Question {n}-> {text}", answer="Answer is {L}"),
+    "bare numbers": typed("{n} {text}", answer="Answer: {L}"),
+    "only ones": typed("1. {text}", answer="Answer: {L}"),
+    "a Q without a number": typed("Q. {text}", answer="Answer: {L}"),
+    "line breaks": typed(choice="{l}. {text}<br>", answer="Answer: {L}"),
+    "a plain choice again": typed(choice="{text}", answer="{text}"),
+    "a phrase in brackets": typed(right="{L}) {text} (Correct Answer)"),
     "a hard space": typed("###\xa0{n}. {text}", answer="Answer: {L}"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
@@ -245,3 +255,32 @@ def test_answers_with_no_label_are_reported(read):
         "".join(f"{n}. {text}\n{key[0]}\n" for n, (text, _, key) in enumerate(QUESTIONS, 1))
     )
     assert [note.what for note in bank.skipped] == ["the text below the questions"]
+
+
+def test_a_listing_in_an_explanation_stays_there(read):
+    bank = read(typed(answer="Answer: {L}\nExplanation: Try it.\n```\nprint(1)\n```"))
+    assert (summary(bank), bank[0].solution) == (QUESTIONS, "Try it.\n```\nprint(1)\n```")
+
+
+def test_numbers_may_start_again_below_open_questions(read):
+    bank = read("1. Define osmosis.\n2. Define turgor.\n" + typed(answer="Answer: {L}"))
+    assert summary(bank)[2:] == QUESTIONS
+
+
+KEYED = typed(answer="Answer: {L}")
+MISREADINGS = {
+    "has no choices": (typed().replace("A) a cell\nB) a wall\nC) a stone\n", ""), 7),
+    "seem to hold an answer": (typed().replace("C) a stone", "C) a stone [Ans A]"), 7),
+    "seems to hold choices": (f"{KEYED}\n5. What is wet?\nrain\nsand and dust\nrock\n", 25),
+    "seems to hold its answer": (f"{KEYED}\n5. Pick the wet one. Ans will be C\n", 25),
+    "has no words": (f"{KEYED}\n5. C\n", 25),
+    "mark was not understood": (typed(right="{L}) {text} ¤"), 1),
+    "was left out": (f"{KEYED}\nWhich is wet? {{=rain ~sand}}?\n", 25),
+}
+
+
+@pytest.mark.parametrize("sign", MISREADINGS)
+def test_a_misread_question_is_named_with_its_line(read, sign):
+    text, line = MISREADINGS[sign]
+    doubts = [note for note in read(text).skipped if isinstance(note, Doubt)]
+    assert [(sign in str(note.why), note.place.line) for note in doubts] == [(True, line)]

@@ -135,6 +135,8 @@ class _Splitter:
         text, item = line.text.strip(), self._item
         if line.field:
             self._take_value(line)
+        elif item and self._listing_end and item.is_closed:
+            item.solution.append(line.text.rstrip())
         elif item and self._listing_end:
             item.lines.append(line)
         elif not text:
@@ -280,6 +282,8 @@ class _Splitter:
         if number is None:
             if OPTION.fullmatch(item.lines[-1].text) and not item.is_closed:
                 return False  # the text stands below its label
+            if item.page and item.label and item.is_closed and text[:1].islower():
+                return False  # a printed sentence goes on, as on the next page
             if item.is_closed:
                 if item.label and (item.answer == "" or _REMARK.match(text)) and "?" not in text:
                     return False

@@ -38,6 +38,9 @@ _LEADING_LETTER = re.compile(
     r"(?i:option |choice )?\(?([a-jA-J])"
     r"(?:[.):]|\s+[-–—(|<★✓✔✅]|, \w\w|\s+is (?:the )?(?:correct|right))"
 )
+_LETTER_IN_SENTENCE = re.compile(
+    r"[^.]{0,20}\b(?i:corre[ct]|right|richtig|rätt)[^.\d]{0,25}\s\(?([A-H])(?:[.):]|$)"
+)
 _LEADING_LETTERS = re.compile(r"([A-J](?:(?:, ?| and | & )[A-J]\b)+)(?!\s*\w)")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
 _TO_LATIN = {
@@ -73,6 +76,7 @@ def named_choices(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
         return by_label(",".join(answer), choices)
     found = found or _spelt_out(answer, choices)
     letter = _LEADING_LETTERS.match(answer) or _LEADING_LETTER.match(answer)
+    letter = letter or _LETTER_IN_SENTENCE.match(answer)
     return found or (by_label(letter[1], choices) if letter else ())
 
 

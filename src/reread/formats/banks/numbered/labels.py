@@ -10,7 +10,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from reread.formats.banks.choices import ASKS, are_choices
-from reread.formats.banks.numbered import sets, spelling
+from reread.formats.banks.numbered import numbers, sets, spelling
 from reread.formats.banks.numbered.syntax import (
     ANSWER,
     FEEDBACK,
@@ -51,11 +51,15 @@ def with_usual_labels(lines: list[Line]) -> list[Line]:
         lines[position] = _without_bullet(_without_emblem(lines[position]))
     spelling.respell_labels(lines)
     spelling.respell_pairs(lines)
+    numbers.number_captioned_stems(lines)
     spelling.respell_bare_letters(lines)
     _unstar_bullets(lines)
     _letter_boxes(lines)
     lines = _with_sequences_lettered(list(_spread(lines)))
     _name_questions(lines)
+    numbers.respell_lax_numbers(lines)
+    numbers.count_repeated_ones(lines)
+    numbers.name_restarts(lines)
     _mark_inner_lists(lines)
     sets.mark_lists_in_stems(lines)
     sets.letter_bare_choices(lines)
@@ -325,4 +329,6 @@ def _is_one_question(body: list[Line]) -> bool:
     firsts = sum(letter_of(line) == "a" for line in body)
     if firsts > 1 or len(body) > 15 or any(map(_is_stem, body)):
         return False
+    if sum(bool(_BEFORE_LABEL.match(line.text)) for line in body) > 1 and "?" in body[0].text:
+        return True
     return bool(firsts) or (len(body) < 4 and bool(ASKS.search(body[-1].text)))

@@ -114,8 +114,9 @@ def _without_markdown(number: int, text: str) -> Line:
     text = _ESCAPED_LABEL.sub(r"\1", text)
     if (italic := _ITALIC_LINE.fullmatch(text)) and not OPTION.match(text):
         text = italic[2] + italic[3]
-    if is_labelled(Line(number, text.lstrip("-* "))) and len(text.split()) > 2:
-        text = _LINE_BREAK.sub("", text)
+    unbroken = _LINE_BREAK.sub("", text)
+    if unbroken != text and len(unbroken.split()) > 1:
+        text = unbroken if is_labelled(Line(number, text.lstrip("-* "))) else text
     bold: tuple[str, ...] = ()
     if "**" in text:
         bold = tuple(filter(None, _STRONG.findall(text)))

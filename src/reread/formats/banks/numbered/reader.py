@@ -10,7 +10,7 @@ from reread.errors import InputError
 from reread.formats.banks import kinds, moodle_text
 from reread.formats.banks.choices import are_choices, kind_of
 from reread.formats.banks.collector import Collector, unmatched_answer
-from reread.formats.banks.numbered import checks, paper
+from reread.formats.banks.numbered import accounting, checks, paper
 from reread.formats.banks.numbered.fields import typed_key, with_fields
 from reread.formats.banks.numbered.items import Item, split_items
 from reread.formats.banks.numbered.key import apply_key, named_choices, split_keys
@@ -49,6 +49,7 @@ def read_bank(source: Source) -> Bank:
     _compare_choices(items)
     left_out, lengths = list[tuple[str, Place]](), []
     unanswered, answered = list[tuple[Exercise, Place]](), 0
+    readings = list[accounting.Reading]()
     is_paper = any(item.label and paper.stated_points(item.lines) for item in items)
     is_sure = is_paper or is_exam([line.text for line in lines[:_EXAM_LINES] if line.text.strip()])
     for stem, item in (part for whole in items for part in _in_parts(whole, is_paper)):
@@ -64,6 +65,7 @@ def read_bank(source: Source) -> Bank:
             left_out.append((exercise.text, place))
             continue
         lengths.append(len(exercise.text))
+        readings.append(accounting.Reading(item, exercise, place))
         is_sure |= bool(item.type or item.is_closed or exercise.choices or "?" in exercise.text)
         if not has_key:
             found.skipped.append(unmatched_answer(item.answer or "", place))
@@ -95,6 +97,9 @@ def read_bank(source: Source) -> Bank:
     found.skipped += checks.missing_answers(unanswered, answered)
     if len(unanswered) > answered:
         found.skipped += checks.unread_key(left_out)
+    found.skipped += accounting.odd_questions(readings)
+    found.skipped += accounting.unread_marks(readings)
+    found.skipped += accounting.lost_text(left_out, readings)
     return found.bank()
 
 

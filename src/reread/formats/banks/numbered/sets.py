@@ -24,7 +24,8 @@ from reread.formats.banks.numbered.syntax import (
     outside_code,
 )
 
-_BULLET = re.compile(r"\s*([-*+•◦○▪])\s+(?=\S)")
+_BULLET = re.compile(r"\s*([-*+•◦○▪\uf000-\uf0ff])\s+(?=\S)")
+_INDENT = re.compile(r"\t|  |[•\uf000-\uf0ff]\s")
 _ASKS_AT_END = re.compile(r"\?\s*(?:\([^()]*\)\s*)?$")
 _FIELD = re.compile(r":$|___|^[^\W\d]+: |^</?(?:ol|ul|li|div|p)>")
 _LETTERS = re.compile(r"\(?[A-H](?:(?:, ?| & )?[A-H])*[.)]?|\(?[a-h](?:, ?[a-h])*[.)]?")
@@ -35,7 +36,8 @@ _LAST_MARK = re.compile(
     r"[^\W\d]{0,12}(?: [^\W\d]{2,12})?"
     r"|\s?[(\[][^\d()\[\]]{1,25}[)\]]\W{0,3})$"
 )
-_FIRST_MARK = re.compile(rf"(?:{_SIGNS}|\[[xX]\])\s*")
+_FIRST_MARK = re.compile(rf"(?:{_SIGNS}|\[[xX]\]|##+(?= ))\s*")
+_MOST_CHOICES = 8
 _LONGEST_CHOICE, _TOP_LINES = 40, 200  # lines
 
 
@@ -61,6 +63,7 @@ def letter_bare_choices(lines: list[Line]) -> None:
     filled = outside_code(lines)
     stems = _stems([lines[position] for position in filled])
     bodies = [filled[start + 1 : end] for start, end in pairwise([*stems, len(filled)])]
+    _name_repeated_choices(lines, bodies)
     sets = [found for body in bodies if (found := _bare_set(lines, body))]
     usual, count = max(Counter(map(len, sets)).items(), key=lambda pair: pair[1], default=(0, 0))
     if any(ANSWER.match(line.text) for line in lines) or _are_marked(lines, sets):
@@ -82,6 +85,18 @@ def letter_bare_choices(lines: list[Line]) -> None:
             lines[position] = line._replace(text=f"{star}{letter}) {text}")
 
 
+def _name_repeated_choices(lines: list[Line], bodies: list[list[int]]) -> None:
+    """Write "Answer:" before a plain line that repeats a choice, if most questions end in one."""
+    repeats = []
+    for body in bodies:
+        texts = [lines[position].text.strip() for position in body[:_MOST_CHOICES]]
+        found = [at for at, text in enumerate(texts) if at > 2 and text in texts[:at]]
+        if found and len(body) < found[0] + 3 and not any(is_labelled(lines[at]) for at in body):
+            repeats.append(body[found[0]])
+    for position in repeats if 2 * len(repeats) > len(bodies) > 2 else ():
+        lines[position] = lines[position]._replace(text=f"Answer: {lines[position].text.strip()}")
+
+
 def _are_marked(lines: list[Line], sets: list[list[int]]) -> bool:
     """Whether a line stands out in most sets, by its bullet, colour or bold type."""
 
@@ -98,7 +113,7 @@ def _stems(shown: list[Line]) -> list[int]:
     asking = [at for at, line in enumerate(shown) if _ASKS_AT_END.search(line.text[-40:])]
     if len(numbered) > 2 and 2 * len(numbered) > len(asking):
         return numbered
-    is_indented = [line.text.startswith(("\t", "  ", "• ")) for line in shown]
+    is_indented = [bool(_INDENT.match(line.text)) for line in shown]
     above = [at for at, pair in enumerate(pairwise(is_indented)) if pair == (False, True)]
     return sorted({*asking, *above}) if 2 * len({*asking} & {*above}) > len(asking) else asking
 
@@ -142,10 +157,13 @@ def _bare_set(lines: list[Line], body: list[int]) -> list[int]:
     found = bulleted or before_answer
     texts = [_BULLET.sub("", lines[position].text, 1).strip() for position in found]
     is_run = bool(found) and before_answer[before_answer.index(found[0]) :][: len(found)] == found
-    is_brief = sum(map(len, texts)) < len(texts) * (200 if bulleted else 60)
+    below = lines[body[len(before_answer)]].text if len(before_answer) < len(body) else ""
+    is_named = ANSWER.sub("", below, 1).strip() in texts
+    is_sure = bool(bulleted) or is_named or all(lines[at].text[:1].isspace() for at in found)
+    is_brief = sum(map(len, texts)) < len(texts) * (200 if is_sure else 60)
     has_fields = any(_FIELD.search(text) for text in texts)
-    is_set = is_run and is_brief and len(found) < 9 and not has_fields
-    return found if is_set and are_choices(texts) else []
+    is_set = is_run and is_brief and len(found) <= _MOST_CHOICES and not has_fields
+    return found if is_set and (is_named or are_choices(texts)) else []
 
 
 def star_marked_choices(lines: list[Line]) -> None:
@@ -169,14 +187,16 @@ def star_marked_choices(lines: list[Line]) -> None:
             line = lines[position]
             label = OPTION.match(line.text)
             assert label
-            text = line.text[label.end() :].strip().removesuffix(mark).removeprefix(mark)
+            text = line.text[label.end() :].strip()
+            is_last = text.lower().endswith(mark)
+            text = text[: -len(mark)] if is_last else text[len(mark) :]
             lines[position] = line._replace(text=f"*{label[2]}) {text.strip()}")
 
 
 def _mark_of(choice: Line) -> str:
     text = OPTION.sub("", choice.text, 1).strip()
     found = _FIRST_MARK.match(text) or _LAST_MARK.search(text, max(len(text) - 40, 1))
-    return found[0].strip() if found and found[0] != text else ""
+    return found[0].strip().lower() if found and found[0] != text else ""
 
 
 def name_bare_answers(lines: list[Line]) -> None:

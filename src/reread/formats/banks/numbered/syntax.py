@@ -11,7 +11,7 @@ Field = Literal["", "answer", "accepted", "feedback", "points", "topic", "settin
 _WORD = "(?i:question|exercise|problem|task|fråga|uppgift|övning|frage|aufgabe|q)"
 NUMBER = re.compile(
     rf"\s*(?:{_WORD}\.? ?(?:#|(?i:n[or]\.?|n[°º]) ?)?"
-    r"(\d{1,5}(?:\.\d{1,3})?)(?:[.:)]\s*|\s+|$)"
+    r"(\d{1,5}(?:\.\d{1,3})?)(?: ?(?:->|[:.]-|[–—-](?= ))\s*|[.:)]\s*|\s+|$)"
     r"|(\d\d?\.\d{1,3})[.):]?\s+(?=[A-ZÅÄÖÜ][a-zåäöü ])"
     r"|\(?(\d{1,5})(?:\)\s*| \.\s+|[.:](?:\s+|(?=[^\W\d])|$)))"
 )
@@ -33,7 +33,8 @@ ANSWER = re.compile(
     r"\s*(?i:(?:correct |right )?answers?|ans|correct|(?:rätt )?svar|facit"
     r"|(?:richtige )?antwort|lösung|(?:bonne )?réponse(?: correcte)?"
     r"|(?:respuesta|resposta|risposta)(?: corre[ct]?ta)?|antwoord|(?:правильный )?ответ|答案)"
-    r"(?:\s*[:：]-?(?!\d)|\s*:|\s*(?:\[?=>?\]?|[.→–-])(?=\s*\(?[A-Ha-h]\b|\s*$))\s*"
+    r"(?:\s*[:：]-?(?!\d)|\s*:|\s*(?:\[?=>?\]?|->|[.→–-])(?=\s*[(\[]?[A-Ha-h]\b|\s*$)"
+    r"|(?: is)?(?=\s*[(\[][A-Ha-h][)\]]| [A-Ha-h][.)]?\s*$))\s*"
 )
 
 FEEDBACK = re.compile(
@@ -42,7 +43,10 @@ FEEDBACK = re.compile(
 TEXT2QTI_SIGN = re.compile(r"(?i:quiz title:)|\*[a-z]\)\s|=\s+[-\d\[]|\.\.\.\s")
 _CODE = re.compile(r"(?:^|\s)(ANS|PTS|DIF|REF|OBJ|NAT|STA|LOC|TOP|KEY|MSC|NOT|BLM):")
 _CODED: dict[str, Field] = {"ANS": "answer", "PTS": "points", "TOP": "topic"}
-MARKED_RIGHT = re.compile(r"(?:\s\*|✓|✔\ufe0f?|✅|(?i:\((?:correct|rätt|richtig)\)))$")
+MARKED_RIGHT = re.compile(
+    r"(?:\s\*|✓|✔\ufe0f?|✅|(?i:\((?:correct|rätt|richtig)\)))$"
+    r"|\s?(?i:[(\[](?:correct answer|rätt svar|richtige antwort)[)\]])"
+)
 
 
 class Line(NamedTuple):

@@ -1,0 +1,73 @@
+"""Mend the numbers of questions that lack their full stop, repeat, start again or are missing."""
+
+import re
+from itertools import compress, pairwise
+
+from reread.formats.banks.numbered.syntax import (
+    NUMBER,
+    Line,
+    is_labelled,
+    letter_of,
+    number_of,
+    outside_code,
+)
+
+_LAX_NUMBER = re.compile(r"\s*(\d{1,3})(?: ?[)/,:–-]\s*|\s+|$)(?![\d+*/=×-])")
+_LONGEST_STEM = 25  # lines
+_BARE_CAPTION = re.compile(r"\s*(?:Q ?[.:)]|(?i:ques(?:tion)?|fråga|frage) ?[.:])\s*(?=[^\d\s])")
+
+
+def respell_lax_numbers(lines: list[Line]) -> None:
+    """Give a number its full stop where it is the next in turn, and stands above new choices."""
+    filled = outside_code(lines)
+    last, is_stem_due = 0, True
+    for at, position in enumerate(filled):
+        line = lines[position]
+        if numbered := NUMBER.match(line.text):
+            last = int(number_of(numbered).partition(".")[0])
+            is_stem_due = False
+        elif letter_of(line):
+            is_stem_due = True
+        elif is_stem_due and (found := _LAX_NUMBER.match(line.text)) and int(found[1]) == last + 1:
+            below = (lines[each] for each in filled[at + 1 : at + _LONGEST_STEM])
+            if letter_of(next(filter(is_labelled, below), Line(0, ""))) == "a":
+                last, is_stem_due = last + 1, False
+                lines[position] = line._replace(text=f"{last}. {line.text[found.end() :]}")
+
+
+def count_repeated_ones(lines: list[Line]) -> None:
+    """Number the questions that are all typed as "1.", as Markdown shows them."""
+    ones = [position for position in outside_code(lines) if NUMBER.match(lines[position].text)]
+    is_one = [lines[position].text.startswith("1. ") for position in ones]
+    if len(ones) < 3 or 2 * sum(map(all, pairwise(is_one))) < len(ones):
+        return
+    for count, position in enumerate(compress(ones, is_one), 1):
+        lines[position] = lines[position]._replace(text=f"{count}{lines[position].text[1:]}")
+
+
+def number_captioned_stems(lines: list[Line]) -> None:
+    """Number the stems that start with a bare "Q." or "Question:", in a file with no numbers."""
+    filled = outside_code(lines)
+    stems = [(at, found) for at in filled if (found := _BARE_CAPTION.match(lines[at].text))]
+    if len(stems) > 1 and 2 * sum(bool(NUMBER.match(lines[at].text)) for at in filled) < len(stems):
+        for number, (position, found) in enumerate(stems, 1):
+            text = f"Question {number}. {lines[position].text[found.end() :]}"
+            lines[position] = lines[position]._replace(text=text)
+
+
+def name_restarts(lines: list[Line]) -> None:
+    """Name a later number 1 as a question, if it and the 2 below it have choices of their own."""
+    filled = outside_code(lines)
+    numbered = [
+        (at, found) for at, p in enumerate(filled) if (found := NUMBER.match(lines[p].text))
+    ]
+    ends = [*(at for at, _ in numbered[1:]), len(filled)]
+    has_choices = [
+        "".join(letter_of(lines[p]) for p in filled[at + 1 : end]).startswith("abc")
+        for (at, _), end in zip(numbered, ends, strict=False)
+    ]
+    for index, (at, found) in enumerate(numbered[1:-1], 1):
+        is_first = number_of(found) == "1" and number_of(numbered[index + 1][1]) == "2"
+        if is_first and has_choices[index - 1 : index + 2] == [False, True, True]:
+            line = lines[filled[at]]
+            lines[filled[at]] = line._replace(text=f"Question 1. {line.text[found.end() :]}")
