@@ -53,6 +53,13 @@ def main() -> None:
         write_results(results, ids, STUDENTS, 200)
         importing = [*REREAD, "add", target, "results", results]
         measure("importing 200,000 answers", lambda: (run(importing), time.sleep(2)), rate=150)
+
+        def change_content() -> None:
+            for name in ids[:4]:
+                course.correct("pin", "link", name, next(iter(course.content.sections)))
+                time.sleep(2)
+
+        measure("four changes of content", change_content, rate=150)
         print("lost, doubled:", platform.lost_and_doubled())
 
 
