@@ -15,7 +15,8 @@ from reread.text.encoders.cache import encode
 from reread.text.words import Analyser
 
 _COMPONENTS = 32
-_GIST_WORDS = 24  # a paragraph names its subject early, and the lexical signals see all of it
+_GIST_WORDS = {"en": 24}
+"""A paragraph names its subject early. In other languages, such a cut lost accuracy."""
 _GIST_RULE = 2  # raise it when Analyser.gist changes, so that cached vectors are not reused
 
 
@@ -29,11 +30,10 @@ class HybridScorer:
         self._encoder = encoder
         self._english = analyser.language == "en"
         texts = [passage.text for passage in layout.passages]
+        gists = GistEncoder(encoder, analyser, _GIST_WORDS.get(analyser.language))
         with ThreadPoolExecutor(1) as beside:  # indexing would leave the other cores idle
             lexical = beside.submit(LexicalScorer, layout, analyser)
-            passages = encode(
-                GistEncoder(encoder, analyser, _GIST_WORDS), texts, "passage", progress
-            )
+            passages = encode(gists, texts, "passage", progress)
         self._lexical = lexical.result()
         release_memory()
 
