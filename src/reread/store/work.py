@@ -200,17 +200,24 @@ def histories(store: Store, group: str | None = None) -> list[History]:
 
 
 def history_from(
-    person: Person, rows: Iterable[Row], read: Iterable[Any], ids: Mapping[int, str]
+    person: Person,
+    rows: Iterable[Row],
+    read: Iterable[Any],
+    ids: Mapping[int, str],
+    import_names: Mapping[int | None, str] | None = None,
 ) -> History:
-    """Leaves out what was done with a question or section that `ids` lacks."""
-    name = person.id
+    """Leaves out what was done with a question or section that `ids` lacks.
+
+    With `import_names`, an imported answer whose quiz has no name goes by its import's.
+    """
+    name, unnamed = person.id, import_names or {}
     answered = [
         Answer(
             name,
             ids[row.exercise],
             row.score,
             None if row.time is None else from_micros(row.time),
-            row.quiz,
+            row.quiz or unnamed.get(row.batch, ""),
             row.source_id,
             row.response,
             row.points,

@@ -13,7 +13,7 @@ from reread.errors import InputError
 from reread.messages import Message
 from reread.recommend import Learner
 from reread.reports.rows import GapRow, rounded_marks
-from reread.store import Snapshot, Store, people, work
+from reread.store import Snapshot, Store, imports, people, work
 from reread.store.codec import from_micros
 from reread.store.draft import Draft
 from reread.students.methods import unknown_method
@@ -57,9 +57,9 @@ def learners(
 ) -> dict[people.Person, Learner]:
     """Load what is known of each student at this moment."""
     model = model_for(store, snapshot, method)
-    found = {}
+    found, names = {}, snapshot.derived(_ImportNames(store))
     for person, rows, read in work.rows_of(store, persons):
-        _, answers, readings = work.history_from(person, rows, read, snapshot.ids)
+        _, answers, readings = work.history_from(person, rows, read, snapshot.ids, names)
         # These only date the readings. An undated answer is as old as its import.
         misses = (row for row in work.standing(rows if readings else ()) if row.score < 1)
         missed_at = {snapshot.ids.get(row.exercise, ""): from_micros(row.moment) for row in misses}
@@ -137,6 +137,16 @@ def model_for(store: Store, snapshot: Snapshot, method: str) -> students.Student
     answers = [answer for history in histories for answer in history.answers]
     readings = [reading for history in histories for reading in history.readings]
     return students.fit(answers, readings, snapshot.derived(curriculum), method)
+
+
+@dataclass(frozen=True)
+class _ImportNames:
+    """A dated quiz goes by its import's name. Without one, it would be taken for practice."""
+
+    store: Store
+
+    def __call__(self, snapshot: Snapshot) -> dict[int | None, str]:
+        return {done.key: done.name for done in imports.listed(self.store)}
 
 
 @dataclass(frozen=True)
