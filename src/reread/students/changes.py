@@ -30,7 +30,7 @@ Judge = Callable[[int, str], Standing]
 
 
 class Step(NamedTuple):
-    """The marks on one topic in one sitting. `quiz` is empty for practice."""
+    """The marks on one topic in one sitting. `quiz` is empty where it has no name."""
 
     sitting: int
     quiz: str

@@ -72,7 +72,7 @@ def _history(topic: TopicProgress, width: int) -> str:
     [(_, change)] = topic.students
     lines = [clipped(f"{topic.label}: {_OUTCOMES.get(change.outcome, 'no gap')}", width)]
     for step, verdict in change.history():
-        when = " ".join(filter(None, [str(step.day or ""), one_line(step.quiz) or "practice"]))
+        when = " ".join(filter(None, [str(step.day or ""), one_line(step.quiz)])) or "practice"
         lines += paragraph(f"{when}: {step.right:.3g} of {step.answers}, {_word(verdict)}", width)
     return "\n".join(lines) + "\n"
 
