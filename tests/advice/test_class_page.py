@@ -341,10 +341,10 @@ def test_a_question_is_named_by_its_quiz_and_never_by_a_hash(python, tmp_path):
     assert name not in words(page.body)
 
 
-def test_a_timed_sitting_with_no_name_goes_by_its_day(course, course_path, cli):
+def test_a_timed_sitting_with_no_name_goes_by_its_day(course, path, cli):
     for day, score in (3, 0), (10, 1):
         time = datetime(2026, 12, day, 10, 15)
         answers = [Answer("gus", f"osmosis{n}", score, time) for n in range(1, 5)]
         course.add_results(Results(f"form {day}", answers))
-    shown = cli("progress", course_path, "--student", "gus")[1]
+    shown = cli("progress", path, "--student", "gus")[1]
     assert "2026-12-03" in shown and "practice" not in shown

@@ -34,3 +34,14 @@ def test_self_marked_answers_count_whether_right_or_wrong(served, seed):
         assert f"of {len(marks)} questions" in item.reasons[0] or "lost marks" in item.reasons[0]
     class_page = served.client("teacher").get(f"/teach/{served.key}").text
     assert f"{sum(marks):g} of {len(marks)}" in class_page
+
+
+def test_a_question_with_no_model_answer_leads_to_its_passage(served):
+    question = Exercise("bare", "Explain osmosis.", section="1.3")
+    served.course.add_questions(Bank("open", (question,)))
+    served.course.release(["bare"])
+    content = served.course.content
+    address = f"{served.base}/questions/{content.live('exercise')['bare'].key}"
+    page = html.fromstring(served.client("ada").post(address, data={"part0": "My answer"}).text)
+    [link] = page.xpath("//a[starts-with(., 'Show it in 1.3')]/@href")
+    assert link.endswith(f"/sections/1.3#p-{content.links['bare'][0].passage_id}")

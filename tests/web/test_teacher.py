@@ -88,7 +88,7 @@ def test_a_course_starts_from_files_whose_names_say_nothing(dashboard):
     kinds = re.findall(r'name="\d.kind">.*?value="(\w+)" selected', preview.text, re.DOTALL)
     assert kinds == ["results", "questions", "students", "book", "topics", "none"]
     assert "Answers 4 new" in said(preview) and "q99" in said(preview)
-    assert "binary data" in said(preview) and "reread-job" not in preview.text
+    assert "cut short or damaged" in said(preview) and "reread-job" not in preview.text
     assert "Fresh" not in dashboard.client.get("/teach").text
 
     stored = dashboard.answer(preview, {"course.name": "Fresh", "course.method": "lexical"})
