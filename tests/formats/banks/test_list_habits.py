@@ -86,6 +86,8 @@ HABITS = {
     "line breaks": typed(choice="{l}. {text}<br>", answer="Answer: {L}"),
     "a plain choice again": typed(choice="{text}", answer="{text}"),
     "a phrase in brackets": typed(right="{L}) {text} (Correct Answer)"),
+    "a web page's button": typed(answer="View Answer\n\nAns: {L}"),
+    "items of a list in HTML": typed("<li>\n\n{text}\n", answer="Answer: {L}\n</li>"),
     "a hard space": typed("###\xa0{n}. {text}", answer="Answer: {L}"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }
@@ -267,9 +269,14 @@ def test_numbers_may_start_again_below_open_questions(read):
     assert summary(bank)[2:] == QUESTIONS
 
 
+def test_marked_bullets_may_be_pairs(read):
+    bank = read("".join(f"### {n}) Cell {n} is wet:\n- **Vrai**\n- Faux\n" for n in (1, 2, 3)))
+    assert [(e.choices, e.answers) for e in bank] == [(("Vrai", "Faux"), ("Vrai",))] * 3
+
+
 KEYED = typed(answer="Answer: {L}")
 MISREADINGS = {
-    "has no choices": (typed().replace("A) a cell\nB) a wall\nC) a stone\n", ""), 7),
+    "has no choices": (KEYED.replace("A) a cell\nB) a wall\nC) a stone\nAnswer: A", ""), 7),
     "seem to hold an answer": (typed().replace("C) a stone", "C) a stone [Ans A]"), 7),
     "seems to hold choices": (f"{KEYED}\n5. What is wet?\nrain\nsand and dust\nrock\n", 25),
     "seems to hold its answer": (f"{KEYED}\n5. Pick the wet one. Ans will be C\n", 25),

@@ -53,6 +53,7 @@ def with_usual_labels(lines: list[Line]) -> list[Line]:
     spelling.respell_pairs(lines)
     numbers.number_captioned_stems(lines)
     spelling.respell_bare_letters(lines)
+    spelling.drop_prompts(lines)
     _unstar_bullets(lines)
     _letter_boxes(lines)
     lines = _with_sequences_lettered(list(_spread(lines)))

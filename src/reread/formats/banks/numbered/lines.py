@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _HEADING = re.compile(r"#{1,6}[ \xa0]+(?=\S)")
 _STRONG = re.compile(r"`[^`]*`|(?<![\w*])\*\*(?=[^\s*])([^*]{1,500}?)(?<=\S)\*\*(?![\w*])")
-_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|___|</?p>|<[bh]r ?/?>)?\s*")
+_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|___|(?:</?(?:p|ol|ul|li)>\s*)+|<[bh]r ?/?>)?\s*")
 _FOLD = re.compile(r"^\s*(?:<details\b[^<>]*>|<summary\b.{0,200}?</summary>)+|</details>\s*$")
 _FOLDED_ANSWER = re.compile(
     r"(?i)<summary\b.{0,80}?(?:answer|solution|svar|antwort|lösung|réponse|resp\w+ta)"

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import accumulate
 
-from reread.content import Bank, Exercise, Key, Place
+from reread.content import Bank, Doubt, Exercise, Key, Place
 from reread.errors import InputError
 from reread.formats.banks import kinds, moodle_text
 from reread.formats.banks.choices import are_choices, kind_of
@@ -68,7 +68,8 @@ def read_bank(source: Source) -> Bank:
         readings.append(accounting.Reading(item, exercise, place))
         is_sure |= bool(item.type or item.is_closed or exercise.choices or "?" in exercise.text)
         if not has_key:
-            found.skipped.append(unmatched_answer(item.answer or "", place))
+            unmatched = unmatched_answer(item.answer or "", place)
+            found.skipped.append(Doubt(unmatched.what, unmatched.why, place))
         elif checks.lacks_choices(item, exercise) and answered:
             found.skipped.append(checks.missing_choices(exercise, place))
         elif exercise.choices and not exercise.answers:

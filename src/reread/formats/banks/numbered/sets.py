@@ -66,8 +66,10 @@ def letter_bare_choices(lines: list[Line]) -> None:
     _name_repeated_choices(lines, bodies)
     sets = [found for body in bodies if (found := _bare_set(lines, body))]
     usual, count = max(Counter(map(len, sets)).items(), key=lambda pair: pair[1], default=(0, 0))
-    if any(ANSWER.match(line.text) for line in lines) or _are_marked(lines, sets):
+    if any(ANSWER.match(line.text) for line in lines):
         count = max(count, sum(len(each) > 2 for each in sets))  # their sizes may then differ
+    if _are_marked(lines, sets):
+        usual, count = max(usual, 3), len(sets)  # and they may be pairs, such as true and false
     if usual < 3 or count < 3 or 2 * count <= len(stems):
         return
     if any(TEXT2QTI_SIGN.match(lines[position].text) for position in filled[:_TOP_LINES]):

@@ -33,6 +33,8 @@ _TRAILING_CHOICE = re.compile(r"(?<=[?:;_])\s+(?=\(?[aA][.)]\s+\S)")
 _TRAILING_ANSWER = re.compile(r"(?<=[^\d][?.:_])\s+(?=(?:Ans|Answer|Svar|Antwort): ?[^\s_.])")
 _TRAILING_NUMBER = re.compile(r"\s((?:Question|Fråga|Frage) \d{1,4} ?:)\s*$")
 _CAPTION = re.compile(r"\s*[^\W\d]+(?: [^\W\d]+)? ?:\s*")
+_PROMPT = re.compile(r"\s*[^\W\d]{3,15}(?: [^\W\d]{3,15})?:?\s*")
+_OPTIONS = re.compile(r"(?i)\s*(?:options|choices|(?:svars)?alternativ|optionen):?\s*")
 _SHORT_PAIR = re.compile(r"\s*([^\W\d])\d{0,3} ?[:.]\s+(?=\S)")
 
 
@@ -125,6 +127,22 @@ def respell_pairs(lines: list[Line]) -> None:
         line = lines[position]
         if index % 2 or not NUMBER.match(line.text):
             lines[position] = line._replace(text=f"{word} {line.text[found.end() :]}")
+
+
+def drop_prompts(lines: list[Line]) -> None:
+    """Drop the short line that a web page repeats above its choices or below them."""
+    filled = outside_code(lines)
+    places = defaultdict[str, list[int]](list)
+    for above, position, below in zip(filled, filled[1:], filled[2:], strict=False):
+        line = lines[position]
+        if not _PROMPT.fullmatch(line.text) or ANSWER.match(line.text):
+            continue
+        is_above_choices = _OPTIONS.fullmatch(line.text) and NUMBER.match(lines[below].text)
+        if is_above_choices or (letter_of(lines[above]) and ANSWER.match(lines[below].text)):
+            places[line.text.strip()].append(position)
+    for positions in places.values():
+        for position in positions if len(positions) > 2 else ():
+            lines[position] = Line(lines[position].number, "")
 
 
 def drop_captions(lines: list[Line]) -> None:
