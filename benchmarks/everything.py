@@ -118,6 +118,15 @@ def calls(w: Workload):
             PYTHON: lambda: typical(partial(answer, w.open(w.taught)), misses()),
             HTTP: lambda: typical(lambda a: w.teacher.post(f"{API}/answers", json=a), misses()),
         },
+        "follow-up quiz": {
+            COMMAND: lambda: command("quiz", w.copy(w.taught), *csv),
+            PYTHON: lambda: typical(lambda name: w.course.quiz(student=name), students()),
+            HTTP: lambda: get(w.teacher, API + "/quiz?student={}", students()),
+        },
+        "draft questions": {
+            COMMAND: lambda: command("draft", w.book, *csv),
+            PYTHON: lambda: partial(reread.draft_questions, reread.read_book(w.book)),
+        },
         "a section page": {
             HTTP: lambda: get(w.student, "/courses/1/sections/{}", [s["id"] for s in w.sections]),
         },
