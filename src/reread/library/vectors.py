@@ -7,6 +7,7 @@ from itertools import islice
 from reread.errors import ModelError
 from reread.library.cluster import Mapper
 from reread.library.reading import Library
+from reread.messages import Message
 from reread.progress import Progress
 from reread.text.encoders import Batch, Encoder, Role
 from reread.text.encoders.cache import encode
@@ -24,7 +25,7 @@ def encode_openings(library: Library, model: str, mapper: Mapper, progress: Prog
         texts = [item.opening for item in islice(items, _IN_MEMORY)]
 
         def report(_: str, done: int, whole: int, at: int = before, size: int = len(texts)) -> None:
-            progress("Encoding", at + size * done // whole, total)
+            progress(Message("Encoding"), at + size * done // whole, total)
 
         encode(encoder, texts, "passage", report)
 

@@ -226,7 +226,7 @@ class Linker:
             lowest = np.sort(scores[-1], axis=1)[:, -_SECTIONS_KEPT:][:, :1]
             for is_leading, own in zip(scores[-1] >= lowest, evidence.passages, strict=True):
                 kept.append(_Kept(is_leading, own[is_leading[self.layout.section_of]]))
-            self._progress("Linking", len(kept), len(exercises))
+            self._progress(Message("Linking"), len(kept), len(exercises))
         return np.concatenate(scores), Evidence.joined(summaries), kept
 
     def _passage_scores(
