@@ -88,6 +88,9 @@ HABITS = {
     "a phrase in brackets": typed(right="{L}) {text} (Correct Answer)"),
     "a web page's button": typed(answer="View Answer\n\nAns: {L}"),
     "items of a list in HTML": typed("<li>\n\n{text}\n", answer="Answer: {L}\n</li>"),
+    "a letter as the solution": typed(answer="Solution: {L}"),
+    "dashes in the answer": typed(answer="Answer-{L}-{text}"),
+    "an answer behind the last choice": typed(answer="@{L}").replace("\n@", " Correct Answer: "),
     "a hard space": typed("###\xa0{n}. {text}", answer="Answer: {L}"),
     "labels above": typed(choice="{L}.\n\n{text}\n", answer="Answer: {L}"),
 }

@@ -24,6 +24,7 @@ from reread.formats.banks.numbered.syntax import (
 _NAMED_VALUE = re.compile(r"\W{0,3}([^\W\d][^\d:：=→?]{0,30}?)\s*[:：=→]\s*(\S.*)")
 _ENDS_IN_LETTER = re.compile(r"\W{0,3}([^\d?]{2,40}?)\s\(?([A-H])\)?\.?\s*")
 _LETTER_IN_BRACKETS = re.compile(r"^\[([A-Ha-h])\]")
+_SOLVED_BY_LETTER = re.compile(r"(?i:solution) ?: ?(\(?[A-H]\)?(?:(?:, ?| and )[A-H])*)\.?")
 _POINTS = re.compile(r"(?i)\s*points?\s*:\s*(\d+(?:[.,]\d+)?)\s*")
 _TEXT2QTI: dict[Field, re.Pattern[str]] = {
     "accepted": re.compile(r"\*\s+|=\s+(?=[-+\d.\[][-+\d\s.,_eE%\]]*$)"),
@@ -97,6 +98,8 @@ def _fields(line: Line, word: str, *, is_after_answer: bool) -> list[Line]:
     if found := ANSWER.match(text):
         value = _LETTER_IN_BRACKETS.sub(r"(\1)", text[found.end() :])
         return [line._replace(field="answer", text=value)]
+    if found := _SOLVED_BY_LETTER.fullmatch(text):
+        return [line._replace(field="answer", text=found[1])]
     if found := _POINTS.fullmatch(text):
         return [line._replace(field="points", text=found[1])]
     if word and (found := _named_value(text)) and found[1].casefold() == word:

@@ -38,6 +38,7 @@ _LEADING_LETTER = re.compile(
     r"(?i:option |choice )?\(?([a-jA-J])"
     r"(?:[.):]|\s+[-–—(|<★✓✔✅]|, \w\w|\s+is (?:the )?(?:correct|right))"
 )
+_LETTER_AND_DASH = re.compile(r"([a-hA-H])[-–]")
 _LETTER_IN_SENTENCE = re.compile(
     r"[^.]{0,20}\b(?i:corre[ct]|right|richtig|rätt)[^.\d]{0,25}\s\(?([A-H])(?:[.):]|$)"
 )
@@ -76,6 +77,9 @@ def named_choices(answer: str, choices: Sequence[str]) -> tuple[str, ...]:
         return by_label(",".join(answer), choices)
     found = found or _spelt_out(answer, choices)
     letter = _LEADING_LETTERS.match(answer) or _LEADING_LETTER.match(answer)
+    if (dashed := _LETTER_AND_DASH.match(answer)) and not found:
+        named = by_label(dashed[1], choices)
+        found = by_text(answer[dashed.end() :], named)
     letter = letter or _LETTER_IN_SENTENCE.match(answer)
     return found or (by_label(letter[1], choices) if letter else ())
 

@@ -31,6 +31,7 @@ _QUESTION_CAPTION = re.compile(r"(?i)\s*(?:question|fråga|frage)\s*:\s*")
 _BARE_LETTER = re.compile(r"\s*([a-eA-E])\s+[^\s=+<>|&]")
 _TRAILING_CHOICE = re.compile(r"(?<=[?:;_])\s+(?=\(?[aA][.)]\s+\S)")
 _TRAILING_ANSWER = re.compile(r"(?<=[^\d][?.:_])\s+(?=(?:Ans|Answer|Svar|Antwort): ?[^\s_.])")
+_TRAILING_KEY = re.compile(r"(?<!Correct)\s(?=(?:Correct )?(?:Ans|Answer): ?\(?[A-Ha-h]\)?\s*$)")
 _TRAILING_NUMBER = re.compile(r"\s((?:Question|Fråga|Frage) \d{1,4} ?:)\s*$")
 _CAPTION = re.compile(r"\s*[^\W\d]+(?: [^\W\d]+)? ?:\s*")
 _PROMPT = re.compile(r"\s*[^\W\d]{3,15}(?: [^\W\d]{3,15})?:?\s*")
@@ -103,8 +104,8 @@ def with_labels_apart(lines: list[Line]) -> Iterator[Line]:
             yield line._replace(text=line.text[found.end() :], is_heading=False)
         elif (
             not line.html
-            and NUMBER.match(line.text)
-            and (found := _TRAILING_ANSWER.search(line.text))
+            and (NUMBER.match(line.text) or (letter_of(line) and _TRAILING_KEY.search(line.text)))
+            and (found := _TRAILING_KEY.search(line.text) or _TRAILING_ANSWER.search(line.text))
         ):
             yield line._replace(text=line.text[: found.start()])
             yield Line(line.number, line.text[found.end() :], page=line.page)
