@@ -87,8 +87,9 @@ def kill_migrations(target: str, kills: int, folder: Path) -> Counter[str]:
         schema.REVISION = new
         took = run(lambda: Course.open(target).close(), usual and random.uniform(0.3, 1.4) * usual)
         with database.connection() as connection:
-            at = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+            # This comes first, since it waits for a commit that the killed process had sent.
             columns = connection.exec_driver_sql("SELECT * FROM answers LIMIT 0").keys()
+            at = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         database.close()
         assert (new in columns) == (at == new)
         assert held(target) == before

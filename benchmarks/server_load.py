@@ -4,6 +4,7 @@ python benchmarks/server_load.py BOOK QUESTIONS [--postgres]
 """
 
 import argparse
+import gc
 import tempfile
 import time
 from contextlib import ExitStack
@@ -36,6 +37,7 @@ def main() -> None:
         platform = Platform(course, [f"s{number}" for number in range(STUDENTS)])
         server = keep(Server(target))
         platform.advice(server, student="s0")
+        gc.freeze()  # else the clients stall while this process collects its own course
 
         def measure(name: str, meanwhile=lambda: time.sleep(SECONDS), **options: int) -> None:
             before = server.cpu_seconds()
@@ -55,11 +57,14 @@ def main() -> None:
         measure("importing 200,000 answers", lambda: (run(importing), time.sleep(2)), rate=150)
 
         def change_content() -> None:
-            for name in ids[:4]:
-                course.correct("pin", "link", name, next(iter(course.content.sections)))
+            for number in range(3):
+                (bank := folder / f"{number}.csv").write_text(
+                    f"question\nWhat is force {number}?\n"
+                )
+                run([*REREAD, "add", target, "questions", bank, "--similar", "new"])
                 time.sleep(2)
 
-        measure("four changes of content", change_content, rate=150)
+        measure("three changes of content", change_content, rate=150)
         print("lost, doubled:", platform.lost_and_doubled())
 
 

@@ -69,6 +69,7 @@ def run(
             timeout_graceful_shutdown=5,
         )
         gc.freeze()  # else each full collection walks every module, while students wait
+        gc.set_threshold(10_000, 5, 100)  # and each load of a large course would set one off
         uvicorn.Server(config).run([listener])
 
 

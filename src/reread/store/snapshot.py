@@ -139,10 +139,7 @@ class Snapshot:
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
-        return {
-            name: replace(from_json(Exercise, part.payload), id=name)
-            for name, part in self.live("exercise").items()
-        }
+        return {name: _exercise(part.payload, name) for name, part in self.live("exercise").items()}
 
     @cached_property
     def origins(self) -> dict[int, Origin]:
@@ -250,6 +247,11 @@ class Snapshot:
 def _section(payload: str) -> Section:
     """Parse a section, with a cache because most revisions leave the book as it was."""
     return from_json(Section, payload)
+
+
+@lru_cache(maxsize=16_384)
+def _exercise(payload: str, name: str) -> Exercise:
+    return replace(from_json(Exercise, payload), id=name)
 
 
 def _nearest(passages: Sequence[Passage], text: str) -> Passage:

@@ -20,7 +20,7 @@ from reread.grouping import Done, Given, GroupQueue
 from reread.recommend import Occasion, Suggestion
 from reread.store import Snapshot, Store, advice_log, people
 
-_STALE_SECONDS = 2.0
+_STALE_SECONDS = 5.0
 
 
 class LiveAnswer(NamedTuple):
@@ -42,7 +42,7 @@ class LiveAnswers:
     """Takes one course's live answers.
 
     When another process changes the course, the new content is loaded beside the answers, and
-    the old serves them meanwhile, for two seconds at most. A change in this process loads it
+    the old serves them meanwhile, for five seconds at most. A change in this process loads it
     before it returns, so whoever made the change never sees the old content afterwards.
     """
 

@@ -28,7 +28,7 @@ from reread.store.draft import Draft, save_derived
 from reread.store.settings import LastFit
 from reread.text.language import detect_language
 
-_ENOUGH_ANSWERS, _ENOUGH_FOR_A_QUESTION, _MOST_ANSWERS = 100_000, 200, 1_000_000
+_ENOUGH_ANSWERS, _ENOUGH_FOR_A_QUESTION, _MOST_ANSWERS = 100_000, 50, 1_000_000
 """A large course is fitted to a fixed sample of its students, of a size that suits its bank."""
 
 
