@@ -133,6 +133,14 @@ def test_bookdowns_settings(write, settings, expected):
     assert (read.title, titles(read)) == ("T", expected.split())
 
 
+@pytest.mark.parametrize("mark", ["{-}", "{.unnumbered}", "{#intro .unnumbered}", "{- #intro}"])
+def test_a_heading_that_is_marked_as_unnumbered_takes_no_number(write, mark):
+    text = f"# Welcome {mark}\n\nHello.\n\n# Seeds\n\n## Roots\n\nDown.\n\n"
+    text += f"## Aside {mark}\n\nBy the way.\n\n## Shoots\n\nUp.\n\n# Trees\n\n## Bark\n\nRough."
+    ids = {section.title: section.id for section in read_book(write("b.Rmd", text)).sections}
+    assert ids == {"Welcome": "0", "Roots": "1.1", "Aside": "1.1b", "Shoots": "1.2", "Bark": "2.1"}
+
+
 @pytest.mark.parametrize("folder", ["b", "b/docs"])
 def test_docsify_follows_its_sidebars(write, tmp_path, folder):
     sidebar = (

@@ -75,7 +75,7 @@ def assign_ids(root: Node, depth: int, top: int) -> Ids:
                 last = int(tail) if tail.isdecimal() else last
                 wanted = node.number if "." in node.number else prefix + node.number
                 node.id = node.number if owners.get(node.number) is node else ids.claim(wanted)
-            elif (following := f"{prefix}{last + 1}") not in ids:
+            elif node.is_counted and (following := f"{prefix}{last + 1}") not in ids:
                 node.id, last = ids.claim(following), last + 1
             else:
                 spare = (f"{prefix}{last}{letter}" for letter in ("", *"bcdefghijk"))

@@ -55,6 +55,8 @@ class Heading(NamedTuple):
     number: str = ""
     role: str = ""
     holds: "tuple[Item, ...]" = ()
+    is_counted: bool = True
+    """False where the source says that it has no number, as for a preface."""
 
 
 class Index(NamedTuple):
@@ -106,6 +108,7 @@ class Node:
     place: Place
     number: str = ""
     role: str = ""
+    is_counted: bool = True
     id: str = ""
     content: list[Content] = field(default_factory=list)
     children: list["Node"] = field(default_factory=list)
@@ -129,7 +132,7 @@ def build_tree(items: Iterable[Item]) -> Node:
         if isinstance(item, Heading):
             while len(path) > 1 and path[-1].level >= item.level:
                 path.pop()
-            node = Node(item.level, item.title, item.place, item.number, item.role)
+            node = Node(item.level, item.title, item.place, item.number, item.role, item.is_counted)
             path[-1].children.append(node)
             if item.role:
                 held = build_tree(item.holds)

@@ -24,6 +24,8 @@ from reread.formats.markup.alt_text import description
 from reread.formats.markup.html import parse_html
 from reread.formats.markup.tex import escape, sanitise, text_of_html, tidy
 
+_ATTRIBUTES = re.compile(r"\{(?:[#.][^{}]*|-(?: ?[#.][^{}]*)?)\}$")
+_UNNUMBERED = re.compile(r"\{(?:[^{}]* )?(?:-|\.unnumbered)(?:[ #][^{}]*)?\}$")
 _STAND_IN = re.compile(rf"x{STAND_IN}(\d+){STAND_IN}")
 _KINDS: dict[str, PassageKind] = {
     "bullet_list_open": "list",
@@ -93,8 +95,10 @@ class _Reader:
         for token in block:
             self._restore_runs(token)
         if first.type == "heading_open":
-            title = re.sub(r"\{(?:[#.][^{}]*|-)\}$", "", _inline_text(block[1]))
-            return [Heading(int(first.tag[1]), tidy(" ".join(title.split())), self._place(first))]
+            written = _inline_text(block[1])
+            title = tidy(" ".join(_ATTRIBUTES.sub("", written).split()))
+            is_counted = not _UNNUMBERED.search(written)
+            return [Heading(int(first.tag[1]), title, self._place(first), is_counted=is_counted)]
         if first.type == "html_block":
             if heading := re.fullmatch(r"\s*<h([1-6])\b[^>]*>(.*)</h\1>\s*", first.content, re.I):
                 title = text_of_html(sanitise(heading[2]))
