@@ -134,8 +134,9 @@ def _link_alike(snapshot: Snapshot, linker: Linker, chosen: Sequence[Quiz]) -> l
     # Where the book prints a question says more about it than the rest of its quiz does.
     printed = dict(pair for quiz in chosen for pair in quiz.printed)
     taken = [replace(own, section=printed[own.id]) for own in questions if own.id in printed]
-    as_in_book: Context = {**context, "alone": True, "placement": True}
-    links |= _by_question(linker.link(taken, **as_in_book))
+    if taken:
+        as_in_book: Context = {**context, "alone": True, "placement": True}
+        links |= _by_question(linker.link(taken, **as_in_book))
     # A question that surely belongs to a later chapter keeps that link, so that no advice comes
     # of it. So does one whose quiz is said to cover that chapter. Any other is better explained
     # by what the class has been taught.
