@@ -102,7 +102,7 @@ def _require_quiz(store: Store, name: str) -> list[str]:
 
 def _standing_answers(store: Store, quiz: str) -> Iterator[work.Row]:
     """Yield the latest row of each answer. Its first row says which quiz it belongs to."""
-    import_names = {entry.key: entry.name for entry in imports.listed(store)}
+    import_names = imports.names(store)
     for _, rows, _ in work.rows_of(store, people.everyone(store)):
         firsts = {work.identity(row): row for row in reversed(rows)}
         for row in work.standing(rows):

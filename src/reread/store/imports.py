@@ -55,6 +55,11 @@ def listed(store: Store) -> list[Import]:
         ]
 
 
+def names(store: Store) -> dict[int | None, str]:
+    """Give each import's name by its key. It stands for a quiz that has no name."""
+    return {entry.key: entry.name for entry in listed(store)}
+
+
 def batches(items: Iterable[T], size: int | None = None) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size or ROWS_IN_A_BATCH)):

@@ -60,7 +60,7 @@ class Stage:
     @cached_property
     def import_names(self) -> dict[int | None, str]:
         """The name of each import by its key. It stands for a quiz that has no name."""
-        return {entry.key: entry.name for entry in imports.listed(self.store)}
+        return imports.names(self.store)
 
     @cached_property
     def quiz_names(self) -> list[str]:

@@ -146,7 +146,7 @@ class _ImportNames:
     store: Store
 
     def __call__(self, snapshot: Snapshot) -> dict[int | None, str]:
-        return {done.key: done.name for done in imports.listed(self.store)}
+        return imports.names(self.store)
 
 
 @dataclass(frozen=True)
